@@ -1,0 +1,79 @@
+"""Fast, exact 2D collision for games built on the esper ECS.
+
+Pixels, seconds, y up, and angles in radians counter-clockwise. Start with `install`.
+"""
+
+from .checks import ALL
+from .components import (
+    Body,
+    Character,
+    Contact,
+    Damage,
+    Edge,
+    GridCell,
+    Health,
+    Piece,
+    Projectile,
+    Shape,
+    Sides,
+    Tile,
+    TileMap,
+    Transform,
+)
+from .config import Config
+from .errors import LimitError
+from .physics import Physics, install
+from .results import BodyArrays, CastHit, ContactArrays, Hit, Overlap, RayArrays, Stats
+from .store.bulk import ShapeArrays
+from .store.queries import collide
+from .store.snapshot import Snapshot
+from .systems import (
+    BroadPhaseSystem,
+    EventSystem,
+    GridUpdateSystem,
+    MotionSystem,
+    ResponseSystem,
+    SATSystem,
+)
+from .vector import Vec2
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "ALL",
+    "Body",
+    "BodyArrays",
+    "BroadPhaseSystem",
+    "CastHit",
+    "Character",
+    "Config",
+    "Contact",
+    "ContactArrays",
+    "Damage",
+    "Edge",
+    "EventSystem",
+    "GridCell",
+    "GridUpdateSystem",
+    "Health",
+    "Hit",
+    "LimitError",
+    "MotionSystem",
+    "Overlap",
+    "Physics",
+    "Piece",
+    "Projectile",
+    "RayArrays",
+    "ResponseSystem",
+    "SATSystem",
+    "Shape",
+    "ShapeArrays",
+    "Sides",
+    "Snapshot",
+    "Stats",
+    "Tile",
+    "TileMap",
+    "Transform",
+    "Vec2",
+    "collide",
+    "install",
+]

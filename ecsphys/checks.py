@@ -1,0 +1,163 @@
+"""Checks values where they enter. Each check returns the value in the form that is stored."""
+
+import difflib
+import math
+import numbers
+import operator
+import reprlib
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import LimitError
+from .kernels.tolerances import MAX_COORDINATE, MAX_SPEED, MIN_SIZE
+from .vector import Vec2
+
+T = TypeVar("T")
+
+ALL = (1 << 64) - 1
+"""The mask with every layer in it."""
+
+LARGEST = 1e12
+"""The limit of every number that has no smaller one. It keeps the kernels' products finite."""
+
+shown = reprlib.repr
+
+
+def number(name: str, value: Any, limit: float = LARGEST) -> float:
+    """A finite number, no larger than `limit` either way."""
+    if type(value) is not float:
+        if isinstance(value, np.ndarray) and value.ndim == 0:
+            value = value.item()
+        if type(value) is not int and (
+            isinstance(value, bool) or not isinstance(value, numbers.Real)
+        ):
+            raise TypeError(f"{name} must be a number, not {shown(value)}")
+        try:
+            value = float(value)
+        except OverflowError:
+            value = math.inf
+    if -limit <= value <= limit:
+        return value  # type: ignore[no-any-return]
+    if not math.isfinite(value):
+        raise ValueError(f"{name} must be a finite number, not {value}")
+    raise LimitError(f"{name} is {value:g}, past the limit; keep it within ±{limit:g}")
+
+
+def coordinate(name: str, value: Any) -> float:
+    return number(name, value, MAX_COORDINATE)
+
+
+def speed(name: str, value: Any) -> float:
+    return number(name, value, MAX_SPEED)
+
+
+def at_least_zero(name: str, value: Any, limit: float = LARGEST) -> float:
+    checked = number(name, value, limit)
+    if checked < 0:
+        raise ValueError(f"{name} must be 0 or more, not {checked:g}")
+    return checked
+
+
+def positive(name: str, value: Any, least: float = 1 / LARGEST, limit: float = LARGEST) -> float:
+    checked = number(name, value, limit)
+    if checked <= 0:
+        raise ValueError(f"{name} must be more than 0, not {checked:g}")
+    if checked < least:
+        raise LimitError(f"{name} is {checked:g}, past the limit; make it at least {least:g}")
+    return checked
+
+
+def size(name: str, value: Any) -> float:
+    return positive(name, value, MIN_SIZE, 2 * MAX_COORDINATE)
+
+
+def whole(name: str, value: Any) -> int:
+    try:
+        if not isinstance(value, bool):
+            return operator.index(value)
+    except TypeError:
+        pass
+    raise TypeError(f"{name} must be a whole number, not {shown(value)}")
+
+
+def count(name: str, value: Any, most: int) -> int:
+    checked = whole(name, value)
+    if not 1 <= checked <= most:
+        raise ValueError(f"{name} must be from 1 to {most:,}, not {shown(checked)}")
+    return checked
+
+
+def bits(name: str, value: Any) -> int:
+    """A set of the 64 layers. A negative number, such as `~WALLS`, is the complement."""
+    checked = whole(name, value)
+    if not -ALL - 1 <= checked <= ALL:
+        raise ValueError(f"{name} is {shown(checked)}, but there are only 64 layers: 1 to 1 << 63")
+    return checked & ALL
+
+
+def signed(mask: int) -> int:
+    """Checked bits, as the kernels' signed integer."""
+    return mask - (mask >> 63 << 64)
+
+
+def flag(name: str, value: Any) -> bool:
+    if value is True or value is False or (isinstance(value, np.bool_ | int) and value in (0, 1)):
+        return bool(value)
+    raise TypeError(f"{name} must be True or False, not {shown(value)}")
+
+
+def pair(name: str, value: Any, limit: float = MAX_COORDINATE) -> tuple[float, float]:
+    try:
+        x, y = value
+    except (TypeError, ValueError):
+        raise TypeError(f"{name} must be two numbers, (x, y), not {shown(value)}") from None
+    if type(x) is float is type(y) and -limit <= x <= limit and -limit <= y <= limit:
+        return x, y
+    return number(f"{name}'s x", x, limit), number(f"{name}'s y", y, limit)
+
+
+def point(name: str, value: Any, limit: float = MAX_COORDINATE) -> Vec2:
+    return Vec2(*pair(name, value, limit))
+
+
+def points(name: str, value: Any, limit: float = MAX_COORDINATE) -> NDArray[np.float64]:
+    """A contiguous array of shape (n, 2)."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} must be (x, y) pairs, not {shown(value)}") from None
+    if array.shape == (0,):
+        return np.empty((0, 2))
+    if array.dtype.kind not in "fiu":
+        raise TypeError(f"{name} must be (x, y) pairs of numbers, not {shown(value)}")
+    if array.ndim != 2 or array.shape[1] != 2:
+        raise ValueError(f"{name} must have the shape (n, 2), not {array.shape}")
+    array = np.ascontiguousarray(array, np.float64)
+    if not np.abs(array).max(initial=0) <= limit:
+        index = int(np.argmin((np.abs(array) <= limit).all(axis=1)))
+        pair(f"{name}[{index}]", array[index].tolist(), limit)
+    return array
+
+
+def instance(name: str, value: Any, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be a {kind.__name__}, not {shown(value)}")
+    return value
+
+
+def suggestion(word: Any, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word."""
+    known = list(known)
+    near = difflib.get_close_matches(str(word).lower(), known, 1, 0.5)
+    return (f"did you mean {near[0]!r}? " if near else "") + f"Choose from: {', '.join(known)}"
+
+
+def choice(name: str, value: Any, known: tuple[str, ...]) -> str:
+    """One of a few words, in any case."""
+    word = instance(name, value, str).strip().lower()
+    if word not in known:
+        raise ValueError(f"unknown {name} {shown(value)}; {suggestion(word, known)}")
+    return word

@@ -1,0 +1,100 @@
+"""`Health`, `Damage` and `Projectile`."""
+
+from .. import checks
+from ..checks import ALL
+from ..kernels.records import Harm, Missile, Vitals
+from .base import Recorded, recorded
+
+
+class Health(Recorded):
+    """Takes damage. Entities that share one, such as the parts of a boss, share its points."""
+
+    __slots__ = ()
+    __match_args__ = _names = ("points",)
+
+    points: float = recorded(
+        "Health.points",
+        lambda name, value: max(checks.number(name, value), 0.0),
+        'Stops at 0. The damage that takes it there fires "death", which deletes nothing.',
+    )
+
+    def __init__(self, points: float) -> None:
+        self._record = Vitals(checks.at_least_zero("Health.points", points))
+
+
+class Damage(Recorded):
+    """Deals `base + per_depth × depth + per_speed × speed` to the `Health` of what it touches.
+
+    It does so once per touch, in the earliest step that reaches both minimums.
+    """
+
+    __slots__ = ()
+    _names = ("base", "per_depth", "per_speed", "min_depth", "min_speed", "repeat", "mask")
+
+    base: float = recorded("Damage.base", checks.at_least_zero, "Points for any hit.")
+    per_depth: float = recorded(
+        "Damage.per_depth",
+        checks.at_least_zero,
+        "Points a pixel. It suits crushing and grazing; equal impacts may differ in depth.",
+    )
+    per_speed: float = recorded(
+        "Damage.per_speed", checks.at_least_zero, "Points for each pixel a second of closing speed."
+    )
+    min_depth: float = recorded("Damage.min_depth", checks.at_least_zero, "Pixels.")
+    min_speed: float = recorded("Damage.min_speed", checks.at_least_zero, "Pixels a second.")
+    repeat: bool = recorded("Damage.repeat", checks.flag, "Deal it in every step of a touch.")
+
+    def __init__(
+        self,
+        *,
+        base: float = 0.0,
+        per_depth: float = 0.0,
+        per_speed: float = 0.0,
+        min_depth: float = 0.0,
+        min_speed: float = 0.0,
+        repeat: bool = False,
+        mask: int = ALL,
+    ) -> None:
+        self._record = Harm()
+        self.base, self.per_depth, self.per_speed = base, per_depth, per_speed
+        self.min_depth, self.min_speed, self.repeat, self.mask = min_depth, min_speed, repeat, mask
+
+    @property
+    def mask(self) -> int:
+        """The layers that it hurts."""
+        return int(self._record.mask) & ALL
+
+    @mask.setter
+    def mask(self, value: int) -> None:
+        self._record.mask = checks.signed(checks.bits("Damage.mask", value))
+
+
+class Projectile(Recorded):
+    """With a `Body`: swept against everything but other projectiles and its owner.
+
+    It reads the grid and is never filed in it, so queries don't see it.
+    """
+
+    __slots__ = ()
+    __match_args__ = ("owner",)
+    _names = ("owner", "delete_on_hit")
+
+    delete_on_hit: bool = recorded(
+        "Projectile.delete_on_hit",
+        checks.flag,
+        "Stop at the first solid and be deleted in the next step. Otherwise it bounces and slides.",
+    )
+
+    def __init__(self, owner: int | None = None, *, delete_on_hit: bool = True) -> None:
+        self._record = Missile()
+        self.owner, self.delete_on_hit = owner, delete_on_hit
+
+    @property
+    def owner(self) -> int | None:
+        """The entity that it passes through."""
+        return None if self._record.owner < 0 else int(self._record.owner)
+
+    @owner.setter
+    def owner(self, value: int | None) -> None:
+        entity = -1 if value is None else checks.count("Projectile.owner", value, (1 << 63) - 1)
+        self._record.owner = entity

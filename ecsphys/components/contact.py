@@ -1,0 +1,85 @@
+"""`Contact` and `GridCell`, which the plugin attaches once and which read the world when asked."""
+
+from collections.abc import Iterator
+from typing import Any, Protocol
+
+from ..results import Hit
+from ..vector import Vec2
+from .base import Component
+
+Cells = tuple[tuple[int, int], ...]
+
+
+class Source(Protocol):
+    """The world behind an attached readout."""
+
+    def hits_of(self, entity: int) -> list[Hit]: ...
+    def count_hits_of(self, entity: int) -> int: ...
+    def cells_of(self, entity: int) -> tuple[Cells, float]: ...
+
+
+class Readout(Component):
+    __slots__ = ("_source", "_value")
+    _source: Source | None
+    _value: Any  # the entity while attached, else what a copy holds
+
+
+class Contact(Readout):
+    """This step's hits, one for each other entity and distinct normal. False if there are none."""
+
+    __slots__ = ()
+    _names = ("hits",)
+
+    def __init__(self) -> None:
+        self._source, self._value = None, ()
+
+    @property
+    def hits(self) -> list[Hit]:
+        """The hits, in order of `other`. Each has this entity as its `entity`."""
+        return list(self._value) if self._source is None else self._source.hits_of(self._value)
+
+    def __iter__(self) -> Iterator[Hit]:
+        return iter(self.hits)
+
+    def __len__(self) -> int:
+        return len(self._value) if self._source is None else self._source.count_hits_of(self._value)
+
+    def __getitem__(self, index: int) -> Hit:
+        return self.hits[index]
+
+    def _state(self) -> dict[str, Any]:
+        plain = ({"normal": tuple(hit.normal), "point": tuple(hit.point)} for hit in self)
+        return {"hits": [hit._asdict() | vectors for hit, vectors in zip(self, plain, strict=True)]}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._source = None
+        self._value = tuple(
+            Hit(**hit | {"normal": Vec2(*hit["normal"]), "point": Vec2(*hit["point"])})
+            for hit in state["hits"]
+        )
+
+
+class GridCell(Readout):
+    """Where the grid files an entity. A projectile is filed nowhere."""
+
+    __slots__ = ()
+    _names = ("cells", "size")
+
+    def __init__(self) -> None:
+        self._source, self._value = None, ((), 0.0)
+
+    def _read(self) -> tuple[Cells, float]:
+        return self._value if self._source is None else self._source.cells_of(self._value)
+
+    @property
+    def cells(self) -> Cells:
+        """Each (column, row). Cell (0, 0) has its bottom left corner at the origin."""
+        return self._read()[0]
+
+    @property
+    def size(self) -> float:
+        """The side of those cells in pixels, or 0 with none. Large shapes get coarser cells."""
+        return self._read()[1]
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._source, self._value = None, (state["cells"], state["size"])

@@ -1,0 +1,85 @@
+"""The options that shapes and tile maps share."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypedDict
+
+from .. import checks
+from ..checks import ALL
+from ..kernels.records import Form
+from ..vector import Point, Vec2
+
+
+class SurfaceOptions(TypedDict, total=False):
+    layer: int
+    mask: int
+    sensor: bool
+    friction: float
+    bounce: float
+
+
+class ShapeOptions(SurfaceOptions, total=False):
+    offset: Point
+    one_way: bool
+
+
+DEFAULTS: dict[str, Any] = {
+    "offset": Vec2(0.0, 0.0),
+    "layer": 1,
+    "mask": ALL,
+    "sensor": False,
+    "one_way": False,
+    "friction": 0.5,
+    "bounce": 0.0,
+}
+SURFACE = tuple(SurfaceOptions.__annotations__)
+
+_CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    "offset": checks.point,
+    "layer": checks.bits,
+    "mask": checks.bits,
+    "sensor": checks.flag,
+    "one_way": checks.flag,
+    "friction": checks.at_least_zero,
+    "bounce": lambda name, value: checks.at_least_zero(name, value, 100),
+}
+
+
+def checked_options(given: Mapping[str, Any], known: Iterable[str] = DEFAULTS) -> dict[str, Any]:
+    """All the known options, with those given checked and the rest at their defaults."""
+    options = {name: DEFAULTS[name] for name in known}
+    for name, value in given.items():
+        if name not in options:
+            raise TypeError(f"unknown option {name!r}; {checks.suggestion(name, options)}")
+        options[name] = _CHECKS[name](name, value)
+    return options
+
+
+def _option(name: str, doc: str) -> Any:
+    return property(lambda self: self._options[name], doc=doc)
+
+
+class Surface:
+    """Read-only access to those options, and the record that the kernels read them from."""
+
+    __slots__ = ()
+    _options: dict[str, Any]
+
+    layer: int = _option("layer", "The layers that it is on, as bits.")
+    mask: int = _option("mask", "The layers that it meets. Both sides must agree.")
+    sensor: bool = _option("sensor", "Reports contacts and deals damage, but pushes nothing.")
+    friction: float = _option("friction", "A pair rubs by the geometric mean of its two.")
+    bounce: float = _option("bounce", "The share of speed kept. A pair takes the larger.")
+
+    def _form(self, kind: int) -> Form:
+        return Form(
+            kind=kind,
+            sensor=self.sensor,
+            layer=checks.signed(self.layer),
+            mask=checks.signed(self.mask),
+            friction=self.friction,
+            bounce=self.bounce,
+        )
+
+    def _shown_options(self) -> list[str]:
+        options = self._options.items()
+        return [f"{name}={value!r}" for name, value in options if value != DEFAULTS[name]]

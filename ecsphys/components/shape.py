@@ -1,0 +1,233 @@
+"""`Shape`."""
+
+import functools
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple, NoReturn, Unpack
+
+import numpy as np
+
+from .. import checks
+from ..errors import LimitError
+from ..kernels.records import BOX, CIRCLE, PIECES, Part
+from ..kernels.runtime import Vec
+from ..kernels.tolerances import MAX_COORDINATE, MAX_PIECES, MAX_VERTICES, MIN_SIZE, SLOW_SHARE
+from ..vector import Point, Vec2
+from . import outline
+from .base import Recorded
+from .options import ShapeOptions, Surface, checked_options
+
+_PART = np.dtype(Part)
+_ORIGIN = Vec2(0.0, 0.0)
+
+
+class Piece(NamedTuple):
+    """Counter-clockwise points grown by a radius: one is a circle, two a capsule or a segment."""
+
+    points: tuple[Vec2, ...]
+    radius: float
+
+
+class Shape(Surface, Recorded):
+    """What an entity collides as. It is immutable, so many entities may share one.
+
+    Make one with `Shape.circle`, `.box`, `.capsule`, `.segment`, `.polygon` or `.compound`.
+    """
+
+    __slots__ = ("_arrays", "_kind", "_options", "_outlines", "_pieces", "_sizes")
+    _names = ("kind",)
+    _kind: str
+    _sizes: tuple[Any, ...]
+    _outlines: tuple[Piece, ...]
+    _pieces: tuple[Piece, ...]
+
+    def __init__(self, *args: NoReturn, **kwargs: NoReturn) -> None:
+        raise TypeError(
+            "make a Shape with Shape.circle, .box, .capsule, .segment, .polygon or .compound"
+        )
+
+    @staticmethod
+    def circle(radius: float, **options: Unpack[ShapeOptions]) -> "Shape":
+        """A circle about the `Transform`."""
+        return _make("circle", (checks.size("radius", radius),), options)
+
+    @staticmethod
+    def box(width: float, height: float, **options: Unpack[ShapeOptions]) -> "Shape":
+        """A box centred on the `Transform`."""
+        return _make("box", (checks.size("width", width), checks.size("height", height)), options)
+
+    @staticmethod
+    def capsule(radius: float, height: float, **options: Unpack[ShapeOptions]) -> "Shape":
+        """An upright capsule centred on the `Transform`. `height` is the whole, caps included."""
+        radius, height = checks.size("radius", radius), checks.size("height", height)
+        if height < 2 * radius:
+            raise ValueError(
+                f"a capsule's height includes its caps, so with radius {radius:g} it must be "
+                f"at least {2 * radius:g}, not {height:g}"
+            )
+        return _make("capsule", (radius, height), options)
+
+    @staticmethod
+    def segment(
+        a: Point, b: Point, radius: float = 0.0, **options: Unpack[ShapeOptions]
+    ) -> "Shape":
+        """The line from `a` to `b`, thickened by `radius`."""
+        a, b = checks.pair("a", a), checks.pair("b", b)
+        radius = checks.at_least_zero("radius", radius, MAX_COORDINATE)
+        if math.dist(a, b) < MIN_SIZE:
+            raise ValueError(
+                f"the segment from {a} to {b} has no length; use Shape.circle for a dot"
+            )
+        return _make("segment", (a, b, radius), options)
+
+    @staticmethod
+    def polygon(points: Iterable[Point], **options: Unpack[ShapeOptions]) -> "Shape":
+        """An outline in either winding, relative to the `Transform`. It may be concave."""
+        listed = checks.points("points", list(points) if isinstance(points, Iterable) else points)
+        if len(listed) > MAX_VERTICES + 1:
+            raise LimitError(
+                f"the polygon has {len(listed):,} points, and the limit is {MAX_VERTICES:,}; "
+                "simplify it or split it among entities"
+            )
+        corners = outline.tidy([Vec2(x, y) for x, y in listed.tolist()])
+        return _make("polygon", (tuple(map(tuple, corners)),), options)
+
+    @staticmethod
+    def compound(*shapes: "Shape", **options: Unpack[ShapeOptions]) -> "Shape":
+        """The union of some shapes, at their offsets. They give only their geometry."""
+        if not shapes:
+            raise ValueError("a compound needs at least one shape")
+        parts = [checks.instance("each part of a compound", shape, Shape) for shape in shapes]
+        if (count := sum(len(part.pieces) for part in parts)) > MAX_PIECES:
+            raise LimitError(
+                f"the compound has {count:,} convex pieces, and the limit is {MAX_PIECES:,}; "
+                "split it among entities"
+            )
+        bare = tuple(_make(part._kind, part._sizes, {"offset": part.offset}) for part in parts)
+        return _make("compound", bare, options)
+
+    def replace(self, **options: Unpack[ShapeOptions]) -> "Shape":
+        """A copy with some options changed, to swap in with `esper.add_component`."""
+        return _make(self._kind, self._sizes, self._options | options)
+
+    @property
+    def kind(self) -> str:
+        """The name of the method that made it, such as "circle"."""
+        return self._kind
+
+    @property
+    def offset(self) -> Vec2:
+        """How far it is moved from the `Transform`, before turning."""
+        offset: Vec2 = self._options["offset"]
+        return offset
+
+    @property
+    def one_way(self) -> bool:
+        """Whether it blocks only from its own up side."""
+        return bool(self._options["one_way"])
+
+    @property
+    def pieces(self) -> tuple[Piece, ...]:
+        """Its convex pieces, relative to the `Transform`, with the offset included."""
+        return self._pieces
+
+    @property
+    def outlines(self) -> tuple[Piece, ...]:
+        """The same as `pieces`, but with each concave polygon whole."""
+        return self._outlines
+
+    def __repr__(self) -> str:
+        return f"Shape.{self._kind}({', '.join([*map(repr, self._sizes), *self._shown_options()])})"
+
+    def __hash__(self) -> int:
+        return hash((self._kind, self._sizes, *self._options.values()))
+
+    def _state(self) -> dict[str, Any]:
+        options = self._options | {"offset": tuple(self.offset)}
+        return {"kind": self._kind, "sizes": self._sizes, "options": options}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._build(state["kind"], state["sizes"], checked_options(state["options"]))
+
+    def _build(self, kind: str, sizes: tuple[Any, ...], options: dict[str, Any]) -> None:
+        self._kind, self._sizes, self._options = kind, sizes, options
+        outlines, pieces = _geometry(kind, sizes)
+        self._outlines, self._pieces = _moved(outlines, self.offset), _moved(pieces, self.offset)
+        round_ = len(pieces) == 1 and len(pieces[0].points) == 1
+        form = self._record = self._form(CIRCLE if round_ else BOX if kind == "box" else PIECES)
+        form.one_way = self.one_way
+        parts: list[tuple[int, int, float]] = []
+        vertices: list[tuple[float, ...]] = []
+        thinnest, low, high = math.inf, Vec2(math.inf, math.inf), Vec2(-math.inf, -math.inf)
+        for points, radius in self._pieces:
+            parts.append((len(vertices), len(points), radius))
+            normals = [
+                (a - b).perpendicular().normalized()
+                for a, b in zip(points, points[1:] + points[:1], strict=True)
+            ]
+            vertices += [(*point, *normal) for point, normal in zip(points, normals, strict=True)]
+            thinnest = min(thinnest, _width(points, normals) + 2 * radius)
+            xs, ys = zip(*points, strict=True)
+            low = Vec2(min(low.x, min(xs) - radius), min(low.y, min(ys) - radius))
+            high = Vec2(max(high.x, max(xs) + radius), max(high.y, max(ys) + radius))
+        form.centre, form.half = Vec(*(low + high) / 2), Vec(*(high - low) / 2)
+        if round_:
+            form.centre, form.half = Vec(*points[0]), Vec(radius, radius)
+        form.slow_move = SLOW_SHARE * thinnest / 2
+        self._arrays = np.array(parts, _PART), np.array(vertices)
+        form.parts.lend(self._arrays[0])
+        form.vertices.lend(self._arrays[1])
+
+
+def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:
+    """The least distance between two parallel lines that hold a convex polygon."""
+    if len(points) < 3:
+        return 0.0
+    return float(np.ptp(np.array(points) @ np.array(normals).T, axis=0).min())
+
+
+def _moved(pieces: list[Piece], by: Vec2) -> tuple[Piece, ...]:
+    return tuple(Piece(tuple(by + point for point in points), radius) for points, radius in pieces)
+
+
+def _geometry(kind: str, sizes: tuple[Any, ...]) -> tuple[list[Piece], list[Piece]]:
+    """A shape's outlines and its convex pieces, before its offset."""
+    if kind == "compound":
+        return [o for part in sizes for o in part.outlines], [
+            p for part in sizes for p in part.pieces
+        ]
+    if kind == "polygon":
+        corners = [Vec2(*point) for point in sizes[0]]
+        pieces = [Piece(tuple(points), 0.0) for points in outline.convex_pieces(corners)]
+        return [Piece(tuple(corners), 0.0)], pieces
+    if kind == "box":
+        x, y = sizes[0] / 2, sizes[1] / 2
+        piece = Piece((Vec2(-x, -y), Vec2(x, -y), Vec2(x, y), Vec2(-x, y)), 0.0)
+    elif kind == "segment":
+        piece = Piece((Vec2(*sizes[0]), Vec2(*sizes[1])), sizes[2])
+    else:
+        y = sizes[1] / 2 - sizes[0] if kind == "capsule" else 0.0
+        piece = Piece((Vec2(0.0, -y), Vec2(0.0, y)) if y > 1e-9 else (_ORIGIN,), sizes[0])
+    return [piece], [piece]
+
+
+def _make(kind: str, sizes: tuple[Any, ...], options: Any) -> Shape:
+    return _shared(kind, sizes, tuple(checked_options(options).items()))
+
+
+@functools.lru_cache(maxsize=256)
+def _shared(kind: str, sizes: tuple[Any, ...], options: tuple[tuple[str, Any], ...]) -> Shape:
+    """A game that writes `Shape.circle(4)` for each bullet gets one shape for them all."""
+    shape = Shape.__new__(Shape)
+    shape._build(kind, sizes, dict(options))
+    return shape
+
+
+def _point() -> Shape:
+    shape = Shape.__new__(Shape)
+    shape._build("circle", (0.0,), checked_options({}))
+    return shape
+
+
+POINT = _point()
+"""What a ray casts, and what stands in for the shape of an entity that has none."""

@@ -1,0 +1,103 @@
+"""`Config`: the settings of a world, from code or from TOML."""
+
+import codecs
+import dataclasses
+import difflib
+import os
+import tomllib
+from typing import Any, Self
+
+from . import checks
+from .kernels.tolerances import MAX_COORDINATE
+from .vector import Point, Vec2
+
+_LARGEST_FILE = 1 << 20
+
+
+@dataclasses.dataclass(frozen=True)
+class Config:
+    """Settings for one `Physics`. Change a running world with `physics.configure`."""
+
+    grid: str = "regular"
+    """"regular" or "loose". It changes speed only, never a result."""
+
+    cell_size: float | None = None
+    """The finest cell, in pixels. None fits it to the shapes. It changes speed only."""
+
+    gravity: Point = Vec2(0.0, 0.0)  # noqa: RUF009
+    """Pixels a second squared, with y up."""
+
+    dt: float = 1 / 60
+    """Seconds in a step, when `esper.process` is given none."""
+
+    max_dt: float = 0.1
+    """A longer step is cut to this, so that a stall slows the game and doesn't throw it."""
+
+    iterations: int = 8
+    """Passes of the solver. Raise it for stiffer piles and stacks, lower it for speed."""
+
+    max_pairs: int = 1_000_000
+    """A step with more candidate pairs raises `LimitError`. Each may take 500 bytes."""
+
+    def __new__(cls, *args: Any, **settings: Any) -> Self:
+        known = [field.name for field in dataclasses.fields(cls)]
+        for key in settings:
+            if key not in known:
+                raise TypeError(f"unknown setting {key!r}; {checks.suggestion(key, known)}")
+        return super().__new__(cls)
+
+    def __post_init__(self) -> None:
+        checked = {
+            "grid": checks.choice("grid", self.grid, ("regular", "loose")),
+            "cell_size": None
+            if self.cell_size is None
+            else checks.size("cell_size", self.cell_size),
+            "gravity": checks.point("gravity", self.gravity, MAX_COORDINATE),
+            "dt": checks.at_least_zero("dt", self.dt),
+            "max_dt": checks.positive("max_dt", self.max_dt, 1e-9, 3600),
+            "iterations": checks.count("iterations", self.iterations, 1000),
+            "max_pairs": checks.count("max_pairs", self.max_pairs, 100_000_000),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
+    @classmethod
+    def from_toml(cls, path: str | os.PathLike[str]) -> Self:
+        """Read the settings at the top level of a TOML file, or in its `[ecsphys]` table.
+
+        Other tables are left alone, so the file may be the game's own. Faults in it are raised as
+        `ValueError`, with the file's name.
+        """
+        with open(os.fspath(path), "rb") as file:
+            content = file.read(_LARGEST_FILE + 1)
+        try:
+            if len(content) > _LARGEST_FILE:
+                raise ValueError("it is over 1 MiB, too large for a config")
+            return cls(**cls._settings_in(tomllib.loads(_decode(content))))
+        except RecursionError:
+            raise ValueError(f"{path}: it is nested too deeply for a config") from None
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{path}: {error}") from None
+
+    @classmethod
+    def _settings_in(cls, document: dict[str, Any]) -> dict[str, Any]:
+        known = {field.name for field in dataclasses.fields(cls)}
+        if isinstance(table := document.get("ecsphys"), dict):
+            if stray := sorted(known & document.keys()):
+                raise ValueError(f"{stray[0]!r} is outside the [ecsphys] table; move it in")
+            return table
+        settings = {}
+        for key, value in document.items():
+            if key in known or not isinstance(value, dict):
+                settings[key] = value
+            elif difflib.get_close_matches(key.lower(), ["ecsphys"], 1, 0.8):
+                raise ValueError(f"unknown table [{key}]; did you mean [ecsphys]?")
+        return settings
+
+
+def _decode(content: bytes) -> str:
+    """The text of a file as any editor saves it."""
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    # Only comments can rightly hold other than ASCII, so an old code page does no harm.
+    text = content.decode("utf-16" if wide else "utf-8-sig", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,185 @@
+"""Carries a swept body through its step, leg by leg, bouncing and sliding as it goes."""
+
+import math
+from typing import NamedTuple
+
+from .materials import bounce_of, friction_of, resting_speed, speed_at_touch
+from .records import (
+    DYNAMIC,
+    KINEMATIC,
+    PASSING,
+    PROJECTILE,
+    REPORTED,
+    SHOVES,
+    STARTED_INSIDE,
+    SWEPT,
+    Contact,
+)
+from .report import report
+from .rows import gravity_of, move_of, surface_velocity
+from .runtime import Vec, inline, kernel
+from .sweep import sweep
+from .tolerances import ARC_STEP, CRUSH_SINE, MAX_LEGS, MAX_SPEED
+from .vectors import ZERO, cross, dot, heading, length, perpendicular, rotate
+from .world import Strike, World
+
+
+class Flight(NamedTuple):
+    at: Vec
+    velocity: Vec
+    stopped: bool  # something was in the way
+    crushed: bool
+
+
+@kernel
+def report_strike(world: World, strike: Strike, velocity: Vec, seconds: float) -> Contact:
+    """Record a swept hit, as deep as the body would go in the `seconds` that are left."""
+    scene = world.scene
+    surface = surface_velocity(world, strike.row, scene.origin + strike.point)
+    speed = max(0.0, dot(surface - velocity, strike.normal))
+    flags = REPORTED | SWEPT
+    if strike.blocks:
+        if dot(strike.normal, scene.pressed) < 0.5:
+            scene.pressed += strike.normal
+    else:
+        lingers = strike.depth > 0.0 and not world.rows[scene.row].flags & PROJECTILE
+        flags |= PASSING | STARTED_INSIDE if lingers else PASSING
+    depth = strike.depth + speed * seconds
+    column, row = strike.column, strike.tile_row
+    contact = report(world, strike.row, column, row, strike.normal, strike.point, depth, flags)
+    contact.speed = speed
+    return contact
+
+
+@kernel
+def report_passed(world: World, velocity: Vec, seconds: float, leg_seconds: float) -> None:
+    """Record what the last sweep went through before it stopped."""
+    for strike in world.scene.strikes:
+        if not strike.blocks and strike.order <= world.scene.limit:
+            report_strike(world, strike, velocity, seconds - leg_seconds * strike.when)
+
+
+@inline
+def _surface(world: World, strike: Strike, dt: float) -> Vec:
+    """The velocity of what was struck. Sweeps don't turn shapes, so spin can't draw one away."""
+    sliding = move_of(world, strike.row) / dt
+    spin = surface_velocity(world, strike.row, world.scene.origin + strike.point)
+    spin -= world.rows[strike.row].velocity
+    return sliding + spin - strike.normal * min(dot(spin, strike.normal), 0.0)
+
+
+@inline
+def _deflect(world: World, strike: Strike, relative: Vec, seconds: float) -> tuple[Vec, Vec]:
+    """The change of velocity for the rest of the step, and what gravity adds to it by the end."""
+    own, other = world.rows[world.scene.row].form, world.rows[strike.row].form
+    normal, speed = strike.normal, -dot(relative, strike.normal)
+    gravity = gravity_of(world, world.scene.row)
+    grazing = 1e-3 * length(relative) if strike.bend > 0.0 else 0.0
+    if speed > max(resting_speed(gravity, world.dt), grazing):
+        pull = -dot(gravity - gravity_of(world, strike.row), normal)
+        rebound = bounce_of(own, other) * speed_at_touch(speed, pull, speed * seconds, world.dt)
+        if rebound > max(0.5 * pull * seconds, 0.0):
+            change = normal * (speed + rebound - 0.5 * pull * seconds)
+            return change, normal * (0.5 * pull * (world.dt - seconds))
+    tangent = perpendicular(normal)
+    grip = friction_of(own, other) * speed
+    return normal * speed - tangent * min(max(dot(relative, tangent), -grip), grip), ZERO
+
+
+@inline
+def _chord(normal: Vec, bend: float, travel: Vec) -> tuple[float, Vec]:
+    """The angle that a body turns through along a tile's arc, and the chord of that turn.
+
+    It stops at the arc's end, where the normal lies along an axis, so that it leaves straight.
+    """
+    sense = math.copysign(1.0, cross(travel, normal))
+    to_end = -sense * math.atan2(normal.y, normal.x) % (0.5 * math.pi)
+    angle = sense * min(length(travel) / bend, ARC_STEP, to_end)
+    return angle, (normal - rotate(normal, heading(angle))) * bend
+
+
+@inline
+def _between(normal: Vec, speed: float, other_normal: Vec, other_speed: float) -> Vec:
+    """The one velocity that has the given speeds along two normals."""
+    sine = cross(normal, other_normal)
+    return (perpendicular(normal) * other_speed - perpendicular(other_normal) * speed) / sine
+
+
+@kernel
+def fly(world: World, at: Vec, velocity: Vec, dt: float, material: bool) -> Flight:
+    """Move the scene's body from the shift `at` for `dt`.
+
+    Others move meanwhile if the scene's `left` is 1, and stand at their ends if it is 0. Without
+    `material` the body neither bounces nor rubs.
+    """
+    scene = world.scene
+    timed, left, late = scene.left, 1.0, ZERO
+    normal, surface, bend = ZERO, ZERO, 0.0  # of the last strike
+    stopped = crushed = False
+    for _ in range(MAX_LEGS):
+        delta, share, angle = velocity * (dt * left), 1.0, 0.0
+        if bend > 0.0:
+            travel = (velocity - surface) * (dt * left)
+            angle, chord = _chord(normal, bend, travel)
+            if abs(angle) > 1e-9:
+                share = min(abs(angle) * bend / length(travel), 1.0)
+                delta = chord + surface * (dt * left * share)
+            else:
+                angle = bend = 0.0
+        scene.left = timed * left
+        stop = sweep(world, at, delta, scene.left * share)
+        if scene.reporting:
+            report_passed(world, velocity, dt * left, dt * left * share)
+        done = scene.strikes[stop].when if stop >= 0 else 1.0
+        at, left = at + delta * done, left * (1.0 - share * done)
+        if bend > 0.0:
+            turn = heading(angle * done)
+            grip = friction_of(world.rows[scene.row].form, world.rows[scene.last_struck].form)
+            kept = math.exp(-grip * abs(angle * done)) if material else 1.0
+            velocity, normal = (
+                surface + rotate(velocity - surface, turn) * kept,
+                rotate(normal, turn),
+            )
+            bend = bend if abs(angle) == ARC_STEP else 0.0
+        if stop < 0:
+            if left < 1e-12:
+                break
+            continue
+        strike, stopped = scene.strikes[stop], True
+        before, before_speed = normal, dot(normal, surface)
+        normal, surface = strike.normal, _surface(world, strike, dt) if timed else ZERO
+        speed, scene.last_struck = max(0.0, dot(surface - velocity, normal)), strike.row
+        change, extra = normal * speed, ZERO
+        if material and speed > 0.0:
+            change, extra = _deflect(world, strike, velocity - surface, dt * left)
+        if scene.reporting:
+            contact = report_strike(world, strike, velocity, dt * left)
+            if world.rows[strike.row].flags & DYNAMIC:
+                # Only a projectile is stopped by a dynamic body. They share the change by mass.
+                mass, other_mass = world.details[scene.row].mass, world.details[strike.row].mass
+                change *= other_mass / (mass + other_mass)
+                if not world.rows[scene.row].form.sensor:
+                    contact.flags |= SHOVES
+                    contact.impulse = dot(change, normal) * mass
+        velocity, late = velocity + change, late + extra
+        leaving = dot(velocity - surface, normal)
+        if scene.strict or (leaving < 0.0 and world.rows[strike.row].flags & DYNAMIC):
+            break
+        sliding = leaving <= 1e-9 * (speed + length(velocity))
+        bend = strike.bend if sliding else 0.0
+        wedged = (
+            length(delta) * done <= 1e-6 and (dot(velocity, before) - before_speed) * dt < -1e-9
+        )
+        if sliding and wedged and dot(normal, before) < 0.5:
+            velocity, bend = ZERO, 0.0
+            if abs(cross(normal, before)) >= CRUSH_SINE:
+                velocity = _between(normal, dot(normal, surface), before, before_speed)
+            elif (dot(normal, surface) + before_speed) * dt > scene.tolerance:
+                crushed = True
+                scene.wanted &= ~KINEMATIC
+            else:
+                velocity = surface
+        if length(velocity) > MAX_SPEED:
+            velocity *= 0.5 * MAX_SPEED / length(velocity)
+    scene.left = 0.0
+    return Flight(at, velocity + late, stopped, crushed)

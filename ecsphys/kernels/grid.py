@@ -1,0 +1,243 @@
+"""One level of a grid, regular or loose: how it is built and searched.
+
+Cell (column, row) goes in bucket `(row × stride + column) & mask`. So the world needs no bounds,
+and the cells of a row are one run of entries. Cells far apart may share a bucket; their entries
+fail the test of bounds. The first buckets are repeated after the last, so that no run wraps.
+"""
+
+import math
+
+from .records import Filing
+from .runtime import Vec, inline, kernel
+from .vectors import both, boxes_meet, clip, lower, slab, upper
+from .world import Entry, Level, World
+
+# Entry.tag: the low bits of the cell's column and row, and whether each is the shape's first.
+# A shape that covers several cells is reported only from the first that the searcher also covers.
+FIRST_COLUMN, FIRST_ROW = 1, 2
+FIRST_CELL = FIRST_COLUMN | FIRST_ROW
+_BITS = (1 << 14) - 1
+_COLUMN_BITS, _ROW_BITS = _BITS << 2, _BITS << 16
+
+MAX_SPAN = 64
+"""The most cells that the regular grid files one shape in. A larger one goes up a level."""
+
+
+@inline
+def cell(level: Level, coordinate: float) -> int:
+    return math.floor(coordinate * level.scale)
+
+
+@inline
+def low_of(filing: Filing) -> Vec:
+    return Vec(filing.left, filing.bottom)
+
+
+@inline
+def high_of(filing: Filing) -> Vec:
+    return Vec(filing.right, filing.top)
+
+
+@inline
+def cells_of(world: World, level: Level, filing: Filing) -> tuple[int, int, int, int]:
+    """The first and last column, then row, that some bounds are filed in."""
+    if world.loose:
+        column = cell(level, (filing.left + filing.right) * 0.5)
+        row = cell(level, (filing.bottom + filing.top) * 0.5)
+        return column, column, row, row
+    return (
+        cell(level, filing.left),
+        cell(level, filing.right),
+        cell(level, filing.bottom),
+        cell(level, filing.top),
+    )
+
+
+@inline
+def bucket_of(level: Level, column: int, row: int) -> int:
+    return (row * level.stride + column) & level.mask
+
+
+@inline
+def _tag(column: int, row: int) -> int:
+    return (column & _BITS) << 2 | (row & _BITS) << 16
+
+
+@inline
+def _lay_out(world: World, level: Level) -> None:
+    """Choose the number of buckets, and a stride that folds the occupied cells evenly onto them."""
+    buckets = 16 if world.loose else 4 * MAX_SPAN
+    span = (level.high - level.low) * level.scale
+    columns, rows = span.x + 3.0, span.y + 3.0
+    while buckets < min(2.0 * len(level.rows), columns * rows):
+        buckets *= 2
+    if columns * rows <= 8.0 * buckets:
+        level.stride = min(int(columns), buckets // 4 + 1)
+    else:
+        level.stride = int(1.3 * math.sqrt(buckets)) | 1
+    level.mask = buckets - 1
+    level.slack = 0.5 * level.size if world.loose else 0.0
+    level.starts.resize(buckets + level.stride + 4)
+    for bucket in range(len(level.starts)):
+        level.starts[bucket] = 0
+
+
+@inline
+def _enter(level: Level, bucket: int, filing: Filing, row: int, tag: int) -> None:
+    level.starts[bucket] -= 1
+    entry = level.entries[level.starts[bucket]]
+    entry.left, entry.bottom = filing.left, filing.bottom
+    entry.right, entry.top = filing.right, filing.top
+    entry.row, entry.tag = row, tag
+
+
+@kernel
+def build_level(world: World, level: Level) -> None:
+    """Counting-sort the level's rows into its buckets."""
+    _lay_out(world, level)
+    starts = level.starts
+    for row in level.rows:
+        left, right, bottom, top = cells_of(world, level, world.filings[row])
+        if world.loose:
+            starts[bucket_of(level, left, bottom)] += 1
+        else:
+            for y in range(bottom, top + 1):
+                for x in range(left, right + 1):
+                    starts[bucket_of(level, x, y)] += 1
+    count = 0
+    for bucket in range(level.mask + 1):
+        count += starts[bucket]
+        starts[bucket] = count
+    level.count = count
+    level.entries.resize(count)
+    for row in level.rows:
+        filing = world.filings[row]
+        left, right, bottom, top = cells_of(world, level, filing)
+        if world.loose:
+            _enter(level, bucket_of(level, left, top), filing, row, _tag(left, top) | FIRST_CELL)
+            continue
+        for y in range(bottom, top + 1):
+            for x in range(left, right + 1):
+                first = (x == left) * FIRST_COLUMN | (y == bottom) * FIRST_ROW
+                _enter(level, bucket_of(level, x, y), filing, row, _tag(x, y) | first)
+    for bucket in range(level.stride + 4):
+        starts[level.mask + 1 + bucket] = count + starts[bucket]
+    level.entries.resize(starts[len(starts) - 1])
+    for index in range(count, len(level.entries)):
+        level.entries[index] = level.entries[index - count]
+
+
+@inline
+def entry_meets(entry: Entry, low: Vec, high: Vec) -> bool:
+    return boxes_meet(Vec(entry.left, entry.bottom), Vec(entry.right, entry.top), low, high)
+
+
+@inline
+def cells_under(level: Level, low: Vec, high: Vec) -> float:
+    """About how many buckets or entries a search of these bounds reads."""
+    span = (lower(high, level.high) - upper(low, level.low)) * level.scale
+    return min((span.x + 2.0) * (span.y + 2.0), float(level.count))
+
+
+@kernel
+def search_level(world: World, level: Level, low: Vec, high: Vec) -> None:
+    """Add to `world.found`, once each, the rows whose bounds meet these."""
+    found = world.found
+    inner_low = upper(low - both(level.slack), level.low)
+    inner_high = lower(high + both(level.slack), level.high)
+    left, right = cell(level, inner_low.x), cell(level, inner_high.x)
+    bottom, top = cell(level, inner_low.y), cell(level, inner_high.y)
+    first = count = len(found)
+    if right - left > level.stride or 2 * (top - bottom + 1) > min(level.count, _BITS):
+        for index in range(level.count):
+            entry = level.entries[index]
+            if entry_meets(entry, low, high) and entry.tag & FIRST_CELL == FIRST_CELL:
+                found.append(entry.row)
+    elif left <= right:
+        for y in range(bottom, top + 1):
+            bucket, tag = bucket_of(level, left, y), _tag(left, y)
+            start, stop = level.starts[bucket], level.starts[bucket + right - left + 1]
+            found.resize(count + stop - start)
+            for index in range(start, stop):
+                entry = level.entries[index]
+                differs = entry.tag ^ tag
+                found[count] = entry.row
+                count += (
+                    entry_meets(entry, low, high)
+                    & (differs & _ROW_BITS == 0)
+                    & ((entry.tag & FIRST_ROW != 0) | (y == bottom))
+                    & ((entry.tag & FIRST_COLUMN != 0) | (differs & _COLUMN_BITS == 0))
+                )
+        found.resize(count)
+    count = first
+    for index in range(first, len(found)):
+        found[count] = found[index]
+        count += world.filings[found[index]].shelf == level.shelf
+    found.resize(count)
+
+
+@inline
+def search(world: World, shelves: int, low: Vec, high: Vec) -> None:
+    """Put in `world.found` the rows on some shelves whose bounds meet these, in no order."""
+    world.found.clear()
+    for level in world.live:
+        if shelves >> level.shelf & 1 and boxes_meet(low, high, level.low, level.high):
+            search_level(world, level, low, high)
+
+
+@inline
+def _take_crossed(
+    world: World, level: Level, first: int, stop: int, start: Vec, delta: Vec, half: Vec
+) -> None:
+    """Take the entries whose bounds are not wholly to one side of the path, or beyond its ends."""
+    middle = start + delta * 0.5
+    extent = upper(delta, -delta) * 0.5 + half
+    for index in range(first, stop):
+        entry = level.entries[index]
+        low, high = Vec(entry.left, entry.bottom), Vec(entry.right, entry.top)
+        offset, size = (low + high) * 0.5 - start, (high - low) * 0.5 + half
+        aside = abs(offset.x * delta.y - offset.y * delta.x)
+        within = size.x * abs(delta.y) + size.y * abs(delta.x)
+        if (aside <= within) & boxes_meet(low, high, middle - extent, middle + extent):
+            filing = world.filings[entry.row]
+            if filing.shelf == level.shelf and not filing.seen:
+                filing.seen = True
+                world.scene.candidates.append(entry.row)
+
+
+@kernel
+def search_along(world: World, level: Level, start: Vec, delta: Vec, half: Vec) -> None:
+    """Add to the scene's candidates the unseen rows that a box of size 2 × `half` passes over.
+
+    The path crosses each row of cells in one run of columns. A path that crosses more rows than
+    the level has entries reads the entries instead.
+    """
+    if level.count <= 8:
+        _take_crossed(world, level, 0, level.count, start, delta, half)
+        return
+    enter, leave = clip(start, delta, level.low - half, level.high + half)
+    enter, leave = max(enter, 0.0), min(leave, 1.0)
+    if enter > leave:
+        return
+    start, delta = start + delta * enter, delta * (leave - enter)
+    reach = half + both(level.slack)
+    low = upper(lower(start, start + delta) - reach, level.low)
+    high = lower(upper(start, start + delta) + reach, level.high)
+    bottom, top = cell(level, low.y), cell(level, high.y)
+    if top - bottom > level.count:
+        _take_crossed(world, level, 0, level.count, start, delta, half)
+        return
+    for y in range(bottom, top + 1):
+        enter, leave = slab(
+            start.y, delta.y, y * level.size - reach.y, (y + 1) * level.size + reach.y
+        )
+        from_x = start.x + delta.x * max(0.0, min(enter, 1.0))
+        to_x = start.x + delta.x * max(0.0, min(leave, 1.0))
+        left = cell(level, max(min(from_x, to_x) - reach.x, low.x))
+        right = cell(level, min(max(from_x, to_x) + reach.x, high.x))
+        if right - left > level.stride:
+            _take_crossed(world, level, 0, level.count, start, delta, half)
+            return
+        bucket = bucket_of(level, left, y)
+        stop = level.starts[bucket + max(right - left + 1, 0)]
+        _take_crossed(world, level, level.starts[bucket], stop, start, delta, half)

@@ -1,0 +1,20 @@
+"""What kernels are written in: vectors, structs, tables and the decorators that compile them."""
+
+from .compiler import entry, inline, kernel, load_kernels
+from .memory import Array, Float32, Int32, Ref, Struct, Table, UInt8, Vec, struct
+
+__all__ = [
+    "Array",
+    "Float32",
+    "Int32",
+    "Ref",
+    "Struct",
+    "Table",
+    "UInt8",
+    "Vec",
+    "entry",
+    "inline",
+    "kernel",
+    "load_kernels",
+    "struct",
+]

@@ -1,0 +1,142 @@
+"""The memory that Python and the kernels share.
+
+A struct is declared once, as a class with annotated fields. That gives ctypes its layout, NumPy
+its record dtype, and Numba a pointer type (see `lowering`). So a kernel is handed the whole world
+as one machine word, where a tuple of arrays would cost seven words and a reference count each.
+"""
+
+import ctypes
+from collections.abc import Iterator
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    Generic,
+    TypeAlias,
+    TypeVar,
+    get_args,
+    get_origin,
+)
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+S = TypeVar("S", bound="Struct")
+
+# Narrow fields save memory. Kernels see them widened to 64 bits.
+Int32: TypeAlias = Annotated[int, ctypes.c_int32]
+UInt8: TypeAlias = Annotated[int, ctypes.c_uint8]
+Float32: TypeAlias = Annotated[float, ctypes.c_float]
+Ref: TypeAlias = Annotated[T, ctypes.c_size_t]
+"""The address of a struct that lives elsewhere. Python writes it as an int."""
+
+_free = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(("PyMem_RawFree", ctypes.pythonapi))
+
+
+class Struct(ctypes.Structure):
+    """Base of the records declared with `@struct`."""
+
+
+class Vec(ctypes.Structure):
+    """A 2D vector. In a kernel it is a value in one SIMD register, with arithmetic."""
+
+    _fields_ = (("x", ctypes.c_double), ("y", ctypes.c_double))
+    x: float
+    y: float
+
+    if TYPE_CHECKING:
+
+        def __add__(self, other: "Vec") -> "Vec": ...
+        def __sub__(self, other: "Vec") -> "Vec": ...
+        def __mul__(self, factor: float) -> "Vec": ...
+        def __truediv__(self, divisor: float) -> "Vec": ...
+        def __neg__(self) -> "Vec": ...
+
+
+class Array(ctypes.Structure, Generic[T]):
+    """A NumPy array that Python lends to the kernels. The lender keeps it alive."""
+
+    _fields_ = (("address", ctypes.c_size_t), ("count", ctypes.c_int64))
+    address: int
+    count: int
+
+    def lend(self, array: NDArray[Any]) -> None:
+        """Point at the items of a contiguous array."""
+        self.address = array.ctypes.data
+        self.count = len(array)
+
+    if TYPE_CHECKING:
+
+        def __len__(self) -> int: ...
+        def __getitem__(self, index: int) -> T: ...
+        def __setitem__(self, index: int, item: T) -> None: ...
+        def __iter__(self) -> Iterator[T]: ...
+
+
+class Table(Array[T]):
+    """A list that a kernel can grow, so that no stage has to be run again after an overflow.
+
+    Growing may move the items: don't hold one across a `push` or `resize` of its own table.
+    Python only ever reads copies.
+    """
+
+    _fields_ = (("capacity", ctypes.c_int64),)
+    capacity: int
+
+    def copy(self, dtype: np.dtype[Any]) -> NDArray[Any]:
+        """The items, as a read-only array of their own."""
+        return np.frombuffer(self.raw(dtype.itemsize), dtype)
+
+    def raw(self, item_size: int) -> bytes:
+        """The items' bytes."""
+        return ctypes.string_at(self.address, self.count * item_size)
+
+    def release(self) -> None:
+        """Give the memory back, leaving the table empty and usable."""
+        _free(self.address)
+        self.address = self.count = self.capacity = 0
+
+    if TYPE_CHECKING:
+
+        def push(self) -> T:
+            """Add a struct with unset fields, and return it."""
+
+        def append(self, item: T) -> None:
+            """Add a copy of `item`."""
+
+        def resize(self, count: int) -> None:
+            """Keep the first `count` items, adding unset ones if there are fewer."""
+
+        def swap(self, other: "Table[T]") -> None:
+            """Exchange all the items with another table's, without copying them."""
+
+        def clear(self) -> None:
+            """Drop the items and keep the memory."""
+
+
+_PLAIN: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+
+
+def storage(annotation: Any) -> Any:
+    """The ctypes type that holds a field or item with this annotation."""
+    origin = get_origin(annotation)
+    if origin is Annotated:
+        return get_args(annotation)[1]
+    return origin or _PLAIN.get(annotation, annotation)
+
+
+def struct(cls: type[S]) -> type[S]:
+    """Lay a class out from its annotations."""
+    cls._fields_ = [(name, storage(kind)) for name, kind in cls.__annotations__.items()]
+    return cls
+
+
+def release_tables(owner: ctypes.Structure) -> None:
+    """Free every table inside a struct."""
+    for name, *_ in owner._fields_:
+        field = getattr(owner, name)
+        if isinstance(field, Table):
+            field.release()
+        elif isinstance(field, Struct):
+            release_tables(field)

@@ -1,0 +1,135 @@
+"""`Physics`, the handle on one world's collisions, and `install`."""
+
+import dataclasses
+from typing import Any
+
+import esper
+from numpy.typing import ArrayLike
+
+from . import checks, kernels
+from .config import Config
+from .results import BodyArrays, ContactArrays, Hit, Stats
+from .store import Store, contacts
+from .store.bulk import Bulk, ShapeArrays
+from .store.queries import Queries
+from .store.snapshot import Snapshot, Snapshots
+from .systems import SYSTEMS
+from .systems.pipeline import STAGE_NAMES, Pipeline
+
+
+class Physics(Queries):
+    """What the systems of one esper world share: its settings, its contacts and its queries.
+
+    The first one made in a process loads the kernels, or compiles them if this machine hasn't yet.
+    """
+
+    def __init__(self, config: Config | None = None) -> None:
+        config = Config() if config is None else checks.instance("config", config, Config)
+        super().__init__(Store())
+        self._pipeline = Pipeline(self._store, config)
+        self._bulk = Bulk(self._store)
+        self._snapshots = Snapshots(self._store, self._bulk)
+
+    @property
+    def config(self) -> Config:
+        """The settings in force."""
+        return self._pipeline.config
+
+    def configure(self, **changes: Any) -> None:
+        """Change settings of a running world, as in `physics.configure(grid="loose")`."""
+        self._pipeline.configure(dataclasses.replace(self.config, **changes))
+
+    def _current_tables(self) -> Any:
+        """The tables, without the contacts of a world that has been cleared."""
+        if self._store.watch.changed and self._store.watch.was_cleared():
+            self._store.sync()
+        return self._store.tables
+
+    @property
+    def hits(self) -> list[Hit]:
+        """Each pair in contact, in id order: its deepest hit, with the lower id as `entity`."""
+        return contacts.all_hits(self._current_tables())
+
+    @property
+    def begun(self) -> list[Hit]:
+        """Those of `hits` that began in this step."""
+        return contacts.begun(self._current_tables())
+
+    @property
+    def ended(self) -> list[Hit]:
+        """The last hit of each pair that parted in this step. Its entities may have been deleted."""
+        return contacts.ended(self._current_tables())
+
+    def ignore(self, hit: Hit) -> None:
+        """Cancel a pair's response, damage and `delete_on_hit` for this step. Its events stay.
+
+        Call it from a system between `SATSystem` and `ResponseSystem`.
+        """
+        checks.instance("hit", hit, Hit)
+        self._pipeline.ignore(hit.entity, hit.other)
+
+    @property
+    def stats(self) -> Stats:
+        """Counts, and the time that each stage of the latest step took."""
+        self._store.sync()
+        world = self._world
+        entries = kernels.queries.count_entries.run(self._address)
+        return Stats(
+            shapes=self._store.shape_count,
+            bodies=world.movers.count,
+            projectiles=world.projectiles.count,
+            grid_entries=entries,
+            pairs=world.pair_count,
+            contacts=world.hit_count,
+            stage_seconds=dict(zip(STAGE_NAMES, self._pipeline.seconds, strict=True)),
+        )
+
+    def bodies(self) -> BodyArrays:
+        """The ids, positions, velocities and angles of all bodies, as arrays."""
+        return self._bulk.bodies()
+
+    def shapes(self) -> ShapeArrays:
+        """Every shape and tile map with its place, as arrays, for drawing."""
+        return self._bulk.shapes()
+
+    def contacts(self) -> ContactArrays:
+        """`hits` as arrays."""
+        return contacts.contact_arrays(self._current_tables())
+
+    def set_positions(self, entities: ArrayLike, positions: ArrayLike) -> None:
+        """Teleport many entities. If any id or value is bad, nothing changes."""
+        self._bulk.set_positions(entities, positions)
+
+    def set_velocities(self, entities: ArrayLike, velocities: ArrayLike) -> None:
+        """Set the velocities of many bodies. If any id or value is bad, nothing changes."""
+        self._bulk.set_velocities(entities, velocities)
+
+    def snapshot(self) -> Snapshot:
+        """Save the physics state between two steps: motion, health, characters, tiles, contacts."""
+        self._pipeline.require_rest("snapshot")
+        return self._snapshots.take()
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Roll back to a snapshot, so that the same inputs replay to the same bits.
+
+        It makes and deletes nothing, and sends no events. An entity made since keeps its state,
+        and one deleted since stays deleted.
+        """
+        checks.instance("snapshot", snapshot, Snapshot)
+        self._pipeline.require_rest("restore")
+        self._pipeline.spent = self._snapshots.restore(snapshot)
+
+
+def install(config: Config | None = None, priority: int = 0) -> Physics:
+    """Add the six systems to the current esper world, in place of any that it has.
+
+    They take the priorities `priority - 10`, `- 20` … `- 60`, so by default a game's own systems
+    run before the step.
+    """
+    checks.number("priority", priority)
+    physics = Physics(config)
+    physics._store.attach()
+    for place, system in enumerate(SYSTEMS, start=1):
+        esper.remove_processor(system)
+        esper.add_processor(system(physics), priority - 10 * place)
+    return physics

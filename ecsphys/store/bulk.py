@@ -1,0 +1,119 @@
+"""Reads and writes many entities at once, with no Python for each."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import checks
+from ..components import Shape, TileMap
+from ..kernels.tolerances import MAX_COORDINATE, MAX_SPEED
+from ..results import BodyArrays
+from .store import Store
+
+
+class ShapeArrays(NamedTuple):
+    """A copy of where every shape is, by ascending entity: what a renderer needs."""
+
+    entity: NDArray[np.int64]
+    position: NDArray[np.float64]
+    angle: NDArray[np.float64]
+    shape: NDArray[np.intp]
+    """For each entity, an index into `palette`."""
+    palette: tuple[Shape | TileMap, ...]
+    """The distinct shapes and tile maps in use."""
+    moves: NDArray[np.bool_]
+    """Whether each has a `Body`."""
+    revision: int
+    """While this stays the same, only `position` and `angle` have changed."""
+
+
+class Bulk:
+    """Bulk access to a store. The order of its rows is worked out once for each revision."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._revision = -1
+        self._palette: tuple[NDArray[np.intp], tuple[Any, ...]] | None = None
+
+    def ordered(self) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+        """Every known entity, ascending, and its row."""
+        store = self._store
+        store.sync()
+        if self._revision != store.revision:
+            details = store.tables.details[: store.tables.used]
+            rows = np.flatnonzero(details["entity"] >= 0)
+            self._rows = rows[np.argsort(details["entity"][rows], kind="stable")]
+            self._entities = details["entity"][self._rows]
+            self._body_rows = self._rows[details["has_body"][self._rows]]
+            self._shape_rows = self._rows[details["has_form"][self._rows]]
+            self._revision, self._palette = store.revision, None
+        return self._entities, self._rows
+
+    def bodies(self) -> BodyArrays:
+        self.ordered()
+        tables, rows = self._store.tables, self._body_rows
+        entity, angle = tables.details["entity"][rows], tables.details["angle"][rows]
+        return BodyArrays(entity, tables.positions[rows], tables.velocities[rows], angle)
+
+    def shapes(self) -> ShapeArrays:
+        self.ordered()
+        tables, rows = self._store.tables, self._shape_rows
+        if self._palette is None:
+            _, first, index = np.unique(
+                tables.rows["form"][rows], return_index=True, return_inverse=True
+            )
+            # Order by first use, not by address, so that it is the same on every run.
+            order = np.argsort(first)
+            forms = tuple(self._store.forms[row] for row in rows[first[order]].tolist())
+            self._palette = np.argsort(order)[index], forms
+        entity, angle, moves = (
+            tables.details[name][rows] for name in ("entity", "angle", "has_body")
+        )
+        index, palette = self._palette
+        return ShapeArrays(
+            entity, tables.positions[rows], angle, index.copy(), palette, moves, self._revision
+        )
+
+    def find(self, entities: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """The rows of some entities, and which of those have one at all."""
+        known, rows = self.ordered()
+        if len(known) == 0:
+            return np.zeros(len(entities), np.intp), np.zeros(len(entities), bool)
+        places = np.minimum(np.searchsorted(known, entities), len(known) - 1)
+        return rows[places], known[places] == entities
+
+    def _rows_for(self, entities: Any, count: int, *, bodies: bool) -> NDArray[np.intp]:
+        wanted = np.asarray(entities)
+        if wanted.ndim != 1 or (wanted.size and wanted.dtype.kind not in "iu"):
+            raise TypeError(
+                f"entities must be a list or array of ids, not {checks.shown(entities)}"
+            )
+        if len(wanted) != count:
+            raise ValueError(
+                f"there are {len(wanted)} entities but {count} vectors; give one for each"
+            )
+        rows, found = self.find(wanted.astype(np.int64))
+        if bodies:
+            found &= self._store.tables.details["has_body"][rows]
+        if not found.all():
+            needs = "a Body" if bodies else "a Shape, a TileMap or a Body"
+            raise ValueError(
+                f"entity {wanted[np.argmin(found)]} is deleted, or lacks a Transform and {needs}; "
+                "take the ids from physics.bodies()"
+            )
+        if count and (repeats := np.bincount(rows)).max() > 1:
+            twice = self._store.tables.details["entity"][repeats.argmax()]
+            raise ValueError(f"entity {twice} is listed more than once; list each once")
+        return rows
+
+    def set_positions(self, entities: Any, positions: Any) -> None:
+        checked = checks.points("positions", positions, MAX_COORDINATE)
+        rows = self._rows_for(entities, len(checked), bodies=False)
+        self._store.tables.positions[rows] = checked
+        self._store.tables.take(2 * rows.astype(np.int64) + 1)
+
+    def set_velocities(self, entities: Any, velocities: Any) -> None:
+        checked = checks.points("velocities", velocities, MAX_SPEED)
+        rows = self._rows_for(entities, len(checked), bodies=True)
+        self._store.tables.velocities[rows] = checked

@@ -1,0 +1,206 @@
+"""Rays, casts and overlap tests against a store."""
+
+import functools
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import checks
+from ..checks import ALL, LARGEST
+from ..components import Shape, Transform
+from ..components.shape import POINT
+from ..errors import LimitError
+from ..kernels import queries
+from ..kernels.records import NO_TILE
+from ..kernels.tolerances import MAX_CELLS_UNDER
+from ..kernels.world import Answer
+from ..results import CastHit, Overlap, RayArrays
+from ..vector import Point, Vec2
+from .store import Store
+from .tables import Tables
+
+_ANSWER, _ID = np.dtype(Answer), np.dtype(np.int64)
+_POINT = POINT._address
+_new = tuple.__new__
+
+
+def _cast_hit(
+    entity: int, distance: float, x: float, y: float, nx: float, ny: float, column: int, row: int
+) -> CastHit:
+    normal, tile = _new(Vec2, (nx + 0.0, ny + 0.0)), None if column == NO_TILE else (column, row)
+    return _new(CastHit, (entity, _new(Vec2, (x, y)), normal, distance, tile))
+
+
+def _placed(shape: Shape, transform: Transform) -> tuple[int, float, float, float]:
+    checks.instance("the shape", shape, Shape)
+    checks.instance("the transform", transform, Transform)
+    return shape._address, transform.x, transform.y, transform.angle
+
+
+@functools.cache
+def _bench() -> Tables:
+    """A world of its own for `collide`."""
+    return Tables()
+
+
+def collide(
+    shape_a: Shape, transform_a: Transform, shape_b: Shape, transform_b: Transform
+) -> Overlap | None:
+    """The shortest move that frees shape a from shape b, or None if they at most touch.
+
+    It needs no world, and takes no notice of layers, sensors or one-way sides.
+    """
+    placed = *_placed(shape_a, transform_a), *_placed(shape_b, transform_b)
+    depth, nx, ny, x, y = queries.collide_forms.run(_bench().address, *placed)
+    if depth == 0:
+        return None
+    normal = Vec2(nx + 0.0, ny + 0.0)
+    return Overlap(normal, depth, normal * depth, Vec2(x, y))
+
+
+class Queries:
+    """The queries of `Physics`. They see spawns, deletions and moves at once, but no projectiles.
+
+    Each finds only entities with a layer in `mask`, none in `exclude`, and sensors if `sensors`.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._world, self._address = store, store.tables.world, store.tables.address
+        self._excluded: Any = None
+
+    def _prepare(self, mask: int, exclude: Iterable[int] | int, sensors: bool) -> int:
+        """Bring the world up to date and set the filter. It gives the mask as the kernels take it."""
+        store = self._store
+        if store.watch.changed or store.tables.changes:
+            store.sync()
+        if sensors is not False:
+            checks.flag("sensors", sensors)
+        if type(exclude) is not tuple or exclude or self._excluded is not None:
+            listed = exclude if isinstance(exclude, Iterable) else (exclude,)
+            ids = np.array([checks.whole("each id in exclude", each) for each in listed], np.int64)
+            self._world.excluded.lend(ids)
+            self._excluded = ids if len(ids) else None
+        return -1 if mask is ALL else checks.signed(checks.bits("mask", mask))
+
+    def _cast(self, *arguments: Any) -> CastHit | None:
+        found = queries.cast_first.run(self._address, *arguments)
+        if self._world.fault:
+            self._refuse()
+        return None if found[0] < 0 else _cast_hit(*found)
+
+    def _refuse(self) -> None:
+        self._world.fault = 0
+        raise LimitError(
+            f"the query covers more than {MAX_CELLS_UNDER:,} cells of one tile map; "
+            "use a smaller shape or a shorter path"
+        )
+
+    def raycast(
+        self,
+        start: Point,
+        end: Point,
+        *,
+        mask: int = ALL,
+        exclude: Iterable[int] = (),
+        sensors: bool = False,
+    ) -> CastHit | None:
+        """The first hit on the way, or None. A shape that holds `start` is hit at distance 0."""
+        x, y = checks.pair("start", start, LARGEST)
+        to_x, to_y = checks.pair("end", end, LARGEST)
+        return self._cast(
+            _POINT, x, y, 0.0, to_x, to_y, self._prepare(mask, exclude, sensors), sensors
+        )
+
+    def raycast_all(
+        self,
+        start: Point,
+        end: Point,
+        *,
+        mask: int = ALL,
+        exclude: Iterable[int] = (),
+        sensors: bool = False,
+    ) -> list[CastHit]:
+        """The first hit on each entity along the ray, nearest first."""
+        ends = np.array([checks.pair("start", start, LARGEST), checks.pair("end", end, LARGEST)])
+        self._cast_rays(
+            ends[:1], ends[1:], self._prepare(mask, exclude, sensors), sensors, every=True
+        )
+        hits = [
+            _cast_hit(entity, distance, *point, *normal, column, row)
+            for entity, distance, point, normal, column, row in self._world.struck.copy(
+                _ANSWER
+            ).tolist()
+        ]
+        return sorted(hits, key=lambda hit: (hit.distance, hit.entity))
+
+    def raycast_many(
+        self,
+        starts: ArrayLike,
+        ends: ArrayLike,
+        *,
+        mask: int = ALL,
+        exclude: Iterable[int] = (),
+        sensors: bool = False,
+    ) -> RayArrays:
+        """`raycast` for each row of two arrays of shape (n, 2), with no Python for each ray."""
+        first, last = checks.points("starts", starts, LARGEST), checks.points("ends", ends, LARGEST)
+        if len(first) != len(last):
+            raise ValueError(
+                f"there are {len(first)} starts but {len(last)} ends; give one of each per ray"
+            )
+        answers = np.empty(len(first), _ANSWER)
+        self._world.answers.lend(answers)
+        self._cast_rays(first, last, self._prepare(mask, exclude, sensors), sensors, every=False)
+        numbers = answers.view(np.float64).reshape(-1, _ANSWER.itemsize // 8)
+        return RayArrays(answers["entity"], answers["distance"], numbers[:, 2:4], numbers[:, 4:6])
+
+    def _cast_rays(self, starts: Any, ends: Any, mask: int, sensors: bool, *, every: bool) -> None:
+        self._world.ray_starts.lend(starts)
+        self._world.ray_ends.lend(ends)
+        queries.cast_rays.run(self._address, _POINT, mask, sensors, every)
+        if self._world.fault:
+            self._refuse()
+
+    def shapecast(
+        self,
+        shape: Shape,
+        transform: Transform,
+        end: Point,
+        *,
+        mask: int = ALL,
+        exclude: Iterable[int] = (),
+        sensors: bool = False,
+    ) -> CastHit | None:
+        """The first hit as a shape slides from `transform` to `end`. `distance` is how far it got."""
+        path = *_placed(shape, transform), *checks.pair("end", end, LARGEST)
+        return self._cast(*path, self._prepare(mask, exclude, sensors), sensors)
+
+    def at_point(
+        self, point: Point, *, mask: int = ALL, exclude: Iterable[int] = (), sensors: bool = False
+    ) -> list[int]:
+        """The entities that hold a point, inside or on their surface, ascending."""
+        placed = _POINT, *checks.pair("point", point, LARGEST), 0.0
+        return self._overlapping(*placed, self._prepare(mask, exclude, sensors), sensors)
+
+    def overlapping(
+        self,
+        shape: Shape,
+        transform: Transform,
+        *,
+        mask: int = ALL,
+        exclude: Iterable[int] = (),
+        sensors: bool = False,
+    ) -> list[int]:
+        """The entities that a shape would overlap, ascending. Touching doesn't count."""
+        return self._overlapping(
+            *_placed(shape, transform), self._prepare(mask, exclude, sensors), sensors
+        )
+
+    def _overlapping(self, *arguments: Any) -> list[int]:
+        queries.find_overlapping.run(self._address, *arguments)
+        if self._world.fault:
+            self._refuse()
+        found: list[int] = self._world.entities.copy(_ID).tolist()
+        return found

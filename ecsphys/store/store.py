@@ -1,0 +1,289 @@
+"""Keeps the tables in step with one esper world."""
+
+import warnings
+import weakref
+from collections.abc import Mapping
+from typing import Any
+
+import esper
+
+from .. import kernels
+from ..components import (
+    Body,
+    Character,
+    Contact,
+    Damage,
+    GridCell,
+    Health,
+    Projectile,
+    Shape,
+    TileMap,
+    Transform,
+)
+from ..components.contact import Cells
+from ..results import Hit
+from .contacts import hits_of
+from .tables import Tables, map_error
+from .watch import WATCHED, Watch, watch_current_world
+
+_TRAITS = (Health, Damage, Projectile, Character)  # in the order of the Traits record
+_NO_TRAITS = (None, None, None, None)
+
+_stores: "weakref.WeakValueDictionary[int, Store]" = weakref.WeakValueDictionary()
+
+
+class Store:
+    """An entity has a row while it has a `Transform`, and a `Shape`, a `TileMap` or a `Body`."""
+
+    def __init__(self) -> None:
+        self.tables = Tables()
+        self.tables.owner = self
+        self.watch: Watch = Watch()
+        self.attached = self.retired = False
+        self.row_of: dict[int, int] = {}
+        # By row. The kernels hold bare addresses, so these also keep the records alive.
+        self.transforms: list[Any] = []
+        self.bodies: list[Any] = []
+        self.forms: list[Any] = []
+        self.contacts: list[Any] = []
+        self.cells: list[Any] = []
+        self.traits: dict[int, tuple[int, tuple[Any, ...]]] = {}
+        """The slot and the components of each row that has any of the rarer ones."""
+        self.revision = 0
+        """Changes whenever an entity gains or loses a row or a component."""
+        self.clearings = 0
+        self.shape_count = 0
+        self._unplaced: dict[int, bool] = {}  # whether each has had its warning
+        self._characters: dict[int, int] = {}
+
+    # The link to esper
+
+    def attach(self) -> None:
+        """Start to follow the current world, in place of any other store that does."""
+        if older := _stores.get(id(esper.event_registry)):
+            older._retire()
+        self.watch, self.attached = watch_current_world(), True
+        _stores[id(esper.event_registry)] = self
+
+    def _retire(self) -> None:
+        self._forget_all()
+        self.retired = True
+        self.watch = Watch()
+
+    def sync(self) -> None:
+        """Take in all that the game has done since the last call."""
+        if self.watch.changed:
+            if self.attached and not self.retired and esper.event_registry is self.watch.registry:
+                self._take_entities()
+            else:
+                self._visit()
+        if self.tables.changes:
+            self.tables.flush()
+
+    def _visit(self) -> None:
+        if self.retired:
+            raise RuntimeError(
+                "a newer Physics has taken over this one's esper world; use the newer one, "
+                "and change settings with physics.configure"
+            )
+        with self.watch.visit() as exists:
+            if not exists:
+                raise RuntimeError(
+                    f"this Physics belongs to the esper world {self.watch.name!r}, which has been "
+                    "deleted; call ecsphys.install() in the new world"
+                )
+            if not self.attached:
+                self.attach()
+            self._take_entities()
+
+    def warn_of_unplaced(self) -> None:
+        """Warn, once each, of shapes with no `Transform`."""
+        for entity, warned in self._unplaced.items():
+            if not warned:
+                self._unplaced[entity] = True
+                warnings.warn(
+                    f"entity {entity} has a Shape or TileMap but no Transform, so it can't collide; "
+                    f"call esper.add_component({entity}, Transform(x, y))",
+                    stacklevel=5,
+                )
+
+    def _take_entities(self) -> None:
+        if self.watch.was_cleared():
+            self._forget_all()
+        changed = [(entity, self.watch.components(entity)) for entity in self.watch.take()]
+        if not changed:
+            return
+        self.revision += 1
+        # All let go before any takes hold, so a component may move from one entity to another.
+        for entity, _ in changed:
+            self._unbind(entity)
+        if len(changed) > 64:
+            self.tables.reserve(sum(entity not in self.row_of for entity, _ in changed))
+        refused: dict[int, Exception] = {}
+        for entity, components in changed:
+            try:
+                self._bind(entity, components)
+            except (TypeError, ValueError) as error:
+                refused[entity] = error
+                self._drop(entity)
+        self.watch.changed.update(refused)
+        self.tables.flush()
+        for refusal in refused.values():
+            raise refusal
+
+    def _forget_all(self) -> None:
+        for entity in list(self.row_of):
+            self._unbind(entity)
+            self._drop(entity)
+        self._unplaced.clear()
+        self.tables.flush(regrid=True)
+        world = self.tables.world
+        world.restored.count = world.spent.count = 0
+        kernels.hits.replace_contacts.run(self.tables.address)
+        self.revision += 1
+        self.clearings += 1
+
+    # Rows
+
+    def _unbind(self, entity: int) -> None:
+        """Give an entity's views their values back. Its row waits for `_bind` or `_drop`."""
+        row = self.row_of.get(entity)
+        if row is None:
+            return
+        transform, body = self.transforms[row], self.bodies[row]
+        transform._table, transform._row = None, self.tables.read_transform(row)
+        if body is not None:
+            body._table, body._row = None, self.tables.read_body(row)
+        if self.forms[row] is not None:
+            self.shape_count -= 1
+            self.tables.maps.pop(row, None)
+            self.contacts[row].__init__()
+            self.cells[row].__init__()
+        if row in self.traits:
+            self._characters.pop(id(self.traits[row][1][-1]), None)
+
+    def _drop(self, entity: int) -> None:
+        row = self.row_of.pop(entity, None)
+        if row is not None:
+            self._set_traits(row, _NO_TRAITS)
+            self.tables.free_row(row)
+            self.transforms[row] = self.bodies[row] = self.forms[row] = None
+            self.contacts[row] = self.cells[row] = None
+
+    def _bind(self, entity: int, components: Mapping[type, Any]) -> None:
+        get, tables = components.get, self.tables
+        transform, body, form = get(Transform), get(Body), get(Shape, get(TileMap))
+        if transform is None and form is not None:
+            self._unplaced.setdefault(entity, False)
+        elif self._unplaced:
+            self._unplaced.pop(entity, None)
+        if transform is None or (form is None and body is None):
+            self._drop(entity)
+            return
+        self._check(entity, components)
+        row = self.row_of.get(entity)
+        if row is None:
+            row = self.row_of[entity] = tables.new_row()
+            if row == len(self.forms):
+                for column in (self.transforms, self.bodies, self.forms, self.contacts, self.cells):
+                    column.append(None)
+        traits = self._set_traits(row, (get(Health), get(Damage), get(Projectile), get(Character)))
+        motion = None if body is None else body._row
+        tables.fill(
+            row, entity, transform._row, motion, 0 if form is None else form._address, traits
+        )
+        tables.changes[row] = tables.changes.get(row, 0) | (transform is not self.transforms[row])
+        self.transforms[row], self.bodies[row], self.forms[row] = transform, body, form
+        transform._table, transform._row = tables, row
+        if body is not None:
+            body._table, body._row = tables, row
+        if form is not None:
+            self.shape_count += 1
+            if TileMap in components:
+                tables.maps[row] = entity
+            self.contacts[row] = self._readout(entity, Contact, get(Contact))
+            self.cells[row] = self._readout(entity, GridCell, get(GridCell))
+
+    def _readout(self, entity: int, kind: type[Contact] | type[GridCell], given: Any) -> Any:
+        """The entity's own `Contact` or `GridCell`. One that another entity has is replaced."""
+        if not isinstance(given, kind) or given._source is not None:
+            given = kind()
+            esper.add_component(entity, given)
+            self.watch.changed.discard(entity)
+        given._source, given._value = self, entity
+        return given
+
+    def _set_traits(self, row: int, components: tuple[Any, ...]) -> int:
+        """Point a row at its rarer components, and give their slot."""
+        slot, before = self.traits.pop(row, (0, _NO_TRAITS))
+        if components == _NO_TRAITS:
+            if slot:
+                self.tables.free_traits(slot)
+            return 0
+        spent = bool(slot) and components[2] is before[2] and self.tables.traits["spent"][slot]
+        slot = slot or self.tables.new_traits()
+        addresses = [0 if each is None else each._address for each in components]
+        self.tables.traits[slot] = (*addresses, *map(bool, addresses), spent)
+        self.traits[row] = slot, components
+        if (character := components[3]) is not None:
+            self._characters[id(character)] = row
+            stance = character._record.stance
+            stance.floor_row = self.row_of.get(stance.floor_entity, -1)
+        return slot
+
+    # What can't be given a row
+
+    def _check(self, entity: int, components: Mapping[type, Any]) -> None:
+        for kind, component in components.items():
+            if type(component) is not kind and kind in WATCHED and not isinstance(component, kind):
+                raise TypeError(
+                    f"entity {entity}'s {kind.__name__} is {component!r}; remove that type_alias"
+                )
+        transform, body = components[Transform], components.get(Body)
+        for view in (transform, body):
+            if view is not None and view._table is not None:
+                self._claim(entity, view)
+        if Character in components and id(components[Character]) in self._characters:
+            raise _shared(entity, "Character", self, self._characters[id(components[Character])])
+        if TileMap in components:
+            if Shape in components:
+                raise ValueError(
+                    f"entity {entity} has both a Shape and a TileMap; give each an entity of its own"
+                )
+            if transform.angle:
+                raise map_error(entity, "angle", transform.angle)
+            if body is not None and (body.spin or not body.kinematic):
+                raise map_error(entity, "spin" if body.spin else "kinematic", body.spin)
+
+    def _claim(self, entity: int, view: Any) -> None:
+        """Free a view from a world that has let go of it without noticing yet, or refuse it."""
+        holder: Store = view._table.owner
+        if holder is not self:
+            with holder.watch.visit() as exists:
+                holder.sync() if exists else holder._retire()
+        if view._table is not None:
+            raise _shared(entity, type(view).__name__, holder, view._row)
+
+    # What Contact and GridCell read
+
+    def hits_of(self, entity: int) -> list[Hit]:
+        return hits_of(self.tables, entity)
+
+    def count_hits_of(self, entity: int) -> int:
+        return kernels.hits.pick_for_entity.run(self.tables.address, entity)
+
+    def cells_of(self, entity: int) -> tuple[Cells, float]:
+        self.sync()
+        if entity not in self.row_of:
+            return (), 0.0
+        filed = kernels.queries.filed_cells.run(self.tables.address, self.row_of[entity])
+        size, left, right, bottom, top = filed
+        return tuple((x, y) for x in range(left, right + 1) for y in range(bottom, top + 1)), size
+
+
+def _shared(entity: int, kind: str, holder: Store, row: int) -> ValueError:
+    other = int(holder.tables.details["entity"][row])
+    return ValueError(
+        f"entity {entity} shares its {kind} with entity {other} of the world {holder.watch.name!r}; "
+        f"give each its own, for example with copy.copy({kind.lower()})"
+    )

@@ -1,0 +1,212 @@
+"""Learns which entities have changed. This is the only file that touches esper's private state.
+
+esper has no hooks, and scanning a world for replaced components takes longer than a step. But it
+tells a per-type set of every addition, replacement and removal. `HookedWatch` swaps those sets for
+ones that take notes, so a change costs the same in a world of any size. If esper's insides are not
+as expected, `ScanningWatch` gets the same answers, slowly, from the public API.
+"""
+
+import contextlib
+import functools
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import esper
+
+from ..components import (
+    Body,
+    Character,
+    Contact,
+    Damage,
+    GridCell,
+    Health,
+    Projectile,
+    Shape,
+    TileMap,
+    Transform,
+)
+
+WATCHED = (Transform, Shape, TileMap, Body, Contact, Health, Damage, Projectile, Character)
+
+_LOOK = -1  # not an entity: it only makes `changed` true
+_NOTHING: Mapping[type, Any] = {}
+
+
+class Watch:
+    """The esper world that was current when this was made."""
+
+    def __init__(self) -> None:
+        self.name = esper.current_world
+        # A name can be deleted and used again. This dict is public, and belongs to one world.
+        self.registry = esper.event_registry
+        self.changed: set[int] = {_LOOK}
+        """True whenever `take` may have something to tell."""
+
+    @contextlib.contextmanager
+    def visit(self) -> Iterator[bool]:
+        """Make this world current for a while. It yields False if the world has been deleted."""
+        current = esper.current_world
+        if esper.event_registry is self.registry or self.name not in esper.list_worlds():
+            yield esper.event_registry is self.registry
+            return
+        esper.switch_world(self.name)
+        try:
+            yield esper.event_registry is self.registry
+        finally:
+            esper.switch_world(current)
+
+    def was_cleared(self) -> bool:
+        """Whether `clear_database` has run since the last `take`."""
+        return False
+
+    def take(self) -> list[int]:
+        """The entities that may have changed since the last call, ascending."""
+        raise NotImplementedError
+
+    def components(self, entity: int) -> Mapping[type, Any]:
+        """An entity's components by type. A deleted one has none, even if esper still lists it."""
+        raise NotImplementedError
+
+    def _drain(self) -> list[int]:
+        self.changed.discard(_LOOK)
+        entities = sorted(self.changed)
+        self.changed.clear()
+        return entities
+
+
+class _Noting(set[int]):
+    """A set of entities that notes those which pass through it."""
+
+    __slots__ = ("notes",)
+
+    def __init__(self, members: Iterable[int], notes: set[int]) -> None:
+        super().__init__(members)
+        self.notes = notes
+
+    def add(self, entity: int) -> None:
+        self.notes.add(entity)
+        set.add(self, entity)
+
+    def discard(self, entity: Any) -> None:
+        self.notes.add(entity)
+        set.discard(self, entity)
+
+    def clear(self) -> None:
+        self.notes.add(_LOOK)
+        set.clear(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return set, (list(self),)
+
+
+class _Members(_Noting):
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        # esper throws a type's set away when it is empty.
+        return True
+
+
+class HookedWatch(Watch):
+    def __init__(self) -> None:
+        super().__init__()
+        self._entities, self._by_type = esper._entities, esper._components
+        self._dead = esper._dead_entities = _Noting(esper._dead_entities, self.changed)
+        self._hook()
+
+    def _hook(self) -> None:
+        for kind in WATCHED:
+            members = self._by_type[kind] = _Members(self._by_type.get(kind, ()), self.changed)
+            self.changed.update(members)
+        self._first_hook = self._by_type[WATCHED[0]]
+
+    def was_cleared(self) -> bool:
+        return self._by_type.get(WATCHED[0]) is not self._first_hook
+
+    def take(self) -> list[int]:
+        if self.was_cleared():
+            self._hook()
+        return self._drain()
+
+    def components(self, entity: int) -> Mapping[type, Any]:
+        return _NOTHING if entity in self._dead else self._entities.get(entity, _NOTHING)
+
+
+class ScanningWatch(Watch):
+    def __init__(self) -> None:
+        super().__init__()
+        self._seen: dict[int, Mapping[type, Any]] = {}
+
+    def was_cleared(self) -> bool:
+        """It shows only once an id is in use again, by an entity with none of its old components."""
+        for entity, then in self._seen.items():
+            if esper.entity_exists(entity):
+                now = self.components(entity)
+                return (
+                    bool(now)
+                    and not esper.has_component(entity, GridCell)
+                    and GridCell in then
+                    and not any(now.get(kind) is then[kind] for kind in then if kind is not Shape)
+                )
+        return False
+
+    def take(self) -> list[int]:
+        entities = {entity for kind in WATCHED for entity, _ in esper.get_component(kind)}
+        for entity in entities | self._seen.keys():
+            now, then = self.components(entity), self._seen.pop(entity, _NOTHING)
+            if any(now.get(kind) is not then.get(kind) for kind in WATCHED):
+                self.changed.add(entity)
+            if now:
+                self._seen[entity] = now
+        changed = self._drain()
+        self.changed.add(_LOOK)
+        return changed
+
+    def components(self, entity: int) -> Mapping[type, Any]:
+        if not esper.entity_exists(entity):
+            return _NOTHING
+        found = ((kind, esper.try_component(entity, kind)) for kind in (*WATCHED, GridCell))
+        return {kind: component for kind, component in found if component is not None}
+
+
+@functools.cache
+def hooks_work() -> bool:
+    """Put this version of esper through every kind of change, in a world made for that."""
+    current, name = esper.current_world, "ecsphys: trying esper"
+    esper.switch_world(name)
+    try:
+        watch = HookedWatch()
+        entity, transform = esper.create_entity(Body()), Transform()
+        told = [watch.take()]
+        esper.add_component(entity, transform)
+        told.append(watch.take())
+        found = watch.components(entity)[Transform] is transform
+        esper.switch_world(current)
+        esper.switch_world(name)
+        for change in (
+            lambda: esper.add_component(entity, Transform()),
+            lambda: esper.remove_component(entity, Body),
+            lambda: esper.add_component(entity, Body()),
+            lambda: esper.try_remove_component(entity, Body),
+            lambda: esper.delete_entity(entity),
+        ):
+            change()
+            told.append(watch.take())
+        gone = not watch.components(entity)
+        esper.clear_database()
+        return (
+            told == [[entity]] * 7
+            and found
+            and gone
+            and bool(watch.changed)
+            and watch.was_cleared()
+        )
+    except (AttributeError, KeyError, TypeError):
+        return False
+    finally:
+        esper.switch_world(current)
+        esper.delete_world(name)
+
+
+def watch_current_world() -> Watch:
+    return HookedWatch() if hooks_work() else ScanningWatch()

@@ -1,0 +1,80 @@
+"""`Vec2`, the vector in every result."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from numpy.typing import NDArray
+
+Point: TypeAlias = Sequence[float] | NDArray[Any]
+"""Two numbers: a `Vec2`, a tuple, a list or an array."""
+
+
+class Vec2(NamedTuple):
+    """A 2D vector. It is a tuple, but `+`, `-`, `*` and `/` do arithmetic."""
+
+    x: float
+    y: float
+
+    def __add__(self, other: Point) -> "Vec2":  # type: ignore[override]
+        x, y = other
+        return Vec2(self.x + x, self.y + y)
+
+    def __radd__(self, other: Point) -> "Vec2":
+        return self + other
+
+    def __sub__(self, other: Point) -> "Vec2":
+        x, y = other
+        return Vec2(self.x - x, self.y - y)
+
+    def __rsub__(self, other: Point) -> "Vec2":
+        return -self + other
+
+    def __mul__(self, factor: float) -> "Vec2":  # type: ignore[override]
+        return Vec2(self.x * factor, self.y * factor)
+
+    def __rmul__(self, factor: float) -> "Vec2":  # type: ignore[override]
+        return self * factor
+
+    def __truediv__(self, divisor: float) -> "Vec2":
+        return Vec2(self.x / divisor, self.y / divisor)
+
+    def __neg__(self) -> "Vec2":
+        return Vec2(0.0 - self.x, 0.0 - self.y)
+
+    def __abs__(self) -> float:
+        return self.length
+
+    @property
+    def length(self) -> float:
+        """The distance from zero."""
+        return math.hypot(self.x, self.y)
+
+    @property
+    def angle(self) -> float:
+        """The direction, in radians counter-clockwise from the x axis."""
+        return math.atan2(self.y, self.x)
+
+    def normalized(self) -> "Vec2":
+        """The same direction with length 1. Zero stays zero."""
+        length = self.length
+        return self / length if length else self
+
+    def dot(self, other: Point) -> float:
+        """The dot product."""
+        x, y = other
+        return float(self.x * x + self.y * y)
+
+    def perpendicular(self) -> "Vec2":
+        """A quarter turn counter-clockwise."""
+        return Vec2(0.0 - self.y, self.x)
+
+    def project(self, onto: Point) -> "Vec2":
+        """The part of this vector that lies along `onto`. Zero if `onto` is zero."""
+        axis = Vec2(*onto).normalized()
+        return axis * self.dot(axis)
+
+    def rotated(self, angle: float) -> "Vec2":
+        """Turned counter-clockwise by `angle` radians."""
+        cos, sin = math.cos(angle), math.sin(angle)
+        return Vec2(self.x * cos - self.y * sin, self.x * sin + self.y * cos)
