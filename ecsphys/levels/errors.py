@@ -1,0 +1,41 @@
+"""The loaders' one error, and how it learns where it happened."""
+
+import reprlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class LevelError(ValueError):
+    """A level can't be loaded. The message names the file, the place in it and the cause."""
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Put `place` in front of any `LevelError`, so that it reads "file: layer: object: cause"."""
+    try:
+        yield
+    except LevelError as error:
+        error.args = (f"{place}: {error}",)
+        raise
+
+
+@contextmanager
+def component_checks() -> Iterator[None]:
+    """Report a value that a component refuses as a fault of the level."""
+    try:
+        yield
+    except (ValueError, TypeError) as error:
+        raise LevelError(str(error)) from error
+
+
+def brief(value: object) -> str:
+    """A repr that stays short whatever a file holds."""
+    return reprlib.repr(value)
+
+
+def unknown(what: str, name: object, choices: Iterable[object]) -> LevelError:
+    """The error for a name that the file doesn't have, listing those that it has."""
+    listed = ", ".join(repr(choice) for choice in dict.fromkeys(choices))
+    return LevelError(
+        f"no {what} {name!r}; " + (f"choose from {listed}" if listed else "it has none")
+    )

@@ -1,0 +1,207 @@
+"""From a layer of cells to tile maps, and to shapes for the cells that no `Tile` fits."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..components import Shape, Tile, TileMap
+from .builder import Builder
+from .errors import LevelError, component_checks
+from .figures import Affine, Point, rectangle
+from .frame import Frame
+from .level import LevelObject
+from .limits import MAX_CELL_VALUES
+from .matching import matching_tile
+from .names import LayerPath, spelled
+from .options import Options
+from .patches import Codes, Patch, rectangles
+from .shapes import Part
+
+# Sorting and searching a band at a time keeps both the time linear and the scratch arrays small.
+_BAND_CELLS = 2**16
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Stamp:
+    """What one cell value puts in the world. Lengths are the file's pixels."""
+
+    parts: list[Part]
+    """Relative to the middle of the box that the tile is drawn in."""
+    size: Point
+    shift: Point = (0.0, 0.0)
+    """From the cell's middle to the box's."""
+    separate: bool
+    tile: int
+    class_name: str
+    properties: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class GridLayer:
+    """The cells of one layer, and what their values mean."""
+
+    path: LayerPath
+    frame: Frame
+    origin: Point
+    cell: Point
+    patches: list[Patch]
+    stamps: dict[int, Stamp] = field(default_factory=dict)
+
+    def pixel(self, column: float, row: float, shift: Point = (0.0, 0.0)) -> Point:
+        return (
+            self.origin[0] + column * self.cell[0] + shift[0],
+            self.origin[1] + row * self.cell[1] + shift[1],
+        )
+
+    def describe(self, column: int, row: int, stamp: Stamp) -> LevelObject:
+        return LevelObject(
+            class_name=stamp.class_name,
+            properties=dict(stamp.properties),
+            layer=spelled(self.path),
+            position=self.frame.to_world(self.pixel(column + 0.5, row + 0.5)),
+            center=self.frame.to_world(self.pixel(column + 0.5, row + 0.5, stamp.shift)),
+            size=self.frame.scaled(stamp.size),
+            tile=stamp.tile,
+            cell=(column, row),
+        )
+
+    def tile_at(self, point: Point) -> LevelObject | None:
+        x, y = self.frame.to_file(point)
+        column, row = (x - self.origin[0]) // self.cell[0], (y - self.origin[1]) // self.cell[1]
+        for patch in self.patches:
+            if patch.column <= column < patch.end_column and patch.row <= row < patch.end_row:
+                code = int(patch.codes[int(row) - patch.row, int(column) - patch.column])
+                if code:
+                    return self.describe(int(column), int(row), self.stamps[code])
+        return None
+
+
+class _Sheet(NamedTuple):
+    """What the cells of one tile map have in common."""
+
+    options: Options
+    shift: Point
+
+
+def add_grid_layer(builder: Builder, layer: GridLayer, stamp_of: Callable[[int], Stamp]) -> None:
+    """Build a layer. Python runs per distinct value and per cell that needs an entity, no more."""
+    builder.draft.tile_finders.append((layer.path, layer.tile_at))
+    placed: dict[int, tuple[dict[_Sheet, Tile], list[Shape]]] = {}
+    for patch in layer.patches:
+        counts = _census(patch.codes)
+        sheets: dict[_Sheet, dict[int, Tile]] = {}
+        singles: dict[int, list[Shape]] = {}
+        for code in sorted(counts):
+            if code not in placed:
+                layer.stamps[code] = stamp_of(code)
+                placed[code] = _split(builder, layer.stamps[code], layer.cell)
+            tiles, shapes = placed[code]
+            for sheet, tile in tiles.items():
+                sheets.setdefault(sheet, {})[code] = tile
+            if shapes or layer.stamps[code].separate:
+                singles[code] = shapes
+
+        builder.tile_map_cells.spend(len(sheets) * patch.codes.size)
+        builder.entities.check(sum(counts[code] * len(singles[code]) for code in singles))
+        builder.objects.check(sum(counts[code] for code in singles if layer.stamps[code].separate))
+        add_sheet = _add_tile_map if layer.cell[0] == layer.cell[1] else _add_boxes
+        for sheet, table in sheets.items():
+            add_sheet(builder, layer, patch, sheet, _translate(patch.codes, table))
+        if singles:
+            _add_singles(builder, layer, patch, singles)
+
+
+def _split(builder: Builder, stamp: Stamp, cell: Point) -> tuple[dict[_Sheet, Tile], list[Shape]]:
+    """Divide a stamp into what tile maps can hold and what needs shapes."""
+    tiles: dict[_Sheet, Tile] = {}
+    rest = []
+    for part in stamp.parts:
+        tile = matching_tile(part, cell) if stamp.size == cell and not stamp.separate else None
+        if cell[0] != cell[1] and tile not in (Tile.FULL, Tile.ONE_WAY):
+            tile = None
+        # `Tile.ONE_WAY` says so by itself, and can share a map with solid tiles.
+        sheet = _Sheet(Options(**part.options.for_tile_map()), stamp.shift)
+        if tile is None or sheet in tiles:
+            rest.append(part)
+        else:
+            tiles[sheet] = tile
+    return tiles, builder.shapes(rest)
+
+
+def _add_tile_map(
+    builder: Builder, layer: GridLayer, patch: Patch, sheet: _Sheet, tiles: NDArray[np.uint8]
+) -> None:
+    corner = layer.frame.to_world(layer.pixel(patch.column, patch.end_row, sheet.shift))
+    with component_checks():
+        size = layer.cell[0] * layer.frame.scale
+        tile_map = TileMap(tiles[::-1], size, **sheet.options.for_tile_map())
+    builder.add(layer.path, [tile_map], corner)
+
+
+def _add_boxes(
+    builder: Builder, layer: GridLayer, patch: Patch, sheet: _Sheet, tiles: NDArray[np.uint8]
+) -> None:
+    """Stand in for a tile map, whose cells are square, with a box per block of cells."""
+    for tile, one_way in ((Tile.FULL, False), (Tile.ONE_WAY, True)):
+        options = sheet.options.with_keywords({"one_way": one_way})
+        blocks = rectangles(tiles == tile, stack=not one_way)
+        builder.entities.check(len(blocks))
+        for column, row, columns, rows in blocks.tolist():
+            if one_way:
+                rows = 0
+            width, height = columns * layer.cell[0], rows * layer.cell[1]
+            box = rectangle(width, height).moved(Affine(dx=-width / 2, dy=-height / 2))
+            middle = patch.column + column + columns / 2, patch.row + row + rows / 2
+            at = layer.frame.to_world(layer.pixel(*middle, sheet.shift))
+            builder.add(layer.path, builder.shapes([Part((box,), options)]), at)
+
+
+def _add_singles(
+    builder: Builder, layer: GridLayer, patch: Patch, singles: Mapping[int, list[Shape]]
+) -> None:
+    rows, columns = np.nonzero(_translate(patch.codes, dict.fromkeys(singles, 1)))
+    for column, row, code in zip(
+        (columns + patch.column).tolist(),
+        (rows + patch.row).tolist(),
+        patch.codes[rows, columns].tolist(),
+        strict=True,
+    ):
+        stamp = layer.stamps[code]
+        if stamp.separate:
+            builder.add_object(layer.path, layer.describe(column, row, stamp), singles[code])
+        else:
+            at = layer.frame.to_world(layer.pixel(column + 0.5, row + 0.5, stamp.shift))
+            builder.add(layer.path, singles[code], at)
+
+
+def _bands(cells: int) -> Iterator[slice]:
+    return (slice(start, start + _BAND_CELLS) for start in range(0, cells, _BAND_CELLS))
+
+
+def _census(codes: Codes) -> Counter[int]:
+    """How many cells hold each value but 0."""
+    counts: Counter[int] = Counter()
+    flat = codes.ravel()
+    for band in _bands(flat.size):
+        values, times = np.unique(flat[band], return_counts=True)
+        counts.update(dict(zip(values.tolist(), times.tolist(), strict=True)))
+        if len(counts) > MAX_CELL_VALUES:
+            raise LevelError(f"there are over {MAX_CELL_VALUES:,} different tiles; split the layer")
+    del counts[0]
+    return counts
+
+
+def _translate(codes: Codes, table: Mapping[int, int]) -> NDArray[np.uint8]:
+    """`table[code]` for every cell, or 0. Codes carry flip bits, so they can't index an array."""
+    keys = np.array(sorted(table), np.uint32)
+    values = np.array([table[key] for key in keys.tolist()], np.uint8)
+    flat = codes.ravel()
+    result = np.empty(flat.size, np.uint8)
+    for band in _bands(flat.size):
+        index = np.searchsorted(keys[:-1], flat[band])
+        result[band] = np.where(keys[index] == flat[band], values[index], 0)
+    return result.reshape(codes.shape)

@@ -1,0 +1,163 @@
+"""What a loader returns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import esper
+
+from ..components import Shape, TileMap, Transform
+from ..vector import Vec2
+from .errors import LevelError, within
+from .figures import Point
+from .names import LayerPath, layers_named, spelled
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LevelObject:
+    """A Tiled object, an LDtk entity or a single tile. Places and sizes are in world pixels."""
+
+    name: str = ""
+    class_name: str = ""
+    """Tiled's class or type, or LDtk's identifier."""
+    properties: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    """Its own, over those of its template and its tile. Numbers in them are not scaled."""
+    layer: str
+    """The layer's name, after those of its groups: "World/Coins"."""
+    position: Vec2
+    """The point that the editor places it by: the spawn point. For a tile, its cell's centre."""
+    center: Vec2
+    """The middle of its box: where its entities' `Transform`s start, and where a sprite goes."""
+    size: Vec2
+    """Its box, before it is turned."""
+    angle: float = 0.0
+    """Radians, counter-clockwise."""
+    points: tuple[Vec2, ...] = ()
+    """A polygon's or polyline's points, as for a patrol route."""
+    id: int | str | None = None
+    """Tiled's object id or LDtk's iid, by which properties refer to it."""
+    tile: int | None = None
+    """Its id in its Tiled tileset, or its IntGrid value."""
+    cell: tuple[int, int] | None = None
+    """A tile's (column, row) as the editor counts them, from the top left."""
+    entities: tuple[int, ...] = ()
+    """The entities made for it: none for a point, several if its shapes differ in options."""
+
+    @property
+    def entity(self) -> int:
+        """Its one entity."""
+        if len(self.entities) != 1:
+            raise LevelError(
+                f"the object {self.name or self.class_name or self.id or self.cell!r} in layer "
+                f"{self.layer!r} has {len(self.entities)} entities, not one; use .entities"
+            )
+        return self.entities[0]
+
+
+@dataclass(slots=True)
+class Draft:
+    """A level that is fully built and checked, but has no entities yet."""
+
+    path: Path
+    name: str
+    size: Vec2
+    bounds: tuple[float, float, float, float]
+    properties: Mapping[str, Any]
+    layers: list[LayerPath] = field(default_factory=list)
+    colliders: list[tuple[LayerPath, Transform, Shape | TileMap]] = field(default_factory=list)
+    objects: list[tuple[LayerPath, LevelObject, slice]] = field(default_factory=list)
+    """Each with the place of its own in `colliders`."""
+    tile_finders: list[tuple[LayerPath, Callable[[Point], LevelObject | None]]] = field(
+        default_factory=list
+    )
+
+
+class _Member:
+    """Marks one level's entities. An id can't: `clear_database()` gives it out again."""
+
+
+class Level:
+    """A loaded level. `load_tiled` and `load_ldtk` make one."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._world = esper.current_world
+        self._member = _Member()
+        self._layers = draft.layers
+        self._tile_finders = draft.tile_finders
+
+        self.path = draft.path
+        self.name = draft.name
+        """The LDtk level's identifier, or the Tiled file's name without its suffix."""
+        self.size = draft.size
+        """The map's width and height in world pixels."""
+        self.bounds = draft.bounds
+        """Its (left, bottom, right, top) in the world, with any chunks of an infinite map."""
+        self.properties = draft.properties
+        self.layers = [spelled(path) for path in draft.layers]
+        """The layers that were loaded."""
+
+        created = tuple(
+            esper.create_entity(transform, collider, self._member)
+            for _, transform, collider in draft.colliders
+        )
+        self._entities = list(zip((path for path, _, _ in draft.colliders), created, strict=True))
+        self._objects = [
+            (path, replace(item, entities=created[own])) for path, item, own in draft.objects
+        ]
+        self._owners = {entity: item for _, item in self._objects for entity in item.entities}
+        self.entities = list(created)
+        """Every entity that the load made, also those deleted since."""
+        self.objects = [item for _, item in self._objects]
+        """The objects and separate tiles of the loaded layers, in the file's order."""
+
+    def __repr__(self) -> str:
+        return f"<Level {self.name!r}: {len(self.entities)} entities, {len(self.objects)} objects>"
+
+    def entities_in(self, layer: str) -> list[int]:
+        """The entities of one layer or group."""
+        paths = self._named(layer)
+        return [entity for path, entity in self._entities if path in paths]
+
+    def find(
+        self, name: str | None = None, *, class_name: str | None = None, layer: str | None = None
+    ) -> list[LevelObject]:
+        """The objects that match everything given."""
+        paths = self._named(layer)
+        return [
+            item
+            for path, item in self._objects
+            if path in paths and name in (None, item.name) and class_name in (None, item.class_name)
+        ]
+
+    def object_of(self, entity: int) -> LevelObject | None:
+        """The object that an entity was made for, such as a hit's `other`."""
+        return self._owners.get(entity)
+
+    def tile_at(self, point: Sequence[float], layer: str | None = None) -> LevelObject | None:
+        """The topmost tile painted in the cell under a point, as loaded, without its entities."""
+        paths = self._named(layer)
+        for path, finder in reversed(self._tile_finders):
+            if path in paths and (tile := finder((point[0], point[1]))):
+                return tile
+        return None
+
+    def unload(self) -> None:
+        """Delete what is left of the level's entities, at their world's next `esper.process()`."""
+        current = esper.current_world
+        # Switching to a deleted world would create it again.
+        if self._world != current and self._world not in esper.list_worlds():
+            return
+        esper.switch_world(self._world)
+        try:
+            for _, entity in self._entities:
+                if esper.try_component(entity, _Member) is self._member:
+                    esper.delete_entity(entity)
+        finally:
+            esper.switch_world(current)
+
+    def _named(self, layer: str | None) -> set[LayerPath]:
+        if layer is None:
+            return set(self._layers)
+        with within(f"{self.path}, as loaded"):
+            return layers_named(layer, self._layers)

@@ -1,0 +1,46 @@
+"""Every limit and tolerance of the loaders. docs/levels.md states them."""
+
+MAX_FILE_BYTES = 64 * 2**20
+"""The size of any one file."""
+
+MAX_CELLS = 2**26
+"""Cells in all the layers of one load, which bounds inflated data at four bytes a cell."""
+
+MAX_TILE_MAP_CELLS = 2**28
+"""Cells in all the tile maps of one load. A layer makes one map per set of options."""
+
+MAX_CELL_VALUES = 2**16
+"""Different values in one grid, flips included. Each costs Python objects."""
+
+MAX_OBJECT_POINTS = 2_000_000
+"""Points in all the objects of one load. Templates and tiles multiply those in the file."""
+
+MAX_ENTITIES = 500_000
+"""Entities, and also objects, from one load."""
+
+MAX_XML_ELEMENTS = 1_000_000
+"""Elements in one XML file, not counting the cells of a `<tile>` list."""
+
+MAX_DEPTH = 64
+"""Nesting of XML elements, layer groups and templates."""
+
+MAX_OUTLINE_POINTS = 4096
+"""Points of one polygon or polyline, and also the times that a polygon crosses itself."""
+
+MAX_NUMBER = 1e9
+"""Any position or size, in a file or in the world."""
+
+CLOSING_PIXELS = 1.0
+"""A polyline whose ends are nearer than this was meant to be closed."""
+
+ELLIPSE_SIDES = 48
+"""Sides of the polygon that stands in for an ellipse: it loses 0.3% of the area."""
+
+
+def snap_distance(side: float) -> float:
+    """A vertex nearer than this to the edge of a tile `side` pixels across was meant to be on it.
+
+    Half a pixel; less in a tiny tile, and more in a large one, which is drawn zoomed out. Never a
+    whole pixel, so that a deliberate inset survives.
+    """
+    return min(max(0.5, side / 128), side / 16, 0.95)

@@ -1,0 +1,87 @@
+"""The tilesets and templates that one map refers to, each read once."""
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import LevelError, within
+from ..fields import Fields
+from ..files import beside
+from ..limits import MAX_DEPTH
+from .documents import read_document
+from .outlines import SHAPE_FIELDS
+from .properties import class_of, properties_of
+from .tilesets import Palette, Tileset
+
+
+class Instance(NamedTuple):
+    """An object with its template filled in."""
+
+    fields: Fields
+    properties: dict[str, Any]
+    palette: Palette
+    """The tilesets of whichever file gave it its gid."""
+
+
+class Library:
+    def __init__(self) -> None:
+        self._tilesets: dict[str, Tileset] = {}
+        self._templates: dict[str, Instance] = {}
+        self._including: list[str] = []
+
+    def palette(self, references: list[Fields], file: Path) -> Palette:
+        """The tilesets that `file` embeds or points to."""
+        return Palette(
+            {it.integer("firstgid", 1, least=1): self._tileset(it, file) for it in references}
+        )
+
+    def instance(self, item: Fields, file: Path, palette: Palette) -> Instance:
+        """An object of `file`, which wins over its template field by field."""
+        if not item.text("template", ""):
+            return Instance(item, properties_of(item), palette)
+        template = self._template(beside(file, item.text("template")))
+        inherited = dict(template.fields.raw)
+        if any(key in item for key in SHAPE_FIELDS):
+            inherited = {key: it for key, it in inherited.items() if key not in SHAPE_FIELDS}
+        # The two files may keep the class under different names.
+        class_name = class_of(item) or class_of(template.fields)
+        return Instance(
+            Fields({**inherited, **item.raw, "class": class_name}),
+            {**template.properties, **properties_of(item)},
+            palette if "gid" in item else template.palette,
+        )
+
+    def _tile_shape(self, item: Fields, file: Path) -> tuple[Fields, dict[str, Any]]:
+        return self.instance(item, file, Palette({}))[:2]
+
+    def _tileset(self, reference: Fields, owner: Path) -> Tileset:
+        if "source" not in reference:
+            return Tileset(reference, owner, self._tile_shape)
+        file = beside(owner, reference.text("source"))
+        key = os.path.abspath(file)
+        if key not in self._tilesets:
+            with within(f"tileset {file}"):
+                self._tilesets[key] = Tileset(
+                    read_document(file, "tileset"), file, self._tile_shape
+                )
+        return self._tilesets[key]
+
+    def _template(self, file: Path) -> Instance:
+        key = os.path.abspath(file)
+        if key not in self._templates:
+            with within(f"template {file}"):
+                if key in self._including:
+                    raise LevelError("it includes itself; remove its object's own template")
+                if len(self._including) == MAX_DEPTH:
+                    raise LevelError(
+                        f"templates are nested more than {MAX_DEPTH} deep; detach some"
+                    )
+                self._including.append(key)
+                document = read_document(file, "template")
+                if "object" not in document:
+                    raise LevelError("it has no object; save it again from Tiled")
+                tilesets = [document.child("tileset")] if "tileset" in document else []
+                palette = self.palette(tilesets, file)
+                self._templates[key] = self.instance(document.child("object"), file, palette)
+                self._including.pop()
+        return self._templates[key]
