@@ -4,7 +4,8 @@ import dataclasses
 from typing import Any
 
 import esper
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import checks, kernels
 from .config import Config
@@ -73,7 +74,7 @@ class Physics(Queries):
         """Counts, and the time that each stage of the latest step took."""
         self._store.sync()
         world = self._world
-        entries = kernels.queries.count_entries.run(self._address)
+        entries = kernels.cells.count_entries.run(self._address, False)
         return Stats(
             shapes=self._store.shape_count,
             bodies=world.movers.count,
@@ -95,6 +96,14 @@ class Physics(Queries):
     def contacts(self) -> ContactArrays:
         """`hits` as arrays."""
         return contacts.contact_arrays(self._current_tables())
+
+    def cells(self) -> NDArray[np.float64]:
+        """The (left, bottom, size) of each grid cell that has a shape in it, for debug drawing."""
+        self._store.sync()
+        kernels.cells.count_entries.run(self._address, True)
+        cells = self._world.cells.copy(np.dtype((np.float64, 3))).reshape(-1, 3)
+        cells = cells[np.lexsort(cells.T)]
+        return cells[np.diff(cells, axis=0, prepend=np.nan).any(axis=1)]
 
     def set_positions(self, entities: ArrayLike, positions: ArrayLike) -> None:
         """Teleport many entities. If any id or value is bad, nothing changes."""

@@ -1,9 +1,8 @@
 """Casts and overlap tests for the game, and `collide`."""
 
 from .escape import deepest_meeting, find_escape
-from .grid import cells_of
 from .pieces import witness
-from .records import NO_TILE, PROJECTILE, ROLES, SENSOR, SOLIDS, Form
+from .records import NO_TILE, SENSOR, SOLIDS, Form
 from .runtime import Vec, entry, inline, kernel
 from .scene import clear_others, gather, gather_row, list_nearby, move_origin, set_shape
 from .shelves import file_movers
@@ -11,7 +10,7 @@ from .sweep import sweep
 from .tiles import named_cell
 from .tolerances import FAR, FLAT, GATHER_MARGIN
 from .vectors import ZERO, heading, length, unit
-from .world import LEVELS, TOO_MANY_TILES, Answer, Strike, World
+from .world import TOO_MANY_TILES, Answer, Strike, World
 
 _UNTURNED = Vec(1.0, 0.0)
 
@@ -139,28 +138,3 @@ def collide_forms(
         escape = find_escape(world, FAR)[1]
         depth, normal = length(escape), unit(escape)
     return depth, normal.x, normal.y, x + point.x, y + point.y
-
-
-@entry
-def filed_cells(world: World, index: int) -> tuple[float, int, int, int, int]:
-    """The size of a row's cells, then their first and last column and row. Size 0 if unfiled."""
-    if not world.filed or world.changed_since_filed:
-        file_movers(world)
-    filing = world.filings[index]
-    if not world.rows[index].flags & ROLES & ~PROJECTILE:
-        return 0.0, 0, -1, 0, -1
-    level = world.levels[filing.shelf * LEVELS + filing.level]
-    left, right, bottom, top = cells_of(world, level, filing)
-    return level.size, left, right, bottom, top
-
-
-@entry
-def count_entries(world: World) -> int:
-    """How many cells the shapes are filed in, all told."""
-    if not world.filed or world.changed_since_filed:
-        file_movers(world)
-    count = 0
-    for level in world.live:
-        for index in range(level.count):
-            count += world.filings[level.entries[index].row].shelf == level.shelf
-    return count

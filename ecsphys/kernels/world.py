@@ -284,6 +284,12 @@ class Answer(Struct):
 
 
 @struct
+class Cell(Struct):
+    corner: Vec
+    size: float
+
+
+@struct
 class World(Struct):
     # Settings
     gravity: Vec
@@ -359,3 +365,4 @@ class World(Struct):
     picked: Table[Contact]
     entities: Table[int]
     struck: Table[Answer]
+    cells: Table[Cell]

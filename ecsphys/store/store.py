@@ -276,7 +276,7 @@ class Store:
         self.sync()
         if entity not in self.row_of:
             return (), 0.0
-        filed = kernels.queries.filed_cells.run(self.tables.address, self.row_of[entity])
+        filed = kernels.cells.filed_cells.run(self.tables.address, self.row_of[entity])
         size, left, right, bottom, top = filed
         return tuple((x, y) for x in range(left, right + 1) for y in range(bottom, top + 1)), size
 
