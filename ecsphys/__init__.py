@@ -22,6 +22,7 @@ from .components import (
 )
 from .config import Config
 from .errors import LimitError
+from .levels import Level, LevelError, LevelObject, load_ldtk, load_tiled
 from .physics import Physics, install
 from .results import BodyArrays, CastHit, ContactArrays, Hit, Overlap, RayArrays, Stats
 from .store.bulk import ShapeArrays
@@ -56,6 +57,9 @@ __all__ = [
     "GridUpdateSystem",
     "Health",
     "Hit",
+    "Level",
+    "LevelError",
+    "LevelObject",
     "LimitError",
     "MotionSystem",
     "Overlap",
@@ -76,4 +80,6 @@ __all__ = [
     "Vec2",
     "collide",
     "install",
+    "load_ldtk",
+    "load_tiled",
 ]

@@ -23,8 +23,11 @@ _numbers = itertools.count()
 def fresh_world():
     esper.switch_world(f"test {next(_numbers)}")
     yield
-    esper.switch_world("default")
     for name in esper.list_worlds():
+        esper.switch_world(name)
+        # esper complains of a handler that is collected while another world is current.
+        esper.event_registry.clear()
+        esper.switch_world("default")
         if name != "default":
             esper.delete_world(name)
 
