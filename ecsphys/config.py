@@ -62,18 +62,19 @@ class Config:
             object.__setattr__(self, name, value)
 
     @classmethod
-    def from_toml(cls, path: str | os.PathLike[str]) -> Self:
+    def from_toml(cls, path: str | os.PathLike[str], *, base: "Config | None" = None) -> Self:
         """Read the settings at the top level of a TOML file, or in its `[ecsphys]` table.
 
-        Other tables are left alone, so the file may be the game's own. Faults in it are raised as
-        `ValueError`, with the file's name.
+        What it doesn't set comes from `base`, if given. Other tables are left alone, so the file
+        may be the game's own. Faults in it are raised as `ValueError`, with the file's name.
         """
+        given = {} if base is None else vars(checks.instance("base", base, Config))
         with open(os.fspath(path), "rb") as file:
             content = file.read(_LARGEST_FILE + 1)
         try:
             if len(content) > _LARGEST_FILE:
                 raise ValueError("it is over 1 MiB, too large for a config")
-            return cls(**cls._settings_in(tomllib.loads(_decode(content))))
+            return cls(**given | cls._settings_in(tomllib.loads(_decode(content))))
         except RecursionError:
             raise ValueError(f"{path}: it is nested too deeply for a config") from None
         except (TypeError, ValueError) as error:

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 STATE_VERSION = 1
 """Raise it when a component's state changes, and teach `_restore` the old one."""
@@ -11,7 +11,9 @@ STATE_VERSION = 1
 class Component:
     """A component's value is `_state()`: plain data, with nothing of the arrays' layout."""
 
-    __slots__ = ()
+    # mypy would take the checked attributes of subclasses for ones missing from their slots.
+    if not TYPE_CHECKING:
+        __slots__ = ()
     _names: ClassVar[tuple[str, ...]] = ()
 
     def __init_subclass__(cls) -> None:

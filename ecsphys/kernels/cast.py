@@ -3,7 +3,6 @@
 import math
 from typing import NamedTuple
 
-from .pieces import in_quadrant
 from .runtime import Vec, inline, kernel
 from .separation import circle_gap, separation
 from .tolerances import CAST_DEPTH, FAR, MAX_NEWTON_STEPS
@@ -90,7 +89,9 @@ def _cast_bowl(scene: Scene, a: Piece, b: Piece, start: Vec, delta: Vec) -> Cast
         order = _crossings(offset, delta, bend + target)[1] if bend > 0.0 else FAR
         if 0.0 <= order <= min(first.order, scene.limit):
             normal = -unit(offset + delta * order)
-            if in_quadrant(b, -normal, 0.0):
+            # Sliding over the tile's back, a vertex grazes the circle without meeting the tile.
+            there = separation(scene, a, b, corner, start + delta * order, FAR)
+            if there.depth >= target - 2.0 * scene.tolerance:
                 when = _touch_time(order, target - rest, normal, delta)
                 first = Cast(order, when, 0.0, normal, bend, False)
     return first

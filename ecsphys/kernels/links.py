@@ -14,8 +14,8 @@ from .records import (
 )
 from .rows import gravity_of, surface_velocity, traits_of
 from .runtime import Vec, inline, kernel
-from .tolerances import CEILING
-from .vectors import ZERO, dot, is_zero, length, perpendicular, unit
+from .tolerances import CEILING, OVER_RELAXATION
+from .vectors import ZERO, dot, is_zero, perpendicular, unit
 from .world import Link, World
 
 
@@ -84,6 +84,18 @@ def _follow_arc(world: World, link: Link, contact: Contact, closing: float) -> N
 def _add_link(world: World, number: int, a: int, b: int, normal: Vec) -> None:
     contact, first, second = world.contacts[number], world.rows[a], world.rows[b]
     anchored = not second.flags & DYNAMIC
+    bounce, lively = bounce_of(first.form, second.form), 0.0
+    if bounce > 0.0:
+        lively = max(
+            resting_speed(gravity_of(world, a), world.dt),
+            resting_speed(gravity_of(world, b), world.dt),
+        )
+        # Bodies that will bounce when they meet must not be slowed before they do.
+        if (
+            not contact.flags & REPORTED
+            and abs(dot(first.velocity - second.velocity, normal)) >= lively
+        ):
+            return
     link = world.anchors.push() if anchored else world.links.push()
     link.a, link.b = mover_of(world, a), 0 if anchored else mover_of(world, b)
     link.contact, link.normal, link.overlap = number, normal, contact.overlap
@@ -92,7 +104,7 @@ def _add_link(world: World, number: int, a: int, b: int, normal: Vec) -> None:
         contact.rub,
         contact.flags & REPORTED != 0,
     )
-    link.friction, bounce = friction_of(first.form, second.form), bounce_of(first.form, second.form)
+    link.friction, link.nudge = friction_of(first.form, second.form), contact.nudge
     walking = (first.flags | second.flags) & WALKS != 0
     if walking:
         _suit_characters(world, link, a, b, link.touching and not anchored)
@@ -112,18 +124,17 @@ def _add_link(world: World, number: int, a: int, b: int, normal: Vec) -> None:
         # The character's own rules have dealt with its speed. This only resists other bodies.
         link.target, link.rebound = min(link.target, carried - closing), carried - max(closing, 0.0)
     if bounce > 0.0 and link.touching:
-        own_gravity, other_gravity = gravity_of(world, a), gravity_of(world, b)
-        strongest = own_gravity if length(own_gravity) > length(other_gravity) else other_gravity
-        link.bounces = abs(closing) > resting_speed(strongest, world.dt)
+        link.bounces = abs(closing) > lively
         if link.bounces:
             link.friction = link.impulse = link.rub = 0.0
             # Letting a parting pair be turned round as well keeps the energy of elastic clusters.
             link.rebound += bounce * closing
         if link.bounces and closing > 0.0:
-            pull = dot(other_gravity - own_gravity, link.normal)
+            pull = dot(gravity_of(world, b) - gravity_of(world, a), link.normal)
             depth = min(max(link.overlap, 0.0), closing * world.dt)
             speed = bounce * speed_at_touch(closing, pull, depth, world.dt) + 0.5 * pull * world.dt
             link.rebound = carried + max(speed, 0.0)
+    link.haste = OVER_RELAXATION if link.impulse > 0.0 else 1.0
     on_arc = contact.bend > 0.0 and contact.flags & DEEPEST != 0 and anchored
     if on_arc and link.overlap > 0.0 and closing > 0.0 and not link.bounces and not walking:
         _follow_arc(world, link, contact, closing)
@@ -159,6 +170,7 @@ def link_contacts(world: World) -> None:
     for number in range(len(world.links)):
         link = world.links[number]
         if world.solving[link.a].links + world.solving[link.b].links == 2:
+            link.nudge = 0.0
             world.lone_links.append(link)
         else:
             if kept != number:

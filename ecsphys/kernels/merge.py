@@ -113,6 +113,7 @@ def _continue_pair(world: World, first: int, start: int, stop: int, scale: float
                     flags |= REPORTED
                 if old.flags & flags & SOLID and not flags & SHOVES:
                     contact.impulse, contact.rub = old.impulse * scale, old.rub * scale
+                    contact.nudge = old.nudge
         if before & REPORTED:
             flags |= before & (HURT_ENTITY | HURT_OTHER)
             flags &= ~REPORTED if flags & STARTED_INSIDE else -1

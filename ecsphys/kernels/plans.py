@@ -6,6 +6,7 @@ plan is exchanged with its body's state, and afterwards exchanged back.
 
 from .character import plan_character
 from .flight import fly
+from .grid import high_of, low_of, search
 from .records import (
     DYNAMIC,
     SENSOR,
@@ -19,8 +20,10 @@ from .runtime import Vec, inline, kernel
 from .scene import gather, set_body
 from .tolerances import FLAT, GATHER_MARGIN
 from .touch import touch_gathered
-from .vectors import ZERO, is_zero, length
-from .world import Plan, World
+from .vectors import ZERO, is_zero, length, lower, upper
+from .world import DRIVEN_SHELF, STATIC_TIERS, Plan, World
+
+_SHORT_MOVE = 64.0  # the bounds of a longer one would cover much that it misses
 
 
 @inline
@@ -77,13 +80,24 @@ def _fly_plan(world: World, plan: Plan) -> None:
     plan.spent = flight.stopped and scene.strict
 
 
+@inline
+def _passes_anything(world: World, index: int) -> bool:
+    """Most fast bodies are in the open, and one search of their move's bounds shows that."""
+    filing, back = world.filings[index], -move_of(world, index)
+    if length(back) > _SHORT_MOVE:
+        return True
+    low, high = low_of(filing) + lower(back, ZERO), high_of(filing) + upper(back, ZERO)
+    search(world, STATIC_TIERS | 1 << DRIVEN_SHELF, low, high)
+    return len(world.found) > 0
+
+
 @kernel
 def plan_bodies(world: World) -> None:
     """Sweep the fast bodies and the characters. Kinematic ones and sensors only pass through."""
     scene = world.scene
     for index in world.sweepers:
         flags = world.rows[index].flags
-        if flags & VOID:
+        if flags & VOID or not (flags & WALKS or _passes_anything(world, index)):
             continue
         plan = _start_plan(world, index, TERRAIN | SENSOR, TERRAIN if flags & DYNAMIC else 0)
         if scene.blocking:

@@ -214,6 +214,7 @@ class Contact(Struct):
     overlap: float  # what the solver undoes; negative for a gap
     impulse: float
     rub: float  # the friction impulse
+    nudge: float  # the impulse that only moves bodies
     row: Int32
     other_row: Int32
 

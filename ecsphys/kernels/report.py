@@ -23,7 +23,7 @@ def add_contact(
     contact.normal = normal * (-1.0 if flipped else 1.0)
     contact.point, contact.depth, contact.overlap, contact.flags = point, depth, depth, flags
     contact.column = contact.tile_row = NO_TILE
-    contact.impulse = contact.rub = contact.bend = 0.0
+    contact.impulse = contact.rub = contact.nudge = contact.bend = 0.0
     return contact
 
 

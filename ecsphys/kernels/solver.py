@@ -11,10 +11,13 @@ Bodies have moved before their contacts are known, so it works in three rounds.
 
 import math
 
-from .runtime import Table, kernel
-from .tolerances import CAST_DEPTH, EPSILON
+from .runtime import Table, inline, kernel
+from .tolerances import CAST_DEPTH, CROWD_MEMORY, CROWD_RELIEF, EPSILON
 from .vectors import dot, perpendicular
 from .world import Link, Mover, World
+
+_CALM_PASSES = 2  # the last ones, which don't overshoot
+_POSITION_PASSES = 3
 
 
 @kernel
@@ -28,11 +31,12 @@ def _warm_start(links: Table[Link], movers: Table[Mover]) -> None:
 
 @kernel
 def _solve_velocities(links: Table[Link], movers: Table[Mover], passes: int) -> None:
-    for _ in range(passes):
+    for left in range(passes, 0, -1):
         for link in links:
             a, b = movers[link.a], movers[link.b]
             relative = a.velocity - b.velocity
-            impulse = link.impulse + link.mass * (link.target - dot(relative, link.normal))
+            mass = link.mass * link.haste if left > _CALM_PASSES else link.mass
+            impulse = link.impulse + mass * (link.target - dot(relative, link.normal))
             impulse = impulse if impulse > 0.0 else 0.0
             push = link.normal * (impulse - link.impulse)
             link.impulse = impulse
@@ -47,44 +51,76 @@ def _solve_velocities(links: Table[Link], movers: Table[Mover], passes: int) -> 
             b.velocity -= push * b.inverse_mass
 
 
+@inline
+def _shift_movers(world: World) -> None:
+    """Shift by the first round's change of velocity, and at least as far as the terrain asks."""
+    for number in range(1, len(world.solving)):
+        mover, origin = world.solving[number], world.origins[number]
+        if world.moved:
+            mover.shift = (mover.velocity - origin.velocity) * world.dt
+        short = dot(origin.escape - mover.shift, origin.escape)
+        if short > 0.0:
+            mover.shift += origin.escape * (short / dot(origin.escape, origin.escape))
+
+
+@inline
+def _ease_crowds(links: Table[Link], movers: Table[Mover]) -> None:
+    """A body pressed from three sides may have no free place, so it sheds overlap gradually."""
+    for link in links:
+        a, b = movers[link.a], movers[link.b]
+        crowded = max(a.links, b.links) > 2
+        link.nudge *= CROWD_MEMORY if crowded else 0.0
+        if crowded and link.b != 0:
+            left = link.overlap - dot(a.shift - b.shift, link.normal)
+            link.overlap -= (1.0 - CROWD_RELIEF) * max(left, 0.0)
+    for link in links:
+        a, b = movers[link.a], movers[link.b]
+        a.shift += link.normal * (link.nudge * a.inverse_mass)
+        b.shift -= link.normal * (link.nudge * b.inverse_mass)
+
+
 @kernel
 def _solve_positions(links: Table[Link], movers: Table[Mover], passes: int) -> None:
     for _ in range(passes):
         for link in links:
             a, b = movers[link.a], movers[link.b]
-            overlap = link.overlap - dot(a.shift - b.shift, link.normal)
-            push = link.normal * (link.mass * (overlap if overlap > 0.0 else 0.0))
+            nudge = link.nudge + link.mass * (link.overlap - dot(a.shift - b.shift, link.normal))
+            nudge = nudge if nudge > 0.0 else 0.0
+            push = link.normal * (nudge - link.nudge)
+            link.nudge = nudge
             a.shift += push * a.inverse_mass
             b.shift -= push * b.inverse_mass
 
 
-@kernel
+@inline
 def _aim_for_rest(world: World, links: Table[Link]) -> None:
-    """Keep the first round's impulses for next step, and set the third round's targets."""
     for link in links:
-        contact = world.contacts[link.contact]
-        contact.impulse, contact.rub = (0.0, 0.0) if link.bounces else (link.impulse, link.rub)
         pushed = link.impulse * world.dt > link.mass * CAST_DEPTH * EPSILON
         # Bodies that haven't met yet keep their speed, so next step reports the true impact.
         link.target = link.rebound if link.touching or pushed else -math.inf
 
 
 @kernel
+def _solve_links(world: World, links: Table[Link], passes: int) -> None:
+    """The second and third rounds. Their impulses are kept to start the next step from."""
+    _solve_positions(links, world.solving, min(passes, _POSITION_PASSES))
+    _aim_for_rest(world, links)
+    _solve_velocities(links, world.solving, passes)
+    for link in links:
+        contact = world.contacts[link.contact]
+        contact.impulse, contact.rub = (0.0, 0.0) if link.bounces else (link.impulse, link.rub)
+        contact.nudge = link.nudge
+
+
+@kernel
 def solve(world: World) -> None:
     """Leave each mover with its shift and its final velocity."""
-    movers, passes = world.solving, world.iterations
+    movers = world.solving
     _warm_start(world.lone_links, movers)
     _warm_start(world.links, movers)
     _solve_velocities(world.lone_links, movers, 1)
-    _solve_velocities(world.links, movers, passes)
-    if world.moved:
-        for number in range(1, len(movers)):
-            movers[number].shift = (
-                movers[number].velocity - world.origins[number].velocity
-            ) * world.dt
-    _solve_positions(world.lone_links, movers, 1)
-    _solve_positions(world.links, movers, (passes + 1) // 2)
-    _aim_for_rest(world, world.lone_links)
-    _aim_for_rest(world, world.links)
-    _solve_velocities(world.lone_links, movers, 1)
-    _solve_velocities(world.links, movers, (passes + 1) // 2)
+    _solve_velocities(world.links, movers, world.iterations)
+    _shift_movers(world)
+    _ease_crowds(world.links, movers)
+    _solve_links(world, world.lone_links, 1)
+    _solve_links(world, world.links, world.iterations)

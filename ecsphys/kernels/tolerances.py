@@ -67,6 +67,15 @@ MIN_STEP = 0.2
 FLOAT32_ERROR = 1.2e-7
 """Bounds are kept as 32-bit floats, widened by this share to make up for it."""
 
+OVER_RELAXATION = 1.7
+"""Resting contacts overshoot by this in early passes, which damps the swaying of deep piles."""
+
+CROWD_RELIEF = 0.2
+"""The share of its overlap that a body in a crowd sheds in a step. More makes a pile boil."""
+
+CROWD_MEMORY = 0.8
+"""The share of last step's pushes that a crowd starts from, so that deep piles spread out."""
+
 # Budgets
 
 MAX_LEGS = 64

@@ -14,7 +14,7 @@ from .scene import gather
 from .separation import INEXACT, Gap, separation
 from .tolerances import CAST_DEPTH, FAR, FLAT, GATHER_MARGIN, MARGIN, PROBE, SAME_NORMAL
 from .vectors import UP, ZERO, both, boxes_meet, dot, length, unit
-from .world import TOO_MANY_TILES, Meeting, Piece, Scene, World
+from .world import BOWL, TOO_MANY_TILES, Meeting, Piece, Scene, World
 
 _SQUEEZE = 4.0  # the longest way out from under a kinematic body, in depths
 
@@ -23,7 +23,8 @@ _SQUEEZE = 4.0  # the longest way out from under a kinematic body, in depths
 def _is_buried(scene: Scene, meeting: Meeting, point: Vec) -> bool:
     """Whether another pair of pieces has the point too, and still overlaps after this push."""
     b = scene.others[meeting.other]
-    if meeting.bend == INEXACT or b.hidden == (1 << b.count) - 1:
+    # A bowl's tips are so thin that a body resting on its back may poke through to the arc.
+    if b.kind == BOWL or b.hidden == (1 << b.count) - 1:
         return True
     for edge in range(b.count if b.hidden else 0):
         facing = dot(scene.vertices[b.first + edge].normal, meeting.normal) > SAME_NORMAL
@@ -72,7 +73,7 @@ def _resting_gap(scene: Scene, meeting: Meeting, escape: Vec) -> Gap:
     a, b = scene.own[meeting.own], scene.others[meeting.other]
     nothing = Gap(-FAR, UP, 0.0)
     gap = separation(scene, a, b, meeting.corner, escape, MARGIN)
-    if gap.depth < -MARGIN or gap.bend == INEXACT:
+    if not -MARGIN <= gap.depth <= FLAT + scene.tolerance or gap.bend == INEXACT:
         return nothing
     travel = PROBE - gap.depth
     pressed = separation(scene, a, b, meeting.corner, escape - gap.normal * travel, 0.0)

@@ -265,6 +265,8 @@ class Link(Struct):
     friction: float
     rub: float
     conveyor: float  # the terrain's speed along the tangent
+    nudge: float  # the impulse of the round that only moves bodies
+    haste: float  # what early passes multiply their corrections by
     rebound: float  # the target once the bodies are in place
     contact: Int32
     touching: bool

@@ -1,7 +1,7 @@
 """What kernels are written in: vectors, structs, tables and the decorators that compile them."""
 
 from .compiler import entry, inline, kernel, load_kernels
-from .memory import Array, Float32, Int32, Ref, Struct, Table, UInt8, Vec, struct
+from .memory import Array, Float32, Int32, Ref, Struct, Table, UInt8, Vec, prefetch, struct
 
 __all__ = [
     "Array",
@@ -16,5 +16,6 @@ __all__ = [
     "inline",
     "kernel",
     "load_kernels",
+    "prefetch",
     "struct",
 ]

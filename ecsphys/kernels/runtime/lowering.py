@@ -13,7 +13,7 @@ from numba.core.typing import templates
 from numba.core.typing.templates import signature
 from numba.core.typing.typeof import typeof_impl
 
-from .memory import Array, Struct, Table, Vec, storage
+from .memory import Array, Struct, Table, Vec, prefetch, storage
 
 _BYTE, _I32, _I64, _F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
 _POINTER = _BYTE.as_pointer()
@@ -49,7 +49,8 @@ class TableType(types.IterableType):  # type: ignore[misc]
         self.item, self.grows = item, grows
         self.value = numba_type(item)
         kind = "Table" if grows else "Array"
-        super().__init__(f"ecsphys.{kind}[{self.value}, {storage(item).__name__}]")
+        self.item_name = f"{self.value} as {storage(item).__name__}"
+        super().__init__(f"ecsphys.{kind}[{self.item_name}]")
 
     @property
     def iterator_type(self) -> "CursorType":
@@ -120,13 +121,11 @@ def declare(function: Any, *cases: Any) -> None:
     templates.infer_global(function, types.Function(template))
 
 
-def _declare_for_tables(function: Any, typer: Callable[[TableType], Any]) -> None:
+def _declare_for(function: Any, first: type, typer: Callable[[Any], Any]) -> None:
     def generic(self: Any, arguments: Any, keywords: Any) -> Any:
-        return typer(arguments[0]) if isinstance(arguments[0], TableType) else None
+        return typer(arguments[0]) if isinstance(arguments[0], first) else None
 
-    template = type(
-        "OnTables", (templates.AbstractTemplate,), {"key": function, "generic": generic}
-    )
+    template = type("Generic", (templates.AbstractTemplate,), {"key": function, "generic": generic})
     templates.infer_global(function, types.Function(template))
 
 
@@ -142,13 +141,21 @@ def _at(builder: Any, base: Any, offset: Any) -> Any:
     return builder.gep(base, [_I64(offset) if isinstance(offset, int) else offset], inbounds=True)
 
 
-def _load(builder: Any, address: Any, annotation: Any) -> Any:
+def _tagged(access: Any, name: str) -> Any:
+    """Tell LLVM that accesses with different names never alias, so loops can keep them in registers."""
+    module = access.module
+    kind = module.add_metadata([name, module.add_metadata(["ecsphys"]), _I64(0)])
+    access.set_metadata("tbaa", module.add_metadata([kind, kind, _I64(0)]))
+    return access
+
+
+def _load(builder: Any, address: Any, annotation: Any, name: str) -> Any:
     """Read a field or item. One that is itself a struct or a table is given by its address."""
     stored = _STORED.get(storage(annotation))
     if stored is None:
         return address
     pointer = builder.bitcast(address, stored.as_pointer())
-    value = builder.load(pointer, align=8 if stored is _PAIR else None)
+    value = _tagged(builder.load(pointer, align=8 if stored is _PAIR else None), name)
     if annotation is bool:
         return builder.trunc(value, ir.IntType(1))
     if stored is _BYTE:
@@ -158,7 +165,7 @@ def _load(builder: Any, address: Any, annotation: Any) -> Any:
     return builder.fpext(value, _F64) if isinstance(stored, ir.FloatType) else value
 
 
-def _store(builder: Any, address: Any, annotation: Any, value: Any) -> None:
+def _store(builder: Any, address: Any, annotation: Any, name: str, value: Any) -> None:
     """Write a field or item. A struct is copied."""
     stored = _STORED.get(storage(annotation))
     if stored is None:
@@ -171,7 +178,7 @@ def _store(builder: Any, address: Any, annotation: Any, value: Any) -> None:
     elif isinstance(stored, ir.FloatType):
         value = builder.fptrunc(value, stored)
     pointer = builder.bitcast(address, stored.as_pointer())
-    builder.store(value, pointer, align=8 if stored is _PAIR else None)
+    _tagged(builder.store(value, pointer, align=8 if stored is _PAIR else None), name)
 
 
 def _field_type(kind: StructType, name: str) -> Any:
@@ -181,14 +188,14 @@ def _field_type(kind: StructType, name: str) -> Any:
 
 def _get_field(context: Any, builder: Any, kind: StructType, base: Any, name: str) -> Any:
     address = _at(builder, base, getattr(kind.cls, name).offset)
-    return _load(builder, address, kind.cls.__annotations__[name])
+    return _load(builder, address, kind.cls.__annotations__[name], f"{kind}.{name}")
 
 
 def _set_field(context: Any, builder: Any, sig: Any, values: Any, name: str) -> None:
     kind = sig.args[0]
     value = context.cast(builder, values[1], sig.args[1], _field_type(kind, name))
     address = _at(builder, values[0], getattr(kind.cls, name).offset)
-    _store(builder, address, kind.cls.__annotations__[name], value)
+    _store(builder, address, kind.cls.__annotations__[name], f"{kind}.{name}", value)
 
 
 _declare_attributes(StructType, _field_type)
@@ -199,24 +206,24 @@ imputils.lower_setattr_generic(StructType)(_set_field)
 # Tables
 
 
-def _count(builder: Any, table: Any) -> Any:
-    return _load(builder, _at(builder, table, _COUNT), int)
+def _count(builder: Any, kind: TableType, table: Any) -> Any:
+    return _load(builder, _at(builder, table, _COUNT), int, f"{kind}.count")
 
 
 def _item(context: Any, builder: Any, kind: TableType, table: Any, index: Any) -> Any:
     if config.BOUNDSCHECK:
         with cgutils.if_unlikely(
-            builder, builder.icmp_unsigned(">=", index, _count(builder, table))
+            builder, builder.icmp_unsigned(">=", index, _count(builder, kind, table))
         ):
             context.call_conv.return_user_exc(builder, IndexError, (f"index outside {kind}",))
-    base = builder.load(builder.bitcast(table, _POINTER.as_pointer()))
+    base = _tagged(builder.load(builder.bitcast(table, _POINTER.as_pointer())), "address")
     return _at(builder, base, builder.mul(index, _I64(ctypes.sizeof(storage(kind.item)))))
 
 
 def _resize(context: Any, builder: Any, kind: TableType, table: Any, count: Any) -> None:
     capacity = _at(builder, table, _CAPACITY)
     with cgutils.if_unlikely(
-        builder, builder.icmp_signed(">", count, _load(builder, capacity, int))
+        builder, builder.icmp_signed(">", count, _load(builder, capacity, int, "capacity"))
     ):
         room = builder.add(builder.add(count, builder.lshr(count, _I64(3))), _I64(16))
         size = builder.mul(room, _I64(ctypes.sizeof(storage(kind.item))))
@@ -228,12 +235,12 @@ def _resize(context: Any, builder: Any, kind: TableType, table: Any, count: Any)
         with cgutils.if_unlikely(builder, cgutils.is_null(builder, moved)):
             context.call_conv.return_user_exc(builder, MemoryError, ("ecsphys is out of memory",))
         builder.store(moved, base)
-        _store(builder, capacity, int, room)
-    _store(builder, _at(builder, table, _COUNT), int, count)
+        _store(builder, capacity, int, "capacity", room)
+    _store(builder, _at(builder, table, _COUNT), int, f"{kind}.count", count)
 
 
 def _push(context: Any, builder: Any, kind: TableType, table: Any) -> Any:
-    index = _count(builder, table)
+    index = _count(builder, kind, table)
     _resize(context, builder, kind, table, builder.add(index, _I64(1)))
     return _item(context, builder, kind, table, index)
 
@@ -253,26 +260,37 @@ def _method_type(kind: TableType, name: str) -> Any:
 
 
 _declare_attributes(TableType, _method_type)
-_declare_for_tables(len, lambda kind: signature(types.int64, kind))
-_declare_for_tables(operator.getitem, lambda kind: signature(kind.value, kind, types.int64))
-_declare_for_tables(
-    operator.setitem, lambda kind: signature(types.none, kind, types.int64, kind.value)
+_declare_for(len, TableType, lambda kind: signature(types.int64, kind))
+_declare_for(operator.getitem, TableType, lambda kind: signature(kind.value, kind, types.int64))
+_declare_for(
+    operator.setitem, TableType, lambda kind: signature(types.none, kind, types.int64, kind.value)
 )
 
 
 @_lowers(len, TableType)
 def _lower_len(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-    return _count(builder, values[0])
+    return _count(builder, sig.args[0], values[0])
 
 
 @_lowers(operator.getitem, TableType, types.int64)
 def _lower_get(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-    return _load(builder, _item(context, builder, sig.args[0], *values), sig.args[0].item)
+    return _load(
+        builder,
+        _item(context, builder, sig.args[0], *values),
+        sig.args[0].item,
+        sig.args[0].item_name,
+    )
 
 
 @_lowers(operator.setitem, TableType, types.int64, types.Any)
 def _lower_set(context: Any, builder: Any, sig: Any, values: Any) -> None:
-    _store(builder, _item(context, builder, sig.args[0], *values[:2]), sig.args[0].item, values[2])
+    _store(
+        builder,
+        _item(context, builder, sig.args[0], *values[:2]),
+        sig.args[0].item,
+        sig.args[0].item_name,
+        values[2],
+    )
 
 
 @_lowers("ecsphys.push", TableType)
@@ -282,7 +300,13 @@ def _lower_push(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 
 @_lowers("ecsphys.append", TableType, types.Any)
 def _lower_append(context: Any, builder: Any, sig: Any, values: Any) -> None:
-    _store(builder, _push(context, builder, sig.args[0], values[0]), sig.args[0].item, values[1])
+    _store(
+        builder,
+        _push(context, builder, sig.args[0], values[0]),
+        sig.args[0].item,
+        sig.args[0].item_name,
+        values[1],
+    )
 
 
 @_lowers("ecsphys.resize", TableType, types.int64)
@@ -300,14 +324,14 @@ def _lower_swap(context: Any, builder: Any, sig: Any, values: Any) -> None:
 
 @_lowers("ecsphys.clear", TableType)
 def _lower_clear(context: Any, builder: Any, sig: Any, values: Any) -> None:
-    _store(builder, _at(builder, values[0], _COUNT), int, _I64(0))
+    _store(builder, _at(builder, values[0], _COUNT), int, f"{sig.args[0]}.count", _I64(0))
 
 
 @_lowers("getiter", TableType)
 def _lower_iter(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     """A loop runs over the items that the table had when it began."""
     cursor = context.make_helper(builder, sig.return_type)
-    cursor.table, cursor.count = values[0], _count(builder, values[0])
+    cursor.table, cursor.count = values[0], _count(builder, sig.args[0], values[0])
     cursor.index = cgutils.alloca_once_value(builder, _I64(0))
     return cursor._getvalue()
 
@@ -319,11 +343,28 @@ def _lower_next(context: Any, builder: Any, sig: Any, values: Any, result: Any) 
     more = builder.icmp_signed("<", index, cursor.count)
     result.set_valid(more)
     with builder.if_then(more):
-        result.yield_(_load(builder, _item(context, builder, kind, cursor.table, index), kind.item))
+        result.yield_(
+            _load(
+                builder,
+                _item(context, builder, kind, cursor.table, index),
+                kind.item,
+                kind.item_name,
+            )
+        )
         builder.store(builder.add(index, _I64(1)), cursor.index)
 
 
 _lowers("iternext", CursorType)(imputils.iternext_impl(imputils.RefType.UNTRACKED)(_lower_next))
+
+
+def _lower_prefetch(context: Any, builder: Any, sig: Any, values: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [_POINTER, _I32, _I32, _I32])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(hint, [values[0], _I32(0), _I32(3), _I32(1)])
+
+
+_declare_for(prefetch, StructType, lambda kind: signature(types.none, kind))
+_lowers(prefetch, StructType)(_lower_prefetch)
 
 
 # Vectors

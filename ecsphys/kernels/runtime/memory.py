@@ -115,6 +115,10 @@ class Table(Array[T]):
             """Drop the items and keep the memory."""
 
 
+def prefetch(item: Struct) -> None:
+    """In a kernel, start to fetch a struct that a later turn of the loop will need."""
+
+
 _PLAIN: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 

@@ -1,0 +1,116 @@
+"""Both grids against all pairs, and against each other."""
+
+import itertools
+import math
+import random
+import tracemalloc
+
+import esper
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ecsphys import Body, GridCell, Shape, Transform, Vec2, collide
+from tests.helpers import (
+    block,
+    circle,
+    get,
+    hits,
+    spawn,
+    start,
+    step,
+)
+from tests.reference import (
+    random_shape,
+)
+
+
+def should_meet(a, b):
+    """The rules of the reference page, for (shape, transform, body or None)."""
+    if not (a[0].layer & b[0].mask and b[0].layer & a[0].mask):
+        return False
+    return a[2] is not None or b[2] is not None or a[0].sensor != b[0].sensor
+
+
+@settings(max_examples=60)
+@given(
+    st.integers(0, 2**32),
+    st.sampled_from([None, None, 1, 8, 64, 1000]),
+    st.sampled_from(["regular", "loose"]),
+)
+def test_contacts_are_those_of_all_pairs(seed, cell_size, grid):
+    esper.clear_database()
+    physics, rng, things = start(grid, cell_size=cell_size), random.Random(seed), {}
+    clusters = [(rng.choice([0, -1e3, 1e6]), rng.choice([0, 4096, -1e6])) for _ in range(2)]
+    for batch in (60, 1, 40):
+        for _ in range(batch):
+            options = {
+                "sensor": rng.random() < 0.15,
+                "layer": rng.choice([1, 1, 2]),
+                "mask": rng.choice([3, 3, 1]),
+            }
+            shape = random_shape(rng, rng.choice([2, 8, 8, 8, 30, 200]), **options)
+            x, y = (centre + rng.uniform(-120, 120) for centre in rng.choice(clusters))
+            body = rng.choice([None, Body(), Body(), Body(kinematic=True)])
+            thing = (shape, Transform(x, y, rng.choice([0, rng.uniform(0, 7)])), body)
+            things[esper.create_entity(*(part for part in thing if part is not None))] = thing
+        for entity in rng.sample(sorted(things), 5):
+            things[entity][1].x += rng.uniform(-50, 50)
+        step(dt=0)
+        expected = [
+            (a, b)
+            for a, b in itertools.combinations(things, 2)
+            if should_meet(things[a], things[b]) and collide(*things[a][:2], *things[b][:2])
+        ]
+        assert [(hit.entity, hit.other) for hit in physics.hits if hit.depth > 0] == expected
+
+
+@pytest.mark.parametrize("cell_size", [None, 3, 10, 300])
+@pytest.mark.parametrize("spread", [(400, 400), (20_000, 12), (12, 20_000)])
+def test_a_crowd_pairs_once_each(grid, cell_size, spread):
+    physics, rng = start(grid, cell_size=cell_size), np.random.default_rng(1)
+    centres = rng.uniform(-0.5, 0.5, (1500, 2)) * spread + rng.integers(0, 3, (1500, 1)) * 65536
+    radii = rng.choice([2, 3, 20], 1500, p=[0.6, 0.39, 0.01])
+    for centre, radius in zip(centres, radii, strict=True):
+        spawn(circle(radius), *centre, Body())
+    step(dt=0)
+    offsets, reach = np.abs(centres[:, None] - centres), radii[:, None] + radii
+    expected = np.argwhere(np.triu(np.hypot(*offsets.T) < reach, 1)) + 1
+    found = physics.contacts()
+    assert np.column_stack([found.entity, found.other]).tolist() == expected.tolist()
+    assert (
+        len(expected) <= physics.stats.pairs <= np.triu(offsets.max(axis=2) < reach + 0.4, 1).sum()
+    )
+
+
+def test_the_regular_grid_files_a_shape_in_every_cell_it_covers():
+    start("regular", cell_size=32)
+    crate, wall = block(10, 70, -20, 20, Body()), block(-60, -40, 5, 10)
+    step()
+    assert sorted(get(crate, GridCell).cells) == [(x, y) for x in (0, 1, 2) for y in (-1, 0)]
+    assert (get(wall, GridCell).cells, get(wall, GridCell).size) == (((-2, 0),), 32)
+
+
+def test_the_loose_grid_files_a_shape_in_the_cell_of_its_centre():
+    physics = start("regular", cell_size=32)
+    ball = spawn(circle(10), 63, -1, Body())
+    step()
+    assert len(get(ball, GridCell).cells) == len(physics.cells()) == physics.stats.grid_entries == 4
+    physics.configure(grid="loose")
+    assert get(ball, GridCell).cells == ((1, -1),)
+    assert physics.cells().tolist() == [[32, -32, 32]]
+
+
+@pytest.mark.parametrize("angle", [0, math.pi / 4])
+def test_a_huge_wall_among_small_cells_is_cheap(grid, angle):
+    physics = start(grid, cell_size=8)
+    tracemalloc.start()
+    wall = spawn(Shape.box(2_000_000, 20), 0, 0, angle=angle)
+    ball = spawn(circle(4), *Vec2(900_000, 13).rotated(angle), Body())
+    step()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert [hit.other for hit in hits(ball)] == [wall]
+    assert physics.stats.grid_entries < 70
+    assert peak < 200_000
