@@ -1,0 +1,7 @@
+"""`python -m demos`."""
+
+import sys
+
+from .cli import main
+
+sys.exit(main())

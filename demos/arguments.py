@@ -1,0 +1,91 @@
+"""Reads the command line and the config file that it names."""
+
+import argparse
+import difflib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn, Self
+
+from ecsphys import Config
+
+from .catalog import DEMOS
+from .scene import Options, Scene
+
+DEFAULT_FRAMES = 300
+MAX_COUNT = 100_000
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(message)
+
+
+class _ConfigFile(Config):
+    """Remembers which keys a file sets, so that a demo keeps its own values for the others."""
+
+    keys: tuple[str, ...]
+
+    def __new__(cls, **settings: Any) -> Self:
+        config = super().__new__(cls, **settings)
+        config.keys = tuple(settings)
+        return config
+
+
+def parse(arguments: list[str] | None) -> argparse.Namespace:
+    """The checked arguments. A bad one raises `ValueError`."""
+    parser = _Parser(prog="ecsphys-demo", description="Run one of the ecsphys demos.")
+    add = parser.add_argument
+    add("name", nargs="?", default="circles", type=_demo, metavar="NAME", help=", ".join(DEMOS))
+    add("--list", action="store_true", help="describe the demos")
+    add("--grid", type=str.lower, choices=("regular", "loose"), help="the broad phase's grid")
+    add("--config", metavar="FILE", help="a TOML file whose settings replace the demo's own")
+    add("--count", type=_whole(MAX_COUNT), metavar="N", help="how many circles, balls or asteroids")
+    add("--seed", type=int, default=0, metavar="N", help="for everything random (default 0)")
+    add("--frames", type=_whole(10**9), metavar="N", help="play itself for N steps, then stop")
+    add("--screenshot", type=_image, metavar="FILE", help="save the last frame")
+    add("--headless", action="store_true", help="open no window, and print a summary")
+    add("--map", type=Path, metavar="FILE", help="a Tiled map for the platformer")
+    return parser.parse_args(arguments)
+
+
+def options_for(scene: type[Scene], arguments: argparse.Namespace) -> Options:
+    """What the arguments ask of a scene. `--grid` wins over the config file."""
+    if arguments.count is not None and scene.default_count is None:
+        raise ValueError(f"the {arguments.name} demo has nothing for --count to set")
+    if arguments.map is not None and not scene.takes_map:
+        raise ValueError(f"the {arguments.name} demo takes no --map; the platformer does")
+    settings = {}
+    if arguments.config is not None:
+        config = _ConfigFile.from_toml(arguments.config)
+        settings = {key: getattr(config, key) for key in config.keys}
+    if arguments.grid:
+        settings["grid"] = arguments.grid
+    return Options(settings, arguments.count, arguments.seed, arguments.map)
+
+
+def _demo(text: str) -> str:
+    if text.lower() in DEMOS:
+        return text.lower()
+    near = difflib.get_close_matches(text.lower(), DEMOS, 1)
+    advice = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(DEMOS)}"
+    raise argparse.ArgumentTypeError(f"there is no demo {text!r}; {advice}")
+
+
+def _whole(most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        digits = text.replace(",", "").replace("_", "")
+        if not digits.isdecimal() or int(digits) > most:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {most:,}")
+        return int(digits)
+
+    return read
+
+
+def _image(text: str) -> str:
+    path = Path(text)
+    if path.suffix.lower() not in IMAGE_SUFFIXES:
+        raise argparse.ArgumentTypeError(f"{text!r} must end in {' or '.join(IMAGE_SUFFIXES)}")
+    if not path.parent.is_dir():
+        raise argparse.ArgumentTypeError(f"there is no folder {str(path.parent)!r}")
+    return text

@@ -1,0 +1,88 @@
+"""The list of demos.
+
+Each is imported only when asked for, since a view needs arcade. The imports are spelled out so that
+bundlers such as PyInstaller can follow them.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from .scene import Scene
+
+if TYPE_CHECKING:
+    from .view import View
+
+
+class Demo(NamedTuple):
+    about: str
+    load_scene: Callable[[], type[Scene]]
+    load_view: Callable[[], "type[View[Any]]"]
+
+
+def _circles_scene() -> type[Scene]:
+    from .circles.scene import CirclesScene
+
+    return CirclesScene
+
+
+def _circles_view() -> "type[View[Any]]":
+    from .circles.view import CirclesView
+
+    return CirclesView
+
+
+def _sat_scene() -> type[Scene]:
+    from .sat.scene import SatScene
+
+    return SatScene
+
+
+def _sat_view() -> "type[View[Any]]":
+    from .sat.view import SatView
+
+    return SatView
+
+
+def _tiles_scene() -> type[Scene]:
+    from .tiles.scene import TilesScene
+
+    return TilesScene
+
+
+def _tiles_view() -> "type[View[Any]]":
+    from .tiles.view import TilesView
+
+    return TilesView
+
+
+def _missiles_scene() -> type[Scene]:
+    from .missiles.scene import MissilesScene
+
+    return MissilesScene
+
+
+def _missiles_view() -> "type[View[Any]]":
+    from .missiles.view import MissilesView
+
+    return MissilesView
+
+
+def _platformer_scene() -> type[Scene]:
+    from .platformer.scene import PlatformerScene
+
+    return PlatformerScene
+
+
+def _platformer_view() -> "type[View[Any]]":
+    from .platformer.view import PlatformerView
+
+    return PlatformerView
+
+
+DEMOS = {
+    "circles": Demo("2,000 circles bounce among polygons", _circles_scene, _circles_view),
+    "sat": Demo("drag two shapes and see the separating axes", _sat_scene, _sat_view),
+    "tiles": Demo("drive over slopes, a half-pipe and a loop", _tiles_scene, _tiles_view),
+    "missiles": Demo("fly a ship through a cave and shoot it up", _missiles_scene, _missiles_view),
+    "platformer": Demo("run and jump through a Tiled map", _platformer_scene, _platformer_view),
+}

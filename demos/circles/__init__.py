@@ -1,0 +1,1 @@
+"""Thousands of circles of mixed sizes, bouncing among polygons."""

@@ -1,0 +1,91 @@
+"""The half of a demo that needs no screen."""
+
+import dataclasses
+import itertools
+import random
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, ClassVar
+
+import esper
+
+import ecsphys
+from ecsphys import Config
+
+WIDTH, HEIGHT = 1280, 720
+"""The window, in pixels."""
+BAR = 48
+"""The height of the readout along the window's top, and of the key help along its bottom."""
+
+_world_numbers = itertools.count(1)
+
+
+@dataclasses.dataclass(frozen=True)
+class Options:
+    """What the command line asks of a scene."""
+
+    settings: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+    """Fields of `Config` that replace the scene's own."""
+    count: int | None = None
+    seed: int = 0
+    map: Path | None = None
+
+
+class Scene:
+    """Entities and rules, in a new esper world that stays current until `close`."""
+
+    config: ClassVar[Config] = Config()
+    default_count: ClassVar[int | None] = None
+    """What `count` is without `--count`, or None if the scene has nothing to count."""
+    takes_map: ClassVar[bool] = False
+    """Whether it reads `options.map`."""
+
+    def __init__(self, options: Options | None = None) -> None:
+        self.options = options = options or Options()
+        self.count = (self.default_count or 0) if options.count is None else options.count
+        self.random = random.Random(options.seed)
+        self.frame = 0
+        """Steps so far."""
+        self._outer_world, self._world = esper.current_world, f"demo {next(_world_numbers)}"
+        esper.switch_world(self._world)
+        try:
+            self.physics = ecsphys.install(dataclasses.replace(self.config, **options.settings))
+            self.build()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def dt(self) -> float:
+        """Seconds in a step."""
+        return min(self.physics.config.dt, self.physics.config.max_dt)
+
+    def build(self) -> None:
+        """Create the entities and add the rules.
+
+        A `ValueError` or an `OSError` from here is shown to the user as one line.
+        """
+        raise NotImplementedError
+
+    def autoplay(self) -> None:
+        """Stand in for the player. In a run that has none, this comes before each step."""
+
+    def status(self) -> str:
+        """One line on the state of the game, for the readout and the summary."""
+        return ""
+
+    def step(self) -> None:
+        """Run every processor once."""
+        esper.process(self.dt)
+        self.frame += 1
+
+    def play(self, frames: int) -> None:
+        """Run some steps with `autoplay` at the controls."""
+        for _ in range(frames):
+            self.autoplay()
+            self.step()
+
+    def close(self) -> None:
+        """Delete the scene's world, and go back to the one that was current before."""
+        esper.switch_world(self._outer_world)
+        esper.delete_world(self._world)
