@@ -1,0 +1,27 @@
+"""Sprites and drawing for arcade. Nothing else in ecsphys needs arcade."""
+
+try:
+    import arcade as _arcade  # noqa: F401
+except ModuleNotFoundError as error:
+    if error.name != "arcade":
+        raise
+    raise ModuleNotFoundError(
+        'ecsphys.arcade needs arcade, which is not installed; run: pip install "ecsphys[arcade]"',
+        name="arcade",
+    ) from None
+
+from .colors import Tint
+from .hit_boxes import shape_from_sprite, transform_from_sprite
+from .overlay import DebugOverlay
+from .renderer import ShapeRenderer
+from .sprites import SpriteLink, SpriteSyncSystem
+
+__all__ = [
+    "DebugOverlay",
+    "ShapeRenderer",
+    "SpriteLink",
+    "SpriteSyncSystem",
+    "Tint",
+    "shape_from_sprite",
+    "transform_from_sprite",
+]

@@ -1,0 +1,140 @@
+"""Draws marks with OpenGL, through the active camera."""
+
+import dataclasses
+from typing import Any, Self
+
+import arcade
+import numpy as np
+from arcade.gl import BufferDescription
+from numpy.typing import NDArray
+
+from .marks import Marks, Points
+
+_INSTANCE = np.dtype(
+    [("points", np.complex64, 4), ("radius", "f4"), ("stroke", "f4"), ("color", "<u4")]
+)
+
+_VERTEX_SHADER = """
+#version 330
+uniform vec4 to_clip;
+uniform float pixel;
+in vec4 in_ab;
+in vec4 in_cd;
+in vec2 in_size;
+in vec4 in_color;
+out vec2 local;
+flat out vec3 size;
+flat out vec4 color;
+
+void main() {
+    vec2 a = in_ab.xy, b = in_ab.zw, point;
+    float span = distance(a, b);
+    // The strip's order, b c a d, cuts a quad along a-c, so a fan from a need not be convex.
+    vec2 corner = vec2(gl_VertexID < 2 ? 1.0 : -1.0, gl_VertexID % 2 == 1 ? 1.0 : -1.0);
+    local = vec2(0.0);
+    if (in_size.x < 0.0) {
+        point = corner.y < 0.0 ? (corner.x < 0.0 ? a : b) : (corner.x < 0.0 ? in_cd.zw : in_cd.xy);
+    } else {
+        vec2 along = span > 0.0 ? (b - a) / span : vec2(1.0, 0.0);
+        float reach = in_size.x + (0.5 * in_size.y + 1.0) * pixel;
+        point = (corner.x < 0.0 ? a : b)
+            + reach * (corner.x * along + corner.y * vec2(-along.y, along.x));
+        local = corner * vec2(0.5 * span + reach, reach) / pixel;
+    }
+    size = vec3(0.5 * span / pixel, in_size.x / pixel, in_size.y);
+    color = in_color;
+    gl_Position = vec4(mat2(to_clip.xy, to_clip.zw) * point, 0.0, 1.0);
+}
+"""
+
+_FRAGMENT_SHADER = """
+#version 330
+in vec2 local;
+flat in vec3 size;  // half the length, the radius and the stroke, all in screen pixels
+flat in vec4 color;
+out vec4 fragment;
+
+void main() {
+    float outside = length(vec2(max(abs(local.x) - size.x, 0.0), local.y)) - size.y;
+    float cover = size.z > 0.0 ? 0.5 * size.z + 0.5 - abs(outside) : 0.5 - outside;
+    fragment = vec4(color.rgb, color.a * (size.y < 0.0 ? 1.0 : clamp(cover, 0.0, 1.0)));
+}
+"""
+
+_MARGIN = 4
+"""Screen pixels past the view's edge from which a stroke can still show."""
+
+
+@dataclasses.dataclass(frozen=True)
+class View:
+    """What the active 2D camera shows of the world."""
+
+    centre: complex
+    half: complex
+    """Half the width and height of the upright box that holds the view."""
+    pixel: float
+    """The size of a screen pixel, in the world."""
+    to_clip: tuple[float, ...]
+    """The matrix, by columns, from points relative to `centre` to clip space."""
+
+    @classmethod
+    def current(cls) -> Self:
+        ctx = arcade.get_window().ctx
+        projection, view = (
+            np.reshape(m, (4, 4)).T for m in (ctx.projection_matrix, ctx.view_matrix)
+        )
+        matrix = projection @ view
+        to_world = np.linalg.inv(matrix[:2, :2])
+        width, height = (max(size, 1) for size in ctx.viewport[2:])
+        pixel = float(np.sqrt(abs(np.linalg.det(to_world)) * 4 / (width * height)))
+        return cls(
+            complex(*(to_world @ -matrix[:2, 3])),
+            complex(*(np.abs(to_world).sum(axis=1) + _MARGIN * pixel)),
+            pixel,
+            tuple(matrix[:2, :2].T.reshape(-1).tolist()),
+        )
+
+    def sees(self, places: Points, reach: Any) -> NDArray[np.bool_]:
+        """Which places are within their reach of the view."""
+        apart = places - self.centre
+        across, up = np.abs(apart.real) - self.half.real, np.abs(apart.imag) - self.half.imag
+        seen: NDArray[np.bool_] = np.maximum(across, up) <= reach
+        return seen
+
+
+class Canvas:
+    """A shader and a buffer. It makes them on first use, so it can be made before the window."""
+
+    def __init__(self) -> None:
+        self._ctx: arcade.ArcadeContext | None = None
+
+    def _prepare(self, ctx: arcade.ArcadeContext) -> None:
+        self._ctx = ctx
+        self._program = ctx.program(vertex_shader=_VERTEX_SHADER, fragment_shader=_FRAGMENT_SHADER)
+        self._buffer = ctx.buffer(reserve=_INSTANCE.itemsize, usage="stream")
+        names = ["in_ab", "in_cd", "in_size", "in_color"]
+        layout = BufferDescription(self._buffer, "4f 4f 2f 4f1", names, instanced=True)
+        self._geometry = ctx.geometry([layout], mode=ctx.TRIANGLE_STRIP)
+
+    def draw(self, marks: Marks, view: View) -> None:
+        if len(marks) == 0:
+            return
+        ctx = arcade.get_window().ctx
+        if ctx is not self._ctx:
+            self._prepare(ctx)
+        instances = np.empty(len(marks), _INSTANCE)
+        # 32-bit floats would make shapes shake far from the origin, so the view becomes the origin.
+        instances["points"] = marks["points"] - view.centre
+        for name in ("radius", "stroke", "color"):
+            instances[name] = marks[name]
+        self._buffer.orphan(size=instances.nbytes)
+        self._buffer.write(instances.tobytes())
+        self._program["to_clip"], self._program["pixel"] = view.to_clip, view.pixel
+        before = ctx.blend_func
+        # The default blend also mixes alpha, which leaves holes in an opaque target.
+        ctx.blend_func = ctx.SRC_ALPHA, ctx.ONE_MINUS_SRC_ALPHA, ctx.ONE, ctx.ONE_MINUS_SRC_ALPHA
+        try:
+            with ctx.enabled_only(ctx.BLEND):
+                self._geometry.render(self._program, vertices=4, instances=len(marks))
+        finally:
+            ctx.blend_func = before

@@ -1,0 +1,42 @@
+"""Makes components from a sprite."""
+
+import math
+from typing import Unpack
+
+import arcade
+
+from .. import checks
+from ..components import Shape, Transform
+from ..components.options import ShapeOptions, checked_options
+from ..vector import Vec2
+
+
+def shape_from_sprite(sprite: arcade.BasicSprite, **options: Unpack[ShapeOptions]) -> Shape:
+    """A sprite's hit box, scaled and flipped as it is now, about its centre and before turning.
+
+    It takes `Shape`'s options. Pair it with `transform_from_sprite`, which has the angle.
+    """
+    hit_box = checks.instance("sprite", sprite, arcade.BasicSprite).hit_box
+    offset = checked_options(options)["offset"]
+    across, up = hit_box.scale
+    points = [(x * across, y * up) for x, y in hit_box.points]
+    try:
+        outline = Shape.polygon(points, **options)
+    except ValueError as error:
+        raise type(error)(
+            f"the sprite's hit box {checks.shown(points)} is no use as a shape ({error}); "
+            "set sprite.hit_box, or give the entity a Shape.box"
+        ) from None
+    xs, ys = (sorted(set(values)) for values in zip(*points, strict=True))
+    if len(xs) == len(ys) == 2 and len(outline.outlines[0].points) == 4:
+        # Boxes have a quicker test than polygons.
+        options["offset"] = offset + Vec2(sum(xs), sum(ys)) / 2
+        return Shape.box(xs[1] - xs[0], ys[1] - ys[0], **options)
+    return outline
+
+
+def transform_from_sprite(sprite: arcade.BasicSprite) -> Transform:
+    """A sprite's place, with its clockwise degrees as counter-clockwise radians."""
+    x, y = checks.instance("sprite", sprite, arcade.BasicSprite).position
+    degrees = sprite.angle if isinstance(sprite, arcade.Sprite) else 0.0
+    return Transform(x, y, 0.0 - math.radians(degrees))

@@ -1,0 +1,116 @@
+"""Marks: the one kind of thing that is drawn, so that a whole world is one draw call.
+
+A mark is a flat quad, or a capsule from its first point to its second. A circle is a capsule with
+no length, and a line is the outline of one with no radius. Points are complex numbers, which makes
+turning them a multiplication.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..components import Piece
+from ..vector import Vec2
+
+MARK = np.dtype(
+    [
+        ("points", np.complex128, 4),
+        ("radius", np.float64),  # in the world's pixels, or QUAD
+        ("stroke", np.float32),  # an outline's width on the screen, or 0 to fill
+        ("color", np.uint32),
+    ]
+)
+QUAD = -1.0
+LINE_WIDTH = 1.5
+SEGMENT_WIDTH = 2.0
+
+Marks = NDArray[np.void]
+Points = NDArray[np.complex128]
+
+
+def as_points(pairs: NDArray[np.float64]) -> Points:
+    """An array of shape (n, 2) as n complex numbers."""
+    return np.ascontiguousarray(pairs).view(np.complex128).reshape(-1)
+
+
+def joined(parts: Iterable[Marks]) -> Marks:
+    # NumPy copies records a field at a time, but bytes in one go.
+    return np.concatenate([part.view(np.uint8) for part in (np.empty(0, MARK), *parts)]).view(MARK)
+
+
+def capsules(
+    starts: Points, ends: Points, color: ArrayLike, *, radius: float = 0.0, stroke: float = 0.0
+) -> Marks:
+    marks = np.zeros(len(starts), MARK)
+    marks["points"][:, 0], marks["points"][:, 1] = starts, ends
+    marks["radius"], marks["stroke"], marks["color"] = radius, stroke, color
+    return marks
+
+
+def boxes(lows: Points, highs: Points) -> Marks:
+    """Upright quads, from their bottom left and top right corners."""
+    marks = np.zeros(len(lows), MARK)
+    corners = lows, highs.real + 1j * lows.imag, highs, lows.real + 1j * highs.imag
+    marks["points"], marks["radius"] = np.stack(corners, axis=1), QUAD
+    return marks
+
+
+def _capsule(a: Vec2, b: Vec2, radius: float, stroke: float) -> tuple[Any, ...]:
+    return (complex(*a), complex(*b), 0, 0), radius, stroke, 0
+
+
+def filled(pieces: Iterable[Piece]) -> Marks:
+    """Marks that fill pieces. A polygon is a fan of quads from its first point."""
+    marks = []
+    for points, radius in pieces:
+        if len(points) > 2:
+            first, *rest = (complex(*point) for point in (*points, points[-1]))
+            fan = range(0, len(points) - 2, 2)
+            marks += [((first, *rest[start : start + 3]), QUAD, 0.0, 0) for start in fan]
+        elif points:
+            marks.append(_capsule(points[0], points[-1], radius, 0 if radius else SEGMENT_WIDTH))
+    return np.array(marks, MARK)
+
+
+def outlined(pieces: Iterable[Piece]) -> Marks:
+    """Marks that trace pieces."""
+    marks = []
+    for points, radius in pieces:
+        if len(points) > 2:
+            edges = zip(points, points[1:] + points[:1], strict=True)
+            marks += [_capsule(a, b, 0.0, LINE_WIDTH) for a, b in edges]
+        elif points:
+            marks.append(_capsule(points[0], points[-1], radius, LINE_WIDTH))
+    return np.array(marks, MARK)
+
+
+class Stencils:
+    """Numbered sets of marks, each about its own origin, to copy to many places at once."""
+
+    def __init__(self, stencils: Sequence[Marks] = ()) -> None:
+        self._marks = np.empty(0, MARK)
+        self._counts = self._starts = np.empty(0, np.intp)
+        self.extend(stencils)
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def extend(self, stencils: Sequence[Marks]) -> None:
+        self._marks = joined([self._marks, *stencils])
+        self._counts = np.append(self._counts, np.array([len(each) for each in stencils], np.intp))
+        self._starts = np.cumsum(self._counts) - self._counts
+
+    def stamp(
+        self, numbers: NDArray[Any], places: Points, turns: ArrayLike, colors: ArrayLike
+    ) -> Marks:
+        """Copy each numbered stencil: its points times its turn, and then moved to its place."""
+        counts = self._counts[numbers]
+        owners = np.repeat(np.arange(len(counts)), counts)
+        shifts = self._starts[numbers] - (np.cumsum(counts) - counts)
+        marks: Marks = self._marks.take(np.arange(len(owners)) + shifts[owners])
+        marks["points"] *= np.broadcast_to(turns, len(counts))[owners, None]
+        marks["points"] += places[owners, None]
+        marks["color"] = np.broadcast_to(colors, len(counts))[owners]
+        return marks

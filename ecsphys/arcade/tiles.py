@@ -1,0 +1,130 @@
+"""Marks for the part of a tile map that is in view."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..components import Edge, Piece, Tile, TileMap
+from ..kernels.tile_shapes import EDGE_STATES
+from .canvas import View
+from .marks import MARK, Marks, Stencils, boxes, capsules, filled, joined, outlined
+
+_CHUNK = 8
+"""A patch ends on multiples of this many cells, so it lasts while the camera moves a little."""
+_MOST_CELLS = 1 << 18
+_RIGHT, _TOP = 1, 3
+
+_PIECES = [[] if tile is Tile.FULL else [Piece(tile.outline(), 0.0)] for tile in Tile]
+_FILLS = Stencils([filled(pieces) for pieces in _PIECES])
+_OUTLINES = Stencils([outlined(pieces) for pieces in _PIECES])
+
+
+class Patch(NamedTuple):
+    """A block of a map's cells. It may reach outside the map."""
+
+    columns: range
+    rows: range
+
+    @property
+    def stride(self) -> int:
+        """Above 1 when the view holds too many cells, and one stands for a square of them."""
+        return self.columns.step
+
+    def read(self, tilemap: TileMap) -> NDArray[np.uint8]:
+        columns, rows = (np.arange(span.start, span.stop, span.step) for span in self)
+        tiles = tilemap.tiles[np.ix_(rows % tilemap.rows, columns % tilemap.columns)]
+        if tilemap.outside != "wrap":
+            beyond = Tile.FULL if tilemap.outside == "solid" else Tile.EMPTY
+            tiles[(rows < 0) | (rows >= tilemap.rows)] = beyond
+            tiles[:, (columns < 0) | (columns >= tilemap.columns)] = beyond
+        return tiles
+
+
+def _patch_in(view: View, tilemap: TileMap, place: complex) -> Patch:
+    low, high = ((view.centre - place + side * view.half) / tilemap.tile_size for side in (-1, 1))
+    # One more cell all round gives each border in view both of its tiles.
+    spans = [(low.real - 1, high.real + 1), (low.imag - 1, high.imag + 1)]
+    if tilemap.outside == "empty":
+        sizes = tilemap.columns, tilemap.rows
+        spans = [(max(a, -1), min(b, n + 1)) for (a, b), n in zip(spans, sizes, strict=True)]
+    if any(a >= b for a, b in spans):
+        return Patch(range(0), range(0))
+    cells = math.prod(b - a for a, b in spans)
+    stride = 1 << max(0, math.ceil(math.log2(cells / _MOST_CELLS) / 2))
+    chunk = _CHUNK * stride
+    return Patch(
+        *(
+            range(math.floor(a / chunk) * chunk, math.ceil(b / chunk) * chunk, stride)
+            for a, b in spans
+        )
+    )
+
+
+def _runs(cells: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
+    """The row, start and stop of each run of true cells along a row."""
+    rows, columns = np.nonzero(np.diff(cells, axis=1, prepend=False, append=False))
+    return rows[::2], columns[::2], columns[1::2]
+
+
+def _shaped(stencils: Stencils, tiles: NDArray[np.uint8], color: int) -> Marks:
+    rows, columns = np.nonzero(tiles > Tile.FULL)
+    return stencils.stamp(tiles[rows, columns], columns + 1j * rows, 1, color)
+
+
+def fill_tiles(tiles: NDArray[np.uint8]) -> Marks:
+    """The solid regions, measured in cells."""
+    rows, starts, stops = _runs(tiles == Tile.FULL)
+    return joined([boxes(starts + 1j * rows, stops + 1j * (rows + 1)), _shaped(_FILLS, tiles, 0)])
+
+
+def outline_tiles(tiles: NDArray[np.uint8], color: int) -> Marks:
+    """The outline of each tile that is neither empty nor full, measured in cells."""
+    return _shaped(_OUTLINES, tiles, color)
+
+
+def trace_borders(
+    tiles: NDArray[np.uint8], state: Edge, color: int, stroke: float, *, only_full: bool = False
+) -> Marks:
+    """The borders in one state that have a tile, or a full tile, on a side. Measured in cells."""
+    wanted = tiles == Tile.FULL if only_full else tiles != Tile.EMPTY
+    tops = (EDGE_STATES[tiles[:-1], tiles[1:], _TOP] == state) & (wanted[:-1] | wanted[1:])
+    rights = EDGE_STATES[tiles[:, :-1], tiles[:, 1:], _RIGHT] == state
+    rights &= wanted[:, :-1] | wanted[:, 1:]
+    parts = []
+    for borders, along, across in ((tops, 1 + 0j, 1j), (rights.T, 1j, 1 + 0j)):
+        lines, starts, stops = _runs(borders)
+        base = (lines + 1) * across
+        parts.append(capsules(base + starts * along, base + stops * along, color, stroke=stroke))
+    return joined(parts)
+
+
+class TileMarks:
+    """Keeps each map's marks until it is edited or another part of it comes into view."""
+
+    def __init__(self, trace: Callable[[NDArray[np.uint8]], Marks]) -> None:
+        self._trace = trace
+        self._last: dict[tuple[int, Patch], Marks] = {}
+        self._current: dict[tuple[int, Patch], Marks] = {}
+
+    def next_frame(self, *, keep: bool = True) -> None:
+        self._last, self._current = self._current if keep else {}, {}
+
+    def marks(self, tilemap: TileMap, place: complex, view: View) -> Marks:
+        """A copy, in the world's coordinates."""
+        patch = _patch_in(view, tilemap, place)
+        if not patch.columns:
+            return np.empty(0, MARK)
+        key = tilemap.revision, patch
+        marks = self._last.get(key)
+        if marks is None:
+            marks = self._trace(patch.read(tilemap))
+            marks["points"] *= patch.stride
+            marks["points"] += complex(patch.columns.start, patch.rows.start)
+            marks["points"] *= tilemap.tile_size
+        self._current[key] = marks
+        placed = marks.copy()
+        placed["points"] += place
+        return placed
