@@ -2,7 +2,6 @@
 
 import importlib.util
 import os
-import statistics
 import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
@@ -11,7 +10,6 @@ from ecsphys import LimitError
 
 from .arguments import DEFAULT_FRAMES, options_for, parse
 from .catalog import DEMOS
-from .readout import readout
 from .scene import Scene
 
 if TYPE_CHECKING:
@@ -32,7 +30,7 @@ def main(argv: list[str] | None = None) -> int:
             return 0
         scene_type = DEMOS[arguments.name].load_scene()
         scene = scene_type(options_for(scene_type, arguments))
-    except (ValueError, OSError, LimitError) as error:
+    except (ValueError, OSError) as error:
         _complain(error)
         return 2
     except KeyboardInterrupt:
@@ -59,11 +57,9 @@ def _run(scene: Scene, arguments: Namespace) -> int:
             finally:
                 window.close()
             return 0
-    times = []
-    for _ in range(_frames(arguments)):
-        scene.play(1)
-        times.append(scene.physics.stats.step_seconds)
-    _summarise(arguments.name, scene, statistics.median(times or [0.0]))
+    scene.play(_frames(arguments))
+    _summarise(arguments.name, scene)
+    scene.close()
     return 1 if arguments.screenshot else 0
 
 
@@ -104,14 +100,15 @@ def _run_drawn(scene: Scene, arguments: Namespace, window: "arcade.Window") -> N
     if arguments.screenshot:
         player.save_screenshot(arguments.screenshot)
     if ends:
-        _summarise(arguments.name, player.scene, player.step_seconds)
+        _summarise(arguments.name, player.scene)
     if arguments.screenshot:
         print(f"saved {arguments.screenshot}")
+    player.scene.close()
 
 
-def _summarise(name: str, scene: Scene, step_seconds: float) -> None:
+def _summarise(name: str, scene: Scene) -> None:
     print(f"{name}, after {scene.frame:,} steps: {scene.status()}")
-    print(readout(scene.physics, step_seconds))
+    print(scene.readout())
 
 
 def _complain(error: Exception) -> None:

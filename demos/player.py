@@ -1,8 +1,6 @@
 """Plays any demo in a window, with the controls that all of them share."""
 
 import dataclasses
-import statistics
-from collections import deque
 from typing import Any
 
 import arcade
@@ -13,7 +11,6 @@ from ecsphys.arcade import DebugOverlay
 
 from .catalog import DEMOS
 from .hud import Hud
-from .readout import readout
 from .scene import HEIGHT, WIDTH, Scene
 from .view import View
 
@@ -43,7 +40,6 @@ class Player(arcade.View):
         self.autoplays = frames is not None
         self._frames_left = frames
         self._owed = self._until_readout = 0.0
-        self._step_times: deque[float] = deque(maxlen=60)
         self._show(scene)
 
     def _show(self, scene: Scene) -> None:
@@ -51,11 +47,6 @@ class Player(arcade.View):
         self.window.default_camera.use()
         self.view: View[Any] = self._view_type(scene)
         self._overlay = DebugOverlay(scene.physics)
-
-    @property
-    def step_seconds(self) -> float:
-        """The median time of the latest steps."""
-        return statistics.median(self._step_times or [0.0])
 
     def step(self) -> None:
         """Take input, or autoplay, and advance the scene once."""
@@ -65,7 +56,6 @@ class Player(arcade.View):
             self.view.control()
         self.scene.step()
         self.view.update()
-        self._step_times.append(self.scene.physics.stats.step_seconds)
 
     def reset(self) -> None:
         """Start the scene again, on the grid that is in use now."""
@@ -112,9 +102,8 @@ class Player(arcade.View):
         self.view.draw_screen()
         if self._until_readout <= 0:
             self._until_readout = READOUT_PERIOD
-            figures = readout(self.scene.physics, self.step_seconds)
             mode = f"paused at step {self.scene.frame:,}" if self.paused else ""
-            self.hud.show(self.scene.status(), figures, mode)
+            self.hud.show(self.scene.status(), self.scene.readout(), mode)
         self.hud.draw()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:

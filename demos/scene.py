@@ -3,6 +3,8 @@
 import dataclasses
 import itertools
 import random
+import statistics
+from collections import deque
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
@@ -46,6 +48,7 @@ class Scene:
         self.random = random.Random(options.seed)
         self.frame = 0
         """Steps so far."""
+        self._step_times: deque[float] = deque(maxlen=30)
         self._outer_world, self._world = esper.current_world, f"demo {next(_world_numbers)}"
         esper.switch_world(self._world)
         try:
@@ -74,10 +77,20 @@ class Scene:
         """One line on the state of the game, for the readout and the summary."""
         return ""
 
+    def readout(self) -> str:
+        """One line on the engine: the latest step's counts, and the median time of the last few."""
+        stats = self.physics.stats
+        return (
+            f"{self.physics.config.grid} grid   bodies {stats.bodies:,}   pairs {stats.pairs:,}   "
+            f"contacts {stats.contacts:,}   grid entries {stats.grid_entries:,}   "
+            f"step {statistics.median(self._step_times or [0.0]) * 1000:.2f} ms"
+        )
+
     def step(self) -> None:
         """Run every processor once."""
         esper.process(self.dt)
         self.frame += 1
+        self._step_times.append(self.physics.stats.step_seconds)
 
     def play(self, frames: int) -> None:
         """Run some steps with `autoplay` at the controls."""
@@ -87,5 +100,8 @@ class Scene:
 
     def close(self) -> None:
         """Delete the scene's world, and go back to the one that was current before."""
+        esper.switch_world(self._world)
+        # esper would look for a freed handler in whichever world is current by then, and fail.
+        esper.event_registry.clear()
         esper.switch_world(self._outer_world)
         esper.delete_world(self._world)

@@ -1,0 +1,155 @@
+"""The rules: clear the cave of turrets and asteroids before they get you."""
+
+import math
+
+import esper
+
+from ecsphys import ALL, Body, GridCell, Health, Hit, Projectile, Shape, Transform, Vec2
+
+from ..scene import Scene
+from .cave import CELL, CENTRE, SIZE, Cave
+from .parts import (
+    ASTEROID_RADII,
+    ROCK,
+    Pilot,
+    Role,
+    Target,
+    spawn_asteroid,
+    spawn_missile,
+    spawn_ship,
+    spawn_turret,
+)
+from .systems import PilotSystem, TurretSystem
+
+TURRETS = 10
+SWARM, SWARM_RELOAD = 5000, 4.0
+SAFE_DISTANCE = 220
+"""Nothing hostile starts nearer than this to the ship."""
+TRIES = 200
+"""Random places to try for each entity, before the cave counts as full."""
+
+
+class MissilesScene(Scene):
+    """It sends the esper events "spawned"(entity, role) and "blast"(place, radius) for the view."""
+
+    default_count = 24
+
+    def build(self) -> None:
+        self.cave = Cave(self.random)
+        self.pilot, self.transform = Pilot(), Transform(*CENTRE)
+        self.ship = spawn_ship(self.transform, self.pilot)
+        self.health = esper.component_for_entity(self.ship, Health)
+        self.turrets: set[int] = set()
+        self.asteroids: set[int] = set()
+        self.swarm_reload = 0.0
+        for _ in range(TURRETS):
+            self._add_turret()
+        for _ in range(self.count):
+            if not any(self._add_asteroid(radius) for radius in reversed(ASTEROID_RADII)):
+                break
+        esper.add_processor(PilotSystem(self.ship))
+        esper.add_processor(TurretSystem(self.physics, self.ship))
+        esper.set_handler("contact_begin", self._chip_rock)
+        esper.set_handler("death", self._destroy)
+
+    def _heading(self) -> Vec2:
+        return Vec2(1, 0).rotated(self.random.uniform(0, math.tau))
+
+    def _free_place(self, radius: float) -> Vec2 | None:
+        for _ in range(TRIES):
+            place = Vec2(self.random.uniform(0, SIZE.x), self.random.uniform(0, SIZE.y))
+            if (place - CENTRE).length < SAFE_DISTANCE:
+                continue
+            if not self.physics.overlapping(Shape.circle(radius), Transform(*place)):
+                return place
+        return None
+
+    def _add_turret(self) -> None:
+        """Fix a turret to the wall, where a ray from some open place meets it."""
+        for _ in range(TRIES):
+            start = self._free_place(CELL) or CENTRE
+            wall = self.physics.raycast(start, start + self._heading() * SIZE.x, mask=ROCK)
+            assert wall is not None, "the map is solid outside"
+            at = Transform(*wall.point + wall.normal * 5)
+            if not self.physics.overlapping(Shape.circle(SAFE_DISTANCE), at, mask=ALL ^ ROCK):
+                self.turrets.add(spawn_turret(at.position, wall.normal.angle))
+                return
+
+    def _add_asteroid(self, radius: float) -> bool:
+        if place := self._free_place(radius):
+            velocity = self._heading() * self.random.uniform(25, 70)
+            self.asteroids.add(spawn_asteroid(place, velocity, radius, self.random))
+        return place is not None
+
+    def _chip_rock(self, hit: Hit) -> None:
+        """The cave was made first, so in an event's hit it is `entity`: the lower id."""
+        if hit.tile is None or not esper.try_component(hit.other, Projectile):
+            return
+        if self.cave.chip(hit.tile, hit.depth):
+            esper.dispatch_event("blast", (Vec2(*hit.tile) + Vec2(0.5, 0.5)) * CELL, CELL / 3)
+
+    def _destroy(self, entity: int) -> None:
+        place = esper.component_for_entity(entity, Transform).position
+        radius = esper.component_for_entity(entity, Target).radius
+        if entity in self.asteroids and (size := ASTEROID_RADII.index(int(radius))):
+            drift, first = esper.component_for_entity(entity, Body).velocity, self._heading()
+            for third in range(3):
+                out = first.rotated(third * math.tau / 3)
+                centre, velocity = place + out * radius / 2, drift + out * 55
+                piece = spawn_asteroid(centre, velocity, ASTEROID_RADII[size - 1], self.random)
+                self.asteroids.add(piece)
+        self.asteroids.discard(entity)
+        self.turrets.discard(entity)
+        esper.delete_entity(entity)
+        esper.dispatch_event("blast", place, radius)
+
+    @property
+    def lost(self) -> bool:
+        return self.health.points == 0
+
+    @property
+    def won(self) -> bool:
+        return not (self.lost or self.turrets or self.asteroids)
+
+    def unleash(self) -> None:
+        """Fire the swarm. Steps of the golden angle spread it evenly, like a sunflower's seeds."""
+        if self.lost or self.swarm_reload > 0:
+            return
+        self.swarm_reload, place = SWARM_RELOAD, self.transform.position
+        for n in range(SWARM):
+            speed = 420 * math.sqrt(0.08 + 0.92 * n / SWARM)
+            velocity = Vec2(speed, 0).rotated(n * math.pi * (3 - math.sqrt(5)))
+            spawn_missile(Role.SWARM, self.ship, place, velocity)
+
+    def step(self) -> None:
+        self.swarm_reload = max(self.swarm_reload - self.dt, 0)
+        super().step()
+
+    def autoplay(self) -> None:
+        """Shoot at the nearest enemy, through rock if need be, and circle it at a distance."""
+        here = self.transform.position
+        enemies = sorted(self.turrets | self.asteroids)
+        offsets = [esper.component_for_entity(each, Transform).position - here for each in enemies]
+        offset = min(offsets, key=abs, default=Vec2(0, 0))
+        error = math.remainder(offset.angle - self.pilot.heading, math.tau)
+        self.pilot.heading += error * min(1, 12 * self.dt)
+        self.pilot.firing = bool(enemies)
+        closing = offset * ((offset.length - 200) / 60)
+        self.pilot.thrust = closing + offset.perpendicular() * math.sin(self.frame / 40)
+        if self.frame % 600 == 255:
+            self.unleash()
+
+    def status(self) -> str:
+        swarm = f"in {math.ceil(self.swarm_reload)} s" if self.swarm_reload else "ready"
+        return (
+            f"hull {math.ceil(self.health.points)}   turrets {len(self.turrets)}   "
+            f"asteroids {len(self.asteroids)}   tiles shot away {self.cave.broken}   "
+            f"swarm {swarm}   missiles {self.physics.stats.projectiles:,}, "
+            f"with {self.missile_cells()} grid entries"
+        )
+
+    def missile_cells(self) -> int:
+        """The grid's entries that belong to none of the cave, the ship and its enemies."""
+        filed = [self.cave.entity, *(entity for entity, _ in esper.get_component(Target))]
+        readouts = [esper.try_component(entity, GridCell) for entity in filed]
+        return self.physics.stats.grid_entries - sum(len(each.cells) for each in readouts if each)

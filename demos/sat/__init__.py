@@ -1,0 +1,1 @@
+"""The separating axis test, drawn: drag two shapes and watch each axis."""

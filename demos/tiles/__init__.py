@@ -1,0 +1,1 @@
+"""A course of slopes and curves that nothing snags on."""

@@ -1,0 +1,82 @@
+"""A rider, some balls, and tiles that can be repainted under them."""
+
+import esper
+
+from ecsphys import Body, Config, Contact, Health, Shape, Tile, TileMap, Transform, Vec2
+
+from ..scene import Scene
+from .course import BALL, CELL, GROUND, ORIGIN, PIPE_CENTRE, RIDER, START, build_course
+from .rider import DriveSystem, LoopSystem, Rider
+
+FULL_HEALTH = 100
+BALL_SHAPE = Shape.circle(4, layer=BALL, mask=GROUND | RIDER | BALL, bounce=0.5, friction=0)
+SPOUT = PIPE_CENTRE + Vec2(-80, 110)
+
+
+class TilesScene(Scene):
+    config = Config(gravity=(0, -900))
+    default_count = 60
+
+    def build(self) -> None:
+        self.course = build_course()
+        self.tilemap = esper.component_for_entity(self.course.ground, TileMap)
+        self.rider, self.health = Rider(), Health(FULL_HEALTH)
+        self.transform, self.body = Transform(*START), Body(mass=40, align=True)
+        self.player = esper.create_entity(
+            self.rider, self.health, self.transform, self.body, self.rider.shape, Contact()
+        )
+        self.balls: list[int] = []
+        self.crashes = 0
+        self._unpoured = self.count
+        esper.add_processor(DriveSystem())
+        esper.add_processor(LoopSystem())
+        esper.set_handler("death", self._restart)
+
+    def _restart(self, entity: int) -> None:
+        self.crashes += 1
+        self.health.points = FULL_HEALTH
+        self.transform.position, self.transform.angle, self.body.velocity = START, 0, (0, 0)
+
+    def step(self) -> None:
+        if self._unpoured and self.pour(SPOUT):
+            self._unpoured -= 1
+        super().step()
+
+    def swap_shape(self) -> None:
+        self.rider.kind = "box" if self.rider.kind == "circle" else "circle"
+        esper.add_component(self.player, self.rider.shape)
+
+    def pour(self, near: Vec2) -> bool:
+        """Add a ball close to a point, if that is on the course and there is room."""
+        at = Transform(*near + Vec2(self.random.uniform(-14, 14), self.random.uniform(-14, 14)))
+        if self.cell_at(at.position) is None or self.physics.overlapping(BALL_SHAPE, at):
+            return False
+        body = Body(self.random.uniform(-40, 40), -60)
+        self.balls.append(esper.create_entity(at, BALL_SHAPE, body))
+        return True
+
+    def cell_at(self, point: Vec2) -> tuple[int, int] | None:
+        """The cell under a point, unless it is outside or part of the wall that keeps all in."""
+        column, row = self.tilemap.cell_at(*point - ORIGIN)
+        inside = 0 < column < self.tilemap.columns - 1 and 0 < row < self.tilemap.rows - 1
+        return (column, row) if inside else None
+
+    def paint(self, start: Vec2, end: Vec2, tile: Tile) -> None:
+        """Set the cells along a stroke."""
+        steps = int((end - start).length * 2 / CELL) + 1
+        for step in range(steps + 1):
+            if cell := self.cell_at(start + (end - start) * (step / steps)):
+                self.tilemap[cell] = tile
+
+    def autoplay(self) -> None:
+        """Lap the course clockwise: right along the top, then left through the loop."""
+        x, y = self.transform.position
+        on_top = y > PIPE_CENTRE.y or (y > PIPE_CENTRE.y - 110 and abs(x - PIPE_CENTRE.x) < 110)
+        self.rider.steer = 1 if on_top else -1
+        self.rider.wants_jump = self.body.velocity.length < 30 and self.frame % 20 == 19
+
+    def status(self) -> str:
+        return (
+            f"health {self.health.points:.0f}   speed {self.body.velocity.length:.0f}   "
+            f"loops {self.rider.loops}   crashes {self.crashes}   balls {len(self.balls):,}"
+        )
