@@ -62,6 +62,7 @@ class PlatformerScene(Scene):
     def _find_start(self) -> Vec2:
         """The lowest safe place to stand, as far left as there is one."""
         left, bottom, right, top = self.stage.bounds
+        roof = None
         for column in range(math.ceil((right - left) / TILE)):
             x, y, start = left + (column + 0.5) * TILE, top + 2 * TILE, None
             while y > bottom and (hit := self.physics.raycast((x, y), (x, bottom), mask=SOLID)):
@@ -71,11 +72,14 @@ class PlatformerScene(Scene):
                 taken = self.physics.overlapping(
                     hero.SHAPE, place, mask=SOLID | HAZARD, sensors=True
                 )
-                if hit.distance > 0 and hit.normal.y > 0.65 and feet.y < top and not taken:
-                    start = feet
+                if hit.distance > 0 and hit.normal.y > 0.65 and not taken:
+                    # The top of a map with a wall all round is outside it, so it comes last.
+                    start, roof = (feet, roof) if feet.y < top else (start, roof or feet)
                 y = hit.point.y - TILE / 2
             if start is not None:
                 return start
+        if roof is not None:
+            return roof
         raise LevelError(
             f"{self.stage.path}: there is nowhere in the map to stand; "
             'add a point object named "start" above some ground'

@@ -43,8 +43,8 @@ def arcade_stage() -> Stage:
     stage.add_planks(Vec2(0.5, 5.4) * TILE, 1)
     left, right = Vec2(6.2, 7) * TILE, Vec2(9.6, 7) * TILE
     stage.set_moving(stage.add_planks(left, 2), Patrol(left, right, 80))
-    for column, row in ((1.3, 1), (1.4, 1.82), (11.6, 10)):
-        stage.add_crate(Vec2(column, row) * TILE)
+    for foot in ((1.3, 1), (1.4, 1.82), (11.6, 10)):
+        stage.add_crate(Vec2(*foot) * TILE)
     stage.caves.append((10 * TILE, TILE, 15 * TILE, 3 * TILE))
     return stage
 

@@ -86,7 +86,7 @@ class Stage:
     def add_planks(self, top: Vec2, copies: int) -> int:
         """A one-way floor, by the middle of its top."""
         shape = Shape.box(copies * TILE, 18, offset=(0, -9), one_way=True)
-        return self.add(Role.ONE_WAY, top, shape, Picture("bridgeB", TILE, copies, 14))
+        return self.add(Role.ONE_WAY, top, shape, Picture("bridgeB", TILE, copies, -TILE / 2))
 
     def set_moving(self, entity: int, patrol: Patrol) -> None:
         self.roles[entity] = Role.MOVER

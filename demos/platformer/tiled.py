@@ -14,11 +14,11 @@ from .things import HAZARD, HERO, LADDER, PICKUP, TILE, Coin, Crate, Patrol, Rol
 
 _WORDS = {
     Role.LADDER: r"ladder|rope|climb",
+    Role.CRATE: r"crate|pushable|dynamic",
     Role.COIN: r"coin|gem|item|pick ?up|collect|treasure",
     Role.HAZARD: r"hazard|spike|lava|water|death|deadly|danger|kill|trap|don ?t touch",
     Role.MOVER: r"moving|mover|lift|elevator",
     Role.ONE_WAY: r"one ?way|(jump|drop) ?(through|thru)|semi ?solid",
-    Role.CRATE: r"crate|pushable|dynamic",
     Role.SCENERY: r"back|foreground|front|[bf]g\b|decor|scenery|sky|cloud|parallax|enem|trigger",
 }
 _START = r"\b(start|spawn|player|hero)\b"

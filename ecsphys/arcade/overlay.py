@@ -28,7 +28,7 @@ class DebugOverlay:
     """Draws what the collision pipeline sees. Its four switches may be changed at any time."""
 
     COLORS: ClassVar[dict[str, RGBA]] = {
-        "cell": (120, 150, 220, 70),
+        "cell": (190, 205, 240, 70),
         "body": (110, 255, 140, 255),
         "static": (255, 255, 255, 255),
         "one_way": (255, 130, 255, 255),
