@@ -36,7 +36,7 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     """The checked arguments. A bad one raises `ValueError`."""
     parser = _Parser(prog="ecsphys-demo", description="Run one of the ecsphys demos.")
     add = parser.add_argument
-    add("name", nargs="?", default="circles", type=_demo, metavar="NAME", help=", ".join(DEMOS))
+    add("name", nargs="?", default="circles", type=str.lower, metavar="NAME", help=", ".join(DEMOS))
     add("--list", action="store_true", help="describe the demos")
     add("--grid", type=str.lower, choices=("regular", "loose"), help="the broad phase's grid")
     add("--config", metavar="FILE", help="a TOML file whose settings replace the demo's own")
@@ -46,7 +46,12 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--screenshot", type=_image, metavar="FILE", help="save the last frame")
     add("--headless", action="store_true", help="open no window, and print a summary")
     add("--map", type=Path, metavar="FILE", help="a Tiled map for the platformer")
-    return parser.parse_args(arguments)
+    parsed = parser.parse_args(arguments)
+    if parsed.name not in DEMOS:
+        near = difflib.get_close_matches(parsed.name, DEMOS, 1)
+        advice = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(DEMOS)}"
+        raise ValueError(f"there is no demo {parsed.name!r}; {advice}")
+    return parsed
 
 
 def options_for(scene: type[Scene], arguments: argparse.Namespace) -> Options:
@@ -62,14 +67,6 @@ def options_for(scene: type[Scene], arguments: argparse.Namespace) -> Options:
     if arguments.grid:
         settings["grid"] = arguments.grid
     return Options(settings, arguments.count, arguments.seed, arguments.map)
-
-
-def _demo(text: str) -> str:
-    if text.lower() in DEMOS:
-        return text.lower()
-    near = difflib.get_close_matches(text.lower(), DEMOS, 1)
-    advice = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(DEMOS)}"
-    raise argparse.ArgumentTypeError(f"there is no demo {text!r}; {advice}")
 
 
 def _whole(most: int) -> Callable[[str], int]:

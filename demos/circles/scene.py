@@ -9,7 +9,7 @@ from ecsphys import Body, Shape, Transform, Vec2
 from ..scene import BAR, HEIGHT, WIDTH, Scene
 
 LEFT, RIGHT, BOTTOM, TOP = 8, WIDTH - 8, BAR + 8, HEIGHT - BAR - 8
-WALL = 200
+WALL, SPEED = 200, 100
 GRAVITY = Vec2(0, -500)
 RADII, SHARES = (3, 4, 5, 7, 10, 16), (36, 30, 20, 10, 3.3, 0.7)
 BOUNCE_FLOATING, BOUNCE_FALLING = 1.0, 0.4
@@ -33,7 +33,7 @@ class CirclesScene(Scene):
         self._build_obstacles()
         while len(self.circles) < self.count:
             place = Vec2(self.random.uniform(LEFT, RIGHT), self.random.uniform(BOTTOM, TOP))
-            self._add_circle(place, Vec2(100, 0).rotated(self.random.uniform(0, math.tau)))
+            self._add_circle(place, self._drift())
 
     def _build_walls(self) -> None:
         x, y = (LEFT + RIGHT) / 2, (BOTTOM + TOP) / 2
@@ -91,6 +91,12 @@ class CirclesScene(Scene):
         for circle in self.circles:
             shape = esper.component_for_entity(circle, Shape)
             esper.add_component(circle, shape.replace(bounce=self._bounce))
+        if not self.falling:
+            # Without a stir, a settled pile would just stay where it lies.
+            self.physics.set_velocities(self.circles, [self._drift() for _ in self.circles])
+
+    def _drift(self) -> Vec2:
+        return Vec2(SPEED, 0).rotated(self.random.uniform(0, math.tau))
 
     def burst(self, centre: Vec2, tries: int = 40) -> None:
         """Throw new circles outwards from the gaps around a point."""

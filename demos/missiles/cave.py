@@ -16,8 +16,8 @@ from .parts import ROCK, Role
 COLUMNS, ROWS, CELL = 90, 54, 32
 SIZE = Vec2(COLUMNS, ROWS) * CELL
 CENTRE = SIZE / 2
-TOUGHNESS = 45
-"""The pixels of depth that missiles must add up to in a tile to break it."""
+TOUGHNESS = 70
+"""The damage that breaks a tile."""
 
 _CORNERS = {
     (-1, -1): (Tile.SLOPE_BL, Tile.CONVEX_BL),
@@ -82,12 +82,12 @@ class Cave:
                 tile = slope if rock[row - y, column + x] or rock[row + y, column - x] else arc
         self.tilemap[column, row] = tile
 
-    def chip(self, cell: tuple[int, int], depth: float) -> bool:
+    def chip(self, cell: tuple[int, int], damage: float) -> bool:
         """Wear a tile down, and tell whether that broke it."""
         column, row = cell
         if not self._breakable(column, row):
             return False
-        self._wear[cell] += depth
+        self._wear[cell] += damage
         if self._wear[cell] < TOUGHNESS:
             return False
         self._rock[row, column], self.tilemap[cell] = False, Tile.EMPTY

@@ -20,7 +20,7 @@ _DART = Shape.segment((-4, 0), (4, 0), 1.5, layer=MISSILE)
 _SPARK = Shape.circle(2, layer=MISSILE)
 _BOLT = Shape.circle(3.5, layer=MISSILE, mask=ROCK | SHIP | ASTEROID)
 # A missile's depth is how far it would have gone in, so a graze does less than a square hit.
-_WARHEAD = Damage(base=1, per_depth=1)
+WARHEAD = Damage(base=2, per_depth=1)
 _CRUSH = Damage(per_depth=4, min_depth=1, mask=SHIP)
 
 
@@ -61,7 +61,8 @@ class Turret:
     """Where the ray along its barrel stops."""
     locked: bool = False
     """Whether that ray is on the ship."""
-    reload: float = 1
+    reload: float = 3
+    """Seconds to its next shot. The first gives the player time to find the keys."""
 
 
 def _spawn(role: Role, *components: object) -> int:
@@ -95,4 +96,4 @@ def spawn_asteroid(place: Vec2, velocity: Vec2, radius: float, dice: random.Rand
 def spawn_missile(role: Role, owner: int, place: Vec2, velocity: Vec2) -> int:
     shape = _DART if role is Role.MISSILE else _BOLT if role is Role.BOLT else _SPARK
     at = Transform(*place, velocity.angle)
-    return _spawn(role, at, shape, Body(*velocity), Projectile(owner), _WARHEAD)
+    return _spawn(role, at, shape, Body(*velocity), Projectile(owner), WARHEAD)

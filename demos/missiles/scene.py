@@ -11,6 +11,7 @@ from .cave import CELL, CENTRE, SIZE, Cave
 from .parts import (
     ASTEROID_RADII,
     ROCK,
+    WARHEAD,
     Pilot,
     Role,
     Target,
@@ -23,6 +24,8 @@ from .systems import PilotSystem, TurretSystem
 
 TURRETS = 10
 SWARM, SWARM_RELOAD = 5000, 4.0
+SALVO = 250
+"""The swarm leaves this many a step. Making all its entities at once would drop frames."""
 SAFE_DISTANCE = 220
 """Nothing hostile starts nearer than this to the ship."""
 TRIES = 200
@@ -41,7 +44,7 @@ class MissilesScene(Scene):
         self.health = esper.component_for_entity(self.ship, Health)
         self.turrets: set[int] = set()
         self.asteroids: set[int] = set()
-        self.swarm_reload = 0.0
+        self.swarm_reload, self._unlaunched = 0.0, 0
         for _ in range(TURRETS):
             self._add_turret()
         for _ in range(self.count):
@@ -82,10 +85,13 @@ class MissilesScene(Scene):
         return place is not None
 
     def _chip_rock(self, hit: Hit) -> None:
-        """The cave was made first, so in an event's hit it is `entity`: the lower id."""
+        """Deal a missile's damage to one tile. A `Health` would be the whole map's.
+
+        The cave was made first, so it is always the `entity` of an event's hit: the lower id.
+        """
         if hit.tile is None or not esper.try_component(hit.other, Projectile):
             return
-        if self.cave.chip(hit.tile, hit.depth):
+        if self.cave.chip(hit.tile, WARHEAD.base + WARHEAD.per_depth * hit.depth):
             esper.dispatch_event("blast", (Vec2(*hit.tile) + Vec2(0.5, 0.5)) * CELL, CELL / 3)
 
     def _destroy(self, entity: int) -> None:
@@ -112,17 +118,23 @@ class MissilesScene(Scene):
         return not (self.lost or self.turrets or self.asteroids)
 
     def unleash(self) -> None:
-        """Fire the swarm. Steps of the golden angle spread it evenly, like a sunflower's seeds."""
-        if self.lost or self.swarm_reload > 0:
-            return
-        self.swarm_reload, place = SWARM_RELOAD, self.transform.position
-        for n in range(SWARM):
-            speed = 420 * math.sqrt(0.08 + 0.92 * n / SWARM)
+        """Start the swarm, if it is loaded."""
+        if self.swarm_reload == 0:
+            self.swarm_reload, self._unlaunched = SWARM_RELOAD, SWARM
+
+    def _launch_salvo(self) -> None:
+        """Fastest first. Steps of the golden angle spread them evenly, like a sunflower's seeds."""
+        place, first = self.transform.position, self._unlaunched
+        self._unlaunched = max(first - SALVO, 0)
+        for n in range(first, self._unlaunched, -1):
+            speed = 420 * math.sqrt(0.15 + 0.85 * n / SWARM)
             velocity = Vec2(speed, 0).rotated(n * math.pi * (3 - math.sqrt(5)))
             spawn_missile(Role.SWARM, self.ship, place, velocity)
 
     def step(self) -> None:
         self.swarm_reload = max(self.swarm_reload - self.dt, 0)
+        if self._unlaunched and not self.lost:
+            self._launch_salvo()
         super().step()
 
     def autoplay(self) -> None:
@@ -136,7 +148,7 @@ class MissilesScene(Scene):
         self.pilot.firing = bool(enemies)
         closing = offset * ((offset.length - 200) / 60)
         self.pilot.thrust = closing + offset.perpendicular() * math.sin(self.frame / 40)
-        if self.frame % 600 == 255:
+        if self.frame % 600 == 245:
             self.unleash()
 
     def status(self) -> str:

@@ -13,7 +13,7 @@ from .axes import Analysis, Axis, normals
 from .scene import CENTRE
 
 SHAPE_COLORS = (BLUE, ORANGE)
-_RING = {0: 262, 1: 236, None: 288}
+_RING = {0: 222, 1: 246, None: 196}
 """How far from the centre each owner's axes are drawn. They differ so that none hides another."""
 _RAY = 900
 
@@ -114,7 +114,7 @@ class Table:
                 continue
             axis = analysis.axes[row]
             name.text = "centre to vertex" if axis.owner is None else f"{kinds[axis.owner]} face"
-            amount = f"{'overlap' if axis.overlap > 0 else 'gap'} {abs(axis.overlap):.0f}"
+            amount = f"{'overlap' if axis.overlap > 0 else 'gap'} {abs(axis.overlap):.1f}"
             verdict.text = f"least {amount}" if axis == best and axis.overlap > 0 else amount
             _recolour(name, VIOLET if axis.owner is None else SHAPE_COLORS[axis.owner])
             _recolour(verdict, verdict_color(axis, best))

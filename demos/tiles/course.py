@@ -74,20 +74,22 @@ class Course(NamedTuple):
 def build_course() -> Course:
     hard = Damage(per_depth=2, min_depth=SAFE_DEPTH, mask=RIDER)
 
-    def place(picture: str, size: float, corner: Vec2, layer: int = GROUND) -> int:
-        tilemap = TileMap.from_text(picture, size, STEEP, layer=layer)
+    def place(picture: str, corner: Vec2, layer: int = GROUND) -> int:
+        tilemap = TileMap.from_text(picture, RADIUS, layer=layer)
         return esper.create_entity(Transform(*corner), tilemap, hard)
 
+    # A body that is painted over leaves by the shortest way, which must not be out of the world.
+    ground = TileMap.from_text(PICTURE, CELL, STEEP, outside="solid", layer=GROUND)
     return Course(
-        ground=place(PICTURE, CELL, ORIGIN),
+        ground=esper.create_entity(Transform(*ORIGIN), ground, hard),
         curves=(
-            place("LJ", RADIUS, PIPE_CENTRE - (RADIUS, RADIUS)),
-            place("PQ", RADIUS, LOOP_CENTRE - (RADIUS, 0)),
-            place("L", RADIUS, ORIGIN + Vec2(1, 2) * CELL),
-            place("J", RADIUS, ORIGIN + Vec2(58, 2) * CELL),
+            place("LJ", PIPE_CENTRE - (RADIUS, RADIUS)),
+            place("PQ", LOOP_CENTRE - (RADIUS, 0)),
+            place("L", ORIGIN + Vec2(1, 2) * CELL),
+            place("J", ORIGIN + Vec2(58, 2) * CELL),
         ),
         ramps=(
-            place("L", RADIUS, LOOP_CENTRE - (RADIUS, RADIUS), LOOP_LEFT),
-            place("J", RADIUS, LOOP_CENTRE - (0, RADIUS), LOOP_RIGHT),
+            place("L", LOOP_CENTRE - (RADIUS, RADIUS), LOOP_LEFT),
+            place("J", LOOP_CENTRE - (0, RADIUS), LOOP_RIGHT),
         ),
     )
