@@ -1,0 +1,77 @@
+"""Records docs/img/demos.gif from the real demos. Run `python -m docs.animate` in the checkout.
+
+It needs arcade. With no display, set ARCADE_HEADLESS=True.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import arcade
+from PIL import Image
+
+from demos.catalog import DEMOS
+from demos.player import Player, open_window
+from demos.scene import BAR, HEIGHT, WIDTH
+
+OUTPUT = Path(__file__).parent / "img" / "demos.gif"
+CROP = (0, 0, WIDTH, HEIGHT - BAR)
+"""All but the key help."""
+SIZE = (720, 378)
+STEPS_PER_FRAME, FRAME_MILLISECONDS = 3, 50
+COLORS = 32
+MOST_BYTES = 2_000_000
+
+
+class Clip(NamedTuple):
+    demo: str
+    first_step: int
+    frames: int
+
+
+# A GIF stores what changes, so the clips in which everything moves have to be the short ones.
+CLIPS = (
+    Clip("circles", 30, 16),
+    Clip("tiles", 345, 44),
+    Clip("missiles", 220, 28),
+    Clip("sat", 0, 30),
+    Clip("platformer", 30, 22),
+)
+
+
+def record(clip: Clip) -> Iterator[Image.Image]:
+    scene = DEMOS[clip.demo].load_scene()()
+    player = Player(clip.demo, scene, clip.first_step + clip.frames * STEPS_PER_FRAME)
+    for _ in range(clip.first_step):
+        player.on_update(scene.dt)
+    for _ in range(clip.frames):
+        for _ in range(STEPS_PER_FRAME):
+            player.on_update(scene.dt)
+        player.on_draw()
+        yield arcade.get_image().convert("RGB").crop(CROP).resize(SIZE, Image.Resampling.BOX)
+    scene.close()
+
+
+def with_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
+    """With one palette and no dithering, what stands still costs nothing after the first frame."""
+    samples = frames[:: max(len(frames) // 4, 1)]
+    strip = Image.new("RGB", (SIZE[0], SIZE[1] * len(samples)))
+    for number, frame in enumerate(samples):
+        strip.paste(frame, (0, SIZE[1] * number))
+    palette = strip.quantize(COLORS, Image.Quantize.MAXCOVERAGE, kmeans=3)
+    return [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
+
+
+def main() -> None:
+    window = open_window("recording", visible=False)
+    first, *rest = (frame for clip in CLIPS for frame in with_one_palette(list(record(clip))))
+    window.close()
+    first.save(OUTPUT, save_all=True, append_images=rest, duration=FRAME_MILLISECONDS, loop=0)
+    size = OUTPUT.stat().st_size
+    if size > MOST_BYTES:
+        raise SystemExit(f"{OUTPUT} has {size:,} bytes, over {MOST_BYTES:,}; shorten a clip")
+    print(f"{OUTPUT}: {len(rest) + 1} frames, {size:,} bytes")
+
+
+if __name__ == "__main__":
+    main()
