@@ -1,0 +1,1 @@
+from .gl import window  # noqa: F401
