@@ -67,7 +67,10 @@ class Backdrop:
             sprite.scale, sprite.alpha = chance.uniform(0.5, 1.0), chance.randint(50, 110)
         self._ranges = []
         for color, _, _ in _RANGES:
-            texture, foot = _hills(color, chance), arcade.SpriteSolidColor(WIDTH, 260, color=(*color, 255))
+            texture, foot = (
+                _hills(color, chance),
+                arcade.SpriteSolidColor(WIDTH, 260, color=(*color, 255)),
+            )
             self._sprites.append(foot)
             self._ranges.append((foot, self._add(texture), self._add(texture)))
 
