@@ -84,8 +84,9 @@ def spawn_turret(place: Vec2, aim: float) -> int:
 
 
 def spawn_asteroid(place: Vec2, velocity: Vec2, radius: float, dice: random.Random) -> int:
-    """A lumpy outline, with every third corner dented so that it is concave."""
-    reaches = [dice.uniform(0.5, 0.62) if n % 3 == 0 else dice.uniform(0.85, 1) for n in range(12)]
+    """A lumpy outline, with two or three corners dented so that it is concave."""
+    dents = dice.sample(range(0, 12, 2), dice.randint(2, 3))
+    reaches = [dice.uniform(0.5, 0.66) if n in dents else dice.uniform(0.85, 1) for n in range(12)]
     outline = [Vec2(radius * far, 0).rotated(n * math.tau / 12) for n, far in enumerate(reaches)]
     shape = Shape.polygon(outline, layer=ASTEROID, bounce=0.9, friction=0)
     body = Body(*velocity, mass=radius**2, spin=dice.uniform(-0.7, 0.7))
