@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from ecsphys import LimitError
+from ecsphys import LevelError, LimitError
 
 from .arguments import DEFAULT_FRAMES, options_for, parse
 from .catalog import DEMOS
@@ -37,7 +37,7 @@ def main(argv: list[str] | None = None) -> int:
         return 130
     try:
         return _run(scene, arguments)
-    except (OSError, LimitError) as error:
+    except (OSError, LevelError, LimitError) as error:
         _complain(error)
         return 1
     except KeyboardInterrupt:

@@ -1,6 +1,7 @@
 import pytest
 
 from demos.scene import Options
+from tests.arcade.gl import window  # noqa: F401
 
 
 @pytest.fixture

@@ -114,3 +114,17 @@ assert main(["sat", "--screenshot", {str(shot)!r}]) == 1
     assert done.stderr.count("arcade is not installed") == len(DEMOS) + 1
     assert done.stdout.count("after 5 steps") == len(DEMOS)
     assert "no screenshot" in done.stderr and not shot.exists()
+
+
+def test_a_screenshot_needs_no_display(window, tmp_path):
+    from PIL import Image
+
+    done = python("-m", "demos", "missiles", "--screenshot", str(tmp_path / "shot.png"))
+    if "OpenGL" in done.stderr:
+        pytest.skip(done.stderr)
+    assert (done.returncode, done.stderr) == (0, "")
+    with Image.open(tmp_path / "shot.png") as image:
+        colors = {color: count for count, color in image.getcolors(1 << 24)}
+        assert image.size == (1280, 720)
+    swarm = (86, 170, 255)
+    assert colors[swarm] > 5000

@@ -1,0 +1,158 @@
+"""The demos in a window, driven by the events that keys and the mouse send."""
+
+import gc
+import math
+
+import pytest
+
+from demos.catalog import DEMOS
+from demos.sat.scene import CENTRE
+from demos.scene import BAR, Options
+from demos.tiles.course import CELL, ORIGIN
+from ecsphys import Tile, Vec2
+from tests.arcade.gl import pixels
+
+LEFT_BUTTON, RIGHT_BUTTON = 1, 4
+
+pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+
+
+class User:
+    def __init__(self, window, name, frames=None, **options):
+        from demos.player import Player
+
+        self.player = Player(name, DEMOS[name].load_scene()(Options(**options)), frames)
+        window.show_view(self.player)
+
+    @property
+    def scene(self):
+        return self.player.scene
+
+    def send(self, event, *arguments):
+        return getattr(self.player, event)(*arguments)
+
+    def wait(self, frames=1):
+        for _ in range(frames):
+            self.send("on_update", 1 / 60)
+
+    def press(self, name, frames=0):
+        import arcade
+
+        self.send("on_key_press", getattr(arcade.key, name), 0)
+        self.wait(frames)
+        self.send("on_key_release", getattr(arcade.key, name), 0)
+
+    def drag(self, start, end, button=LEFT_BUTTON):
+        self.send("on_mouse_press", *start, button, 0)
+        self.send("on_mouse_drag", *end, *Vec2(*end) - start, button, 0)
+        self.send("on_mouse_release", *end, button, 0)
+
+    def look(self):
+        """The pixels between the readout and the key help."""
+        self.send("on_draw")
+        return pixels()[:, BAR:-BAR]
+
+
+@pytest.fixture
+def play(window):
+    users = []
+
+    def start(name, **options):
+        users.append(User(window, name, **options))
+        return users[-1]
+
+    yield start
+    users[-1].scene.close()
+
+
+def changed(before, after):
+    return (before != after).any(axis=2).sum()
+
+
+@pytest.mark.parametrize("name", DEMOS)
+def test_each_demo_moves_has_an_overlay_and_resets(play, name):
+    user = play(name, frames=100)
+    first = user.look()
+    user.wait(30)
+    later = user.look()
+    assert changed(first, later) > 500
+    user.press("O")
+    assert changed(later, user.look()) > 500
+    user.press("O")
+    user.press("R")
+    gc.collect()
+    assert changed(first, user.look()) == 0
+
+
+def test_pause_and_single_step(play):
+    user = play("tiles")
+    user.wait(3)
+    user.press("P", frames=5)
+    assert user.scene.frame == 3
+    user.press("N", frames=5)
+    assert user.scene.frame == 4
+    user.press("P", frames=5)
+    assert user.scene.frame == 9
+
+
+@pytest.mark.parametrize(("rate", "steps"), [(144, 60), (60, 60), (30, 60), (5, 20)])
+def test_the_game_keeps_its_pace_at_any_frame_rate_that_it_can(play, rate, steps):
+    user = play("tiles", count=0)
+    for _ in range(rate):
+        user.send("on_update", 1 / rate)
+    assert user.scene.frame == steps
+
+
+def test_the_swapped_grid_outlasts_a_reset(play):
+    user = play("circles", count=10)
+    user.press("G")
+    user.press("R")
+    assert user.scene.physics.config.grid == "loose"
+
+
+def test_circles_controls(play):
+    user = play("circles", count=0)
+    user.drag((500, 560), (500, 560))
+    user.press("SPACE")
+    assert len(user.scene.circles) > 10 and user.scene.falling
+
+
+def test_sat_controls(play):
+    user = play("sat")
+    first = user.scene.transforms[0]
+    user.drag(first.position, CENTRE - (100, 0))
+    assert first.position == pytest.approx(CENTRE - (100, 0), abs=0.01)
+    angle = first.angle
+    user.drag(first.position - (30, 0), first.position - (30, 30), RIGHT_BUTTON)
+    assert (first.angle - angle) % math.tau == pytest.approx(math.pi / 4, abs=0.01)
+    for _ in range(4):
+        user.press("KEY_1")
+        user.press("KEY_2")
+        user.look()
+    assert user.scene.kinds == ["capsule", "pentagon"]
+
+
+def test_tiles_controls(play):
+    user = play("tiles", count=0)
+    left, right = ORIGIN + Vec2(30.5, 9.5) * CELL, ORIGIN + Vec2(33.5, 9.5) * CELL
+    user.press("E")
+    user.drag(left, right)
+    user.drag(right, right, RIGHT_BUTTON)
+    assert list(user.scene.tilemap.tiles[9, 30:34]) == [Tile.ONE_WAY] * 3 + [Tile.EMPTY]
+    x = user.scene.transform.x
+    user.press("TAB")
+    user.press("B", frames=10)
+    user.press("RIGHT", frames=20)
+    assert user.scene.balls and user.scene.rider.kind == "box" and user.scene.transform.x > x + 20
+
+
+def test_missiles_controls(play):
+    user = play("missiles", count=0)
+    y = user.scene.transform.y
+    user.send("on_mouse_motion", 100, 360, 0, 0)
+    user.press("W", frames=15)
+    user.press("SPACE", frames=2)
+    assert user.scene.transform.y > y + 10
+    assert user.scene.physics.bodies().velocity[-1, 0] < -800
+    user.press("X", frames=20)
+    assert user.scene.physics.stats.projectiles > 4900
