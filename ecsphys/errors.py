@@ -6,3 +6,6 @@ class LimitError(ValueError):
 
     A step that raises it has been taken back. Mend the cause and the world steps on.
     """
+
+    entity: int | None = None
+    """If a step raised it, an entity at fault."""

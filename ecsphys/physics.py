@@ -14,6 +14,7 @@ from .store import Store, contacts
 from .store.bulk import Bulk, ShapeArrays
 from .store.queries import Queries
 from .store.snapshot import Snapshot, Snapshots
+from .store.tables import Tables
 from .systems import SYSTEMS
 from .systems.pipeline import STAGE_NAMES, Pipeline
 
@@ -38,11 +39,12 @@ class Physics(Queries):
 
     def configure(self, **changes: Any) -> None:
         """Change settings of a running world, as in `physics.configure(grid="loose")`."""
+        self._current_tables()
         self._pipeline.configure(dataclasses.replace(self.config, **changes))
 
-    def _current_tables(self) -> Any:
-        """The tables, without the contacts of a world that has been cleared."""
-        if self._store.watch.changed and self._store.watch.was_cleared():
+    def _current_tables(self) -> Tables:
+        """The tables, without the contacts of a cleared world. A replaced `Physics` raises."""
+        if self._store.retired or (self._store.watch.changed and self._store.watch.was_cleared()):
             self._store.sync()
         return self._store.tables
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import weakref
 from collections.abc import Iterable
 from typing import Any, NamedTuple, NoReturn, Unpack
 
@@ -19,6 +20,7 @@ from .options import ShapeOptions, Surface, checked_options
 
 _PART = np.dtype(Part)
 _ORIGIN = Vec2(0.0, 0.0)
+_in_use: "weakref.WeakValueDictionary[tuple[Any, ...], Shape]" = weakref.WeakValueDictionary()
 
 
 class Piece(NamedTuple):
@@ -34,7 +36,7 @@ class Shape(Surface, Recorded):
     Make one with `Shape.circle`, `.box`, `.capsule`, `.segment`, `.polygon` or `.compound`.
     """
 
-    __slots__ = ("_arrays", "_kind", "_options", "_outlines", "_pieces", "_sizes")
+    __slots__ = ("__weakref__", "_arrays", "_kind", "_options", "_outlines", "_pieces", "_sizes")
     _names = ("kind",)
     _kind: str
     _sizes: tuple[Any, ...]
@@ -84,7 +86,8 @@ class Shape(Surface, Recorded):
     def polygon(points: Iterable[Point], **options: Unpack[ShapeOptions]) -> "Shape":
         """An outline in either winding, relative to the `Transform`. It may be concave."""
         listed = checks.points("points", list(points) if isinstance(points, Iterable) else points)
-        if len(listed) > MAX_VERTICES + 1:
+        closed = len(listed) > 0 and (listed[0] == listed[-1]).all()
+        if len(listed) - closed > MAX_VERTICES:
             raise LimitError(
                 f"the polygon has {len(listed):,} points, and the limit is {MAX_VERTICES:,}; "
                 "simplify it or split it among entities"
@@ -218,8 +221,11 @@ def _make(kind: str, sizes: tuple[Any, ...], options: Any) -> Shape:
 @functools.lru_cache(maxsize=256)
 def _shared(kind: str, sizes: tuple[Any, ...], options: tuple[tuple[str, Any], ...]) -> Shape:
     """A game that writes `Shape.circle(4)` for each bullet gets one shape for them all."""
-    shape = Shape.__new__(Shape)
-    shape._build(kind, sizes, dict(options))
+    shape = _in_use.get((kind, sizes, options))
+    if shape is None:
+        shape = Shape.__new__(Shape)
+        shape._build(kind, sizes, dict(options))
+        _in_use[kind, sizes, options] = shape
     return shape
 
 

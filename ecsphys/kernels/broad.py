@@ -21,8 +21,9 @@ from .records import (
     Row,
 )
 from .rows import move_of
-from .runtime import Table, entry, inline, kernel
+from .runtime import Table, bounds_meet, entry, inline, kernel, prefetch
 from .shelves import file_movers, is_fast, measure, refile
+from .tolerances import LOOK_AHEAD
 from .vectors import boxes_meet
 from .world import (
     ALL_SHELVES,
@@ -30,7 +31,6 @@ from .world import (
     STATIC_TIER,
     STATIC_TIERS,
     TOO_MANY_PAIRS,
-    Entry,
     Level,
     Pair,
     World,
@@ -49,6 +49,16 @@ def layers_meet(a: Row, b: Row) -> bool:
 def add_pair(pairs: Table[Pair], a: int, b: int) -> None:
     pair = pairs.push()
     pair.a, pair.b = a, b
+
+
+@inline
+def fetch_ahead(world: World, number: int) -> None:
+    """Start to fetch the rows of a later pair. In a large world, waiting for them is most of the work."""
+    pair = world.pairs[min(number + LOOK_AHEAD, len(world.pairs) - 1)]
+    prefetch(world.rows[pair.a])
+    prefetch(world.rows[pair.b])
+    prefetch(world.details[pair.a])
+    prefetch(world.details[pair.b])
 
 
 @inline
@@ -74,6 +84,7 @@ def _sift(world: World) -> None:
     pairs = world.pairs
     kept = world.sifted
     for index in range(kept, len(pairs)):
+        fetch_ahead(world, index)
         first, second = pairs[index].a, pairs[index].b
         a, b = world.rows[first], world.rows[second]
         if not layers_meet(a, b):
@@ -102,11 +113,6 @@ def _overflowed(world: World) -> bool:
     return world.fault != 0
 
 
-@inline
-def _entries_meet(a: Entry, b: Entry) -> bool:
-    return (a.left <= b.right) & (b.left <= a.right) & (a.bottom <= b.top) & (b.bottom <= a.top)
-
-
 @kernel
 def _pair_loose(world: World, level: Level) -> None:
     """Pair each entry with half of its 3×3 block; the other half pairs with it.
@@ -125,7 +131,7 @@ def _pair_loose(world: World, level: Level) -> None:
         for place in range(index + 1, stop):
             other = entries[place if place < beside_stop else place - beside_stop + above]
             pairs[count].a, pairs[count].b = own.row, other.row
-            count += _entries_meet(own, other)
+            count += bounds_meet(own, other)
         pairs.resize(count)
         if _overflowed(world):
             return
@@ -145,7 +151,7 @@ def _pair_regular(world: World, level: Level) -> None:
                 other = entries[place]
                 pairs[count].a, pairs[count].b = own.row, other.row
                 count += (
-                    _entries_meet(own, other)
+                    bounds_meet(own, other)
                     & ((own.tag ^ other.tag) <= FIRST_CELL)
                     & ((own.tag | other.tag) & FIRST_CELL == FIRST_CELL)
                 )
@@ -256,8 +262,9 @@ def pair_redirected(world: World) -> None:
     refile(world, MOVER_TIER)
     kept = 0
     for pair in world.pairs:
-        world.pairs[kept] = pair
-        kept += (world.rows[pair.a].flags | world.rows[pair.b].flags) & REDIRECTED == 0
+        a, b = pair.a, pair.b
+        world.pairs[kept].a, world.pairs[kept].b = a, b
+        kept += (world.rows[a].flags | world.rows[b].flags) & REDIRECTED == 0
     world.pairs.resize(kept)
     world.sifted = kept
     counted, world.pair_count = world.pair_count, kept

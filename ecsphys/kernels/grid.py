@@ -83,43 +83,80 @@ def _lay_out(world: World, level: Level) -> None:
 
 
 @inline
-def _enter(level: Level, bucket: int, filing: Filing, row: int, tag: int) -> None:
-    level.starts[bucket] -= 1
-    entry = level.entries[level.starts[bucket]]
+def _enter(
+    level: Level, filing: Filing, row: int, column: int, cell_row: int, first: int, used: bool
+) -> None:
+    """File a row in one cell. An unused entry goes to a spare place, to save a branch."""
+    bucket = bucket_of(level, column, cell_row)
+    level.starts[bucket] -= used
+    entry = level.entries[level.starts[bucket] if used else level.count]
     entry.left, entry.bottom = filing.left, filing.bottom
     entry.right, entry.top = filing.right, filing.top
-    entry.row, entry.tag = row, tag
+    entry.row, entry.tag = row, _tag(column, cell_row) | first
+
+
+@kernel
+def _count_cells(world: World, level: Level) -> None:
+    starts = level.starts
+    for row in level.rows:
+        left, right, bottom, top = cells_of(world, level, world.filings[row])
+        if world.loose:
+            starts[bucket_of(level, left, bottom)] += 1
+        elif (right - left) | (top - bottom) <= 1:
+            # Most shapes cover at most 2×2 cells, in a pattern that no processor can predict.
+            wide, tall = right - left, top - bottom
+            starts[bucket_of(level, left, bottom)] += 1
+            starts[bucket_of(level, left + 1, bottom)] += wide
+            starts[bucket_of(level, left, bottom + 1)] += tall
+            starts[bucket_of(level, left + 1, bottom + 1)] += wide & tall
+        else:
+            for y in range(bottom, top + 1):
+                for x in range(left, right + 1):
+                    starts[bucket_of(level, x, y)] += 1
+
+
+@kernel
+def _enter_cells(world: World, level: Level) -> None:
+    for row in level.rows:
+        filing = world.filings[row]
+        left, right, bottom, top = cells_of(world, level, filing)
+        if world.loose:
+            _enter(level, filing, row, left, bottom, FIRST_CELL, True)
+        elif (right - left) | (top - bottom) <= 1:
+            wide, tall = right > left, top > bottom
+            _enter(level, filing, row, left, bottom, FIRST_CELL, True)
+            _enter(level, filing, row, right, bottom, FIRST_ROW, wide)
+            _enter(level, filing, row, left, top, FIRST_COLUMN, tall)
+            _enter(level, filing, row, right, top, 0, wide & tall)
+        else:
+            for y in range(bottom, top + 1):
+                for x in range(left, right + 1):
+                    first = (x == left) * FIRST_COLUMN | (y == bottom) * FIRST_ROW
+                    _enter(level, filing, row, x, y, first, True)
+
+
+@inline
+def crowding(level: Level) -> float:
+    """The share of a sample of entries that are in the same cell as the next."""
+    step, shared, samples = level.count // 512 + 1, 0, 0
+    for index in range(0, level.count - 1, step):
+        shared += (level.entries[index].tag ^ level.entries[index + 1].tag) <= FIRST_CELL
+        samples += 1
+    return shared / max(samples, 1)
 
 
 @kernel
 def build_level(world: World, level: Level) -> None:
     """Counting-sort the level's rows into its buckets."""
     _lay_out(world, level)
-    starts = level.starts
-    for row in level.rows:
-        left, right, bottom, top = cells_of(world, level, world.filings[row])
-        if world.loose:
-            starts[bucket_of(level, left, bottom)] += 1
-        else:
-            for y in range(bottom, top + 1):
-                for x in range(left, right + 1):
-                    starts[bucket_of(level, x, y)] += 1
-    count = 0
+    _count_cells(world, level)
+    starts, count = level.starts, 0
     for bucket in range(level.mask + 1):
         count += starts[bucket]
         starts[bucket] = count
     level.count = count
-    level.entries.resize(count)
-    for row in level.rows:
-        filing = world.filings[row]
-        left, right, bottom, top = cells_of(world, level, filing)
-        if world.loose:
-            _enter(level, bucket_of(level, left, top), filing, row, _tag(left, top) | FIRST_CELL)
-            continue
-        for y in range(bottom, top + 1):
-            for x in range(left, right + 1):
-                first = (x == left) * FIRST_COLUMN | (y == bottom) * FIRST_ROW
-                _enter(level, bucket_of(level, x, y), filing, row, _tag(x, y) | first)
+    level.entries.resize(count + 1)
+    _enter_cells(world, level)
     for bucket in range(level.stride + 4):
         starts[level.mask + 1 + bucket] = count + starts[bucket]
     level.entries.resize(starts[len(starts) - 1])

@@ -13,8 +13,8 @@ from .records import (
     Contact,
 )
 from .rows import gravity_of, surface_velocity, traits_of
-from .runtime import Vec, inline, kernel
-from .tolerances import CEILING, OVER_RELAXATION
+from .runtime import Vec, inline, kernel, prefetch
+from .tolerances import CEILING, LOOK_AHEAD, OVER_RELAXATION
 from .vectors import ZERO, dot, is_zero, perpendicular, unit
 from .world import Link, World
 
@@ -150,6 +150,10 @@ def link_contacts(world: World) -> None:
     world.anchors.clear()
     world.lone_links.clear()
     for number in range(len(world.contacts)):
+        later = world.contacts[min(number + LOOK_AHEAD, len(world.contacts) - 1)]
+        for index in (later.row, later.other_row):
+            prefetch(world.rows[index])
+            prefetch(world.details[index])
         contact = world.contacts[number]
         a, b = contact.row, contact.other_row
         flags = world.rows[a].flags | world.rows[b].flags

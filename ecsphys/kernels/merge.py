@@ -14,9 +14,9 @@ from .records import (
     SWEPT,
     Contact,
 )
-from .runtime import Table, inline, kernel
+from .runtime import Table, inline, kernel, prefetch
 from .sorting import sort_keys
-from .tolerances import EPSILON, FAR, REST_GAP, SAME_NORMAL, SAME_SURFACE
+from .tolerances import EPSILON, FAR, LOOK_AHEAD, REST_GAP, SAME_NORMAL, SAME_SURFACE
 from .vectors import dot, length
 from .world import World
 
@@ -138,6 +138,7 @@ def merge_contacts(world: World, again: bool) -> None:
     scale = world.dt / world.last_dt if world.dt > 0.0 and world.last_dt > 0.0 else 1.0
     place = stop = 0
     while place < len(world.sorted):
+        prefetch(world.fresh[world.sorted[min(place + LOOK_AHEAD, len(world.sorted) - 1)].index])
         leader, first = world.fresh[world.sorted[place].index], len(world.contacts)
         world.contacts.append(leader)
         place += 1

@@ -3,7 +3,7 @@
 import math
 
 from .borders import push_straight
-from .broad import find_pairs, pair_redirected
+from .broad import fetch_ahead, find_pairs, pair_redirected
 from .merge import merge_contacts
 from .pieces import place_part, witness
 from .plans import exchange, plan_bodies, plan_projectiles
@@ -122,11 +122,12 @@ def _meet_unions(world: World, a: int, b: int) -> None:
 
 @kernel
 def _meet_pairs(world: World) -> None:
-    for pair in world.pairs:
-        a, b = pair.a, pair.b
+    for number in range(len(world.pairs)):
+        fetch_ahead(world, number)
+        a, b = world.pairs[number].a, world.pairs[number].b
         # Grids list a pair either way round. Rounding must not depend on which.
-        if world.details[a].entity > world.details[b].entity:
-            a, b = b, a
+        swap = (a ^ b) * (world.details[a].entity > world.details[b].entity)
+        a, b = a ^ swap, b ^ swap
         if len(world.ignored) and is_ignored(
             world, world.details[a].entity, world.details[b].entity
         ):

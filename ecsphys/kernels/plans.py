@@ -23,7 +23,7 @@ from .touch import touch_gathered
 from .vectors import ZERO, is_zero, length, lower, upper
 from .world import DRIVEN_SHELF, STATIC_TIERS, Plan, World
 
-_SHORT_MOVE = 64.0  # the bounds of a longer one would cover much that it misses
+_LONG_MOVE = 64.0  # the bounds of a longer one would cover much that it misses
 
 
 @inline
@@ -84,7 +84,7 @@ def _fly_plan(world: World, plan: Plan) -> None:
 def _passes_anything(world: World, index: int) -> bool:
     """Most fast bodies are in the open, and one search of their move's bounds shows that."""
     filing, back = world.filings[index], -move_of(world, index)
-    if length(back) > _SHORT_MOVE:
+    if length(back) > _LONG_MOVE:
         return True
     low, high = low_of(filing) + lower(back, ZERO), high_of(filing) + upper(back, ZERO)
     search(world, STATIC_TIERS | 1 << DRIVEN_SHELF, low, high)

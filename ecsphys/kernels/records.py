@@ -69,11 +69,11 @@ class Form(Struct):
     sensor: bool
     one_way: bool
     outside: UInt8
-    layer: int
-    mask: int
     centre: Vec  # of the unturned bounds
     half: Vec
     slow_move: float  # the longest move that needs no sweep
+    layer: int
+    mask: int
     friction: float
     bounce: float
     parts: Array[Part]

@@ -22,11 +22,11 @@ from .records import (
     WALKS,
 )
 from .rows import traits_of
-from .runtime import Vec, entry, inline, kernel
+from .runtime import Vec, entry, inline, kernel, prefetch
 from .scene import is_ignored, set_body
 from .shelves import file_movers, measure
 from .solver import solve
-from .tolerances import EPSILON, MARGIN
+from .tolerances import EPSILON, LOOK_AHEAD, MARGIN
 from .vectors import ZERO, dot, is_zero, lower, upper
 from .world import DRIVEN_SHELF, STATIC_TIERS, Origin, World
 
@@ -103,6 +103,7 @@ def _place_movers(world: World) -> bool:
     """Write the solver's answers back. True if any of these bodies asks to be aligned."""
     flags = 0
     for number in range(1, len(world.solving)):
+        prefetch(world.rows[world.solving[min(number + LOOK_AHEAD, len(world.solving) - 1)].row])
         mover, origin = world.solving[number], world.origins[number]
         row, shift = world.rows[mover.row], mover.shift
         if dot(shift - origin.escape, shift - origin.escape) <= EPSILON * EPSILON:

@@ -8,7 +8,7 @@ world is.
 
 import math
 
-from .grid import MAX_SPAN, build_level, high_of, low_of
+from .grid import MAX_SPAN, build_level, crowding, high_of, low_of
 from .records import (
     CIRCLE,
     DYNAMIC,
@@ -20,9 +20,9 @@ from .records import (
     WALKS,
     Filing,
 )
-from .runtime import Int32, Table, Vec, entry, inline, kernel
-from .tolerances import FAR, FLOAT32_ERROR, MARGIN, MAX_COORDINATE
-from .vectors import both, dot, is_zero, lower, rotate, upper
+from .runtime import Int32, Table, Vec, entry, inline, kernel, prefetch
+from .tolerances import FAR, FLOAT32_ERROR, LOOK_AHEAD, MARGIN, MAX_COORDINATE, SHORT_MOVE
+from .vectors import ZERO, both, dot, is_zero, lower, rotate, upper
 from .world import (
     DRIVEN_SHELF,
     DYNAMIC_SHELF,
@@ -37,7 +37,9 @@ _GROWTH = 4.0  # from one level's cells to the next's
 _FIRST_TIER_ROWS, _TIER_GROWTH = 32, 32
 _SAMPLES = 32
 _REGULAR_CELL = 3.0  # in typical shapes; measured on the benchmark's scenes
-_LOOSE_CELL = 1.12
+_LOOSE_CELL = 1.05
+_REGULAR_CROWDING, _LOOSE_CROWDING = (0.45, 0.9), (0.04, 0.35)
+_ADAPTING_ROWS, _MOST_DOUBLINGS = 256, 4
 
 
 @kernel
@@ -64,8 +66,8 @@ def measure(world: World, index: int, swept: bool) -> None:
         low, high = -row.form.half, row.form.half
     else:
         low, high = _turned_bounds(world, index)
-    start = row.start if swept else row.position
-    low, high = low + lower(start, row.position), high + upper(start, row.position)
+    back = (row.start - row.position) * (1.0 * swept)
+    low, high = row.position + low + lower(back, ZERO), row.position + high + upper(back, ZERO)
     pad = upper(-low, high) * FLOAT32_ERROR + both(0.5 * MARGIN)
     low, high = low - pad, high + pad
     filing.left, filing.bottom, filing.right, filing.top = low.x, low.y, high.x, high.y
@@ -77,7 +79,7 @@ def _extent(filing: Filing) -> float:
 
 
 @inline
-def _cell_size(world: World, rows: Table[Int32]) -> float:
+def _cell_size(world: World, shelf: int, rows: Table[Int32]) -> float:
     """The finest cell: the config's, or one fitted to the small end of a sample of the shapes."""
     if world.cell_size > 0.0:
         return world.cell_size
@@ -91,7 +93,26 @@ def _cell_size(world: World, rows: Table[Int32]) -> float:
         extent = _extent(world.filings[rows[index]])
         if extent <= 2.0 * samples / inverse_sum:
             typical = max(typical, extent)
-    return typical * (_LOOSE_CELL if world.loose else _REGULAR_CELL)
+    typical *= _LOOSE_CELL if world.loose else _REGULAR_CELL
+    # Rounding up to an eighth of an octave keeps the cells still while shapes turn.
+    return 2.0 ** (
+        math.ceil(8.0 * math.log2(typical)) / 8.0
+        + (world.doublings if shelf == DYNAMIC_SHELF else 0)
+    )
+
+
+@inline
+def _adapt_cells(world: World) -> None:
+    """Double cells that are mostly alone, which moves more shapes onto one level; halve full ones."""
+    level = world.levels[DYNAMIC_SHELF * LEVELS]
+    if len(level.rows) < _ADAPTING_ROWS:
+        world.doublings = 0
+        return
+    least, most = _LOOSE_CROWDING if world.loose else _REGULAR_CROWDING
+    found = crowding(level)
+    world.doublings = min(
+        max(world.doublings + (found < least) - (found > most), 0), _MOST_DOUBLINGS
+    )
 
 
 @inline
@@ -121,7 +142,7 @@ def fill_shelf(world: World, shelf: int, rows: Table[Int32]) -> None:
     empty_shelf(world, shelf)
     if len(rows) == 0:
         return
-    finest = _cell_size(world, rows)
+    finest = _cell_size(world, shelf, rows)
     first_live = len(world.live)
     for index in rows:
         filing = world.filings[index]
@@ -178,11 +199,17 @@ def file_movers(world: World) -> None:
     world.driven.clear()
     world.projectiles.clear()
     world.sweepers.clear()
-    for index in world.movers:
+    movers = world.movers
+    for number in range(len(movers)):
+        prefetch(world.rows[movers[min(number + LOOK_AHEAD, len(movers) - 1)]].form)
+        index = movers[number]
         row = world.rows[index]
         row.flags &= ~SWEEPING
+        move = row.position - row.start if world.moved else ZERO
+        fast, short = is_fast(world, index, move), dot(move, move) <= SHORT_MOVE * SHORT_MOVE
         if row.flags & DYNAMIC:
-            measure(world, index, False)
+            measure(world, index, fast & short)
+            fast &= not short
             world.batch.append(index)
         elif row.flags & (KINEMATIC | SENSOR):
             measure(world, index, world.moved)
@@ -191,7 +218,7 @@ def file_movers(world: World) -> None:
             if row.flags & PROJECTILE:
                 world.projectiles.append(index)
             continue
-        if row.flags & WALKS or (world.moved and is_fast(world, index, row.position - row.start)):
+        if fast | (row.flags & WALKS != 0):
             row.flags |= SWEEPING
             world.sweepers.append(index)
     if len(world.projectiles) and world.moved:
@@ -200,6 +227,7 @@ def file_movers(world: World) -> None:
     for shelf in range(MOVER_TIER, MOVER_TIER + TIERS):
         empty_shelf(world, shelf)
     fill_shelf(world, DYNAMIC_SHELF, world.batch)
+    _adapt_cells(world)
     fill_shelf(world, DRIVEN_SHELF, world.driven)
     world.filed = True
     world.changed_since_filed = world.paired = False

@@ -16,7 +16,7 @@ from .tolerances import FAR, FLAT, MARGIN, MAX_CELLS_UNDER, MAX_STRIPS
 from .vectors import both, boxes_meet, dot, length, lower, rotate, slab, unit, upper
 from .world import TOO_MANY_TILES, Piece, Scene, Strike, World
 
-_FIRST_WINDOW = 6.0  # in cells
+_REGULAR_WINDOW, _LOOSE_WINDOW = 1.2, 3.5  # the first, in cells
 
 
 @inline
@@ -179,7 +179,8 @@ def sweep(world: World, start: Vec, delta: Vec, span: float) -> int:
         finest = min(finest, level.size) if shelves >> level.shelf & 1 else finest
     centre = scene.origin + start + (scene.low + scene.high) * 0.5
     half = (scene.high - scene.low) * 0.5 + both(FLAT + 8.0 * scene.tolerance)
-    done, window = 0.0, (_FIRST_WINDOW * finest + length(half)) / length(delta)
+    first = finest * (_LOOSE_WINDOW if world.loose else _REGULAR_WINDOW)
+    done, window = 0.0, (first + length(half)) / length(delta)
     while done < 1.0 and done <= scene.limit:
         share, tried = min(window, 1.0 - done), len(scene.candidates)
         near, far = centre + delta * done, centre + delta * (done + share)

@@ -89,6 +89,12 @@ MAX_MEETINGS = 1024
 MAX_STRIPS = 1 << 20
 """How many tiles a cast follows a wrapped map for, beyond the map's own size."""
 
+LOOK_AHEAD = 12
+"""How many turns ahead a loop asks for the memory that it will need."""
+
+SHORT_MOVE = 6.0
+"""A fast body with a move this short is filed over all of it, and swept only if that makes a pair."""
+
 # Limits
 
 MAX_COORDINATE = 1e9

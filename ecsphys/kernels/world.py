@@ -324,6 +324,7 @@ class World(Struct):
     paired: bool
     statics_changed: bool
     last_dt: float
+    doublings: int  # of the automatic cell size, for dynamic bodies that are few and far between
     fault: UInt8
     faulty_entity: int
     # Broad phase

@@ -65,7 +65,7 @@ class Bulk:
             )
             # Order by first use, not by address, so that it is the same on every run.
             order = np.argsort(first)
-            forms = tuple(self._store.forms[row] for row in rows[first[order]].tolist())
+            forms = tuple(map(self._store.forms.__getitem__, rows[first[order]].tolist()))
             self._palette = np.argsort(order)[index], forms
         entity, angle, moves = (
             tables.details[name][rows] for name in ("entity", "angle", "has_body")

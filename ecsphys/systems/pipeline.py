@@ -212,4 +212,6 @@ class Pipeline:
                 f"{tolerances.MAX_CELLS_UNDER:,} cells, at once"
             )
             way_out = "use a smaller shape or larger tiles, or part the two by layers"
-        raise LimitError(f"entity {entity} {cause}, so this step was taken back; {way_out}")
+        error = LimitError(f"entity {entity} {cause}, so this step was taken back; {way_out}")
+        error.entity = entity
+        raise error

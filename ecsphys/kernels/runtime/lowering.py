@@ -13,7 +13,7 @@ from numba.core.typing import templates
 from numba.core.typing.templates import signature
 from numba.core.typing.typeof import typeof_impl
 
-from .memory import Array, Struct, Table, Vec, prefetch, storage
+from .memory import Array, Struct, Table, Vec, bounds_meet, prefetch, storage
 
 _BYTE, _I32, _I64, _F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
 _POINTER = _BYTE.as_pointer()
@@ -365,6 +365,19 @@ def _lower_prefetch(context: Any, builder: Any, sig: Any, values: Any) -> None:
 
 _declare_for(prefetch, StructType, lambda kind: signature(types.none, kind))
 _lowers(prefetch, StructType)(_lower_prefetch)
+
+
+def _lower_bounds_meet(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    four, lanes = ir.VectorType(ir.FloatType(), 4), ir.VectorType(_I32, 4)
+    a, b = (builder.load(builder.bitcast(each, four.as_pointer()), align=4) for each in values)
+    lows = builder.shuffle_vector(a, b, lanes([0, 1, 4, 5]))
+    highs = builder.shuffle_vector(a, b, lanes([6, 7, 2, 3]))
+    passed = builder.bitcast(builder.fcmp_ordered("<=", lows, highs), ir.IntType(4))
+    return builder.icmp_unsigned("==", passed, ir.IntType(4)(15))
+
+
+_declare_for(bounds_meet, StructType, lambda kind: signature(types.boolean, kind, kind))
+_lowers(bounds_meet, StructType, StructType)(_lower_bounds_meet)
 
 
 # Vectors

@@ -119,6 +119,14 @@ def prefetch(item: Struct) -> None:
     """In a kernel, start to fetch a struct that a later turn of the loop will need."""
 
 
+def bounds_meet(a: Struct, b: Struct) -> bool:
+    """In a kernel, compare two structs that start with `Float32` left, bottom, right and top.
+
+    It is one vector comparison with no branch, which Numba would not make of four.
+    """
+    raise NotImplementedError("only kernels can call this")
+
+
 _PLAIN: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 
 
