@@ -5,12 +5,12 @@ import math
 from .escape import find_escape
 from .records import ALIGNS, DYNAMIC, IGNORED, REPORTED, SOLID, TERRAIN, VOID
 from .rows import gravity_of
-from .runtime import Vec, inline, kernel
+from .runtime import Vec, inline, kernel, upper
 from .scene import gather, set_body
 from .separation import INEXACT, separation
 from .sweep import sweep
 from .tolerances import FAR, GATHER_MARGIN, SAME_SURFACE, STANDING
-from .vectors import ZERO, cross, dot, heading, is_zero, length, perpendicular, unit, upper
+from .vectors import ZERO, cross, dot, heading, is_zero, length, perpendicular, unit
 from .world import World
 
 

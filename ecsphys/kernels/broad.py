@@ -2,6 +2,7 @@
 
 from .grid import (
     FIRST_CELL,
+    SPARE_ENTRIES,
     bucket_of,
     cell,
     cells_under,
@@ -128,10 +129,11 @@ def _pair_loose(world: World, level: Level) -> None:
         stop = beside_stop + starts[bucket + level.stride + 2] - above
         count = len(pairs)
         pairs.resize(count + stop - index)
-        for place in range(index + 1, stop):
-            other = entries[place if place < beside_stop else place - beside_stop + above]
+        # Most entries have few candidates. Always trying that many makes the loop predictable.
+        for place in range(index + 1, max(stop, index + 1 + SPARE_ENTRIES)):
+            other = entries[place + (place >= beside_stop) * (above - beside_stop)]
             pairs[count].a, pairs[count].b = own.row, other.row
-            count += bounds_meet(own, other)
+            count += bounds_meet(own, other) & (place < stop)
         pairs.resize(count)
         if _overflowed(world):
             return

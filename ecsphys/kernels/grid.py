@@ -8,8 +8,8 @@ fail the test of bounds. The first buckets are repeated after the last, so that 
 import math
 
 from .records import Filing
-from .runtime import Vec, inline, kernel
-from .vectors import both, boxes_meet, clip, lower, slab, upper
+from .runtime import Vec, copy_bounds, inline, kernel, lower, upper
+from .vectors import ZERO, both, boxes_meet, cross
 from .world import Entry, Level, World
 
 # Entry.tag: the low bits of the cell's column and row, and whether each is the shape's first.
@@ -18,6 +18,9 @@ FIRST_COLUMN, FIRST_ROW = 1, 2
 FIRST_CELL = FIRST_COLUMN | FIRST_ROW
 _BITS = (1 << 14) - 1
 _COLUMN_BITS, _ROW_BITS = _BITS << 2, _BITS << 16
+
+SPARE_ENTRIES = 3
+"""A search may read this many entries past the end of a run, if it ignores them."""
 
 MAX_SPAN = 64
 """The most cells that the regular grid files one shape in. A larger one goes up a level."""
@@ -90,8 +93,7 @@ def _enter(
     bucket = bucket_of(level, column, cell_row)
     level.starts[bucket] -= used
     entry = level.entries[level.starts[bucket] if used else level.count]
-    entry.left, entry.bottom = filing.left, filing.bottom
-    entry.right, entry.top = filing.right, filing.top
+    copy_bounds(entry, filing)
     entry.row, entry.tag = row, _tag(column, cell_row) | first
 
 
@@ -159,7 +161,7 @@ def build_level(world: World, level: Level) -> None:
     _enter_cells(world, level)
     for bucket in range(level.stride + 4):
         starts[level.mask + 1 + bucket] = count + starts[bucket]
-    level.entries.resize(starts[len(starts) - 1])
+    level.entries.resize(starts[len(starts) - 1] + SPARE_ENTRIES)
     for index in range(count, len(level.entries)):
         level.entries[index] = level.entries[index - count]
 
@@ -226,55 +228,57 @@ def search(world: World, shelves: int, low: Vec, high: Vec) -> None:
 def _take_crossed(
     world: World, level: Level, first: int, stop: int, start: Vec, delta: Vec, half: Vec
 ) -> None:
-    """Take the entries whose bounds are not wholly to one side of the path, or beyond its ends."""
-    middle = start + delta * 0.5
-    extent = upper(delta, -delta) * 0.5 + half
+    """Find the entries whose bounds are not wholly to one side of the path, or beyond its ends."""
+    middle, run = start + delta * 0.5, upper(delta, -delta)
+    extent, count = run * 0.5 + half, len(world.found)
+    world.found.resize(count + stop - first)
     for index in range(first, stop):
         entry = level.entries[index]
-        low, high = Vec(entry.left, entry.bottom), Vec(entry.right, entry.top)
-        offset, size = (low + high) * 0.5 - start, (high - low) * 0.5 + half
-        aside = abs(offset.x * delta.y - offset.y * delta.x)
-        within = size.x * abs(delta.y) + size.y * abs(delta.x)
-        if (aside <= within) & boxes_meet(low, high, middle - extent, middle + extent):
-            filing = world.filings[entry.row]
-            if filing.shelf == level.shelf and not filing.seen:
-                filing.seen = True
-                world.scene.candidates.append(entry.row)
+        low = Vec(entry.left, entry.bottom) - middle
+        high = Vec(entry.right, entry.top) - middle
+        size = high - low + half * 2.0
+        beside = abs(cross(low + high, delta)) > size.x * run.y + size.y * run.x
+        world.found[count] = entry.row
+        count += boxes_meet(low, high, -extent, extent) & (not beside)
+    world.found.resize(count)
+
+
+@inline
+def _walk_cells(world: World, level: Level, start: Vec, delta: Vec, half: Vec) -> None:
+    """The path crosses each row of cells in one run of columns.
+
+    One that crosses more rows than the level has entries reads the entries instead.
+    """
+    reach, end = half + both(level.slack), start + delta
+    low = upper(lower(start, end) - reach, level.low)
+    high = lower(upper(start, end) + reach, level.high)
+    bottom, top = cell(level, low.y), cell(level, high.y)
+    scanning = level.count <= 8 or top - bottom > level.count
+    per_height = 1.0 / delta.y if abs(delta.y) > 1e-200 else 1e200
+    for y in range(bottom, bottom if scanning else top + 1):
+        enter = (y * level.size - reach.y - start.y) * per_height
+        leave = ((y + 1) * level.size + reach.y - start.y) * per_height
+        shares = upper(ZERO, lower(Vec(enter, leave), both(1.0)))
+        across = both(start.x) + shares * delta.x
+        left = cell(level, max(min(across.x, across.y) - reach.x, low.x))
+        right = cell(level, min(max(across.x, across.y) + reach.x, high.x))
+        scanning = right - left > level.stride
+        if scanning:
+            break
+        bucket = bucket_of(level, left, y)
+        stop = level.starts[bucket + max(right - left + 1, 0)]
+        _take_crossed(world, level, level.starts[bucket], stop, start, delta, half)
+    if scanning:
+        _take_crossed(world, level, 0, level.count, start, delta, half)
 
 
 @kernel
 def search_along(world: World, level: Level, start: Vec, delta: Vec, half: Vec) -> None:
-    """Add to the scene's candidates the unseen rows that a box of size 2 × `half` passes over.
-
-    The path crosses each row of cells in one run of columns. A path that crosses more rows than
-    the level has entries reads the entries instead.
-    """
-    if level.count <= 8:
-        _take_crossed(world, level, 0, level.count, start, delta, half)
-        return
-    enter, leave = clip(start, delta, level.low - half, level.high + half)
-    enter, leave = max(enter, 0.0), min(leave, 1.0)
-    if enter > leave:
-        return
-    start, delta = start + delta * enter, delta * (leave - enter)
-    reach = half + both(level.slack)
-    low = upper(lower(start, start + delta) - reach, level.low)
-    high = lower(upper(start, start + delta) + reach, level.high)
-    bottom, top = cell(level, low.y), cell(level, high.y)
-    if top - bottom > level.count:
-        _take_crossed(world, level, 0, level.count, start, delta, half)
-        return
-    for y in range(bottom, top + 1):
-        enter, leave = slab(
-            start.y, delta.y, y * level.size - reach.y, (y + 1) * level.size + reach.y
-        )
-        from_x = start.x + delta.x * max(0.0, min(enter, 1.0))
-        to_x = start.x + delta.x * max(0.0, min(leave, 1.0))
-        left = cell(level, max(min(from_x, to_x) - reach.x, low.x))
-        right = cell(level, min(max(from_x, to_x) + reach.x, high.x))
-        if right - left > level.stride:
-            _take_crossed(world, level, 0, level.count, start, delta, half)
-            return
-        bucket = bucket_of(level, left, y)
-        stop = level.starts[bucket + max(right - left + 1, 0)]
-        _take_crossed(world, level, level.starts[bucket], stop, start, delta, half)
+    """Add to the scene's candidates the unseen rows that a box of size 2 × `half` passes over."""
+    world.found.clear()
+    _walk_cells(world, level, start, delta, half)
+    for row in world.found:
+        filing = world.filings[row]
+        if filing.shelf == level.shelf and not filing.seen:
+            filing.seen = True
+            world.scene.candidates.append(row)

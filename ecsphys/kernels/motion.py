@@ -3,9 +3,9 @@
 import math
 
 from .records import FALLS, TUNED
-from .runtime import entry, inline
+from .runtime import entry, inline, upper
 from .tolerances import MAX_COORDINATE, MAX_SPEED
-from .vectors import heading, upper
+from .vectors import heading
 from .world import TOO_FAR, TOO_FAST, World
 
 

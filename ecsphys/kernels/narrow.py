@@ -22,12 +22,12 @@ from .records import (
     VOID,
 )
 from .report import add_contact
-from .runtime import Vec, entry, inline, kernel
+from .runtime import Vec, entry, inline, kernel, lower, upper
 from .scene import gather, gather_listed, is_ignored, list_nearby, move_origin, set_body
 from .separation import circle_gap, separation, upright_box_gap
 from .tolerances import EPSILON, EPSILON_PER_PIXEL, GATHER_MARGIN, MARGIN
 from .touch import touch_gathered
-from .vectors import UP, ZERO, dot, heading, is_zero, lower, rotate, upper
+from .vectors import UP, ZERO, dot, heading, is_zero, rotate
 from .world import World
 
 _GOLDEN_ANGLE = math.pi * (3.0 - math.sqrt(5.0))
@@ -212,3 +212,4 @@ def find_contacts(world: World, again: bool) -> None:
     world.paired = False
     if not world.fault:
         merge_contacts(world, again)
+        world.detected = True

@@ -1,9 +1,9 @@
 """Placed convex pieces: how far they reach, what they hold, and where two of them touch."""
 
 from .records import NO_TILE, Form
-from .runtime import Table, Vec, inline, kernel
+from .runtime import Table, Vec, inline, kernel, lower, upper
 from .tolerances import FAR, FLAT
-from .vectors import both, dot, length, lower, perpendicular, rotate, upper
+from .vectors import both, dot, length, perpendicular, rotate
 from .world import BOWL, CONVEX, DOME, Piece, Scene
 
 CHORD = 1

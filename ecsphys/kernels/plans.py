@@ -16,11 +16,11 @@ from .records import (
     WALKS,
 )
 from .rows import move_of, traits_of
-from .runtime import Vec, inline, kernel
+from .runtime import Vec, inline, kernel, lower, upper
 from .scene import gather, set_body
 from .tolerances import FLAT, GATHER_MARGIN
 from .touch import touch_gathered
-from .vectors import ZERO, is_zero, length, lower, upper
+from .vectors import ZERO, is_zero, length
 from .world import DRIVEN_SHELF, STATIC_TIERS, Plan, World
 
 _LONG_MOVE = 64.0  # the bounds of a longer one would cover much that it misses

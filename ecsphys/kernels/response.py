@@ -22,12 +22,12 @@ from .records import (
     WALKS,
 )
 from .rows import traits_of
-from .runtime import Vec, entry, inline, kernel, prefetch
+from .runtime import Vec, entry, inline, kernel, lower, prefetch, upper
 from .scene import is_ignored, set_body
 from .shelves import file_movers, measure
 from .solver import solve
 from .tolerances import EPSILON, LOOK_AHEAD, MARGIN
-from .vectors import ZERO, dot, is_zero, lower, upper
+from .vectors import ZERO, dot, is_zero
 from .world import DRIVEN_SHELF, STATIC_TIERS, Origin, World
 
 
@@ -148,4 +148,4 @@ def respond(world: World, hurting: bool) -> None:
         traits_of(world, index).spent = True
         world.spent[number] = world.details[index].entity
     world.last_dt = world.dt
-    world.filed = world.moved = False
+    world.filed = world.moved = world.detected = False

@@ -115,7 +115,7 @@ def take_changes(world: World, regrid: bool) -> None:
         row.flags = _flags(world, index) | old & (NEAR_TERRAIN | VOID)
         if change & 1 or not row.flags & MOVES:
             row.start = row.position
-        if (change & 1 or (old ^ row.flags) & ROLES) and not old & VOID:
+        if world.detected and (change & 1 or (old ^ row.flags) & ROLES) and not old & VOID:
             row.flags |= VOID
             world.voided.append(index)
         detail.turn = heading(detail.angle)

@@ -8,7 +8,7 @@ from .grid import search
 from .pieces import place_part
 from .records import DYNAMIC, KINEMATIC, SENSOR, STATIC, TILES, Form
 from .rows import move_of, surface_velocity
-from .runtime import Vec, inline, kernel
+from .runtime import Vec, inline, kernel, lower, upper
 from .separation import separation
 from .sorting import add_key, sort_keys
 from .tile_shapes import EMPTY
@@ -22,7 +22,7 @@ from .tolerances import (
     ONE_WAY_SLOP,
     ONE_WAY_UP,
 )
-from .vectors import ZERO, both, boxes_meet, dot, length, lower, perpendicular, upper
+from .vectors import ZERO, both, boxes_meet, dot, length, perpendicular
 from .world import BOWL, DRIVEN_SHELF, DYNAMIC_SHELF, MOVER_TIERS, STATIC_TIERS, Scene, World
 
 

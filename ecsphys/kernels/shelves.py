@@ -20,9 +20,9 @@ from .records import (
     WALKS,
     Filing,
 )
-from .runtime import Int32, Table, Vec, entry, inline, kernel, prefetch
+from .runtime import Int32, Table, Vec, entry, inline, kernel, lower, prefetch, upper
 from .tolerances import FAR, FLOAT32_ERROR, LOOK_AHEAD, MARGIN, MAX_COORDINATE, SHORT_MOVE
-from .vectors import ZERO, both, dot, is_zero, lower, rotate, upper
+from .vectors import ZERO, both, dot, is_zero, rotate
 from .world import (
     DRIVEN_SHELF,
     DYNAMIC_SHELF,

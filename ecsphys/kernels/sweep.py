@@ -7,13 +7,13 @@ from .grid import search_along
 from .pieces import place_part, witness
 from .records import CIRCLE, DYNAMIC, NO_TILE, OUTSIDE_WRAP, TILES
 from .rows import move_of
-from .runtime import Vec, inline, kernel
+from .runtime import Vec, inline, kernel, lower, upper
 from .scene import admits, clear_others, faces_up, is_passing_through, place_of, shelves_for
 from .separation import INEXACT
 from .tile_shapes import EMPTY
 from .tiles import place_tile, span_of_cells, tile_at
 from .tolerances import FAR, FLAT, MARGIN, MAX_CELLS_UNDER, MAX_STRIPS
-from .vectors import both, boxes_meet, dot, length, lower, rotate, slab, unit, upper
+from .vectors import both, boxes_meet, dot, length, rotate, slab, unit
 from .world import TOO_MANY_TILES, Piece, Scene, Strike, World
 
 _REGULAR_WINDOW, _LOOSE_WINDOW = 1.2, 3.5  # the first, in cells

@@ -3,10 +3,10 @@
 import math
 
 from .records import OUTSIDE_EMPTY, OUTSIDE_SOLID, OUTSIDE_WRAP, Form
-from .runtime import Vec, inline, kernel
+from .runtime import Vec, inline, kernel, lower, upper
 from .tile_shapes import EMPTY, FULL, ONE_WAY, SHAPES
 from .tolerances import FAR
-from .vectors import both, lower, upper
+from .vectors import both
 from .world import BOWL, CONVEX, Piece, Scene, World
 
 _KINDS = len(SHAPES)

@@ -2,7 +2,7 @@
 
 import math
 
-from .runtime import Vec, inline
+from .runtime import Vec, inline, upper
 
 ZERO = Vec(0.0, 0.0)
 UP = Vec(0.0, 1.0)
@@ -53,16 +53,6 @@ def both(value: float) -> Vec:
 
 
 @inline
-def lower(a: Vec, b: Vec) -> Vec:
-    return Vec(a.x if a.x < b.x else b.x, a.y if a.y < b.y else b.y)
-
-
-@inline
-def upper(a: Vec, b: Vec) -> Vec:
-    return Vec(a.x if a.x > b.x else b.x, a.y if a.y > b.y else b.y)
-
-
-@inline
 def is_zero(a: Vec) -> bool:
     return a.x == 0.0 and a.y == 0.0
 
@@ -80,11 +70,3 @@ def slab(start: float, delta: float, low: float, high: float) -> tuple[float, fl
         return (-math.inf, math.inf) if low <= start <= high else (math.inf, -math.inf)
     first, second = (low - start) / delta, (high - start) / delta
     return min(first, second), max(first, second)
-
-
-@inline
-def clip(start: Vec, delta: Vec, low: Vec, high: Vec) -> tuple[float, float]:
-    """When `start + t × delta` enters and leaves a box."""
-    enter_x, leave_x = slab(start.x, delta.x, low.x, high.x)
-    enter_y, leave_y = slab(start.y, delta.y, low.y, high.y)
-    return max(enter_x, enter_y), min(leave_x, leave_y)

@@ -322,6 +322,7 @@ class World(Struct):
     filed: bool  # the movers' shelves are up to date
     changed_since_filed: bool  # but some movers are on tiers, or not listed for a sweep
     paired: bool
+    detected: bool  # the contacts are found, and wait for the response
     statics_changed: bool
     last_dt: float
     doublings: int  # of the automatic cell size, for dynamic bodies that are few and far between

@@ -118,7 +118,7 @@ class Snapshots:
                 if character is not None and entity in snapshot._characters:
                     character._record.stance = snapshot._characters[entity]._record.stance
                     stance = character._record.stance
-                    stance.floor_row = store.row_of.get(stance.floor_entity, -1)
+                    stance.floor_row = store.row_of.get(stance.floor_entity)
             if tables.traits["spent"][slot]:
                 spent.append(entity)
         return sorted(spent)

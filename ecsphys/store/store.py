@@ -20,9 +20,8 @@ from ..components import (
     TileMap,
     Transform,
 )
-from ..components.contact import Cells
-from ..results import Hit
-from .contacts import hits_of
+from .index import RowIndex
+from .readouts import Readouts
 from .tables import Tables, map_error
 from .watch import WATCHED, Watch, watch_current_world
 
@@ -40,13 +39,12 @@ class Store:
         self.tables.owner = self
         self.watch: Watch = Watch()
         self.attached = self.retired = False
-        self.row_of: dict[int, int] = {}
+        self.row_of = RowIndex()
+        self._readouts = Readouts(self)
         # By row. The kernels hold bare addresses, so these also keep the records alive.
         self.transforms: list[Any] = []
         self.bodies: list[Any] = []
         self.forms: list[Any] = []
-        self.contacts: list[Any] = []
-        self.cells: list[Any] = []
         self.traits: dict[int, tuple[int, tuple[Any, ...]]] = {}
         """The slot and the components of each row that has any of the rarer ones."""
         self.revision = 0
@@ -118,7 +116,7 @@ class Store:
         for entity, _ in changed:
             self._unbind(entity)
         if len(changed) > 64:
-            self.tables.reserve(sum(entity not in self.row_of for entity, _ in changed))
+            self.tables.reserve(sum(self.row_of.get(entity) < 0 for entity, _ in changed))
         refused: dict[int, Exception] = {}
         for entity, components in changed:
             try:
@@ -132,7 +130,9 @@ class Store:
             raise refusal
 
     def _forget_all(self) -> None:
-        for entity in list(self.row_of):
+        self._readouts.store = None
+        self._readouts = Readouts(self)
+        for entity in self.tables.details["entity"][: self.tables.used].tolist():
             self._unbind(entity)
             self._drop(entity)
         self._unplaced.clear()
@@ -148,7 +148,7 @@ class Store:
     def _unbind(self, entity: int) -> None:
         """Give an entity's views their values back. Its row waits for `_bind` or `_drop`."""
         row = self.row_of.get(entity)
-        if row is None:
+        if row < 0:
             return
         transform, body = self.transforms[row], self.bodies[row]
         transform._table, transform._row = None, self.tables.read_transform(row)
@@ -157,18 +157,16 @@ class Store:
         if self.forms[row] is not None:
             self.shape_count -= 1
             self.tables.maps.pop(row, None)
-            self.contacts[row].__init__()
-            self.cells[row].__init__()
         if row in self.traits:
             self._characters.pop(id(self.traits[row][1][-1]), None)
 
     def _drop(self, entity: int) -> None:
-        row = self.row_of.pop(entity, None)
-        if row is not None:
+        row = self.row_of.get(entity)
+        if row >= 0:
+            self.row_of.remove(entity)
             self._set_traits(row, _NO_TRAITS)
             self.tables.free_row(row)
             self.transforms[row] = self.bodies[row] = self.forms[row] = None
-            self.contacts[row] = self.cells[row] = None
 
     def _bind(self, entity: int, components: Mapping[type, Any]) -> None:
         get, tables = components.get, self.tables
@@ -182,10 +180,11 @@ class Store:
             return
         self._check(entity, components)
         row = self.row_of.get(entity)
-        if row is None:
-            row = self.row_of[entity] = tables.new_row()
+        if row < 0:
+            row = tables.new_row()
+            self.row_of.add(entity, row)
             if row == len(self.forms):
-                for column in (self.transforms, self.bodies, self.forms, self.contacts, self.cells):
+                for column in (self.transforms, self.bodies, self.forms):
                     column.append(None)
         traits = self._set_traits(row, (get(Health), get(Damage), get(Projectile), get(Character)))
         motion = None if body is None else body._row
@@ -201,17 +200,19 @@ class Store:
             self.shape_count += 1
             if TileMap in components:
                 tables.maps[row] = entity
-            self.contacts[row] = self._readout(entity, Contact, get(Contact))
-            self.cells[row] = self._readout(entity, GridCell, get(GridCell))
+            self._lend_readout(entity, Contact, get(Contact))
+            self._lend_readout(entity, GridCell, get(GridCell))
 
-    def _readout(self, entity: int, kind: type[Contact] | type[GridCell], given: Any) -> Any:
-        """The entity's own `Contact` or `GridCell`. One that another entity has is replaced."""
-        if not isinstance(given, kind) or given._source is not None:
+    def _lend_readout(self, entity: int, kind: type[Contact] | type[GridCell], given: Any) -> None:
+        """See that an entity has a `Contact` or `GridCell`. One that another has is replaced."""
+        if isinstance(given, kind) and given._source is self._readouts and given._value == entity:
+            return
+        if not isinstance(given, kind) or (
+            given._source is not None and given._source.is_in_use(given)
+        ):
             given = kind()
-            esper.add_component(entity, given)
-            self.watch.changed.discard(entity)
-        given._source, given._value = self, entity
-        return given
+            self.watch.give(entity, given)
+        given._source, given._value = self._readouts, entity
 
     def _set_traits(self, row: int, components: tuple[Any, ...]) -> int:
         """Point a row at its rarer components, and give their slot."""
@@ -228,7 +229,7 @@ class Store:
         if (character := components[3]) is not None:
             self._characters[id(character)] = row
             stance = character._record.stance
-            stance.floor_row = self.row_of.get(stance.floor_entity, -1)
+            stance.floor_row = self.row_of.get(stance.floor_entity)
         return slot
 
     # What can't be given a row
@@ -263,22 +264,6 @@ class Store:
                 holder.sync() if exists else holder._retire()
         if view._table is not None:
             raise _shared(entity, type(view).__name__, holder, view._row)
-
-    # What Contact and GridCell read
-
-    def hits_of(self, entity: int) -> list[Hit]:
-        return hits_of(self.tables, entity)
-
-    def count_hits_of(self, entity: int) -> int:
-        return kernels.hits.pick_for_entity.run(self.tables.address, entity)
-
-    def cells_of(self, entity: int) -> tuple[Cells, float]:
-        self.sync()
-        if entity not in self.row_of:
-            return (), 0.0
-        filed = kernels.cells.filed_cells.run(self.tables.address, self.row_of[entity])
-        size, left, right, bottom, top = filed
-        return tuple((x, y) for x in range(left, right + 1) for y in range(bottom, top + 1)), size
 
 
 def _shared(entity: int, kind: str, holder: Store, row: int) -> ValueError:

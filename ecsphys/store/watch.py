@@ -26,7 +26,8 @@ from ..components import (
     Transform,
 )
 
-WATCHED = (Transform, Shape, TileMap, Body, Contact, Health, Damage, Projectile, Character)
+_GIVEN = (Contact, GridCell)
+WATCHED = (Transform, Shape, TileMap, Body, Health, Damage, Projectile, Character, *_GIVEN)
 
 _LOOK = -1  # not an entity: it only makes `changed` true
 _NOTHING: Mapping[type, Any] = {}
@@ -66,6 +67,11 @@ class Watch:
     def components(self, entity: int) -> Mapping[type, Any]:
         """An entity's components by type. A deleted one has none, even if esper still lists it."""
         raise NotImplementedError
+
+    def give(self, entity: int, component: Any) -> None:
+        """Add one of the plugin's own components, which is no news."""
+        esper.add_component(entity, component)
+        self.changed.discard(entity)
 
     def _drain(self) -> list[int]:
         self.changed.discard(_LOOK)
@@ -107,6 +113,30 @@ class _Members(_Noting):
         return True
 
 
+class _Everyone:
+    """Stands in for the set of a type that the plugin gives to every shape.
+
+    Listing its members only when a game asks for them saves 42 bytes an entity for each such type.
+    """
+
+    def __init__(self, kind: type, entities: dict[int, Any], notes: set[int]) -> None:
+        self.kind, self.entities = kind, entities
+        self.add = self.discard = notes.add
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __len__(self) -> int:
+        """Too many, perhaps. esper only uses it to choose the smallest set to walk."""
+        return len(self.entities)
+
+    def __iter__(self) -> Iterator[int]:
+        return (entity for entity, components in self.entities.items() if self.kind in components)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return set, (list(self),)
+
+
 class HookedWatch(Watch):
     def __init__(self) -> None:
         super().__init__()
@@ -116,6 +146,9 @@ class HookedWatch(Watch):
 
     def _hook(self) -> None:
         for kind in WATCHED:
+            if kind in _GIVEN:
+                self._by_type[kind] = _Everyone(kind, self._entities, self.changed)  # type: ignore[assignment]
+                continue
             members = self._by_type[kind] = _Members(self._by_type.get(kind, ()), self.changed)
             self.changed.update(members)
         self._first_hook = self._by_type[WATCHED[0]]
@@ -138,19 +171,20 @@ class ScanningWatch(Watch):
         self._seen: dict[int, Mapping[type, Any]] = {}
 
     def was_cleared(self) -> bool:
-        """It shows only once an id is in use again, by an entity with none of its old components."""
+        """It shows only once an id is in use again, with neither its old place nor its cells."""
         for entity, then in self._seen.items():
-            if esper.entity_exists(entity):
+            if GridCell in then and esper.entity_exists(entity):
                 now = self.components(entity)
-                return (
-                    bool(now)
-                    and not esper.has_component(entity, GridCell)
-                    and GridCell in then
-                    and not any(now.get(kind) is then[kind] for kind in then if kind is not Shape)
-                )
+                return all(now.get(kind) is not then.get(kind) for kind in (Transform, GridCell))
         return False
 
+    def give(self, entity: int, component: Any) -> None:
+        super().give(entity, component)
+        self._seen[entity] = self.components(entity)
+
     def take(self) -> list[int]:
+        if self.was_cleared():
+            self._seen.clear()
         entities = {entity for kind in WATCHED for entity, _ in esper.get_component(kind)}
         for entity in entities | self._seen.keys():
             now, then = self.components(entity), self._seen.pop(entity, _NOTHING)
@@ -165,7 +199,7 @@ class ScanningWatch(Watch):
     def components(self, entity: int) -> Mapping[type, Any]:
         if not esper.entity_exists(entity):
             return _NOTHING
-        found = ((kind, esper.try_component(entity, kind)) for kind in (*WATCHED, GridCell))
+        found = ((kind, esper.try_component(entity, kind)) for kind in WATCHED)
         return {kind: component for kind, component in found if component is not None}
 
 
@@ -180,7 +214,10 @@ def hooks_work() -> bool:
         told = [watch.take()]
         esper.add_component(entity, transform)
         told.append(watch.take())
+        watch.give(entity, contact := Contact())
         found = watch.components(entity)[Transform] is transform
+        found &= esper.get_components(Contact, Transform) == [(entity, (contact, transform))]
+        found &= esper.get_component(Contact) == [(entity, contact)]
         esper.switch_world(current)
         esper.switch_world(name)
         for change in (

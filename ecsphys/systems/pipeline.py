@@ -110,7 +110,7 @@ class Pipeline:
         store, world = self.store, self.world
         if self.events.due and self._has(EVENTS):
             self.events.collect()
-        world.moved = world.filed = world.paired = self.events.due = False
+        world.moved = world.filed = world.paired = world.detected = self.events.due = False
         store.sync()
         if self.spent:
             self._delete_spent()
@@ -128,7 +128,7 @@ class Pipeline:
         store = self.store
         for entity in self.spent:
             # The game may have deleted it, armed it with a new Projectile, or cleared the world.
-            slot = store.traits.get(store.row_of.get(entity, -1), (0,))[0]
+            slot = store.traits.get(store.row_of.get(entity), (0,))[0]
             if store.tables.traits["spent"][slot]:
                 esper.delete_entity(entity)
         self.spent = []

@@ -11,8 +11,11 @@ from .memory import (
     UInt8,
     Vec,
     bounds_meet,
+    copy_bounds,
+    lower,
     prefetch,
     struct,
+    upper,
 )
 
 __all__ = [
@@ -25,10 +28,13 @@ __all__ = [
     "UInt8",
     "Vec",
     "bounds_meet",
+    "copy_bounds",
     "entry",
     "inline",
     "kernel",
     "load_kernels",
+    "lower",
     "prefetch",
     "struct",
+    "upper",
 ]

@@ -13,11 +13,24 @@ from numba.core.typing import templates
 from numba.core.typing.templates import signature
 from numba.core.typing.typeof import typeof_impl
 
-from .memory import Array, Struct, Table, Vec, bounds_meet, prefetch, storage
+from .memory import (
+    Array,
+    Struct,
+    Table,
+    Vec,
+    bounds_meet,
+    copy_bounds,
+    lower,
+    prefetch,
+    storage,
+    upper,
+)
 
 _BYTE, _I32, _I64, _F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
 _POINTER = _BYTE.as_pointer()
 _PAIR = ir.VectorType(_F64, 2)
+_BOUNDS = ir.VectorType(ir.FloatType(), 4)
+_FLOAT32 = "any Float32"  # one name for them all, since bounds are also read four at a time
 _STORED: dict[Any, Any] = {
     ctypes.c_bool: _BYTE,
     ctypes.c_uint8: _BYTE,
@@ -121,9 +134,9 @@ def declare(function: Any, *cases: Any) -> None:
     templates.infer_global(function, types.Function(template))
 
 
-def _declare_for(function: Any, first: type, typer: Callable[[Any], Any]) -> None:
+def _declare_for(function: Any, first: type, typer: Callable[..., Any]) -> None:
     def generic(self: Any, arguments: Any, keywords: Any) -> Any:
-        return typer(arguments[0]) if isinstance(arguments[0], first) else None
+        return typer(*arguments) if isinstance(arguments[0], first) else None
 
     template = type("Generic", (templates.AbstractTemplate,), {"key": function, "generic": generic})
     templates.infer_global(function, types.Function(template))
@@ -155,6 +168,7 @@ def _load(builder: Any, address: Any, annotation: Any, name: str) -> Any:
     if stored is None:
         return address
     pointer = builder.bitcast(address, stored.as_pointer())
+    name = _FLOAT32 if isinstance(stored, ir.FloatType) else name
     value = _tagged(builder.load(pointer, align=8 if stored is _PAIR else None), name)
     if annotation is bool:
         return builder.trunc(value, ir.IntType(1))
@@ -178,6 +192,7 @@ def _store(builder: Any, address: Any, annotation: Any, name: str, value: Any) -
     elif isinstance(stored, ir.FloatType):
         value = builder.fptrunc(value, stored)
     pointer = builder.bitcast(address, stored.as_pointer())
+    name = _FLOAT32 if isinstance(stored, ir.FloatType) else name
     _tagged(builder.store(value, pointer, align=8 if stored is _PAIR else None), name)
 
 
@@ -186,7 +201,13 @@ def _field_type(kind: StructType, name: str) -> Any:
     return numba_type(fields[name]) if name in fields else None
 
 
+def _keep_loops_rolled(builder: Any) -> None:
+    """Loops here run two or three times. Unrolling them adds mispredicted branches and compile time."""
+    builder.function.attributes.add("optsize")
+
+
 def _get_field(context: Any, builder: Any, kind: StructType, base: Any, name: str) -> Any:
+    _keep_loops_rolled(builder)
     address = _at(builder, base, getattr(kind.cls, name).offset)
     return _load(builder, address, kind.cls.__annotations__[name], f"{kind}.{name}")
 
@@ -207,6 +228,7 @@ imputils.lower_setattr_generic(StructType)(_set_field)
 
 
 def _count(builder: Any, kind: TableType, table: Any) -> Any:
+    _keep_loops_rolled(builder)
     return _load(builder, _at(builder, table, _COUNT), int, f"{kind}.count")
 
 
@@ -261,9 +283,11 @@ def _method_type(kind: TableType, name: str) -> Any:
 
 _declare_attributes(TableType, _method_type)
 _declare_for(len, TableType, lambda kind: signature(types.int64, kind))
-_declare_for(operator.getitem, TableType, lambda kind: signature(kind.value, kind, types.int64))
+_declare_for(operator.getitem, TableType, lambda kind, _: signature(kind.value, kind, types.int64))
 _declare_for(
-    operator.setitem, TableType, lambda kind: signature(types.none, kind, types.int64, kind.value)
+    operator.setitem,
+    TableType,
+    lambda kind, *_: signature(types.none, kind, types.int64, kind.value),
 )
 
 
@@ -367,16 +391,27 @@ _declare_for(prefetch, StructType, lambda kind: signature(types.none, kind))
 _lowers(prefetch, StructType)(_lower_prefetch)
 
 
+def _load_bounds(builder: Any, owner: Any) -> Any:
+    return _tagged(builder.load(builder.bitcast(owner, _BOUNDS.as_pointer()), align=4), _FLOAT32)
+
+
+def _lower_copy_bounds(context: Any, builder: Any, sig: Any, values: Any) -> None:
+    target = builder.bitcast(values[0], _BOUNDS.as_pointer())
+    _tagged(builder.store(_load_bounds(builder, values[1]), target, align=4), _FLOAT32)
+
+
 def _lower_bounds_meet(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-    four, lanes = ir.VectorType(ir.FloatType(), 4), ir.VectorType(_I32, 4)
-    a, b = (builder.load(builder.bitcast(each, four.as_pointer()), align=4) for each in values)
+    lanes = ir.VectorType(_I32, 4)
+    a, b = (_load_bounds(builder, owner) for owner in values)
     lows = builder.shuffle_vector(a, b, lanes([0, 1, 4, 5]))
     highs = builder.shuffle_vector(a, b, lanes([6, 7, 2, 3]))
     passed = builder.bitcast(builder.fcmp_ordered("<=", lows, highs), ir.IntType(4))
     return builder.icmp_unsigned("==", passed, ir.IntType(4)(15))
 
 
-_declare_for(bounds_meet, StructType, lambda kind: signature(types.boolean, kind, kind))
+_declare_for(bounds_meet, StructType, lambda a, b: signature(types.boolean, a, b))
+_declare_for(copy_bounds, StructType, lambda target, source: signature(types.none, target, source))
+_lowers(copy_bounds, StructType, StructType)(_lower_copy_bounds)
 _lowers(bounds_meet, StructType, StructType)(_lower_bounds_meet)
 
 
@@ -407,6 +442,8 @@ for _operator in (operator.sub, operator.isub):
     _define(_operator, _SUM, lambda b, u, v: b.fsub(u, v))
 for _operator in (operator.mul, operator.imul):
     _define(_operator, _SCALE, lambda b, v, k: b.fmul(v, _pair(b, k, k)))
+_define(lower, _SUM, lambda b, u, v: b.select(b.fcmp_ordered("<", u, v), u, v))
+_define(upper, _SUM, lambda b, u, v: b.select(b.fcmp_ordered(">", u, v), u, v))
 _declare_attributes(VEC, lambda kind, name: types.float64 if name in ("x", "y") else None)
 imputils.lower_getattr_generic(VecType)(_coordinate)
 typeof_impl.register(Vec)(lambda value, c: VEC)

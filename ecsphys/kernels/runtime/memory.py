@@ -54,6 +54,16 @@ class Vec(ctypes.Structure):
         def __neg__(self) -> "Vec": ...
 
 
+def lower(a: Vec, b: Vec) -> Vec:
+    """The lesser of each coordinate."""
+    return Vec(min(a.x, b.x), min(a.y, b.y))
+
+
+def upper(a: Vec, b: Vec) -> Vec:
+    """The greater of each coordinate."""
+    return Vec(max(a.x, b.x), max(a.y, b.y))
+
+
 class Array(ctypes.Structure, Generic[T]):
     """A NumPy array that Python lends to the kernels. The lender keeps it alive."""
 
@@ -125,6 +135,10 @@ def bounds_meet(a: Struct, b: Struct) -> bool:
     It is one vector comparison with no branch, which Numba would not make of four.
     """
     raise NotImplementedError("only kernels can call this")
+
+
+def copy_bounds(target: Struct, source: Struct) -> None:
+    """In a kernel, copy those four fields in one move."""
 
 
 _PLAIN: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}

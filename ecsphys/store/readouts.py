@@ -1,0 +1,45 @@
+"""What attached `Contact` and `GridCell` components read."""
+
+from typing import TYPE_CHECKING
+
+from .. import kernels
+from ..components.contact import Cells, Readout
+from ..results import Hit
+from .contacts import hits_of
+
+if TYPE_CHECKING:
+    from .store import Store
+
+
+class Readouts:
+    """It is closed when ids restart, so that an old component can't read a new entity."""
+
+    def __init__(self, store: "Store") -> None:
+        self.store: Store | None = store
+
+    def is_in_use(self, readout: Readout) -> bool:
+        """Whether the entity that a component reads still has it."""
+        if self.store is None:
+            return False
+        with self.store.watch.visit() as exists:
+            return (
+                exists and self.store.watch.components(readout._value).get(type(readout)) is readout
+            )
+
+    def hits_of(self, entity: int) -> list[Hit]:
+        return [] if self.store is None else hits_of(self.store.tables, entity)
+
+    def count_hits_of(self, entity: int) -> int:
+        if self.store is None:
+            return 0
+        return kernels.hits.pick_for_entity.run(self.store.tables.address, entity)
+
+    def cells_of(self, entity: int) -> tuple[Cells, float]:
+        if self.store is not None:
+            self.store.sync()
+        if self.store is None or (row := self.store.row_of.get(entity)) < 0:
+            return (), 0.0
+        size, left, right, bottom, top = kernels.cells.filed_cells.run(
+            self.store.tables.address, row
+        )
+        return tuple((x, y) for x in range(left, right + 1) for y in range(bottom, top + 1)), size
