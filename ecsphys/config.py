@@ -46,6 +46,13 @@ class Config:
                 raise TypeError(f"unknown setting {key!r}; {checks.suggestion(key, known)}")
         return super().__new__(cls)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"gravity": tuple(self.gravity)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """By name, so that a pickle still opens after settings are added."""
+        Config.__init__(self, **state)
+
     def __post_init__(self) -> None:
         checked = {
             "grid": checks.choice("grid", self.grid, ("regular", "loose")),
@@ -94,6 +101,10 @@ class Config:
             elif difflib.get_close_matches(key.lower(), ["ecsphys"], 1, 0.8):
                 raise ValueError(f"unknown table [{key}]; did you mean [ecsphys]?")
         return settings
+
+
+# Pickles name the public path, as those of components do.
+Config.__module__ = "ecsphys"
 
 
 def _decode(content: bytes) -> str:

@@ -126,38 +126,53 @@ def _stride(world: World, walker: Walker, plan: Plan, stride: float) -> float:
 
 
 @kernel
-def _walk(world: World, walker: Walker, plan: Plan, stride: float, fall: float) -> bool:
-    """Walk, then snap down. False if that leaves it with no floor."""
+def _find_floor(world: World, walker: Walker, plan: Plan, depth: float) -> tuple[int, Vec, Vec]:
+    """Look for a floor at most `depth` below, sliding round a ledge that is in the way.
+
+    Gives the floor's strike or -1, where the character lands, and the first normal in the way.
+    """
+    scene, at, delta, steep = world.scene, plan.position, world.scene.up * -depth, ZERO
+    for _ in range(_RETRIES):
+        stop = sweep(world, at, delta, 0.0)
+        if stop < 0:
+            break
+        strike = scene.strikes[stop]
+        at, rest = at + delta * strike.when, dot(delta, scene.up) * (1.0 - strike.when)
+        if _is_floor(world, walker, strike, at):
+            return stop, at, steep
+        steep, sideways = (
+            strike.normal if is_zero(steep) else steep,
+            dot(strike.normal, _right(scene)),
+        )
+        if strike.ledge < scene.floor_cosine:
+            break
+        delta = (scene.up - _right(scene) * (dot(strike.normal, scene.up) / sideways)) * rest
+    return -1, at, steep
+
+
+@kernel
+def _walk(world: World, walker: Walker, plan: Plan, stride: float, fall: float) -> None:
+    """Walk, then snap down to the floor if one is near enough."""
     scene, start, whole = world.scene, plan.position, stride
-    steepest_floor = math.tan(walker.max_slope)
+    steepest = min(math.tan(walker.max_slope), 100.0)
     for retry in range(_RETRIES + 1):
         climbed = _stride(world, walker, plan, stride)
         run = abs(stride) if walker.snap > 0.0 else 0.0
         depth = max(fall, PROBE) + walker.snap + abs(stride) * climbed
-        furthest = depth + run * min(steepest_floor, 100.0)
-        stop = sweep(world, plan.position, scene.up * -furthest, 0.0)
-        if stop < 0:
-            return False
-        strike = scene.strikes[stop]
-        landed = plan.position - scene.up * (furthest * strike.when)
-        if _is_floor(world, walker, strike, landed):
-            sloping = min(abs(_gradient(scene, strike.normal)), steepest_floor)
-            if furthest * strike.when > depth + run * sloping:
-                return False
-            plan.position = landed
-            _stand_on(world, plan.stance, strike)
-            report_strike(
-                world,
-                strike,
-                scene.up * dot(plan.velocity, scene.up) + plan.floor_velocity,
-                world.dt,
-            )
-            return True
-        if whole * dot(strike.normal, _right(scene)) >= 0.0 or dot(landed - start, scene.up) <= 0.0:
-            return False
-        _hit_wall(world, plan, strike.normal)
+        stop, landed, steep = _find_floor(world, walker, plan, depth + run * steepest)
+        if stop >= 0:
+            strike = scene.strikes[stop]
+            sloping = min(abs(_gradient(scene, strike.normal)), steepest)
+            if dot(plan.position - landed, scene.up) <= depth + run * sloping:
+                plan.position = landed
+                _stand_on(world, plan.stance, strike)
+                falling = scene.up * dot(plan.velocity, scene.up) + plan.floor_velocity
+                report_strike(world, strike, falling, world.dt)
+            return
+        if whole * dot(steep, _right(scene)) >= 0.0 or dot(landed - start, scene.up) <= 0.0:
+            return
+        _hit_wall(world, plan, steep)
         plan.position, stride = start, 0.5 * stride if retry < _RETRIES - 1 else 0.0
-    return False
 
 
 @kernel

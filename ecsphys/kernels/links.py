@@ -119,7 +119,11 @@ def _add_link(world: World, number: int, a: int, b: int, normal: Vec) -> None:
     closing = carried - dot(own.velocity - other.velocity, link.normal)
     # The bodies may close the gap that they had at the start of the step, and no more.
     link.target = carried - max(closing - link.overlap / world.dt, 0.0)
-    link.rebound, link.bounces = carried, False
+    link.rebound, link.bounces, link.slip = carried, False, link.conveyor
+    if link.friction > 0.0 and link.target < carried and closing > 0.0:
+        # Friction can't take back the part of the step that came before the touch.
+        sliding = dot(own.velocity - other.velocity, perpendicular(link.normal)) - link.conveyor
+        link.slip += sliding * min((carried - link.target) / closing, 1.0)
     if walking and anchored:
         # The character's own rules have dealt with its speed. This only resists other bodies.
         link.target, link.rebound = min(link.target, carried - closing), carried - max(closing, 0.0)

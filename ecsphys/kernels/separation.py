@@ -69,9 +69,16 @@ def _convex_gap(scene: Scene, a: Piece, b: Piece, shift: Vec, cutoff: float) -> 
         return radii - widest, normal
     if b.kind == DOME:
         for index in range(a.first, a.first + a.count):
-            axis = unit(scene.vertices[index].point + shift - b.centre)
+            outward = scene.vertices[index].point + shift - b.centre
+            # A vertex beside the arc is tried along the normal at the arc's nearer end.
+            axis = unit(
+                Vec(
+                    outward.x * (outward.x * b.quadrant.x > 0.0),
+                    outward.y * (outward.y * b.quadrant.y > 0.0),
+                )
+            )
             gap = _gap_along(scene, a, b, shift, axis)
-            if gap > widest and in_quadrant(b, axis, 0.0):
+            if gap > widest:
                 widest, normal = gap, axis
     # Faces decide between overlapping cores, and between sharp polygons.
     cores_apart = widest > -scene.tolerance or widest == -FAR

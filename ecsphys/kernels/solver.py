@@ -4,15 +4,15 @@ Bodies have moved before their contacts are known, so it works in three rounds.
 
 1. Find the velocities that would have kept this step's motion from making any overlap, and shift
    each body by the difference. Friction takes part, so nothing creeps down a slope.
-2. Push apart what still overlaps, such as bodies that spawned in each other. This adds no speed.
-3. Go on from the first round's impulses to the velocities that the bodies leave with: at rest
-   against each other, or bouncing.
+2. Go on from those impulses to the velocities that the bodies leave with: at rest against each
+   other, or bouncing.
+3. Push apart what still overlaps, such as bodies that spawned in each other. This adds no speed.
 """
 
 import math
 
 from .runtime import Table, inline, kernel
-from .tolerances import CAST_DEPTH, CROWD_MEMORY, CROWD_RELIEF, EPSILON
+from .tolerances import CAST_DEPTH, CROWD_MEMORY, CROWD_RELIEF, EPSILON, MASS_RATIO
 from .vectors import dot, perpendicular
 from .world import Link, Mover, World
 
@@ -42,7 +42,7 @@ def _solve_velocities(links: Table[Link], movers: Table[Mover], passes: int) -> 
             link.impulse = impulse
             if link.friction > 0.0:
                 tangent, grip = perpendicular(link.normal), link.friction * impulse
-                rub = link.rub + link.mass * (link.conveyor - dot(relative, tangent))
+                rub = link.rub + link.mass * (link.slip - dot(relative, tangent))
                 rub = rub if rub < grip else grip
                 rub = rub if rub > -grip else -grip
                 push += tangent * (rub - link.rub)
@@ -61,6 +61,21 @@ def _shift_movers(world: World) -> None:
         short = dot(origin.escape - mover.shift, origin.escape)
         if short > 0.0:
             mover.shift += origin.escape * (short / dot(origin.escape, origin.escape))
+
+
+@inline
+def _firm_up_light_bodies(links: Table[Link], movers: Table[Mover]) -> None:
+    """A light body between a heavy one and a wall would take all of each push, and pass none on."""
+    changed = False
+    for link in links:
+        a, b = movers[link.a], movers[link.b]
+        most = MASS_RATIO * min(a.inverse_mass, b.inverse_mass)
+        if link.b != 0 and max(a.inverse_mass, b.inverse_mass) > most:
+            a.inverse_mass, b.inverse_mass = min(a.inverse_mass, most), min(b.inverse_mass, most)
+            changed = True
+    if changed:
+        for link in links:
+            link.mass = 1.0 / (movers[link.a].inverse_mass + movers[link.b].inverse_mass)
 
 
 @inline
@@ -98,14 +113,18 @@ def _aim_for_rest(world: World, links: Table[Link]) -> None:
         pushed = link.impulse * world.dt > link.mass * CAST_DEPTH * EPSILON
         # Bodies that haven't met yet keep their speed, so next step reports the true impact.
         link.target = link.rebound if link.touching or pushed else -math.inf
+        link.slip = link.conveyor
 
 
 @kernel
-def _solve_links(world: World, links: Table[Link], passes: int) -> None:
+def _solve_links(world: World, links: Table[Link], together: bool) -> None:
     """The second and third rounds. Their impulses are kept to start the next step from."""
-    _solve_positions(links, world.solving, min(passes, _POSITION_PASSES))
     _aim_for_rest(world, links)
-    _solve_velocities(links, world.solving, passes)
+    _solve_velocities(links, world.solving, world.iterations if together else 1)
+    if together:
+        _firm_up_light_bodies(links, world.solving)
+        _ease_crowds(links, world.solving)
+    _solve_positions(links, world.solving, _POSITION_PASSES if together else 1)
     for link in links:
         contact = world.contacts[link.contact]
         contact.impulse, contact.rub = (0.0, 0.0) if link.bounces else (link.impulse, link.rub)
@@ -121,6 +140,5 @@ def solve(world: World) -> None:
     _solve_velocities(world.lone_links, movers, 1)
     _solve_velocities(world.links, movers, world.iterations)
     _shift_movers(world)
-    _ease_crowds(world.links, movers)
-    _solve_links(world, world.lone_links, 1)
-    _solve_links(world, world.links, world.iterations)
+    _solve_links(world, world.lone_links, False)
+    _solve_links(world, world.links, True)

@@ -76,6 +76,9 @@ CROWD_RELIEF = 0.2
 CROWD_MEMORY = 0.8
 """The share of last step's pushes that a crowd starts from, so that deep piles spread out."""
 
+MASS_RATIO = 8.0
+"""In a chain of contacts, leftover overlap is shared as if no ratio of masses were above this."""
+
 # Budgets
 
 MAX_LEGS = 64

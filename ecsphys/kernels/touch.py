@@ -12,6 +12,7 @@ from .report import report
 from .runtime import Vec, inline, kernel
 from .scene import gather
 from .separation import INEXACT, Gap, separation
+from .sweep import sweep
 from .tolerances import CAST_DEPTH, FAR, FLAT, GATHER_MARGIN, MARGIN, PROBE, SAME_NORMAL
 from .vectors import UP, ZERO, both, boxes_meet, dot, length, unit
 from .world import BOWL, TOO_MANY_TILES, Meeting, Piece, Scene, World
@@ -160,12 +161,14 @@ def _squeezes_out(world: World, deepest: float) -> tuple[bool, Vec]:
     allowed = 0.5 * world.rows[scene.row].form.slow_move
     if not found or length(escape) <= allowed:
         return found, escape
-    wanted, scene.wanted = scene.wanted, STATIC
-    gather(world, ZERO, 0.0)
-    allowed += max(deepest_meeting(scene)[0], 0.0)
-    gather(world, escape * 0.5, 0.0)
-    scene.wanted, scene.margin = wanted, -FAR
-    return deepest_meeting(scene)[0] <= allowed, escape
+    roles = scene.wanted, scene.blocking
+    scene.wanted = scene.blocking = STATIC
+    stop = sweep(world, ZERO, escape, 0.0)
+    scene.wanted, scene.blocking = roles
+    if stop < 0:
+        return True, escape
+    wall = scene.strikes[stop]
+    return -dot(wall.normal, escape) * (1.0 - wall.when) <= allowed, escape
 
 
 @kernel

@@ -264,7 +264,8 @@ class Link(Struct):
     overlap: float
     friction: float
     rub: float
-    conveyor: float  # the terrain's speed along the tangent
+    slip: float  # the speed along the tangent that friction aims for
+    conveyor: float  # the terrain's own, which is the slip once the bodies are in place
     nudge: float  # the impulse of the round that only moves bodies
     haste: float  # what early passes multiply their corrections by
     rebound: float  # the target once the bodies are in place

@@ -1,0 +1,248 @@
+"""The arrays stay in step with esper."""
+
+import gc
+import sys
+import warnings
+
+import esper
+import numpy as np
+import pytest
+from pytest import approx
+
+from ecsphys import (
+    Body,
+    Character,
+    Contact,
+    Damage,
+    GridCell,
+    Health,
+    Hit,
+    Shape,
+    Transform,
+)
+from ecsphys.store import watch
+from tests.helpers import (
+    GRAVITY,
+    Log,
+    block,
+    circle,
+    floor,
+    get,
+    hits,
+    place,
+    spawn,
+    start,
+    step,
+    velocity,
+)
+
+
+@pytest.mark.usefixtures("either_watch")
+class TestChanges:
+    def test_entities_made_before_install_count(self):
+        floor()
+        ball = spawn(circle(10), 0, 7, Body())
+        start()
+        step()
+        assert place(ball).y == approx(10)
+        assert [entity for entity, _ in esper.get_components(Contact, Body)] == [ball]
+        assert len(esper.get_component(GridCell)) == 2
+
+    def test_a_replaced_component_takes_over_and_the_old_keeps_its_values(self):
+        physics = start()
+        old_place, old_body = Transform(), Body(60, 0)
+        ball = esper.create_entity(old_place, old_body, circle(1))
+        step()
+        for component in (Transform(100, 0), Body(0, 60), circle(30)):
+            esper.add_component(ball, component)
+        step()
+        old_place.y = 999
+        assert (old_place, old_body, place(ball)) == (Transform(1, 999), Body(60, 0), (100, 1))
+        assert physics.at_point((125, 0)) == [ball]
+
+    def test_removing_parts(self):
+        physics, log = start(), Log()
+        block(-9, 9, -9, 9, sensor=True)
+        ball = spawn(circle(1), 0, 0, Body(6, 0))
+        step()
+        shape = esper.remove_component(ball, Shape)
+        step()
+        assert (len(log.ends), hits(ball), get(ball, GridCell).cells) == (1, [], ())
+        esper.remove_component(ball, Body)
+        esper.remove_component(ball, Contact)
+        esper.add_component(ball, shape)
+        step()
+        assert (place(ball).x, len(hits(ball)), physics.stats.bodies) == approx((0.2, 1, 0))
+
+    def test_a_contact_that_the_game_attached_is_used(self):
+        start()
+        floor()
+        contact = Contact()
+        spawn(circle(1), 0, 0, Body(), contact)
+        assert not contact
+        step()
+        assert len(contact) == 1
+
+    @pytest.mark.parametrize("kind", [Transform, Body, Character])
+    def test_sharing_is_an_error_until_it_is_mended(self, kind):
+        start()
+        first, second = (spawn(circle(1), x, 0, Body(60, 0), Character()) for x in (0, 50))
+        own = get(second, kind)
+        esper.add_component(second, get(first, kind))
+        for _ in range(2):
+            with pytest.raises(
+                ValueError, match=f"entity {second} shares its {kind.__name__} with entity {first}"
+            ):
+                step()
+        esper.add_component(second, own)
+        step()
+        assert (place(first).x, place(second).x) == approx((1, 51))
+
+    def test_components_may_move_to_another_entity_or_world(self):
+        start()
+        ball = spawn(circle(1), 0, 0, Body(60, 0))
+        for world in (esper.current_world, "next"):
+            step()
+            parts = esper.components_for_entity(ball)
+            esper.delete_entity(ball)
+            if world == "next":
+                esper.switch_world(world)
+                start()
+            ball = esper.create_entity(*parts)
+        step()
+        assert (place(ball).x, len(get(ball, GridCell).cells) > 0) == (3, True)
+
+    def test_a_shape_with_no_transform_gets_one_warning(self):
+        start()
+        lost = esper.create_entity(circle(1))
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            step(2)
+            esper.add_component(lost, Body())
+            step()
+        assert [str(warning.message)[:20] for warning in caught] == [f"entity {lost} has a Shape"]
+
+    def test_an_id_after_clear_database_is_a_new_entity(self):
+        start()
+        log = Log()
+        for _ in range(2):
+            esper.clear_database()
+            floor(sensor=True)
+            spawn(circle(1), 0, 0, Body())
+            step()
+        assert (len(log.begins), log.ends) == (2, [])
+
+    def test_views_survive_the_arrays_growing(self):
+        start()
+        first = get(spawn(circle(1), 0, 0, Body(60, 0)), Transform)
+        for number in range(1, 400):
+            spawn(circle(1), 0, 10 * number, Body())
+            step(number % 50 == 0)
+        first.y = -5
+        step()
+        assert first.position == (8, -5)
+
+
+def test_an_unfamiliar_esper_gets_the_fallback(monkeypatch):
+    monkeypatch.setattr(
+        esper, "add_component", lambda entity, new: esper._entities[entity].update({type(new): new})
+    )
+    assert not watch.hooks_work.__wrapped__()
+
+
+def test_a_step_leaves_espers_query_caches_alone():
+    start(gravity=GRAVITY)
+    floor()
+    spawn(circle(5, bounce=1), 0, 20, Body())
+    step()
+    cached = esper.get_components(Transform, Body)
+    step(100)
+    assert esper.get_components(Transform, Body) is cached
+
+
+def test_a_step_runs_no_python_for_each_body():
+    def calls(count):
+        esper.clear_database()
+        for number in range(count):
+            spawn(circle(4), 7 * number, 0, Body(), Health(9), Damage(base=1, repeat=True))
+        step()
+        seen = []
+        sys.setprofile(lambda *event: seen.append(None))
+        step()
+        sys.setprofile(None)
+        return len(seen)
+
+    start()
+    assert calls(500) == calls(5)
+
+
+def test_memory_is_flat_over_many_spawns_and_deletions():
+    physics, shape = start(), circle(4)
+    floor(sensor=True)
+
+    def churn(rounds):
+        for _ in range(rounds):
+            made = [
+                spawn(shape, 7 * n, 0, *([Body(), Health(1)] if n % 2 else [])) for n in range(500)
+            ]
+            step()
+            for entity in made:
+                esper.delete_entity(entity)
+        step()
+        gc.collect()
+        return (
+            sys.getallocatedblocks(),
+            len(physics._store.tables.rows),
+            physics._world.fresh.capacity,
+        )
+
+    (blocks, *room), (later_blocks, *later_room) = churn(10), churn(100)
+    assert later_room == room
+    assert later_blocks - blocks < 100
+
+
+def test_bulk_reading_and_writing(grid):
+    physics = start(grid)
+    wall = block(100, 110, -9, 9)
+    balls = [spawn(circle(2), 10 * n, 50, Body(n, 0), angle=n) for n in range(4)]
+    step(dt=0)
+    esper.delete_entity(balls.pop(0))
+    balls.append(spawn(circle(3), 40, 50, Body(4, 0), angle=4))
+    bodies, shapes = physics.bodies(), physics.shapes()
+    assert (bodies.entity.tolist(), bodies.angle.tolist()) == (balls, [1, 2, 3, 4])
+    assert bodies.position.tolist() == [list(place(ball)) for ball in balls]
+    assert [shapes.palette[index] for index in shapes.shape] == [
+        get(e, Shape) for e in [wall, *balls]
+    ]
+    physics.set_positions([wall, balls[0]], [(0, 0), (6, 0)])
+    physics.set_velocities(bodies.entity, -bodies.velocity)
+    assert (physics.at_point((0, 0)), velocity(balls[1])) == ([wall], (-2, 0))
+    step(dt=0)
+    assert (
+        [
+            Hit(*row, None)
+            for row in zip(*(column.tolist() for column in physics.contacts()), strict=True)
+        ]
+        == [hit._replace(normal=list(hit.normal), point=list(hit.point)) for hit in physics.hits]
+        != []
+    )
+
+
+@pytest.mark.parametrize(
+    ("entities", "vectors", "words"),
+    [
+        ([2, 9], [(1, 1), (1, 1)], "entity 9 is deleted"),
+        ([2, 1], [(1, 1), (1, 1)], "entity 1 .* a Body"),
+        ([2, 2], [(1, 1), (1, 1)], "more than once"),
+        ([2], [(1, 1), (1, 1)], "1 entities but 2"),
+        ([2], [(1, np.nan)], "finite"),
+        ([2.0], [(1, 1)], "ids"),
+    ],
+)
+def test_a_bad_bulk_write_changes_nothing(entities, vectors, words):
+    physics = start()
+    floor()
+    ball = spawn(circle(2), 0, 50, Body())
+    with pytest.raises((TypeError, ValueError), match=words):
+        physics.set_velocities(entities, vectors)
+    assert velocity(ball) == (0, 0)

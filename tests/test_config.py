@@ -1,0 +1,109 @@
+"""`Config`, from code and from files as people save them."""
+
+import contextlib
+import dataclasses
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from ecsphys import Body, Config
+from tests.helpers import circle, spawn, start, step, velocity
+
+CLEAN = 'grid = "loose"\ncell_size = 32\ngravity = [0, -900]\n'
+
+
+@pytest.fixture
+def read(tmp_path):
+    def from_bytes(content, **options):
+        (tmp_path / "game.toml").write_bytes(content)
+        return Config.from_toml(tmp_path / "game.toml", **options)
+
+    return from_bytes
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.encode(),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("loose", " Loose").encode(),
+        ("# caf\xe9\n" + CLEAN).encode("latin-1"),
+        f'title = "x"\n[window]\nwidth = 3\n[ecsphys]\n{CLEAN}'.encode(),
+        f"{CLEAN}[window]\nwidth = 3\n".encode(),
+    ],
+)
+def test_files_as_people_save_them(read, content):
+    assert read(content) == Config(grid="loose", cell_size=32, gravity=(0, -900))
+
+
+def test_a_file_can_override_a_base(read):
+    assert read(b"dt = 0.5", base=Config("loose", dt=1)) == Config("loose", dt=0.5)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"gravty = [0, 1]", "did you mean 'gravity'"),
+        (b'grid = "lose"', "did you mean 'loose'"),
+        (b"[ecsphy]\ndt = 1", r"did you mean \[ecsphys\]"),
+        (b"dt = 1\n[ecsphys]", "outside the"),
+        (b"dt = -1", "dt must be 0 or more"),
+        (b"dt = nan", "dt must be a finite"),
+        (b"gravity = 9.8", "two numbers"),
+        (b"dt = ", "line 1|end of document"),
+        (b"x = " + b"[" * 5000, "nested too deeply"),
+        (b"#" * 2_000_000, "too large"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_bad_files_name_themselves_and_their_fault(read, content, words):
+    with pytest.raises(ValueError, match=rf"game\.toml: .*({words})"):
+        read(content)
+
+
+KEYS = st.sampled_from(
+    [field.name for field in dataclasses.fields(Config)] + ["ecsphys", "cls", "self", "a.b"]
+)
+ATOMS = st.sampled_from(
+    [
+        "1",
+        "0",
+        "-1",
+        "1e400",
+        "9" * 400,
+        "nan",
+        "true",
+        '"loose"',
+        '"ab"',
+        "2026-01-01",
+        "{}",
+        "{x = 1, y = 2}",
+    ]
+)
+VALUES = st.recursive(
+    ATOMS, lambda inner: st.lists(inner, max_size=3).map(lambda items: f"[{','.join(items)}]")
+)
+FILES = st.lists(st.builds("{} = {}".format, KEYS, VALUES) | KEYS.map("[{}]".format), max_size=4)
+
+
+@settings(max_examples=600)
+@given(content=FILES.map(lambda lines: "\n".join(lines).encode()) | st.binary())
+def test_any_file_is_read_or_refused(read, content):
+    with contextlib.suppress(ValueError):
+        config = read(content)
+        assert dataclasses.replace(config) == config
+
+
+def test_a_running_world_can_be_reconfigured():
+    physics = start()
+    ball = spawn(circle(1), 0, 0, Body())
+    physics.configure(gravity=[60, 0], grid="loose")
+    with pytest.raises(TypeError, match="did you mean 'cell_size'"):
+        physics.configure(gravity=(0, 0), cellsize=3)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        physics.config.dt = 1
+    step()
+    assert velocity(ball) == (1, 0)
