@@ -60,7 +60,7 @@ class Physics(Queries):
 
     @property
     def ended(self) -> list[Hit]:
-        """The last hit of each pair that parted in this step. Its entities may have been deleted."""
+        """The last hit of each pair that parted in this step. Its entities may be gone."""
         return contacts.ended(self._current_tables())
 
     def ignore(self, hit: Hit) -> None:

@@ -59,7 +59,8 @@ class Transform(View):
     """Where an entity is. Writing to it teleports, with no sweep, also for a static shape."""
 
     __slots__ = ()
-    __match_args__ = _names = TRANSFORM_FIELDS
+    __match_args__ = ("x", "y", "angle")
+    _names = TRANSFORM_FIELDS
 
     x: float = _field("Transform.x", checks.coordinate, "Pixels to the right.")
     y: float = _field("Transform.y", checks.coordinate, "Pixels up.")
@@ -97,7 +98,7 @@ class Body(View):
     )
     spin: float = _field("Body.spin", checks.speed, "Radians a second counter-clockwise.")
     gravity_scale: float = _field("Body.gravity_scale", checks.speed, "Multiplies gravity.")
-    drag: float = _field("Body.drag", checks.at_least_zero, "Scales velocity by exp(-drag × dt).")
+    drag: float = _field("Body.drag", checks.at_least_zero, "Scales velocity by exp(-drag * dt).")
     kinematic: bool = _field("Body.kinematic", checks.flag, "Pushes, and nothing affects it.")
     align: bool = _field("Body.align", checks.flag, "Turns its up to the surface it stands on.")
 

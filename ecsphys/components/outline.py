@@ -40,7 +40,7 @@ def _check_simple(points: list[Vec2]) -> None:
 
     def sides(of: NDArray[np.float64]) -> NDArray[np.float64]:
         offset = of[None] - start[:, None]
-        return np.sign(edge[..., 0] * offset[..., 1] - edge[..., 1] * offset[..., 0])
+        return np.asarray(np.sign(edge[..., 0] * offset[..., 1] - edge[..., 1] * offset[..., 0]))
 
     straddles = sides(start) * sides(end) <= 0
     reaches = (np.minimum(start, end)[:, None] <= np.maximum(start, end)[None]).all(axis=2)
@@ -109,7 +109,8 @@ def _triangles(points: list[Vec2]) -> list[list[int]]:
         if cuts[ear] == math.inf:
             if any(bend(index) for index in cuts):
                 raise ValueError(
-                    f"the outline all but crosses itself near {tuple(points[ear])}; move its edges apart"
+                    f"the outline all but crosses itself near {tuple(points[ear])}; "
+ "move its edges apart"
                 )
             break
         a, c = before[ear], after[ear]

@@ -72,7 +72,7 @@ def read_picture(text: str, legend: Mapping[str, int] | None) -> NDArray[np.uint
     if not drawn:
         raise ValueError("the picture is blank; draw at least one cell, with '.' for an empty one")
     margins = [lines[n][: len(lines[n]) - len(lines[n].lstrip(" \t"))] for n in drawn]
-    indent = len(os.path.commonprefix(margins))
+    indent = len(os.path.commonprefix(margins))  # noqa: RUF071 (these are not paths)
     rows, columns = drawn[-1] - drawn[0] + 1, max(len(lines[n]) for n in drawn) - indent
     if rows * columns > MAX_MAP_CELLS:
         raise LimitError(

@@ -54,7 +54,7 @@ def add_pair(pairs: Table[Pair], a: int, b: int) -> None:
 
 @inline
 def fetch_ahead(world: World, number: int) -> None:
-    """Start to fetch the rows of a later pair. In a large world, waiting for them is most of the work."""
+    """Start to fetch a later pair's rows. In a large world, most of the time is that wait."""
     pair = world.pairs[min(number + LOOK_AHEAD, len(world.pairs) - 1)]
     prefetch(world.rows[pair.a])
     prefetch(world.rows[pair.b])

@@ -29,7 +29,7 @@ def mover_of(world: World, index: int) -> int:
         mover.velocity = origin.velocity = row.velocity
         mover.shift = origin.escape = ZERO
         mover.inverse_mass, mover.row, mover.links = 1.0 / world.details[index].mass, index, 0
-        origin.crushed = False
+        origin.crushed = origin.light = False
     return row.slot
 
 
@@ -40,12 +40,12 @@ def start_solving(world: World) -> None:
     world.origins.resize(1)
     ground = world.solving[0]
     ground.velocity = ground.shift = ZERO
-    ground.inverse_mass, ground.links = 0.0, 0
+    ground.inverse_mass, ground.links, world.origins[0].light = 0.0, 0, False
 
 
 @kernel
 def _character_normal(world: World, index: int, normal: Vec, pushed: bool) -> Vec:
-    """A floor only holds a character up, and while it has one a steep surface only holds it back."""
+    """A floor only holds a character up. While it has one, a steep surface only holds it back."""
     walker, up = traits_of(world, index).walker, up_of(world, index)
     upness = dot(normal, up)
     if upness >= floor_cosine(walker) and not is_zero(up):

@@ -102,7 +102,7 @@ def plan_bodies(world: World) -> None:
         plan = _start_plan(world, index, TERRAIN | SENSOR, TERRAIN if flags & DYNAMIC else 0)
         if scene.blocking:
             _leave_terrain(world, plan)
-        if flags & WALKS and scene.blocking and world.dt > 0.0:
+        if flags & WALKS and scene.blocking:
             plan_character(world, traits_of(world, index).walker, plan)
             plan.position, plan.pressed = scene.origin + plan.position, scene.pressed
             plan.walks = True

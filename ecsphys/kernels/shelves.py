@@ -95,15 +95,13 @@ def _cell_size(world: World, shelf: int, rows: Table[Int32]) -> float:
             typical = max(typical, extent)
     typical *= _LOOSE_CELL if world.loose else _REGULAR_CELL
     # Rounding up to an eighth of an octave keeps the cells still while shapes turn.
-    return 2.0 ** (
-        math.ceil(8.0 * math.log2(typical)) / 8.0
-        + (world.doublings if shelf == DYNAMIC_SHELF else 0)
-    )
+    octaves = math.ceil(8.0 * math.log2(typical)) / 8.0
+    return math.pow(2.0, octaves + (world.doublings if shelf == DYNAMIC_SHELF else 0))
 
 
 @inline
 def _adapt_cells(world: World) -> None:
-    """Double cells that are mostly alone, which moves more shapes onto one level; halve full ones."""
+    """Double nearly empty cells, which brings more shapes onto one level, and halve full ones."""
     level = world.levels[DYNAMIC_SHELF * LEVELS]
     if len(level.rows) < _ADAPTING_ROWS:
         world.doublings = 0

@@ -12,7 +12,7 @@ Bodies have moved before their contacts are known, so it works in three rounds.
 import math
 
 from .runtime import Table, inline, kernel
-from .tolerances import CAST_DEPTH, CROWD_MEMORY, CROWD_RELIEF, EPSILON, MASS_RATIO
+from .tolerances import CAST_DEPTH, CROWD_MEMORY, CROWD_RELIEF, EPSILON, MASS_RATIO, STRAIN_BUDGET
 from .vectors import dot, perpendicular
 from .world import Link, Mover, World
 
@@ -64,21 +64,6 @@ def _shift_movers(world: World) -> None:
 
 
 @inline
-def _firm_up_light_bodies(links: Table[Link], movers: Table[Mover]) -> None:
-    """A light body between a heavy one and a wall would take all of each push, and pass none on."""
-    changed = False
-    for link in links:
-        a, b = movers[link.a], movers[link.b]
-        most = MASS_RATIO * min(a.inverse_mass, b.inverse_mass)
-        if link.b != 0 and max(a.inverse_mass, b.inverse_mass) > most:
-            a.inverse_mass, b.inverse_mass = min(a.inverse_mass, most), min(b.inverse_mass, most)
-            changed = True
-    if changed:
-        for link in links:
-            link.mass = 1.0 / (movers[link.a].inverse_mass + movers[link.b].inverse_mass)
-
-
-@inline
 def _ease_crowds(links: Table[Link], movers: Table[Mover]) -> None:
     """A body pressed from three sides may have no free place, so it sheds overlap gradually."""
     for link in links:
@@ -117,14 +102,48 @@ def _aim_for_rest(world: World, links: Table[Link]) -> None:
 
 
 @kernel
-def _solve_links(world: World, links: Table[Link], together: bool) -> None:
-    """The second and third rounds. Their impulses are kept to start the next step from."""
-    _aim_for_rest(world, links)
-    _solve_velocities(links, world.solving, world.iterations if together else 1)
-    if together:
-        _firm_up_light_bodies(links, world.solving)
-        _ease_crowds(links, world.solving)
-    _solve_positions(links, world.solving, _POSITION_PASSES if together else 1)
+def _find_strain(world: World) -> int:
+    """List the links of bodies far lighter than a neighbour, and give the extra passes they need.
+
+    Between a heavy body and a wall, a light one passes on only its share of the mass in each pass.
+    """
+    movers, worst = world.solving, 0.0
+    world.strained.clear()
+    for link in world.links:
+        a, b = movers[link.a].inverse_mass, movers[link.b].inverse_mass
+        if link.b != 0 and max(a, b) > MASS_RATIO * min(a, b):
+            world.origins[link.a if a > b else link.b].light = True
+            worst = max(worst, max(a, b) / min(a, b))
+    for number in range(len(world.links) if worst else 0):
+        if world.origins[world.links[number].a].light or world.origins[world.links[number].b].light:
+            world.strained.append(number)
+    return int(min(2.0 * worst, STRAIN_BUDGET / max(len(world.strained), 1)))
+
+
+@inline
+def _pass_over(world: World, links: Table[Link], positions: bool, passes: int) -> None:
+    if positions:
+        _solve_positions(links, world.solving, passes)
+    else:
+        _solve_velocities(links, world.solving, passes)
+
+
+@kernel
+def _solve_all(world: World, positions: bool, extra_passes: int) -> None:
+    """One round: the lone links once, the strained ones many times, then all the others."""
+    strained = world.strained_links
+    strained.clear()
+    for number in world.strained:
+        strained.append(world.links[number])
+    _pass_over(world, world.lone_links, positions, 1)
+    _pass_over(world, strained, positions, extra_passes)
+    for number in range(len(strained)):
+        world.links[world.strained[number]] = strained[number]
+    _pass_over(world, world.links, positions, _POSITION_PASSES if positions else world.iterations)
+
+
+@kernel
+def _remember(world: World, links: Table[Link]) -> None:
     for link in links:
         contact = world.contacts[link.contact]
         contact.impulse, contact.rub = (0.0, 0.0) if link.bounces else (link.impulse, link.rub)
@@ -133,12 +152,16 @@ def _solve_links(world: World, links: Table[Link], together: bool) -> None:
 
 @kernel
 def solve(world: World) -> None:
-    """Leave each mover with its shift and its final velocity."""
-    movers = world.solving
-    _warm_start(world.lone_links, movers)
-    _warm_start(world.links, movers)
-    _solve_velocities(world.lone_links, movers, 1)
-    _solve_velocities(world.links, movers, world.iterations)
+    """Give each mover its shift and final velocity, and each contact its impulses."""
+    extra_passes = _find_strain(world)
+    _warm_start(world.lone_links, world.solving)
+    _warm_start(world.links, world.solving)
+    _solve_all(world, False, extra_passes)
     _shift_movers(world)
-    _solve_links(world, world.lone_links, False)
-    _solve_links(world, world.links, True)
+    _aim_for_rest(world, world.lone_links)
+    _aim_for_rest(world, world.links)
+    _solve_all(world, False, extra_passes)
+    _ease_crowds(world.links, world.solving)
+    _solve_all(world, True, extra_passes)
+    _remember(world, world.lone_links)
+    _remember(world, world.links)

@@ -77,12 +77,15 @@ CROWD_MEMORY = 0.8
 """The share of last step's pushes that a crowd starts from, so that deep piles spread out."""
 
 MASS_RATIO = 8.0
-"""In a chain of contacts, leftover overlap is shared as if no ratio of masses were above this."""
+"""Contacts of a body this much lighter than a neighbour get extra passes of the solver."""
 
 # Budgets
 
 MAX_LEGS = 64
 """Bounces and slides of one body in one step. It rests for what is left of the step."""
+
+STRAIN_BUDGET = 20_000
+"""Those extra passes times the contacts in them, in one round."""
 
 MAX_NEWTON_STEPS = 60
 MAX_CURVES = 192
@@ -96,7 +99,7 @@ LOOK_AHEAD = 12
 """How many turns ahead a loop asks for the memory that it will need."""
 
 SHORT_MOVE = 6.0
-"""A fast body with a move this short is filed over all of it, and swept only if that makes a pair."""
+"""A fast body is filed over all of a move this short, and swept only if that makes a pair."""
 
 # Limits
 

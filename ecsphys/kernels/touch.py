@@ -39,9 +39,9 @@ def _is_buried(scene: Scene, meeting: Meeting, point: Vec) -> bool:
         ):
             continue
         shared = holds(scene, theirs, point, slack)
-        if shared and holds(scene, scene.own[rival.own], point - push, slack):
-            if overlaps_at(scene, rival, push):
-                return True
+        shared = shared and holds(scene, scene.own[rival.own], point - push, slack)
+        if shared and overlaps_at(scene, rival, push):
+            return True
     return False
 
 

@@ -249,6 +249,7 @@ class Origin(Struct):
     velocity: Vec
     escape: Vec
     crushed: bool
+    light: bool  # beside a far heavier body
 
 
 @struct
@@ -361,6 +362,8 @@ class World(Struct):
     links: Table[Link]
     lone_links: Table[Link]
     anchors: Table[Link]
+    strained: Table[Int32]
+    strained_links: Table[Link]
     blows: Table[Blow]
     spent: Table[int]
     aligning: Table[Int32]

@@ -71,7 +71,7 @@ class Queries:
         self._excluded: Any = None
 
     def _prepare(self, mask: int, exclude: Iterable[int] | int, sensors: bool) -> int:
-        """Bring the world up to date and set the filter. It gives the mask as the kernels take it."""
+        """Bring the world up to date, set the filter, and give the mask as kernels take it."""
         store = self._store
         if store.watch.changed or store.tables.changes:
             store.sync()
@@ -127,11 +127,10 @@ class Queries:
         self._cast_rays(
             ends[:1], ends[1:], self._prepare(mask, exclude, sensors), sensors, every=True
         )
+        struck = self._world.struck.copy(_ANSWER).tolist()
         hits = [
-            _cast_hit(entity, distance, *point, *normal, column, row)
-            for entity, distance, point, normal, column, row in self._world.struck.copy(
-                _ANSWER
-            ).tolist()
+            _cast_hit(entity, distance, x, y, nx, ny, column, row)
+            for entity, distance, (x, y), (nx, ny), column, row in struck
         ]
         return sorted(hits, key=lambda hit: (hit.distance, hit.entity))
 
@@ -173,7 +172,7 @@ class Queries:
         exclude: Iterable[int] = (),
         sensors: bool = False,
     ) -> CastHit | None:
-        """The first hit as a shape slides from `transform` to `end`. `distance` is how far it got."""
+        """The first hit as a shape slides from `transform` to `end`, or None."""
         path = *_placed(shape, transform), *checks.pair("end", end, LARGEST)
         return self._cast(*path, self._prepare(mask, exclude, sensors), sensors)
 

@@ -132,7 +132,7 @@ class Snapshots:
 
         old, now = snapshot._contacts, tables.world.contacts.copy(CONTACT)
         # Saved pairs with a deleted entity are left out: they have had their ends.
-        kept = np.concatenate(
+        kept: NDArray[Any] = np.concatenate(
             [old[among(old, restored)], now[~among(now, restored)]], dtype=CONTACT
         )
         kept = kept[np.lexsort((kept["other"], kept["entity"]))]

@@ -100,7 +100,7 @@ class Store:
             if not warned:
                 self._unplaced[entity] = True
                 warnings.warn(
-                    f"entity {entity} has a Shape or TileMap but no Transform, so it can't collide; "
+                    f"entity {entity} has a Shape or TileMap but no Transform, and can't collide; "
                     f"call esper.add_component({entity}, Transform(x, y))",
                     stacklevel=5,
                 )
@@ -249,7 +249,7 @@ class Store:
         if TileMap in components:
             if Shape in components:
                 raise ValueError(
-                    f"entity {entity} has both a Shape and a TileMap; give each an entity of its own"
+                    f"entity {entity} has both a Shape and a TileMap; give each its own entity"
                 )
             if transform.angle:
                 raise map_error(entity, "angle", transform.angle)
@@ -269,6 +269,6 @@ class Store:
 def _shared(entity: int, kind: str, holder: Store, row: int) -> ValueError:
     other = int(holder.tables.details["entity"][row])
     return ValueError(
-        f"entity {entity} shares its {kind} with entity {other} of the world {holder.watch.name!r}; "
+        f"entity {entity} shares its {kind} with entity {other} of world {holder.watch.name!r}; "
         f"give each its own, for example with copy.copy({kind.lower()})"
     )

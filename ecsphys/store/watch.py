@@ -8,7 +8,7 @@ as expected, `ScanningWatch` gets the same answers, slowly, from the public API.
 
 import contextlib
 import functools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import esper
@@ -220,14 +220,15 @@ def hooks_work() -> bool:
         found &= esper.get_component(Contact) == [(entity, contact)]
         esper.switch_world(current)
         esper.switch_world(name)
-        for change in (
-            lambda: esper.add_component(entity, Transform()),
-            lambda: esper.remove_component(entity, Body),
-            lambda: esper.add_component(entity, Body()),
-            lambda: esper.try_remove_component(entity, Body),
-            lambda: esper.delete_entity(entity),
-        ):
-            change()
+        changes: list[tuple[Callable[..., object], object]] = [
+            (esper.add_component, Transform()),
+            (esper.remove_component, Body),
+            (esper.add_component, Body()),
+            (esper.try_remove_component, Body),
+            (esper.delete_entity, False),
+        ]
+        for change, argument in changes:
+            change(entity, argument)
             told.append(watch.take())
         gone = not watch.components(entity)
         esper.clear_database()

@@ -14,6 +14,7 @@ class Events:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._queue: deque[tuple[Any, ...]] = deque()
+        self._waiting: deque[tuple[Any, list[Any]]] = deque()  # the handlers of one event
         self._clearings = 0
         self.due = False
         """Whether a step has found contacts whose events are not yet queued."""
@@ -36,17 +37,29 @@ class Events:
                     queue.append(("death", hit.entity))
 
     def send(self) -> None:
-        """Deliver the queue for as long as its own world is current."""
+        """Deliver the queue for as long as its own world is current.
+
+        `esper.dispatch_event` would run the rest of an event's handlers after one has switched
+        worlds, skip them after one has raised, and fail if one removes itself.
+        """
         self.collect()
-        queue, store = self._queue, self._store
-        while queue and esper.event_registry is store.watch.registry and not store.retired:
-            esper.dispatch_event(*queue.popleft())
-            if esper.event_registry is store.watch.registry:
+        store, waiting = self._store, self._waiting
+        registry = store.watch.registry
+        while (waiting or self._queue) and esper.event_registry is registry and not store.retired:
+            if not waiting:
+                name, *arguments = self._queue.popleft()
+                waiting.extend((handler, arguments) for handler in registry.get(name, ()))
+                continue
+            reference, arguments = waiting.popleft()
+            if (handler := reference()) is not None:
+                handler(*arguments)
+            if esper.event_registry is registry:
                 self._drop_if_cleared()
 
     def _drop_if_cleared(self) -> None:
         """After `clear_database`, the ids in waiting events would mean other entities."""
-        store = self._store
-        if self._clearings != store.clearings or (self._queue and store.watch.was_cleared()):
+        store, pending = self._store, self._queue or self._waiting
+        if self._clearings != store.clearings or (pending and store.watch.was_cleared()):
             self._clearings = store.clearings
             self._queue.clear()
+            self._waiting.clear()

@@ -23,7 +23,7 @@ _ID = np.dtype(np.int64)
 
 
 class Pipeline:
-    """The state of one world's step. A stage that is no later than the last one starts a new step."""
+    """The state of one world's step. A stage no later than the last one starts a new step."""
 
     def __init__(self, store: Store, config: Config) -> None:
         self.store, self.config = store, config
@@ -61,7 +61,7 @@ class Pipeline:
         self._systems[stage].append(weakref.ref(system))
 
     def _has(self, stage: int) -> bool:
-        """Whether a stage will run: it is in the world or, if the game calls them by hand, exists."""
+        """Whether a stage will run: it is in the world or, if called by hand, exists."""
         for reference in self._systems[stage]:
             system = reference()
             if system is not None and (
@@ -100,8 +100,8 @@ class Pipeline:
             return False
         if store.attached:
             raise RuntimeError(
-                f"this Physics belongs to the esper world {store.watch.name!r}, but its systems are "
-                f"in {esper.current_world!r}; give each world its own, with ecsphys.install()"
+                f"this Physics belongs to the esper world {store.watch.name!r}, but its systems "
+                f"are in {esper.current_world!r}; give each world its own, with ecsphys.install()"
             )
         store.attach()
         return True
@@ -167,7 +167,7 @@ class Pipeline:
             self._give_up()
 
     def _detect(self) -> None:
-        self.world.responding = self._has(RESPONSE)
+        self.world.responding = self._dt > 0.0 and self._has(RESPONSE)
         kernels.narrow.find_contacts.run(self._address, False)
         if self.world.fault:
             self._give_up()

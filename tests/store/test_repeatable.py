@@ -108,7 +108,7 @@ def test_refused_rollbacks():
     physics = start()
     snapshot = physics.snapshot()
     esper.clear_database()
-    with pytest.raises(ValueError, match="before esper.clear_database"):
+    with pytest.raises(ValueError, match=r"before esper\.clear_database"):
         physics.restore(snapshot)
     Between(physics.snapshot)
     with pytest.raises(RuntimeError, match="between the stages"):

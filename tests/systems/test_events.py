@@ -202,5 +202,8 @@ def test_clear_database_drops_contacts_silently(from_handler):
         restart()
         assert physics.hits == []
     step()
-    assert (pairs(log.begins), log.ends) == (expected[: 1 if from_handler else 3] + expected, [])
+    # Handlers run in no set order, so the log may or may not have had the event that restarted.
+    before = [[], expected[:1]] if from_handler else [expected]
+    assert pairs(log.begins) in [heard + expected for heard in before]
+    assert log.ends == []
     assert from_handler or not old

@@ -155,7 +155,7 @@ def _at(builder: Any, base: Any, offset: Any) -> Any:
 
 
 def _tagged(access: Any, name: str) -> Any:
-    """Tell LLVM that accesses with different names never alias, so loops can keep them in registers."""
+    """Tell LLVM that accesses with different names never alias, so that loops needn't reload."""
     module = access.module
     kind = module.add_metadata([name, module.add_metadata(["ecsphys"]), _I64(0)])
     access.set_metadata("tbaa", module.add_metadata([kind, kind, _I64(0)]))
@@ -202,7 +202,7 @@ def _field_type(kind: StructType, name: str) -> Any:
 
 
 def _keep_loops_rolled(builder: Any) -> None:
-    """Loops here run two or three times. Unrolling them adds mispredicted branches and compile time."""
+    """Most loops run two or three times. Unrolling adds mispredictions and compile time."""
     builder.function.attributes.add("optsize")
 
 

@@ -91,7 +91,7 @@ class Table(Array[T]):
     Python only ever reads copies.
     """
 
-    _fields_ = (("capacity", ctypes.c_int64),)
+    _fields_: Any = (("capacity", ctypes.c_int64),)
     capacity: int
 
     def copy(self, dtype: np.dtype[Any]) -> NDArray[Any]:
