@@ -1,10 +1,11 @@
 """Reads the command line and the config file that it names."""
 
 import argparse
+import dataclasses
 import difflib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn
 
 from ecsphys import Config
 
@@ -19,17 +20,6 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise ValueError(message)
-
-
-class _ConfigFile(Config):
-    """Remembers which keys a file sets, so that a demo keeps its own values for the others."""
-
-    keys: tuple[str, ...]
-
-    def __new__(cls, **settings: Any) -> Self:
-        config = super().__new__(cls, **settings)
-        config.keys = tuple(settings)
-        return config
 
 
 def parse(arguments: list[str] | None) -> argparse.Namespace:
@@ -60,10 +50,10 @@ def options_for(scene: type[Scene], arguments: argparse.Namespace) -> Options:
         raise ValueError(f"the {arguments.name} demo has nothing for --count to set")
     if arguments.map is not None and not scene.takes_map:
         raise ValueError(f"the {arguments.name} demo takes no --map; the platformer does")
-    settings = {}
+    settings: dict[str, Any] = {}
     if arguments.config is not None:
-        config = _ConfigFile.from_toml(arguments.config)
-        settings = {key: getattr(config, key) for key in config.keys}
+        own = DEMOS[arguments.name].load_scene().config
+        settings = dataclasses.asdict(Config.from_toml(arguments.config, base=own))
     if arguments.grid:
         settings["grid"] = arguments.grid
     return Options(settings, arguments.count, arguments.seed, arguments.map)

@@ -49,13 +49,19 @@ def checked_options(given: Mapping[str, Any], known: Iterable[str] = DEFAULTS) -
     options = {name: DEFAULTS[name] for name in known}
     for name, value in given.items():
         if name not in options:
-            raise TypeError(f"unknown option {name!r}; {checks.suggestion(name, options)}")
+            meant = "bounce" if name in ("restitution", "elasticity") else name
+            raise TypeError(f"unknown option {name!r}; {checks.suggestion(meant, options)}")
         options[name] = _CHECKS[name](name, value)
     return options
 
 
 def _option(name: str, doc: str) -> Any:
-    return property(lambda self: self._options[name], doc=doc)
+    def refuse(self: Any, value: Any) -> None:
+        kind = type(self).__name__
+        new = f"shape.replace({name}=...)" if kind == "Shape" else f"a new {kind}"
+        raise AttributeError(f"a {kind}'s {name} can't change; give {new} to esper.add_component")
+
+    return property(lambda self: self._options[name], refuse, doc=doc)
 
 
 class Surface:

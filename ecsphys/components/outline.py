@@ -110,7 +110,7 @@ def _triangles(points: list[Vec2]) -> list[list[int]]:
             if any(bend(index) for index in cuts):
                 raise ValueError(
                     f"the outline all but crosses itself near {tuple(points[ear])}; "
- "move its edges apart"
+                    "move its edges apart"
                 )
             break
         a, c = before[ear], after[ear]

@@ -24,8 +24,6 @@ _revisions = itertools.count()  # no two maps ever have the same
 
 
 def _checked_tiles(tiles: Any) -> NDArray[np.uint8]:
-    if isinstance(tiles, str):
-        raise TypeError("tiles must be rows of Tile; for a picture, use TileMap.from_text")
     try:
         array = np.asarray(tiles)
     except ValueError:
@@ -35,6 +33,8 @@ def _checked_tiles(tiles: Any) -> NDArray[np.uint8]:
             f"tiles is ragged: row {odd} has {lengths[odd]} cells and row 0 has {lengths[0]}; "
             "pad the rows with Tile.EMPTY to one length"
         ) from None
+    if array.dtype.kind == "U":
+        raise TypeError("tiles must be rows of Tile; for a picture, use TileMap.from_text")
     if array.ndim != 2 or array.size == 0:
         raise ValueError(f"tiles must be one or more rows of cells, not of shape {array.shape}")
     if array.size > MAX_MAP_CELLS:

@@ -19,8 +19,8 @@ from .report import report
 from .rows import gravity_of, move_of, surface_velocity
 from .runtime import Vec, inline, kernel
 from .sweep import sweep
-from .tolerances import ARC_STEP, CRUSH_SINE, MAX_LEGS, MAX_SPEED
-from .vectors import ZERO, cross, dot, heading, length, perpendicular, rotate
+from .tolerances import ARC_STEP, CRUSH_SINE, MAX_LEGS, MAX_SPEED, SAME_NORMAL
+from .vectors import ZERO, cross, dot, heading, is_zero, length, perpendicular, rotate
 from .world import Strike, World
 
 
@@ -57,6 +57,15 @@ def report_passed(world: World, velocity: Vec, seconds: float, leg_seconds: floa
     for strike in world.scene.strikes:
         if not strike.blocks and strike.order <= world.scene.limit:
             report_strike(world, strike, velocity, seconds - leg_seconds * strike.when)
+
+
+@inline
+def _report_ties(world: World, stop: Strike, velocity: Vec, seconds: float) -> None:
+    """A body that lands across two flush shapes has hit both."""
+    for strike in world.scene.strikes:
+        tied = strike.blocks and strike.order <= world.scene.limit and strike.row != stop.row
+        if tied and dot(strike.normal, stop.normal) > SAME_NORMAL:
+            report_strike(world, strike, velocity, seconds)
 
 
 @inline
@@ -115,7 +124,8 @@ def fly(world: World, at: Vec, velocity: Vec, dt: float, material: bool) -> Flig
     scene = world.scene
     timed, left, late = scene.left, 1.0, ZERO
     normal, surface, bend = ZERO, ZERO, 0.0  # of the last strike
-    stopped = crushed = False
+    stopped = crushed = shoved = False
+    fastest = 0.5 * MAX_SPEED
     for _ in range(MAX_LEGS):
         delta, share, angle = velocity * (dt * left), 1.0, 0.0
         if bend > 0.0:
@@ -146,6 +156,11 @@ def fly(world: World, at: Vec, velocity: Vec, dt: float, material: bool) -> Flig
                 break
             continue
         strike, stopped = scene.strikes[stop], True
+        target = world.rows[strike.row].flags & DYNAMIC != 0
+        if target and shoved:
+            # The first target's new velocity isn't known yet, so a second hit waits a step.
+            break
+        shoved |= target
         before, before_speed = normal, dot(normal, surface)
         normal, surface = strike.normal, _surface(world, strike, dt) if timed else ZERO
         speed, scene.last_struck = max(0.0, dot(surface - velocity, normal)), strike.row
@@ -153,8 +168,10 @@ def fly(world: World, at: Vec, velocity: Vec, dt: float, material: bool) -> Flig
         if material and speed > 0.0:
             change, extra = _deflect(world, strike, velocity - surface, dt * left)
         if scene.reporting:
+            if not scene.strict:
+                _report_ties(world, strike, velocity, dt * left)
             contact = report_strike(world, strike, velocity, dt * left)
-            if world.rows[strike.row].flags & DYNAMIC:
+            if target:
                 # Only a projectile is stopped by a dynamic body. They share the change by mass.
                 mass, other_mass = world.details[scene.row].mass, world.details[strike.row].mass
                 change *= other_mass / (mass + other_mass)
@@ -163,7 +180,7 @@ def fly(world: World, at: Vec, velocity: Vec, dt: float, material: bool) -> Flig
                     contact.impulse = dot(change, normal) * mass
         velocity, late = velocity + change, late + extra
         leaving = dot(velocity - surface, normal)
-        if scene.strict or (leaving < 0.0 and world.rows[strike.row].flags & DYNAMIC):
+        if scene.strict or (leaving < 0.0 and target):
             break
         sliding = leaving <= 1e-9 * (speed + length(velocity))
         bend = strike.bend if sliding else 0.0
@@ -179,7 +196,13 @@ def fly(world: World, at: Vec, velocity: Vec, dt: float, material: bool) -> Flig
                 scene.wanted &= ~KINEMATIC
             else:
                 velocity = surface
-        if length(velocity) > MAX_SPEED:
-            velocity *= 0.5 * MAX_SPEED / length(velocity)
+        if not sliding:
+            # A ball pinched by a moving wall would gain speed at each of dozens of bounces.
+            velocity *= min(fastest / length(velocity), 1.0) if not is_zero(velocity) else 1.0
+            fastest = (
+                fastest
+                if is_zero(surface)
+                else min(fastest, max(length(velocity), 2.0 * length(surface)))
+            )
     scene.left = 0.0
     return Flight(at, velocity + late, stopped, crushed)

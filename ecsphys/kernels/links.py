@@ -3,6 +3,7 @@
 from .character import floor_cosine, up_of
 from .materials import bounce_of, friction_of, resting_speed, speed_at_touch
 from .records import (
+    CIRCLE,
     DEEPEST,
     DYNAMIC,
     IGNORED,
@@ -11,11 +12,12 @@ from .records import (
     VOID,
     WALKS,
     Contact,
+    Row,
 )
 from .rows import gravity_of, surface_velocity, traits_of
 from .runtime import Vec, inline, kernel, prefetch
-from .tolerances import CEILING, LOOK_AHEAD, OVER_RELAXATION
-from .vectors import ZERO, dot, is_zero, perpendicular, unit
+from .tolerances import CEILING, LOOK_AHEAD, MARGIN, OVER_RELAXATION
+from .vectors import ZERO, dot, is_zero, length, perpendicular, unit
 from .world import Link, World
 
 
@@ -81,6 +83,22 @@ def _follow_arc(world: World, link: Link, contact: Contact, closing: float) -> N
 
 
 @inline
+def _face_as_at_start(world: World, link: Link, a: Row, b: Row) -> None:
+    """Give two circles that began the step together the normal that they had then.
+
+    The solver may take their motion back. Along the later normal, that would let a crowd that is
+    driven together sink a little deeper in every step.
+    """
+    radii = a.form.half.x + b.form.half.x
+    between = link.normal * (radii - link.overlap)
+    before = between - (a.velocity - b.velocity) * world.dt
+    distance = length(before)
+    if world.moved and distance <= radii + MARGIN and dot(before, link.normal) > 0.5 * distance:
+        link.normal = before / distance
+        link.overlap = radii - dot(between, link.normal)
+
+
+@inline
 def _add_link(world: World, number: int, a: int, b: int, normal: Vec) -> None:
     contact, first, second = world.contacts[number], world.rows[a], world.rows[b]
     anchored = not second.flags & DYNAMIC
@@ -105,6 +123,8 @@ def _add_link(world: World, number: int, a: int, b: int, normal: Vec) -> None:
         contact.flags & REPORTED != 0,
     )
     link.friction, link.nudge = friction_of(first.form, second.form), contact.nudge
+    if not anchored and bounce == 0.0 and first.form.kind == CIRCLE and second.form.kind == CIRCLE:
+        _face_as_at_start(world, link, first, second)
     walking = (first.flags | second.flags) & WALKS != 0
     if walking:
         _suit_characters(world, link, a, b, link.touching and not anchored)

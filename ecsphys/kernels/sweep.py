@@ -41,8 +41,6 @@ def _improves(world: World, index: int, found: Cast, delta: Vec) -> bool:
     strike.normal, strike.bend, strike.ledge = found.normal, found.bend, 0.0
     strike.depth = max(found.depth, scene.tolerance) if found.inside else 0.0
     strike.column = strike.tile_row = NO_TILE
-    if blocks:
-        scene.limit = found.order
     return True
 
 
@@ -63,7 +61,7 @@ def _strike_placed(world: World, index: int, start: Vec, delta: Vec) -> None:
     one_way = scene.others[0].one_way and not scene.two_way
     if one_way and is_passing_through(world, index, 0, start):
         return
-    end = start + delta * scene.limit
+    end = start + delta * min(scene.limit, scene.strikes[len(scene.strikes) - 1].order)
     low, high = lower(start, end) - both(MARGIN), upper(start, end) + both(MARGIN)
     for b in scene.others:
         for a in scene.own:
@@ -154,6 +152,9 @@ def _strike_row(world: World, index: int, start: Vec, delta: Vec, span: float) -
         scene.strikes.resize(len(scene.strikes) - 1)
     else:
         strike.point += moved * strike.when
+        if strike.blocks:
+            # The slack keeps strikes that tie with this one, whichever was found first.
+            scene.limit = min(scene.limit, strike.order + FLAT / max(length(delta), FLAT))
 
 
 @inline

@@ -194,7 +194,7 @@ class Scene(Struct):
     budget: int  # or after this many meetings
     best: Vec  # the shortest way out so far
     best_distance: float
-    limit: float  # the order of the first strike that stops the cast
+    limit: float  # just past the order of the first strike that stops the cast
     last_struck: int
     own_vertices: int
     vertices: Table[Vertex]

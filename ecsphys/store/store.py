@@ -25,8 +25,9 @@ from .readouts import Readouts
 from .tables import Tables, map_error
 from .watch import WATCHED, Watch, watch_current_world
 
-_TRAITS = (Health, Damage, Projectile, Character)  # in the order of the Traits record
 _NO_TRAITS = (None, None, None, None)
+_NO_TRANSFORM = "a Shape or TileMap but no Transform, so it can't collide; add one"
+_NO_BODY = "a Character or Projectile but no Body, so it stays static; add a Body()"
 
 _stores: "weakref.WeakValueDictionary[int, Store]" = weakref.WeakValueDictionary()
 
@@ -51,7 +52,7 @@ class Store:
         """Changes whenever an entity gains or loses a row or a component."""
         self.clearings = 0
         self.shape_count = 0
-        self._unplaced: dict[int, bool] = {}  # whether each has had its warning
+        self._incomplete: dict[int, str] = {}  # the warning that each is still due
         self._characters: dict[int, int] = {}
 
     # The link to esper
@@ -94,16 +95,12 @@ class Store:
                 self.attach()
             self._take_entities()
 
-    def warn_of_unplaced(self) -> None:
-        """Warn, once each, of shapes with no `Transform`."""
-        for entity, warned in self._unplaced.items():
-            if not warned:
-                self._unplaced[entity] = True
-                warnings.warn(
-                    f"entity {entity} has a Shape or TileMap but no Transform, and can't collide; "
-                    f"call esper.add_component({entity}, Transform(x, y))",
-                    stacklevel=5,
-                )
+    def warn_of_incomplete(self) -> None:
+        """Warn, once each, of entities with a component that does nothing without another."""
+        for entity, lack in self._incomplete.items():
+            if lack:
+                self._incomplete[entity] = ""
+                warnings.warn(f"entity {entity} has {lack} with esper.add_component", stacklevel=5)
 
     def _take_entities(self) -> None:
         if self.watch.was_cleared():
@@ -135,7 +132,7 @@ class Store:
         for entity in self.tables.details["entity"][: self.tables.used].tolist():
             self._unbind(entity)
             self._drop(entity)
-        self._unplaced.clear()
+        self._incomplete.clear()
         self.tables.flush(regrid=True)
         world = self.tables.world
         world.restored.count = world.spent.count = 0
@@ -172,9 +169,11 @@ class Store:
         get, tables = components.get, self.tables
         transform, body, form = get(Transform), get(Body), get(Shape, get(TileMap))
         if transform is None and form is not None:
-            self._unplaced.setdefault(entity, False)
-        elif self._unplaced:
-            self._unplaced.pop(entity, None)
+            self._incomplete.setdefault(entity, _NO_TRANSFORM)
+        elif body is None and (Character in components or Projectile in components):
+            self._incomplete.setdefault(entity, _NO_BODY)
+        elif self._incomplete:
+            self._incomplete.pop(entity, None)
         if transform is None or (form is None and body is None):
             self._drop(entity)
             return

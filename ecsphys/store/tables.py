@@ -179,7 +179,7 @@ def map_error(entity: int, field: str, value: Any) -> ValueError:
     if field == "kinematic":
         return ValueError(
             f"entity {entity} is a TileMap, which can't be pushed; "
-"give it Body(kinematic=True) or no Body"
+            "give it Body(kinematic=True) or no Body"
         )
     return ValueError(
         f"entity {entity} is a TileMap, which can't be turned, but its {field} is {value:g}; "

@@ -114,7 +114,7 @@ class Pipeline:
         store.sync()
         if self.spent:
             self._delete_spent()
-        store.warn_of_unplaced()
+        store.warn_of_incomplete()
         if self._ignored:
             self._ignored.clear()
             world.ignored.count = 0

@@ -212,3 +212,19 @@ def test_an_aligned_body_goes_round_a_loop(grid, shape):
     assert get(body, Transform).angle > math.tau
     inwards = (Vec2(100, 100) - place(body)).normalized()
     assert Vec2(0, 1).rotated(get(body, Transform).angle) == approx(inwards, abs=0.05)
+
+
+def test_a_crowd_that_is_driven_into_a_corner_does_not_merge(grid):
+    physics = start(grid)
+    room(600, 20)
+    for number in range(26):
+        spawn(circle(11), 30 + number % 5 * 30, 30 + number // 5 * 31, Body())
+    for _ in range(600):
+        bodies = physics.bodies()
+        towards = bodies.position[0] - bodies.position
+        distance = np.maximum(np.hypot(*towards.T), 1)[:, None]
+        physics.set_velocities(bodies.entity, 130 * towards / distance)
+        step()
+        position = physics.bodies().position
+        apart = np.hypot(*(position[:, None] - position).T) + 22 * np.eye(26)
+        assert apart.min() > 22 - 4.4  # the most that two of them can close in one step

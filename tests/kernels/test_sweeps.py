@@ -298,3 +298,35 @@ def test_an_ignored_swept_body_goes_on_to_its_next_obstacle(grid, projectile):
     assert [hit.entity for hit in log.begins] == [glass, wall]
     assert (get(glass, Health).points, get(wall, Health).points) == (9, 8)
     assert place(shot).x == approx(199 if projectile else 199 - 30.1)
+
+
+@pytest.mark.parametrize("speed", [100, 3000])
+def test_a_hit_across_a_seam_is_on_both_shapes(grid, speed):
+    start(grid)
+    log, bricks = Log(), [block(x, x + 40, 0, 20) for x in (-40, 0)]
+    spawn(box(10, 10, bounce=1), 2, 41.3, Body(0, -speed))
+    step(30)
+    assert [(hit.entity, hit.normal) for hit in log.begins] == [
+        (brick, (0, -1)) for brick in bricks
+    ]
+
+
+def test_a_pinched_ball_gains_speed_only_once_a_step(grid):
+    start(grid)
+    block(100, 110, -50, 50)
+    block(0, 50, -50, 50, Body(300, 0, kinematic=True))
+    ball, speed = spawn(circle(6, bounce=1), 70, 0, Body(20, 0)), 20
+    for _ in range(9):
+        step()
+        assert velocity(ball).length <= speed + 600 + 1e-6
+        speed = velocity(ball).length
+
+
+def test_ricochets_between_bodies_add_no_energy(grid):
+    physics = start(grid)
+    for x in (-12, 12):
+        spawn(circle(10), x, 0, Body(-x, 0))
+    fire(0, 3000, shape=circle(1, bounce=1), delete_on_hit=False)
+    before = (physics.bodies().velocity ** 2).sum()
+    step(20)
+    assert (physics.bodies().velocity ** 2).sum() == approx(before, rel=1e-3)

@@ -11,8 +11,8 @@ from tests.helpers import GRAVITY, block, get, picture, spawn, start, step
 from tests.reference import random_shape
 
 
-def build(grid, cell_size=None):
-    physics, rng = start(grid, gravity=GRAVITY, cell_size=cell_size), random.Random(5)
+def build(grid, cell_size=None, seed=5):
+    physics, rng = start(grid, gravity=GRAVITY, cell_size=cell_size), random.Random(seed)
     picture(
         "............\n" * 8 + "..--...()...\nL.aABb./\\..J",
         Damage(per_speed=0.01),

@@ -50,6 +50,13 @@ def test_every_grid_cell_size_process_and_hash_seed_agrees():
     assert len(digests) == 1
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_order_in_which_a_grid_finds_things_never_shows(seed):
+    expected = play(build("regular", seed=seed), 30)
+    esper.clear_database()
+    assert play(build("loose", 5, seed), 30) == expected
+
+
 @pytest.mark.parametrize("priority", [-15, -25, -35, -45, -55])
 def test_looking_and_swapping_grids_between_stages_changes_nothing(priority):
     expected = play(build("regular"), 40)

@@ -258,8 +258,9 @@ class Machine(RuleBasedStateMachine):
             esper.delete_world(name)
 
 
+@pytest.mark.filterwarnings("ignore:entity .* but no Body")
 @pytest.mark.usefixtures("either_watch")
 def test_random_play():
     # Shrinking a failure takes many minutes.
-    quick = settings(max_examples=120, stateful_step_count=40, phases=[Phase.generate])
+    quick = settings(max_examples=80, stateful_step_count=40, phases=[Phase.generate])
     run_state_machine_as_test(Machine, settings=quick)

@@ -122,6 +122,12 @@ class TestChanges:
             step()
         assert [str(warning.message)[:20] for warning in caught] == [f"entity {lost} has a Shape"]
 
+    def test_a_character_with_no_body_gets_a_warning(self):
+        start()
+        idle = spawn(circle(1), 0, 0, Character())
+        with pytest.warns(UserWarning, match=f"entity {idle} has a Character .* no Body"):
+            step()
+
     def test_an_id_after_clear_database_is_a_new_entity(self):
         start()
         log = Log()

@@ -1,0 +1,6 @@
+"""Teaches Numba the types in `memory`: `Vec` as a value; structs and tables as pointers."""
+
+from . import structs, tables, vectors
+from .types import declare, numba_type
+
+__all__ = ["declare", "numba_type", "structs", "tables", "vectors"]

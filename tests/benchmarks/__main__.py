@@ -1,0 +1,50 @@
+"""Prints the benchmark's table in Markdown. It exits with 1 if a goal is missed."""
+
+import argparse
+import platform
+import sys
+
+import numba
+
+from .comparisons import Comparisons
+from .peers import Pymunk
+
+
+def row(line):
+    figures = ", ".join(f"{ratio:,.{0 if ratio > 99 else 1}f}{line.unit}" for ratio in line.ratios)
+    goal = "" if line.goal is None else f"{'≤' if line.at_most else '≥'} {line.goal:,g}{line.unit}"
+    verdict = "" if line.holds else f" **missed** {'; '.join(line.faults)}"
+    return f"| {line.name} | {line.regular} | {line.loose} | {line.against} | {figures} | {goal}{verdict} |"
+
+
+def main():
+    names = list(Comparisons(None, 0, 0).by_name())
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(names)}")
+    parser.add_argument("--steps", type=int, default=1000, help="timed steps (default 1000)")
+    parser.add_argument("--rounds", type=int, default=2, help="turns that each engine takes")
+    parser.add_argument("--pymunk", metavar="PYTHON", help="an interpreter with pymunk 7 and NumPy")
+    parser.add_argument("--plot", metavar="FILE", help="draw time against body count instead")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(names):
+        parser.error(f"unknown comparison {min(unknown)!r}; choose from {', '.join(names)}")
+    pymunk = Pymunk(arguments.pymunk)
+    if arguments.plot:
+        from .plot import draw
+
+        draw(arguments.plot, pymunk)
+        return 0
+    print(
+        f"Python {platform.python_version()}, Numba {numba.__version__}, pymunk {pymunk('version')}\n"
+    )
+    print("| Scene | Regular | Loose | Against | Figure | Goal |\n|---|---|---|---|---|---|")
+    comparisons, held = Comparisons(pymunk, arguments.steps, arguments.rounds).by_name(), True
+    for name in arguments.names or names:
+        for line in comparisons[name]():
+            print(row(line), flush=True)
+            held &= line.holds
+    return 0 if held else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

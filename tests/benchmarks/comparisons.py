@@ -1,0 +1,205 @@
+"""Each comparison: what it measures, the figure that it must reach, and whether it was sound."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+
+import numpy as np
+
+from . import ours, scenes
+from .peers import time_arcade
+from .timing import best_of
+
+GRIDS = ("regular", "loose")
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of the report. `ratios` holds a figure for each grid."""
+
+    name: str
+    regular: str
+    loose: str
+    against: str
+    ratios: tuple[float, ...] = ()
+    goal: float | None = None
+    at_most: bool = False
+    unit: str = "×"
+    faults: tuple[str, ...] = ()
+
+    @property
+    def holds(self):
+        if self.goal is None:
+            return not self.faults
+        reached = max(self.ratios) <= self.goal if self.at_most else min(self.ratios) >= self.goal
+        return reached and not self.faults
+
+
+def ms(seconds):
+    return f"{seconds * 1e3:,.{3 if seconds < 1e-3 else 2 if seconds < 0.1 else 0}f} ms"
+
+
+def _told(timing):
+    return f"{ms(timing.median)} ({ms(timing.slowest)})"
+
+
+def _faults(scene, timings):
+    """What is unsound in some engines' timings, by their names."""
+    for name, timing in timings.items():
+        if timing.escaped:
+            yield f"{name} lost {timing.escaped} bodies"
+        if scene.bounce == 1 and abs(timing.speed - scene.speed) > 0.1 * scene.speed:
+            yield f"{name} ended at {timing.speed:.0f} px/s"
+
+
+class Comparisons:
+    """Engines take turns for some rounds, and each keeps its best, to even out a busy machine."""
+
+    def __init__(self, pymunk, steps, rounds):
+        self.pymunk, self.steps, self.rounds = pymunk, steps, rounds
+
+    def _best(self, *jobs, key=lambda timing: timing.median):
+        rounds = [[job() for job in jobs] for _ in range(self.rounds)]
+        return [min(results, key=key) for results in zip(*rounds, strict=True)]
+
+    def _ours(self, scene, steps=None):
+        return [lambda g=grid: ours.time_steps(scene, steps or self.steps, g) for grid in GRIDS]
+
+    def _with_pymunk(self, scene, steps=None):
+        def peer():
+            return self.pymunk("time_steps", scene, min(steps or self.steps, 200))
+
+        return self._best(*self._ours(scene, steps), peer)
+
+    def against_pymunk(self, name, scene, goal):
+        *own, peer = self._with_pymunk(scene)
+        faults = tuple(_faults(scene, dict(zip((*GRIDS, "pymunk"), (*own, peer), strict=True))))
+        ratios = tuple(peer.median / timing.median for timing in own)
+        yield Line(name, *map(_told, own), f"pymunk {ms(peer.median)}", ratios, goal, faults=faults)
+
+    def pile(self):
+        scene = scenes.pile()
+        *own, peer = Comparisons(self.pymunk, 100, 1)._with_pymunk(scene)
+        faults = list(_faults(scene, dict(zip(GRIDS, own, strict=True))))
+        faults += ["it is not at rest"] * (own[0].speed > 5)
+        ratios = tuple(peer.median / timing.median for timing in own)
+        against = f"pymunk {ms(peer.median)}"
+        yield Line(
+            "10,000 circles in a pile", *map(_told, own), against, ratios, 3, faults=tuple(faults)
+        )
+        states = [f"{each.overlap:.2f} px, {each.speed:.1f} px/s" for each in (*own, peer)]
+        ratios = tuple(timing.overlap / peer.overlap for timing in own)
+        yield Line(
+            "its mean overlap, and speed", *states[:2], f"pymunk {states[2]}", ratios, 1, True
+        )
+
+    def against_itself(self, name, scene, base, base_name, goal):
+        steps = min(self.steps, 200)
+        timings = self._best(*self._ours(scene, steps), *self._ours(base, steps))
+        own, plain = timings[:2], timings[2:]
+        ratios = tuple(a.median / b.median for a, b in zip(own, plain, strict=True))
+        against = f"{base_name}: {ms(plain[0].median)}, {ms(plain[1].median)}"
+        faults = tuple(_faults(scene, dict(zip(GRIDS, own, strict=True))))
+        yield Line(name, *map(_told, own), against, ratios, goal, True, faults=faults)
+
+    def memory(self):
+        held = tuple(ours.bytes_per_body(scenes.circles(100_000), grid) for grid in GRIDS)
+        yield Line("memory for each of 100,000", "", "", "", held, 1000, True, " B")
+
+    def large_map(self):
+        jobs = [lambda c=c, g=g: ours.time_map(c, 200, g) for c in (2000, 200) for g in GRIDS]
+        timings, held = zip(*self._best(*jobs, key=lambda result: result[0].median), strict=True)
+        ratios = tuple(a.median / b.median for a, b in zip(timings[:2], timings[2:], strict=True))
+        against = f"200×200 map: {ms(timings[2].median)}, {ms(timings[3].median)}"
+        faults = tuple(_faults(scenes.circles(1), dict(zip(GRIDS, timings, strict=False))))
+        name = "5,000 circles on a 2,000×2,000 map"
+        yield Line(name, *map(_told, timings[:2]), against, ratios, 1.5, True, faults=faults)
+        yield Line("memory for each of its cells", "", "", "", held[:2], 4, True, " B")
+
+    def rays(self):
+        scene = scenes.circles()
+        rays = scenes.rays(scene)
+        jobs = [lambda g=grid: ours.time_rays(scene, *rays, g) for grid in GRIDS]
+        *own, peer = self._best(
+            *jobs, lambda: self.pymunk("time_rays", scene, *rays), key=lambda r: r[0]
+        )
+        faults = ("the distances differ",) * (
+            not all(np.allclose(r[2], peer[1], atol=1e-6) for r in own)
+        )
+        against = f"pymunk {peer[0] * 1e6:.2f} µs"
+        for name, which, goal in (("`raycast`", 0, 1), ("`raycast_many`", 1, 10)):
+            times = [f"{result[which] * 1e6:.2f} µs" for result in own]
+            ratios = tuple(peer[0] / result[which] for result in own)
+            yield Line(f"{name} among 10,000, a ray", *times, against, ratios, goal, faults=faults)
+
+    def projectiles(self):
+        scene = scenes.circles()
+        jobs = [lambda g=grid: ours.time_projectiles(scene, 200, g) for grid in GRIDS]
+        *own, regular, loose = self._best(*jobs, *self._ours(scene, 200))
+        against = f"as bodies: {ms(regular.median)}, {ms(loose.median)}"
+        ratios = own[0].median / regular.median, own[1].median / loose.median
+        faults = tuple(_faults(scene, dict(zip(GRIDS, own, strict=True))))
+        yield Line("10,000 projectiles", *map(_told, own), against, ratios, faults=faults)
+
+    def arcade(self):
+        for count in (1000, 10_000):
+            scene = scenes.circles(count)
+            own, peer = self._best(*self._ours(scene, 200)), time_arcade(scene)
+            ratios = tuple(peer / timing.median for timing in own)
+            yield Line(f"{count:,} circles", *map(_told, own), f"arcade {ms(peer)}", ratios)
+
+    def start_up(self):
+        """Whole runs of a new interpreter that installs the systems, first with an empty cache."""
+        program = (
+            "import ecsphys; ecsphys.install();"
+            "from ecsphys.kernels.runtime.compiler import COMPILE_SECONDS as seconds;"
+            "worst = sorted(seconds, key=seconds.get)[:-4:-1];"
+            "print(', '.join('`%s` %.1f s' % (n.split('.')[-1], seconds[n]) for n in worst))"
+        )
+        with tempfile.TemporaryDirectory() as cache:
+            settings = {"env": os.environ | {"ECSPHYS_CACHE_DIR": cache}, "text": True}
+            told = []
+
+            def run():
+                told.append(subprocess.check_output([sys.executable, "-c", program], **settings))
+
+            first, later = best_of(run, 1), best_of(run, 5)
+        yield Line("first start", "", "", f"dearest: {told[0].strip()}", (first,), 40, True, " s")
+        yield Line("start from the cache", "", "", "", (later,), 1.5, True, " s")
+
+    def by_name(self):
+        """Each comparison as a function that yields its lines."""
+        versus, itself, circles = self.against_pymunk, self.against_itself, scenes.circles
+        return {
+            "circles": lambda: versus("10,000 circles", circles(), 4),
+            "hexagons": lambda: versus("10,000 hexagons", scenes.hexagons(), 4),
+            "pile": self.pile,
+            "churn": lambda: versus("10,000 circles, 50 replaced a step", circles(churn=50), 2),
+            "thousand": lambda: versus("1,000 circles", circles(1000), 2),
+            "hundred": lambda: versus(
+                "100 circles, all read", circles(100, read_positions=True), 1
+            ),
+            "mixed": lambda: versus("10,000 of sizes 2 to 500", scenes.mixed_sizes(), 2),
+            "clusters": lambda: versus("10,000 in ten far clusters", scenes.clusters(), 2),
+            "rays": self.rays,
+            "large": lambda: itself("100,000 circles", circles(100_000), circles(), "10,000", 20),
+            "memory": self.memory,
+            "idle": lambda: itself(
+                "1,000 circles, 100,000 idle shapes",
+                scenes.among_idle_shapes(),
+                circles(1000),
+                "alone",
+                1.5,
+            ),
+            "map": self.large_map,
+            "projectiles": self.projectiles,
+            "arcade": self.arcade,
+            "few": lambda: versus("10 circles", circles(10), None),
+            "still": lambda: versus("10,000 circles, none moving", scenes.still(), None),
+            "spawning": lambda: versus(
+                "1,000 circles, 400 replaced a step", circles(1000, churn=400), None
+            ),
+            "start": self.start_up,
+        }

@@ -1,0 +1,47 @@
+"""The benchmark's scenes are what they say, and stay sound. Nothing here is timed."""
+
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from . import ours, scenes
+from .comparisons import Line
+
+SMALL = {
+    "circles": scenes.circles(300),
+    "hexagons": scenes.hexagons(300),
+    "churn": scenes.circles(300, churn=5, read_positions=True),
+    "idle": scenes.among_idle_shapes(100, 500),
+    "mixed": scenes.mixed_sizes(300),
+    "clusters": scenes.clusters(300),
+}
+
+
+@pytest.mark.parametrize("name", SMALL)
+def test_elastic_scenes_keep_their_bodies_and_speed(name, grid):
+    timing = ours.time_steps(SMALL[name], 300, grid)
+    assert (timing.escaped, timing.speed) == (0, approx(100, rel=0.1))
+
+
+def test_a_pile_comes_to_rest():
+    timing = ours.time_steps(scenes.pile(1000), 100, "loose")
+    assert timing.escaped == 0
+    assert timing.speed < 2
+    assert timing.overlap < 0.1
+
+
+def test_circles_cover_a_fifth_and_start_apart():
+    scene = scenes.circles(1000)
+    assert 1000 * math.pi * 16 / scene.rooms[0][2] ** 2 == approx(0.2)
+    assert scenes.mean_overlap(scene.position) == 0
+    assert scenes.mean_overlap(np.array([[0, 0], [3, 50], [5, 0], [3, 57]])) == 2
+    assert scene.escaped(scene.position + scene.rooms[0][2]) == 1000
+
+
+def test_a_goal_must_hold_for_both_grids_and_be_sound():
+    assert Line("", "", "", "", (4, 5), 4).holds
+    assert not Line("", "", "", "", (3, 5), 4).holds
+    assert not Line("", "", "", "", (3, 5), 4, at_most=True).holds
+    assert not Line("", "", "", "", (4, 5), 4, faults=("lost one",)).holds

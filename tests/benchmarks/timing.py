@@ -1,0 +1,53 @@
+"""Times any engine's world in the same way. It imports no engine."""
+
+import gc
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from .scenes import mean_overlap
+
+
+@dataclass(frozen=True)
+class Timing:
+    median: float  # seconds a step
+    slowest: float
+    escaped: int
+    speed: float  # the root mean square at the end, in px/s
+    overlap: float  # the mean, in piles
+
+
+def measure(world, scene, steps):
+    """`world` has `step()`, `replace(slot, source)`, `read_positions()` and `state()`."""
+    rng = np.random.default_rng(6)
+    seconds = np.empty(scene.settle + steps)
+    gc.collect()
+    for number in range(len(seconds)):
+        swaps = rng.choice(len(scene.position), (2, scene.churn), replace=False).T.tolist()
+        started = time.perf_counter()
+        for slot, source in swaps:
+            world.replace(slot, source)
+        world.step()
+        if scene.read_positions:
+            world.read_positions()
+        seconds[number] = time.perf_counter() - started
+    position, velocity = world.state()
+    timed = seconds[scene.settle :]
+    return Timing(
+        float(np.median(timed)),
+        float(timed.max()),
+        scene.escaped(position),
+        float(np.sqrt((velocity**2).sum(axis=1).mean())),
+        mean_overlap(position) if scene.gravity else 0.0,
+    )
+
+
+def best_of(function, repeats=7):
+    """The least seconds that a call takes."""
+    seconds = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        function()
+        seconds.append(time.perf_counter() - started)
+    return min(seconds)
