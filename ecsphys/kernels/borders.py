@@ -9,7 +9,7 @@ from .runtime import Vec, inline, kernel
 from .scene import place_of
 from .tile_shapes import EDGE_EMPTY, EDGE_SOLID, EMPTY, FULL
 from .tiles import border, neighbour, tile_at
-from .tolerances import FAR, GATHER_MARGIN, MARGIN
+from .tolerances import FAR, MARGIN
 from .touch import resting_flags
 from .vectors import ZERO, both, dot, perpendicular
 from .world import Scene, World
@@ -56,15 +56,16 @@ def _push_from(world: World, index: int, side: int, cell: int, depth: float) -> 
 
 
 @kernel
-def push_straight(world: World, index: int) -> tuple[bool, Vec]:
+def push_straight(world: World, index: int, margin: float) -> tuple[bool, Vec]:
     """Try to settle a body against a map with no shape test. Gives success and the way out.
 
     That works if the cells around the body are an empty room with only solid borders: at most one
-    wall, and one floor or ceiling, each running on past the body.
+    wall, and one floor or ceiling, each running on `margin` past the body. A push that needs a
+    wider look than that is given back as a failure.
     """
     scene, form, at = world.scene, world.rows[index].form, place_of(world, index)
     size, low, high = form.tile_size, scene.low - at, scene.high - at
-    near, far = (low - both(GATHER_MARGIN)) / size, (high + both(GATHER_MARGIN)) / size
+    near, far = (low - both(margin)) / size, (high + both(margin)) / size
     left, right = math.floor(near.x), math.floor(far.x)
     bottom, top = math.floor(near.y), math.floor(far.y)
     if (right - left + 1.0) * (top - bottom + 1.0) > _MOST_CELLS:
@@ -105,9 +106,8 @@ def push_straight(world: World, index: int) -> tuple[bool, Vec]:
         depth_x * (1 - 2 * side_x) if depth_x > scene.tolerance else 0.0,
         depth_y * (5 - 2 * side_y) if depth_y > scene.tolerance else 0.0,
     )
-    # A longer push could carry the body to cells that weren't looked at.
-    if dot(escape, escape) > (GATHER_MARGIN - MARGIN) ** 2:
-        return False, ZERO
+    if dot(escape, escape) > (margin - MARGIN) ** 2:
+        return False, escape
     _push_from(world, index, side_x, x1 if side_x else x0, depth_x)
     _push_from(world, index, side_y, y1 if side_y == 3 else y0, depth_y)
     return True, escape

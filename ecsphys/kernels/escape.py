@@ -19,6 +19,7 @@ from .tolerances import (
     MAX_CURVES,
     MAX_MEETINGS,
     MAX_PIECES_MET,
+    SENSOR_MEETINGS,
 )
 from .vectors import UP, ZERO, boxes_meet, cross, dot, heading, length, perpendicular, rotate, unit
 from .world import BOWL, CONVEX, DOME, Curve, Meeting, Scene, World
@@ -168,7 +169,7 @@ def _march(world: World, limit: float) -> tuple[bool, Vec]:
     inside, best, best_distance = 0.0, ZERO, FAR
     while best_distance == FAR and inside < limit:
         outside = inside + max(stride, inside / 8.0)
-        for number in range(_DIRECTIONS):
+        for number in range(0, _DIRECTIONS, _DIRECTIONS // 4 if scene.rough else 1):
             direction = rotate(UP, heading(number * math.tau / _DIRECTIONS))
             blocked, clear = inside, min(outside, best_distance - MARGIN)
             if clear <= blocked or not is_clear(world, direction * clear):
@@ -204,7 +205,7 @@ def find_escape(world: World, limit: float) -> tuple[bool, Vec]:
     within = min(max(2.0 * deepest, GATHER_MARGIN - MARGIN), limit)
     while True:
         if length(scene.gathered_at) > 0.0 or within + MARGIN > scene.margin:
-            scene.budget = MAX_MEETINGS
+            scene.budget = SENSOR_MEETINGS if scene.rough else MAX_MEETINGS
             complete = gather(world, ZERO, within + MARGIN)
             scene.budget = MAX_PIECES_MET
             if not complete:

@@ -9,13 +9,16 @@ from .records import (
     IGNORED,
     REPORTED,
     SOLID,
+    TERRAIN,
     VOID,
     WALKS,
     Contact,
     Row,
 )
-from .rows import gravity_of, surface_velocity, traits_of
+from .rows import gravity_of, move_of, surface_velocity, traits_of
 from .runtime import Vec, inline, kernel, prefetch
+from .scene import may_meet_terrain, set_body
+from .sweep import sweep
 from .tolerances import CEILING, LOOK_AHEAD, MARGIN, OVER_RELAXATION
 from .vectors import ZERO, dot, is_zero, length, perpendicular, unit
 from .world import Link, World
@@ -31,7 +34,7 @@ def mover_of(world: World, index: int) -> int:
         mover.velocity = origin.velocity = row.velocity
         mover.shift = origin.escape = ZERO
         mover.inverse_mass, mover.row, mover.links = 1.0 / world.details[index].mass, index, 0
-        origin.crushed = origin.light = False
+        origin.crushed = origin.light = origin.looked_back = False
     return row.slot
 
 
@@ -165,6 +168,53 @@ def _add_link(world: World, number: int, a: int, b: int, normal: Vec) -> None:
 
 
 @kernel
+def _link_wall_behind(world: World, number: int) -> None:
+    """Link a body to the terrain that it has just stepped away from, if any.
+
+    A crowd may push it back there. With no link, the solver would count on room that the wall
+    then denies, and the crowd would sink together step by step.
+    """
+    scene, mover = world.scene, world.solving[number]
+    back = -move_of(world, mover.row)
+    back += unit(back) * MARGIN
+    if not may_meet_terrain(world, mover.row, back):
+        return
+    set_body(world, mover.row, world.rows[mover.row].position)
+    scene.wanted = scene.blocking = TERRAIN
+    stop = sweep(world, ZERO, back, 0.0)
+    if stop < 0:
+        return
+    wall = scene.strikes[stop]
+    gap = -dot(back, wall.normal) * wall.when
+    if gap > MARGIN:
+        link = world.links.push()
+        link.a, link.b, link.contact, link.normal, link.overlap = number, 0, -1, wall.normal, -gap
+        link.mass, link.haste = 1.0 / mover.inverse_mass, 1.0
+        link.impulse = link.nudge = link.rub = link.friction = link.slip = link.conveyor = 0.0
+        link.touching = link.bounces = False
+        link.target = dot(mover.velocity, wall.normal) - gap / world.dt
+        link.rebound = dot(
+            surface_velocity(world, wall.row, scene.origin + wall.point), wall.normal
+        )
+
+
+@inline
+def _link_walls_behind(world: World) -> None:
+    for number in range(len(world.links)):
+        for side in range(2):
+            index = world.links[number].b if side else world.links[number].a
+            if (
+                world.links[number].b == 0
+                or world.links[number].bounces
+                or world.origins[index].looked_back
+            ):
+                continue
+            world.origins[index].looked_back = True
+            if length(move_of(world, world.solving[index].row)) > MARGIN:
+                _link_wall_behind(world, index)
+
+
+@kernel
 def link_contacts(world: World) -> None:
     """Fill `links`, terrain last so that it has the last word, and `lone_links`.
 
@@ -205,3 +255,4 @@ def link_contacts(world: World) -> None:
                 world.links[kept] = link
             kept += 1
     world.links.resize(kept)
+    _link_walls_behind(world)

@@ -20,6 +20,8 @@ from .tolerances import EPSILON, FAR, LOOK_AHEAD, REST_GAP, SAME_NORMAL, SAME_SU
 from .vectors import dot, length
 from .world import World
 
+_MOST_SCALE = 32.0  # of last step's impulses, whose impacts don't grow with the step
+
 
 @inline
 def same_pair(a: Contact, b: Contact) -> bool:
@@ -136,6 +138,7 @@ def merge_contacts(world: World, again: bool) -> None:
     world.hit_count, world.indexed = 0, False
     _sort_fresh(world)
     scale = world.dt / world.last_dt if world.dt > 0.0 and world.last_dt > 0.0 else 1.0
+    scale = min(scale, _MOST_SCALE)
     place = stop = 0
     while place < len(world.sorted):
         prefetch(world.fresh[world.sorted[min(place + LOOK_AHEAD, len(world.sorted) - 1)].index])

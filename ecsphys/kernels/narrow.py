@@ -27,7 +27,7 @@ from .scene import gather, gather_listed, is_ignored, list_nearby, move_origin, 
 from .separation import circle_gap, separation, upright_box_gap
 from .tolerances import EPSILON, EPSILON_PER_PIXEL, GATHER_MARGIN, MARGIN
 from .touch import touch_gathered
-from .vectors import UP, ZERO, dot, heading, is_zero, rotate
+from .vectors import UP, ZERO, dot, heading, is_zero, length, rotate
 from .world import World
 
 _GOLDEN_ANGLE = math.pi * (3.0 - math.sqrt(5.0))
@@ -115,6 +115,7 @@ def _meet_unions(world: World, a: int, b: int) -> None:
     scene = world.scene
     set_body(world, a, first.position)
     scene.only, scene.two_way = b, first.flags & SENSOR != 0
+    scene.rough = second.flags & SENSOR != 0 and second.form.kind == TILES
     scene.look_back = 0.0 if (first.flags | second.flags) & REDIRECTED else 1.0
     complete = gather(world, ZERO, GATHER_MARGIN)
     touch_gathered(world, complete, SOLID if first.flags & second.flags & DYNAMIC else 0)
@@ -159,7 +160,10 @@ def _meet_terrain(world: World, index: int, pressed: Vec, look_back: float) -> N
     list_nearby(world, ZERO, GATHER_MARGIN)
     settled, escape, crushed = False, ZERO, False
     if len(world.sorted) == 1 and world.rows[world.sorted[0].index].form.kind == TILES:
-        settled, escape = push_straight(world, world.sorted[0].index)
+        settled, escape = push_straight(world, world.sorted[0].index, GATHER_MARGIN)
+        if not settled and not is_zero(escape):
+            margin = length(escape) + GATHER_MARGIN
+            settled, escape = push_straight(world, world.sorted[0].index, margin)
     if not settled:
         escape, crushed = touch_gathered(world, gather_listed(world, ZERO, GATHER_MARGIN), SOLID)
     if crushed or not is_zero(escape):

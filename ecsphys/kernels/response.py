@@ -4,13 +4,11 @@ from .align import align_bodies
 from .character import up_of
 from .damage import deal_damage
 from .flight import fly
-from .grid import high_of, low_of, search
 from .links import link_contacts, mover_of, start_solving
 from .records import (
     ALIGNS,
     DYNAMIC,
     IGNORED,
-    NEAR_TERRAIN,
     PROJECTILE,
     ROLES,
     SHOVES,
@@ -22,13 +20,13 @@ from .records import (
     WALKS,
 )
 from .rows import traits_of
-from .runtime import Vec, entry, inline, kernel, lower, prefetch, upper
-from .scene import is_ignored, set_body
-from .shelves import file_movers, measure
+from .runtime import Vec, entry, kernel, prefetch
+from .scene import is_ignored, may_meet_terrain, set_body
+from .shelves import file_movers
 from .solver import solve
-from .tolerances import EPSILON, LOOK_AHEAD, MARGIN
-from .vectors import ZERO, dot, is_zero
-from .world import DRIVEN_SHELF, STATIC_TIERS, Origin, World
+from .tolerances import EPSILON, LOOK_AHEAD
+from .vectors import dot, is_zero
+from .world import Origin, World
 
 
 @entry
@@ -85,19 +83,6 @@ def _slide(world: World, index: int, origin: Origin, shift: Vec) -> Vec:
     return fly(world, origin.escape, shift - origin.escape, 1.0, False).at
 
 
-@inline
-def _may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
-    if world.rows[index].flags & NEAR_TERRAIN:
-        return True
-    if dot(shift, shift) < MARGIN * MARGIN:
-        return False
-    measure(world, index, False)
-    low, high = low_of(world.filings[index]), high_of(world.filings[index])
-    shelves = STATIC_TIERS | 1 << DRIVEN_SHELF
-    search(world, shelves, low + lower(shift, ZERO), high + upper(shift, ZERO))
-    return len(world.found) > 0
-
-
 @kernel
 def _place_movers(world: World) -> bool:
     """Write the solver's answers back. True if any of these bodies asks to be aligned."""
@@ -108,7 +93,7 @@ def _place_movers(world: World) -> bool:
         row, shift = world.rows[mover.row], mover.shift
         if dot(shift - origin.escape, shift - origin.escape) <= EPSILON * EPSILON:
             shift = origin.escape
-        elif _may_meet_terrain(world, mover.row, shift):
+        elif may_meet_terrain(world, mover.row, shift):
             shift = _slide(world, mover.row, origin, shift)
         row.position += shift
         row.slot, flags = 0, flags | row.flags

@@ -4,12 +4,13 @@ Everything in a scene is placed relative to the body, so results are as exact a 
 as at the origin.
 """
 
-from .grid import search
+from .grid import high_of, low_of, search
 from .pieces import place_part
-from .records import DYNAMIC, KINEMATIC, SENSOR, STATIC, TILES, Form
+from .records import DYNAMIC, KINEMATIC, NEAR_TERRAIN, SENSOR, STATIC, TILES, Form
 from .rows import move_of, surface_velocity
 from .runtime import Vec, inline, kernel, lower, upper
 from .separation import separation
+from .shelves import measure
 from .sorting import add_key, sort_keys
 from .tile_shapes import EMPTY
 from .tiles import place_tile, span_of_cells, tile_at
@@ -17,6 +18,7 @@ from .tolerances import (
     EPSILON,
     EPSILON_PER_PIXEL,
     FAR,
+    MARGIN,
     MAX_CELLS_UNDER,
     MAX_PIECES_MET,
     ONE_WAY_SLOP,
@@ -42,6 +44,7 @@ def set_shape(world: World, form: Form, origin: Vec, turn: Vec) -> None:
     scene.wanted = scene.blocking = scene.floors = 0
     scene.left = scene.look_back = scene.floor_cosine = 0.0
     scene.two_way = scene.dropping = scene.strict = scene.ray = scene.probing = False
+    scene.rough = False
     scene.reporting, scene.pressed, scene.budget = True, ZERO, MAX_PIECES_MET
     scene.own.clear()
     scene.vertices.clear()
@@ -100,6 +103,20 @@ def shelves_for(scene: Scene) -> int:
     if roles & (KINEMATIC | SENSOR):
         shelves |= 1 << DRIVEN_SHELF
     return shelves | 1 << DYNAMIC_SHELF | MOVER_TIERS if roles & DYNAMIC else shelves
+
+
+@kernel
+def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
+    """A quick test, by bounds, of whether shifting a dynamic body could bring it to terrain."""
+    if world.rows[index].flags & NEAR_TERRAIN:
+        return True
+    if dot(shift, shift) < MARGIN * MARGIN:
+        return False
+    measure(world, index, False)
+    low, high = low_of(world.filings[index]), high_of(world.filings[index])
+    shelves = STATIC_TIERS | 1 << DRIVEN_SHELF
+    search(world, shelves, low + lower(shift, ZERO), high + upper(shift, ZERO))
+    return len(world.found) > 0
 
 
 @inline

@@ -24,6 +24,9 @@ _POSITION_PASSES = 3
 def _warm_start(links: Table[Link], movers: Table[Mover]) -> None:
     for link in links:
         a, b = movers[link.a], movers[link.b]
+        if link.contact < 0:
+            # It has no last step. It comes after the others, so it starts from what they ask of it.
+            link.impulse = max(link.mass * (link.target - dot(a.velocity, link.normal)), 0.0)
         push = link.normal * link.impulse + perpendicular(link.normal) * link.rub
         a.velocity += push * a.inverse_mass
         b.velocity -= push * b.inverse_mass
@@ -145,6 +148,8 @@ def _solve_all(world: World, positions: bool, extra_passes: int) -> None:
 @kernel
 def _remember(world: World, links: Table[Link]) -> None:
     for link in links:
+        if link.contact < 0:
+            continue
         contact = world.contacts[link.contact]
         contact.impulse, contact.rub = (0.0, 0.0) if link.bounces else (link.impulse, link.rub)
         contact.nudge = link.nudge

@@ -92,6 +92,9 @@ MAX_CURVES = 192
 MAX_MEETINGS = 1024
 """Past these two, the search for the shortest way out gives way to a march in 16 directions."""
 
+SENSOR_MEETINGS = 128
+"""Bodies stay deep in sensors, such as water, so there the march starts here, in 4 directions."""
+
 MAX_STRIPS = 1 << 20
 """How many tiles a cast follows a wrapped map for, beyond the map's own size."""
 
@@ -106,6 +109,9 @@ SHORT_MOVE = 6.0
 MAX_COORDINATE = 1e9
 MAX_SPEED = 1e7
 MIN_SIZE = 1e-3
+MIN_DT = 1e-9
+"""A shorter step counts as one of no length: the solver divides by it."""
+
 MAX_VERTICES = 1024
 MAX_PIECES = 1024
 MAX_MAP_CELLS = 1 << 28

@@ -19,8 +19,8 @@ ALL_SHELVES = (1 << SHELVES) - 1
 # Piece.kind
 CONVEX, DOME, BOWL = range(3)
 
-# World.fault
-NO_FAULT, TOO_FAR, TOO_FAST, TOO_MANY_PAIRS, TOO_MANY_TILES = range(5)
+# World.fault, which is 0 for none
+TOO_FAR, TOO_FAST, TOO_MANY_PAIRS, TOO_MANY_TILES = range(1, 5)
 
 
 @struct
@@ -190,6 +190,7 @@ class Scene(Struct):
     pressed: Vec  # the sum of the normals that its sweep ran into
     gathered_at: Vec  # the meetings are all that lie within `margin` of the body shifted here
     margin: float
+    rough: bool  # the way out is only told, never taken
     probing: bool  # gathering stops at the first overlap
     budget: int  # or after this many meetings
     best: Vec  # the shortest way out so far
@@ -249,6 +250,7 @@ class Origin(Struct):
     velocity: Vec
     escape: Vec
     crushed: bool
+    looked_back: bool  # for a wall behind it
     light: bool  # beside a far heavier body
 
 
@@ -270,7 +272,7 @@ class Link(Struct):
     nudge: float  # the impulse of the round that only moves bodies
     haste: float  # what early passes multiply their corrections by
     rebound: float  # the target once the bodies are in place
-    contact: Int32
+    contact: Int32  # -1 for a wall that the body isn't touching
     touching: bool
     bounces: bool
 

@@ -119,7 +119,7 @@ class Pipeline:
             self._ignored.clear()
             world.ignored.count = 0
         world.blows.count = 0
-        world.dt = self._dt = dt
+        world.dt = self._dt = dt if dt >= tolerances.MIN_DT else 0.0
         self._by_hand = esper.get_processor(type(system)) is not system
         self._ran = 0
         self.seconds = [0.0] * len(STAGE_NAMES)

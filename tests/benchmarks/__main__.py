@@ -14,7 +14,8 @@ def row(line):
     figures = ", ".join(f"{ratio:,.{0 if ratio > 99 else 1}f}{line.unit}" for ratio in line.ratios)
     goal = "" if line.goal is None else f"{'≤' if line.at_most else '≥'} {line.goal:,g}{line.unit}"
     verdict = "" if line.holds else f" **missed** {'; '.join(line.faults)}"
-    return f"| {line.name} | {line.regular} | {line.loose} | {line.against} | {figures} | {goal}{verdict} |"
+    cells = (line.name, line.regular, line.loose, line.against, figures, goal + verdict)
+    return f"| {' | '.join(cells)} |"
 
 
 def main():
@@ -34,9 +35,8 @@ def main():
 
         draw(arguments.plot, pymunk)
         return 0
-    print(
-        f"Python {platform.python_version()}, Numba {numba.__version__}, pymunk {pymunk('version')}\n"
-    )
+    print(f"Python {platform.python_version()}, Numba {numba.__version__}", end=", ")
+    print(f"pymunk {pymunk('version')}\n")
     print("| Scene | Regular | Loose | Against | Figure | Goal |\n|---|---|---|---|---|---|")
     comparisons, held = Comparisons(pymunk, arguments.steps, arguments.rounds).by_name(), True
     for name in arguments.names or names:

@@ -118,6 +118,13 @@ class Comparisons:
         yield Line(name, *map(_told, timings[:2]), against, ratios, 1.5, True, faults=faults)
         yield Line("memory for each of its cells", "", "", "", held[:2], 4, True, " B")
 
+    def level(self):
+        large, small = ours.load_level(1000), ours.load_level(316)
+        told = [f"{seconds * 1e9:.0f} ns and {peak:.0f} B" for seconds, peak in (large, small)]
+        ratios = tuple(a / b for a, b in zip(large, small, strict=True))
+        name = f"loading 1,000×1,000 tiles: {told[0]} a cell"
+        yield Line(name, "", "", f"316×316: {told[1]}", ratios, 1.5, True)
+
     def rays(self):
         scene = scenes.circles()
         rays = scenes.rays(scene)
@@ -194,6 +201,7 @@ class Comparisons:
                 1.5,
             ),
             "map": self.large_map,
+            "level": self.level,
             "projectiles": self.projectiles,
             "arcade": self.arcade,
             "few": lambda: versus("10 circles", circles(10), None),

@@ -1,8 +1,13 @@
 """The scenes in ecsphys, through its public API."""
 
+import base64
 import contextlib
 import gc
+import json
+import tempfile
 import tracemalloc
+import zlib
+from pathlib import Path
 
 import esper
 import numpy as np
@@ -125,3 +130,29 @@ def time_map(cells, steps, grid, count=5000):
         held = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
         return measure(world, scene, steps), held / cells**2
+
+
+def load_level(cells):
+    """Seconds and peak bytes, for each cell, to load a square Tiled map that is half solid."""
+    gids = np.random.default_rng(8).integers(0, 2, cells * cells).astype("<u4")
+    size = {"width": cells, "height": cells}
+    tile = {"tilewidth": 16, "tileheight": 16}
+    data = base64.b64encode(zlib.compress(gids.tobytes())).decode()
+    layer = {
+        "type": "tilelayer",
+        "name": "a",
+        "encoding": "base64",
+        "compression": "zlib",
+        "data": data,
+    }
+    tileset = {"firstgid": 1, "name": "a", "tilecount": 1, "columns": 1, "image": "a.png"}
+    document = {"orientation": "orthogonal", "layers": [layer | size], "tilesets": [tileset | tile]}
+    with fresh_world(), tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "map.tmj")
+        path.write_text(json.dumps(document | size | tile))
+        seconds = best_of(lambda: ecsphys.load_tiled(path))
+        tracemalloc.start()
+        ecsphys.load_tiled(path)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    return seconds / cells**2, peak / cells**2

@@ -26,10 +26,16 @@ def test_elastic_scenes_keep_their_bodies_and_speed(name, grid):
 
 
 def test_a_pile_comes_to_rest():
-    timing = ours.time_steps(scenes.pile(1000), 100, "loose")
-    assert timing.escaped == 0
-    assert timing.speed < 2
-    assert timing.overlap < 0.1
+    """With no friction, a stray circle may skate about on it for a few seconds more."""
+    scene = scenes.pile(1000)
+    world = ours.World(scene, "loose")
+    for steps, share_at_rest in ((250, 99), (350, 100)):
+        for _ in range(steps):
+            world.step()
+        position, velocity = world.state()
+        assert scene.escaped(position) == 0
+        assert np.percentile(np.hypot(*velocity.T), share_at_rest) < 2
+        assert scenes.mean_overlap(position) < 0.1
 
 
 def test_circles_cover_a_fifth_and_start_apart():

@@ -228,3 +228,15 @@ def test_a_crowd_that_is_driven_into_a_corner_does_not_merge(grid):
         position = physics.bodies().position
         apart = np.hypot(*(position[:, None] - position).T) + 22 * np.eye(26)
         assert apart.min() > 22 - 4.4  # the most that two of them can close in one step
+
+
+def test_a_body_pushed_back_to_the_wall_that_it_is_leaving_is_not_sunk_into(grid):
+    start(grid)
+    room(600, 20)
+    places = [(30, 30), (30, 55), (55, 105), (180, 55), (155, 105), (130, 105)]
+    crowd = [spawn(circle(11), *at, Body()) for at in places]
+    for _ in range(240):
+        for entity in crowd:
+            get(entity, Body).velocity = (place(crowd[0]) - place(entity)).normalized() * 130
+        step()
+    assert min(math.dist(place(a), place(b)) for a in crowd for b in crowd if a < b) > 21.5

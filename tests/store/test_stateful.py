@@ -198,13 +198,14 @@ class Game:
         step(dt=0)
         things, found = colliders(), {(hit.entity, hit.other) for hit in self.physics.hits}
         assert set(+self.open) == found
+        placed = {entity: placed_shapes(entity) for entity in things}
         for a, b in itertools.combinations(things, 2):
             first, second = things[a], things[b]
             maps = isinstance(first, TileMap) + isinstance(second, TileMap)
             moves = esper.has_component(a, Body) or esper.has_component(b, Body)
             meet = first.layer & second.mask and second.layer & first.mask
             meet = meet and (moves or (first.sensor != second.sensor and not maps))
-            own, others = placed_shapes(a), placed_shapes(b)
+            own, others = placed[a], placed[b]
             if meet and depth(own, others) > 1e-6:
                 assert (a, b) in found
             elif (a, b) in found:

@@ -182,7 +182,7 @@ def test_a_step_runs_no_python_for_each_body():
     assert calls(500) == calls(5)
 
 
-def test_memory_is_flat_over_many_spawns_and_deletions():
+def test_memory_is_flat_over_a_million_spawns_and_deletions():
     physics, shape = start(), circle(4)
     floor(sensor=True)
 
@@ -196,13 +196,14 @@ def test_memory_is_flat_over_many_spawns_and_deletions():
                 esper.delete_entity(entity)
         step()
         gc.collect()
+        sys._clear_type_cache()  # it keeps up to 4,096 names alive
         return (
             sys.getallocatedblocks(),
             len(physics._store.tables.rows),
             physics._world.fresh.capacity,
         )
 
-    (blocks, *room), (later_blocks, *later_room) = churn(10), churn(100)
+    (blocks, *room), (later_blocks, *later_room) = churn(10), churn(2000)
     assert later_room == room
     assert later_blocks - blocks < 100
 

@@ -26,6 +26,7 @@ from ecsphys import (
     Transform,
 )
 from tests.helpers import (
+    DT,
     GRAVITY,
     Between,
     Log,
@@ -120,6 +121,16 @@ def test_a_bad_dt_changes_nothing(dt):
     with pytest.raises((TypeError, ValueError), match="dt must be"):
         esper.process(dt)
     assert place(ball) == (0, 0)
+
+
+def test_wild_changes_of_dt_upset_nothing():
+    physics = start(gravity=GRAVITY)
+    floor()
+    for y in (7, 20):
+        spawn(circle(8), 0, y, Body())
+    for dt in (DT, 1e-300, DT, 5e-324, 0.1, 1e-9, 0.1, DT):
+        step(3, dt)
+    assert physics.bodies().position[:, 1] == approx([8, 24], abs=0.1)
 
 
 def test_with_dt_zero_it_detects_but_nothing_moves_or_hurts():

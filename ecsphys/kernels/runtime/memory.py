@@ -11,6 +11,7 @@ from typing import (
     TYPE_CHECKING,
     Annotated,
     Any,
+    ClassVar,
     Generic,
     TypeAlias,
     TypeVar,
@@ -67,7 +68,7 @@ def upper(a: Vec, b: Vec) -> Vec:
 class Array(ctypes.Structure, Generic[T]):
     """A NumPy array that Python lends to the kernels. The lender keeps it alive."""
 
-    _fields_ = (("address", ctypes.c_size_t), ("count", ctypes.c_int64))
+    _fields_: ClassVar[Any] = (("address", ctypes.c_size_t), ("count", ctypes.c_int64))
     address: int
     count: int
 
@@ -91,7 +92,7 @@ class Table(Array[T]):
     Python only ever reads copies.
     """
 
-    _fields_: Any = (("capacity", ctypes.c_int64),)
+    _fields_ = (("capacity", ctypes.c_int64),)
     capacity: int
 
     def copy(self, dtype: np.dtype[Any]) -> NDArray[Any]:
