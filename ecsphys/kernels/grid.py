@@ -8,7 +8,8 @@ fail the test of bounds. The first buckets are repeated after the last, so that 
 import math
 
 from .records import Filing
-from .runtime import Vec, copy_bounds, inline, kernel, lower, upper
+from .runtime import Vec, copy_bounds, inline, kernel, lower, prefetch, upper
+from .tolerances import LOOK_AHEAD
 from .vectors import ZERO, both, boxes_meet, cross
 from .world import Entry, Level, World
 
@@ -18,6 +19,8 @@ FIRST_COLUMN, FIRST_ROW = 1, 2
 FIRST_CELL = FIRST_COLUMN | FIRST_ROW
 _BITS = (1 << 14) - 1
 _COLUMN_BITS, _ROW_BITS = _BITS << 2, _BITS << 16
+
+_CACHED_ENTRIES = 40_000  # about what a core's own cache holds
 
 SPARE_ENTRIES = 3
 """A search may read this many entries past the end of a run, if it ignores them."""
@@ -117,9 +120,20 @@ def _count_cells(world: World, level: Level) -> None:
                     starts[bucket_of(level, x, y)] += 1
 
 
+@inline
+def _fetch_cells(world: World, level: Level, row: int) -> None:
+    """Start to fetch the places that a row's entries will go in."""
+    left, right, bottom, top = cells_of(world, level, world.filings[row])
+    for column, cell_row in ((left, bottom), (right, bottom), (left, top), (right, top)):
+        prefetch(level.entries[max(level.starts[bucket_of(level, column, cell_row)] - 1, 0)])
+
+
 @kernel
 def _enter_cells(world: World, level: Level) -> None:
-    for row in level.rows:
+    for number in range(len(level.rows)):
+        if level.count > _CACHED_ENTRIES:
+            _fetch_cells(world, level, level.rows[min(number + LOOK_AHEAD, len(level.rows) - 1)])
+        row = level.rows[number]
         filing = world.filings[row]
         left, right, bottom, top = cells_of(world, level, filing)
         if world.loose:
@@ -278,6 +292,8 @@ def search_along(world: World, level: Level, start: Vec, delta: Vec, half: Vec) 
     world.found.clear()
     _walk_cells(world, level, start, delta, half)
     for row in world.found:
+        prefetch(world.rows[row])
+        prefetch(world.details[row])
         filing = world.filings[row]
         if filing.shelf == level.shelf and not filing.seen:
             filing.seen = True

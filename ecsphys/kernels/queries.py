@@ -53,7 +53,7 @@ def cast_first(
     delta = Vec(to_x - x, to_y - y)
     world.scene.two_way = length(delta) == 0.0
     stop = sweep(world, ZERO, delta, 0.0)
-    if stop < 0:
+    if stop < 0 or world.fault:
         return -1, 0.0, 0.0, 0.0, 0.0, 0.0, 0, 0
     world.struck.resize(1)
     hit = world.struck[0]

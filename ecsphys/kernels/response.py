@@ -88,7 +88,9 @@ def _place_movers(world: World) -> bool:
     """Write the solver's answers back. True if any of these bodies asks to be aligned."""
     flags = 0
     for number in range(1, len(world.solving)):
-        prefetch(world.rows[world.solving[min(number + LOOK_AHEAD, len(world.solving) - 1)].row])
+        later = world.solving[min(number + LOOK_AHEAD, len(world.solving) - 1)].row
+        prefetch(world.rows[later])
+        prefetch(world.filings[later])
         mover, origin = world.solving[number], world.origins[number]
         row, shift = world.rows[mover.row], mover.shift
         if dot(shift - origin.escape, shift - origin.escape) <= EPSILON * EPSILON:

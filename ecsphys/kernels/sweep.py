@@ -13,7 +13,7 @@ from .separation import INEXACT
 from .tile_shapes import EMPTY
 from .tiles import place_tile, span_of_cells, tile_at
 from .tolerances import FAR, FLAT, MARGIN, MAX_CELLS_UNDER, MAX_STRIPS
-from .vectors import both, boxes_meet, dot, length, rotate, slab, unit
+from .vectors import both, boxes_meet, dot, is_zero, length, rotate, slab, unit
 from .world import TOO_MANY_TILES, Piece, Scene, Strike, World
 
 _REGULAR_WINDOW, _LOOSE_WINDOW = 1.2, 3.5  # the first, in cells
@@ -132,10 +132,10 @@ def _strike_row(world: World, index: int, start: Vec, delta: Vec, span: float) -
     strike = scene.strikes.push()
     strike.row, strike.order = index, FAR
     moved = move_of(world, index) * span
-    relative, at, turn = delta - moved, place_of(world, index), world.details[index].turn
+    relative, at = delta - moved, place_of(world, index)
     own = scene.own[0]
     if form.kind == CIRCLE and not form.one_way and len(scene.own) == 1 and own.count == 1:
-        centre = at + rotate(form.centre, turn)
+        centre = at if is_zero(form.centre) else at + rotate(form.centre, world.details[index].turn)
         offset = scene.vertices[own.first].point + start - centre
         if _improves(
             world, index, cast_circles(scene, own, offset, relative, form.half.x), relative
@@ -146,15 +146,14 @@ def _strike_row(world: World, index: int, start: Vec, delta: Vec, span: float) -
     else:
         clear_others(scene)
         for number in range(len(form.parts)):
-            place_part(scene, scene.others, form, number, at, turn)
+            place_part(scene, scene.others, form, number, at, world.details[index].turn)
         _strike_placed(world, index, start, relative)
     if strike.order == FAR:
         scene.strikes.resize(len(scene.strikes) - 1)
     else:
         strike.point += moved * strike.when
         if strike.blocks:
-            # The slack keeps strikes that tie with this one, whichever was found first.
-            scene.limit = min(scene.limit, strike.order + FLAT / max(length(delta), FLAT))
+            scene.limit = min(scene.limit, strike.order + scene.slack)
 
 
 @inline
@@ -181,7 +180,8 @@ def sweep(world: World, start: Vec, delta: Vec, span: float) -> int:
     centre = scene.origin + start + (scene.low + scene.high) * 0.5
     half = (scene.high - scene.low) * 0.5 + both(FLAT + 8.0 * scene.tolerance)
     first = finest * (_LOOSE_WINDOW if world.loose else _REGULAR_WINDOW)
-    done, window = 0.0, (first + length(half)) / length(delta)
+    per_pixel = 1.0 / max(length(delta), FLAT)
+    done, window, scene.slack = 0.0, (first + half.x + half.y) * per_pixel, FLAT * per_pixel
     while done < 1.0 and done <= scene.limit:
         share, tried = min(window, 1.0 - done), len(scene.candidates)
         near, far = centre + delta * done, centre + delta * (done + share)

@@ -196,6 +196,7 @@ class Scene(Struct):
     best: Vec  # the shortest way out so far
     best_distance: float
     limit: float  # just past the order of the first strike that stops the cast
+    slack: float  # that much past, so that ties are kept whichever was found first
     last_struck: int
     own_vertices: int
     vertices: Table[Vertex]

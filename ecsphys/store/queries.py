@@ -23,12 +23,12 @@ from .tables import Tables
 
 _ANSWER, _ID = np.dtype(Answer), np.dtype(np.int64)
 _POINT = POINT._address
+_cast_first = queries.cast_first
 _new = tuple.__new__
 
 
-def _cast_hit(
-    entity: int, distance: float, x: float, y: float, nx: float, ny: float, column: int, row: int
-) -> CastHit:
+def _cast_hit(fields: tuple[Any, ...]) -> CastHit:
+    entity, distance, x, y, nx, ny, column, row = fields
     normal, tile = _new(Vec2, (nx + 0.0, ny + 0.0)), None if column == NO_TILE else (column, row)
     return _new(CastHit, (entity, _new(Vec2, (x, y)), normal, distance, tile))
 
@@ -84,13 +84,9 @@ class Queries:
             self._excluded = ids if len(ids) else None
         return -1 if mask is ALL else checks.signed(checks.bits("mask", mask))
 
-    def _cast(self, *arguments: Any) -> CastHit | None:
-        found = queries.cast_first.run(self._address, *arguments)
-        if self._world.fault:
-            self._refuse()
-        return None if found[0] < 0 else _cast_hit(*found)
-
-    def _refuse(self) -> None:
+    def _check(self) -> None:
+        if not self._world.fault:
+            return
         self._world.fault = 0
         raise LimitError(
             f"the query covers more than {MAX_CELLS_UNDER:,} cells of one tile map; "
@@ -109,9 +105,12 @@ class Queries:
         """The first hit on the way, or None. A shape that holds `start` is hit at distance 0."""
         x, y = checks.pair("start", start, LARGEST)
         to_x, to_y = checks.pair("end", end, LARGEST)
-        return self._cast(
-            _POINT, x, y, 0.0, to_x, to_y, self._prepare(mask, exclude, sensors), sensors
-        )
+        mask = self._prepare(mask, exclude, sensors)
+        found = _cast_first.run(self._address, _POINT, x, y, 0.0, to_x, to_y, mask, sensors)
+        if found[0] >= 0:
+            return _cast_hit(found)
+        self._check()
+        return None
 
     def raycast_all(
         self,
@@ -129,7 +128,7 @@ class Queries:
         )
         struck = self._world.struck.copy(_ANSWER).tolist()
         hits = [
-            _cast_hit(entity, distance, x, y, nx, ny, column, row)
+            _cast_hit((entity, distance, x, y, nx, ny, column, row))
             for entity, distance, (x, y), (nx, ny), column, row in struck
         ]
         return sorted(hits, key=lambda hit: (hit.distance, hit.entity))
@@ -159,8 +158,7 @@ class Queries:
         self._world.ray_starts.lend(starts)
         self._world.ray_ends.lend(ends)
         queries.cast_rays.run(self._address, _POINT, mask, sensors, every)
-        if self._world.fault:
-            self._refuse()
+        self._check()
 
     def shapecast(
         self,
@@ -174,7 +172,13 @@ class Queries:
     ) -> CastHit | None:
         """The first hit as a shape slides from `transform` to `end`, or None."""
         path = *_placed(shape, transform), *checks.pair("end", end, LARGEST)
-        return self._cast(*path, self._prepare(mask, exclude, sensors), sensors)
+        found = _cast_first.run(
+            self._address, *path, self._prepare(mask, exclude, sensors), sensors
+        )
+        if found[0] >= 0:
+            return _cast_hit(found)
+        self._check()
+        return None
 
     def at_point(
         self, point: Point, *, mask: int = ALL, exclude: Iterable[int] = (), sensors: bool = False
@@ -199,7 +203,6 @@ class Queries:
 
     def _overlapping(self, *arguments: Any) -> list[int]:
         queries.find_overlapping.run(self._address, *arguments)
-        if self._world.fault:
-            self._refuse()
+        self._check()
         found: list[int] = self._world.entities.copy(_ID).tolist()
         return found

@@ -60,8 +60,9 @@ class Comparisons:
     def __init__(self, pymunk, steps, rounds):
         self.pymunk, self.steps, self.rounds = pymunk, steps, rounds
 
-    def _best(self, *jobs, key=lambda timing: timing.median):
-        rounds = [[job() for job in jobs] for _ in range(self.rounds)]
+    def _best(self, *jobs, key=lambda timing: timing.median, turns=1):
+        """`turns` multiplies the rounds, for jobs so short that one busy spell could cover them."""
+        rounds = [[job() for job in jobs] for _ in range(self.rounds * turns)]
         return [min(results, key=key) for results in zip(*rounds, strict=True)]
 
     def _ours(self, scene, steps=None):
@@ -97,7 +98,7 @@ class Comparisons:
 
     def against_itself(self, name, scene, base, base_name, goal):
         steps = min(self.steps, 200)
-        timings = self._best(*self._ours(scene, steps), *self._ours(base, steps))
+        timings = self._best(*self._ours(scene, steps), *self._ours(base, steps), turns=2)
         own, plain = timings[:2], timings[2:]
         ratios = tuple(a.median / b.median for a, b in zip(own, plain, strict=True))
         against = f"{base_name}: {ms(plain[0].median)}, {ms(plain[1].median)}"
@@ -130,7 +131,7 @@ class Comparisons:
         rays = scenes.rays(scene)
         jobs = [lambda g=grid: ours.time_rays(scene, *rays, g) for grid in GRIDS]
         *own, peer = self._best(
-            *jobs, lambda: self.pymunk("time_rays", scene, *rays), key=lambda r: r[0]
+            *jobs, lambda: self.pymunk("time_rays", scene, *rays), key=lambda r: r[0], turns=4
         )
         faults = ("the distances differ",) * (
             not all(np.allclose(r[2], peer[1], atol=1e-6) for r in own)
