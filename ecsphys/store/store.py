@@ -250,6 +250,10 @@ class Store:
                 raise ValueError(
                     f"entity {entity} has both a Shape and a TileMap; give each its own entity"
                 )
+            if Projectile in components:
+                raise ValueError(
+                    f"entity {entity} is a TileMap; a Projectile needs a Shape instead"
+                )
             if transform.angle:
                 raise map_error(entity, "angle", transform.angle)
             if body is not None and (body.spin or not body.kinematic):

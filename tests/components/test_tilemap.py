@@ -13,6 +13,8 @@ from ecsphys import (
     Body,
     Edge,
     LimitError,
+    Projectile,
+    Shape,
     Tile,
     TileMap,
     Transform,
@@ -160,4 +162,12 @@ def test_a_map_cannot_be_turned_or_pushed():
     assert physics.at_point((7, 1)) == [ground]
     esper.add_component(ground, Body())
     with pytest.raises(ValueError, match=r"kinematic=True"):
+        step()
+
+
+@pytest.mark.parametrize("extra", [Projectile(), Shape.circle(1)])
+def test_a_map_is_neither_a_shape_nor_a_projectile(extra):
+    start()
+    ground = spawn(TileMap([[1]], 8), 0, 0, Body(kinematic=True), extra)
+    with pytest.raises(ValueError, match=f"entity {ground} .*{type(extra).__name__}"):
         step()
