@@ -108,10 +108,39 @@ def _chord(normal: Vec, bend: float, travel: Vec) -> tuple[float, Vec]:
 
 
 @inline
-def _between(normal: Vec, speed: float, other_normal: Vec, other_speed: float) -> Vec:
-    """The one velocity that has the given speeds along two normals."""
-    sine = cross(normal, other_normal)
-    return (perpendicular(normal) * other_speed - perpendicular(other_normal) * speed) / sine
+def _unwedge(
+    world: World, normal: Vec, surface: Vec, before: Vec, before_speed: float, dt: float
+) -> tuple[Vec, bool]:
+    """The one velocity that keeps pace with two surfaces at once, and whether they crush instead.
+
+    A crushed body is swept against static shapes alone from then on.
+    """
+    sine, speed = cross(normal, before), dot(normal, surface)
+    if abs(sine) >= CRUSH_SINE:
+        return (perpendicular(normal) * before_speed - perpendicular(before) * speed) / sine, False
+    if (speed + before_speed) * dt <= world.scene.tolerance:
+        return surface, False
+    world.scene.wanted &= ~KINEMATIC
+    return ZERO, True
+
+
+@inline
+def _record_stop(world: World, strike: Strike, velocity: Vec, change: Vec, seconds: float) -> Vec:
+    """Report what stopped the body, and give its own share of the change of velocity.
+
+    Only a projectile is stopped by a dynamic body. Those two share the change by mass.
+    """
+    scene = world.scene
+    if not scene.strict:
+        _report_ties(world, strike, velocity, seconds)
+    contact = report_strike(world, strike, velocity, seconds)
+    if world.rows[strike.row].flags & DYNAMIC:
+        mass, other_mass = world.details[scene.row].mass, world.details[strike.row].mass
+        change *= other_mass / (mass + other_mass)
+        if not world.rows[scene.row].form.sensor:
+            contact.flags |= SHOVES
+            contact.impulse = dot(change, strike.normal) * mass
+    return change
 
 
 @kernel
@@ -146,10 +175,8 @@ def fly(world: World, at: Vec, velocity: Vec, dt: float, material: bool) -> Flig
             turn = heading(angle * done)
             grip = friction_of(world.rows[scene.row].form, world.rows[scene.last_struck].form)
             kept = math.exp(-grip * abs(angle * done)) if material else 1.0
-            velocity, normal = (
-                surface + rotate(velocity - surface, turn) * kept,
-                rotate(normal, turn),
-            )
+            velocity = surface + rotate(velocity - surface, turn) * kept
+            normal = rotate(normal, turn)
             bend = bend if abs(angle) == ARC_STEP else 0.0
         if stop < 0:
             if left < 1e-12:
@@ -168,16 +195,7 @@ def fly(world: World, at: Vec, velocity: Vec, dt: float, material: bool) -> Flig
         if material and speed > 0.0:
             change, extra = _deflect(world, strike, velocity - surface, dt * left)
         if scene.reporting:
-            if not scene.strict:
-                _report_ties(world, strike, velocity, dt * left)
-            contact = report_strike(world, strike, velocity, dt * left)
-            if target:
-                # Only a projectile is stopped by a dynamic body. They share the change by mass.
-                mass, other_mass = world.details[scene.row].mass, world.details[strike.row].mass
-                change *= other_mass / (mass + other_mass)
-                if not world.rows[scene.row].form.sensor:
-                    contact.flags |= SHOVES
-                    contact.impulse = dot(change, normal) * mass
+            change = _record_stop(world, strike, velocity, change, dt * left)
         velocity, late = velocity + change, late + extra
         leaving = dot(velocity - surface, normal)
         if scene.strict or (leaving < 0.0 and target):
@@ -188,21 +206,12 @@ def fly(world: World, at: Vec, velocity: Vec, dt: float, material: bool) -> Flig
             length(delta) * done <= 1e-6 and (dot(velocity, before) - before_speed) * dt < -1e-9
         )
         if sliding and wedged and dot(normal, before) < 0.5:
-            velocity, bend = ZERO, 0.0
-            if abs(cross(normal, before)) >= CRUSH_SINE:
-                velocity = _between(normal, dot(normal, surface), before, before_speed)
-            elif (dot(normal, surface) + before_speed) * dt > scene.tolerance:
-                crushed = True
-                scene.wanted &= ~KINEMATIC
-            else:
-                velocity = surface
-        if not sliding:
+            velocity, squeezed = _unwedge(world, normal, surface, before, before_speed, dt)
+            crushed, bend = crushed or squeezed, 0.0
+        if not sliding and not is_zero(velocity):
             # A ball pinched by a moving wall would gain speed at each of dozens of bounces.
-            velocity *= min(fastest / length(velocity), 1.0) if not is_zero(velocity) else 1.0
-            fastest = (
-                fastest
-                if is_zero(surface)
-                else min(fastest, max(length(velocity), 2.0 * length(surface)))
-            )
+            velocity *= min(fastest / length(velocity), 1.0)
+        if not sliding and not is_zero(surface):
+            fastest = min(fastest, max(length(velocity), 2.0 * length(surface)))
     scene.left = 0.0
     return Flight(at, velocity + late, stopped, crushed)
