@@ -226,7 +226,7 @@ def test_the_files_used_last_are_kept_and_so_are_strangers(folder, monkeypatch):
 
 def test_an_edit_to_any_source_changes_the_fingerprint(kernels):
     sources = list(kernels.rglob("*.py"))
-    assert kernels / "runtime" / "lowering.py" in sources
+    assert kernels / "runtime" / "lowering" / "tables.py" in sources
     seen = {cache.fingerprint(kernels)}
     for source in sources:
         source.write_bytes(source.read_bytes() + b"#")
