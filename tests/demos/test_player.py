@@ -81,7 +81,10 @@ def test_each_demo_moves_has_an_overlay_and_resets(play, name):
     user.press("O")
     user.press("R")
     gc.collect()
-    assert changed(first, user.look()) == 0
+    again = user.look()
+    # Not with `first`: arcade's atlas may have grown since, which resamples a few sprite pixels.
+    user.scene.close()
+    assert changed(again, play(name, frames=100).look()) == 0
 
 
 def test_pause_and_single_step(play):
