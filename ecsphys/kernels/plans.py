@@ -6,7 +6,6 @@ plan is exchanged with its body's state, and afterwards exchanged back.
 
 from .character import plan_character
 from .flight import fly
-from .grid import high_of, low_of, search
 from .records import (
     DYNAMIC,
     SENSOR,
@@ -16,12 +15,12 @@ from .records import (
     WALKS,
 )
 from .rows import move_of, traits_of
-from .runtime import Vec, inline, kernel, lower, upper
-from .scene import gather, set_body
+from .runtime import Vec, inline, kernel
+from .scene import gather, passes_near_anything, set_body
 from .tolerances import FLAT, GATHER_MARGIN
 from .touch import touch_gathered
 from .vectors import ZERO, is_zero, length
-from .world import DRIVEN_SHELF, STATIC_TIERS, Plan, World
+from .world import Plan, World
 
 _LONG_MOVE = 64.0  # the bounds of a longer one would cover much that it misses
 
@@ -81,14 +80,10 @@ def _fly_plan(world: World, plan: Plan) -> None:
 
 
 @inline
-def _passes_anything(world: World, index: int) -> bool:
+def _needs_sweep(world: World, index: int) -> bool:
     """Most fast bodies are in the open, and one search of their move's bounds shows that."""
-    filing, back = world.filings[index], -move_of(world, index)
-    if length(back) > _LONG_MOVE:
-        return True
-    low, high = low_of(filing) + lower(back, ZERO), high_of(filing) + upper(back, ZERO)
-    search(world, STATIC_TIERS | 1 << DRIVEN_SHELF, low, high)
-    return len(world.found) > 0
+    back = -move_of(world, index)
+    return length(back) > _LONG_MOVE or passes_near_anything(world, index, back)
 
 
 @kernel
@@ -97,7 +92,7 @@ def plan_bodies(world: World) -> None:
     scene = world.scene
     for index in world.sweepers:
         flags = world.rows[index].flags
-        if flags & VOID or not (flags & WALKS or _passes_anything(world, index)):
+        if flags & VOID or not (flags & WALKS or _needs_sweep(world, index)):
             continue
         plan = _start_plan(world, index, TERRAIN | SENSOR, TERRAIN if flags & DYNAMIC else 0)
         if scene.blocking:

@@ -105,6 +105,15 @@ def shelves_for(scene: Scene) -> int:
     return shelves | 1 << DYNAMIC_SHELF | MOVER_TIERS if roles & DYNAMIC else shelves
 
 
+@inline
+def passes_near_anything(world: World, index: int, shift: Vec) -> bool:
+    """Whether a row's filed bounds, drawn out along a shift, meet any but a dynamic body's."""
+    low, high = low_of(world.filings[index]), high_of(world.filings[index])
+    shelves = STATIC_TIERS | 1 << DRIVEN_SHELF
+    search(world, shelves, low + lower(shift, ZERO), high + upper(shift, ZERO))
+    return len(world.found) > 0
+
+
 @kernel
 def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
     """A quick test, by bounds, of whether shifting a dynamic body could bring it to terrain."""
@@ -113,10 +122,7 @@ def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
     if dot(shift, shift) < MARGIN * MARGIN:
         return False
     measure(world, index, False)
-    low, high = low_of(world.filings[index]), high_of(world.filings[index])
-    shelves = STATIC_TIERS | 1 << DRIVEN_SHELF
-    search(world, shelves, low + lower(shift, ZERO), high + upper(shift, ZERO))
-    return len(world.found) > 0
+    return passes_near_anything(world, index, shift)
 
 
 @inline
