@@ -1,6 +1,7 @@
 """`Physics`, the handle on one world's collisions, and `install`."""
 
 import dataclasses
+from contextlib import AbstractContextManager
 from typing import Any
 
 import esper
@@ -47,6 +48,17 @@ class Physics(Queries):
         if self._store.retired or (self._store.watch.changed and self._store.watch.was_cleared()):
             self._store.sync()
         return self._store.tables
+
+    @property
+    def epoch(self) -> int:
+        """A number that changes whenever entity ids start again, as after `clear_database`."""
+        self._store.sync()
+        return self._store.clearings
+
+    def visit(self) -> AbstractContextManager[object]:
+        """A context in which this one's esper world is current, whichever was before."""
+        self._store.sync()
+        return self._store.watch.visit()
 
     @property
     def hits(self) -> list[Hit]:

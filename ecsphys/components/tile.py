@@ -4,7 +4,18 @@ import enum
 import math
 from typing import Generic, NamedTuple, TypeVar
 
-from ..kernels.tile_shapes import CORNERS, EDGE_EMPTY, EDGE_INTERESTING, EDGE_SOLID, SHAPES
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import checks
+from ..kernels.tile_shapes import (
+    CORNERS,
+    EDGE_EMPTY,
+    EDGE_INTERESTING,
+    EDGE_SOLID,
+    EDGE_STATES,
+    SHAPES,
+)
 from ..kernels.world import CONVEX
 from ..vector import Vec2
 
@@ -51,6 +62,12 @@ class Edge(enum.IntEnum):
     """One covers all of it and the other is empty: crossing it is a straight push back."""
     INTERESTING = EDGE_INTERESTING
     """Anything else: it takes the tile's shape test."""
+
+    @staticmethod
+    def between(tiles: ArrayLike, neighbours: ArrayLike, side: str) -> NDArray[np.uint8]:
+        """The state of the border between each tile and its neighbour on that side."""
+        number = Sides._fields.index(checks.choice("side", side, Sides._fields))
+        return np.asarray(EDGE_STATES[np.asarray(tiles), np.asarray(neighbours), number])
 
 
 class Sides(NamedTuple, Generic[T]):

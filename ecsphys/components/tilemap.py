@@ -129,7 +129,8 @@ class TileMap(Surface, Recorded):
 
     def __getitem__(self, cell: tuple[int, int]) -> Tile:
         """The tile at `[column, row]`."""
-        return self._beyond(*self._checked_cell(cell))
+        column, row = self._checked_cell(cell)
+        return Tile(self._tiles[row, column])
 
     def __setitem__(self, cell: tuple[int, int], tile: int) -> None:
         """Change a tile. Its borders, the next step and queries all follow at once."""
@@ -150,11 +151,27 @@ class TileMap(Surface, Recorded):
         row = math.floor(checks.number("y", y) / self.tile_size)
         return (column % self.columns, row % self.rows) if self.outside == "wrap" else (column, row)
 
+    def block(self, columns: range, rows: range) -> NDArray[np.uint8]:
+        """A copy of some cells, as `[row, column]`. Past an edge they follow `outside`."""
+        across, up = (
+            np.arange(span.start, span.stop, span.step)
+            for span in (
+                checks.instance("columns", columns, range),
+                checks.instance("rows", rows, range),
+            )
+        )
+        tiles = self._tiles[np.ix_(up % self.rows, across % self.columns)]
+        if self.outside != "wrap":
+            beyond = Tile.FULL if self.outside == "solid" else Tile.EMPTY
+            tiles[(up < 0) | (up >= self.rows)] = beyond
+            tiles[:, (across < 0) | (across >= self.columns)] = beyond
+        return tiles
+
     def neighbours(self, column: int, row: int) -> Sides[Tile]:
         """The four tiles next to a cell. Past an edge they follow `outside`."""
         column, row = self._checked_cell((column, row))
-        steps = ((-1, 0), (1, 0), (0, -1), (0, 1))
-        return Sides(*(self._beyond(column + across, row + up) for across, up in steps))
+        below, beside, above = self.block(range(column - 1, column + 2), range(row - 1, row + 2))
+        return Sides(Tile(beside[0]), Tile(beside[2]), Tile(below[1]), Tile(above[1]))
 
     def edges(self, column: int, row: int) -> Sides[Edge]:
         """The states of a cell's four borders."""
@@ -162,11 +179,6 @@ class TileMap(Surface, Recorded):
         return Sides(
             *(Edge(states[tile, side]) for side, tile in enumerate(self.neighbours(column, row)))
         )
-
-    def _beyond(self, column: int, row: int) -> Tile:
-        if (column, row) in self:
-            return Tile(self._tiles[row % self.rows, column % self.columns])
-        return Tile.FULL if self.outside == "solid" else Tile.EMPTY
 
     def _checked_cell(self, cell: Any) -> tuple[int, int]:
         if not isinstance(cell, tuple | list | np.ndarray) or len(cell) != 2:

@@ -53,7 +53,8 @@ def collide(
     It needs no world, and takes no notice of layers, sensors or one-way sides.
     """
     placed = *_placed(shape_a, transform_a), *_placed(shape_b, transform_b)
-    depth, nx, ny, x, y = queries.collide_forms.run(_bench().address, *placed)
+    address = _bench().address
+    depth, nx, ny, x, y = queries.collide_forms.run(address, *placed)
     if depth == 0:
         return None
     normal = Vec2(nx + 0.0, ny + 0.0)
