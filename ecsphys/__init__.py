@@ -23,7 +23,7 @@ from .components import (
 from .config import Config
 from .errors import LimitError
 from .levels import Level, LevelError, LevelObject, load_ldtk, load_tiled
-from .physics import Physics, install
+from .physics import Physics
 from .results import BodyArrays, CastHit, ContactArrays, Hit, Overlap, RayArrays, Stats
 from .store.bulk import ShapeArrays
 from .store.queries import collide
@@ -35,6 +35,7 @@ from .systems import (
     MotionSystem,
     ResponseSystem,
     SATSystem,
+    install,
 )
 from .vector import Vec2
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .errors import LimitError
-from .kernels.tolerances import MAX_COORDINATE, MAX_SPEED, MIN_SIZE
+from .kernels.base.limits import MAX_COORDINATE, MAX_SPEED, MIN_SIZE
 from .vector import Vec2
 
 T = TypeVar("T")

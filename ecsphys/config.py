@@ -8,7 +8,7 @@ import tomllib
 from typing import Any, Self
 
 from . import checks
-from .kernels.tolerances import MAX_COORDINATE
+from .kernels.base.limits import MAX_COORDINATE, MIN_DT
 from .vector import Point, Vec2
 
 _LARGEST_FILE = 1 << 20
@@ -61,7 +61,7 @@ class Config:
             else checks.size("cell_size", self.cell_size),
             "gravity": checks.point("gravity", self.gravity, MAX_COORDINATE),
             "dt": checks.at_least_zero("dt", self.dt),
-            "max_dt": checks.positive("max_dt", self.max_dt, 1e-9, 3600),
+            "max_dt": checks.positive("max_dt", self.max_dt, MIN_DT, 3600),
             "iterations": checks.count("iterations", self.iterations, 1000),
             "max_pairs": checks.count("max_pairs", self.max_pairs, 100_000_000),
         }

@@ -1,23 +1,22 @@
-"""`Physics`, the handle on one world's collisions, and `install`."""
+"""`Physics`, the handle on one world's collisions."""
 
 import dataclasses
 from contextlib import AbstractContextManager
 from typing import Any
 
-import esper
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import checks, kernels
+from . import checks
 from .config import Config
+from .kernels import entries
 from .results import BodyArrays, ContactArrays, Hit, Stats
+from .step.pipeline import STAGE_NAMES, Pipeline
 from .store import Store, contacts
 from .store.bulk import Bulk, ShapeArrays
 from .store.queries import Queries
 from .store.snapshot import Snapshot, Snapshots
 from .store.tables import Tables
-from .systems import SYSTEMS
-from .systems.pipeline import STAGE_NAMES, Pipeline
 
 
 class Physics(Queries):
@@ -88,14 +87,14 @@ class Physics(Queries):
         """Counts, and the time that each stage of the latest step took."""
         self._store.sync()
         world = self._world
-        entries = kernels.cells.count_entries.run(self._address, False)
+        grid_entries = entries.count_entries.run(self._address, False)
         return Stats(
             shapes=self._store.shape_count,
-            bodies=world.movers.count,
-            projectiles=world.projectiles.count,
-            grid_entries=entries,
-            pairs=world.pair_count,
-            contacts=world.hit_count,
+            bodies=world.bodies.movers.count,
+            projectiles=world.grid.projectiles.count,
+            grid_entries=grid_entries,
+            pairs=world.pairs.count,
+            contacts=world.contacts.pair_count,
             stage_seconds=dict(zip(STAGE_NAMES, self._pipeline.seconds, strict=True)),
         )
 
@@ -114,8 +113,8 @@ class Physics(Queries):
     def cells(self) -> NDArray[np.float64]:
         """The (left, bottom, size) of each grid cell that has a shape in it, for debug drawing."""
         self._store.sync()
-        kernels.cells.count_entries.run(self._address, True)
-        cells = self._world.cells.copy(np.dtype((np.float64, 3))).reshape(-1, 3)
+        entries.count_entries.run(self._address, True)
+        cells = self._output.cells.copy(np.dtype((np.float64, 3))).reshape(-1, 3)
         cells = cells[np.lexsort(cells.T)]
         return cells[np.diff(cells, axis=0, prepend=np.nan).any(axis=1)]
 
@@ -141,18 +140,3 @@ class Physics(Queries):
         checks.instance("snapshot", snapshot, Snapshot)
         self._pipeline.require_rest("restore")
         self._pipeline.spent = self._snapshots.restore(snapshot)
-
-
-def install(config: Config | None = None, priority: int = 0) -> Physics:
-    """Add the six systems to the current esper world, in place of any that it has.
-
-    They take the priorities `priority - 10`, `- 20` … `- 60`, so by default a game's own systems
-    run before the step.
-    """
-    checks.number("priority", priority)
-    physics = Physics(config)
-    physics._store.attach()
-    for place, system in enumerate(SYSTEMS, start=1):
-        esper.remove_processor(system)
-        esper.add_processor(system(physics), priority - 10 * place)
-    return physics

@@ -100,7 +100,7 @@ class Stats(NamedTuple):
     bodies: int
     projectiles: int
     grid_entries: int
-    """The cells that shapes are filed in, added up."""
+    """The cells that shapes are in, added up."""
     pairs: int
     """Candidates from the broad phase."""
     contacts: int

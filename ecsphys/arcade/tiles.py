@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..components import Edge, Piece, Tile, TileMap
-from ..kernels.tile_shapes import EDGE_STATES
+from ..kernels.geometry.tile_shapes import EDGE_STATES
 from .canvas import View
 from .marks import MARK, Marks, Stencils, boxes, capsules, filled, joined, outlined
 

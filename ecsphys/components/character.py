@@ -4,12 +4,12 @@ import math
 from typing import Any
 
 from .. import checks
-from ..kernels.records import Stance, Walker
-from ..kernels.tolerances import MAX_COORDINATE
+from ..kernels.base.limits import MAX_COORDINATE
+from ..kernels.state.traits import CharacterRecord, CharacterState
 from ..vector import Vec2
 from .base import Recorded, recorded
 
-_STANCE = ("on_floor", "on_wall", "on_ceiling", "crushed", "dropping", "air_time", "floor_entity")
+_STORED = ("on_floor", "on_wall", "on_ceiling", "crushed", "dropping", "air_time", "floor_entity")
 
 
 def _slope(name: str, value: Any) -> float:
@@ -24,7 +24,7 @@ def _height(name: str, value: Any) -> float:
 
 
 def _reported(name: str, doc: str) -> Any:
-    return property(lambda self: getattr(self._record.stance, name), doc=doc)
+    return property(lambda self: getattr(self._record.state, name), doc=doc)
 
 
 class Character(Recorded):
@@ -53,31 +53,31 @@ class Character(Recorded):
     def __init__(
         self, *, max_slope: float = math.radians(50), step_height: float = 0.0, snap: float = 8.0
     ) -> None:
-        self._record = Walker(stance=Stance(floor_entity=-1, floor_row=-1))
+        self._record = CharacterRecord(state=CharacterState(floor_entity=-1, floor_row=-1))
         self.max_slope, self.step_height, self.snap = max_slope, step_height, snap
 
     @property
     def floor_normal(self) -> Vec2 | None:
         """Its floor's normal, or None in the air."""
-        normal = self._record.stance.floor_normal
+        normal = self._record.state.floor_normal
         return Vec2(normal.x + 0.0, normal.y + 0.0) if self.on_floor else None
 
     @property
     def floor_entity(self) -> int | None:
         """What it stands on, or None in the air. That entity may have been deleted since."""
-        return int(self._record.stance.floor_entity) if self.on_floor else None
+        return int(self._record.state.floor_entity) if self.on_floor else None
 
     def drop_through(self) -> None:
         """Leave a one-way floor in the next step. On any other floor it does nothing."""
-        self._record.stance.dropping = self.on_floor
+        self._record.state.dropping = self.on_floor
 
     def _state(self) -> dict[str, Any]:
-        stance = self._record.stance
-        state = {name: getattr(stance, name) for name in _STANCE}
-        state["floor_normal"] = (stance.floor_normal.x, stance.floor_normal.y)
+        record = self._record.state
+        state = {name: getattr(record, name) for name in _STORED}
+        state["floor_normal"] = (record.floor_normal.x, record.floor_normal.y)
         return super()._state() | {"stance": state}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        stance = state.pop("stance")
+        standing = state.pop("stance")
         super()._restore(state)
-        self._record.stance = Stance(floor_row=-1, **stance)
+        self._record.state = CharacterState(floor_row=-1, **standing)

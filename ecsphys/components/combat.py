@@ -2,7 +2,7 @@
 
 from .. import checks
 from ..checks import ALL
-from ..kernels.records import Harm, Missile, Vitals
+from ..kernels.state.traits import DamageRecord, HealthRecord, ProjectileRecord
 from .base import Recorded, recorded
 
 
@@ -19,7 +19,7 @@ class Health(Recorded):
     )
 
     def __init__(self, points: float) -> None:
-        self._record = Vitals(checks.at_least_zero("Health.points", points))
+        self._record = HealthRecord(checks.at_least_zero("Health.points", points))
 
 
 class Damage(Recorded):
@@ -55,7 +55,7 @@ class Damage(Recorded):
         repeat: bool = False,
         mask: int = ALL,
     ) -> None:
-        self._record = Harm()
+        self._record = DamageRecord()
         self.base, self.per_depth, self.per_speed = base, per_depth, per_speed
         self.min_depth, self.min_speed, self.repeat, self.mask = min_depth, min_speed, repeat, mask
 
@@ -72,7 +72,7 @@ class Damage(Recorded):
 class Projectile(Recorded):
     """With a `Body`: swept against everything but other projectiles and its owner.
 
-    It reads the grid and is never filed in it, so queries don't see it.
+    It reads the grid and is never in it, so queries don't see it.
     """
 
     __slots__ = ()
@@ -86,7 +86,7 @@ class Projectile(Recorded):
     )
 
     def __init__(self, owner: int | None = None, *, delete_on_hit: bool = True) -> None:
-        self._record = Missile()
+        self._record = ProjectileRecord()
         self.owner, self.delete_on_hit = owner, delete_on_hit
 
     @property

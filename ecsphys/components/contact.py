@@ -61,7 +61,7 @@ class Contact(Readout):
 
 
 class GridCell(Readout):
-    """Where the grid files an entity. A projectile is filed nowhere."""
+    """The cells of the grid that an entity is in. A projectile is in none."""
 
     __slots__ = ()
     _names = ("cells", "size")

@@ -5,7 +5,7 @@ from typing import Any, TypedDict
 
 from .. import checks
 from ..checks import ALL
-from ..kernels.records import Form
+from ..kernels.state.shapes import ShapeRecord
 from ..vector import Point, Vec2
 
 
@@ -73,11 +73,11 @@ class Surface:
     layer: int = _option("layer", "The layers that it is on, as bits.")
     mask: int = _option("mask", "The layers that it meets. Both sides must agree.")
     sensor: bool = _option("sensor", "Reports contacts and deals damage, but pushes nothing.")
-    friction: float = _option("friction", "A pair rubs by the geometric mean of its two.")
+    friction: float = _option("friction", "A pair takes the geometric mean of its two.")
     bounce: float = _option("bounce", "The share of speed kept. A pair takes the larger.")
 
-    def _form(self, kind: int) -> Form:
-        return Form(
+    def _new_record(self, kind: int) -> ShapeRecord:
+        return ShapeRecord(
             kind=kind,
             sensor=self.sensor,
             layer=checks.signed(self.layer),

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.tolerances import MIN_SIZE
+from ..kernels.base.limits import MIN_SIZE
 from ..vector import Vec2
 
 _STRAIGHT = 1e-10  # the sine of a bend too slight to be a corner

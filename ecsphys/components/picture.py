@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .. import checks
 from ..errors import LimitError
-from ..kernels.tolerances import MAX_MAP_CELLS
+from ..kernels.base.limits import MAX_MAP_CELLS
 from .tile import Tile
 
 LEGEND: Mapping[str, Tile] = {

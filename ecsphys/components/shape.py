@@ -10,15 +10,16 @@ import numpy as np
 
 from .. import checks
 from ..errors import LimitError
-from ..kernels.records import BOX, CIRCLE, PIECES, Part
-from ..kernels.runtime import Vec
-from ..kernels.tolerances import MAX_COORDINATE, MAX_PIECES, MAX_VERTICES, MIN_SIZE, SLOW_SHARE
+from ..kernels.base.limits import MAX_COORDINATE, MAX_PIECES, MAX_VERTICES, MIN_SIZE
+from ..kernels.base.memory import Vec
+from ..kernels.base.tolerances import SAME_POINT, SLOW_SHARE
+from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece
 from ..vector import Point, Vec2
 from . import outline
 from .base import Recorded
 from .options import ShapeOptions, Surface, checked_options
 
-_PART = np.dtype(Part)
+_LOCAL_PIECE = np.dtype(LocalPiece)
 _ORIGIN = Vec2(0.0, 0.0)
 _in_use: "weakref.WeakValueDictionary[tuple[Any, ...], Shape]" = weakref.WeakValueDictionary()
 
@@ -157,8 +158,10 @@ class Shape(Surface, Recorded):
         outlines, pieces = _geometry(kind, sizes)
         self._outlines, self._pieces = _moved(outlines, self.offset), _moved(pieces, self.offset)
         round_ = len(pieces) == 1 and len(pieces[0].points) == 1
-        form = self._record = self._form(CIRCLE if round_ else BOX if kind == "box" else PIECES)
-        form.one_way = self.one_way
+        record = self._record = self._new_record(
+            CIRCLE if round_ else BOX if kind == "box" else PIECES
+        )
+        record.one_way = self.one_way
         parts: list[tuple[int, int, float]] = []
         vertices: list[tuple[float, ...]] = []
         thinnest, low, high = math.inf, Vec2(math.inf, math.inf), Vec2(-math.inf, -math.inf)
@@ -173,13 +176,13 @@ class Shape(Surface, Recorded):
             xs, ys = zip(*points, strict=True)
             low = Vec2(min(low.x, min(xs) - radius), min(low.y, min(ys) - radius))
             high = Vec2(max(high.x, max(xs) + radius), max(high.y, max(ys) + radius))
-        form.centre, form.half = Vec(*(low + high) / 2), Vec(*(high - low) / 2)
+        record.centre, record.half = Vec(*(low + high) / 2), Vec(*(high - low) / 2)
         if round_:
-            form.centre, form.half = Vec(*points[0]), Vec(radius, radius)
-        form.slow_move = SLOW_SHARE * thinnest / 2
-        self._arrays = np.array(parts, _PART), np.array(vertices)
-        form.parts.lend(self._arrays[0])
-        form.vertices.lend(self._arrays[1])
+            record.centre, record.half = Vec(*points[0]), Vec(radius, radius)
+        record.slow_move = SLOW_SHARE * thinnest / 2
+        self._arrays = np.array(parts, _LOCAL_PIECE), np.array(vertices)
+        record.pieces.lend(self._arrays[0])
+        record.vertices.lend(self._arrays[1])
 
 
 def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:
@@ -210,7 +213,7 @@ def _geometry(kind: str, sizes: tuple[Any, ...]) -> tuple[list[Piece], list[Piec
         piece = Piece((Vec2(*sizes[0]), Vec2(*sizes[1])), sizes[2])
     else:
         y = sizes[1] / 2 - sizes[0] if kind == "capsule" else 0.0
-        piece = Piece((Vec2(0.0, -y), Vec2(0.0, y)) if y > 1e-9 else (_ORIGIN,), sizes[0])
+        piece = Piece((Vec2(0.0, -y), Vec2(0.0, y)) if y > SAME_POINT else (_ORIGIN,), sizes[0])
     return [piece], [piece]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import checks
-from ..kernels.tile_shapes import (
+from ..kernels.geometry.tile_shapes import (
     CORNERS,
     EDGE_EMPTY,
     EDGE_INTERESTING,
@@ -16,7 +16,7 @@ from ..kernels.tile_shapes import (
     EDGE_STATES,
     SHAPES,
 )
-from ..kernels.world import CONVEX
+from ..kernels.state.shapes import CONVEX
 from ..vector import Vec2
 
 T = TypeVar("T")

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import checks
 from ..errors import LimitError
-from ..kernels.records import TILES
-from ..kernels.runtime import Vec
-from ..kernels.tile_shapes import EDGE_STATES
-from ..kernels.tolerances import MAX_COORDINATE, MAX_MAP_CELLS
+from ..kernels.base.limits import MAX_COORDINATE, MAX_MAP_CELLS
+from ..kernels.base.memory import Vec
+from ..kernels.geometry.tile_shapes import EDGE_STATES
+from ..kernels.state.shapes import TILES
 from .base import Recorded
 from .options import SURFACE, Surface, SurfaceOptions, checked_options
 from .picture import LEGEND, as_tile, read_picture
@@ -76,11 +76,16 @@ class TileMap(Surface, Recorded):
         size = checks.size("tile_size", tile_size)
         rows, columns = self._tiles.shape
         checks.number("the map's size in pixels", max(rows, columns) * size, 2 * MAX_COORDINATE)
-        form = self._record = self._form(TILES)
-        form.outside = _OUTSIDES.index(checks.choice("outside", outside, _OUTSIDES))
-        form.rows, form.columns, form.tile_size, form.slow_move = rows, columns, size, math.inf
-        form.centre = form.half = Vec(columns * size / 2, rows * size / 2)
-        form.tiles.lend(self._tiles.reshape(-1))
+        record = self._record = self._new_record(TILES)
+        record.outside = _OUTSIDES.index(checks.choice("outside", outside, _OUTSIDES))
+        record.rows, record.columns, record.tile_size, record.slow_move = (
+            rows,
+            columns,
+            size,
+            math.inf,
+        )
+        record.centre = record.half = Vec(columns * size / 2, rows * size / 2)
+        record.tiles.lend(self._tiles.reshape(-1))
 
     @classmethod
     def from_text(

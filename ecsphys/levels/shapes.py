@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..components import Shape
-from ..kernels.tolerances import MAX_PIECES, MIN_SIZE
+from ..kernels.base.limits import MAX_PIECES, MIN_SIZE
 from .errors import LevelError, component_checks
 from .figures import Affine, Figure, Kind, Point, extent
 from .limits import MAX_NUMBER

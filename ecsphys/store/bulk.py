@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .. import checks
 from ..components import Shape, TileMap
-from ..kernels.tolerances import MAX_COORDINATE, MAX_SPEED
+from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED
 from ..results import BodyArrays
 from .store import Store
 
@@ -46,7 +46,7 @@ class Bulk:
             self._rows = rows[np.argsort(details["entity"][rows], kind="stable")]
             self._entities = details["entity"][self._rows]
             self._body_rows = self._rows[details["has_body"][self._rows]]
-            self._shape_rows = self._rows[details["has_form"][self._rows]]
+            self._shape_rows = self._rows[details["has_shape"][self._rows]]
             self._revision, self._palette = store.revision, None
         return self._entities, self._rows
 
@@ -61,12 +61,12 @@ class Bulk:
         tables, rows = self._store.tables, self._shape_rows
         if self._palette is None:
             _, first, index = np.unique(
-                tables.rows["form"][rows], return_index=True, return_inverse=True
+                tables.rows["shape"][rows], return_index=True, return_inverse=True
             )
             # Order by first use, not by address, so that it is the same on every run.
             order = np.argsort(first)
-            forms = tuple(map(self._store.forms.__getitem__, rows[first[order]].tolist()))
-            self._palette = np.argsort(order)[index], forms
+            shapes = tuple(map(self._store.shapes.__getitem__, rows[first[order]].tolist()))
+            self._palette = np.argsort(order)[index], shapes
         entity, angle, moves = (
             tables.details[name][rows] for name in ("entity", "angle", "has_body")
         )

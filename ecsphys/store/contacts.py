@@ -1,27 +1,30 @@
 """Builds `Hit`s from the kernels' contacts, when someone asks for them."""
 
-import ctypes
-import struct
-
 import numpy as np
 
-from ..kernels import hits
-from ..kernels.records import BEGAN, DEEPEST, NO_TILE, Blow, Contact
+from ..kernels import entries
+from ..kernels.state.contacts import BEGAN, DEEPEST, ContactRecord
+from ..kernels.state.events import DamageEvent
+from ..kernels.state.shapes import NO_TILE
 from ..results import ContactArrays, Hit
 from ..vector import Vec2
-from .tables import Tables
+from .packing import layout
+from .tables import Tables, as_pairs
 
-CONTACT = np.dtype(Contact)
-_BLOW = np.dtype(Blow)
-_TOLD = struct.Struct(f"2q6d3i{ctypes.sizeof(Contact) - Contact.bend.offset}x")  # type: ignore[attr-defined]
+CONTACT = np.dtype(ContactRecord)
+_TOLD = layout(
+    ContactRecord,
+    "entity other normal.x normal.y point.x point.y depth speed column tile_row flags".split(),  # noqa: SIM905
+)
+_DEALT = layout(DamageEvent, ["victim", "amount", "fatal"])
 _new = tuple.__new__
 
 
-def _picked(tables: Tables, viewer: int | None = None) -> list[Hit]:
-    """The picked contacts, each seen from `viewer` if it is given."""
+def _picked(tables: Tables, viewer: int | None = None, began: int = BEGAN) -> list[Hit]:
+    """The picked contacts, each seen from `viewer` if it is given. With `began` 0, none is new."""
     found = []
     for entity, other, x, y, at_x, at_y, depth, speed, column, row, flags in _TOLD.iter_unpack(
-        tables.world.picked.raw(_TOLD.size)
+        tables.output.contacts.raw(_TOLD.size)
     ):
         if other == viewer:
             entity, other, x, y = other, entity, -x, -y
@@ -29,49 +32,47 @@ def _picked(tables: Tables, viewer: int | None = None) -> list[Hit]:
         normal, point = _new(Vec2, (x + 0.0, y + 0.0)), _new(Vec2, (at_x, at_y))
         tile = None if column == NO_TILE else (column, row)
         found.append(
-            _new(Hit, (entity, other, normal, depth, point, speed, flags & BEGAN != 0, tile))
+            _new(Hit, (entity, other, normal, depth, point, speed, flags & began != 0, tile))
         )
     return found
 
 
 def hits_of(tables: Tables, entity: int) -> list[Hit]:
-    return _picked(tables, entity) if hits.pick_for_entity.run(tables.address, entity) else []
+    return _picked(tables, entity) if entries.pick_for_entity.run(tables.address, entity) else []
 
 
 def all_hits(tables: Tables) -> list[Hit]:
-    hits.pick_flagged.run(tables.address, DEEPEST)
+    entries.pick_flagged.run(tables.address, DEEPEST)
     return _picked(tables)
 
 
 def begun(tables: Tables) -> list[Hit]:
-    hits.pick_flagged.run(tables.address, DEEPEST | BEGAN)
+    entries.pick_flagged.run(tables.address, DEEPEST | BEGAN)
     return _picked(tables)
 
 
 def ended(tables: Tables) -> list[Hit]:
-    hits.pick_ended.run(tables.address)
-    return _picked(tables)
+    entries.pick_ended.run(tables.address)
+    return _picked(tables, began=0)
 
 
-def blows(tables: Tables) -> list[tuple[Hit, float, bool]]:
-    """Each blow of this step: its hit as the victim sees it, its amount, and if it was fatal."""
-    hits.pick_blows.run(tables.address)
-    dealt = zip(_picked(tables), tables.world.blows.copy(_BLOW).tolist(), strict=True)
-    return [(hit.seen_from(victim), amount, fatal) for hit, (_, victim, amount, fatal) in dealt]
+def damage_dealt(tables: Tables) -> list[tuple[Hit, float, bool]]:
+    """This step's damage: each hit as the victim sees it, the amount, and if it was fatal."""
+    entries.pick_damaging.run(tables.address)
+    events = _DEALT.iter_unpack(tables.world.events.damage.raw(_DEALT.size))
+    dealt = zip(_picked(tables), events, strict=True)
+    return [(hit.seen_from(victim), amount, fatal) for hit, (victim, amount, fatal) in dealt]
 
 
 def contact_arrays(tables: Tables) -> ContactArrays:
-    hits.pick_flagged.run(tables.address, DEEPEST)
-    picked = tables.world.picked.copy(CONTACT)
-    normal, point = (
-        np.stack([picked[name]["x"], picked[name]["y"]], axis=1) for name in ("normal", "point")
-    )
+    entries.pick_flagged.run(tables.address, DEEPEST)
+    picked = tables.output.contacts.copy(CONTACT)
     return ContactArrays(
         picked["entity"].copy(),
         picked["other"].copy(),
-        normal,
+        as_pairs(picked["normal"]).copy(),
         picked["depth"].copy(),
-        point,
+        as_pairs(picked["point"]).copy(),
         picked["speed"].copy(),
         picked["flags"] & BEGAN != 0,
     )

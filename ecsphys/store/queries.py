@@ -12,18 +12,23 @@ from ..checks import ALL, LARGEST
 from ..components import Shape, Transform
 from ..components.shape import POINT
 from ..errors import LimitError
-from ..kernels import queries
-from ..kernels.records import NO_TILE
-from ..kernels.tolerances import MAX_CELLS_UNDER
-from ..kernels.world import Answer
+from ..kernels import entries
+from ..kernels.base.limits import MAX_CELLS_UNDER
+from ..kernels.state.output import CastResult
+from ..kernels.state.shapes import NO_TILE
 from ..results import CastHit, Overlap, RayArrays
 from ..vector import Point, Vec2
+from .packing import layout
 from .store import Store
-from .tables import Tables
+from .tables import Tables, as_pairs
 
-_ANSWER, _ID = np.dtype(Answer), np.dtype(np.int64)
+_RESULT, _ID = np.dtype(CastResult), np.dtype(np.int64)
+_TOLD = layout(
+    CastResult,
+    ["entity", "distance", "point.x", "point.y", "normal.x", "normal.y", "column", "tile_row"],
+)
 _POINT = POINT._address
-_cast_first = queries.cast_first
+_cast_first = entries.cast_first
 _new = tuple.__new__
 
 
@@ -54,7 +59,7 @@ def collide(
     """
     placed = *_placed(shape_a, transform_a), *_placed(shape_b, transform_b)
     address = _bench().address
-    depth, nx, ny, x, y = queries.collide_forms.run(address, *placed)
+    depth, nx, ny, x, y = entries.collide_shapes.run(address, *placed)
     if depth == 0:
         return None
     normal = Vec2(nx + 0.0, ny + 0.0)
@@ -69,6 +74,8 @@ class Queries:
 
     def __init__(self, store: Store) -> None:
         self._store, self._world, self._address = store, store.tables.world, store.tables.address
+        self._inputs, self._output = store.tables.inputs, store.tables.output
+        self._fault = self._world.fault
         self._excluded: Any = None
 
     def _prepare(self, mask: int, exclude: Iterable[int] | int, sensors: bool) -> int:
@@ -81,14 +88,14 @@ class Queries:
         if type(exclude) is not tuple or exclude or self._excluded is not None:
             listed = exclude if isinstance(exclude, Iterable) else (exclude,)
             ids = np.array([checks.whole("each id in exclude", each) for each in listed], np.int64)
-            self._world.excluded.lend(ids)
+            self._inputs.excluded.lend(ids)
             self._excluded = ids if len(ids) else None
         return -1 if mask is ALL else checks.signed(checks.bits("mask", mask))
 
     def _check(self) -> None:
-        if not self._world.fault:
+        if not self._fault.kind:
             return
-        self._world.fault = 0
+        entries.forget_fault.run(self._address)
         raise LimitError(
             f"the query covers more than {MAX_CELLS_UNDER:,} cells of one tile map; "
             "use a smaller shape or a shorter path"
@@ -127,11 +134,7 @@ class Queries:
         self._cast_rays(
             ends[:1], ends[1:], self._prepare(mask, exclude, sensors), sensors, every=True
         )
-        struck = self._world.struck.copy(_ANSWER).tolist()
-        hits = [
-            _cast_hit((entity, distance, x, y, nx, ny, column, row))
-            for entity, distance, (x, y), (nx, ny), column, row in struck
-        ]
+        hits = map(_cast_hit, _TOLD.iter_unpack(self._output.casts.raw(_TOLD.size)))
         return sorted(hits, key=lambda hit: (hit.distance, hit.entity))
 
     def raycast_many(
@@ -149,16 +152,16 @@ class Queries:
             raise ValueError(
                 f"there are {len(first)} starts but {len(last)} ends; give one of each per ray"
             )
-        answers = np.empty(len(first), _ANSWER)
-        self._world.answers.lend(answers)
+        rays = np.empty(len(first), _RESULT)
+        self._output.rays.lend(rays)
         self._cast_rays(first, last, self._prepare(mask, exclude, sensors), sensors, every=False)
-        numbers = answers.view(np.float64).reshape(-1, _ANSWER.itemsize // 8)
-        return RayArrays(answers["entity"], answers["distance"], numbers[:, 2:4], numbers[:, 4:6])
+        point, normal = as_pairs(rays["point"]), as_pairs(rays["normal"])
+        return RayArrays(rays["entity"], rays["distance"], point, normal)
 
     def _cast_rays(self, starts: Any, ends: Any, mask: int, sensors: bool, *, every: bool) -> None:
-        self._world.ray_starts.lend(starts)
-        self._world.ray_ends.lend(ends)
-        queries.cast_rays.run(self._address, _POINT, mask, sensors, every)
+        self._inputs.ray_starts.lend(starts)
+        self._inputs.ray_ends.lend(ends)
+        entries.cast_rays.run(self._address, _POINT, mask, sensors, every)
         self._check()
 
     def shapecast(
@@ -203,7 +206,7 @@ class Queries:
         )
 
     def _overlapping(self, *arguments: Any) -> list[int]:
-        queries.find_overlapping.run(self._address, *arguments)
+        entries.find_overlapping.run(self._address, *arguments)
         self._check()
-        found: list[int] = self._world.entities.copy(_ID).tolist()
+        found: list[int] = self._output.entities.copy(_ID).tolist()
         return found

@@ -1,21 +1,31 @@
 """What attached `Contact` and `GridCell` components read."""
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
-from .. import kernels
 from ..components.contact import Cells, Readout
+from ..kernels import entries
 from ..results import Hit
 from .contacts import hits_of
+from .index import RowIndex
+from .tables import Tables
+from .watch import Watch
 
-if TYPE_CHECKING:
-    from .store import Store
+
+class Rows(Protocol):
+    """What readouts need of the store."""
+
+    tables: Tables
+    watch: Watch
+    row_of: RowIndex
+
+    def sync(self) -> None: ...
 
 
 class Readouts:
     """It is closed when ids restart, so that an old component can't read a new entity."""
 
-    def __init__(self, store: "Store") -> None:
-        self.store: Store | None = store
+    def __init__(self, store: Rows) -> None:
+        self.store: Rows | None = store
 
     def is_in_use(self, readout: Readout) -> bool:
         """Whether the entity that a component reads still has it."""
@@ -32,14 +42,12 @@ class Readouts:
     def count_hits_of(self, entity: int) -> int:
         if self.store is None:
             return 0
-        return kernels.hits.pick_for_entity.run(self.store.tables.address, entity)
+        return entries.pick_for_entity.run(self.store.tables.address, entity)
 
     def cells_of(self, entity: int) -> tuple[Cells, float]:
         if self.store is not None:
             self.store.sync()
         if self.store is None or (row := self.store.row_of.get(entity)) < 0:
             return (), 0.0
-        size, left, right, bottom, top = kernels.cells.filed_cells.run(
-            self.store.tables.address, row
-        )
+        size, left, right, bottom, top = entries.cells_of_row.run(self.store.tables.address, row)
         return tuple((x, y) for x in range(left, right + 1) for y in range(bottom, top + 1)), size

@@ -10,13 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..components import Character
-from ..kernels import hits
-from ..kernels.records import BEGAN
+from ..kernels.state.contacts import BEGAN
 from .bulk import Bulk
 from .contacts import CONTACT
 from .store import Store
-
-_BODY_DETAILS = ("mass", "spin", "gravity_scale", "drag", "kinematic", "align")
+from .tables import BODY_DETAILS
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -62,9 +60,9 @@ class Snapshots:
             if tables.traits["spent"][slot]:
                 spent.add(entity)
         for row, entity in tables.maps.items():
-            key = store.forms[row].revision
+            key = store.shapes[row].revision
             if (cells := self._tiles.get(key)) is None:
-                cells = self._tiles[key] = store.forms[row].tiles.copy()
+                cells = self._tiles[key] = store.shapes[row].tiles.copy()
             tiles[entity] = cells
         return Snapshot(
             (self._id, store.clearings),
@@ -76,8 +74,8 @@ class Snapshots:
             characters,
             frozenset(spent),
             tiles,
-            tables.world.contacts.copy(CONTACT),
-            tables.world.last_dt,
+            tables.world.contacts.current.copy(CONTACT),
+            tables.world.step.last_dt,
         )
 
     def restore(self, snapshot: Snapshot) -> list[int]:
@@ -95,12 +93,12 @@ class Snapshots:
         tables.details["angle"][rows[turns]] = saved["angle"][turns]
         moves = saved["has_body"] & tables.details["has_body"][rows]
         tables.velocities[rows[moves]] = snapshot._velocities[exists][moves]
-        for name in _BODY_DETAILS:
+        for name in BODY_DETAILS:
             tables.details[name][rows[moves & turns]] = saved[name][moves & turns]
         for row, entity in tables.maps.items():
             cells = snapshot._tiles.get(entity)
-            if cells is not None and cells.shape == store.forms[row].tiles.shape:
-                store.forms[row]._load(cells)
+            if cells is not None and cells.shape == store.shapes[row].tiles.shape:
+                store.shapes[row]._load(cells)
         spent = self._restore_traits(snapshot, set(rows.tolist()) & store.traits.keys())
         tables.take(2 * rows.astype(np.int64) + 1)
         self._restore_contacts(snapshot, snapshot._entities[exists])
@@ -116,9 +114,8 @@ class Snapshots:
                 if health is not None and entity in snapshot._points:
                     health.points = snapshot._points[entity]
                 if character is not None and entity in snapshot._characters:
-                    character._record.stance = snapshot._characters[entity]._record.stance
-                    stance = character._record.stance
-                    stance.floor_row = store.row_of.get(stance.floor_entity)
+                    character._record.state = snapshot._characters[entity]._record.state
+                    store.find_floor(character)
             if tables.traits["spent"][slot]:
                 spent.append(entity)
         return sorted(spent)
@@ -130,13 +127,11 @@ class Snapshots:
         def among(contacts: NDArray[Any], entities: NDArray[np.int64]) -> NDArray[np.bool_]:
             return np.isin(contacts["entity"], entities) & np.isin(contacts["other"], entities)
 
-        old, now = snapshot._contacts, tables.world.contacts.copy(CONTACT)
+        old, now = snapshot._contacts, tables.world.contacts.current.copy(CONTACT)
         # Saved pairs with a deleted entity are left out: they have had their ends.
         kept: NDArray[Any] = np.concatenate(
             [old[among(old, restored)], now[~among(now, restored)]], dtype=CONTACT
         )
         kept = kept[np.lexsort((kept["other"], kept["entity"]))]
         kept["flags"] &= ~BEGAN
-        tables.world.restored.lend(kept)
-        hits.replace_contacts.run(tables.address)
-        tables.world.last_dt = snapshot._last_dt
+        tables.replace_contacts(kept, snapshot._last_dt)

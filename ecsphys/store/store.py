@@ -3,11 +3,11 @@
 import warnings
 import weakref
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import esper
+import numpy as np
 
-from .. import kernels
 from ..components import (
     Body,
     Character,
@@ -20,12 +20,23 @@ from ..components import (
     TileMap,
     Transform,
 )
+from .contacts import CONTACT
 from .index import RowIndex
 from .readouts import Readouts
 from .tables import Tables, map_error
 from .watch import WATCHED, Watch, watch_current_world
 
-_NO_TRAITS = (None, None, None, None)
+
+class Traits(NamedTuple):
+    """An entity's rarer components, in the order of the kernels' `Traits`."""
+
+    health: Health | None = None
+    damage: Damage | None = None
+    projectile: Projectile | None = None
+    character: Character | None = None
+
+
+_NO_TRAITS = Traits()
 _NO_TRANSFORM = "a Shape or TileMap but no Transform, so it can't collide; add one"
 _NO_BODY = "a Character or Projectile but no Body, so it stays static; add a Body()"
 
@@ -45,8 +56,8 @@ class Store:
         # By row. The kernels hold bare addresses, so these also keep the records alive.
         self.transforms: list[Any] = []
         self.bodies: list[Any] = []
-        self.forms: list[Any] = []
-        self.traits: dict[int, tuple[int, tuple[Any, ...]]] = {}
+        self.shapes: list[Any] = []
+        self.traits: dict[int, tuple[int, Traits]] = {}
         """The slot and the components of each row that has any of the rarer ones."""
         self.revision = 0
         """Changes whenever an entity gains or loses a row or a component."""
@@ -134,9 +145,7 @@ class Store:
             self._drop(entity)
         self._incomplete.clear()
         self.tables.flush(regrid=True)
-        world = self.tables.world
-        world.restored.count = world.spent.count = 0
-        kernels.hits.replace_contacts.run(self.tables.address)
+        self.tables.replace_contacts(np.empty(0, CONTACT), 0.0)
         self.revision += 1
         self.clearings += 1
 
@@ -151,11 +160,11 @@ class Store:
         transform._table, transform._row = None, self.tables.read_transform(row)
         if body is not None:
             body._table, body._row = None, self.tables.read_body(row)
-        if self.forms[row] is not None:
+        if self.shapes[row] is not None:
             self.shape_count -= 1
             self.tables.maps.pop(row, None)
         if row in self.traits:
-            self._characters.pop(id(self.traits[row][1][-1]), None)
+            self._characters.pop(id(self.traits[row][1].character), None)
 
     def _drop(self, entity: int) -> None:
         row = self.row_of.get(entity)
@@ -163,18 +172,18 @@ class Store:
             self.row_of.remove(entity)
             self._set_traits(row, _NO_TRAITS)
             self.tables.free_row(row)
-            self.transforms[row] = self.bodies[row] = self.forms[row] = None
+            self.transforms[row] = self.bodies[row] = self.shapes[row] = None
 
     def _bind(self, entity: int, components: Mapping[type, Any]) -> None:
         get, tables = components.get, self.tables
-        transform, body, form = get(Transform), get(Body), get(Shape, get(TileMap))
-        if transform is None and form is not None:
+        transform, body, shape = get(Transform), get(Body), get(Shape, get(TileMap))
+        if transform is None and shape is not None:
             self._incomplete.setdefault(entity, _NO_TRANSFORM)
         elif body is None and (Character in components or Projectile in components):
             self._incomplete.setdefault(entity, _NO_BODY)
         elif self._incomplete:
             self._incomplete.pop(entity, None)
-        if transform is None or (form is None and body is None):
+        if transform is None or (shape is None and body is None):
             self._drop(entity)
             return
         self._check(entity, components)
@@ -182,20 +191,20 @@ class Store:
         if row < 0:
             row = tables.new_row()
             self.row_of.add(entity, row)
-            if row == len(self.forms):
-                for column in (self.transforms, self.bodies, self.forms):
+            if row == len(self.shapes):
+                for column in (self.transforms, self.bodies, self.shapes):
                     column.append(None)
         traits = self._set_traits(row, (get(Health), get(Damage), get(Projectile), get(Character)))
         motion = None if body is None else body._row
         tables.fill(
-            row, entity, transform._row, motion, 0 if form is None else form._address, traits
+            row, entity, transform._row, motion, 0 if shape is None else shape._address, traits
         )
         tables.changes[row] = tables.changes.get(row, 0) | (transform is not self.transforms[row])
-        self.transforms[row], self.bodies[row], self.forms[row] = transform, body, form
+        self.transforms[row], self.bodies[row], self.shapes[row] = transform, body, shape
         transform._table, transform._row = tables, row
         if body is not None:
             body._table, body._row = tables, row
-        if form is not None:
+        if shape is not None:
             self.shape_count += 1
             if TileMap in components:
                 tables.maps[row] = entity
@@ -213,23 +222,29 @@ class Store:
             self.watch.give(entity, given)
         given._source, given._value = self._readouts, entity
 
-    def _set_traits(self, row: int, components: tuple[Any, ...]) -> int:
+    def _set_traits(self, row: int, found: tuple[Any, ...]) -> int:
         """Point a row at its rarer components, and give their slot."""
         slot, before = self.traits.pop(row, (0, _NO_TRAITS))
-        if components == _NO_TRAITS:
+        if found == _NO_TRAITS:
             if slot:
                 self.tables.free_traits(slot)
             return 0
-        spent = bool(slot) and components[2] is before[2] and self.tables.traits["spent"][slot]
+        traits = Traits(*found)
+        same_projectile = bool(slot) and traits.projectile is before.projectile
+        spent = same_projectile and self.tables.traits["spent"][slot]
         slot = slot or self.tables.new_traits()
-        addresses = [0 if each is None else each._address for each in components]
+        addresses = [0 if each is None else each._address for each in traits]
         self.tables.traits[slot] = (*addresses, *map(bool, addresses), spent)
-        self.traits[row] = slot, components
-        if (character := components[3]) is not None:
+        self.traits[row] = slot, traits
+        if (character := traits.character) is not None:
             self._characters[id(character)] = row
-            stance = character._record.stance
-            stance.floor_row = self.row_of.get(stance.floor_entity)
+            self.find_floor(character)
         return slot
+
+    def find_floor(self, character: Character) -> None:
+        """A character knows its floor by entity. Kernels need the row."""
+        state = character._record.state
+        state.floor_row = self.row_of.get(state.floor_entity)
 
     # What can't be given a row
 

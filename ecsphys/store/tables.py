@@ -1,32 +1,44 @@
 """The `World` struct and the arrays that Python lends it: one row for each known entity."""
 
 import ctypes
-import struct
 import weakref
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import kernels
-from ..components.motion import FIELDS
+from ..compiler import load_kernels
+from ..components import Body, Transform
 from ..components.shape import POINT
-from ..kernels import tile_shapes
-from ..kernels.records import Detail, Filing, Row, Traits
-from ..kernels.runtime.memory import release_tables
-from ..kernels.world import LEVELS, SHELVES, Level, World
+from ..components.view import FIELDS
+from ..kernels import entries
+from ..kernels.base.memory import release_tables
+from ..kernels.geometry import tile_shapes
+from ..kernels.state.bodies import Detail, Row
+from ..kernels.state.grid import GRID_LAYERS, LEVELS, GridLevel, Proxy
+from ..kernels.state.traits import Traits
+from ..kernels.state.world import World
+from .packing import packer
 
-_ROW_MOTION = struct.Struct("4d")  # position and velocity
-_DETAIL = struct.Struct("q5di4?")  # everything before `turn`
-_ROW_SIZE, _DETAIL_SIZE = ctypes.sizeof(Row), ctypes.sizeof(Detail)
-_NO_BODY = (0.0, 0.0, 1.0, 0.0, 1.0, 0.0, False, False)
-_NO_FORM = POINT._address
+_IN_ROW = {"x": "position.x", "y": "position.y", "vx": "velocity.x", "vy": "velocity.y"}
+"""The fields of views that are in `Row`. All the others are in `Detail`."""
+
+if _unplaced := [name for name in FIELDS if name not in _IN_ROW and not hasattr(Detail, name)]:
+    raise TypeError(f"add the field {_unplaced[0]!r} to Detail, in kernels/state/bodies.py")
+
+BODY_DETAILS = tuple(name for name in Body._names if name not in _IN_ROW)
+
+_FILLED = ("entity", "traits", "has_shape", "has_body", *(_IN_ROW.get(n, n) for n in FIELDS))
+_write_row, _write_detail = packer(Row, _FILLED), packer(Detail, _FILLED)
+_NO_TRANSFORM, _NO_BODY, _NO_SHAPE = Transform()._row, Body()._row, POINT._address
 _FIRST_ROOM = 64
-_ANGLE = FIELDS.index("angle")
-_FIXED_FOR_MAPS = {_ANGLE: 0.0, FIELDS.index("spin"): 0.0, FIELDS.index("kinematic"): True}
+_TELEPORTING = {FIELDS.index("x"), FIELDS.index("y")}
+_FIXED_FOR_MAPS = {
+    FIELDS.index(name): value for name, value in {"angle": 0, "spin": 0, "kinematic": True}.items()
+}
 
 
-def _release(world: World, levels: "ctypes.Array[Level]") -> None:
+def _release(world: World, levels: "ctypes.Array[GridLevel]") -> None:
     release_tables(world)
     for level in levels:
         release_tables(level)
@@ -44,23 +56,24 @@ class Tables:
     """Owns the memory of one world, and tells the kernels which rows Python has written."""
 
     def __init__(self) -> None:
-        kernels.load_kernels()
+        load_kernels()
         self.world = world = World()
         self.address = ctypes.addressof(world)
-        levels = (Level * (SHELVES * LEVELS))()
+        self.inputs, self.output = world.inputs, world.output
+        levels = (GridLevel * (GRID_LAYERS * LEVELS))()
         weakref.finalize(self, _release, world, levels).atexit = False
         for array, items in (
-            (world.levels, levels),
-            (world.tile_shapes, tile_shapes.SHAPES),
-            (world.tile_vertices, tile_shapes.VERTICES),
+            (world.grid.levels, levels),
+            (world.tile_set.shapes, tile_shapes.SHAPES),
+            (world.tile_set.vertices, tile_shapes.VERTICES),
         ):
             array.address, array.count = ctypes.addressof(items), len(items)
-        world.edge_states.lend(tile_shapes.EDGE_STATES.reshape(-1))
-        self.rows, self.details, self.filings = (
-            np.zeros(0, kind) for kind in (Row, Detail, Filing)
+        world.tile_set.edge_states.lend(tile_shapes.EDGE_STATES.reshape(-1))
+        self.rows, self.details, self._proxies, self._places = (
+            np.zeros(0, kind) for kind in (Row, Detail, Proxy, np.int32)
         )
         self.traits = _grown(np.zeros(0, Traits), _FIRST_ROOM)
-        world.traits.lend(self.traits)
+        world.bodies.traits.lend(self.traits)
         self.used, self._traits_used = 0, 1
         self._free_rows: list[int] = []
         self._free_traits: list[int] = []
@@ -77,24 +90,29 @@ class Tables:
         if needed <= len(self.rows):
             return
         room = max(needed + _FIRST_ROOM, len(self.rows) * 5 // 4)
-        rows, details = self.rows, self.details = (
-            _grown(self.rows, room),
-            _grown(self.details, room),
+        self.rows, self.details, self._proxies, self._places = (
+            _grown(array, room) for array in (self.rows, self.details, self._proxies, self._places)
         )
-        self.filings = _grown(self.filings, room)
-        self.world.rows.lend(rows)
-        self.world.details.lend(details)
-        self.world.filings.lend(self.filings)
+        rows, bodies = self.rows, self.world.bodies
+        bodies.rows.lend(rows)
+        bodies.details.lend(self.details)
+        bodies.places.lend(self._places)
+        self.world.grid.proxies.lend(self._proxies)
         self.positions, self.velocities = (
-            rows.view(np.float64).reshape(room, -1)[:, start : start + 2] for start in (0, 2)
+            as_pairs(rows[name]) for name in ("position", "velocity")
         )
-        named = {"x": rows["position"]["x"], "y": rows["position"]["y"]}
-        named |= {"vx": rows["velocity"]["x"], "vy": rows["velocity"]["y"]}
-        self.columns: list[Any] = [
-            (named[name] if name in named else details[name]).data for name in FIELDS
-        ]
-        self._forms: Any = rows["form"].data
-        self._row_bytes, self._detail_bytes = rows.view(np.uint8).data, details.view(np.uint8).data
+        self.columns: list[Any] = [self._column(name).data for name in FIELDS]
+        split = len(Transform._names)
+        self._transform_columns, self._body_columns = self.columns[:split], self.columns[split:]
+        self._shapes: Any = rows["shape"].data
+        self._row_bytes = rows.view(np.uint8).data
+        self._detail_bytes = self.details.view(np.uint8).data
+
+    def _column(self, name: str) -> NDArray[Any]:
+        if name not in _IN_ROW:
+            return self.details[name]
+        vector, axis = _IN_ROW[name].split(".")
+        return self.rows[vector][axis]
 
     def new_row(self) -> int:
         if self._free_rows:
@@ -105,7 +123,7 @@ class Tables:
         return self.used - 1
 
     def free_row(self, row: int) -> None:
-        self.fill(row, -1, [0.0, 0.0, 0.0], None, 0, 0)
+        self.fill(row, -1, _NO_TRANSFORM, None, 0, 0)
         self.changes[row] = 1
         self._free_rows.append(row)
 
@@ -114,7 +132,7 @@ class Tables:
             return self._free_traits.pop()
         if self._traits_used == len(self.traits):
             self.traits = _grown(self.traits, 2 * len(self.traits))
-            self.world.traits.lend(self.traits)
+            self.world.bodies.traits.lend(self.traits)
         self._traits_used += 1
         return self._traits_used - 1
 
@@ -127,42 +145,33 @@ class Tables:
         entity: int,
         transform: list[Any],
         body: list[Any] | None,
-        form: int,
+        shape: int,
         traits: int,
     ) -> None:
-        """Write a whole row. `form` is an address, or 0."""
-        x, y, angle = transform
-        vx, vy, mass, spin, gravity_scale, drag, kinematic, align = body or _NO_BODY
-        _ROW_MOTION.pack_into(self._row_bytes, row * _ROW_SIZE, x, y, vx, vy)
-        self._forms[row] = form or _NO_FORM
-        _DETAIL.pack_into(
-            self._detail_bytes,
-            row * _DETAIL_SIZE,
-            *(entity, angle, mass, spin, gravity_scale, drag, traits),
-            *(form != 0, body is not None, kinematic, align),
-        )
+        """Write a whole row. `shape` is an address, or 0."""
+        values = [entity, traits, shape != 0, body is not None, *transform, *(body or _NO_BODY)]
+        _write_row(self._row_bytes, row, values)
+        _write_detail(self._detail_bytes, row, values)
+        self._shapes[row] = shape or _NO_SHAPE
 
     def read_transform(self, row: int) -> list[Any]:
-        columns = self.columns
-        return [columns[0][row], columns[1][row], columns[2][row]]
+        return [column[row] for column in self._transform_columns]
 
     def read_body(self, row: int) -> list[Any]:
-        _, _, vx, vy = _ROW_MOTION.unpack_from(self._row_bytes, row * _ROW_SIZE)
-        fields = _DETAIL.unpack_from(self._detail_bytes, row * _DETAIL_SIZE)
-        return [vx, vy, *fields[2:6], *fields[9:]]
+        return [column[row] for column in self._body_columns]
 
     def write(self, row: int, column: int, value: Any) -> None:
         """Set one of a view's fields, and note the change."""
         if row in self.maps and value != _FIXED_FOR_MAPS.get(column, value):
             raise map_error(self.maps[row], FIELDS[column], value)
         self.columns[column][row] = value
-        if column < _ANGLE:
+        if column in _TELEPORTING:
             self.changes[row] = 1
         else:
             self.changes.setdefault(row, 0)
 
     def flush(self, *, regrid: bool = False) -> None:
-        """Have the kernels take in the changes. `regrid` files everything afresh."""
+        """Have the kernels take in the changes. `regrid` inserts everything afresh."""
         if regrid:
             self.changes = dict.fromkeys(range(self.used), 0) | self.changes
         coded = [2 * row + teleported for row, teleported in self.changes.items()]
@@ -170,9 +179,18 @@ class Tables:
         self.take(np.array(coded, np.int64), regrid)
 
     def take(self, coded: NDArray[np.int64], regrid: bool = False) -> None:
-        """Have the kernels take in rows that were written in bulk, coded as `take_changes` says."""
-        self.world.changes.lend(coded)
-        kernels.rows.take_changes.run(self.address, regrid)
+        """Have the kernels take in rows that were written in bulk, coded as `Inputs` says."""
+        self.inputs.changes.lend(coded)
+        entries.take_changes.run(self.address, regrid)
+
+    def replace_contacts(self, contacts: NDArray[Any], last_dt: float) -> None:
+        self.inputs.restored.lend(contacts)
+        entries.replace_contacts.run(self.address, last_dt)
+
+
+def as_pairs(vectors: NDArray[Any]) -> NDArray[np.float64]:
+    """A view of a column of `Vec`s, with the shape (n, 2)."""
+    return vectors[:, None].view(np.float64)
 
 
 def map_error(entity: int, field: str, value: Any) -> ValueError:

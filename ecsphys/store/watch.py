@@ -33,6 +33,17 @@ _LOOK = -1  # not an entity: it only makes `changed` true
 _NOTHING: Mapping[type, Any] = {}
 
 
+@contextlib.contextmanager
+def visiting(name: str) -> Iterator[None]:
+    """Make an esper world current for a while."""
+    current = esper.current_world
+    esper.switch_world(name)
+    try:
+        yield
+    finally:
+        esper.switch_world(current)
+
+
 class Watch:
     """The esper world that was current when this was made."""
 
@@ -46,15 +57,11 @@ class Watch:
     @contextlib.contextmanager
     def visit(self) -> Iterator[bool]:
         """Make this world current for a while. It yields False if the world has been deleted."""
-        current = esper.current_world
         if esper.event_registry is self.registry or self.name not in esper.list_worlds():
             yield esper.event_registry is self.registry
             return
-        esper.switch_world(self.name)
-        try:
+        with visiting(self.name):
             yield esper.event_registry is self.registry
-        finally:
-            esper.switch_world(current)
 
     def was_cleared(self) -> bool:
         """Whether `clear_database` has run since the last `take`."""
@@ -203,46 +210,43 @@ class ScanningWatch(Watch):
         return {kind: component for kind, component in found if component is not None}
 
 
+def _try_hooks(elsewhere: str) -> bool:
+    watch = HookedWatch()
+    entity, transform = esper.create_entity(Body()), Transform()
+    told = [watch.take()]
+    esper.add_component(entity, transform)
+    told.append(watch.take())
+    watch.give(entity, contact := Contact())
+    found = watch.components(entity)[Transform] is transform
+    found &= esper.get_components(Contact, Transform) == [(entity, (contact, transform))]
+    found &= esper.get_component(Contact) == [(entity, contact)]
+    with visiting(elsewhere):
+        pass  # the hooks must outlast a switch of worlds
+    changes: list[tuple[Callable[..., object], object]] = [
+        (esper.add_component, Transform()),
+        (esper.remove_component, Body),
+        (esper.add_component, Body()),
+        (esper.try_remove_component, Body),
+        (esper.delete_entity, False),
+    ]
+    for change, argument in changes:
+        change(entity, argument)
+        told.append(watch.take())
+    gone = not watch.components(entity)
+    esper.clear_database()
+    return told == [[entity]] * 7 and found and gone and bool(watch.changed) and watch.was_cleared()
+
+
 @functools.cache
 def hooks_work() -> bool:
     """Put this version of esper through every kind of change, in a world made for that."""
     current, name = esper.current_world, "ecsphys: trying esper"
-    esper.switch_world(name)
     try:
-        watch = HookedWatch()
-        entity, transform = esper.create_entity(Body()), Transform()
-        told = [watch.take()]
-        esper.add_component(entity, transform)
-        told.append(watch.take())
-        watch.give(entity, contact := Contact())
-        found = watch.components(entity)[Transform] is transform
-        found &= esper.get_components(Contact, Transform) == [(entity, (contact, transform))]
-        found &= esper.get_component(Contact) == [(entity, contact)]
-        esper.switch_world(current)
-        esper.switch_world(name)
-        changes: list[tuple[Callable[..., object], object]] = [
-            (esper.add_component, Transform()),
-            (esper.remove_component, Body),
-            (esper.add_component, Body()),
-            (esper.try_remove_component, Body),
-            (esper.delete_entity, False),
-        ]
-        for change, argument in changes:
-            change(entity, argument)
-            told.append(watch.take())
-        gone = not watch.components(entity)
-        esper.clear_database()
-        return (
-            told == [[entity]] * 7
-            and found
-            and gone
-            and bool(watch.changed)
-            and watch.was_cleared()
-        )
+        with visiting(name):
+            return _try_hooks(current)
     except (AttributeError, KeyError, TypeError):
         return False
     finally:
-        esper.switch_world(current)
         esper.delete_world(name)
 
 

@@ -1,0 +1,139 @@
+"""Machine code for a struct's fields, and for `prefetch` and the functions on bounds."""
+
+import ctypes
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, imputils, types
+from numba.core.typing.templates import signature
+
+from ...kernels.base.memory import (
+    bounds_meet,
+    copy_bounds,
+    prefetch,
+    storage,
+)
+from .types import (
+    BOUNDS,
+    BYTE,
+    F64,
+    FLOAT32,
+    I32,
+    I64,
+    PAIR,
+    POINTER,
+    STORED,
+    StructType,
+    declare_attributes,
+    declare_for,
+    lowers,
+    numba_type,
+)
+
+
+def at(builder: Any, base: Any, offset: Any) -> Any:
+    return builder.gep(base, [I64(offset) if isinstance(offset, int) else offset], inbounds=True)
+
+
+def tagged(access: Any, name: str) -> Any:
+    """Tell LLVM that accesses with different names never alias, so that loops needn't reload."""
+    module = access.module
+    kind = module.add_metadata([name, module.add_metadata(["ecsphys"]), I64(0)])
+    access.set_metadata("tbaa", module.add_metadata([kind, kind, I64(0)]))
+    return access
+
+
+def load(builder: Any, address: Any, annotation: Any, name: str) -> Any:
+    """Read a field or item. One that is itself a struct or a table is given by its address."""
+    stored = STORED.get(storage(annotation))
+    if stored is None:
+        return address
+    pointer = builder.bitcast(address, stored.as_pointer())
+    name = FLOAT32 if isinstance(stored, ir.FloatType) else name
+    value = tagged(builder.load(pointer, align=8 if stored is PAIR else None), name)
+    if annotation is bool:
+        return builder.trunc(value, ir.IntType(1))
+    if stored is BYTE:
+        return builder.zext(value, I64)
+    if stored is I32:
+        return builder.sext(value, I64)
+    return builder.fpext(value, F64) if isinstance(stored, ir.FloatType) else value
+
+
+def store(builder: Any, address: Any, annotation: Any, name: str, value: Any) -> None:
+    """Write a field or item. A struct is copied."""
+    stored = STORED.get(storage(annotation))
+    if stored is None:
+        cgutils.raw_memmove(builder, address, value, I64(ctypes.sizeof(storage(annotation))), 1)
+        return
+    if annotation is bool:
+        value = builder.zext(value, BYTE)
+    elif stored in (BYTE, I32):
+        value = builder.trunc(value, stored)
+    elif isinstance(stored, ir.FloatType):
+        value = builder.fptrunc(value, stored)
+    pointer = builder.bitcast(address, stored.as_pointer())
+    name = FLOAT32 if isinstance(stored, ir.FloatType) else name
+    tagged(builder.store(value, pointer, align=8 if stored is PAIR else None), name)
+
+
+def _field_type(kind: StructType, name: str) -> Any:
+    fields = kind.cls.__annotations__
+    return numba_type(fields[name]) if name in fields else None
+
+
+def keep_loops_rolled(builder: Any) -> None:
+    """Most loops run two or three times. Unrolling adds mispredictions and compile time."""
+    builder.function.attributes.add("optsize")
+
+
+def _get_field(context: Any, builder: Any, kind: StructType, base: Any, name: str) -> Any:
+    keep_loops_rolled(builder)
+    address = at(builder, base, getattr(kind.cls, name).offset)
+    return load(builder, address, kind.cls.__annotations__[name], f"{kind}.{name}")
+
+
+def _set_field(context: Any, builder: Any, sig: Any, values: Any, name: str) -> None:
+    kind = sig.args[0]
+    value = context.cast(builder, values[1], sig.args[1], _field_type(kind, name))
+    address = at(builder, values[0], getattr(kind.cls, name).offset)
+    store(builder, address, kind.cls.__annotations__[name], f"{kind}.{name}", value)
+
+
+declare_attributes(StructType, _field_type)
+imputils.lower_getattr_generic(StructType)(_get_field)
+imputils.lower_setattr_generic(StructType)(_set_field)
+
+
+def _lower_prefetch(context: Any, builder: Any, sig: Any, values: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [POINTER, I32, I32, I32])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(hint, [values[0], I32(0), I32(3), I32(1)])
+
+
+declare_for(prefetch, StructType, lambda kind: signature(types.none, kind))
+lowers(prefetch, StructType)(_lower_prefetch)
+
+
+def _load_bounds(builder: Any, owner: Any) -> Any:
+    return tagged(builder.load(builder.bitcast(owner, BOUNDS.as_pointer()), align=4), FLOAT32)
+
+
+def _lower_copy_bounds(context: Any, builder: Any, sig: Any, values: Any) -> None:
+    target = builder.bitcast(values[0], BOUNDS.as_pointer())
+    tagged(builder.store(_load_bounds(builder, values[1]), target, align=4), FLOAT32)
+
+
+def _lower_bounds_meet(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    lanes = ir.VectorType(I32, 4)
+    a, b = (_load_bounds(builder, owner) for owner in values)
+    lows = builder.shuffle_vector(a, b, lanes([0, 1, 4, 5]))
+    highs = builder.shuffle_vector(a, b, lanes([6, 7, 2, 3]))
+    passed = builder.bitcast(builder.fcmp_ordered("<=", lows, highs), ir.IntType(4))
+    return builder.icmp_unsigned("==", passed, ir.IntType(4)(15))
+
+
+declare_for(bounds_meet, StructType, lambda a, b: signature(types.boolean, a, b))
+declare_for(copy_bounds, StructType, lambda target, source: signature(types.none, target, source))
+lowers(copy_bounds, StructType, StructType)(_lower_copy_bounds)
+lowers(bounds_meet, StructType, StructType)(_lower_bounds_meet)

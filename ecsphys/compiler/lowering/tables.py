@@ -1,0 +1,182 @@
+"""Machine code for arrays and tables: items, growth and loops."""
+
+import ctypes
+import operator
+from typing import Any
+
+from llvmlite import binding, ir
+from numba.core import cgutils, config, imputils, types
+from numba.core.typing import templates
+from numba.core.typing.templates import signature
+
+from ...kernels.base.memory import (
+    storage,
+)
+from .structs import at, keep_loops_rolled, load, store, tagged
+from .types import (
+    I64,
+    POINTER,
+    CursorType,
+    TableType,
+    declare_attributes,
+    declare_for,
+    lowers,
+)
+
+_COUNT, _CAPACITY = 8, 16  # byte offsets in a table's header
+_REALLOC = "ecsphys_realloc"
+binding.add_symbol(_REALLOC, ctypes.cast(ctypes.pythonapi.PyMem_RawRealloc, ctypes.c_void_p).value)
+
+
+def _count(builder: Any, kind: TableType, table: Any) -> Any:
+    keep_loops_rolled(builder)
+    return load(builder, at(builder, table, _COUNT), int, f"{kind}.count")
+
+
+def _item(context: Any, builder: Any, kind: TableType, table: Any, index: Any) -> Any:
+    if config.BOUNDSCHECK:
+        with cgutils.if_unlikely(
+            builder, builder.icmp_unsigned(">=", index, _count(builder, kind, table))
+        ):
+            context.call_conv.return_user_exc(builder, IndexError, (f"index outside {kind}",))
+    base = tagged(builder.load(builder.bitcast(table, POINTER.as_pointer())), "address")
+    return at(builder, base, builder.mul(index, I64(ctypes.sizeof(storage(kind.item)))))
+
+
+def _resize(context: Any, builder: Any, kind: TableType, table: Any, count: Any) -> None:
+    capacity = at(builder, table, _CAPACITY)
+    with cgutils.if_unlikely(
+        builder, builder.icmp_signed(">", count, load(builder, capacity, int, "capacity"))
+    ):
+        room = builder.add(builder.add(count, builder.lshr(count, I64(3))), I64(16))
+        size = builder.mul(room, I64(ctypes.sizeof(storage(kind.item))))
+        realloc = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(POINTER, [POINTER, I64]), _REALLOC
+        )
+        base = builder.bitcast(table, POINTER.as_pointer())
+        moved = builder.call(realloc, [builder.load(base), size])
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, moved)):
+            context.call_conv.return_user_exc(builder, MemoryError, ("ecsphys is out of memory",))
+        builder.store(moved, base)
+        store(builder, capacity, int, "capacity", room)
+    store(builder, at(builder, table, _COUNT), int, f"{kind}.count", count)
+
+
+def _push(context: Any, builder: Any, kind: TableType, table: Any) -> Any:
+    index = _count(builder, kind, table)
+    _resize(context, builder, kind, table, builder.add(index, I64(1)))
+    return _item(context, builder, kind, table, index)
+
+
+def _method_type(kind: TableType, name: str) -> Any:
+    shapes = {
+        "push": (kind.value,),
+        "append": (types.none, kind.value),
+        "resize": (types.none, types.int64),
+        "swap": (types.none, kind),
+        "clear": (types.none,),
+    }
+    if not kind.grows or name not in shapes:
+        return None
+    members = {"key": f"ecsphys.{name}", "cases": [signature(*shapes[name], recvr=kind)]}
+    return types.BoundFunction(type("Method", (templates.ConcreteTemplate,), members), kind)
+
+
+declare_attributes(TableType, _method_type)
+declare_for(len, TableType, lambda kind: signature(types.int64, kind))
+declare_for(operator.getitem, TableType, lambda kind, _: signature(kind.value, kind, types.int64))
+declare_for(
+    operator.setitem,
+    TableType,
+    lambda kind, *_: signature(types.none, kind, types.int64, kind.value),
+)
+
+
+@lowers(len, TableType)
+def _lower_len(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    return _count(builder, sig.args[0], values[0])
+
+
+@lowers(operator.getitem, TableType, types.int64)
+def _lower_get(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    return load(
+        builder,
+        _item(context, builder, sig.args[0], *values),
+        sig.args[0].item,
+        sig.args[0].item_name,
+    )
+
+
+@lowers(operator.setitem, TableType, types.int64, types.Any)
+def _lower_set(context: Any, builder: Any, sig: Any, values: Any) -> None:
+    store(
+        builder,
+        _item(context, builder, sig.args[0], *values[:2]),
+        sig.args[0].item,
+        sig.args[0].item_name,
+        values[2],
+    )
+
+
+@lowers("ecsphys.push", TableType)
+def _lower_push(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    return _push(context, builder, sig.args[0], values[0])
+
+
+@lowers("ecsphys.append", TableType, types.Any)
+def _lower_append(context: Any, builder: Any, sig: Any, values: Any) -> None:
+    store(
+        builder,
+        _push(context, builder, sig.args[0], values[0]),
+        sig.args[0].item,
+        sig.args[0].item_name,
+        values[1],
+    )
+
+
+@lowers("ecsphys.resize", TableType, types.int64)
+def _lower_resize(context: Any, builder: Any, sig: Any, values: Any) -> None:
+    _resize(context, builder, sig.args[0], *values)
+
+
+@lowers("ecsphys.swap", TableType, TableType)
+def _lower_swap(context: Any, builder: Any, sig: Any, values: Any) -> None:
+    first, second = (builder.bitcast(table, ir.ArrayType(I64, 3).as_pointer()) for table in values)
+    header = builder.load(first)
+    builder.store(builder.load(second), first)
+    builder.store(header, second)
+
+
+@lowers("ecsphys.clear", TableType)
+def _lower_clear(context: Any, builder: Any, sig: Any, values: Any) -> None:
+    store(builder, at(builder, values[0], _COUNT), int, f"{sig.args[0]}.count", I64(0))
+
+
+@lowers("getiter", TableType)
+def _lower_iter(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    """A loop runs over the items that the table had when it began."""
+    cursor = context.make_helper(builder, sig.return_type)
+    cursor.table, cursor.count = values[0], _count(builder, sig.args[0], values[0])
+    cursor.index = cgutils.alloca_once_value(builder, I64(0))
+    return cursor._getvalue()
+
+
+def _lower_next(context: Any, builder: Any, sig: Any, values: Any, result: Any) -> None:
+    kind = sig.args[0].table
+    cursor = context.make_helper(builder, sig.args[0], values[0])
+    index = builder.load(cursor.index)
+    more = builder.icmp_signed("<", index, cursor.count)
+    result.set_valid(more)
+    with builder.if_then(more):
+        result.yield_(
+            load(
+                builder,
+                _item(context, builder, kind, cursor.table, index),
+                kind.item,
+                kind.item_name,
+            )
+        )
+        builder.store(builder.add(index, I64(1)), cursor.index)
+
+
+lowers("iternext", CursorType)(imputils.iternext_impl(imputils.RefType.UNTRACKED)(_lower_next))

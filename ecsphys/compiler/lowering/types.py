@@ -1,0 +1,139 @@
+"""The Numba types of vectors, structs and tables, and the helpers that register things."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Annotated, Any, get_args, get_origin
+
+from llvmlite import ir
+from numba.core import imputils, types
+from numba.core.datamodel import models, register_default
+from numba.core.pythonapi import NativeValue, unbox
+from numba.core.typing import templates
+
+from ...kernels.base.memory import (
+    Array,
+    Struct,
+    Table,
+    Vec,
+    storage,
+)
+
+BYTE, I32, I64, F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
+POINTER = BYTE.as_pointer()
+PAIR = ir.VectorType(F64, 2)
+BOUNDS = ir.VectorType(ir.FloatType(), 4)
+FLOAT32 = "any Float32"  # one name for them all, since bounds are also read four at a time
+STORED: dict[Any, Any] = {
+    ctypes.c_bool: BYTE,
+    ctypes.c_uint8: BYTE,
+    ctypes.c_int32: I32,
+    ctypes.c_int64: I64,
+    ctypes.c_float: ir.FloatType(),
+    ctypes.c_double: F64,
+    ctypes.c_size_t: POINTER,
+    Vec: PAIR,
+}
+
+
+class VecType(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("ecsphys.Vec")
+
+
+class StructType(types.Type):  # type: ignore[misc]
+    def __init__(self, cls: type[Struct]) -> None:
+        self.cls = cls
+        super().__init__(f"ecsphys.{cls.__name__}")
+
+
+class TableType(types.IterableType):  # type: ignore[misc]
+    def __init__(self, item: Any, grows: bool) -> None:
+        self.item, self.grows = item, grows
+        self.value = numba_type(item)
+        kind = "Table" if grows else "Array"
+        self.item_name = f"{self.value} as {storage(item).__name__}"
+        super().__init__(f"ecsphys.{kind}[{self.item_name}]")
+
+    @property
+    def iterator_type(self) -> "CursorType":
+        return CursorType(self)
+
+
+class CursorType(types.SimpleIteratorType):  # type: ignore[misc]
+    def __init__(self, table: TableType) -> None:
+        self.table = table
+        super().__init__(f"iter({table})", table.value)
+
+
+VEC = VecType()
+_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none, Vec: VEC}
+
+
+def numba_type(annotation: Any) -> Any:
+    """The type that a kernel sees for a value with this annotation."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return numba_type(arguments[0])
+    if origin in (Array, Table):
+        return TableType(arguments[0], origin is Table)
+    if origin is tuple:
+        return types.BaseTuple.from_types([numba_type(part) for part in arguments])
+    if annotation in _SCALARS:
+        return _SCALARS[annotation]
+    if issubclass(annotation, Struct):
+        return StructType(annotation)
+    fields = [numba_type(part) for part in annotation.__annotations__.values()]
+    return types.BaseTuple.from_types(fields, annotation)
+
+
+class VecModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, dmm: Any, kind: VecType) -> None:
+        super().__init__(dmm, kind, PAIR)
+
+
+register_default(VecType)(VecModel)
+register_default(StructType)(models.OpaqueModel)
+register_default(TableType)(models.OpaqueModel)
+
+
+class CursorModel(models.StructModel):  # type: ignore[misc]
+    def __init__(self, dmm: Any, kind: CursorType) -> None:
+        members = [
+            ("table", kind.table),
+            ("count", types.int64),
+            ("index", types.EphemeralPointer(types.int64)),
+        ]
+        super().__init__(dmm, kind, members)
+
+
+register_default(CursorType)(CursorModel)
+
+
+def _unbox_address(kind: StructType, address: Any, c: Any) -> Any:
+    return NativeValue(c.pyapi.long_as_voidptr(address))
+
+
+unbox(StructType)(_unbox_address)
+
+
+def lowers(*key: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    return imputils.lower_builtin(*key)  # type: ignore[no-any-return]
+
+
+def declare(function: Any, *cases: Any) -> None:
+    """Let kernels call `function` with these signatures."""
+    template = type("Declared", (templates.ConcreteTemplate,), {"key": function, "cases": cases})
+    templates.infer_global(function, types.Function(template))
+
+
+def declare_for(function: Any, first: type, typer: Callable[..., Any]) -> None:
+    def generic(self: Any, arguments: Any, keywords: Any) -> Any:
+        return typer(*arguments) if isinstance(arguments[0], first) else None
+
+    template = type("Generic", (templates.AbstractTemplate,), {"key": function, "generic": generic})
+    templates.infer_global(function, types.Function(template))
+
+
+def declare_attributes(owner: Any, resolve: Callable[[Any, str], Any]) -> None:
+    members = {"key": owner, "generic_resolve": staticmethod(resolve)}
+    templates.infer_getattr(type("Attributes", (templates.AttributeTemplate,), members))

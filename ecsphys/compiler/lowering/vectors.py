@@ -1,0 +1,49 @@
+"""Machine code for `Vec`."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import imputils, types
+from numba.core.typing.templates import signature
+from numba.core.typing.typeof import typeof_impl
+
+from ...kernels.base.memory import (
+    Vec,
+    lower,
+    upper,
+)
+from .types import F64, I32, PAIR, VEC, VecType, declare, declare_attributes, lowers
+
+
+def _pair(builder: Any, x: Any, y: Any) -> Any:
+    half = builder.insert_element(ir.Constant(PAIR, ir.Undefined), x, I32(0))
+    return builder.insert_element(half, y, I32(1))
+
+
+def _define(function: Any, sig: Any, emit: Callable[..., Any]) -> None:
+    declare(function, sig)
+    lowers(function, *sig.args)(lambda context, builder, _, values: emit(builder, *values))
+
+
+def _coordinate(context: Any, builder: Any, kind: VecType, value: Any, name: str) -> Any:
+    return builder.extract_element(value, I32("xy".index(name)))
+
+
+_SUM, _SCALE = signature(VEC, VEC, VEC), signature(VEC, VEC, types.float64)
+_define(Vec, signature(VEC, types.float64, types.float64), _pair)
+_define(operator.neg, signature(VEC, VEC), lambda b, v: b.fneg(v))
+_define(operator.truediv, _SCALE, lambda b, v, k: b.fdiv(v, _pair(b, k, k)))
+for _operator in (operator.add, operator.iadd):
+    _define(_operator, _SUM, lambda b, u, v: b.fadd(u, v))
+for _operator in (operator.sub, operator.isub):
+    _define(_operator, _SUM, lambda b, u, v: b.fsub(u, v))
+for _operator in (operator.mul, operator.imul):
+    _define(_operator, _SCALE, lambda b, v, k: b.fmul(v, _pair(b, k, k)))
+_define(lower, _SUM, lambda b, u, v: b.select(b.fcmp_ordered("<", u, v), u, v))
+_define(upper, _SUM, lambda b, u, v: b.select(b.fcmp_ordered(">", u, v), u, v))
+declare_attributes(VEC, lambda kind, name: types.float64 if name in ("x", "y") else None)
+imputils.lower_getattr_generic(VecType)(_coordinate)
+typeof_impl.register(Vec)(lambda value, c: VEC)
+imputils.lower_constant(VecType)(lambda context, b, kind, v: PAIR([F64(v.x), F64(v.y)]))

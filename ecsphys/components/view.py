@@ -1,0 +1,109 @@
+"""The base of `Transform` and `Body`.
+
+Copying them in and out of the arrays would cost more than the whole step. So while one is attached
+to an entity that the plugin knows, it is a view of that entity's row. Before and after, it holds
+its values in a list.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, TypeVar, dataclass_transform
+
+from .base import Component
+
+FIELDS: list[str] = []
+"""The fields of all the views, in the order of their columns."""
+
+
+class Columns(Protocol):
+    """The arrays behind attached views."""
+
+    columns: list[Any]
+    """One for each of `FIELDS`, indexed by row."""
+
+    def write(self, row: int, column: int, value: Any) -> None:
+        """Set a field that other data depends on."""
+
+
+class View(Component):
+    __slots__ = ("_row", "_table")
+    _table: Columns | None
+    _row: Any  # the row's index, or the values themselves
+
+
+V = TypeVar("V", bound=View)
+
+
+class _Field(NamedTuple):
+    check: Callable[[str, Any], Any]
+    doc: str
+    default: Any
+    kw_only: bool
+    plain: bool
+
+
+def field(
+    check: Callable[[str, Any], Any],
+    doc: str,
+    *,
+    default: Any,
+    kw_only: bool = False,
+    plain: bool = False,
+) -> Any:
+    """Declare a field of a view. Nothing is derived from a `plain` one, so a write tells nobody."""
+    return _Field(check, doc, default, kw_only, plain)
+
+
+def _attribute(label: str, declared: _Field, own: int, column: int) -> property:
+    check, plain = declared.check, declared.plain
+
+    def read(self: View) -> Any:
+        table = self._table
+        return self._row[own] if table is None else table.columns[column][self._row]
+
+    def write(self: View, value: Any) -> None:
+        table = self._table
+        if table is None:
+            self._row[own] = check(label, value)
+        elif plain:
+            table.columns[column][self._row] = check(label, value)
+        else:
+            table.write(self._row, column, check(label, value))
+
+    return property(read, write, doc=declared.doc)
+
+
+def _constructor(cls: type[View], fields: dict[str, _Field]) -> Any:
+    """Written out as source, as a dataclass's is: a loop over the fields would slow each spawn."""
+    parameters = [f"{name}={each.default!r}" for name, each in fields.items()]
+    if (positional := sum(not each.kw_only for each in fields.values())) < len(fields):
+        parameters.insert(positional, "*")
+    values = ", ".join(f"check_{name}('{cls.__name__}.{name}', {name})" for name in fields)
+    scope: dict[str, Any] = {f"check_{name}": each.check for name, each in fields.items()}
+    exec(
+        f"def __init__(self, {', '.join(parameters)}):\n"
+        f"    self._table, self._row = None, [{values}]\n",
+        scope,
+    )
+    constructor = scope["__init__"]
+    constructor.__qualname__ = f"{cls.__name__}.__init__"
+    constructor.__annotations__ = {name: cls.__annotations__[name] for name in fields}
+    return constructor
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+def view(cls: type[V]) -> type[V]:
+    """Make a view's constructor, attributes and stored state from its fields."""
+    fields = {name: each for name, each in vars(cls).items() if isinstance(each, _Field)}
+    for own, (name, declared) in enumerate(fields.items()):
+        setattr(cls, name, _attribute(f"{cls.__name__}.{name}", declared, own, len(FIELDS)))
+        FIELDS.append(name)
+    made = {
+        "__init__": _constructor(cls, fields),
+        "__match_args__": tuple(name for name, each in fields.items() if not each.kw_only),
+        # Pickles name the public path.
+        "__module__": "ecsphys",
+        "_names": tuple(fields),
+    }
+    for name, value in made.items():
+        setattr(cls, name, value)
+    return cls

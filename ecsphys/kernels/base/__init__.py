@@ -1,0 +1,1 @@
+"""What kernels are written in: vectors, structs, tables, tolerances and the decorators."""

@@ -1,0 +1,59 @@
+"""The limits of a world, and the budgets that bound the work of a step."""
+
+import math
+
+# Limits. docs/reference.md lists them for users.
+
+MAX_COORDINATE = 1e9
+MAX_SPEED = 1e7
+MIN_SIZE = 1e-3
+MIN_DT = 1e-9
+"""A shorter step counts as one of no length: the solver divides by it."""
+
+MAX_VERTICES = 1024
+MAX_PIECES = 1024
+MAX_MAP_CELLS = 1 << 28
+MAX_CELLS_UNDER = 1 << 24
+"""Cells of one map under the bounds of one shape."""
+
+MAX_PIECES_MET = 1 << 17
+"""Solid tiles and convex pieces that one shape touches."""
+
+MAX_EXPONENT = 700.0
+"""The exponential of more would overflow."""
+
+FAR = math.inf
+
+# Budgets
+
+MAX_SLIDES = 64
+"""Bounces and slides of one body in one step. It rests for what is left of the step."""
+
+MAX_RETRIES = 4
+"""Halvings of a character's stride that ends on ground too steep to stand on."""
+
+MAX_NEWTON_STEPS = 60
+"""Of one cast between two pieces."""
+
+MAX_CURVES = 192
+MAX_PIECE_PAIRS = 1024
+"""Past these two, the search for the shortest way out gives way to a march."""
+
+MARCH_DIRECTIONS = 16
+
+SENSOR_PIECE_PAIRS, SENSOR_DIRECTIONS = 128, 4
+"""Bodies stay deep in sensor maps, such as water, so there the march is sooner and rougher."""
+
+MAX_STRIPS = 1 << 20
+"""How many tiles a cast follows a wrapped map for, beyond the map's own size."""
+
+MAX_ROOM_CELLS = 256
+"""The most cells round a body that the short cut for plain tiles looks at."""
+
+CALM_PASSES = 2
+"""The solver's last passes over velocities, which don't overshoot."""
+
+POSITION_PASSES = 3
+
+MASS_RATIO_BUDGET = 20_000
+"""The extra passes for high mass ratios times the constraints in them, in one round."""

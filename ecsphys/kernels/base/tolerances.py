@@ -1,0 +1,183 @@
+"""Every tolerance: each number that decides when two things count as the same, or as touching.
+
+Lengths are in pixels. An *epsilon* is `Probe.tolerance`: EPSILON, or more far from the origin.
+"""
+
+# Rounding
+
+EPSILON = 1e-8
+"""An overlap no deeper than this is a touch."""
+
+EPSILON_PER_PIXEL = 1e-15
+"""Far from the origin, rounding outgrows EPSILON. This share of the distance replaces it."""
+
+ROUNDING = 2.0
+"""Epsilons by which two ways of working out one depth may differ."""
+
+FLAT = 1e-6
+"""A vertex this close to a shape's extreme is part of its leading face."""
+
+SAME_NORMAL = 1.0 - 1e-6
+"""Normals whose dot product is above this are one normal."""
+
+SAME_ANGLE = 1e-9
+"""An angle, sine or cosine that differs from another by less than this is the same."""
+
+SAME_SPEED = 1e-9
+"""So is a speed, in pixels a second or as a share of a larger one."""
+
+SAME_POINT = 1e-9
+"""So is a point or a length."""
+
+NO_TIME = 1e-12
+"""A smaller share of a step is not worth a sweep."""
+
+FLOAT32_ERROR = 1.2e-7
+"""Bounds are kept as 32-bit floats, widened by this share to make up for it."""
+
+LOOSE_FIT = 0.999
+"""The share of a loose cell that a shape may fill, so that rounding never hides a neighbour."""
+
+LEVEL_PATH = 1e-200
+"""A path that rises less than this is level: dividing by its rise could overflow."""
+
+# Ties
+
+VERTEX_AXIS_BIAS = 1e-4
+"""Epsilons by which the axis through two vertices must beat a face's normal."""
+
+UPWARD_BIAS = 0.01
+"""Epsilons by which an upward depenetration beats an equal one."""
+
+SAME_CURVE = 0.01
+"""Two curves of the depenetration search are one if they differ by fewer epsilons."""
+
+TIE_BREAK_X, TIE_BREAK_Y = 0.31, 0.17
+"""Epsilons by which a cast is moved aside. Paths in games often run exactly through a seam."""
+
+PARTING_SHIFT = 1e-12
+"""How far apart two shapes on one spot are taken to be, to give them a normal."""
+
+# Contacts
+
+MARGIN = 0.25
+"""Shapes this close are given to the solver, so a pile keeps its impulses from step to step."""
+
+REST_GAP = 0.05
+"""A contact that has begun lasts until the gap is wider than this."""
+
+SAME_SURFACE = 0.7
+"""A contact continues last step's if the dot product of their normals is above this."""
+
+PRESS_DEPTH = 1e-4
+"""How far a body is pressed into a surface to learn whether that surface is really in its way."""
+
+GATHER_MARGIN = 1.25
+"""Pieces this near a body are placed at first. It covers the way out of a resting overlap."""
+
+ONE_WAY_SLOP = 0.1
+"""A body that began the step deeper than this in a one-way shape is passing through it."""
+
+ONE_WAY_UP = 0.1
+"""A one-way shape blocks along normals whose dot product with its up is above this."""
+
+ONE_WAY_LEAVING = 1e-6
+"""A body that rises from a one-way shape by more than this in a step is not held by it."""
+
+# Depenetration
+
+SQUEEZE_DEPTHS = 4.0
+"""The longest way out from under a kinematic body, as a multiple of the overlap."""
+
+SQUEEZE_SHARE = 0.5
+"""The share of a slow move by which that way out may cut through a static shape."""
+
+MARCH_STRIDE = 1.0
+"""The shortest stride of a march out of a deep overlap."""
+
+MARCH_PRECISION = 0.25
+"""Epsilons within which that march finds the surface."""
+
+# Sweeps
+
+CAST_DEPTH = 4.0
+"""A cast must go this many epsilons into a shape to hit it, so it glides over flush seams."""
+
+CAST_PRECISION = 0.02
+"""Epsilons within which a cast has reached that depth."""
+
+CAST_PADDING = 8.0
+"""Epsilons, beyond FLAT, that a sweep adds to the bounds that it searches."""
+
+SWEPT_GAP = 16.0
+"""A sweep that stopped fewer epsilons than this from a surface has left the body touching it."""
+
+PRESSED = 0.5
+"""A sweep pressed a body on a surface if that much of its normal is in the normals it met."""
+
+SLOW_SHARE = 0.8
+"""A body that moves under this share of half its thickness can't get its middle past a wall."""
+
+ARC_STEP = 0.2
+"""The widest angle of a concave arc that a swept body follows in one chord."""
+
+GRAZING = 1e-3
+"""A body that meets a concave arc at a smaller sine is following it, and doesn't bounce."""
+
+WEDGED_MOVE = 1e-6
+"""A body that gets no further than this between two surfaces is wedged."""
+
+WEDGE_COSINE = 0.5
+"""Two surfaces form a wedge if the dot product of their normals is below this."""
+
+CRUSH_SINE = 0.2
+"""Two closing surfaces at an angle with a smaller sine crush a body, and don't squirt it out."""
+
+# Characters and aligned bodies
+
+STANDING = 0.3
+"""An aligned body stands on a surface whose normal has this much of gravity's up in it."""
+
+ALIGN_REACH = 0.25
+"""It looks for that surface within this share of its own diagonal."""
+
+CEILING = -0.7
+"""A normal with less of up in it than this is a ceiling's, not a wall's."""
+
+DROP = 1.0
+"""How far `drop_through` sinks a character into its floor. It must exceed ONE_WAY_SLOP."""
+
+MIN_STEP = 0.2
+"""Characters step over this much whatever their `step_height`, so sloppy seams don't stop them."""
+
+MAX_GRADIENT = 100.0
+"""The steepest floor that a character is snapped down to, as rise over run."""
+
+MIN_REDIRECTION = 0.1
+"""The least cosine by which an overlap is divided when a character's normal replaces its own."""
+
+# The solver
+
+RESTING_STEPS = 3.0
+"""A hit slower than this many steps of gravity doesn't bounce."""
+
+ARC_STRAY = 0.25
+"""The share of its path's radius that a body is taken to have strayed from an arc, at most."""
+
+SAME_SIDE = 0.5
+"""Two circles keep their normal of the step's start if its dot product with today's is above."""
+
+OVER_RELAXATION = 1.7
+"""Resting contacts overshoot by this in early passes, which damps the swaying of deep piles."""
+
+CROWD_RELIEF = 0.2
+"""The share of its overlap that a body in a crowd sheds in a step. More makes a pile boil."""
+
+CROWD_MEMORY = 0.8
+"""The share of last step's pushes that a crowd starts from, so that deep piles spread out."""
+
+HIGH_MASS_RATIO = 8.0
+"""Contacts of a body this much lighter than a neighbour get extra passes of the solver."""
+
+MAX_WARM_SCALE = 32.0
+"""The most that a longer step scales last step's impulses by: impacts don't grow with it."""

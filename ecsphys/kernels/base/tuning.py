@@ -1,0 +1,46 @@
+"""Numbers that were measured on the benchmark's scenes. They trade time against time."""
+
+LOOK_AHEAD = 12
+"""How many turns ahead a loop asks for the memory that it will need."""
+
+CACHED_ENTRIES = 40_000
+"""About how many grid entries a core's own cache holds."""
+
+SHORT_MOVE = 6.0
+"""A fast body's bounds cover all of a move this short, and it is swept only if they make a pair."""
+
+LONG_MOVE = 64.0
+"""The bounds of a longer move cover much that it misses, so it is swept without a look at them."""
+
+MAX_SPAN = 64
+"""The most cells that the regular grid inserts one shape in. A larger one goes up a level."""
+
+LEVEL_GROWTH = 4.0
+"""From one level's cells to the next's."""
+
+FIRST_TIER_ROWS, TIER_GROWTH = 32, 32
+
+REGULAR_CELL, LOOSE_CELL = 3.0, 1.05
+"""The automatic cell size, in typical shapes."""
+
+CELL_SAMPLES = 32
+"""How many shapes it is fitted to."""
+
+REGULAR_CROWDING, LOOSE_CROWDING = (0.45, 0.9), (0.04, 0.35)
+"""Below this range of `crowding` the automatic cells are doubled, and above it halved."""
+
+ADAPTING_ROWS, MAX_DOUBLINGS = 256, 4
+
+SPARSE_STRIDE = 1.3
+"""The stride of a level with far more cells than buckets, in square roots of the buckets."""
+
+SEARCH_COST = 8.0
+"""Of one search of a level, in entries read."""
+
+UNFILTERED_PAIRS = 4096
+"""Pairs that may pile up before the layers thin them out."""
+
+REGULAR_WINDOW, LOOSE_WINDOW = 1.2, 3.5
+"""The first stretch of its path that a sweep searches, in cells."""
+
+INSERTION_SORT_ITEMS = 24

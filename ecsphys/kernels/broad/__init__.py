@@ -1,0 +1,1 @@
+"""The grids, and the pairs that they find."""

@@ -1,0 +1,137 @@
+"""Fills grid layers: picks a cell size, and puts each row on the finest level that it fits.
+
+Whatever changes between two rebuilds, such as a static shape that is added or a body that spawns
+between two queries, goes on the smallest of a few tiers that has room for it and the tiers below.
+So a change costs a little work on average, however large the world is.
+"""
+
+import math
+
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
+from ..base.memory import Int32, Table, lower, upper
+from ..base.tolerances import LOOSE_FIT
+from ..base.tuning import (
+    ADAPTING_ROWS,
+    CELL_SAMPLES,
+    FIRST_TIER_ROWS,
+    LEVEL_GROWTH,
+    LOOSE_CELL,
+    LOOSE_CROWDING,
+    MAX_DOUBLINGS,
+    MAX_SPAN,
+    REGULAR_CELL,
+    REGULAR_CROWDING,
+    TIER_GROWTH,
+)
+from ..base.vectors import both
+from ..state.grid import DYNAMIC_LAYER, LEVELS, NO_LAYER, TIERS, Proxy
+from ..state.world import World
+from .level import build_level, crowding
+from .proxies import high_of, low_of
+
+
+@inline
+def _extent(proxy: Proxy) -> float:
+    return max(proxy.right - proxy.left, proxy.top - proxy.bottom)
+
+
+@inline
+def _cell_size(world: World, grid_layer: int, rows: Table[Int32]) -> float:
+    """The finest cell: the config's, or one fitted to the small end of a sample of the shapes."""
+    if world.settings.cell_size > 0.0:
+        return world.settings.cell_size
+    step, proxies = len(rows) // CELL_SAMPLES + 1, world.grid.proxies
+    inverse_sum = samples = 0.0
+    for index in range(0, len(rows), step):
+        inverse_sum += 1.0 / _extent(proxies[rows[index]])
+        samples += 1.0
+    typical = 0.0
+    for index in range(0, len(rows), step):
+        extent = _extent(proxies[rows[index]])
+        if extent <= 2.0 * samples / inverse_sum:
+            typical = max(typical, extent)
+    typical *= LOOSE_CELL if world.settings.loose else REGULAR_CELL
+    # Rounding up to an eighth of an octave keeps the cells still while shapes turn.
+    octaves = math.ceil(8.0 * math.log2(typical)) / 8.0
+    return math.pow(2.0, octaves + (world.grid.doublings if grid_layer == DYNAMIC_LAYER else 0))
+
+
+@inline
+def adapt_cells(world: World) -> None:
+    """Double nearly empty cells, which brings more shapes onto one level, and halve full ones."""
+    grid = world.grid
+    level = grid.levels[DYNAMIC_LAYER * LEVELS]
+    if len(level.rows) < ADAPTING_ROWS:
+        grid.doublings = 0
+        return
+    least, most = LOOSE_CROWDING if world.settings.loose else REGULAR_CROWDING
+    found = crowding(level)
+    grid.doublings = min(max(grid.doublings + (found < least) - (found > most), 0), MAX_DOUBLINGS)
+
+
+@inline
+def _fits(world: World, proxy: Proxy, size: float) -> bool:
+    width, height = proxy.right - proxy.left, proxy.top - proxy.bottom
+    if world.settings.loose:
+        return max(width, height) <= size * LOOSE_FIT
+    return (width + 2.0 * size) * (height + 2.0 * size) <= MAX_SPAN * size * size
+
+
+@kernel
+def empty_layer(world: World, grid_layer: int) -> None:
+    live, kept = world.grid.live, 0
+    for level in live:
+        if level.grid_layer == grid_layer:
+            level.rows.clear()
+        else:
+            live[kept] = level
+            kept += 1
+    live.resize(kept)
+
+
+@kernel
+def fill_layer(world: World, grid_layer: int, rows: Table[Int32]) -> None:
+    """Make these rows all that a grid layer holds."""
+    empty_layer(world, grid_layer)
+    if len(rows) == 0:
+        return
+    grid, finest = world.grid, _cell_size(world, grid_layer, rows)
+    first_live = len(grid.live)
+    for index in rows:
+        proxy = grid.proxies[index]
+        number, size = 0, finest
+        while number < LEVELS - 1 and not _fits(world, proxy, size):
+            number, size = number + 1, size * LEVEL_GROWTH
+        proxy.grid_layer, proxy.level = grid_layer, number
+        level = grid.levels[grid_layer * LEVELS + number]
+        if len(level.rows) == 0:
+            level.grid_layer, level.size, level.scale = grid_layer, size, 1.0 / size
+            level.low, level.high = both(FAR), both(-FAR)
+            grid.live.append(level)
+        level.rows.append(index)
+        level.low, level.high = lower(level.low, low_of(proxy)), upper(level.high, high_of(proxy))
+    for number in range(first_live, len(grid.live)):
+        build_level(world, grid.live[number])
+
+
+@kernel
+def insert_batch(world: World, first_tier: int) -> None:
+    """Insert the rows in `grid.batch`, whose bounds are new, on a family of tiers."""
+    grid, batch = world.grid, world.grid.batch
+    if len(batch) == 0:
+        return
+    for index in batch:
+        grid.proxies[index].grid_layer = NO_LAYER
+    tier, room = first_tier, FIRST_TIER_ROWS
+    while True:
+        for level in grid.live:
+            if level.grid_layer == tier:
+                for index in level.rows:
+                    if grid.proxies[index].grid_layer == tier:
+                        batch.append(index)
+        if len(batch) <= room or tier == first_tier + TIERS - 1:
+            break
+        empty_layer(world, tier)
+        tier, room = tier + 1, room * TIER_GROWTH
+    fill_layer(world, tier, batch)

@@ -1,0 +1,155 @@
+"""Finds the rows in some bounds, or along a path. Each fills a table that its caller owns."""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Int32, Table, Vec, lower, prefetch, upper
+from ..base.tolerances import LEVEL_PATH
+from ..base.vectors import ZERO, both, boxes_meet, cross
+from ..state.grid import GridEntry, GridLevel
+from ..state.rows import detail_of, row_of
+from ..state.world import World
+from .level import (
+    COLUMN_BITS,
+    FIRST_CELL,
+    FIRST_COLUMN,
+    FIRST_ROW,
+    ROW_BITS,
+    TAG_BITS,
+    bucket_of,
+    cell,
+    tag_of,
+)
+
+
+@inline
+def _entry_meets(entry: GridEntry, low: Vec, high: Vec) -> bool:
+    return boxes_meet(Vec(entry.left, entry.bottom), Vec(entry.right, entry.top), low, high)
+
+
+@inline
+def cells_under(level: GridLevel, low: Vec, high: Vec) -> float:
+    """About how many buckets or entries a search of these bounds reads."""
+    span = (lower(high, level.high) - upper(low, level.low)) * level.scale
+    return min((span.x + 2.0) * (span.y + 2.0), float(level.count))
+
+
+@kernel
+def find_in_level(world: World, level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) -> None:
+    """Add to `found`, once each, the rows whose bounds meet these."""
+    inner_low = upper(low - both(level.slack), level.low)
+    inner_high = lower(high + both(level.slack), level.high)
+    left, right = cell(level, inner_low.x), cell(level, inner_high.x)
+    bottom, top = cell(level, inner_low.y), cell(level, inner_high.y)
+    first = count = len(found)
+    if right - left > level.stride or 2 * (top - bottom + 1) > min(level.count, TAG_BITS):
+        for index in range(level.count):
+            entry = level.entries[index]
+            if _entry_meets(entry, low, high) and entry.tag & FIRST_CELL == FIRST_CELL:
+                found.append(entry.row)
+    elif left <= right:
+        for y in range(bottom, top + 1):
+            bucket, tag = bucket_of(level, left, y), tag_of(left, y)
+            start, stop = level.starts[bucket], level.starts[bucket + right - left + 1]
+            found.resize(count + stop - start)
+            for index in range(start, stop):
+                entry = level.entries[index]
+                differs = entry.tag ^ tag
+                found[count] = entry.row
+                count += (
+                    _entry_meets(entry, low, high)
+                    & (differs & ROW_BITS == 0)
+                    & ((entry.tag & FIRST_ROW != 0) | (y == bottom))
+                    & ((entry.tag & FIRST_COLUMN != 0) | (differs & COLUMN_BITS == 0))
+                )
+        found.resize(count)
+    count = first
+    for index in range(first, len(found)):
+        found[count] = found[index]
+        count += world.grid.proxies[found[index]].grid_layer == level.grid_layer
+    found.resize(count)
+
+
+@inline
+def find_in_bounds(
+    world: World, grid_layers: int, low: Vec, high: Vec, found: Table[Int32]
+) -> None:
+    """Make `found` the rows on some grid layers whose bounds meet these, in no order."""
+    found.clear()
+    for level in world.grid.live:
+        if grid_layers >> level.grid_layer & 1 and boxes_meet(low, high, level.low, level.high):
+            find_in_level(world, level, low, high, found)
+
+
+@inline
+def _take_crossed(
+    level: GridLevel, first: int, stop: int, start: Vec, delta: Vec, half: Vec, found: Table[Int32]
+) -> None:
+    """Find the entries whose bounds are not wholly to one side of the path, or beyond its ends."""
+    middle, run = start + delta * 0.5, upper(delta, -delta)
+    extent, count = run * 0.5 + half, len(found)
+    found.resize(count + stop - first)
+    for index in range(first, stop):
+        entry = level.entries[index]
+        low = Vec(entry.left, entry.bottom) - middle
+        high = Vec(entry.right, entry.top) - middle
+        size = high - low + half * 2.0
+        beside = abs(cross(low + high, delta)) > size.x * run.y + size.y * run.x
+        found[count] = entry.row
+        count += boxes_meet(low, high, -extent, extent) & (not beside)
+    found.resize(count)
+
+
+@inline
+def _walk_cells(level: GridLevel, start: Vec, delta: Vec, half: Vec, found: Table[Int32]) -> None:
+    """The path crosses each row of cells in one run of columns.
+
+    One that crosses more rows than the level has entries reads the entries instead.
+    """
+    reach, end = half + both(level.slack), start + delta
+    low = upper(lower(start, end) - reach, level.low)
+    high = lower(upper(start, end) + reach, level.high)
+    bottom, top = cell(level, low.y), cell(level, high.y)
+    scanning = level.count <= 8 or top - bottom > level.count
+    per_height = 1.0 / (delta.y if abs(delta.y) > LEVEL_PATH else LEVEL_PATH)
+    for y in range(bottom, bottom if scanning else top + 1):
+        enter = (y * level.size - reach.y - start.y) * per_height
+        leave = ((y + 1) * level.size + reach.y - start.y) * per_height
+        shares = upper(ZERO, lower(Vec(enter, leave), both(1.0)))
+        across = both(start.x) + shares * delta.x
+        left = cell(level, max(min(across.x, across.y) - reach.x, low.x))
+        right = cell(level, min(max(across.x, across.y) + reach.x, high.x))
+        scanning = right - left > level.stride
+        if scanning:
+            break
+        bucket = bucket_of(level, left, y)
+        stop = level.starts[bucket + max(right - left + 1, 0)]
+        _take_crossed(level, level.starts[bucket], stop, start, delta, half, found)
+    if scanning:
+        _take_crossed(level, 0, level.count, start, delta, half, found)
+
+
+@kernel
+def find_along(
+    world: World, level: GridLevel, start: Vec, delta: Vec, half: Vec, found: Table[Int32]
+) -> None:
+    """Add to `found` the rows that a box of size 2 × `half` passes over, if it lacks them.
+
+    Call `forget_found` once the whole path has been searched.
+    """
+    count = len(found)
+    _walk_cells(level, start, delta, half, found)
+    for number in range(count, len(found)):
+        index = found[number]
+        prefetch(row_of(world, index))
+        prefetch(detail_of(world, index))
+        proxy = world.grid.proxies[index]
+        if proxy.grid_layer == level.grid_layer and not proxy.seen:
+            proxy.seen = True
+            found[count] = index
+            count += 1
+    found.resize(count)
+
+
+@inline
+def forget_found(world: World, found: Table[Int32]) -> None:
+    for index in found:
+        world.grid.proxies[index].seen = False

@@ -1,0 +1,118 @@
+"""Keeps the grid in step with the rows. All movers are inserted afresh in each step."""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec, prefetch
+from ..base.tuning import LOOK_AHEAD, SHORT_MOVE
+from ..base.vectors import dot
+from ..state.bodies import DYNAMIC, KINEMATIC, MOVES, PROJECTILE, ROLES, SENSOR, WALKS
+from ..state.grid import (
+    DRIVEN_LAYER,
+    DYNAMIC_LAYER,
+    EDITED,
+    GRID_LAYERS,
+    MOVED,
+    MOVER_TIER,
+    NO_LAYER,
+    STATIC_TIER,
+    SWEEPING,
+    TIERS,
+)
+from ..state.rows import flags_of, move_of, row_of
+from ..state.world import World
+from .layers import adapt_cells, empty_layer, fill_layer, insert_batch
+from .proxies import update_bounds
+
+
+@inline
+def is_fast(world: World, index: int, move: Vec) -> bool:
+    slow_move = row_of(world, index).shape.slow_move
+    return dot(move, move) > slow_move * slow_move
+
+
+@kernel
+def rebuild_movers(world: World) -> None:
+    """Insert every mover but the projectiles, and list those that need a sweep.
+
+    The bounds of what others are swept against cover its whole move: kinematic bodies and sensors
+    always, and dynamic bodies while there are projectiles.
+    """
+    grid, movers = world.grid, world.bodies.movers
+    grid.batch.clear()
+    grid.driven.clear()
+    grid.projectiles.clear()
+    grid.sweepers.clear()
+    for number in range(len(movers)):
+        prefetch(row_of(world, movers[min(number + LOOK_AHEAD, len(movers) - 1)]).shape)
+        index = movers[number]
+        flags, move, proxy = flags_of(world, index), move_of(world, index), grid.proxies[index]
+        proxy.marks &= ~SWEEPING
+        fast, short = is_fast(world, index, move), dot(move, move) <= SHORT_MOVE * SHORT_MOVE
+        if flags & DYNAMIC:
+            update_bounds(world, index, fast & short)
+            fast &= not short
+            grid.batch.append(index)
+        elif flags & (KINEMATIC | SENSOR):
+            update_bounds(world, index, world.step.moved)
+            grid.driven.append(index)
+        else:
+            if flags & PROJECTILE:
+                grid.projectiles.append(index)
+            continue
+        if fast | (flags & WALKS != 0):
+            proxy.marks |= SWEEPING
+            grid.sweepers.append(index)
+    if len(grid.projectiles) and world.step.moved:
+        for index in grid.batch:
+            update_bounds(world, index, True)
+    for tier in range(MOVER_TIER, MOVER_TIER + TIERS):
+        empty_layer(world, tier)
+    fill_layer(world, DYNAMIC_LAYER, grid.batch)
+    adapt_cells(world)
+    fill_layer(world, DRIVEN_LAYER, grid.driven)
+    grid.stale, world.pairs.current = 0, False
+
+
+@inline
+def mark_stale(world: World, how: int) -> None:
+    world.grid.stale |= how
+    world.pairs.current = False
+
+
+@inline
+def refresh_grid(world: World, harmful: int) -> None:
+    """Rebuild the movers' layers if they are stale in a way that the caller can't bear."""
+    if world.grid.stale & harmful:
+        rebuild_movers(world)
+
+
+@inline
+def _is_static(flags: int) -> bool:
+    return flags & ROLES != 0 and flags & MOVES == 0
+
+
+@inline
+def remove_proxy(world: World, index: int, old_flags: int) -> None:
+    """Take a row that has changed out of the grid."""
+    proxy = world.grid.proxies[index]
+    proxy.grid_layer = NO_LAYER
+    proxy.marks &= ~SWEEPING
+    world.pairs.statics_changed |= _is_static(old_flags) or _is_static(flags_of(world, index))
+
+
+@kernel
+def insert_changes(world: World, regrid: bool) -> None:
+    """Put the changed rows back in. With `regrid` they are all the rows, and the cells are new."""
+    grid = world.grid
+    if regrid:
+        for grid_layer in range(GRID_LAYERS):
+            empty_layer(world, grid_layer)
+    mark_stale(world, EDITED | MOVED if regrid else EDITED)
+    for first_tier, moves in ((STATIC_TIER, 0), (MOVER_TIER, MOVES)):
+        grid.batch.clear()
+        for change in world.inputs.changes:
+            flags = flags_of(world, change >> 1)
+            wanted = not grid.stale & MOVED or not moves
+            if wanted and flags & MOVES == moves and flags & ROLES & ~PROJECTILE:
+                update_bounds(world, change >> 1, False)
+                grid.batch.append(change >> 1)
+        insert_batch(world, first_tier)

@@ -1,0 +1,199 @@
+"""Sorts the contacts by entity and joins them to last step's: begins, ends and warm starts."""
+
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
+from ..base.memory import Table, prefetch
+from ..base.sorting import sort_keys
+from ..base.tolerances import EPSILON, MAX_WARM_SCALE, REST_GAP, SAME_NORMAL, SAME_SURFACE
+from ..base.tuning import LOOK_AHEAD
+from ..base.vectors import dot, length
+from ..state.bodies import DYNAMIC, TERRAIN, VOID
+from ..state.contacts import (
+    BEGAN,
+    DEEPEST,
+    HURT_ENTITY,
+    HURT_OTHER,
+    IGNORED,
+    NEAR,
+    PASSING,
+    REPORTED,
+    SHOVES,
+    SOLID,
+    STARTED_INSIDE,
+    SWEPT,
+    ContactRecord,
+    Contacts,
+)
+from ..state.rows import flags_of, is_ignored, row_of
+from ..state.shapes import TILES
+from ..state.world import World
+
+
+@inline
+def _same_pair(a: ContactRecord, b: ContactRecord) -> bool:
+    return (a.entity == b.entity) & (a.other == b.other)
+
+
+@inline
+def seek(contacts: Table[ContactRecord], start: int, wanted: ContactRecord) -> tuple[int, int]:
+    """The run of a sorted table, from `start` on, that has the same pair as `wanted`."""
+    while start < len(contacts):
+        here = contacts[start]
+        if here.entity > wanted.entity or (
+            here.entity == wanted.entity and here.other >= wanted.other
+        ):
+            break
+        start += 1
+    stop = start
+    while stop < len(contacts) and _same_pair(contacts[stop], wanted):
+        stop += 1
+    return start, stop
+
+
+@kernel
+def start_contacts(world: World, again: bool) -> None:
+    """Get ready to find contacts. A second search can't find what was ignored or teleported."""
+    contacts = world.contacts
+    contacts.fresh.clear()
+    contacts.depenetrations.clear()
+    for number in range(len(contacts.current) if again else 0):
+        contact = contacts.current[number]
+        void = (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & VOID
+        if contact.flags & REPORTED and (void or contact.flags & IGNORED):
+            contacts.fresh.append(contact)
+            contacts.fresh[len(contacts.fresh) - 1].flags = REPORTED | IGNORED
+
+
+@kernel
+def flag_ignored(world: World) -> bool:
+    """Flag the ignored pairs. True if one has shaped other contacts, which must be found again."""
+    again = False
+    for contact in world.contacts.current:
+        if is_ignored(world, contact.entity, contact.other):
+            contact.flags |= IGNORED
+            roles = flags_of(world, contact.row) | flags_of(world, contact.other_row)
+            again |= contact.flags & SWEPT != 0 or (roles & TERRAIN != 0 and roles & DYNAMIC != 0)
+    return again
+
+
+@inline
+def _sort_fresh(contacts: Contacts) -> None:
+    order, fresh = contacts.order.items, contacts.fresh
+    order.resize(len(fresh))
+    for index in range(len(order)):
+        order[index].key, order[index].index = fresh[index].other, index
+    sort_keys(contacts.order)
+    for item in order:
+        item.key = fresh[item.index].entity
+    sort_keys(contacts.order)
+
+
+@inline
+def _tells_more(world: World, new: ContactRecord, old: ContactRecord) -> bool:
+    """Of two reports of one surface, the deeper wins, or else the one nearer to the body."""
+    if new.flags & REPORTED != old.flags & REPORTED:
+        return new.flags & REPORTED != 0
+    if abs(new.depth - old.depth) > EPSILON:
+        return new.depth > old.depth
+    row = new.other_row if row_of(world, new.row).shape.kind == TILES else new.row
+    centre = row_of(world, row).position
+    return length(new.point - centre) < length(old.point - centre)
+
+
+@kernel
+def _absorb(world: World, first: int, new: ContactRecord) -> None:
+    """Add a contact to its pair's run, which starts at `first`, keeping one for each normal."""
+    current = world.contacts.current
+    for index in range(first, len(current)):
+        old = current[index]
+        if (old.flags ^ new.flags) & PASSING and (old.flags | new.flags) & NEAR == 0:
+            # A body that ends its step in what it was passing through needs no swept hit as well.
+            other = new if old.flags & PASSING else old
+            if not other.flags & SWEPT:
+                current[index] = other
+                return
+        if dot(old.normal, new.normal) < SAME_NORMAL:
+            continue
+        if new.flags & SOLID and (not old.flags & SOLID or new.overlap > old.overlap):
+            old.overlap, old.arc_radius, old.normal = new.overlap, new.arc_radius, new.normal
+        if _tells_more(world, new, old):
+            old.depth, old.point = new.depth, new.point
+            old.column, old.tile_row = new.column, new.tile_row
+        old.speed = max(old.speed, new.speed)
+        old.normal_impulse += new.normal_impulse
+        both_inside = old.flags & new.flags & STARTED_INSIDE
+        old.flags = (old.flags | new.flags) & ~STARTED_INSIDE | both_inside
+        return
+    current.append(new)
+
+
+@inline
+def _continue_pair(contacts: Contacts, first: int, start: int, stop: int, scale: float) -> None:
+    """Finish a pair's run, given its run of last step."""
+    before = 0
+    for index in range(start, stop):
+        before |= contacts.previous[index].flags
+    deepest, deepest_depth = -1, -FAR
+    for number in range(first, len(contacts.current)):
+        contact = contacts.current[number]
+        flags, alike = contact.flags, SAME_SURFACE
+        for index in range(start, stop):
+            old = contacts.previous[index]
+            cosine = dot(old.normal, contact.normal)
+            if cosine > alike:
+                alike = cosine
+                pushed = old.flags & SOLID != 0 and old.normal_impulse > 0.0
+                if flags & NEAR and contact.depth >= -REST_GAP and (pushed or old.flags & REPORTED):
+                    flags |= REPORTED
+                if old.flags & flags & SOLID and not flags & SHOVES:
+                    contact.normal_impulse = old.normal_impulse * scale
+                    contact.tangent_impulse = old.tangent_impulse * scale
+                    contact.position_impulse = old.position_impulse
+        if before & REPORTED:
+            flags |= before & (HURT_ENTITY | HURT_OTHER)
+            flags &= ~REPORTED if flags & STARTED_INSIDE else -1
+        else:
+            flags |= BEGAN
+        contact.flags, contact.depth = flags, max(contact.depth, 0.0)
+        if flags & REPORTED and contact.depth > deepest_depth:
+            deepest, deepest_depth = number, contact.depth
+    if deepest >= 0:
+        contacts.current[deepest].flags |= DEEPEST
+        contacts.pair_count += 1
+
+
+@kernel
+def merge_contacts(world: World, again: bool) -> None:
+    """Turn the fresh contacts into the current ones. Those become the previous."""
+    contacts, step = world.contacts, world.step
+    fresh, order = contacts.fresh, contacts.order.items
+    if not again:
+        contacts.previous.swap(contacts.current)
+    contacts.current.clear()
+    contacts.pair_count = 0
+    _sort_fresh(contacts)
+    scale = step.dt / step.last_dt if step.dt > 0.0 and step.last_dt > 0.0 else 1.0
+    scale = min(scale, MAX_WARM_SCALE)
+    place = stop = 0
+    while place < len(order):
+        prefetch(fresh[order[min(place + LOOK_AHEAD, len(order) - 1)].index])
+        leader, first = fresh[order[place].index], len(contacts.current)
+        contacts.current.append(leader)
+        place += 1
+        while place < len(order) and _same_pair(fresh[order[place].index], leader):
+            _absorb(world, first, fresh[order[place].index])
+            place += 1
+        start, stop = seek(contacts.previous, stop, leader)
+        _continue_pair(contacts, first, start, stop, scale)
+
+
+@kernel
+def restore_contacts(world: World) -> None:
+    """Make the lent contacts this step's, with no begins or ends to tell."""
+    contacts = world.contacts
+    contacts.current.clear()
+    contacts.previous.clear()
+    contacts.pair_count = 0
+    for contact in world.inputs.restored:
+        contacts.current.append(contact)
+        contacts.pair_count += contact.flags & DEEPEST != 0

@@ -1,0 +1,71 @@
+"""Writes contacts. Other folders change one only through these functions."""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.vectors import dot
+from ..geometry.tiles import named_cell
+from ..state.contacts import ContactRecord
+from ..state.rows import entity_of, row_of, surface_velocity
+from ..state.search import SweepHit
+from ..state.shapes import NO_TILE
+from ..state.world import World
+
+
+@inline
+def add_contact(
+    world: World, row: int, other_row: int, normal: Vec, point: Vec, depth: float, flags: int
+) -> ContactRecord:
+    """Record a contact whose normal frees `row`. It is stored from the lower id's side."""
+    contact = world.contacts.fresh.push()
+    entity, other = entity_of(world, row), entity_of(world, other_row)
+    closing = surface_velocity(world, other_row, point) - surface_velocity(world, row, point)
+    contact.speed = max(0.0, dot(closing, normal))
+    flipped = other < entity
+    contact.entity, contact.other = min(entity, other), max(entity, other)
+    contact.row, contact.other_row = (other_row, row) if flipped else (row, other_row)
+    contact.normal = normal * (-1.0 if flipped else 1.0)
+    contact.point, contact.depth, contact.overlap, contact.flags = point, depth, depth, flags
+    contact.column = contact.tile_row = NO_TILE
+    contact.normal_impulse = contact.tangent_impulse = contact.position_impulse = 0.0
+    contact.arc_radius = 0.0
+    return contact
+
+
+@kernel
+def add_probe_contact(
+    world: World,
+    other: int,
+    column: int,
+    row: int,
+    normal: Vec,
+    point: Vec,
+    depth: float,
+    flags: int,
+) -> ContactRecord:
+    """Record a contact of the probe's body with a row, or with one cell of it."""
+    probe = world.probe
+    contact = add_contact(world, probe.row, other, normal, probe.origin + point, depth, flags)
+    if column != NO_TILE:
+        contact.column, contact.tile_row = named_cell(row_of(world, other).shape, column, row)
+    return contact
+
+
+@inline
+def add_swept_contact(
+    world: World, hit: SweepHit, depth: float, speed: float, flags: int
+) -> ContactRecord:
+    column, row = hit.column, hit.tile_row
+    contact = add_probe_contact(world, hit.row, column, row, hit.normal, hit.point, depth, flags)
+    contact.speed = speed
+    return contact
+
+
+@inline
+def flag_contact(contact: ContactRecord, flags: int) -> None:
+    contact.flags |= flags
+
+
+@inline
+def store_impulses(contact: ContactRecord, normal: float, tangent: float, position: float) -> None:
+    contact.normal_impulse, contact.tangent_impulse = normal, tangent
+    contact.position_impulse = position

@@ -1,0 +1,195 @@
+"""The contacts of the probe with a union of pieces, with no normal taken from a buried face.
+
+The game is told of each piece's own least overlap, unless its point is buried. The solver is given
+the surfaces that the body rests on once the shortest move has freed it. These nearly always
+coincide, and the merge makes one contact of the two.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
+from ..base.memory import Vec
+from ..base.tolerances import (
+    FLAT,
+    MARGIN,
+    PRESS_DEPTH,
+    PRESSED,
+    ROUNDING,
+    SAME_NORMAL,
+    SWEPT_GAP,
+)
+from ..base.vectors import UP, ZERO, both, boxes_meet, dot, length, unit
+from ..geometry.pieces import holds, witness
+from ..geometry.separation import INEXACT, Separation, separation
+from ..search.depenetration import is_free, overlaps_at
+from ..search.filter import Filter, after_crush
+from ..search.neighbourhood import cover
+from ..search.squeeze import depenetrate
+from ..state.contacts import NEAR, REPORTED, SOLID
+from ..state.fault import TOO_MANY_TILES, report_fault
+from ..state.probe import PlacedPiece, Probe
+from ..state.rows import entity_of
+from ..state.search import PiecePair
+from ..state.shapes import CONCAVE_ARC
+from ..state.world import World
+from .records import add_probe_contact
+
+
+@kernel
+def _is_buried(world: World, pair: PiecePair, point: Vec) -> bool:
+    """Whether another pair of pieces has the point too, and still overlaps after this push."""
+    probe = world.probe
+    b = probe.others[pair.other]
+    # A concave tile's tips are so thin that a body resting on its back may poke through to the arc.
+    if b.kind == CONCAVE_ARC or b.hidden == (1 << b.count) - 1:
+        return True
+    for edge in range(b.count if b.hidden else 0):
+        facing = dot(probe.vertices[b.first + edge].normal, pair.normal) > SAME_NORMAL
+        if facing and b.hidden >> edge & 1:
+            return True
+    push, slack = pair.normal * pair.depth, FLAT + probe.tolerance
+    for rival in world.neighbourhood.pairs:
+        theirs = probe.others[rival.other]
+        if (rival.own == pair.own and rival.other == pair.other) or not boxes_meet(
+            point - both(slack), point + both(slack), theirs.low, theirs.high
+        ):
+            continue
+        shared = holds(probe, theirs, point, slack)
+        shared = shared and holds(probe, probe.own[rival.own], point - push, slack)
+        if shared and overlaps_at(probe, rival, push):
+            return True
+    return False
+
+
+@kernel
+def _report_overlaps(world: World) -> None:
+    """Note every overlapped piece, and report those whose own contact is in the open."""
+    probe, overlaps = world.probe, world.contacts.overlaps
+    overlaps.clear()
+    for pair in world.neighbourhood.pairs:
+        if pair.depth <= probe.tolerance:
+            continue
+        a, b, normal, depth = probe.own[pair.own], probe.others[pair.other], pair.normal, pair.depth
+        point = witness(probe, a, b, ZERO, normal, pair.arc_radius)
+        overlap = overlaps.push()
+        overlap.row, overlap.number = b.row, b.number
+        overlap.column, overlap.tile_row = b.column, b.tile_row
+        overlap.point = middle = point - normal * (0.5 * depth)
+        overlap.exposed = overlap.reported = not _is_buried(world, pair, point)
+        if overlap.exposed:
+            add_probe_contact(world, b.row, b.column, b.tile_row, normal, middle, depth, REPORTED)
+
+
+@kernel
+def _resting_separation(world: World, pair: PiecePair, shift: Vec) -> Separation:
+    """From the freed probe to a piece, or none if that piece is not really in its way.
+
+    A neighbour behind a seam is as close as the surface itself. What tells them apart is that the
+    body can come to touch a real surface while staying free, and then sinks in when pressed on.
+    """
+    probe = world.probe
+    a, b = probe.own[pair.own], probe.others[pair.other]
+    nothing = Separation(-FAR, UP, 0.0)
+    rest = separation(probe, a, b, pair.corner, shift, MARGIN)
+    if not -MARGIN <= rest.depth <= FLAT + probe.tolerance or rest.arc_radius == INEXACT:
+        return nothing
+    travel = PRESS_DEPTH - rest.depth
+    pressed = separation(probe, a, b, pair.corner, shift - rest.normal * travel, 0.0)
+    if pressed.depth <= ROUNDING * probe.tolerance:
+        return nothing
+    if rest.depth < -probe.tolerance and not is_free(world, shift + rest.normal * rest.depth):
+        return nothing
+    # Corner to corner, several normals tie. The one that resists the press is the surface's.
+    unpressed = pressed.depth - travel * dot(rest.normal, pressed.normal)
+    tied = abs(unpressed - rest.depth) <= ROUNDING * probe.tolerance
+    if tied and pressed.arc_radius != INEXACT and dot(rest.normal, pressed.normal) < SAME_NORMAL:
+        return Separation(rest.depth, pressed.normal, pressed.arc_radius)
+    return rest
+
+
+@inline
+def _is_news(world: World, piece: PlacedPiece) -> bool:
+    """Whether the probe overlaps a piece whose own contact was buried. It then counts as told."""
+    news = False
+    for overlap in world.contacts.overlaps:
+        same = overlap.number == piece.number and overlap.column == piece.column
+        if same and overlap.row == piece.row and overlap.tile_row == piece.tile_row:
+            if overlap.exposed:
+                return False
+            news = overlap.reported = True
+    return news
+
+
+@inline
+def resting_flags(probe: Probe, normal: Vec, gap: float, pressed: Vec) -> int:
+    """A surface with no overlap is a contact too, if the body's sweep has pressed it there."""
+    touching = gap <= SWEPT_GAP * probe.tolerance
+    return REPORTED if touching and dot(normal, pressed) > PRESSED else NEAR
+
+
+@kernel
+def _report_rest(world: World, shift: Vec, solid: bool, pressed: Vec) -> tuple[Vec, float]:
+    """Record the surfaces that the freed probe rests on. Gives the one that it was deepest in."""
+    probe = world.probe
+    main_normal, main_depth = unit(shift), 0.0
+    for pair in world.neighbourhood.pairs:
+        depth, normal, arc_radius = _resting_separation(world, pair, shift)
+        if depth == -FAR:
+            continue
+        a, b = probe.own[pair.own], probe.others[pair.other]
+        overlap = dot(normal, shift) + depth
+        flags = SOLID if solid else 0
+        if overlap <= probe.tolerance:
+            flags |= resting_flags(probe, normal, -overlap, pressed) if solid else 0
+        elif depth >= -FLAT:
+            flags |= REPORTED if _is_news(world, b) else 0
+            if overlap > main_depth:
+                main_normal, main_depth = normal, overlap
+        if flags:
+            point = witness(probe, a, b, shift, normal, arc_radius) - normal * (0.5 * overlap)
+            column, row = b.column, b.tile_row
+            contact = add_probe_contact(world, b.row, column, row, normal, point, overlap, flags)
+            contact.arc_radius = arc_radius
+    return main_normal, main_depth
+
+
+@inline
+def _report_buried(world: World, shift: Vec, normal: Vec, depth: float) -> None:
+    """Give a hit to each overlapped row that has none yet, along the main way out."""
+    probe, overlaps, told = world.probe, world.contacts.overlaps, False
+    for overlap in overlaps:
+        told |= overlap.reported
+    if not told or depth == 0.0:
+        normal, depth = unit(shift), length(shift)
+    depth = depth if depth > 0.0 else probe.high.y - probe.low.y
+    first = 0
+    while first < len(overlaps):
+        nearest, told = overlaps[first], False
+        while first < len(overlaps) and overlaps[first].row == nearest.row:
+            told |= overlaps[first].reported
+            if length(overlaps[first].point) < length(nearest.point):
+                nearest = overlaps[first]
+            first += 1
+        if not told:
+            column, row, point = nearest.column, nearest.tile_row, nearest.point
+            add_probe_contact(world, nearest.row, column, row, normal, point, depth, REPORTED)
+
+
+@kernel
+def collide_gathered(
+    world: World, filter: Filter, complete: bool, solid: bool, pressed: Vec
+) -> tuple[Vec, bool]:
+    """Record the contacts with what is gathered, and return `depenetrate`'s answer.
+
+    `solid` is whether the solver is to act on them.
+    """
+    if not complete:
+        report_fault(world.fault, TOO_MANY_TILES, entity_of(world, world.probe.row))
+    if not complete or len(world.neighbourhood.pairs) == 0:
+        return ZERO, False
+    _report_overlaps(world)
+    shift, crushed = depenetrate(world, filter)
+    if solid or len(world.contacts.overlaps) > 0:
+        cover(world, after_crush(filter, crushed), shift)
+        normal, depth = _report_rest(world, shift, solid, pressed)
+        _report_buried(world, shift, normal, depth)
+    return shift, crushed

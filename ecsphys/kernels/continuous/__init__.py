@@ -1,0 +1,1 @@
+"""Continuous collision: move-and-slide, characters, and the plans that they make."""

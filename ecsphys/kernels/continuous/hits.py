@@ -1,0 +1,45 @@
+"""Turns a sweep's hits into contacts, for the plan that is being worked out."""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.tolerances import PRESSED, SAME_NORMAL
+from ..base.vectors import dot
+from ..contacts.records import add_swept_contact
+from ..state.bodies import PROJECTILE
+from ..state.contacts import PASSING, REPORTED, STARTED_INSIDE, SWEPT, ContactRecord
+from ..state.rows import flags_of, surface_velocity
+from ..state.search import SweepHit
+from ..state.world import World
+
+
+@kernel
+def report_hit(world: World, hit: SweepHit, velocity: Vec, seconds: float) -> ContactRecord:
+    """Record a swept hit, as deep as the body would go in the `seconds` that are left."""
+    probe, plan = world.probe, world.plans.items[len(world.plans.items) - 1]
+    surface = surface_velocity(world, hit.row, probe.origin + hit.point)
+    speed = max(0.0, dot(surface - velocity, hit.normal))
+    flags = REPORTED | SWEPT
+    if hit.blocks:
+        if dot(hit.normal, plan.pressed) < PRESSED:
+            plan.pressed += hit.normal
+    else:
+        lingers = hit.depth > 0.0 and not flags_of(world, probe.row) & PROJECTILE
+        flags |= PASSING | STARTED_INSIDE if lingers else PASSING
+    return add_swept_contact(world, hit, hit.depth + speed * seconds, speed, flags)
+
+
+@kernel
+def report_passed(world: World, velocity: Vec, seconds: float, sweep_seconds: float) -> None:
+    """Record what the last sweep went through before it stopped."""
+    for hit in world.sweep.hits:
+        if not hit.blocks and hit.order <= world.sweep.limit:
+            report_hit(world, hit, velocity, seconds - sweep_seconds * hit.fraction)
+
+
+@inline
+def report_ties(world: World, stop: SweepHit, velocity: Vec, seconds: float) -> None:
+    """A body that lands across two flush shapes has hit both."""
+    for hit in world.sweep.hits:
+        tied = hit.blocks and hit.order <= world.sweep.limit and hit.row != stop.row
+        if tied and dot(hit.normal, stop.normal) > SAME_NORMAL:
+            report_hit(world, hit, velocity, seconds)

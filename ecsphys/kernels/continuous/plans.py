@@ -1,0 +1,107 @@
+"""Works out where fast bodies, characters and projectiles end their step.
+
+Detection only plans, so a game may still ignore a hit.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.tolerances import FLAT
+from ..base.tuning import LONG_MOVE
+from ..base.vectors import ZERO, is_zero, length
+from ..contacts.unions import collide_gathered
+from ..geometry.placement import probe_body
+from ..search.filter import STRICT, TWO_WAY, Filter, after_crush, with_roles
+from ..search.neighbourhood import gather_near, passes_near_anything
+from ..state.bodies import DYNAMIC, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
+from ..state.plans import Plan
+from ..state.rows import flags_of, move_of, row_of, traits_of
+from ..state.world import World
+from .character import plan_character
+from .slide import MATERIALS, REPORTS, move_and_slide
+
+
+@inline
+def _plan_filter(
+    world: World, index: int, roles: int, blocking: int, options: int, skipped: int
+) -> Filter:
+    """Others start where their step began. With no response to follow, nothing stops a body."""
+    blocking = blocking if world.step.responding else 0
+    return Filter(roles, blocking, row_of(world, index).shape.mask, options, -1, skipped, 1.0)
+
+
+@kernel
+def _start_plan(world: World, filter: Filter, index: int) -> Plan:
+    """Set a body up at the start of its step. If terrain can stop it, it must start free."""
+    row = row_of(world, index)
+    probe_body(world, index, row.position - move_of(world, index))
+    plan = world.plans.items.push()
+    plan.row = index
+    plan.spent = plan.walks = plan.state.crushed = False
+    plan.position = plan.floor_velocity = plan.pressed = ZERO
+    plan.velocity = plan.given_velocity = row.velocity
+    plan.given_position = row.position
+    if filter.blocking and not filter.options & STRICT:
+        terrain = with_roles(filter, TERRAIN, filter.blocking)
+        complete = gather_near(world, terrain, ZERO)
+        plan.position, plan.state.crushed = collide_gathered(world, terrain, complete, False, ZERO)
+    return plan
+
+
+@inline
+def _path_velocity(world: World, index: int) -> Vec:
+    """The body's velocity, unless the game has changed that since it moved."""
+    velocity, moved, dt = row_of(world, index).velocity, move_of(world, index), world.step.dt
+    if length(velocity * dt - moved) <= FLAT + world.probe.tolerance:
+        return velocity
+    return moved / dt if dt > 0.0 else ZERO
+
+
+@kernel
+def _plan_slide(world: World, filter: Filter, plan: Plan) -> None:
+    """Sweep a body, and keep its plan only if anything came of that."""
+    velocity, free = _path_velocity(world, plan.row), after_crush(filter, plan.state.crushed)
+    slide = move_and_slide(world, free, plan.position, velocity, world.step.dt, REPORTS | MATERIALS)
+    if not slide.stopped and is_zero(plan.position):
+        world.plans.items.resize(len(world.plans.items) - 1)
+        return
+    plan.position = world.probe.origin + slide.at
+    plan.velocity += slide.velocity - velocity
+    plan.spent = slide.stopped and filter.options & STRICT != 0
+
+
+@inline
+def _needs_sweep(world: World, index: int) -> bool:
+    """Most fast bodies are in the open, and one search of their move's bounds shows that."""
+    back = -move_of(world, index)
+    return length(back) > LONG_MOVE or passes_near_anything(world, index, back)
+
+
+@kernel
+def plan_bodies(world: World) -> None:
+    """Sweep the fast bodies and the characters. Kinematic ones and sensors only pass through."""
+    world.plans.items.clear()
+    for index in world.grid.sweepers:
+        flags = flags_of(world, index)
+        if flags & VOID or not (flags & WALKS or _needs_sweep(world, index)):
+            continue
+        blocking, options = TERRAIN if flags & DYNAMIC else 0, TWO_WAY if flags & SENSOR else 0
+        filter = _plan_filter(world, index, TERRAIN | SENSOR, blocking, options, -1)
+        plan = _start_plan(world, filter, index)
+        if flags & WALKS and filter.blocking:
+            plan_character(world, after_crush(filter, plan.state.crushed), plan)
+            plan.position, plan.walks = world.probe.origin + plan.position, True
+        else:
+            _plan_slide(world, filter, plan)
+
+
+@kernel
+def plan_projectiles(world: World) -> None:
+    """Sweep each projectile against all else. They read the grids and are never in them."""
+    for index in world.grid.projectiles:
+        row, projectile = row_of(world, index), traits_of(world, index).projectile
+        if row.flags & VOID:
+            continue
+        blocking = SOLIDS if projectile.delete_on_hit or not row.shape.sensor else 0
+        options = STRICT if projectile.delete_on_hit else 0
+        filter = _plan_filter(world, index, SOLIDS | SENSOR, blocking, options, projectile.owner)
+        _plan_slide(world, filter, _start_plan(world, filter, index))

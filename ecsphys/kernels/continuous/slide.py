@@ -1,0 +1,191 @@
+"""Move and slide: carries a swept body through its step, from one hit to the next."""
+
+import math
+from typing import NamedTuple
+
+from ..base.decorators import inline, kernel
+from ..base.limits import MAX_SLIDES, MAX_SPEED
+from ..base.memory import Vec
+from ..base.tolerances import (
+    ARC_STEP,
+    CRUSH_SINE,
+    GRAZING,
+    NO_TIME,
+    SAME_ANGLE,
+    SAME_POINT,
+    SAME_SPEED,
+    WEDGE_COSINE,
+    WEDGED_MOVE,
+)
+from ..base.vectors import ZERO, cross, dot, heading, is_zero, length, perpendicular, rotate
+from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
+from ..contacts.records import flag_contact, store_impulses
+from ..search.filter import STRICT, Filter, after_crush, with_rewind
+from ..search.sweep import free_fraction, sweep
+from ..state.bodies import DYNAMIC
+from ..state.contacts import SHOVES
+from ..state.rows import detail_of, flags_of, gravity_of, move_of, row_of, surface_velocity
+from ..state.search import SweepHit
+from ..state.world import World
+from .hits import report_hit, report_passed, report_ties
+
+# The effects of a move
+REPORTS = 1 << 0  # its hits become contacts
+MATERIALS = 1 << 1  # it bounces, and has friction
+
+
+class Slide(NamedTuple):
+    at: Vec
+    velocity: Vec
+    stopped: bool  # something was in the way
+    crushed: bool
+
+
+@inline
+def _surface(world: World, hit: SweepHit, dt: float) -> Vec:
+    """The velocity of what was hit. Sweeps don't turn shapes, so spin can't draw one away."""
+    sliding = move_of(world, hit.row) / dt
+    spin = surface_velocity(world, hit.row, world.probe.origin + hit.point)
+    spin -= row_of(world, hit.row).velocity
+    return sliding + spin - hit.normal * min(dot(spin, hit.normal), 0.0)
+
+
+@inline
+def _deflect(world: World, hit: SweepHit, relative: Vec, seconds: float) -> tuple[Vec, Vec]:
+    """The change of velocity for the rest of the step, and what gravity adds to it by the end.
+
+    A bounce leaves at the mean speed over those `seconds`: the restitution speed - g × seconds / 2.
+    Otherwise it loses its closing speed v, and friction takes up to μ v from its sliding.
+    """
+    own, other = row_of(world, world.probe.row).shape, row_of(world, hit.row).shape
+    normal, speed, dt = hit.normal, -dot(relative, hit.normal), world.step.dt
+    gravity = gravity_of(world, world.probe.row)
+    grazing = GRAZING * length(relative) if hit.arc_radius > 0.0 else 0.0
+    if speed > max(resting_speed(gravity, dt), grazing):
+        pull = -dot(gravity - gravity_of(world, hit.row), normal)
+        parting = restitution_speed(bounce_of(own, other), speed, pull, speed * seconds, dt)
+        if parting > max(0.5 * pull * seconds, 0.0):
+            change = normal * (speed + parting - 0.5 * pull * seconds)
+            return change, normal * (0.5 * pull * (dt - seconds))
+    tangent = perpendicular(normal)
+    grip = friction_of(own, other) * speed
+    return normal * speed - tangent * min(max(dot(relative, tangent), -grip), grip), ZERO
+
+
+@inline
+def _chord(normal: Vec, arc_radius: float, travel: Vec) -> tuple[float, Vec]:
+    """The angle that a body turns through along a tile's arc, and the chord of that turn.
+
+    It stops at the arc's end, where the normal lies along an axis, so that it leaves straight.
+    """
+    sense = math.copysign(1.0, cross(travel, normal))
+    to_end = -sense * math.atan2(normal.y, normal.x) % (0.5 * math.pi)
+    angle = sense * min(length(travel) / arc_radius, ARC_STEP, to_end)
+    return angle, (normal - rotate(normal, heading(angle))) * arc_radius
+
+
+@inline
+def _unwedge(
+    world: World, normal: Vec, surface: Vec, before: Vec, before_speed: float, dt: float
+) -> tuple[Vec, bool]:
+    """The one velocity that keeps pace with two surfaces at once, and whether they crush instead.
+
+    It solves v · normal = surface · normal and v · before = before_speed.
+    """
+    sine, speed = cross(normal, before), dot(normal, surface)
+    if abs(sine) >= CRUSH_SINE:
+        return (perpendicular(normal) * before_speed - perpendicular(before) * speed) / sine, False
+    if (speed + before_speed) * dt <= world.probe.tolerance:
+        return surface, False
+    return ZERO, True
+
+
+@inline
+def _report_stop(world: World, hit: SweepHit, velocity: Vec, change: Vec, seconds: float) -> Vec:
+    """Report what stopped the body, and give its own share of the change of velocity.
+
+    Only a projectile is stopped by a dynamic body. Those two share the change by mass.
+    """
+    contact, index = report_hit(world, hit, velocity, seconds), world.probe.row
+    if flags_of(world, hit.row) & DYNAMIC:
+        mass, other_mass = detail_of(world, index).mass, detail_of(world, hit.row).mass
+        change *= other_mass / (mass + other_mass)
+        if not row_of(world, index).shape.sensor:
+            flag_contact(contact, SHOVES)
+            store_impulses(contact, dot(change, hit.normal) * mass, 0.0, 0.0)
+    return change
+
+
+@kernel
+def move_and_slide(
+    world: World, filter: Filter, at: Vec, velocity: Vec, dt: float, effects: int
+) -> Slide:
+    """Move the probe from the shift `at` for `dt`.
+
+    Others move meanwhile if the filter's `rewind` is 1, and stand at their ends if it is 0.
+    """
+    left, late = 1.0, ZERO
+    normal, surface, arc_radius, friction = ZERO, ZERO, 0.0, 0.0  # of the last hit
+    stopped = crushed = shoved = False
+    fastest = 0.5 * MAX_SPEED
+    for _ in range(MAX_SLIDES):
+        delta, share, angle = velocity * (dt * left), 1.0, 0.0
+        if arc_radius > 0.0:
+            travel = (velocity - surface) * (dt * left)
+            angle, chord = _chord(normal, arc_radius, travel)
+            if abs(angle) > SAME_ANGLE:
+                share = min(abs(angle) * arc_radius / length(travel), 1.0)
+                delta = chord + surface * (dt * left * share)
+            else:
+                angle = arc_radius = 0.0
+        now = with_rewind(after_crush(filter, crushed), filter.rewind * left)
+        stop = sweep(world, now, at, delta, now.rewind * share)
+        if effects & REPORTS:
+            report_passed(world, velocity, dt * left, dt * left * share)
+        done = free_fraction(world, stop)
+        at, left = at + delta * done, left * (1.0 - share * done)
+        if arc_radius > 0.0:
+            # Round an arc, friction leaves exp(-μ θ) of the speed: the capstan equation.
+            turn = heading(angle * done)
+            kept = math.exp(-friction * abs(angle * done)) if effects & MATERIALS else 1.0
+            velocity = surface + rotate(velocity - surface, turn) * kept
+            normal = rotate(normal, turn)
+            arc_radius = arc_radius if abs(angle) == ARC_STEP else 0.0
+        if stop < 0:
+            if left < NO_TIME:
+                break
+            continue
+        hit, stopped = world.sweep.hits[stop], True
+        target = flags_of(world, hit.row) & DYNAMIC != 0
+        if target and shoved:
+            # The first target's new velocity isn't known yet, so a second hit waits a step.
+            break
+        shoved |= target
+        before, before_speed = normal, dot(normal, surface)
+        normal, surface = hit.normal, _surface(world, hit, dt) if filter.rewind else ZERO
+        friction = friction_of(row_of(world, world.probe.row).shape, row_of(world, hit.row).shape)
+        speed = max(0.0, dot(surface - velocity, normal))
+        change, extra = normal * speed, ZERO
+        if effects & MATERIALS and speed > 0.0:
+            change, extra = _deflect(world, hit, velocity - surface, dt * left)
+        if effects & REPORTS:
+            if not filter.options & STRICT:
+                report_ties(world, hit, velocity, dt * left)
+            change = _report_stop(world, hit, velocity, change, dt * left)
+        velocity, late = velocity + change, late + extra
+        leaving = dot(velocity - surface, normal)
+        if filter.options & STRICT or (leaving < 0.0 and target):
+            break
+        sliding = leaving <= SAME_SPEED * (speed + length(velocity))
+        arc_radius = hit.arc_radius if sliding else 0.0
+        stuck = length(delta) * done <= WEDGED_MOVE
+        wedged = stuck and (dot(velocity, before) - before_speed) * dt < -SAME_POINT
+        if sliding and wedged and dot(normal, before) < WEDGE_COSINE:
+            velocity, squeezed = _unwedge(world, normal, surface, before, before_speed, dt)
+            crushed, arc_radius = crushed or squeezed, 0.0
+        if not sliding and not is_zero(velocity):
+            # A ball pinched by a moving wall would gain speed at each of dozens of bounces.
+            velocity *= min(fastest / length(velocity), 1.0)
+        if not sliding and not is_zero(surface):
+            fastest = min(fastest, max(length(velocity), 2.0 * length(surface)))
+    return Slide(at, velocity + late, stopped, crushed)

@@ -1,0 +1,217 @@
+"""How a character moves over the ground and through the air. A plan's position is a shift here."""
+
+import math
+
+from ..base.decorators import inline, kernel
+from ..base.limits import MAX_RETRIES, MAX_SLIDES
+from ..base.memory import Vec
+from ..base.tolerances import CEILING, FLAT, MAX_GRADIENT, MIN_STEP, PRESS_DEPTH
+from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
+from ..search.filter import Filter
+from ..search.sweep import free_fraction, sweep
+from ..state.plans import Plan
+from ..state.probe import Probe
+from ..state.rows import entity_of, traits_of
+from ..state.search import SweepHit
+from ..state.traits import CharacterRecord
+from ..state.world import World
+from .hits import report_hit, report_passed
+
+
+@inline
+def right_of(probe: Probe) -> Vec:
+    return -perpendicular(probe.up)
+
+
+@inline
+def gradient(probe: Probe, normal: Vec) -> float:
+    """How much a surface rises for each pixel to the right."""
+    return -dot(normal, right_of(probe)) / dot(normal, probe.up)
+
+
+@inline
+def _character(world: World) -> CharacterRecord:
+    return traits_of(world, world.probe.row).character
+
+
+@inline
+def _clearance(hit: SweepHit, delta: Vec) -> float:
+    """How far a concave arc curves into a straight move that starts along it: d² / 2r."""
+    if hit.arc_radius > 0.0:
+        return min(dot(delta, delta) / (2.0 * hit.arc_radius), length(delta))
+    return 0.0
+
+
+@kernel
+def _is_floor(world: World, hit: SweepHit, at: Vec) -> bool:
+    """A surface within the slope, or the edge of one that a round character is stepping onto."""
+    probe = world.probe
+    upness = dot(hit.normal, probe.up)
+    if upness >= probe.floor_cosine:
+        return True
+    low_enough = dot(hit.point - at, probe.up) - probe.feet <= _character(world).step_height + FLAT
+    return upness > 0.0 and hit.ledge >= probe.floor_cosine and low_enough
+
+
+@inline
+def _stand_on(world: World, plan: Plan, hit: SweepHit) -> None:
+    probe, state = world.probe, plan.state
+    walkable = dot(hit.normal, probe.up) >= probe.floor_cosine
+    state.on_floor, state.floor_normal = True, hit.normal if walkable else probe.up
+    state.floor_row, state.floor_entity = hit.row, entity_of(world, hit.row)
+
+
+@kernel
+def _advance(world: World, filter: Filter, plan: Plan, delta: Vec) -> int:
+    """Move as far along `delta` as is free, through any sensors. Gives the stop, or -1."""
+    stop = sweep(world, filter, plan.position, delta, 0.0)
+    report_passed(world, plan.velocity, world.step.dt, world.step.dt)
+    plan.position += delta * free_fraction(world, stop)
+    return stop
+
+
+@kernel
+def _step_up(world: World, filter: Filter, plan: Plan, stride: float) -> float:
+    """Try to go up, on and down again. Gives the share of the stride made, 0 if there's no step."""
+    probe, height = world.probe, max(_character(world).step_height, MIN_STEP)
+    stop = sweep(world, filter, plan.position, probe.up * height, 0.0)
+    lift = probe.up * (height * free_fraction(world, stop))
+    stop = sweep(world, filter, plan.position + lift, right_of(probe) * stride, 0.0)
+    made = free_fraction(world, stop)
+    if abs(stride) * made < PRESS_DEPTH:
+        return 0.0
+    above = plan.position + lift + right_of(probe) * (stride * made)
+    stop = sweep(world, filter, above, -lift, 0.0)
+    landed = above - lift * free_fraction(world, stop)
+    if stop >= 0:
+        hit = world.sweep.hits[stop]
+        rise = dot(hit.point - plan.position, probe.up) - probe.feet
+        if rise > height + FLAT or not _is_floor(world, hit, landed):
+            return 0.0
+    plan.position = landed
+    return made
+
+
+@inline
+def _hit_wall(world: World, plan: Plan, normal: Vec) -> None:
+    right = right_of(world.probe)
+    plan.state.on_wall = True
+    if dot(plan.velocity, right) * dot(normal, right) < 0.0:
+        plan.velocity -= right * dot(plan.velocity, right)
+
+
+@kernel
+def _stride(world: World, filter: Filter, plan: Plan, stride: float) -> float:
+    """Walk sideways over the ground. Gives the steepest gradient that it climbed."""
+    probe, obstacle = world.probe, world.plans.obstacle
+    # Following the floor upwards would throw it off a crest, so it climbs only what it runs into.
+    climb = min(gradient(probe, plan.state.floor_normal) * stride, 0.0)
+    steepest = 0.0
+    for _ in range(MAX_SLIDES):
+        if abs(stride) <= probe.tolerance:
+            break
+        stop = _advance(world, filter, plan, right_of(probe) * stride + probe.up * climb)
+        if stop < 0:
+            break
+        hit = world.sweep.hits[stop]
+        stride *= 1.0 - hit.fraction
+        upness = dot(hit.normal, probe.up)
+        if upness >= probe.floor_cosine:
+            climb = gradient(probe, hit.normal) * stride
+            climb += _clearance(hit, Vec(stride, climb)) / upness
+            steepest = max(steepest, climb / abs(stride)) if stride else steepest
+            continue
+        world.plans.obstacle = hit
+        made = _step_up(world, filter, plan, stride)
+        if made == 0.0:
+            report_hit(world, obstacle, plan.velocity, world.step.dt * (1.0 - obstacle.fraction))
+            _hit_wall(world, plan, obstacle.normal)
+            break
+        stride, climb = stride * (1.0 - made), 0.0
+    return steepest
+
+
+@kernel
+def _find_floor(world: World, filter: Filter, at: Vec, depth: float) -> tuple[int, Vec, Vec]:
+    """Look for a floor at most `depth` below, sliding round a ledge that is in the way.
+
+    Gives the floor's hit or -1, where the character lands, and the first normal in the way.
+    """
+    probe, right = world.probe, right_of(world.probe)
+    delta, steep = probe.up * -depth, ZERO
+    for _ in range(MAX_RETRIES):
+        stop = sweep(world, filter, at, delta, 0.0)
+        if stop < 0:
+            break
+        hit = world.sweep.hits[stop]
+        at, rest = at + delta * hit.fraction, dot(delta, probe.up) * (1.0 - hit.fraction)
+        if _is_floor(world, hit, at):
+            return stop, at, steep
+        steep = hit.normal if is_zero(steep) else steep
+        if hit.ledge < probe.floor_cosine:
+            break
+        delta = (probe.up - right * (dot(hit.normal, probe.up) / dot(hit.normal, right))) * rest
+    return -1, at, steep
+
+
+@kernel
+def walk(world: World, filter: Filter, plan: Plan, stride: float, fall: float) -> None:
+    """Walk, then snap down to the floor if one is near enough."""
+    probe, character, start, whole = world.probe, _character(world), plan.position, stride
+    steepest = min(math.tan(character.max_slope), MAX_GRADIENT)
+    for retry in range(MAX_RETRIES + 1):
+        climbed = _stride(world, filter, plan, stride)
+        run = abs(stride) if character.snap > 0.0 else 0.0
+        depth = max(fall, PRESS_DEPTH) + character.snap + abs(stride) * climbed
+        stop, landed, steep = _find_floor(world, filter, plan.position, depth + run * steepest)
+        if stop >= 0:
+            hit = world.sweep.hits[stop]
+            sloping = min(abs(gradient(probe, hit.normal)), steepest)
+            if dot(plan.position - landed, probe.up) <= depth + run * sloping:
+                plan.position = landed
+                _stand_on(world, plan, hit)
+                falling = probe.up * dot(plan.velocity, probe.up) + plan.floor_velocity
+                report_hit(world, hit, falling, world.step.dt)
+            return
+        if whole * dot(steep, right_of(probe)) >= 0.0 or dot(landed - start, probe.up) <= 0.0:
+            return
+        _hit_wall(world, plan, steep)
+        plan.position, stride = start, 0.5 * stride if retry < MAX_RETRIES - 1 else 0.0
+
+
+@kernel
+def move_in_air(world: World, filter: Filter, plan: Plan, stride: float, rise: float) -> float:
+    """Gives what is left of the stride if it lands."""
+    probe, state = world.probe, plan.state
+    left, wall = 1.0, 0.0
+    for _ in range(MAX_SLIDES):
+        delta = right_of(probe) * stride + probe.up * rise
+        stop = _advance(world, filter, plan, delta)
+        if stop < 0:
+            break
+        hit = world.sweep.hits[stop]
+        rest = 1.0 - hit.fraction
+        stride, rise, left = stride * rest, rise * rest, left * rest
+        upness, sideways = dot(hit.normal, probe.up), dot(hit.normal, right_of(probe))
+        report_hit(world, hit, plan.velocity, world.step.dt * left)
+        rising = dot(plan.velocity, probe.up) > 0.0
+        wedged = wall * sideways < 0.0 and length(delta) * hit.fraction < PRESS_DEPTH
+        bow = _clearance(hit, delta * rest)
+        if not rising and (wedged or _is_floor(world, hit, plan.position)):
+            _stand_on(world, plan, hit)
+            return 0.0 if wedged else stride
+        if upness >= probe.floor_cosine:
+            rise = gradient(probe, hit.normal) * stride + bow / upness
+        elif upness <= CEILING or wedged:
+            state.on_ceiling = True
+            plan.velocity -= probe.up * max(dot(plan.velocity, probe.up), 0.0)
+            if wedged:
+                break
+            rise = min(gradient(probe, hit.normal) * stride + bow / upness, 0.0)
+        else:
+            # The wall decides the sideways motion, so it can never lift the character.
+            _hit_wall(world, plan, hit.normal)
+            wall = sideways
+            rise *= min(1.0, 2.0 * abs(sideways))
+            stride = (bow - rise * upness) / sideways
+    return 0.0

@@ -1,0 +1,1 @@
+"""All that changes a body: integration, the projection solver, alignment and damage."""

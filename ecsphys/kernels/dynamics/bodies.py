@@ -1,0 +1,98 @@
+"""Brings a row's flags and lists up to date with what Python has written."""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.vectors import heading
+from ..state.bodies import (
+    ALIGNS,
+    DYNAMIC,
+    FALLS,
+    HURTS,
+    KINEMATIC,
+    MOVES,
+    PROJECTILE,
+    ROLES,
+    SENSOR,
+    STATIC,
+    TUNED,
+    VOID,
+    WALKS,
+)
+from ..state.rows import detail_of, row_of, traits_of
+from ..state.shapes import ShapeRecord
+from ..state.world import World
+
+
+@inline
+def _role(world: World, index: int) -> int:
+    detail, traits = detail_of(world, index), traits_of(world, index)
+    if not detail.has_shape or traits.spent:
+        return 0
+    if detail.has_body and traits.has_projectile:
+        return PROJECTILE
+    if row_of(world, index).shape.sensor:
+        return SENSOR
+    if not detail.has_body:
+        return STATIC
+    return KINEMATIC if detail.kinematic else DYNAMIC
+
+
+@inline
+def _flags(world: World, index: int) -> int:
+    detail, traits = detail_of(world, index), traits_of(world, index)
+    flags = _role(world, index) | traits.has_damage * HURTS
+    if detail.has_body:
+        flags |= MOVES if detail.kinematic else MOVES | FALLS
+        flags |= (detail.spin != 0.0 or detail.drag != 0.0 or detail.gravity_scale != 1.0) * TUNED
+    if flags & DYNAMIC:
+        flags |= traits.has_character * WALKS | detail.align * ALIGNS
+    return flags
+
+
+@inline
+def _listing(flags: int) -> int:
+    """MOVES for the list of movers, SENSOR for that of static sensors, or 0 for neither."""
+    return MOVES if flags & MOVES else flags & SENSOR
+
+
+@inline
+def _relist(world: World, index: int, was: int, wanted: int) -> None:
+    bodies = world.bodies
+    if was:
+        old = bodies.movers if was == MOVES else bodies.static_sensors
+        last, place = old[len(old) - 1], bodies.places[index]
+        old[place], bodies.places[last] = last, place
+        old.resize(len(old) - 1)
+    if wanted:
+        new = bodies.movers if wanted == MOVES else bodies.static_sensors
+        bodies.places[index] = len(new)
+        new.append(index)
+
+
+@kernel
+def refresh_row(world: World, index: int, teleported: bool) -> None:
+    row, detail = row_of(world, index), detail_of(world, index)
+    old = row.flags
+    row.flags = _flags(world, index) | old & VOID
+    if teleported or not row.flags & MOVES:
+        row.start = row.position
+    if world.step.detected and (teleported or (old ^ row.flags) & ROLES) and not old & VOID:
+        row.flags |= VOID
+        world.bodies.voided.append(index)
+    detail.turn = heading(detail.angle)
+    if _listing(old) != _listing(row.flags):
+        _relist(world, index, _listing(old), _listing(row.flags))
+
+
+@inline
+def clear_voided(world: World) -> None:
+    for index in world.bodies.voided:
+        row_of(world, index).flags &= ~VOID
+    world.bodies.voided.clear()
+
+
+@inline
+def pose_row(world: World, index: int, shape: ShapeRecord, position: Vec, angle: float) -> None:
+    """Make a row a bare shape, which is in no grid and no list."""
+    row = row_of(world, index)
+    row.shape, row.position, detail_of(world, index).turn = shape, position, heading(angle)

@@ -1,0 +1,104 @@
+"""Makes the solver's lists of constraints from the step's contacts."""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import prefetch
+from ..base.tolerances import MARGIN
+from ..base.tuning import LOOK_AHEAD
+from ..base.vectors import ZERO, dot, length, unit
+from ..geometry.placement import probe_body
+from ..search.filter import body_filter
+from ..search.neighbourhood import may_meet_terrain
+from ..search.sweep import sweep
+from ..state.bodies import DYNAMIC, TERRAIN, VOID
+from ..state.contacts import IGNORED, SOLID
+from ..state.rows import detail_of, flags_of, move_of, row_of, surface_velocity
+from ..state.solver import Solver
+from ..state.world import World
+from .contact_constraint import add_constraint
+
+
+@kernel
+def _constrain_wall_behind(world: World, number: int) -> None:
+    """Constrain a body by the terrain that it has just stepped a gap s away from, if any.
+
+    A crowd may push it back there, so u ≥ v · n - s / dt. Without that, the solver would count on
+    room that the wall then denies, and the crowd would sink together step by step.
+    """
+    body = world.solver.bodies[number]
+    back = -move_of(world, body.row)
+    back += unit(back) * MARGIN
+    if not may_meet_terrain(world, body.row, back):
+        return
+    probe_body(world, body.row, row_of(world, body.row).position)
+    stop = sweep(world, body_filter(world, body.row, TERRAIN, TERRAIN, 0), ZERO, back, 0.0)
+    if stop < 0:
+        return
+    wall = world.sweep.hits[stop]
+    gap = -dot(back, wall.normal) * wall.fraction
+    if gap > MARGIN:
+        surface = surface_velocity(world, wall.row, world.probe.origin + wall.point)
+        constraint = world.solver.constraints.push()
+        constraint.a, constraint.b, constraint.contact = number, 0, -1
+        constraint.normal, constraint.overlap = wall.normal, -gap
+        constraint.effective_mass, constraint.over_relaxation = 1.0 / body.inverse_mass, 1.0
+        constraint.normal_impulse = constraint.tangent_impulse = constraint.position_impulse = 0.0
+        constraint.friction = constraint.target_tangent_speed = constraint.tangent_speed = 0.0
+        constraint.touching = constraint.bounces = False
+        constraint.target_speed = dot(body.velocity, wall.normal) - gap / world.step.dt
+        constraint.restitution_speed = dot(surface, wall.normal)
+
+
+@inline
+def _constrain_walls_behind(world: World) -> None:
+    solver = world.solver
+    for number in range(len(solver.constraints)):
+        constraint = solver.constraints[number]
+        if constraint.b == 0 or constraint.bounces:
+            continue
+        for body in (constraint.a, constraint.b):
+            if not solver.starts[body].looked_back:
+                solver.starts[body].looked_back = True
+                if length(move_of(world, solver.bodies[body].row)) > MARGIN:
+                    _constrain_wall_behind(world, body)
+
+
+@inline
+def _set_isolated_apart(solver: Solver) -> None:
+    """A constraint whose bodies have no other needs one pass. Most of a lively scene is such."""
+    solver.bodies[0].constraints, kept = 1, 0
+    for number in range(len(solver.constraints)):
+        constraint = solver.constraints[number]
+        if solver.bodies[constraint.a].constraints + solver.bodies[constraint.b].constraints == 2:
+            constraint.position_impulse = 0.0
+            solver.isolated.append(constraint)
+        else:
+            if kept != number:
+                solver.constraints[kept] = constraint
+            kept += 1
+    solver.constraints.resize(kept)
+
+
+@kernel
+def prepare_constraints(world: World) -> None:
+    """Fill the solver's lists. Terrain comes last, so that it has the last word in each pass."""
+    solver, contacts = world.solver, world.contacts.current
+    solver.constraints.clear()
+    solver.terrain.clear()
+    solver.isolated.clear()
+    for number in range(len(contacts)):
+        later = contacts[min(number + LOOK_AHEAD, len(contacts) - 1)]
+        for index in (later.row, later.other_row):
+            prefetch(row_of(world, index))
+            prefetch(detail_of(world, index))
+        contact = contacts[number]
+        a, b = contact.row, contact.other_row
+        flags = flags_of(world, a) | flags_of(world, b)
+        if contact.flags & (SOLID | IGNORED) != SOLID or flags & VOID or not flags & DYNAMIC:
+            continue
+        turned = not flags_of(world, a) & DYNAMIC
+        normal = contact.normal * (1.0 - 2.0 * turned)
+        add_constraint(world, number, b if turned else a, a if turned else b, normal)
+    for constraint in solver.terrain:
+        solver.constraints.append(constraint)
+    _set_isolated_apart(solver)
+    _constrain_walls_behind(world)

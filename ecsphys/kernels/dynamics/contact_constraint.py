@@ -1,0 +1,179 @@
+"""Prepares one contact's constraint. Bodies a and b have moved already, and overlap by d.
+
+With n the normal from b to a, t its tangent, and u = (va - vb) · n, the solver finds impulses with
+
+    u ≥ target_speed,  λn ≥ 0      effective mass m = 1 / (1/ma + 1/mb)
+    |λt| ≤ μ λn                    aiming (va - vb) · t at target_tangent_speed
+
+Terrain is solver body 0, which stands still. Its true speed along n, `carried`, is added to the
+targets instead.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.tolerances import (
+    ARC_STRAY,
+    CEILING,
+    MARGIN,
+    MIN_REDIRECTION,
+    OVER_RELAXATION,
+    SAME_SIDE,
+)
+from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, unit
+from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
+from ..continuous.character import floor_cosine, up_of
+from ..state.bodies import DYNAMIC, WALKS, Row
+from ..state.contacts import DEEPEST, REPORTED, ContactRecord
+from ..state.rows import flags_of, gravity_of, row_of, surface_velocity, traits_of
+from ..state.shapes import CIRCLE
+from ..state.solver import ContactConstraint
+from ..state.world import World
+from .solver_bodies import solver_body_of
+
+
+@kernel
+def _character_normal(world: World, index: int, normal: Vec, pushed: bool) -> Vec:
+    """A floor only holds a character up. While it has one, a steep surface only holds it back."""
+    character, up = traits_of(world, index).character, up_of(world, index)
+    upness, state = dot(normal, up), character.state
+    if upness >= floor_cosine(character) and not is_zero(up):
+        return up
+    if pushed:
+        state.on_ceiling |= upness <= CEILING
+        state.on_wall |= upness > CEILING
+    return unit(normal - up * upness) if state.on_floor and upness > 0.0 else normal
+
+
+@kernel
+def _suit_characters(world: World, constraint: ContactConstraint, a: int, b: int) -> None:
+    """Give it the normal n' that a character wants, and the overlap along that: d / (n' · n)."""
+    normal = own = constraint.normal
+    pushed = constraint.touching and constraint.b != 0
+    if flags_of(world, a) & WALKS:
+        own = _character_normal(world, a, normal, pushed)
+    if flags_of(world, b) & WALKS:
+        theirs = -_character_normal(world, b, -normal, pushed)
+        own = theirs if dot(own, normal) >= dot(theirs, normal) else own
+    constraint.normal = own
+    constraint.overlap /= max(dot(own, normal), MIN_REDIRECTION)
+    constraint.friction = constraint.tangent_impulse = 0.0
+
+
+@inline
+def _face_as_at_start(world: World, constraint: ContactConstraint, a: Row, b: Row) -> None:
+    """Give two circles that began the step together the normal that they had then.
+
+    The solver may take their motion back. Along the later normal, that would let a crowd that is
+    driven together sink a little deeper in every step.
+    """
+    radii = a.shape.half.x + b.shape.half.x
+    between = constraint.normal * (radii - constraint.overlap)
+    before = between - (a.velocity - b.velocity) * world.step.dt
+    distance = length(before)
+    together = world.step.moved and distance <= radii + MARGIN
+    if together and dot(before, constraint.normal) > SAME_SIDE * distance:
+        constraint.normal = before / distance
+        constraint.overlap = radii - dot(between, constraint.normal)
+
+
+@inline
+def _aim_at_touch(
+    constraint: ContactConstraint, relative: Vec, carried: float, closing: float, dt: float
+) -> None:
+    """The bodies may close the gap s that they had at the start of the step, and no more.
+
+    s / dt = closing - d / dt, so the target is u ≥ carried - max(s / dt, 0).
+    """
+    target = carried - max(closing - constraint.overlap / dt, 0.0)
+    constraint.target_speed, constraint.restitution_speed = target, carried
+    constraint.target_tangent_speed = constraint.tangent_speed
+    if constraint.friction > 0.0 and target < carried and closing > 0.0:
+        # Friction can't take back the part of the step that came before the touch.
+        sliding = dot(relative, perpendicular(constraint.normal)) - constraint.tangent_speed
+        constraint.target_tangent_speed += sliding * min((carried - target) / closing, 1.0)
+
+
+@inline
+def _aim_at_bounce(
+    world: World, constraint: ContactConstraint, bounce: float, closing: float, gravity: Vec
+) -> None:
+    """Newton's law, u = carried + e × closing, with what `gravity` adds between the two."""
+    dt = world.step.dt
+    constraint.friction = constraint.normal_impulse = constraint.tangent_impulse = 0.0
+    if closing > 0.0:
+        pull = dot(gravity, constraint.normal)
+        depth = min(max(constraint.overlap, 0.0), closing * dt)
+        speed = restitution_speed(bounce, closing, pull, depth, dt) + 0.5 * pull * dt
+        constraint.restitution_speed += max(speed, 0.0)
+    else:
+        # Letting a parting pair be turned round as well keeps the energy of elastic clusters.
+        constraint.restitution_speed += bounce * closing
+
+
+@inline
+def _follow_arc(
+    world: World, constraint: ContactConstraint, contact: ContactRecord, closing: float
+) -> None:
+    """Keep a body's angular momentum about the centre of a concave arc as it is pushed back in.
+
+    From radius r + d to r, its speed along the arc grows by the share d / r. Dropping only its
+    outward speed, step after step, would drain a ball in a half-pipe.
+    """
+    tangent, body = perpendicular(constraint.normal), world.solver.bodies[constraint.a]
+    strayed = min(constraint.overlap, closing * world.step.dt, ARC_STRAY * contact.arc_radius)
+    along = dot(body.velocity, tangent) - constraint.tangent_speed
+    gain = tangent * (along * strayed / contact.arc_radius)
+    body.velocity += gain
+    world.solver.starts[constraint.a].velocity += gain
+
+
+@inline
+def add_constraint(world: World, number: int, a: int, b: int, normal: Vec) -> None:
+    """Prepare the constraint of a contact between rows a, which is dynamic, and b."""
+    solver, contact, dt = world.solver, world.contacts.current[number], world.step.dt
+    first, second = row_of(world, a), row_of(world, b)
+    on_terrain, touching = not second.flags & DYNAMIC, contact.flags & REPORTED != 0
+    bounce, resting = bounce_of(first.shape, second.shape), 0.0
+    if bounce > 0.0:
+        resting = max(
+            resting_speed(gravity_of(world, a), dt), resting_speed(gravity_of(world, b), dt)
+        )
+        # Bodies that will bounce when they meet must not be slowed before they do.
+        if not touching and abs(dot(first.velocity - second.velocity, normal)) >= resting:
+            return
+    constraint = solver.terrain.push() if on_terrain else solver.constraints.push()
+    constraint.a = solver_body_of(world, a)
+    constraint.b = 0 if on_terrain else solver_body_of(world, b)
+    constraint.contact, constraint.touching = number, touching
+    constraint.normal, constraint.overlap = normal, contact.overlap
+    constraint.friction = friction_of(first.shape, second.shape)
+    constraint.normal_impulse = contact.normal_impulse
+    constraint.tangent_impulse = contact.tangent_impulse
+    constraint.position_impulse = contact.position_impulse
+    circles = first.shape.kind == CIRCLE and second.shape.kind == CIRCLE
+    if circles and not on_terrain and bounce == 0.0:
+        _face_as_at_start(world, constraint, first, second)
+    walking = (first.flags | second.flags) & WALKS != 0
+    if walking:
+        _suit_characters(world, constraint, a, b)
+    own, other = solver.bodies[constraint.a], solver.bodies[constraint.b]
+    own.constraints += 1
+    other.constraints += 1
+    constraint.effective_mass = 1.0 / (own.inverse_mass + other.inverse_mass)
+    surface = surface_velocity(world, b, contact.point) if on_terrain else ZERO
+    constraint.tangent_speed = dot(surface, perpendicular(constraint.normal))
+    carried, relative = dot(surface, constraint.normal), own.velocity - other.velocity
+    closing = carried - dot(relative, constraint.normal)
+    _aim_at_touch(constraint, relative, carried, closing, dt)
+    if walking and on_terrain:
+        # The character's own rules have dealt with its speed. This only resists other bodies.
+        constraint.target_speed = min(constraint.target_speed, carried - closing)
+        constraint.restitution_speed = carried - max(closing, 0.0)
+    constraint.bounces = bounce > 0.0 and touching and not walking and abs(closing) > resting
+    if constraint.bounces:
+        gravity = gravity_of(world, b) - gravity_of(world, a)
+        _aim_at_bounce(world, constraint, bounce, closing, gravity)
+    constraint.over_relaxation = OVER_RELAXATION if constraint.normal_impulse > 0.0 else 1.0
+    on_arc = contact.arc_radius > 0.0 and contact.flags & DEEPEST != 0 and on_terrain
+    if on_arc and constraint.overlap > 0.0 and closing > 0.0 and not (constraint.bounces | walking):
+        _follow_arc(world, constraint, contact, closing)

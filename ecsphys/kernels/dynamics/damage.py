@@ -1,0 +1,65 @@
+"""Damage by depth and by speed, and projectiles that are used up."""
+
+from ..base.decorators import inline, kernel
+from ..contacts.records import flag_contact
+from ..state.bodies import HURTS, ROLES
+from ..state.contacts import DEEPEST, HURT_ENTITY, HURT_OTHER, IGNORED
+from ..state.rows import entity_of, flags_of, row_of, traits_of
+from ..state.world import World
+
+
+@inline
+def _still_there(world: World, index: int, entity: int) -> bool:
+    return entity_of(world, index) == entity and flags_of(world, index) & ROLES != 0
+
+
+@inline
+def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> None:
+    contact, traits = world.contacts.current[number], traits_of(world, victim)
+    if not flags_of(world, source) & HURTS or not traits.has_health:
+        return
+    damage, health = traits_of(world, source).damage, traits.health
+    if contact.flags & dealt and not damage.repeat:
+        return
+    too_light = contact.depth < damage.min_depth or contact.speed < damage.min_speed
+    if too_light or not damage.mask & row_of(world, victim).shape.layer:
+        return
+    amount = damage.base + damage.per_depth * contact.depth + damage.per_speed * contact.speed
+    if amount > 0.0 and health.points > 0.0:
+        flag_contact(contact, dealt)
+        health.points = max(health.points - amount, 0.0)
+        event = world.events.damage.push()
+        event.contact, event.victim = number, entity_of(world, victim)
+        event.amount, event.fatal = amount, health.points == 0.0
+
+
+@kernel
+def deal_damage(world: World) -> None:
+    """Let the deepest hit of each pair hurt both ways."""
+    for number in range(len(world.contacts.current)):
+        contact = world.contacts.current[number]
+        if (
+            contact.flags & (DEEPEST | IGNORED) == DEEPEST
+            and (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & HURTS
+            and _still_there(world, contact.row, contact.entity)
+            and _still_there(world, contact.other_row, contact.other)
+        ):
+            _hurt(world, number, contact.other_row, contact.row, HURT_ENTITY)
+            _hurt(world, number, contact.row, contact.other_row, HURT_OTHER)
+
+
+@inline
+def retire_projectiles(world: World) -> None:
+    """Take the role from each spent projectile, and list it by entity instead of by row."""
+    spent = world.events.spent
+    for number in range(len(spent)):
+        index = spent[number]
+        row_of(world, index).flags &= ~ROLES
+        traits_of(world, index).spent = True
+        spent[number] = entity_of(world, index)
+
+
+@inline
+def clear_events(world: World) -> None:
+    world.events.damage.clear()
+    world.events.spent.clear()

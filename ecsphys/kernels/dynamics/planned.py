@@ -1,0 +1,56 @@
+"""Moves bodies to where their plans take them: for a while in detection, and then for good."""
+
+from ..base.decorators import inline, kernel
+from ..base.vectors import is_zero
+from ..state.bodies import DYNAMIC, PROJECTILE, VOID, WALKS
+from ..state.contacts import IGNORED, SHOVES, SOLID
+from ..state.rows import detail_of, flags_of, row_of, traits_of
+from ..state.world import World
+from .solver_bodies import solver_body_of
+
+
+@inline
+def preview_plans(world: World) -> None:
+    """Put the bodies at their planned places, so that their other contacts are found there."""
+    for plan in world.plans.items:
+        row = row_of(world, plan.row)
+        row.position, row.velocity = plan.position, plan.velocity
+
+
+@inline
+def end_preview(world: World) -> None:
+    for plan in world.plans.items:
+        row = row_of(world, plan.row)
+        row.position, row.velocity = plan.given_position, plan.given_velocity
+
+
+@kernel
+def carry_out_plans(world: World) -> None:
+    for plan in world.plans.items:
+        row = row_of(world, plan.row)
+        if row.flags & VOID:
+            continue
+        row.position = plan.position
+        # A velocity that the game has set since the plan was made stands.
+        if is_zero(row.velocity - plan.given_velocity):
+            row.velocity = plan.velocity
+        if plan.spent and row.flags & PROJECTILE:
+            world.events.spent.append(plan.row)
+        if row.flags & WALKS and plan.walks:
+            traits_of(world, plan.row).character.state = plan.state
+            number = solver_body_of(world, plan.row)
+            world.solver.bodies[number].velocity += plan.floor_velocity
+            world.solver.starts[number].velocity += plan.floor_velocity
+
+
+@kernel
+def shove_targets(world: World) -> None:
+    """Give each body that stopped a projectile its share of the impulse."""
+    for contact in world.contacts.current:
+        if contact.flags & (SHOVES | IGNORED | SOLID) == SHOVES:
+            hit_is_entity = flags_of(world, contact.row) & DYNAMIC != 0
+            index = contact.row if hit_is_entity else contact.other_row
+            row = row_of(world, index)
+            if row.flags & (DYNAMIC | VOID) == DYNAMIC:
+                change = contact.normal_impulse / detail_of(world, index).mass
+                row.velocity += contact.normal * (change if hit_is_entity else -change)

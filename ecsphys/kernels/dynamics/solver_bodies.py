@@ -1,0 +1,85 @@
+"""Takes bodies into the solver, and writes its answers back with terrain having the last word."""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec, prefetch
+from ..base.tolerances import EPSILON
+from ..base.tuning import LOOK_AHEAD
+from ..base.vectors import ZERO, dot
+from ..continuous.character import up_of
+from ..continuous.slide import move_and_slide
+from ..geometry.placement import probe_body
+from ..search.filter import after_crush, body_filter
+from ..search.neighbourhood import may_meet_terrain
+from ..state.bodies import ALIGNS, DYNAMIC, TERRAIN, VOID, WALKS
+from ..state.rows import detail_of, flags_of, row_of, traits_of
+from ..state.solver import SolverStart
+from ..state.world import World
+
+
+@inline
+def solver_body_of(world: World, index: int) -> int:
+    """A dynamic body's place in the solver. It is given one when it first needs it."""
+    row, solver = row_of(world, index), world.solver
+    if row.slot == 0:
+        row.slot = len(solver.bodies)
+        body, start = solver.bodies.push(), solver.starts.push()
+        body.velocity = start.velocity = row.velocity
+        body.shift = start.depenetration = ZERO
+        body.inverse_mass, body.row, body.constraints = 1.0 / detail_of(world, index).mass, index, 0
+        start.crushed = start.light = start.looked_back = False
+    return row.slot
+
+
+@kernel
+def start_solver(world: World) -> None:
+    """Empty the solver but for body 0, which stands for all terrain."""
+    solver = world.solver
+    solver.bodies.resize(1)
+    solver.starts.resize(1)
+    ground = solver.bodies[0]
+    ground.velocity = ground.shift = ZERO
+    ground.inverse_mass, ground.constraints, solver.starts[0].light = 0.0, 0, False
+
+
+@kernel
+def take_depenetrations(world: World) -> None:
+    for depenetration in world.contacts.depenetrations:
+        if flags_of(world, depenetration.row) & (DYNAMIC | VOID) == DYNAMIC:
+            number = solver_body_of(world, depenetration.row)
+            start = world.solver.starts[number]
+            start.depenetration, start.crushed = depenetration.shift, depenetration.crushed
+
+
+@kernel
+def _slide(world: World, index: int, start: SolverStart, shift: Vec) -> Vec:
+    """Go from the nearest free place towards the solver's, as far as the terrain allows."""
+    probe_body(world, index, row_of(world, index).position)
+    filter = after_crush(body_filter(world, index, TERRAIN, TERRAIN, 0), start.crushed)
+    free = start.depenetration
+    return move_and_slide(world, filter, free, shift - free, 1.0, 0).at
+
+
+@kernel
+def place_bodies(world: World) -> bool:
+    """Write the solver's answers back. True if any of these bodies asks to be aligned."""
+    solver, flags = world.solver, 0
+    for number in range(1, len(solver.bodies)):
+        later = solver.bodies[min(number + LOOK_AHEAD, len(solver.bodies) - 1)].row
+        prefetch(row_of(world, later))
+        prefetch(world.grid.proxies[later])
+        body, start = solver.bodies[number], solver.starts[number]
+        row, shift = row_of(world, body.row), body.shift
+        if dot(shift - start.depenetration, shift - start.depenetration) <= EPSILON * EPSILON:
+            shift = start.depenetration
+        elif may_meet_terrain(world, body.row, shift):
+            shift = _slide(world, body.row, start, shift)
+        row.position += shift
+        row.slot, flags = 0, flags | row.flags
+        if not row.flags & WALKS:
+            row.velocity = body.velocity
+            continue
+        state, up = traits_of(world, body.row).character.state, up_of(world, body.row)
+        change = body.velocity - start.velocity
+        row.velocity += change - up * dot(change, up) if state.on_floor else change
+        state.crushed |= start.crushed
+    return flags & ALIGNS != 0

@@ -1,0 +1,38 @@
+"""All that Python calls: the stages of a step, syncing, queries and reading back."""
+
+from .cells import cells_of_row, count_entries
+from .hits import pick_damaging, pick_ended, pick_flagged, pick_for_entity
+from .queries import cast_first, cast_rays, collide_shapes, find_overlapping
+from .step import (
+    abort_step,
+    begin_step,
+    broad_phase,
+    find_contacts,
+    move_bodies,
+    respond,
+    update_grid,
+)
+from .sync import forget_fault, replace_contacts, take_changes
+
+__all__ = [
+    "abort_step",
+    "begin_step",
+    "broad_phase",
+    "cast_first",
+    "cast_rays",
+    "cells_of_row",
+    "collide_shapes",
+    "count_entries",
+    "find_contacts",
+    "find_overlapping",
+    "forget_fault",
+    "move_bodies",
+    "pick_damaging",
+    "pick_ended",
+    "pick_flagged",
+    "pick_for_entity",
+    "replace_contacts",
+    "respond",
+    "take_changes",
+    "update_grid",
+]

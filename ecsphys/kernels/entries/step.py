@@ -1,0 +1,123 @@
+"""The stages of a step. Each that can pass a limit returns the kind of fault, or 0."""
+
+from ..base.decorators import entry, kernel
+from ..base.vectors import ZERO
+from ..broad.pairs import find_pairs, finish_pairs, pair_redirected
+from ..broad.proxies import marks_of
+from ..broad.update import mark_stale, rebuild_movers, refresh_grid
+from ..contacts.pair_tests import collide_pairs
+from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts
+from ..contacts.terrain import collide_terrain
+from ..continuous.plans import plan_bodies, plan_projectiles
+from ..dynamics.align import align_bodies
+from ..dynamics.bodies import clear_voided
+from ..dynamics.constraints import prepare_constraints
+from ..dynamics.damage import clear_events, deal_damage, retire_projectiles
+from ..dynamics.integration import integrate, take_back_motion
+from ..dynamics.planned import carry_out_plans, end_preview, preview_plans, shove_targets
+from ..dynamics.projection import solve
+from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
+from ..search.filter import LOOK_BACK
+from ..state.fault import clear_fault
+from ..state.grid import EDITED, MOVED, REDIRECTED
+from ..state.world import World
+
+
+@entry
+def begin_step(world: World, dt: float) -> None:
+    step = world.step
+    step.dt, step.moved, step.detected = dt, False, False
+    mark_stale(world, MOVED)
+    clear_events(world)
+
+
+@entry
+def abort_step(world: World) -> None:
+    """Take back a step that has passed a limit."""
+    if world.step.moved:
+        take_back_motion(world)
+        mark_stale(world, MOVED)
+    world.step.moved = False
+    clear_fault(world.fault)
+
+
+@entry
+def move_bodies(world: World) -> int:
+    integrate(world)
+    world.step.moved = True
+    mark_stale(world, MOVED)
+    return world.fault.kind
+
+
+@entry
+def update_grid(world: World) -> None:
+    rebuild_movers(world)
+
+
+@entry
+def broad_phase(world: World) -> int:
+    find_pairs(world)
+    return world.fault.kind
+
+
+@kernel
+def _detect(world: World, again: bool) -> None:
+    """Find this step's contacts. `again` repeats that, without the pairs that are now ignored."""
+    start_contacts(world, again)
+    if again or not world.pairs.current:
+        find_pairs(world)
+    if world.fault.kind:
+        return
+    plans = world.plans.items
+    plan_bodies(world)
+    bodies_planned = len(plans)
+    preview_plans(world)
+    pair_redirected(world)
+    plan_projectiles(world)
+    if not world.fault.kind:
+        collide_pairs(world)
+        for number in range(bodies_planned):
+            collide_terrain(world, plans[number].row, plans[number].pressed, 0)
+        for index in world.pairs.near_terrain:
+            if not marks_of(world, index) & REDIRECTED:
+                collide_terrain(world, index, ZERO, LOOK_BACK)
+    end_preview(world)
+    finish_pairs(world)
+    if not world.fault.kind:
+        merge_contacts(world, again)
+        world.step.detected, world.output.indexed = True, False
+
+
+@entry
+def find_contacts(world: World, responding: bool) -> int:
+    world.step.responding = responding
+    clear_voided(world)
+    _detect(world, False)
+    return world.fault.kind
+
+
+@entry
+def respond(world: World, hurting: bool) -> int:
+    """Finish the step. Without `hurting`, no entity has health or damage."""
+    if len(world.inputs.ignored) and flag_ignored(world):
+        _detect(world, True)
+        if world.fault.kind:
+            return world.fault.kind
+    refresh_grid(world, EDITED)
+    start_solver(world)
+    carry_out_plans(world)
+    if len(world.grid.projectiles):
+        shove_targets(world)
+    take_depenetrations(world)
+    prepare_constraints(world)
+    solve(world)
+    if place_bodies(world):
+        align_bodies(world)
+    if hurting:
+        deal_damage(world)
+    retire_projectiles(world)
+    step = world.step
+    step.last_dt, step.moved, step.detected = step.dt, False, False
+    mark_stale(world, MOVED)
+    clear_fault(world.fault)
+    return 0

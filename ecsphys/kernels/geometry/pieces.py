@@ -1,0 +1,81 @@
+"""Placed convex pieces: how far they reach, what they hold, and where two of them touch."""
+
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
+from ..base.memory import Vec
+from ..base.tolerances import FLAT
+from ..base.vectors import dot, length, perpendicular
+from ..state.probe import PlacedPiece, Probe
+from ..state.shapes import CONCAVE_ARC, CONVEX_ARC
+
+CHORD = 1
+"""The edge of a piece's triangle that its arc replaces."""
+
+
+@inline
+def in_quadrant(piece: PlacedPiece, direction: Vec) -> bool:
+    """Whether a direction from the centre of a piece's arc points at that arc."""
+    return (direction.x * piece.quadrant.x >= 0.0) & (direction.y * piece.quadrant.y >= 0.0)
+
+
+@inline
+def support(probe: Probe, piece: PlacedPiece, axis: Vec) -> float:
+    """The far end of a piece's projection on a unit axis, without its radius."""
+    if piece.kind == CONVEX_ARC and in_quadrant(piece, axis):
+        return dot(piece.centre, axis) + piece.arc
+    farthest = -FAR
+    for index in range(piece.first, piece.first + piece.count):
+        along = dot(probe.vertices[index].point, axis)
+        farthest = along if along > farthest else farthest
+    return farthest
+
+
+@kernel
+def leading_span(probe: Probe, piece: PlacedPiece, axis: Vec, tangent: Vec) -> tuple[float, float]:
+    """The span along `tangent` of the vertex or face that leads a piece along `axis`."""
+    if piece.kind == CONVEX_ARC and in_quadrant(piece, axis):
+        return dot(piece.centre, tangent), dot(piece.centre, tangent)
+    front = support(probe, piece, axis) - FLAT - probe.tolerance
+    least, most = FAR, -FAR
+    for index in range(piece.first, piece.first + piece.count):
+        point = probe.vertices[index].point
+        if dot(point, axis) >= front:
+            least, most = min(least, dot(point, tangent)), max(most, dot(point, tangent))
+    return least, most
+
+
+@kernel
+def witness(
+    probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec, normal: Vec, arc_radius: float
+) -> Vec:
+    """The point of b's surface that a, shifted, meets along a normal.
+
+    Where two faces meet, it is the middle of what they share.
+    """
+    if arc_radius > 0.0:
+        return b.centre - normal * b.arc
+    tangent = perpendicular(normal)
+    least_a, most_a = leading_span(probe, a, -normal, tangent)
+    least_b, most_b = leading_span(probe, b, normal, tangent)
+    offset = dot(shift, tangent)
+    middle = 0.5 * (max(least_a + offset, least_b) + min(most_a + offset, most_b))
+    across = min(max(middle, least_b), most_b)
+    return tangent * across + normal * (support(probe, b, normal) + b.radius)
+
+
+@kernel
+def holds(probe: Probe, piece: PlacedPiece, point: Vec, slack: float) -> bool:
+    """Whether a point is in a piece or within `slack` of its surface."""
+    if piece.count <= 2:
+        start = probe.vertices[piece.first].point
+        edge = probe.vertices[piece.first + piece.count - 1].point - start
+        share = dot(point - start, edge) / dot(edge, edge) if piece.count == 2 else 0.0
+        return length(point - start - edge * min(max(share, 0.0), 1.0)) <= piece.radius + slack
+    for edge_number in range(piece.count):
+        vertex = probe.vertices[piece.first + edge_number]
+        beyond = dot(point - vertex.point, vertex.normal) > slack
+        if beyond and not (piece.kind == CONVEX_ARC and edge_number == CHORD):
+            return False
+    if piece.kind == CONVEX_ARC:
+        return length(point - piece.centre) <= piece.arc + slack
+    return piece.kind != CONCAVE_ARC or length(point - piece.centre) >= piece.arc - slack

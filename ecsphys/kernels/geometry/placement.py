@@ -1,0 +1,116 @@
+"""Sets a shape up as the probe, and places other shapes' pieces round it."""
+
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
+from ..base.memory import Table, Vec, lower, upper
+from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL
+from ..base.vectors import ZERO, both, is_zero, rotate
+from ..state.probe import PlacedPiece, Probe
+from ..state.rows import detail_of, row_of
+from ..state.shapes import CONVEX, NO_TILE, ShapeRecord
+from ..state.world import World
+from .pieces import support
+
+
+@inline
+def tolerance_at(point: Vec) -> float:
+    return max(EPSILON, (abs(point.x) + abs(point.y)) * EPSILON_PER_PIXEL)
+
+
+@inline
+def move_origin(probe: Probe, origin: Vec) -> None:
+    probe.origin, probe.tolerance = origin, tolerance_at(origin)
+
+
+@kernel
+def _place_piece(
+    probe: Probe, pieces: Table[PlacedPiece], shape: ShapeRecord, number: int, at: Vec, turn: Vec
+) -> PlacedPiece:
+    """Add one piece of a shape to `pieces`, turned and then moved to `at`."""
+    local, piece = shape.pieces[number], pieces.push()
+    piece.first, piece.count, piece.radius = len(probe.vertices), local.count, local.radius
+    piece.kind, piece.hidden, piece.one_way = CONVEX, 0, shape.one_way
+    piece.number, piece.column, piece.tile_row = number, NO_TILE, NO_TILE
+    probe.vertices.resize(piece.first + local.count)
+    low, high = both(FAR), both(-FAR)
+    for index in range(local.count):
+        vertex, placed = shape.vertices[local.first + index], probe.vertices[piece.first + index]
+        point = rotate(vertex.point, turn) + at
+        placed.point, placed.normal = point, rotate(vertex.normal, turn)
+        low, high = lower(low, point), upper(high, point)
+    piece.low, piece.high = low - both(local.radius), high + both(local.radius)
+    return piece
+
+
+@kernel
+def probe_shape(probe: Probe, shape: ShapeRecord, origin: Vec, turn: Vec) -> None:
+    """Make the probe a shape that belongs to no row."""
+    move_origin(probe, origin)
+    probe.row, probe.layer, probe.is_ray = -1, shape.layer, is_zero(shape.half)
+    probe.floor_cosine = 0.0
+    probe.own.clear()
+    probe.vertices.clear()
+    low, high = both(FAR), both(-FAR)
+    for number in range(len(shape.pieces)):
+        piece = _place_piece(probe, probe.own, shape, number, ZERO, turn)
+        low, high = lower(low, piece.low), upper(high, piece.high)
+    probe.low, probe.high, probe.own_vertices = low, high, len(probe.vertices)
+
+
+@inline
+def probe_body(world: World, index: int, origin: Vec) -> None:
+    """Make the probe a row's shape, standing at `origin`."""
+    probe_shape(world.probe, row_of(world, index).shape, origin, detail_of(world, index).turn)
+    world.probe.row = index
+
+
+@inline
+def stand_probe(probe: Probe, up: Vec, floor_cosine: float) -> None:
+    """Make the probe a character, which tells floors from walls."""
+    probe.up, probe.floor_cosine, probe.feet = up, floor_cosine, FAR
+    for piece in probe.own:
+        probe.feet = min(probe.feet, -support(probe, piece, -up) - piece.radius)
+
+
+@inline
+def place_row(world: World, index: int, at: Vec) -> None:
+    """Add the pieces of a row's shape to the probe's others."""
+    probe, shape, turn = world.probe, row_of(world, index).shape, detail_of(world, index).turn
+    for number in range(len(shape.pieces)):
+        _place_piece(probe, probe.others, shape, number, at, turn).row = index
+
+
+@inline
+def place_pair(world: World, a: int, b: int) -> tuple[PlacedPiece, PlacedPiece]:
+    """Place two rows of one piece each, for a test that needs no search."""
+    probe, first, second = world.probe, row_of(world, a), row_of(world, b)
+    move_origin(probe, first.position)
+    probe.own.clear()
+    probe.others.clear()
+    probe.vertices.clear()
+    at = second.position - first.position
+    own = _place_piece(probe, probe.own, first.shape, 0, ZERO, detail_of(world, a).turn)
+    return own, _place_piece(probe, probe.others, second.shape, 0, at, detail_of(world, b).turn)
+
+
+@inline
+def place_middle(probe: Probe) -> PlacedPiece:
+    """The middle of the probe. Its tiny radius brings in the axis to the nearest vertex."""
+    middle = probe.middle
+    middle.first, middle.count, middle.radius = len(probe.vertices), 1, probe.tolerance
+    middle.kind = CONVEX
+    probe.vertices.push().point = (probe.low + probe.high) * 0.5
+    return middle
+
+
+@inline
+def clear_others(probe: Probe) -> None:
+    probe.others.clear()
+    probe.vertices.resize(probe.own_vertices)
+
+
+@inline
+def drop_others(probe: Probe, first: int) -> None:
+    """Forget the other pieces from `first` on."""
+    probe.vertices.resize(probe.others[first].first)
+    probe.others.resize(first)

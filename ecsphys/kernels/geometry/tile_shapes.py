@@ -1,0 +1,104 @@
+"""The geometry of the tiles, as plain data for both `Tile` and the kernels."""
+
+import ctypes
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..base.memory import Vec
+from ..state.shapes import CONCAVE_ARC, CONVEX, CONVEX_ARC, TileShape, Vertex
+
+Points = tuple[tuple[float, float], ...]
+
+EMPTY, FULL, ONE_WAY = range(3)
+LEFT, RIGHT, BOTTOM, TOP = 1, 2, 4, 8
+EDGE_EMPTY, EDGE_SOLID, EDGE_INTERESTING = range(3)
+
+_TRIANGLE: Points = ((0, 0), (1, 0), (0, 1))
+_PLAIN: tuple[Points, ...] = (
+    (),
+    ((0, 0), (1, 0), (1, 1), (0, 1)),
+    ((1, 1), (0, 1)),
+    ((0, 0), (1, 0), (1, 0.5), (0, 0.5)),
+    ((0.5, 0), (1, 0), (1, 1), (0.5, 1)),
+    ((0, 0.5), (1, 0.5), (1, 1), (0, 1)),
+    ((0, 0), (0.5, 0), (0.5, 1), (0, 1)),
+)
+_BOTTOM_LEFT: tuple[tuple[Points, int], ...] = (
+    (_TRIANGLE, CONVEX),
+    (((0, 0), (1, 0), (0, 0.5)), CONVEX),
+    (((0, 0), (1, 0), (1, 0.5), (0, 1)), CONVEX),
+    (((0, 0), (0.5, 0), (0, 1)), CONVEX),
+    (((0, 0), (1, 0), (0.5, 1), (0, 1)), CONVEX),
+    (_TRIANGLE, CONVEX_ARC),
+    (_TRIANGLE, CONCAVE_ARC),
+)
+
+
+def _mirrored(points: Points, flip_x: int, flip_y: int) -> Points:
+    """Mirror an outline, keeping it counter-clockwise and its solid corner first."""
+    corner, *rest = [(abs(flip_x - x), abs(flip_y - y)) for x, y in points]
+    return (corner, *(rest if flip_x == flip_y else reversed(rest)))
+
+
+CORNERS: tuple[tuple[Points, int], ...] = (
+    *((points, CONVEX) for points in _PLAIN),
+    *(
+        (_mirrored(points, flip_x, flip_y), kind)
+        for points, kind in _BOTTOM_LEFT
+        for flip_y in (0, 1)
+        for flip_x in (0, 1)
+    ),
+)
+"""The vertices and the kind of piece of each tile, by its number."""
+
+
+def _side(start: tuple[float, float], end: tuple[float, float]) -> int:
+    for axis, value, side in ((0, 0, LEFT), (0, 1, RIGHT), (1, 0, BOTTOM), (1, 1, TOP)):
+        if start[axis] == end[axis] == value:
+            return side
+    return 0
+
+
+def _build() -> tuple[ctypes.Array[TileShape], ctypes.Array[Vertex]]:
+    shapes: list[TileShape] = []
+    vertices: list[Vertex] = []
+    for points, kind in CORNERS:
+        shape = TileShape(first=len(vertices), count=len(points), kind=kind)
+        for edge, start in enumerate(points):
+            end = points[(edge + 1) % len(points)]
+            size = math.dist(start, end)
+            normal = Vec((end[1] - start[1]) / size, (start[0] - end[0]) / size)
+            vertices.append(Vertex(Vec(*start), normal))
+            if len(points) > 2:
+                shape.sides |= _side(start, end) << 4 * edge
+                shape.covers |= _side(start, end) if size == 1 else 0
+        if kind != CONVEX:
+            x, y = points[0] if kind == CONVEX_ARC else (1 - points[0][0], 1 - points[0][1])
+            shape.centre, shape.quadrant = Vec(x, y), Vec(1 - 2 * x, 1 - 2 * y)
+        shapes.append(shape)
+    return (TileShape * len(shapes))(*shapes), (Vertex * len(vertices))(*vertices)
+
+
+SHAPES, VERTICES = _build()
+
+
+def _edge_states() -> NDArray[np.uint8]:
+    states = np.full((len(SHAPES), len(SHAPES), 4), EDGE_INTERESTING, np.uint8)
+    empty = np.arange(len(SHAPES)) == EMPTY
+    covers = np.array([shape.covers for shape in SHAPES])
+    for index, (side, facing) in enumerate(
+        ((LEFT, RIGHT), (RIGHT, LEFT), (BOTTOM, TOP), (TOP, BOTTOM))
+    ):
+        mine, theirs = (covers & side > 0)[:, None], covers & facing > 0
+        states[(mine & empty) | (empty[:, None] & theirs), index] = EDGE_SOLID
+        states[(mine & theirs) | (empty[:, None] & empty), index] = EDGE_EMPTY
+    return states
+
+
+EDGE_STATES = _edge_states()
+"""`[tile, neighbour, side]`, with the sides in the order left, right, bottom, top.
+
+A border's state follows from its two tiles, so maps don't store it and it can't go stale.
+"""

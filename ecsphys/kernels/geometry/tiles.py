@@ -1,0 +1,110 @@
+"""Reading a tile map: its cells, their borders, and their pieces."""
+
+import math
+
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
+from ..base.memory import Vec, lower, upper
+from ..base.vectors import both
+from ..state.probe import PlacedPiece, Probe
+from ..state.rows import row_of
+from ..state.shapes import (
+    CONCAVE_ARC,
+    CONVEX,
+    OUTSIDE_EMPTY,
+    OUTSIDE_SOLID,
+    OUTSIDE_WRAP,
+    ShapeRecord,
+)
+from ..state.world import World
+from .tile_shapes import EMPTY, FULL, ONE_WAY, SHAPES
+
+_KINDS = len(SHAPES)
+
+
+@inline
+def tile_at(tilemap: ShapeRecord, column: int, row: int) -> int:
+    if not (0 <= column < tilemap.columns and 0 <= row < tilemap.rows):
+        if tilemap.outside != OUTSIDE_WRAP:
+            return FULL if tilemap.outside == OUTSIDE_SOLID else EMPTY
+        column, row = column % tilemap.columns, row % tilemap.rows
+    return tilemap.tiles[row * tilemap.columns + column]
+
+
+@inline
+def named_cell(tilemap: ShapeRecord, column: int, row: int) -> tuple[int, int]:
+    """A cell as hits name it: on a wrapped map, the one that it repeats."""
+    if tilemap.outside == OUTSIDE_WRAP:
+        return column % tilemap.columns, row % tilemap.rows
+    return column, row
+
+
+@inline
+def span_of_cells(tilemap: ShapeRecord, low: float, high: float, cells: int) -> tuple[int, int]:
+    """The first and last cell along one axis that could be solid between two coordinates."""
+    first, last = math.floor(low / tilemap.tile_size), math.floor(high / tilemap.tile_size)
+    if tilemap.outside == OUTSIDE_EMPTY:
+        return max(first, 0), min(last, cells - 1)
+    return first, last
+
+
+@inline
+def neighbour(side: int) -> tuple[int, int]:
+    """The step to the cell beyond a side: 0 left, 1 right, 2 bottom, 3 top."""
+    outward = 2 * (side & 1) - 1
+    return (outward, 0) if side < 2 else (0, outward)
+
+
+@kernel
+def border(world: World, tilemap: ShapeRecord, column: int, row: int, side: int) -> int:
+    """The state of one of a cell's borders."""
+    across, along = neighbour(side)
+    pair = tile_at(tilemap, column, row) * _KINDS + tile_at(tilemap, column + across, row + along)
+    return world.tile_set.edge_states[pair * 4 + side]
+
+
+@inline
+def _add_piece(probe: Probe, index: int, column: int, row: int, first: int) -> PlacedPiece:
+    """Make a piece of the vertices from `first` on."""
+    piece = probe.others.push()
+    piece.first, piece.count, piece.radius = first, len(probe.vertices) - first, 0.0
+    piece.row, piece.number, piece.column, piece.tile_row = index, 0, column, row
+    piece.kind, piece.hidden, piece.one_way = CONVEX, 0, False
+    low, high = both(FAR), both(-FAR)
+    for number in range(first, len(probe.vertices)):
+        point = probe.vertices[number].point
+        low, high = lower(low, point), upper(high, point)
+    piece.low, piece.high = low, high
+    return piece
+
+
+@kernel
+def place_tile(world: World, index: int, column: int, row: int, at: Vec) -> None:
+    """Add the pieces of a solid cell to the probe's others. `at` is the map's corner."""
+    probe, tile_set, tilemap = world.probe, world.tile_set, row_of(world, index).shape
+    tile, size, cell = tile_at(tilemap, column, row), tilemap.tile_size, Vec(column, row)
+    shape, first = tile_set.shapes[tile], len(probe.vertices)
+    for number in range(shape.first, shape.first + shape.count):
+        vertex = probe.vertices.push()
+        vertex.point = at + (cell + tile_set.vertices[number].point) * size
+        vertex.normal = tile_set.vertices[number].normal
+    buried = 0
+    for side in range(4):
+        across, along = neighbour(side)
+        beyond = tile_set.shapes[tile_at(tilemap, column + across, row + along)]
+        buried |= (beyond.covers >> (side ^ 1) & 1) << side
+    piece = _add_piece(probe, index, column, row, first)
+    for edge in range(shape.count):
+        piece.hidden |= (shape.sides >> 4 * edge & buried != 0) << edge
+    piece.kind, piece.one_way, piece.arc = shape.kind, tile == ONE_WAY, size
+    piece.centre, piece.quadrant = at + (cell + shape.centre) * size, shape.quadrant
+    if shape.kind == CONCAVE_ARC:
+        hidden = piece.hidden
+        for edge in range(0, 3, 2):
+            start = len(probe.vertices)
+            probe.vertices.resize(start + 2)
+            probe.vertices[start] = probe.vertices[first + edge]
+            probe.vertices[start + 1].point = probe.vertices[first + (edge + 1) % 3].point
+            probe.vertices[start + 1].normal = -probe.vertices[start].normal
+            straight = _add_piece(probe, index, column, row, start)
+            straight.number, straight.hidden = 1 + edge, hidden >> edge & 1

@@ -1,0 +1,1 @@
+"""Searches round the probe: gathering what is near, sweeping, and depenetration."""

@@ -1,0 +1,123 @@
+"""What a search meets. A filter is a value, so no callee can change its caller's."""
+
+from typing import NamedTuple
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.tolerances import ONE_WAY_SLOP, ONE_WAY_UP
+from ..base.vectors import dot, length, perpendicular
+from ..geometry.separation import separation
+from ..state.bodies import DYNAMIC, KINEMATIC, SENSOR, STATIC
+from ..state.grid import DRIVEN_LAYER, DYNAMIC_LAYER, MOVER_TIERS, STATIC_TIERS
+from ..state.rows import detail_of, entity_of, flags_of, is_ignored, move_of, row_of
+from ..state.world import World
+
+# Filter.options
+TWO_WAY = 1 << 0  # one-way shapes count as plain ones
+DROPPING = 1 << 1  # one-way shapes don't count
+LOOK_BACK = 1 << 2  # one-way shapes are judged from the start of the step, not from here
+STRICT = 1 << 3  # a sweep that starts inside something hits it, whichever way it goes
+STANDS = 1 << 4  # dynamic bodies stop a sweep too, but only as a floor
+
+
+class Filter(NamedTuple):
+    roles: int  # that it meets
+    blocking: int  # the roles that stop a sweep
+    mask: int
+    options: int
+    only: int  # a row to meet alone, or -1
+    skipped: int  # an entity, or -1
+    rewind: float  # others are placed this share of their move before its end
+
+
+@inline
+def body_filter(world: World, index: int, roles: int, blocking: int, options: int) -> Filter:
+    return Filter(roles, blocking, row_of(world, index).shape.mask, options, -1, -1, 0.0)
+
+
+@inline
+def pair_filter(other: int, options: int) -> Filter:
+    return Filter(0, 0, 0, options, other, -1, 0.0)
+
+
+@inline
+def with_roles(old: Filter, roles: int, blocking: int) -> Filter:
+    return Filter(roles, blocking, old.mask, old.options, old.only, old.skipped, old.rewind)
+
+
+@inline
+def with_options(old: Filter, options: int) -> Filter:
+    options |= old.options
+    return Filter(old.roles, old.blocking, old.mask, options, old.only, old.skipped, old.rewind)
+
+
+@inline
+def with_rewind(old: Filter, rewind: float) -> Filter:
+    return Filter(old.roles, old.blocking, old.mask, old.options, old.only, old.skipped, rewind)
+
+
+@inline
+def after_crush(old: Filter, crushed: bool) -> Filter:
+    """A body that is being crushed meets no kinematic body for the rest of its move."""
+    return with_roles(old, old.roles & ~KINEMATIC if crushed else old.roles, old.blocking)
+
+
+@inline
+def floor_roles(filter: Filter) -> int:
+    return DYNAMIC if filter.options & STANDS else 0
+
+
+@inline
+def grid_layers_for(filter: Filter) -> int:
+    roles = filter.roles | floor_roles(filter)
+    layers = STATIC_TIERS if roles & (STATIC | SENSOR) else 0
+    if roles & (KINEMATIC | SENSOR):
+        layers |= 1 << DRIVEN_LAYER
+    return layers | 1 << DYNAMIC_LAYER | MOVER_TIERS if roles & DYNAMIC else layers
+
+
+@inline
+def admits(world: World, filter: Filter, index: int) -> bool:
+    """Whether the probe meets a row at all."""
+    probe, row = world.probe, row_of(world, index)
+    if not row.flags & (filter.roles | floor_roles(filter)) or index == probe.row:
+        return False
+    if not row.shape.layer & filter.mask:
+        return False
+    if probe.row < 0:
+        for entity in world.inputs.excluded:
+            if entity == entity_of(world, index):
+                return False
+        return True
+    entity = entity_of(world, index)
+    if not probe.layer & row.shape.mask or entity == filter.skipped:
+        return False
+    ignoring = len(world.inputs.ignored) > 0
+    return not (ignoring and is_ignored(world, entity, entity_of(world, probe.row)))
+
+
+@inline
+def place_of(world: World, filter: Filter, index: int) -> Vec:
+    """Where a row stands, relative to the probe's origin and at the filter's time."""
+    position = row_of(world, index).position
+    return position - world.probe.origin - move_of(world, index) * filter.rewind
+
+
+@kernel
+def is_passing_through(world: World, filter: Filter, index: int, first: int, shift: Vec) -> bool:
+    """Whether the shifted probe is inside a row's one-way pieces, placed from `first` on."""
+    probe, turned = world.probe, 0.0
+    if flags_of(world, index) & KINEMATIC:
+        turned = abs(detail_of(world, index).spin) * world.step.dt
+    arm = length(place_of(world, filter, index)) + length(probe.high - probe.low)
+    for other in range(first, len(probe.others)):
+        for own in probe.own:
+            depth = separation(probe, own, probe.others[other], 0, shift, 0.0).depth
+            if depth > ONE_WAY_SLOP + turned * arm:
+                return True
+    return filter.options & DROPPING != 0
+
+
+@inline
+def faces_up(world: World, index: int, normal: Vec) -> bool:
+    return dot(normal, perpendicular(detail_of(world, index).turn)) > ONE_WAY_UP

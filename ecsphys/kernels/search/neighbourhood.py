@@ -1,0 +1,184 @@
+"""Gathers the pieces that the probe may meet, and pairs them with its own."""
+
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_PIECES_MET
+from ..base.memory import Vec, lower, upper
+from ..base.sorting import add_key, sort_keys
+from ..base.tolerances import GATHER_MARGIN, MARGIN, ONE_WAY_LEAVING
+from ..base.vectors import ZERO, both, boxes_meet, dot, length
+from ..broad.lookup import find_in_bounds
+from ..broad.proxies import high_of, low_of, marks_of, update_bounds
+from ..geometry.placement import clear_others, drop_others, place_row
+from ..geometry.separation import separation
+from ..geometry.tile_shapes import EMPTY
+from ..geometry.tiles import place_tile, span_of_cells, tile_at
+from ..state.grid import DRIVEN_LAYER, NEAR_TERRAIN, STATIC_TIERS
+from ..state.rows import entity_of, move_of, row_of, surface_velocity
+from ..state.shapes import CONCAVE_ARC, TILES
+from ..state.world import World
+from .filter import (
+    LOOK_BACK,
+    TWO_WAY,
+    Filter,
+    admits,
+    faces_up,
+    grid_layers_for,
+    is_passing_through,
+    place_of,
+)
+
+FIRST_OVERLAP = -1
+"""The budget of a gathering that stops as soon as the probe overlaps anything."""
+
+
+@inline
+def passes_near_anything(world: World, index: int, shift: Vec) -> bool:
+    """Whether a row's proxy, drawn out along a shift, meets any but a dynamic body's."""
+    proxy, found = world.grid.proxies[index], world.neighbourhood.found
+    low, high = low_of(proxy) + lower(shift, ZERO), high_of(proxy) + upper(shift, ZERO)
+    find_in_bounds(world, STATIC_TIERS | 1 << DRIVEN_LAYER, low, high, found)
+    return len(found) > 0
+
+
+@kernel
+def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
+    """A quick test, by bounds, of whether shifting a dynamic body could bring it to terrain."""
+    if marks_of(world, index) & NEAR_TERRAIN:
+        return True
+    if dot(shift, shift) < MARGIN * MARGIN:
+        return False
+    update_bounds(world, index, False)
+    return passes_near_anything(world, index, shift)
+
+
+@kernel
+def _pair_pieces(world: World, filter: Filter, index: int, first: int, budget: int) -> bool:
+    """Add the pairs with one row's pieces, placed from `first` on. False if gathering must stop."""
+    probe, near = world.probe, world.neighbourhood
+    shift, pad = near.shift, both(near.margin)
+    one_way = probe.others[first].one_way and not filter.options & TWO_WAY
+    count, stop, relative = len(near.pairs), len(probe.others), ZERO
+    if one_way:
+        moved = move_of(world, probe.row) - move_of(world, index)
+        relative = row_of(world, probe.row).velocity - surface_velocity(world, index, probe.origin)
+        before = -moved if filter.options & LOOK_BACK else ZERO
+        stop = first if is_passing_through(world, filter, index, first, before) else stop
+    for other in range(first, stop):
+        b = probe.others[other]
+        for own in range(len(probe.own)):
+            a = probe.own[own]
+            if not boxes_meet(a.low + shift - pad, a.high + shift + pad, b.low, b.high):
+                continue
+            if one_way:
+                normal = separation(probe, a, b, 0, ZERO, FAR).normal
+                leaving = dot(relative, normal) * world.step.dt > ONE_WAY_LEAVING
+                if leaving or not faces_up(world, index, normal):
+                    continue
+            for corner in range(a.count if b.kind == CONCAVE_ARC else 1):
+                found = separation(probe, a, b, corner, shift, near.margin)
+                if found.depth >= -near.margin or b.kind == CONCAVE_ARC:
+                    pair = near.pairs.push()
+                    pair.own, pair.other, pair.corner = own, other, corner
+                    pair.depth, pair.normal, pair.arc_radius = found
+                    if budget == FIRST_OVERLAP and found.depth > probe.tolerance:
+                        return False
+    if len(near.pairs) == count:
+        drop_others(probe, first)
+    return len(near.pairs) <= (MAX_PIECES_MET if budget == FIRST_OVERLAP else budget)
+
+
+@kernel
+def gather_row(world: World, filter: Filter, index: int, budget: int) -> bool:
+    """Add the piece pairs with one row. False if it stopped early."""
+    probe, near, shape = world.probe, world.neighbourhood, row_of(world, index).shape
+    first, at = len(probe.others), place_of(world, filter, index)
+    if shape.kind != TILES:
+        place_row(world, index, at)
+        return _pair_pieces(world, filter, index, first, budget)
+    low = probe.low + near.shift - both(near.margin) - at
+    high = probe.high + near.shift + both(near.margin) - at
+    left, right = span_of_cells(shape, low.x, high.x, shape.columns)
+    bottom, top = span_of_cells(shape, low.y, high.y, shape.rows)
+    if left > right:
+        return True
+    if (right - left + 1.0) * (top - bottom + 1.0) > MAX_CELLS_UNDER:
+        return False
+    for row in range(bottom, top + 1):
+        for column in range(left, right + 1):
+            if tile_at(shape, column, row) != EMPTY:
+                first = len(probe.others)
+                place_tile(world, index, column, row, at)
+                if not _pair_pieces(world, filter, index, first, budget):
+                    return False
+    return True
+
+
+@kernel
+def list_nearby(world: World, filter: Filter, shift: Vec, margin: float) -> None:
+    """List, by entity, the rows near the shifted probe that it meets."""
+    probe, near = world.probe, world.neighbourhood
+    near.rows.items.clear()
+    if filter.only >= 0:
+        add_key(near.rows, 0, filter.only)
+        return
+    at, pad = probe.origin + shift, both(margin)
+    low, high = at + probe.low - pad, at + probe.high + pad
+    find_in_bounds(world, grid_layers_for(filter), low, high, near.found)
+    for index in near.found:
+        if admits(world, filter, index):
+            add_key(near.rows, entity_of(world, index), index)
+    if len(near.rows.items) > 1:
+        sort_keys(near.rows)
+
+
+@inline
+def start_gathering(world: World, shift: Vec, margin: float) -> None:
+    world.neighbourhood.shift, world.neighbourhood.margin = shift, margin
+    world.neighbourhood.pairs.clear()
+    clear_others(world.probe)
+
+
+@inline
+def forget_neighbourhood(world: World) -> None:
+    """The piece pairs are incomplete, or their pieces are about to be overwritten."""
+    world.neighbourhood.margin = -FAR
+
+
+@kernel
+def gather_listed(world: World, filter: Filter, shift: Vec, margin: float, budget: int) -> bool:
+    """Make the piece pairs those with the listed rows. False if it stopped early."""
+    start_gathering(world, shift, margin)
+    for item in world.neighbourhood.rows.items:
+        if not gather_row(world, filter, item.index, budget):
+            forget_neighbourhood(world)
+            return False
+    return True
+
+
+@kernel
+def gather(world: World, filter: Filter, shift: Vec, margin: float, budget: int) -> bool:
+    """Make the piece pairs all that lie within `margin` of the shifted probe."""
+    list_nearby(world, filter, shift, margin)
+    return gather_listed(world, filter, shift, margin, budget)
+
+
+@inline
+def gather_near(world: World, filter: Filter, shift: Vec) -> bool:
+    return gather(world, filter, shift, GATHER_MARGIN, MAX_PIECES_MET)
+
+
+@inline
+def cover(world: World, filter: Filter, shift: Vec) -> None:
+    """See that the piece pairs include all that the shifted probe touches or nearly touches."""
+    if length(shift - world.neighbourhood.shift) + MARGIN > world.neighbourhood.margin:
+        gather_near(world, filter, shift)
+
+
+@inline
+def deepest_pair(world: World) -> tuple[float, int]:
+    """The greatest depth among the piece pairs, and which has it."""
+    pairs, deepest, which = world.neighbourhood.pairs, -FAR, -1
+    for number in range(len(pairs)):
+        if pairs[number].depth > deepest:
+            deepest, which = pairs[number].depth, number
+    return deepest, which

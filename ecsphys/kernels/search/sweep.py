@@ -1,0 +1,230 @@
+"""Casts the probe along a path, through the grids and the tile maps."""
+
+import math
+
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_STRIPS
+from ..base.memory import Vec, lower, upper
+from ..base.tolerances import CAST_PADDING, FLAT, MARGIN, ROUNDING
+from ..base.tuning import LOOSE_WINDOW, REGULAR_WINDOW
+from ..base.vectors import both, boxes_meet, dot, is_zero, length, rotate, slab, unit
+from ..broad.lookup import find_along, forget_found
+from ..geometry.cast import Cast, cast, cast_circles
+from ..geometry.pieces import witness
+from ..geometry.placement import clear_others, place_row
+from ..geometry.separation import INEXACT
+from ..geometry.tile_shapes import EMPTY
+from ..geometry.tiles import place_tile, span_of_cells, tile_at
+from ..state.bodies import DYNAMIC
+from ..state.fault import TOO_MANY_TILES, report_fault
+from ..state.probe import PlacedPiece, Probe
+from ..state.rows import detail_of, entity_of, flags_of, move_of, row_of
+from ..state.search import SweepHit
+from ..state.shapes import CIRCLE, NO_TILE, OUTSIDE_WRAP, TILES
+from ..state.world import World
+from .filter import (
+    STRICT,
+    TWO_WAY,
+    Filter,
+    admits,
+    faces_up,
+    floor_roles,
+    grid_layers_for,
+    is_passing_through,
+    place_of,
+)
+from .neighbourhood import forget_neighbourhood
+
+
+@inline
+def _improves(world: World, filter: Filter, hit: SweepHit, found: Cast, delta: Vec) -> bool:
+    """Take a cast as its row's hit, if it counts and comes first."""
+    probe, role, floors = world.probe, flags_of(world, hit.row), floor_roles(filter)
+    if found.order >= hit.order:
+        return False
+    blocks = role & (filter.blocking | floors) != 0
+    if role & floors and dot(found.normal, probe.up) < probe.floor_cosine:
+        return False
+    if found.inside:
+        closing = -dot(found.normal, delta)
+        if probe.is_ray and closing < 0.0 and found.depth <= ROUNDING * probe.tolerance:
+            return False
+        if blocks and not filter.options & STRICT and closing <= probe.tolerance:
+            if not role & filter.blocking & DYNAMIC:
+                return False
+            blocks = False
+    hit.order, hit.fraction, hit.blocks = found.order, found.fraction, blocks
+    hit.normal, hit.arc_radius, hit.ledge = found.normal, found.arc_radius, 0.0
+    hit.depth = max(found.depth, probe.tolerance) if found.inside else 0.0
+    hit.column = hit.tile_row = NO_TILE
+    return True
+
+
+@inline
+def _ledge(probe: Probe, piece: PlacedPiece, point: Vec) -> float:
+    flattest = 0.0
+    for index in range(piece.first, piece.first + piece.count):
+        vertex = probe.vertices[index]
+        if abs(dot(point - vertex.point, vertex.normal)) <= FLAT + probe.tolerance:
+            flattest = max(flattest, dot(vertex.normal, probe.up))
+    return flattest
+
+
+@kernel
+def _sweep_placed(world: World, filter: Filter, hit: SweepHit, start: Vec, delta: Vec) -> None:
+    """Cast against the probe's others, which are one shape or one tile."""
+    probe, limit, strict = world.probe, world.sweep.limit, filter.options & STRICT != 0
+    one_way = probe.others[0].one_way and not filter.options & TWO_WAY
+    if one_way and is_passing_through(world, filter, hit.row, 0, start):
+        return
+    end = start + delta * min(limit, hit.order)
+    low, high = lower(start, end) - both(MARGIN), upper(start, end) + both(MARGIN)
+    for b in probe.others:
+        for a in probe.own:
+            if not boxes_meet(a.low + low, a.high + high, b.low, b.high):
+                continue
+            found = cast(probe, a, b, start, delta, limit, strict)
+            if one_way and not (
+                faces_up(world, hit.row, found.normal) and dot(found.normal, delta) < 0.0
+            ):
+                continue
+            if _improves(world, filter, hit, found, delta):
+                hit.column, hit.tile_row = b.column, b.tile_row
+                hit.point = shift = start + delta * found.fraction
+                if not probe.is_ray:
+                    hit.point = witness(probe, a, b, shift, found.normal, found.arc_radius)
+                if found.inside and b.hidden and (strict or not hit.blocks):
+                    hit.arc_radius = INEXACT
+                if probe.floor_cosine > 0.0:
+                    hit.ledge = _ledge(probe, b, hit.point)
+
+
+@inline
+def _swapped(vector: Vec, swap: bool) -> Vec:
+    return Vec(vector.y, vector.x) if swap else vector
+
+
+@kernel
+def _sweep_tiles(world: World, filter: Filter, hit: SweepHit, start: Vec, delta: Vec) -> None:
+    """Walk the strips of cells across the path's longer axis, until one starts after a hit."""
+    probe, tilemap, at = world.probe, row_of(world, hit.row).shape, place_of(world, filter, hit.row)
+    size, steep = tilemap.tile_size, abs(delta.y) > abs(delta.x)
+    path, pad = _swapped(delta, steep), both(FLAT + CAST_PADDING * probe.tolerance)
+    low = _swapped(probe.low + start - at - pad, steep)
+    high = _swapped(probe.high + start - at + pad, steep)
+    strips, across = (tilemap.rows, tilemap.columns) if steep else (tilemap.columns, tilemap.rows)
+    first, last = span_of_cells(
+        tilemap, low.x + min(path.x, 0.0), high.x + max(path.x, 0.0), strips
+    )
+    count, visited = last - first + 1, 0
+    if tilemap.outside == OUTSIDE_WRAP:
+        count = min(
+            count, math.ceil((high.x - low.x) / size) + strips + (MAX_STRIPS if path.y else 2)
+        )
+    for number in range(count):
+        strip = first + number if path.x >= 0.0 else last - number
+        enter, leave = slab(0.0, path.x, strip * size - high.x, (strip + 1) * size - low.x)
+        if enter > min(world.sweep.limit, hit.order):
+            return
+        from_y, to_y = path.y * max(enter, 0.0), path.y * min(leave, 1.0)
+        near, far = span_of_cells(
+            tilemap, low.y + min(from_y, to_y), high.y + max(from_y, to_y), across
+        )
+        visited += max(far - near + 1, 0)
+        if visited > MAX_CELLS_UNDER:
+            report_fault(world.fault, TOO_MANY_TILES, entity_of(world, hit.row))
+            return
+        for cell in range(near, far + 1):
+            column, row = (cell, strip) if steep else (strip, cell)
+            if tile_at(tilemap, column, row) != EMPTY:
+                clear_others(probe)
+                place_tile(world, hit.row, column, row, at)
+                _sweep_placed(world, filter, hit, start, delta)
+
+
+@inline
+def _sweep_row(
+    world: World, filter: Filter, index: int, start: Vec, delta: Vec, span: float
+) -> None:
+    probe, result, shape = world.probe, world.sweep, row_of(world, index).shape
+    hit = result.hits.push()
+    hit.row, hit.order = index, FAR
+    moved = move_of(world, index) * span
+    relative, at = delta - moved, place_of(world, filter, index)
+    own = probe.own[0]
+    if shape.kind == CIRCLE and not shape.one_way and len(probe.own) == 1 and own.count == 1:
+        centre = at
+        if not is_zero(shape.centre):
+            centre += rotate(shape.centre, detail_of(world, index).turn)
+        offset = probe.vertices[own.first].point + start - centre
+        found = cast_circles(probe, own, offset, relative, shape.half.x, result.limit)
+        if _improves(world, filter, hit, found, relative):
+            hit.point = centre + hit.normal * shape.half.x
+    elif shape.kind == TILES:
+        _sweep_tiles(world, filter, hit, start, relative)
+    else:
+        clear_others(probe)
+        place_row(world, index, at)
+        _sweep_placed(world, filter, hit, start, relative)
+    if hit.order == FAR:
+        result.hits.resize(len(result.hits) - 1)
+    else:
+        hit.point += moved * hit.fraction
+        if hit.blocks:
+            result.limit = min(result.limit, hit.order + result.slack)
+
+
+@inline
+def _comes_before(world: World, a: SweepHit, b: SweepHit) -> bool:
+    tied = a.order == b.order and entity_of(world, a.row) < entity_of(world, b.row)
+    return a.order < b.order or tied
+
+
+@kernel
+def sweep(world: World, filter: Filter, start: Vec, delta: Vec, span: float) -> int:
+    """Cast from the shift `start` by `delta`, while others make the share `span` of their moves.
+
+    It fills `sweep.hits`, one for each entity, and gives the index of the one that stops the probe,
+    or -1. Hits whose order is above `sweep.limit` were never reached. The path is searched in
+    windows that double, so the work ends soon after the first stop.
+    """
+    probe, result, candidates = world.probe, world.sweep, world.sweep.candidates
+    result.hits.clear()
+    candidates.clear()
+    forget_neighbourhood(world)
+    layers, finest = grid_layers_for(filter), FAR
+    for level in world.grid.live:
+        finest = min(finest, level.size) if layers >> level.grid_layer & 1 else finest
+    centre = probe.origin + start + (probe.low + probe.high) * 0.5
+    half = (probe.high - probe.low) * 0.5 + both(FLAT + CAST_PADDING * probe.tolerance)
+    first = finest * (LOOSE_WINDOW if world.settings.loose else REGULAR_WINDOW)
+    per_pixel = 1.0 / max(length(delta), FLAT)
+    result.limit, result.slack = 1.0, FLAT * per_pixel
+    done, window = 0.0, (first + half.x + half.y) * per_pixel
+    while done < 1.0 and done <= result.limit:
+        share, tried = min(window, 1.0 - done), len(candidates)
+        near, far = centre + delta * done, centre + delta * (done + share)
+        low, high = lower(near, far) - half, upper(near, far) + half
+        for level in world.grid.live:
+            if layers >> level.grid_layer & 1 and boxes_meet(low, high, level.low, level.high):
+                find_along(world, level, near, far - near, half, candidates)
+        for number in range(tried, len(candidates)):
+            if admits(world, filter, candidates[number]):
+                _sweep_row(world, filter, candidates[number], start, delta, span)
+        done, window = done + window, 2.0 * window
+    forget_found(world, candidates)
+    stop = -1
+    for number in range(len(result.hits)):
+        hit = result.hits[number]
+        if hit.blocks and (stop < 0 or _comes_before(world, hit, result.hits[stop])):
+            stop = number
+        # From inside a solid, the nearest face may be a buried one.
+        if hit.depth > 0.0 and (probe.row < 0 or hit.arc_radius == INEXACT):
+            hit.normal = unit(-delta)
+    return stop
+
+
+@inline
+def free_fraction(world: World, stop: int) -> float:
+    """How much of its path the last sweep got along, given what it returned."""
+    return world.sweep.hits[stop].fraction if stop >= 0 else 1.0

@@ -1,0 +1,63 @@
+"""One row for each entity. Written by `dynamics`, and by Python between entries."""
+
+from ..base.memory import Array, Int32, Ref, Struct, Table, Vec, struct
+from .shapes import ShapeRecord
+from .traits import Traits
+
+# Row.flags. A row that collides has exactly one of the first five, its role.
+STATIC = 1 << 0
+KINEMATIC = 1 << 1
+DYNAMIC = 1 << 2
+SENSOR = 1 << 3
+PROJECTILE = 1 << 4
+TERRAIN = STATIC | KINEMATIC
+SOLIDS = TERRAIN | DYNAMIC
+ROLES = SOLIDS | SENSOR | PROJECTILE
+MOVES = 1 << 5  # has a Body
+FALLS = 1 << 6  # has a Body that isn't kinematic
+TUNED = 1 << 7  # has spin, drag or a gravity scale, so motion must read its details
+WALKS = 1 << 8
+HURTS = 1 << 9
+ALIGNS = 1 << 10
+VOID = 1 << 11  # deleted or teleported since its contacts were found
+
+
+@struct
+class Row(Struct):
+    """What every stage needs of an entity, in one cache line."""
+
+    position: Vec
+    velocity: Vec
+    start: Vec  # where this step's motion began
+    shape: Ref[ShapeRecord]
+    flags: Int32
+    slot: Int32  # its place among the solver's bodies, or 0
+
+
+@struct
+class Detail(Struct):
+    """The rest of an entity. A field of `Transform` or `Body` has the same name here."""
+
+    entity: int
+    angle: float
+    mass: float
+    spin: float
+    gravity_scale: float
+    drag: float
+    traits: Int32  # 0 is a record with nothing in it
+    has_shape: bool
+    has_body: bool
+    kinematic: bool
+    align: bool
+    turn: Vec  # the angle's cosine and sine
+
+
+@struct
+class Bodies(Struct):
+    rows: Array[Row]
+    details: Array[Detail]
+    places: Array[Int32]  # of each row in `movers` or `static_sensors`
+    traits: Array[Traits]
+    movers: Table[Int32]  # the rows with a Body
+    static_sensors: Table[Int32]
+    voided: Table[Int32]

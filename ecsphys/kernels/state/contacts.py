@@ -1,0 +1,73 @@
+"""The contacts of this step and the last. Written by `contacts`."""
+
+from ..base.memory import Float32, Int32, Struct, Table, Vec, struct
+from ..base.sorting import KeyList
+
+# ContactRecord.flags
+REPORTED = 1 << 0  # the game sees it as a Hit
+SOLID = 1 << 1  # the solver acts on it
+NEAR = 1 << 2  # no overlap: reported only as the continuation of a contact
+SWEPT = 1 << 3
+PASSING = 1 << 4  # a swept hit that stopped nothing
+STARTED_INSIDE = 1 << 5  # a passing hit that is no news if last step reported the pair
+SHOVES = 1 << 6  # `normal_impulse` is what a projectile gives its target
+BEGAN = 1 << 7
+DEEPEST = 1 << 8  # stands for its pair
+IGNORED = 1 << 9
+HURT_ENTITY = 1 << 10  # this touch has dealt its damage to that side
+HURT_OTHER = 1 << 11
+
+
+@struct
+class ContactRecord(Struct):
+    """One normal between two entities. `entity` has the lower id."""
+
+    entity: int
+    other: int
+    normal: Vec  # from other towards entity
+    point: Vec
+    depth: float  # what the game is told
+    speed: float
+    column: Int32
+    tile_row: Int32
+    flags: Int32
+    arc_radius: Float32  # of the body's path along a concave arc, or 0
+    overlap: float  # what the solver undoes; negative for a gap
+    normal_impulse: float
+    tangent_impulse: float
+    position_impulse: float
+    row: Int32
+    other_row: Int32
+
+
+@struct
+class PieceOverlap(Struct):
+    """A piece that the probe overlaps where it stands."""
+
+    row: int
+    number: int
+    column: int
+    tile_row: int
+    point: Vec
+    exposed: bool
+    reported: bool
+
+
+@struct
+class Depenetration(Struct):
+    """The shortest move that frees a body from the terrain."""
+
+    row: int
+    shift: Vec
+    crushed: bool
+
+
+@struct
+class Contacts(Struct):
+    fresh: Table[ContactRecord]  # as they are found, in no order
+    current: Table[ContactRecord]  # by entity, then by other
+    previous: Table[ContactRecord]
+    pair_count: int  # of the pairs that the game is told of
+    depenetrations: Table[Depenetration]
+    overlaps: Table[PieceOverlap]
+    order: KeyList

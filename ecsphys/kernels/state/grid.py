@@ -1,0 +1,83 @@
+"""The grids. Written by `broad`."""
+
+from ..base.memory import Array, Float32, Int32, Ref, Struct, Table, UInt8, Vec, struct
+
+# Grid layers. Each is a stack of grids, one for each level of cell size. The driven layer holds
+# the movers that nothing pushes: kinematic bodies and sensors.
+NO_LAYER, DYNAMIC_LAYER, DRIVEN_LAYER = range(3)
+TIERS = 4
+MOVER_TIER = 3  # the first of the layers for movers that changed since they were all inserted
+STATIC_TIER = MOVER_TIER + TIERS
+GRID_LAYERS = STATIC_TIER + TIERS
+LEVELS = 22
+
+# Sets of grid layers
+MOVER_TIERS = ((1 << TIERS) - 1) << MOVER_TIER
+STATIC_TIERS = ((1 << TIERS) - 1) << STATIC_TIER
+ALL_LAYERS = (1 << GRID_LAYERS) - 1
+
+# Grid.stale
+MOVED = 1 << 0  # dynamic bodies are no longer inside their proxies
+EDITED = 1 << 1  # rows have changed: all can be found, but the lists of movers are old
+
+# Proxy.marks, which hold for one step
+NEAR_TERRAIN = 1 << 0
+SWEEPING = 1 << 1
+REDIRECTED = 1 << 2  # its sweep ended away from where it was inserted
+
+
+@struct
+class Proxy(Struct):
+    """What stands for a row in the grid."""
+
+    left: Float32
+    bottom: Float32
+    right: Float32
+    top: Float32
+    grid_layer: UInt8  # entries for this row on any other are out of date
+    level: UInt8
+    marks: UInt8
+    seen: bool  # set while a sweep has it among its candidates
+
+
+@struct
+class GridEntry(Struct):
+    """A proxy's bounds, in one cell."""
+
+    left: Float32
+    bottom: Float32
+    right: Float32
+    top: Float32
+    row: Int32
+    tag: Int32  # tells apart the cells that share a bucket
+
+
+@struct
+class GridLevel(Struct):
+    """One grid: entries sorted by bucket, with cells next to each other in adjacent buckets."""
+
+    grid_layer: int
+    size: float
+    scale: float  # 1 / size
+    slack: float  # how far a shape may reach out of its cell
+    stride: int  # buckets from one row of cells to the next
+    mask: int
+    count: int  # entries, without the copies that follow them
+    low: Vec
+    high: Vec
+    rows: Table[Int32]
+    starts: Table[Int32]
+    entries: Table[GridEntry]
+
+
+@struct
+class Grid(Struct):
+    proxies: Array[Proxy]
+    levels: Array[GridLevel]
+    live: Table[Ref[GridLevel]]  # the levels with anything in them
+    stale: int
+    doublings: int  # of the automatic cell size, for dynamic bodies that are few and far between
+    driven: Table[Int32]
+    projectiles: Table[Int32]
+    sweepers: Table[Int32]  # the other movers that need a sweep
+    batch: Table[Int32]  # the rows being inserted

@@ -1,0 +1,32 @@
+"""The answers that Python reads. Written by `entries`."""
+
+from ..base.memory import Array, Int32, Struct, Table, Vec, struct
+from ..base.sorting import KeyList
+from .contacts import ContactRecord
+
+
+@struct
+class CastResult(Struct):
+    entity: int  # -1 for a miss
+    distance: float
+    point: Vec
+    normal: Vec
+    column: Int32
+    tile_row: Int32
+
+
+@struct
+class Cell(Struct):
+    corner: Vec
+    size: float
+
+
+@struct
+class Output(Struct):
+    contacts: Table[ContactRecord]
+    by_entity: KeyList  # both sides of each reported contact
+    indexed: bool  # `by_entity` is up to date
+    entities: Table[int]
+    casts: Table[CastResult]
+    rays: Array[CastResult]  # lent by Python, with room for each ray
+    cells: Table[Cell]

@@ -1,0 +1,22 @@
+"""The broad phase's pairs. Written by `broad`."""
+
+from ..base.memory import Int32, Struct, Table, struct
+
+
+@struct
+class Pair(Struct):
+    a: Int32
+    b: Int32
+
+
+@struct
+class Pairs(Struct):
+    candidates: Table[Pair]
+    filtered: int  # how many of them have passed the layers
+    count: int  # with the pairs that became a mark on a body near terrain
+    near_terrain: Table[Int32]
+    current: bool  # they are those of the grid as it stands
+    static: Table[Pair]  # each static shape in a static sensor
+    statics_changed: bool
+    seekers: Table[Int32]
+    found: Table[Int32]

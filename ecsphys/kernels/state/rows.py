@@ -1,0 +1,73 @@
+"""Simple questions about a row. Nothing here writes."""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.vectors import ZERO, perpendicular
+from .bodies import FALLS, KINEMATIC, TUNED, Detail, Row
+from .traits import Traits
+from .world import World
+
+
+@inline
+def row_of(world: World, index: int) -> Row:
+    return world.bodies.rows[index]
+
+
+@inline
+def detail_of(world: World, index: int) -> Detail:
+    return world.bodies.details[index]
+
+
+@inline
+def entity_of(world: World, index: int) -> int:
+    return world.bodies.details[index].entity
+
+
+@inline
+def flags_of(world: World, index: int) -> int:
+    return world.bodies.rows[index].flags
+
+
+@inline
+def traits_of(world: World, index: int) -> Traits:
+    return world.bodies.traits[world.bodies.details[index].traits]
+
+
+@inline
+def move_of(world: World, index: int) -> Vec:
+    """How far this step's motion took a row."""
+    row = world.bodies.rows[index]
+    return row.position - row.start if world.step.moved else ZERO
+
+
+@inline
+def surface_velocity(world: World, index: int, point: Vec) -> Vec:
+    """The velocity of a row's surface. Only a kinematic body's spin carries things along."""
+    row = world.bodies.rows[index]
+    if row.flags & KINEMATIC and row.flags & TUNED:
+        return row.velocity + perpendicular(point - row.position) * detail_of(world, index).spin
+    return row.velocity
+
+
+@inline
+def gravity_of(world: World, index: int) -> Vec:
+    flags, gravity = flags_of(world, index), world.settings.gravity
+    if not flags & FALLS:
+        return ZERO
+    return gravity * detail_of(world, index).gravity_scale if flags & TUNED else gravity
+
+
+@kernel
+def is_ignored(world: World, first: int, second: int) -> bool:
+    """Whether the game has asked to ignore two entities in this step."""
+    entity, other = min(first, second), max(first, second)
+    low, high = 0, len(world.inputs.ignored)
+    while low < high:
+        pair = world.inputs.ignored[(low + high) >> 1]
+        if pair.entity == entity and pair.other == other:
+            return True
+        if pair.entity < entity or (pair.entity == entity and pair.other < other):
+            low = ((low + high) >> 1) + 1
+        else:
+            high = (low + high) >> 1
+    return False

@@ -1,0 +1,12 @@
+"""The `Config`. Written by Python."""
+
+from ..base.memory import Struct, Vec, struct
+
+
+@struct
+class Settings(Struct):
+    gravity: Vec
+    loose: bool
+    cell_size: float  # 0 to pick one
+    max_pairs: int
+    iterations: int

@@ -1,0 +1,73 @@
+"""Shapes, tile maps and the kinds of tile. Written by Python."""
+
+from ..base.memory import Array, Int32, Struct, UInt8, Vec, struct
+
+# ShapeRecord.kind
+CIRCLE, BOX, PIECES, TILES = range(4)
+
+# ShapeRecord.outside
+OUTSIDE_EMPTY, OUTSIDE_SOLID, OUTSIDE_WRAP = range(3)
+
+# The kinds of piece. One with an arc is a triangle whose second edge is a quarter circle.
+CONVEX, CONVEX_ARC, CONCAVE_ARC = range(3)
+
+NO_TILE = -(1 << 31)
+"""The column and row of a hit on something other than a tile map."""
+
+
+@struct
+class Vertex(Struct):
+    point: Vec
+    normal: Vec  # outward, of the edge to the next vertex
+
+
+@struct
+class LocalPiece(Struct):
+    """A convex piece of a shape: counter-clockwise vertices, grown by a radius."""
+
+    first: Int32
+    count: Int32
+    radius: float
+
+
+@struct
+class ShapeRecord(Struct):
+    """A `Shape` or a `TileMap`, which owns this record and the arrays that it lends."""
+
+    kind: UInt8
+    sensor: bool
+    one_way: bool
+    outside: UInt8
+    centre: Vec  # of the unturned bounds
+    half: Vec
+    slow_move: float  # the longest move that needs no sweep
+    layer: int
+    mask: int
+    friction: float
+    bounce: float
+    pieces: Array[LocalPiece]
+    vertices: Array[Vertex]
+    tiles: Array[UInt8]
+    columns: int
+    rows: int
+    tile_size: float
+
+
+@struct
+class TileShape(Struct):
+    """A kind of tile, in a unit cell."""
+
+    first: int
+    count: int
+    kind: int
+    covers: int  # a bit for each side that it fills completely
+    sides: int  # four bits per edge: the bit of the side that it lies on
+    centre: Vec  # of its arc
+    quadrant: Vec  # the signs of the directions from that centre to the arc
+
+
+@struct
+class TileSet(Struct):
+    shapes: Array[TileShape]
+    vertices: Array[Vertex]
+    edge_states: Array[UInt8]

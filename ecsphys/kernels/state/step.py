@@ -1,0 +1,12 @@
+"""How far the step has come. Written by `entries`."""
+
+from ..base.memory import Struct, struct
+
+
+@struct
+class Step(Struct):
+    dt: float
+    last_dt: float
+    moved: bool  # MotionSystem ran in this step
+    responding: bool  # there is a ResponseSystem
+    detected: bool  # the contacts are found, and wait for the response

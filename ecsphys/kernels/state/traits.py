@@ -1,0 +1,63 @@
+"""The records of the rarer components. Written by `dynamics`, and by Python between entries."""
+
+from ..base.memory import Ref, Struct, Vec, struct
+
+
+@struct
+class HealthRecord(Struct):
+    points: float
+
+
+@struct
+class DamageRecord(Struct):
+    base: float
+    per_depth: float
+    per_speed: float
+    min_depth: float
+    min_speed: float
+    mask: int
+    repeat: bool
+
+
+@struct
+class ProjectileRecord(Struct):
+    owner: int  # -1 for none
+    delete_on_hit: bool
+
+
+@struct
+class CharacterState(Struct):
+    """What a character last stood on and ran into."""
+
+    floor_normal: Vec
+    floor_entity: int
+    floor_row: int
+    air_time: float
+    on_floor: bool
+    on_wall: bool
+    on_ceiling: bool
+    crushed: bool
+    dropping: bool
+
+
+@struct
+class CharacterRecord(Struct):
+    max_slope: float
+    step_height: float
+    snap: float
+    state: CharacterState
+
+
+@struct
+class Traits(Struct):
+    """The rarer components of one entity. Each address is 0 where its `has_` is false."""
+
+    health: Ref[HealthRecord]
+    damage: Ref[DamageRecord]
+    projectile: Ref[ProjectileRecord]
+    character: Ref[CharacterRecord]
+    has_health: bool
+    has_damage: bool
+    has_projectile: bool
+    has_character: bool
+    spent: bool  # a projectile that has hit and waits to be deleted

@@ -1,0 +1,39 @@
+"""The one struct that every kernel is handed. It only composes the others."""
+
+from ..base.memory import Struct, struct
+from .bodies import Bodies
+from .contacts import Contacts
+from .events import Events
+from .fault import Fault
+from .grid import Grid
+from .inputs import Inputs
+from .output import Output
+from .pairs import Pairs
+from .plans import Plans
+from .probe import Probe
+from .search import DepenetrationSearch, Neighbourhood, Sweep
+from .settings import Settings
+from .shapes import TileSet
+from .solver import Solver
+from .step import Step
+
+
+@struct
+class World(Struct):
+    settings: Settings
+    inputs: Inputs
+    tile_set: TileSet
+    step: Step
+    fault: Fault
+    bodies: Bodies
+    grid: Grid
+    pairs: Pairs
+    probe: Probe
+    neighbourhood: Neighbourhood
+    sweep: Sweep
+    depenetration: DepenetrationSearch
+    contacts: Contacts
+    plans: Plans
+    solver: Solver
+    events: Events
+    output: Output
