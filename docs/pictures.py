@@ -100,11 +100,11 @@ def grids():
             shape = Shape.box(22, 18) if number % 2 else Shape.circle(11)
             esper.create_entity(Transform(*at, angle=number), shape, Body())
         esper.process(0)
-        filed = set(esper.component_for_entity(chosen, GridCell).cells)
+        held = set(esper.component_for_entity(chosen, GridCell).cells)
         reach = (-1, 0, 1) if grid == "loose" else (0,)
-        searched = {(x + dx, y + dy) for x, y in filed for dx in reach for dy in reach}
+        searched = {(x + dx, y + dy) for x, y in held for dx in reach for dy in reach}
         for cell in np.ndindex(6, 5):
-            fill = "#a9c7f3" if cell in filed else PALE_BLUE if cell in searched else "white"
+            fill = "#a9c7f3" if cell in held else PALE_BLUE if cell in searched else "white"
             panel.add_patch(Rectangle(Vec2(*cell) * size, size, size, fc=fill, ec=STONE, lw=0.6))
         for entity, (shape, place, cell) in esper.get_components(Shape, Transform, GridCell):
             color = BLUE if entity == chosen else ORANGE if searched & {*cell.cells} else STONE
@@ -112,7 +112,7 @@ def grids():
             if grid == "loose":
                 panel.plot(place.x, place.y, ".", color=INK, ms=4, zorder=4)
     keys = {
-        "The blue ball is filed here": "#a9c7f3",
+        "Holds the blue ball": "#a9c7f3",
         "It also searches here": PALE_BLUE,
         "Found: bounds are compared": ORANGE,
     }

@@ -197,7 +197,7 @@ def test_limits_table_agrees_with_the_code():
 @pytest.mark.parametrize(
     ("page", "words"),
     [
-        ("fast-bodies.md", f"budget of {tolerances.MAX_LEGS} legs"),
+        ("fast-bodies.md", f"budget of {tolerances.MAX_LEGS} iterations"),
         ("fast-bodies.md", f"{tolerances.SLOW_SHARE / 2:.0%} of its own thickness"),
         ("rollback.md", f"format version, which is {STATE_VERSION},"),
     ],
