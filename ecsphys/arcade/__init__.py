@@ -10,7 +10,7 @@ except ModuleNotFoundError as error:
         name="arcade",
     ) from None
 
-from .colors import Tint
+from ..drawing import Tint
 from .hit_boxes import shape_from_sprite, transform_from_sprite
 from .overlay import DebugOverlay
 from .renderer import ShapeRenderer

@@ -1,14 +1,14 @@
 """Draws marks with OpenGL, through the active camera."""
 
-import dataclasses
-from typing import Any, Self
+import abc
+import functools
 
 import arcade
 import numpy as np
 from arcade.gl import BufferDescription
-from numpy.typing import NDArray
 
-from .marks import Marks, Points
+from ..drawing import View
+from ..drawing.marks import Marks
 
 _INSTANCE = np.dtype(
     [("points", np.complex64, 4), ("radius", "f4"), ("stroke", "f4"), ("color", "<u4")]
@@ -61,45 +61,12 @@ void main() {
 }
 """
 
-_MARGIN = 4
-"""Screen pixels past the view's edge from which a stroke can still show."""
 
-
-@dataclasses.dataclass(frozen=True)
-class View:
-    """What the active 2D camera shows of the world."""
-
-    centre: complex
-    half: complex
-    """Half the width and height of the upright box that holds the view."""
-    pixel: float
-    """The size of a screen pixel, in the world."""
-    to_clip: tuple[float, ...]
-    """The matrix, by columns, from points relative to `centre` to clip space."""
-
-    @classmethod
-    def current(cls) -> Self:
-        ctx = arcade.get_window().ctx
-        projection, view = (
-            np.reshape(m, (4, 4)).T for m in (ctx.projection_matrix, ctx.view_matrix)
-        )
-        matrix = projection @ view
-        to_world = np.linalg.inv(matrix[:2, :2])
-        width, height = (max(size, 1) for size in ctx.viewport[2:])
-        pixel = float(np.sqrt(abs(np.linalg.det(to_world)) * 4 / (width * height)))
-        return cls(
-            complex(*(to_world @ -matrix[:2, 3])),
-            complex(*(np.abs(to_world).sum(axis=1) + _MARGIN * pixel)),
-            pixel,
-            tuple(matrix[:2, :2].T.reshape(-1).tolist()),
-        )
-
-    def sees(self, places: Points, reach: Any) -> NDArray[np.bool_]:
-        """Which places are within their reach of the view."""
-        apart = places - self.centre
-        across, up = np.abs(apart.real) - self.half.real, np.abs(apart.imag) - self.half.imag
-        seen: NDArray[np.bool_] = np.maximum(across, up) <= reach
-        return seen
+def current_view() -> View:
+    """What the active 2D camera shows."""
+    ctx = arcade.get_window().ctx
+    projection, view = (np.reshape(m, (4, 4)).T for m in (ctx.projection_matrix, ctx.view_matrix))
+    return View.through(projection @ view, *ctx.viewport[2:])
 
 
 class Canvas:
@@ -138,3 +105,20 @@ class Canvas:
                 self._geometry.render(self._program, vertices=4, instances=len(marks))
         finally:
             ctx.blend_func = before
+
+
+class Drawer(abc.ABC):
+    """Gives `draw` to a class that has marks."""
+
+    @abc.abstractmethod
+    def marks(self, view: View) -> Marks:
+        """What one frame shows."""
+
+    @functools.cached_property
+    def _canvas(self) -> Canvas:
+        return Canvas()
+
+    def draw(self) -> None:
+        """Draw through the active camera."""
+        view = current_view()
+        self._canvas.draw(self.marks(view), view)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..runs import runs
 from .errors import LevelError, brief
 from .fields import to_number
 
@@ -86,9 +87,8 @@ def joined(chunks: list[Patch]) -> Iterator[Patch]:
 
 def rectangles(filled: NDArray[np.bool_], *, stack: bool) -> NDArray[np.intp]:
     """Cover the filled cells with (column, row, columns, rows): runs, stacked where they agree."""
-    steps = np.diff(np.pad(filled, ((0, 0), (1, 1))).view(np.int8), axis=1)
-    row, start = np.nonzero(steps == 1)
-    length = np.nonzero(steps == -1)[1] - start
+    row, start, stop = runs(filled)
+    length = stop - start
     order = np.lexsort((row, length, start))
     row, start, length = row[order], start[order], length[order]
     begins = np.ones(len(row), np.bool_)

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components import Shape, TileMap
-from ..store.bulk import ShapeArrays
-from .canvas import View
+from .. import Shape, ShapeArrays, TileMap
 from .marks import MARK, Marks, Stencils, as_points
+from .view import View
 
 _FACTS = np.dtype([("reach", float), ("sensor", bool), ("one_way", bool), ("is_map", bool)])
 _SPARE = 1024

@@ -11,8 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..components import Piece
-from ..vector import Vec2
+from .. import Piece, Vec2
 
 MARK = np.dtype(
     [

@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components import Edge, Piece, Tile, TileMap
-from ..kernels.tile_shapes import EDGE_STATES
-from .canvas import View
+from .. import Edge, Piece, Tile, TileMap
+from ..runs import runs
 from .marks import MARK, Marks, Stencils, boxes, capsules, filled, joined, outlined
+from .view import View
 
 _CHUNK = 8
 """A patch ends on multiples of this many cells, so it lasts while the camera moves a little."""
 _MOST_CELLS = 1 << 18
-_RIGHT, _TOP = 1, 3
 
 _PIECES = [[] if tile is Tile.FULL else [Piece(tile.outline(), 0.0)] for tile in Tile]
 _FILLS = Stencils([filled(pieces) for pieces in _PIECES])
@@ -32,15 +31,6 @@ class Patch(NamedTuple):
     def stride(self) -> int:
         """Above 1 when the view holds too many cells, and one stands for a square of them."""
         return self.columns.step
-
-    def read(self, tilemap: TileMap) -> NDArray[np.uint8]:
-        columns, rows = (np.arange(span.start, span.stop, span.step) for span in self)
-        tiles = tilemap.tiles[np.ix_(rows % tilemap.rows, columns % tilemap.columns)]
-        if tilemap.outside != "wrap":
-            beyond = Tile.FULL if tilemap.outside == "solid" else Tile.EMPTY
-            tiles[(rows < 0) | (rows >= tilemap.rows)] = beyond
-            tiles[:, (columns < 0) | (columns >= tilemap.columns)] = beyond
-        return tiles
 
 
 def _patch_in(view: View, tilemap: TileMap, place: complex) -> Patch:
@@ -63,12 +53,6 @@ def _patch_in(view: View, tilemap: TileMap, place: complex) -> Patch:
     )
 
 
-def _runs(cells: NDArray[np.bool_]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
-    """The row, start and stop of each run of true cells along a row."""
-    rows, columns = np.nonzero(np.diff(cells, axis=1, prepend=False, append=False))
-    return rows[::2], columns[::2], columns[1::2]
-
-
 def _shaped(stencils: Stencils, tiles: NDArray[np.uint8], color: int) -> Marks:
     rows, columns = np.nonzero(tiles > Tile.FULL)
     return stencils.stamp(tiles[rows, columns], columns + 1j * rows, 1, color)
@@ -76,7 +60,7 @@ def _shaped(stencils: Stencils, tiles: NDArray[np.uint8], color: int) -> Marks:
 
 def fill_tiles(tiles: NDArray[np.uint8]) -> Marks:
     """The solid regions, measured in cells."""
-    rows, starts, stops = _runs(tiles == Tile.FULL)
+    rows, starts, stops = runs(tiles == Tile.FULL)
     return joined([boxes(starts + 1j * rows, stops + 1j * (rows + 1)), _shaped(_FILLS, tiles, 0)])
 
 
@@ -90,12 +74,12 @@ def trace_borders(
 ) -> Marks:
     """The borders in one state that have a tile, or a full tile, on a side. Measured in cells."""
     wanted = tiles == Tile.FULL if only_full else tiles != Tile.EMPTY
-    tops = (EDGE_STATES[tiles[:-1], tiles[1:], _TOP] == state) & (wanted[:-1] | wanted[1:])
-    rights = EDGE_STATES[tiles[:, :-1], tiles[:, 1:], _RIGHT] == state
+    tops = (Edge.between(tiles[:-1], tiles[1:], "top") == state) & (wanted[:-1] | wanted[1:])
+    rights = Edge.between(tiles[:, :-1], tiles[:, 1:], "right") == state
     rights &= wanted[:, :-1] | wanted[:, 1:]
     parts = []
     for borders, along, across in ((tops, 1 + 0j, 1j), (rights.T, 1j, 1 + 0j)):
-        lines, starts, stops = _runs(borders)
+        lines, starts, stops = runs(borders)
         base = (lines + 1) * across
         parts.append(capsules(base + starts * along, base + stops * along, color, stroke=stroke))
     return joined(parts)
@@ -120,7 +104,7 @@ class TileMarks:
         key = tilemap.revision, patch
         marks = self._last.get(key)
         if marks is None:
-            marks = self._trace(patch.read(tilemap))
+            marks = self._trace(tilemap.block(patch.columns, patch.rows))
             marks["points"] *= patch.stride
             marks["points"] += complex(patch.columns.start, patch.rows.start)
             marks["points"] *= tilemap.tile_size

@@ -1,0 +1,125 @@
+"""`Tint`, and each entity's colour as an array."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import esper
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import Physics, checks
+
+RGBA = tuple[int, int, int, int]
+_OWN_NONE = -1
+
+
+def _channel(name: str, value: Any) -> int:
+    level = checks.whole(name, value)
+    if not 0 <= level <= 255:
+        raise ValueError(f"{name} must be from 0 to 255, not {level}")
+    return level
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Tint:
+    """The colour that `ShapeRenderer` gives an entity. Many entities may share one.
+
+    It is read when the entity is first drawn. After that, use `ShapeRenderer.set_color`.
+    """
+
+    r: int
+    g: int
+    b: int
+    a: int = 255
+
+    def __post_init__(self) -> None:
+        for name in "rgba":
+            object.__setattr__(self, name, _channel(f"Tint.{name}", getattr(self, name)))
+
+    def __iter__(self) -> Iterator[int]:
+        return iter((self.r, self.g, self.b, self.a))
+
+
+# Pickles name the public path, so this file is free to move.
+Tint.__module__ = "ecsphys.drawing"
+
+ColorLike = Tint | Sequence[int]
+
+
+def checked_color(name: str, value: Any) -> RGBA:
+    """A `Tint`, an arcade colour, or three or four channels."""
+    try:
+        r, g, b, *rest = value
+        (a,) = rest or (255,)
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"{name} must be (r, g, b) or (r, g, b, a), not {checks.shown(value)}"
+        ) from None
+    r, g, b, a = (_channel(f"each channel of {name}", level) for level in (r, g, b, a))
+    return r, g, b, a
+
+
+def packed(color: RGBA | Tint) -> int:
+    """A colour as the four bytes of a mark, so that NumPy moves it as one number."""
+    r, g, b, a = color
+    return r | g << 8 | b << 16 | a << 24
+
+
+class OwnColors:
+    """The colours that entities have of their own. Only a new entity costs any Python."""
+
+    def __init__(self, physics: Physics) -> None:
+        self._physics = physics
+        self._forget(None)
+
+    def _forget(self, epoch: int | None) -> None:
+        self._epoch = epoch
+        self._entities = np.empty(0, np.int64)
+        self._colors = np.empty(0, np.int64)
+        self._pending: dict[int, int | None] = {}
+
+    def _follow_epoch(self) -> None:
+        # Ids start again after clear_database, and the new entities must not inherit colours.
+        if (epoch := self._physics.epoch) != self._epoch:
+            self._forget(epoch)
+
+    def set(self, entity: int, color: RGBA | None) -> None:
+        """Give an entity a colour, or with None go back to its `Tint`."""
+        self._follow_epoch()
+        with self._physics.visit():
+            if not esper.entity_exists(entity):
+                raise ValueError(
+                    f"entity {entity} doesn't exist; check esper.entity_exists before set_color"
+                )
+        self._pending[entity] = None if color is None else packed(color)
+
+    def over(self, entities: NDArray[np.int64], defaults: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        """For ascending entities, their own colour where they have one, or else the default."""
+        self._follow_epoch()
+        with self._physics.visit():
+            if not np.array_equal(entities, self._entities):
+                self._follow(entities)
+            self._apply_pending()
+        return np.where(self._colors == _OWN_NONE, defaults, self._colors).astype(np.uint32)
+
+    def _follow(self, entities: NDArray[np.int64]) -> None:
+        places = np.searchsorted(self._entities, entities)
+        colors = np.append(self._colors, _OWN_NONE)[places]
+        new = np.append(self._entities, -1)[places] != entities
+        colors[new] = [_tint_of(entity) for entity in entities[new].tolist()]
+        self._entities, self._colors = entities, colors
+
+    def _apply_pending(self) -> None:
+        pending, self._pending = self._pending, {}
+        places = np.searchsorted(self._entities, list(pending)).tolist()
+        for (entity, color), place in zip(pending.items(), places, strict=True):
+            if place < len(self._entities) and self._entities[place] == entity:
+                self._colors[place] = _tint_of(entity) if color is None else color
+            elif esper.entity_exists(entity):  # it has no shape yet
+                self._pending[entity] = color
+
+
+def _tint_of(entity: int) -> int:
+    tint = esper.try_component(entity, Tint)
+    return _OWN_NONE if tint is None else packed(tint)

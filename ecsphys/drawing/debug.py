@@ -1,0 +1,130 @@
+"""`DebugMarks`."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import Edge, Physics, checks
+from .catalog import Catalog
+from .colors import RGBA, packed
+from .marks import LINE_WIDTH, Marks, Stencils, as_points, boxes, capsules, joined, outlined
+from .tiles import TileMarks, outline_tiles, trace_borders
+from .view import View
+
+_SHORTEST_VECTOR = 8.0
+"""Screen pixels. A resting contact has next to no depth, but its direction is worth seeing."""
+_DOT = 2.0
+
+_LOW, _HIGH = np.array([0j]), np.array([1 + 1j])
+_CORNERS = boxes(_LOW, _HIGH)["points"][0]
+_CELL = Stencils([capsules(_CORNERS, np.roll(_CORNERS, 1), 0, stroke=1.0)])
+
+
+class DebugMarks:
+    """The marks that show what the collision pipeline sees."""
+
+    COLORS: ClassVar[dict[str, RGBA]] = {
+        "cell": (190, 205, 240, 70),
+        "body": (110, 255, 140, 255),
+        "static": (255, 255, 255, 255),
+        "one_way": (255, 130, 255, 255),
+        "sensor": (70, 220, 255, 255),
+        "contact": (255, 50, 70, 255),
+        "empty": (150, 150, 150, 80),
+        "solid": (255, 140, 30, 255),
+        "interesting": (255, 240, 60, 255),
+    }
+    """What each colour means, for a legend. The last three are the states of `Edge`."""
+
+    def __init__(
+        self,
+        physics: Physics,
+        *,
+        cells: bool = True,
+        shapes: bool = True,
+        contacts: bool = True,
+        borders: bool = True,
+    ) -> None:
+        self._physics = checks.instance("physics", physics, Physics)
+        self.cells = checks.flag("cells", cells)
+        """The occupied cells of the grid."""
+        self.shapes = checks.flag("shapes", shapes)
+        """The outlines of shapes and tiles."""
+        self.contacts = checks.flag("contacts", contacts)
+        """A dot at each contact, and its penetration vector."""
+        self.borders = checks.flag("borders", borders)
+        """The borders of tiles, by state."""
+        self._colors = {name: packed(color) for name, color in self.COLORS.items()}
+        self._catalog = Catalog(lambda shape: outlined(shape.outlines))
+        self._tiles, self._sensor_tiles = TileMarks(self._trace_map), TileMarks(self._trace_sensor)
+        self._traced_with = shapes, borders
+
+    def marks(self, view: View) -> Marks:
+        """One frame, of whatever is switched on."""
+        parts = [self._cell_marks(view)] if self.cells else []
+        if self.shapes or self.borders:
+            parts += self._geometry_marks(view)
+        if self.contacts:
+            parts += self._contact_marks(view)
+        return joined(parts)
+
+    def _cell_marks(self, view: View) -> Marks:
+        cells = self._physics.cells()
+        corners, sizes = as_points(cells[:, :2]), cells[:, 2]
+        seen = view.sees(corners + sizes * (0.5 + 0.5j), sizes / 2)
+        numbers = np.zeros(np.count_nonzero(seen), np.intp)
+        return _CELL.stamp(numbers, corners[seen], sizes[seen], self._colors["cell"])
+
+    def _geometry_marks(self, view: View) -> Iterator[Marks]:
+        shapes = self._physics.shapes()
+        facts = self._catalog.follow(shapes)
+        for tiles in (self._tiles, self._sensor_tiles):
+            tiles.next_frame(keep=self._traced_with == (self.shapes, self.borders))
+        self._traced_with = self.shapes, self.borders
+        for _, tilemap, place in self._catalog.maps():
+            yield (self._sensor_tiles if tilemap.sensor else self._tiles).marks(
+                tilemap, place, view
+            )
+        if self.shapes:
+            colors = np.select(
+                [facts["sensor"], facts["one_way"], shapes.moves],
+                [self._colors[name] for name in ("sensor", "one_way", "body")],
+                self._colors["static"],
+            )
+            yield self._catalog.marks(colors.astype(np.uint32), view)
+
+    def _outline_map(self, tiles: NDArray[np.uint8], color: int) -> list[Marks]:
+        exposed = (
+            trace_borders(tiles, state, color, LINE_WIDTH, only_full=True)
+            for state in (Edge.SOLID, Edge.INTERESTING)
+        )
+        return [outline_tiles(tiles, color), *exposed] if self.shapes else []
+
+    def _trace_borders(self, tiles: NDArray[np.uint8]) -> list[Marks]:
+        strokes = {Edge.EMPTY: 1.0, Edge.SOLID: 2.5, Edge.INTERESTING: 2.5} if self.borders else {}
+        return [
+            trace_borders(tiles, state, self._colors[state.name.lower()], stroke)
+            for state, stroke in strokes.items()
+        ]
+
+    def _trace_map(self, tiles: NDArray[np.uint8]) -> Marks:
+        return joined(self._outline_map(tiles, self._colors["static"]) + self._trace_borders(tiles))
+
+    def _trace_sensor(self, tiles: NDArray[np.uint8]) -> Marks:
+        # The outline goes on top, or a ladder would look like a wall.
+        return joined(self._trace_borders(tiles) + self._outline_map(tiles, self._colors["sensor"]))
+
+    def _contact_marks(self, view: View) -> list[Marks]:
+        contacts, color = self._physics.contacts(), self._colors["contact"]
+        points = as_points(contacts.point)
+        lengths = np.maximum(contacts.depth, _SHORTEST_VECTOR * view.pixel)
+        seen = view.sees(points, lengths)
+        # Each vector frees the lower id. If that is a wall, the other way round is more telling.
+        lengths[~np.isin(contacts.entity, self._physics.bodies().entity)] *= -1
+        points, vectors = points[seen], (as_points(contacts.normal) * lengths)[seen]
+        return [
+            capsules(points, points + vectors, color, stroke=LINE_WIDTH),
+            capsules(points, points, color, radius=_DOT * view.pixel),
+        ]

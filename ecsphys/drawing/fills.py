@@ -1,0 +1,56 @@
+"""`FillMarks`."""
+
+import numpy as np
+
+from .. import Physics, checks
+from .catalog import Catalog
+from .colors import ColorLike, OwnColors, checked_color, packed
+from .marks import Marks, filled, joined
+from .tiles import TileMarks, fill_tiles
+from .view import View
+
+
+class FillMarks:
+    """The marks that fill every shape and tile map of a world."""
+
+    def __init__(
+        self,
+        physics: Physics,
+        *,
+        color: ColorLike = (240, 180, 80),
+        static_color: ColorLike = (112, 126, 152),
+        sensor_color: ColorLike = (90, 200, 230, 90),
+        tile_color: ColorLike = (84, 96, 122),
+    ) -> None:
+        self._physics = checks.instance("physics", physics, Physics)
+        given = {
+            "static_color": static_color,
+            "color": color,
+            "tile_color": tile_color,
+            "sensor_color": sensor_color,
+        }
+        self._defaults = np.array(
+            [packed(checked_color(*each)) for each in given.items()], np.uint32
+        )
+        self._own = OwnColors(physics)
+        self._catalog = Catalog(lambda shape: filled(shape.pieces))
+        self._tiles = TileMarks(fill_tiles)
+
+    def set_color(self, entity: int, color: ColorLike | None) -> None:
+        """Change one entity's colour. Alpha 0 hides it, and None gives it back its usual one."""
+        checked = None if color is None else checked_color("color", color)
+        self._own.set(checks.whole("entity", entity), checked)
+
+    def marks(self, view: View) -> Marks:
+        """One frame: tile maps, then static shapes, then bodies."""
+        shapes = self._physics.shapes()
+        facts = self._catalog.follow(shapes)
+        kinds = np.select([facts["sensor"], facts["is_map"], shapes.moves], [3, 2, 1])
+        colors = self._own.over(shapes.entity, self._defaults[kinds])
+        parts = []
+        self._tiles.next_frame()
+        for index, tilemap, place in self._catalog.maps():
+            if colors[index] >> 24:
+                parts.append(self._tiles.marks(tilemap, place, view))
+                parts[-1]["color"] = colors[index]
+        return joined([*parts, self._catalog.marks(colors, view)])
