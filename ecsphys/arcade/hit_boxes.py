@@ -8,7 +8,7 @@ import arcade
 from .. import checks
 from ..components import Shape, Transform
 from ..components.options import ShapeOptions, checked_options
-from ..vector import Vec2
+from ..components.outline import as_box
 
 
 def shape_from_sprite(sprite: arcade.BasicSprite, **options: Unpack[ShapeOptions]) -> Shape:
@@ -27,11 +27,10 @@ def shape_from_sprite(sprite: arcade.BasicSprite, **options: Unpack[ShapeOptions
             f"the sprite's hit box {checks.shown(points)} is no use as a shape ({error}); "
             "set sprite.hit_box, or give the entity a Shape.box"
         ) from None
-    xs, ys = (sorted(set(values)) for values in zip(*points, strict=True))
-    if len(xs) == len(ys) == 2 and len(outline.outlines[0].points) == 4:
-        # Boxes have a quicker test than polygons.
-        options["offset"] = offset + Vec2(sum(xs), sum(ys)) / 2
-        return Shape.box(xs[1] - xs[0], ys[1] - ys[0], **options)
+    if box := as_box(points):
+        centre, size = box
+        options["offset"] = offset + centre
+        return Shape.box(*size, **options)
     return outline
 
 

@@ -1,6 +1,7 @@
 """Tidies and checks a polygon's outline, and cuts it into convex pieces."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +9,10 @@ from numpy.typing import NDArray
 from ..kernels.tolerances import MIN_SIZE
 from ..vector import Vec2
 
-_STRAIGHT = 1e-10  # the sine of a bend too slight to be a corner
+_STRAIGHT = 1e-10
+"""The sine of a bend too slight to be a corner."""
 _SAME_POINT = 1e-9
+"""Pixels within which a point repeats the one before it."""
 
 
 def _turn(a: Vec2, b: Vec2, c: Vec2) -> float:
@@ -141,3 +144,14 @@ def convex_pieces(points: list[Vec2]) -> list[list[Vec2]]:
             del pieces[joined]
             owner.update({(ring[i - 1], ring[i]): kept for i in range(len(ring))})
     return [_without_straights([points[index] for index in ring]) for ring in pieces.values()]
+
+
+def as_box(points: Sequence[tuple[float, float]]) -> tuple[Vec2, Vec2] | None:
+    """The centre and size of an outline that is an upright box, which has a quicker test."""
+    sides = [(a, b) for a, b in zip(points, [*points[1:], *points[:1]], strict=False) if a != b]
+    if not len(sides) == len(set(points)) == 4:
+        return None
+    if not all(a[0] == b[0] or a[1] == b[1] for a, b in sides):
+        return None
+    low, high = Vec2(*min(points)), Vec2(*max(points))
+    return ((low + high) / 2, high - low) if low.x < high.x and low.y < high.y else None

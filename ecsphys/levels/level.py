@@ -8,6 +8,7 @@ from typing import Any
 import esper
 
 from ..components import Shape, TileMap, Transform
+from ..store.watch import Watch
 from ..vector import Vec2
 from .errors import LevelError, within
 from .figures import Point
@@ -81,7 +82,7 @@ class Level:
     """A loaded level. `load_tiled` and `load_ldtk` make one."""
 
     def __init__(self, draft: Draft) -> None:
-        self._world = esper.current_world
+        self._world = Watch()
         self._member = _Member()
         self._layers = draft.layers
         self._tile_finders = draft.tile_finders
@@ -144,17 +145,10 @@ class Level:
 
     def unload(self) -> None:
         """Delete what is left of the level's entities, at their world's next `esper.process()`."""
-        current = esper.current_world
-        # Switching to a deleted world would create it again.
-        if self._world != current and self._world not in esper.list_worlds():
-            return
-        esper.switch_world(self._world)
-        try:
-            for _, entity in self._entities:
+        with self._world.visit() as exists:
+            for _, entity in self._entities if exists else ():
                 if esper.try_component(entity, _Member) is self._member:
                     esper.delete_entity(entity)
-        finally:
-            esper.switch_world(current)
 
     def _named(self, layer: str | None) -> set[LayerPath]:
         if layer is None:

@@ -7,9 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..components import Shape
+from ..components.outline import as_box
 from ..kernels.tolerances import MAX_PIECES, MIN_SIZE
 from .errors import LevelError, component_checks
-from .figures import Affine, Figure, Kind, Point, extent
+from .figures import Affine, Figure, Kind, Point
 from .limits import MAX_NUMBER
 from .options import Options
 from .trapezoids import trapezoids
@@ -82,11 +83,8 @@ def _solids(outline: list[Point]) -> list[Shape]:
 def _polygon(outline: list[Point]) -> Shape:
     if len(outline) > 1 and _same(outline[0], outline[-1]):
         outline = outline[:-1]
-    sides = pairwise([*outline, outline[0]])
-    if len(set(outline)) == len(outline) == 4 and all(
-        a[0] == b[0] or a[1] == b[1] for a, b in sides
-    ):
-        centre, size = extent(outline)
+    if box := as_box(outline):
+        centre, size = box
         return Shape.box(*size, offset=centre)
     return Shape.polygon(outline)
 
