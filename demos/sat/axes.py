@@ -9,6 +9,9 @@ from ecsphys import Piece, Shape, Transform, Vec2
 
 Span = tuple[float, float]
 
+_PARALLEL = 1e-9
+"""The sine of the angle up to which two axes are one."""
+
 
 class Region(NamedTuple):
     """The points that are nearer to one face or vertex of an outline than to the rest of it.
@@ -101,6 +104,6 @@ def analyse(a: Piece, b: Piece) -> Analysis:
             candidates.append((direction, None))
     axes: list[Axis] = []
     for direction, owner in candidates:
-        if all(abs(direction.dot(axis.direction.perpendicular())) > 1e-9 for axis in axes):
+        if all(abs(direction.dot(axis.direction.perpendicular())) > _PARALLEL for axis in axes):
             axes.append(Axis(direction, owner, (project(a, direction), project(b, direction))))
     return Analysis((a, b), axes, regions, centres)

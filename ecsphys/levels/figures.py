@@ -9,6 +9,9 @@ from .limits import CLOSING_PIXELS, ELLIPSE_SIDES, snap_distance
 
 Point = tuple[float, float]
 
+_ROUNDNESS = 1e-9
+"""The stretch or skew, as a share of its size, up to which a circle stays a circle."""
+
 
 class Affine(NamedTuple):
     """The map (x, y) → (xx·x + xy·y + dx, yx·x + yy·y + dy)."""
@@ -28,7 +31,10 @@ class Affine(NamedTuple):
         """Whether it takes the axes to perpendicular vectors of one length."""
         across, down = math.hypot(self.xx, self.yx), math.hypot(self.xy, self.yy)
         skew = self.xx * self.xy + self.yx * self.yy
-        return math.isclose(across, down) and abs(skew) <= 1e-9 * across * down
+        return (
+            math.isclose(across, down, rel_tol=_ROUNDNESS)
+            and abs(skew) <= _ROUNDNESS * across * down
+        )
 
 
 def placement(origin: Point, degrees: float) -> Affine:

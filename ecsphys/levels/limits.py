@@ -1,4 +1,4 @@
-"""Every limit and tolerance of the loaders. docs/levels.md states them."""
+"""The limits of the loaders, and how far they tidy a drawing. docs/levels.md states them."""
 
 MAX_FILE_BYTES = 64 * 2**20
 """The size of any one file."""
@@ -36,11 +36,19 @@ CLOSING_PIXELS = 1.0
 ELLIPSE_SIDES = 48
 """Sides of the polygon that stands in for an ellipse: it loses 0.3% of the area."""
 
+SNAP_PIXELS = 0.5
+"""A vertex nearer than this to the edge of a tile of ordinary size was meant to be on it."""
+
+SNAP_LEAST_SHARE = 1 / 128
+"""That distance is at least this share of a large tile, which is drawn zoomed out."""
+
+SNAP_MOST_SHARE = 1 / 16
+"""It is at most this share of a tiny tile."""
+
+SNAP_MOST_PIXELS = 0.95
+"""It is never a whole pixel, so that a deliberate inset survives."""
+
 
 def snap_distance(side: float) -> float:
-    """A vertex nearer than this to the edge of a tile `side` pixels across was meant to be on it.
-
-    Half a pixel; less in a tiny tile, and more in a large one, which is drawn zoomed out. Never a
-    whole pixel, so that a deliberate inset survives.
-    """
-    return min(max(0.5, side / 128), side / 16, 0.95)
+    """How near to the edge of a tile `side` pixels across a vertex is moved on to it."""
+    return min(max(SNAP_PIXELS, side * SNAP_LEAST_SHARE), side * SNAP_MOST_SHARE, SNAP_MOST_PIXELS)

@@ -12,6 +12,7 @@ from .limits import MAX_OUTLINE_POINTS
 
 _Floats = NDArray[np.float64]
 _THINNEST = 1e-9
+"""Pixels of width up to which an edge is upright and a slab is skipped."""
 
 
 def trapezoids(outline: Sequence[Point]) -> Iterator[list[Point]]:
