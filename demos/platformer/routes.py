@@ -1,22 +1,29 @@
 """Scripts that play in the user's place. Each yields the controls for one step at a time."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import esper
 
-from ecsphys import Transform, Vec2
+from ecsphys import Body, Character, Physics, Transform, Vec2
 
-from .hero import Controls
+from .hero import Controls, Hero
 from .things import SOLID, TILE, Patrol
-
-if TYPE_CHECKING:
-    from .scene import PlatformerScene
 
 Route = Iterator[Controls]
 
 
-def _steering(scene: "PlatformerScene", x: float) -> float:
+class Played(Protocol):
+    """What a script sees of the scene: its physics, and the hero's components."""
+
+    physics: Physics
+    place: Transform
+    body: Body
+    character: Character
+    state: Hero
+
+
+def _steering(scene: Played, x: float) -> float:
     return min(max((x - scene.place.x) / 40, -1.0), 1.0)
 
 
@@ -25,20 +32,20 @@ def _hold(controls: Controls, until: Callable[[], bool]) -> Route:
         yield controls
 
 
-def _run_to(scene: "PlatformerScene", column: float) -> Route:
+def _run_to(scene: Played, column: float) -> Route:
     x = column * TILE
     while abs(x - scene.place.x) > 6 or not scene.character.on_floor:
         yield Controls(run=_steering(scene, x))
 
 
-def _jump_to(scene: "PlatformerScene", column: float) -> Route:
+def _jump_to(scene: Played, column: float) -> Route:
     yield Controls(jump=True)
     while not scene.character.on_floor:
         yield Controls(run=_steering(scene, column * TILE), jump=True)
     yield Controls()
 
 
-def tour(scene: "PlatformerScene") -> Route:
+def tour(scene: Played) -> Route:
     """Take every coin in arcade's map, by way of the lift, the ladder and the ferry."""
     lift, ferry = (
         esper.component_for_entity(entity, Transform)
@@ -65,7 +72,7 @@ def tour(scene: "PlatformerScene") -> Route:
     yield from _run_to(scene, 2.5)
 
 
-def wander(scene: "PlatformerScene") -> Route:
+def wander(scene: Played) -> Route:
     """For a stage that no script knows: run, jump walls and gaps, and turn back when stuck."""
     way = 1.0
     while True:
