@@ -4,19 +4,16 @@ import json
 import os
 import re
 import shutil
+from random import Random
 
 import esper
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from ecsphys.levels import LevelError, load_ldtk, load_tiled
 from tests.levels.maps import PROBES, SAMPLES
 
 pytestmark = pytest.mark.filterwarnings("error")
-FUZZ = settings(
-    derandomize=True, deadline=None, max_examples=int(os.environ.get("FUZZ_EXAMPLES", "300"))
-)
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "300"))
 
 # A file to damage, and the map that reads it.
 TARGETS = [
@@ -70,19 +67,15 @@ def places(node):
             yield from places(node[key])
 
 
-@FUZZ
-@given(st.sampled_from(IN_JSON), st.randoms(use_true_random=True))
-def test_odd_json_values(folder, target, random):
-    document = json.loads((folder / target[0]).read_bytes())
+def odd_json_values(data, random):
+    document = json.loads(data)
     for container, key in random.sample(list(places(document)), random.randint(1, 3)):
         container[key] = random.choice(random.choice([NUMBERS, ODD]))
-    check(folder, target, json.dumps(document).encode())
+    return json.dumps(document).encode()
 
 
-@FUZZ
-@given(st.sampled_from(IN_XML), st.randoms(use_true_random=True))
-def test_odd_xml_values_and_tags(folder, target, random):
-    text = (folder / target[0]).read_text(encoding="utf-8")
+def odd_xml_values_and_tags(data, random):
+    text = data.decode()
     for _ in range(random.randint(1, 3)):
         value = random.choice(list(re.finditer(r'="([^"]*)"', text)))
         odd = random.choice(random.choice([NUMBERS, WORDS]))
@@ -90,13 +83,26 @@ def test_odd_xml_values_and_tags(folder, target, random):
     if random.random() < 0.4:
         names = [*re.findall(r"(?<=[< ])\w+", text), "chunk", "item", "text", "property", "tiles"]
         text = re.sub(rf"\b{random.choice(names)}\b", random.choice(names), text)
-    check(folder, target, text.encode(errors="surrogatepass"))
+    return text.encode(errors="surrogatepass")
 
 
-@FUZZ
-@given(st.sampled_from(TARGETS), st.randoms(use_true_random=True), st.binary(max_size=3))
-def test_damaged_bytes(folder, target, random, noise):
-    data = (folder / target[0]).read_bytes()
+def damaged_bytes(data, random):
     start = random.randrange(len(data))
     end = start + random.choice([0, 1, 4, 40, len(data)])
-    check(folder, target, data[:start] + noise + data[end:])
+    return data[:start] + random.randbytes(random.randint(0, 3)) + data[end:]
+
+
+@pytest.mark.parametrize(
+    ("damage", "targets"),
+    [(odd_json_values, IN_JSON), (odd_xml_values_and_tags, IN_XML), (damaged_bytes, TARGETS)],
+    ids=["json", "xml", "bytes"],
+)
+def test_damaged_files(folder, damage, targets):
+    """Each seed is one case, the same on every run, and the targets take turns."""
+    for seed in range(EXAMPLES):
+        target = targets[seed % len(targets)]
+        try:
+            check(folder, target, damage((folder / target[0]).read_bytes(), Random(seed)))
+        except Exception as error:
+            error.add_note(f"seed {seed}, which damages {target[0]}")
+            raise
