@@ -20,7 +20,7 @@ import pytest
 import ecsphys
 from ecsphys import Body, Config, Health, LimitError, Shape, Tile, TileMap, Transform
 from ecsphys.components.base import STATE_VERSION
-from ecsphys.kernels import tolerances
+from ecsphys.kernels.base import limits, tolerances
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
@@ -184,12 +184,12 @@ def test_limits_table_agrees_with_the_code():
         with pytest.raises(LimitError):
             make(limit * 1.001)
     assert stated == {
-        "Smallest size of a shape or a cell": tolerances.MIN_SIZE,
-        "Points in a polygon": tolerances.MAX_VERTICES,
-        "Convex pieces in a compound": tolerances.MAX_PIECES,
-        "Cells in a tile map": tolerances.MAX_MAP_CELLS,
-        "Cells of one map under one shape": tolerances.MAX_CELLS_UNDER,
-        "Solid tiles and pieces that one shape touches": tolerances.MAX_PIECES_MET,
+        "Smallest size of a shape or a cell": limits.MIN_SIZE,
+        "Points in a polygon": limits.MAX_VERTICES,
+        "Convex pieces in a compound": limits.MAX_PIECES,
+        "Cells in a tile map": limits.MAX_MAP_CELLS,
+        "Cells of one map under one shape": limits.MAX_CELLS_UNDER,
+        "Solid tiles and pieces that one shape touches": limits.MAX_PIECES_MET,
         "Candidate pairs": Config().max_pairs,
     }
 
@@ -197,7 +197,7 @@ def test_limits_table_agrees_with_the_code():
 @pytest.mark.parametrize(
     ("page", "words"),
     [
-        ("fast-bodies.md", f"budget of {tolerances.MAX_LEGS} iterations"),
+        ("fast-bodies.md", f"budget of {limits.MAX_SLIDES} iterations"),
         ("fast-bodies.md", f"{tolerances.SLOW_SHARE / 2:.0%} of its own thickness"),
         ("rollback.md", f"format version, which is {STATE_VERSION},"),
     ],

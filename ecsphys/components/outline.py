@@ -7,19 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels.base.limits import MIN_SIZE
+from ..kernels.base.tolerances import SAME_POINT, STRAIGHT
 from ..vector import Vec2
-
-_STRAIGHT = 1e-10
-"""The sine of a bend too slight to be a corner."""
-_SAME_POINT = 1e-9
-"""Pixels within which a point repeats the one before it."""
 
 
 def _turn(a: Vec2, b: Vec2, c: Vec2) -> float:
     """The sine of the bend at b: positive to the left, and 0 if it is straight."""
     ux, uy, vx, vy = b.x - a.x, b.y - a.y, c.x - b.x, c.y - b.y
     sine = (ux * vy - uy * vx) / (math.hypot(ux, uy) * math.hypot(vx, vy) or 1.0)
-    return sine if abs(sine) > _STRAIGHT else 0.0
+    return sine if abs(sine) > STRAIGHT else 0.0
 
 
 def _without_straights(points: list[Vec2]) -> list[Vec2]:
@@ -27,7 +23,7 @@ def _without_straights(points: list[Vec2]) -> list[Vec2]:
     distinct = [
         b
         for a, b in zip([points[-1], *points], points, strict=False)
-        if math.dist(a, b) > _SAME_POINT
+        if math.dist(a, b) > SAME_POINT
     ]
     around = zip(
         [*distinct[-1:], *distinct], distinct, [*distinct[1:], *distinct[:1]], strict=False

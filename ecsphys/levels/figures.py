@@ -5,12 +5,10 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
-from .limits import CLOSING_PIXELS, ELLIPSE_SIDES, snap_distance
+from ..kernels.base.tolerances import CLOSING_PIXELS, ROUNDNESS
+from .limits import ELLIPSE_SIDES, snap_distance
 
 Point = tuple[float, float]
-
-_ROUNDNESS = 1e-9
-"""The stretch or skew, as a share of its size, up to which a circle stays a circle."""
 
 
 class Affine(NamedTuple):
@@ -32,8 +30,7 @@ class Affine(NamedTuple):
         across, down = math.hypot(self.xx, self.yx), math.hypot(self.xy, self.yy)
         skew = self.xx * self.xy + self.yx * self.yy
         return (
-            math.isclose(across, down, rel_tol=_ROUNDNESS)
-            and abs(skew) <= _ROUNDNESS * across * down
+            math.isclose(across, down, rel_tol=ROUNDNESS) and abs(skew) <= ROUNDNESS * across * down
         )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..components import Tile
+from ..kernels.base.tolerances import SAME_POINT
 from .figures import Figure, Kind, Point
 from .limits import snap_distance
 from .shapes import Part
@@ -13,10 +14,6 @@ from .shapes import Part
 _Floats = NDArray[np.float64]
 _MOST_POINTS = 128
 """An outline with more points than this is not compared with the tiles."""
-_ON_EDGE = 1e-9
-"""Pixels of rounding within which a point is on its cell's edge."""
-_LEAST_SIDE_SQUARED = 1e-18
-"""Stands in for the squared length of a side that has none, to divide by."""
 
 
 def matching_tile(part: Part, cell: Point) -> Tile | None:
@@ -36,13 +33,13 @@ def _is_ledge(figure: Figure, cell: Point) -> bool:
     """Whether the figure is inside the cell and covers its top, which is all that blocks."""
     points = np.array(figure.points)
     half = np.array(cell) / 2
-    if (np.abs(points) > half + _ON_EDGE).any():
+    if (np.abs(points) > half + SAME_POINT).any():
         return False
     if figure.kind is Kind.POLYGON:
         points = np.vstack([points, points[:1]])
-    on_top = np.abs(points[:, 1] + half[1]) <= _ON_EDGE
+    on_top = np.abs(points[:, 1] + half[1]) <= SAME_POINT
     covered = np.abs(np.diff(points[:, 0]))[on_top[:-1] & on_top[1:]].sum()
-    return bool(covered >= cell[0] - _ON_EDGE)
+    return bool(covered >= cell[0] - SAME_POINT)
 
 
 @lru_cache(maxsize=1024)
@@ -73,7 +70,7 @@ def _furthest(outline: _Floats, other: _Floats) -> float:
     sides = np.roll(other, -1, axis=0) - other
     spokes = points[:, None] - other
     along = (spokes * sides).sum(axis=2) / np.maximum(
-        (sides * sides).sum(axis=1), _LEAST_SIDE_SQUARED
+        (sides * sides).sum(axis=1), SAME_POINT * SAME_POINT
     )
     gaps = spokes - np.clip(along, 0, 1)[:, :, None] * sides
     return float(np.hypot(gaps[..., 0], gaps[..., 1]).min(axis=1).max())

@@ -6,13 +6,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from ..kernels.base.tolerances import SAME_POINT
 from .errors import LevelError
 from .figures import Point
 from .limits import MAX_OUTLINE_POINTS
 
 _Floats = NDArray[np.float64]
-_THINNEST = 1e-9
-"""Pixels of width up to which an edge is upright and a slab is skipped."""
 
 
 def trapezoids(outline: Sequence[Point]) -> Iterator[list[Point]]:
@@ -25,7 +24,7 @@ def trapezoids(outline: Sequence[Point]) -> Iterator[list[Point]]:
     ends = np.stack([np.array(outline), np.roll(outline, -1, axis=0)], axis=1)
     backwards = ends[:, 0, 0] > ends[:, 1, 0]
     ends[backwards] = ends[backwards, ::-1]
-    ends = ends[ends[:, 1, 0] - ends[:, 0, 0] > _THINNEST]
+    ends = ends[ends[:, 1, 0] - ends[:, 0, 0] > SAME_POINT]
     start, stop = ends[:, 0], ends[:, 1]
     slope = (stop[:, 1] - start[:, 1]) / (stop[:, 0] - start[:, 0])
 
@@ -36,7 +35,7 @@ def trapezoids(outline: Sequence[Point]) -> Iterator[list[Point]]:
     growing: dict[tuple[int, int], float] = {}
     # The slab past the last cut is empty, which finishes every trapezoid.
     for left, right in pairwise([*cuts.tolist(), np.inf]):
-        if right - left <= _THINNEST:
+        if right - left <= SAME_POINT:
             continue
         middle = (left + right) / 2
         edges = np.flatnonzero((start[:, 0] < middle) & (middle < stop[:, 0]))

@@ -2,7 +2,7 @@
 
 import ctypes
 import struct
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -42,19 +42,17 @@ def layout(kind: type[ctypes.Structure], names: Sequence[str]) -> struct.Struct:
     return struct.Struct(f"{codes}{ctypes.sizeof(kind) - end}x")
 
 
-def packer(
-    kind: type[ctypes.Structure], names: Sequence[str]
-) -> Callable[[Any, int, Sequence[Any]], None]:
-    """A function that writes an item of an array, given values in the order of `names`.
+class Packing:
+    """The named fields that a struct has, in its own order, for each item of an array of it."""
 
-    Names that the struct lacks are passed over. Fields that lie between named ones become zero.
-    """
-    wanted = [name for name, _, _ in _scalars(kind) if name in names]
-    whole = layout(kind, wanted)
-    pack = struct.Struct(whole.format[:-1].rstrip("0123456789")).pack_into
-    pick, size = itemgetter(*map(names.index, wanted)), whole.size
+    def __init__(self, kind: type[ctypes.Structure], names: Collection[str]) -> None:
+        self.names = [name for name, _, _ in _scalars(kind) if name in names]
+        self.size = ctypes.sizeof(kind)
+        # Packing zeroes the padding, so the format must end with the last named field.
+        fields = struct.Struct(layout(kind, self.names).format[:-1].rstrip("0123456789"))
+        self.pack_into, self.unpack_from = fields.pack_into, fields.unpack_from
 
-    def write(memory: Any, index: int, values: Sequence[Any]) -> None:
-        pack(memory, index * size, *pick(values))
 
-    return write
+def picker(given: Sequence[str], wanted: Sequence[str]) -> Callable[[Sequence[Any]], Any]:
+    """A function from values in the order of `given` to those of `wanted`, as a tuple."""
+    return itemgetter(*map(given.index, wanted))

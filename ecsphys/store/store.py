@@ -157,9 +157,10 @@ class Store:
         if row < 0:
             return
         transform, body = self.transforms[row], self.bodies[row]
-        transform._table, transform._row = None, self.tables.read_transform(row)
+        place, motion = self.tables.read(row)
+        transform._table, transform._row = None, place
         if body is not None:
-            body._table, body._row = None, self.tables.read_body(row)
+            body._table, body._row = None, motion
         if self.shapes[row] is not None:
             self.shape_count -= 1
             self.tables.maps.pop(row, None)

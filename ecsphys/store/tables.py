@@ -18,7 +18,7 @@ from ..kernels.state.bodies import Detail, Row
 from ..kernels.state.grid import GRID_LAYERS, LEVELS, GridLevel, Proxy
 from ..kernels.state.traits import Traits
 from ..kernels.state.world import World
-from .packing import packer
+from .packing import Packing, picker
 
 _IN_ROW = {"x": "position.x", "y": "position.y", "vx": "velocity.x", "vy": "velocity.y"}
 """The fields of views that are in `Row`. All the others are in `Detail`."""
@@ -28,9 +28,13 @@ if _unplaced := [name for name in FIELDS if name not in _IN_ROW and not hasattr(
 
 BODY_DETAILS = tuple(name for name in Body._names if name not in _IN_ROW)
 
-_FILLED = ("entity", "traits", "has_shape", "has_body", *(_IN_ROW.get(n, n) for n in FIELDS))
-_write_row, _write_detail = packer(Row, _FILLED), packer(Detail, _FILLED)
-_NO_TRANSFORM, _NO_BODY, _NO_SHAPE = Transform()._row, Body()._row, POINT._address
+_VIEWED = [_IN_ROW.get(name, name) for name in FIELDS]
+_FILLED = ["entity", "traits", "has_shape", "has_body", *_VIEWED]
+_ROW, _DETAIL = Packing(Row, _FILLED), Packing(Detail, _FILLED)
+_for_row, _for_detail = picker(_FILLED, _ROW.names), picker(_FILLED, _DETAIL.names)
+_for_views, _BODY_START = picker(_ROW.names + _DETAIL.names, _VIEWED), len(Transform._names)
+_NO_BODY, _NO_SHAPE = Body()._row, POINT._address
+_NO_ENTITY = _for_detail([-1, 0, False, False, *Transform()._row, *_NO_BODY])
 _FIRST_ROOM = 64
 _TELEPORTING = {FIELDS.index("x"), FIELDS.index("y")}
 _FIXED_FOR_MAPS = {
@@ -102,8 +106,6 @@ class Tables:
             as_pairs(rows[name]) for name in ("position", "velocity")
         )
         self.columns: list[Any] = [self._column(name).data for name in FIELDS]
-        split = len(Transform._names)
-        self._transform_columns, self._body_columns = self.columns[:split], self.columns[split:]
         self._shapes: Any = rows["shape"].data
         self._row_bytes = rows.view(np.uint8).data
         self._detail_bytes = self.details.view(np.uint8).data
@@ -123,7 +125,8 @@ class Tables:
         return self.used - 1
 
     def free_row(self, row: int) -> None:
-        self.fill(row, -1, _NO_TRANSFORM, None, 0, 0)
+        _DETAIL.pack_into(self._detail_bytes, row * _DETAIL.size, *_NO_ENTITY)
+        self._shapes[row] = _NO_SHAPE
         self.changes[row] = 1
         self._free_rows.append(row)
 
@@ -150,15 +153,16 @@ class Tables:
     ) -> None:
         """Write a whole row. `shape` is an address, or 0."""
         values = [entity, traits, shape != 0, body is not None, *transform, *(body or _NO_BODY)]
-        _write_row(self._row_bytes, row, values)
-        _write_detail(self._detail_bytes, row, values)
+        _ROW.pack_into(self._row_bytes, row * _ROW.size, *_for_row(values))
+        _DETAIL.pack_into(self._detail_bytes, row * _DETAIL.size, *_for_detail(values))
         self._shapes[row] = shape or _NO_SHAPE
 
-    def read_transform(self, row: int) -> list[Any]:
-        return [column[row] for column in self._transform_columns]
-
-    def read_body(self, row: int) -> list[Any]:
-        return [column[row] for column in self._body_columns]
+    def read(self, row: int) -> tuple[list[Any], list[Any]]:
+        """The values of a row's `Transform` and of its `Body`."""
+        stored = _ROW.unpack_from(self._row_bytes, row * _ROW.size)
+        stored += _DETAIL.unpack_from(self._detail_bytes, row * _DETAIL.size)
+        values = list(_for_views(stored))
+        return values[:_BODY_START], values[_BODY_START:]
 
     def write(self, row: int, column: int, value: Any) -> None:
         """Set one of a view's fields, and note the change."""

@@ -162,7 +162,7 @@ class Comparisons:
         """Whole runs of a new interpreter that installs the systems, first with an empty cache."""
         program = (
             "import ecsphys; ecsphys.install();"
-            "from ecsphys.kernels.runtime.compiler import COMPILE_SECONDS as seconds;"
+            "from ecsphys.compiler.jit import COMPILE_SECONDS as seconds;"
             "worst = sorted(seconds, key=seconds.get)[:-4:-1];"
             "print(', '.join('`%s` %.1f s' % (n.split('.')[-1], seconds[n]) for n in worst))"
         )

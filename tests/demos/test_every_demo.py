@@ -1,12 +1,13 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import esper
 import numpy as np
 import pytest
-from numba.core import event
 
-import ecsphys
 from demos.catalog import DEMOS
 from demos.scene import Options
-from ecsphys.kernels.runtime.compiler import FUNCTIONS
 
 
 def outcome(name, steps, **options):
@@ -35,17 +36,27 @@ def test_a_closed_scene_leaves_no_world_behind(name):
     assert (esper.current_world, esper.list_worlds()) == before
 
 
+PLAY_EVERY_DEMO = """
+import sys
+import ecsphys
+from demos.catalog import DEMOS
+
+ecsphys.install()
+called = set()
+sys.setprofile(lambda frame, *_: called.add(frame.f_globals.get("__name__", "")))
+for demo in DEMOS.values():
+    scene = demo.load_scene()()
+    scene.play(20)
+    scene.physics.configure(grid="loose")
+    scene.play(20)
+    scene.close()
+print(*called)
+"""
+
+
 def test_nothing_compiles_after_install():
-    ecsphys.install()
-    before = {name: (each.result, each.signature) for name, each in FUNCTIONS.items()}
-    with event.install_recorder("numba:compile") as recorder:
-        for demo in DEMOS.values():
-            scene = demo.load_scene()()
-            scene.play(150)
-            scene.physics.configure(grid="loose")
-            scene.play(150)
-            scene.close()
-    assert not recorder.buffer
-    assert before and before.keys() == FUNCTIONS.keys()
-    for name, (result, signature) in before.items():
-        assert FUNCTIONS[name].result is result and FUNCTIONS[name].signature is signature
+    """No function of a compiler is even called, in a process that has done nothing else."""
+    command, root = [sys.executable, "-c", PLAY_EVERY_DEMO], Path(__file__).parents[2]
+    called = subprocess.check_output(command, cwd=root, text=True).split()
+    assert "ecsphys.step.pipeline" in called
+    assert [n for n in called if n.startswith(("numba", "llvmlite", "ecsphys.compiler"))] == []

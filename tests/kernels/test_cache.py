@@ -16,7 +16,7 @@ import numpy as np
 import pytest
 
 import ecsphys
-from ecsphys.kernels.runtime import cache
+from ecsphys.compiler import cache
 
 PACKAGE = Path(ecsphys.__file__).parent
 STORED = [("a kernel", b"its machine code" * 100)]
@@ -24,7 +24,7 @@ STORED = [("a kernel", b"its machine code" * 100)]
 GAME = """
 import esper, ecsphys
 from ecsphys import Body, Config, Shape, Transform
-from ecsphys.kernels.runtime.compiler import COMPILE_SECONDS
+from ecsphys.compiler.jit import COMPILE_SECONDS
 
 ecsphys.install(Config(gravity=(0, -900)))
 place = Transform(0, 100)
@@ -226,7 +226,7 @@ def test_the_files_used_last_are_kept_and_so_are_strangers(folder, monkeypatch):
 
 def test_an_edit_to_any_source_changes_the_fingerprint(kernels):
     sources = list(kernels.rglob("*.py"))
-    assert kernels / "runtime" / "lowering" / "tables.py" in sources
+    assert kernels / "base" / "memory.py" in sources
     seen = {cache.fingerprint(kernels)}
     for source in sources:
         source.write_bytes(source.read_bytes() + b"#")
@@ -236,8 +236,8 @@ def test_an_edit_to_any_source_changes_the_fingerprint(kernels):
 
 def test_an_edit_renames_the_cache_for_later_processes_only(kernels):
     edit_while_running = """
-from ecsphys.kernels.runtime import cache
-with open("ecsphys/kernels/tolerances.py", "a") as source:
+from ecsphys.compiler import cache
+with open("ecsphys/kernels/base/tolerances.py", "a") as source:
     source.write("EDITED = True\\n")
 print(cache.file_name())
 """

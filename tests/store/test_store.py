@@ -200,7 +200,7 @@ def test_memory_is_flat_over_a_million_spawns_and_deletions():
         return (
             sys.getallocatedblocks(),
             len(physics._store.tables.rows),
-            physics._world.fresh.capacity,
+            physics._world.contacts.fresh.capacity,
         )
 
     (blocks, *room), (later_blocks, *later_room) = churn(10), churn(2000)

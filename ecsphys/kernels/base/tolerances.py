@@ -181,3 +181,26 @@ HIGH_MASS_RATIO = 8.0
 
 MAX_WARM_SCALE = 32.0
 """The most that a longer step scales last step's impulses by: impacts don't grow with it."""
+
+# Outlines and level files
+
+STRAIGHT = 1e-10
+"""The sine of a bend too slight to be a corner."""
+
+ROUNDNESS = 1e-9
+"""The stretch or skew, as a share of its size, up to which a circle stays a circle."""
+
+CLOSING_PIXELS = 1.0
+"""A polyline whose ends are nearer than this was meant to be closed."""
+
+SNAP_PIXELS = 0.5
+"""A vertex nearer than this to the edge of a tile of ordinary size was meant to be on it."""
+
+SNAP_LEAST_SHARE = 1 / 128
+"""That distance is at least this share of a large tile, which is drawn zoomed out."""
+
+SNAP_MOST_SHARE = 1 / 16
+"""It is at most this share of a tiny tile."""
+
+SNAP_MOST_PIXELS = 0.95
+"""It is never a whole pixel, so that a deliberate inset survives."""

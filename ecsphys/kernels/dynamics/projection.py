@@ -99,11 +99,10 @@ def _find_high_ratios(solver: Solver) -> int:
 
 
 @inline
-def _copy_high_ratios(solver: Solver) -> Table[ContactConstraint]:
+def _copy_high_ratios(solver: Solver) -> None:
     solver.high_ratio_copies.clear()
     for number in solver.high_ratio:
         solver.high_ratio_copies.append(solver.constraints[number])
-    return solver.high_ratio_copies
 
 
 @inline
@@ -115,7 +114,8 @@ def _put_high_ratios_back(solver: Solver) -> None:
 @kernel
 def _solve_velocities(solver: Solver, passes: int, extra_passes: int) -> None:
     _relax_velocities(solver.isolated, solver.bodies, 1)
-    _relax_velocities(_copy_high_ratios(solver), solver.bodies, extra_passes)
+    _copy_high_ratios(solver)
+    _relax_velocities(solver.high_ratio_copies, solver.bodies, extra_passes)
     _put_high_ratios_back(solver)
     _relax_velocities(solver.constraints, solver.bodies, passes)
 
@@ -123,7 +123,8 @@ def _solve_velocities(solver: Solver, passes: int, extra_passes: int) -> None:
 @inline
 def _solve_positions(solver: Solver, extra_passes: int) -> None:
     _relax_positions(solver.isolated, solver.bodies, 1)
-    _relax_positions(_copy_high_ratios(solver), solver.bodies, extra_passes)
+    _copy_high_ratios(solver)
+    _relax_positions(solver.high_ratio_copies, solver.bodies, extra_passes)
     _put_high_ratios_back(solver)
     _relax_positions(solver.constraints, solver.bodies, POSITION_PASSES)
 
