@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import checks
+from . import checks, native
 from .config import Config
-from .kernels import entries
 from .results import BodyArrays, ContactArrays, Hit, Stats
 from .step.pipeline import STAGE_NAMES, Pipeline
 from .store import Store, contacts
@@ -20,10 +19,7 @@ from .store.tables import Tables
 
 
 class Physics(Queries):
-    """What the systems of one esper world share: its settings, its contacts and its queries.
-
-    The first one made in a process loads the kernels, or compiles them if this machine hasn't yet.
-    """
+    """What the systems of one esper world share: its settings, its contacts and its queries."""
 
     def __init__(self, config: Config | None = None) -> None:
         config = Config() if config is None else checks.instance("config", config, Config)
@@ -87,7 +83,7 @@ class Physics(Queries):
         """Counts, and the time that each stage of the latest step took."""
         self._store.sync()
         world = self._world
-        grid_entries = entries.count_entries.run(self._address, False)
+        grid_entries = native.count_entries(self._address, False)
         return Stats(
             shapes=self._store.shape_count,
             bodies=world.bodies.movers.count,
@@ -113,7 +109,7 @@ class Physics(Queries):
     def cells(self) -> NDArray[np.float64]:
         """The (left, bottom, size) of each grid cell that has a shape in it, for debug drawing."""
         self._store.sync()
-        entries.count_entries.run(self._address, True)
+        native.count_entries(self._address, True)
         cells = self._output.cells.copy(np.dtype((np.float64, 3))).reshape(-1, 3)
         cells = cells[np.lexsort(cells.T)]
         return cells[np.diff(cells, axis=0, prepend=np.nan).any(axis=1)]

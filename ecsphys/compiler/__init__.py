@@ -1,5 +1,6 @@
-"""Turns the kernels into machine code. Nothing else imports Numba."""
+"""Builds the kernels into one extension module. Wheels leave this folder out.
 
-from .jit import load_kernels
-
-__all__ = ["load_kernels"]
+`frontend` turns each kernel into LLVM IR with Numba, `codegen` makes one object file of it all for
+a target, and `link` joins that to `module.c`. It runs in a process of its own, since it changes
+Numba and llvmlite for good.
+"""

@@ -7,10 +7,9 @@ from typing import Any, NoReturn
 import esper
 import numpy as np
 
-from .. import checks
+from .. import checks, native
 from ..config import Config
 from ..errors import LimitError
-from ..kernels import entries
 from ..kernels.base import limits
 from ..kernels.base.memory import Vec
 from ..kernels.state.fault import TOO_FAR, TOO_FAST, TOO_MANY_PAIRS
@@ -113,7 +112,7 @@ class Pipeline:
         if self.events.due and self._has(EVENTS):
             self.events.collect()
         self.events.due, self._dt = False, dt if dt >= limits.MIN_DT else 0.0
-        entries.begin_step.run(self._address, self._dt)
+        native.begin_step(self._address, self._dt)
         store.sync()
         if self.spent:
             self._delete_spent()
@@ -154,18 +153,18 @@ class Pipeline:
     # The stages
 
     def _move(self) -> None:
-        if self._dt > 0.0 and entries.move_bodies.run(self._address):
+        if self._dt > 0.0 and native.move_bodies(self._address):
             self._give_up()
 
     def _update_grid(self) -> None:
-        entries.update_grid.run(self._address)
+        native.update_grid(self._address)
 
     def _pair(self) -> None:
-        if entries.broad_phase.run(self._address):
+        if native.broad_phase(self._address):
             self._give_up()
 
     def _detect(self) -> None:
-        if entries.find_contacts.run(self._address, self._dt > 0.0 and self._has(RESPONSE)):
+        if native.find_contacts(self._address, self._dt > 0.0 and self._has(RESPONSE)):
             self._give_up()
         self.events.due = True
 
@@ -174,7 +173,7 @@ class Pipeline:
             return
         if self._ignored:
             self._lend_ignored()
-        if entries.respond.run(self._address, bool(self.store.traits)):
+        if native.respond(self._address, bool(self.store.traits)):
             self._give_up()
         if self._spent.count:
             self.spent = self._spent.copy(_ID).tolist()
@@ -186,7 +185,7 @@ class Pipeline:
     def _give_up(self) -> NoReturn:
         """Take back a step that has passed a limit, and say which."""
         fault, entity = self.world.fault.kind, self.world.fault.entity
-        entries.abort_step.run(self._address)
+        native.abort_step(self._address)
         self.stage = EVENTS
         if fault == TOO_FAR:
             cause = f"is leaving the world, which ends at ±{limits.MAX_COORDINATE:g}"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..kernels import entries
+from .. import native
 from ..kernels.state.contacts import BEGAN, DEEPEST, ContactRecord
 from ..kernels.state.events import DamageEvent
 from ..kernels.state.shapes import NO_TILE
@@ -38,34 +38,34 @@ def _picked(tables: Tables, viewer: int | None = None, began: int = BEGAN) -> li
 
 
 def hits_of(tables: Tables, entity: int) -> list[Hit]:
-    return _picked(tables, entity) if entries.pick_for_entity.run(tables.address, entity) else []
+    return _picked(tables, entity) if native.pick_for_entity(tables.address, entity) else []
 
 
 def all_hits(tables: Tables) -> list[Hit]:
-    entries.pick_flagged.run(tables.address, DEEPEST)
+    native.pick_flagged(tables.address, DEEPEST)
     return _picked(tables)
 
 
 def begun(tables: Tables) -> list[Hit]:
-    entries.pick_flagged.run(tables.address, DEEPEST | BEGAN)
+    native.pick_flagged(tables.address, DEEPEST | BEGAN)
     return _picked(tables)
 
 
 def ended(tables: Tables) -> list[Hit]:
-    entries.pick_ended.run(tables.address)
+    native.pick_ended(tables.address)
     return _picked(tables, began=0)
 
 
 def damage_dealt(tables: Tables) -> list[tuple[Hit, float, bool]]:
     """This step's damage: each hit as the victim sees it, the amount, and if it was fatal."""
-    entries.pick_damaging.run(tables.address)
+    native.pick_damaging(tables.address)
     events = _DEALT.iter_unpack(tables.world.events.damage.raw(_DEALT.size))
     dealt = zip(_picked(tables), events, strict=True)
     return [(hit.seen_from(victim), amount, fatal) for hit, (victim, amount, fatal) in dealt]
 
 
 def contact_arrays(tables: Tables) -> ContactArrays:
-    entries.pick_flagged.run(tables.address, DEEPEST)
+    native.pick_flagged(tables.address, DEEPEST)
     picked = tables.output.contacts.copy(CONTACT)
     return ContactArrays(
         picked["entity"].copy(),

@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import checks
+from .. import checks, native
 from ..checks import ALL, LARGEST
 from ..components import Shape, Transform
 from ..components.shape import POINT
 from ..errors import LimitError
-from ..kernels import entries
 from ..kernels.base.limits import MAX_CELLS_UNDER
 from ..kernels.state.output import CastResult
 from ..kernels.state.shapes import NO_TILE
@@ -28,7 +27,6 @@ _TOLD = layout(
     ["entity", "distance", "point.x", "point.y", "normal.x", "normal.y", "column", "tile_row"],
 )
 _POINT = POINT._address
-_cast_first = entries.cast_first
 _new = tuple.__new__
 
 
@@ -58,8 +56,7 @@ def collide(
     It needs no world, and takes no notice of layers, sensors or one-way sides.
     """
     placed = *_placed(shape_a, transform_a), *_placed(shape_b, transform_b)
-    address = _bench().address
-    depth, nx, ny, x, y = entries.collide_shapes.run(address, *placed)
+    depth, nx, ny, x, y = native.collide_shapes(_bench().address, *placed)
     if depth == 0:
         return None
     normal = Vec2(nx + 0.0, ny + 0.0)
@@ -95,7 +92,7 @@ class Queries:
     def _check(self) -> None:
         if not self._fault.kind:
             return
-        entries.forget_fault.run(self._address)
+        native.forget_fault(self._address)
         raise LimitError(
             f"the query covers more than {MAX_CELLS_UNDER:,} cells of one tile map; "
             "use a smaller shape or a shorter path"
@@ -114,7 +111,7 @@ class Queries:
         x, y = checks.pair("start", start, LARGEST)
         to_x, to_y = checks.pair("end", end, LARGEST)
         mask = self._prepare(mask, exclude, sensors)
-        found = _cast_first.run(self._address, _POINT, x, y, 0.0, to_x, to_y, mask, sensors)
+        found = native.cast_first(self._address, _POINT, x, y, 0.0, to_x, to_y, mask, sensors)
         if found[0] >= 0:
             return _cast_hit(found)
         self._check()
@@ -161,7 +158,7 @@ class Queries:
     def _cast_rays(self, starts: Any, ends: Any, mask: int, sensors: bool, *, every: bool) -> None:
         self._inputs.ray_starts.lend(starts)
         self._inputs.ray_ends.lend(ends)
-        entries.cast_rays.run(self._address, _POINT, mask, sensors, every)
+        native.cast_rays(self._address, _POINT, mask, sensors, every)
         self._check()
 
     def shapecast(
@@ -176,7 +173,7 @@ class Queries:
     ) -> CastHit | None:
         """The first hit as a shape slides from `transform` to `end`, or None."""
         path = *_placed(shape, transform), *checks.pair("end", end, LARGEST)
-        found = _cast_first.run(
+        found = native.cast_first(
             self._address, *path, self._prepare(mask, exclude, sensors), sensors
         )
         if found[0] >= 0:
@@ -206,7 +203,7 @@ class Queries:
         )
 
     def _overlapping(self, *arguments: Any) -> list[int]:
-        entries.find_overlapping.run(self._address, *arguments)
+        native.find_overlapping(self._address, *arguments)
         self._check()
         found: list[int] = self._output.entities.copy(_ID).tolist()
         return found

@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
+from .. import native
 from ..components.contact import Cells, Readout
-from ..kernels import entries
 from ..results import Hit
 from .contacts import hits_of
 from .index import RowIndex
@@ -42,12 +42,12 @@ class Readouts:
     def count_hits_of(self, entity: int) -> int:
         if self.store is None:
             return 0
-        return entries.pick_for_entity.run(self.store.tables.address, entity)
+        return native.pick_for_entity(self.store.tables.address, entity)
 
     def cells_of(self, entity: int) -> tuple[Cells, float]:
         if self.store is not None:
             self.store.sync()
         if self.store is None or (row := self.store.row_of.get(entity)) < 0:
             return (), 0.0
-        size, left, right, bottom, top = entries.cells_of_row.run(self.store.tables.address, row)
+        size, left, right, bottom, top = native.cells_of_row(self.store.tables.address, row)
         return tuple((x, y) for x in range(left, right + 1) for y in range(bottom, top + 1)), size

@@ -2,17 +2,17 @@
 
 import ctypes
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..compiler import load_kernels
+from .. import native
 from ..components import Body, Transform
 from ..components.shape import POINT
 from ..components.view import FIELDS
-from ..kernels import entries
-from ..kernels.base.memory import release_tables
+from ..kernels.base.memory import tables_in
 from ..kernels.geometry import tile_shapes
 from ..kernels.state.bodies import Detail, Row
 from ..kernels.state.grid import GRID_LAYERS, LEVELS, GridLevel, Proxy
@@ -42,10 +42,11 @@ _FIXED_FOR_MAPS = {
 }
 
 
-def _release(world: World, levels: "ctypes.Array[GridLevel]") -> None:
-    release_tables(world)
-    for level in levels:
-        release_tables(level)
+def _release(free: Callable[[int], None], owners: list[Any]) -> None:
+    for owner in owners:
+        for table in tables_in(owner):
+            free(table.address)
+            table.address = table.count = table.capacity = 0
 
 
 def _grown(array: NDArray[Any], room: int) -> NDArray[Any]:
@@ -60,12 +61,11 @@ class Tables:
     """Owns the memory of one world, and tells the kernels which rows Python has written."""
 
     def __init__(self) -> None:
-        load_kernels()
         self.world = world = World()
         self.address = ctypes.addressof(world)
         self.inputs, self.output = world.inputs, world.output
         levels = (GridLevel * (GRID_LAYERS * LEVELS))()
-        weakref.finalize(self, _release, world, levels).atexit = False
+        weakref.finalize(self, _release, native.free, [world, *levels]).atexit = False
         for array, items in (
             (world.grid.levels, levels),
             (world.tile_set.shapes, tile_shapes.SHAPES),
@@ -185,11 +185,11 @@ class Tables:
     def take(self, coded: NDArray[np.int64], regrid: bool = False) -> None:
         """Have the kernels take in rows that were written in bulk, coded as `Inputs` says."""
         self.inputs.changes.lend(coded)
-        entries.take_changes.run(self.address, regrid)
+        native.take_changes(self.address, regrid)
 
     def replace_contacts(self, contacts: NDArray[Any], last_dt: float) -> None:
         self.inputs.restored.lend(contacts)
-        entries.replace_contacts.run(self.address, last_dt)
+        native.replace_contacts(self.address, last_dt)
 
 
 def as_pairs(vectors: NDArray[Any]) -> NDArray[np.float64]:

@@ -22,6 +22,7 @@ LAYERS = [
     "errors",
     "vector",
     "compiler",
+    "native",
     *(f"kernels.{folder}" for folder in KERNEL_FOLDERS),
 ]
 

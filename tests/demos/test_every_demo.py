@@ -38,25 +38,21 @@ def test_a_closed_scene_leaves_no_world_behind(name):
 
 PLAY_EVERY_DEMO = """
 import sys
-import ecsphys
 from demos.catalog import DEMOS
 
-ecsphys.install()
-called = set()
-sys.setprofile(lambda frame, *_: called.add(frame.f_globals.get("__name__", "")))
 for demo in DEMOS.values():
     scene = demo.load_scene()()
     scene.play(20)
     scene.physics.configure(grid="loose")
     scene.play(20)
     scene.close()
-print(*called)
+print(*sys.modules)
 """
 
 
-def test_nothing_compiles_after_install():
-    """No function of a compiler is even called, in a process that has done nothing else."""
+def test_playing_imports_no_compiler_and_no_kernel():
     command, root = [sys.executable, "-c", PLAY_EVERY_DEMO], Path(__file__).parents[2]
-    called = subprocess.check_output(command, cwd=root, text=True).split()
-    assert "ecsphys.step.pipeline" in called
-    assert [n for n in called if n.startswith(("numba", "llvmlite", "ecsphys.compiler"))] == []
+    imported = subprocess.check_output(command, cwd=root, text=True).split()
+    unwanted = ("numba", "llvmlite", "ecsphys.compiler", "ecsphys.kernels.entries")
+    assert "ecsphys.step.pipeline" in imported
+    assert [name for name in imported if name.startswith(unwanted)] == []

@@ -4,8 +4,8 @@ import ctypes
 import operator
 from typing import Any
 
-from llvmlite import binding, ir
-from numba.core import cgutils, config, imputils, types
+from llvmlite import ir
+from numba.core import cgutils, imputils, types
 from numba.core.typing import templates
 from numba.core.typing.templates import signature
 
@@ -25,7 +25,9 @@ from .types import (
 
 _COUNT, _CAPACITY = 8, 16  # byte offsets in a table's header
 _REALLOC = "ecsphys_realloc"
-binding.add_symbol(_REALLOC, ctypes.cast(ctypes.pythonapi.PyMem_RawRealloc, ctypes.c_void_p).value)
+
+check_bounds = False
+"""Whether the kernel being compiled checks each index."""
 
 
 def _count(builder: Any, kind: TableType, table: Any) -> Any:
@@ -34,7 +36,7 @@ def _count(builder: Any, kind: TableType, table: Any) -> Any:
 
 
 def _item(context: Any, builder: Any, kind: TableType, table: Any, index: Any) -> Any:
-    if config.BOUNDSCHECK:
+    if check_bounds:
         with cgutils.if_unlikely(
             builder, builder.icmp_unsigned(">=", index, _count(builder, kind, table))
         ):

@@ -7,7 +7,6 @@ from typing import Annotated, Any, get_args, get_origin
 from llvmlite import ir
 from numba.core import imputils, types
 from numba.core.datamodel import models, register_default
-from numba.core.pythonapi import NativeValue, unbox
 from numba.core.typing import templates
 
 from ...kernels.base.memory import (
@@ -30,7 +29,7 @@ STORED: dict[Any, Any] = {
     ctypes.c_int64: I64,
     ctypes.c_float: ir.FloatType(),
     ctypes.c_double: F64,
-    ctypes.c_size_t: POINTER,
+    ctypes.c_uint64: POINTER,
     Vec: PAIR,
 }
 
@@ -107,13 +106,6 @@ class CursorModel(models.StructModel):  # type: ignore[misc]
 
 
 register_default(CursorType)(CursorModel)
-
-
-def _unbox_address(kind: StructType, address: Any, c: Any) -> Any:
-    return NativeValue(c.pyapi.long_as_voidptr(address))
-
-
-unbox(StructType)(_unbox_address)
 
 
 def lowers(*key: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

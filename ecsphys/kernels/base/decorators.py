@@ -4,7 +4,7 @@ A function's annotations are its one signature. Kernels can't recurse or take ke
 """
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 F = TypeVar("F", bound=Callable[..., Any])
 R = TypeVar("R")
@@ -17,12 +17,6 @@ class Kernel:
         self.function, self.inlined = function, inlined
         self.name = f"{function.__module__}.{function.__name__}"
         KERNELS[self.name] = self
-
-
-class Entry(Kernel, Generic[R]):
-    """A kernel that Python runs with `.run(...)`, passing each struct as its address."""
-
-    run: Callable[..., R]
 
 
 KERNELS: dict[str, Kernel] = {}
@@ -38,6 +32,6 @@ def kernel(function: F) -> F:
     return cast(F, Kernel(function, inlined=False))
 
 
-def entry(function: Callable[..., R]) -> Entry[R]:
-    """A kernel for Python to call."""
-    return Entry(function, inlined=False)
+def entry(function: Callable[..., R]) -> Callable[..., R]:
+    """A kernel that Python calls, through `ecsphys.native`. List it in `entries/__init__.py`."""
+    return cast(Callable[..., R], Kernel(function, inlined=False))

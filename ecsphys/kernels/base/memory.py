@@ -1,7 +1,7 @@
 """The memory that Python and the kernels share.
 
 A struct is declared once, as a class with annotated fields. That gives ctypes its layout, NumPy
-its record dtype, and Numba a pointer type (see `lowering`). So a kernel is handed the whole world
+its record dtype, and Numba a pointer type (see `compiler/lowering`). So a kernel is handed the whole world
 as one machine word, where a tuple of arrays would cost seven words and a reference count each.
 """
 
@@ -29,10 +29,8 @@ S = TypeVar("S", bound="Struct")
 Int32: TypeAlias = Annotated[int, ctypes.c_int32]
 UInt8: TypeAlias = Annotated[int, ctypes.c_uint8]
 Float32: TypeAlias = Annotated[float, ctypes.c_float]
-Ref: TypeAlias = Annotated[T, ctypes.c_size_t]
-"""The address of a struct that lives elsewhere. Python writes it as an int."""
-
-_free = ctypes.PYFUNCTYPE(None, ctypes.c_void_p)(("PyMem_RawFree", ctypes.pythonapi))
+Ref: TypeAlias = Annotated[T, ctypes.c_uint64]
+"""The address of a struct that lives elsewhere, in 64 bits on every platform. Python writes an int."""
 
 
 class Struct(ctypes.Structure):
@@ -68,7 +66,7 @@ def upper(a: Vec, b: Vec) -> Vec:
 class Array(ctypes.Structure, Generic[T]):
     """A NumPy array that Python lends to the kernels. The lender keeps it alive."""
 
-    _fields_: ClassVar[Any] = (("address", ctypes.c_size_t), ("count", ctypes.c_int64))
+    _fields_: ClassVar[Any] = (("address", ctypes.c_uint64), ("count", ctypes.c_int64))
     address: int
     count: int
 
@@ -102,11 +100,6 @@ class Table(Array[T]):
     def raw(self, item_size: int) -> bytes:
         """The items' bytes."""
         return ctypes.string_at(self.address, self.count * item_size)
-
-    def release(self) -> None:
-        """Give the memory back, leaving the table empty and usable."""
-        _free(self.address)
-        self.address = self.count = self.capacity = 0
 
     if TYPE_CHECKING:
 
@@ -159,11 +152,11 @@ def struct(cls: type[S]) -> type[S]:
     return cls
 
 
-def release_tables(owner: ctypes.Structure) -> None:
-    """Free every table inside a struct."""
+def tables_in(owner: ctypes.Structure) -> Iterator[Table[Any]]:
+    """Every table inside a struct."""
     for name, *_ in owner._fields_:
         field = getattr(owner, name)
         if isinstance(field, Table):
-            field.release()
+            yield field
         elif isinstance(field, Struct):
-            release_tables(field)
+            yield from tables_in(field)

@@ -1,0 +1,120 @@
+"""The bitcode of every kernel. It is kept between builds, so that an edit costs only its own."""
+
+import dis
+import hashlib
+import os
+import re
+from concurrent.futures import ProcessPoolExecutor
+from importlib import metadata
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from llvmlite import binding
+
+from ..kernels import entries
+from ..kernels.base.decorators import KERNELS, Kernel
+from ..kernels.base.memory import Struct, Vec
+
+ENTRIES: list[Kernel] = [getattr(entries, name) for name in entries.__all__]
+
+_HERE = Path(__file__).parent
+_KERNELS_FOR_A_PROCESS = 16  # fewer don't repay starting Numba again
+
+
+def _globals_of(kernel: Kernel) -> dict[str, Any]:
+    function = kernel.function
+    steps = dis.get_instructions(function)
+    names = sorted({step.argval for step in steps if step.opname == "LOAD_GLOBAL"})
+    return {name: function.__globals__.get(name) for name in names}
+
+
+def _described(value: Any) -> Any:
+    """All that a caller's IR takes from a value, in a form whose repr is the same on each run."""
+    if isinstance(value, Kernel):
+        return value.name, _described(value.function.__annotations__)
+    if isinstance(value, dict):
+        return [(name, _described(each)) for name, each in value.items()]
+    if isinstance(value, Vec):
+        return value.x, value.y
+    if isinstance(value, FunctionType | ModuleType):
+        return value.__name__
+    if isinstance(value, CodeType):
+        return value.co_code, value.co_consts, value.co_names, value.co_varnames
+    if hasattr(value, "_fields"):
+        return value.__name__, value.__annotations__
+    return value
+
+
+def _keys(checked: bool) -> dict[str, str]:
+    """A name for each kernel's bitcode, which changes with all that goes into it."""
+    sources = [_HERE / "frontend.py", Path(__file__), *sorted(_HERE.glob("lowering/*.py"))]
+    sources.append(_HERE.parent / "kernels" / "base" / "memory.py")
+    structs = sorted(Struct.__subclasses__(), key=lambda kind: kind.__name__)
+    shared = (
+        checked,
+        [metadata.version(tool) for tool in ("numba", "llvmlite")],
+        [source.read_bytes() for source in sources],
+        [(kind.__name__, kind.__annotations__) for kind in structs],
+    )
+    common, keys = hashlib.sha256(repr(shared).encode()), {}
+    for name, kernel in KERNELS.items():
+        own = kernel, kernel.inlined, kernel.function.__code__, _globals_of(kernel)
+        digest = common.copy()
+        digest.update(repr([_described(part) for part in own]).encode())
+        keys[name] = digest.hexdigest()[:32]
+    return keys
+
+
+def _compile(name: str, checked: bool) -> bytes:
+    from .frontend import lower_kernel  # importing Numba takes a second
+
+    kernel = KERNELS[name]
+    callees = [each for each in _globals_of(kernel).values() if isinstance(each, Kernel)]
+    text = re.sub(r"(?m)^target .*", "", lower_kernel(kernel, callees, checked))
+    module = binding.parse_assembly(text)
+    # These two shrink Numba's IR severalfold, and bake in nothing of the machine.
+    passes = binding.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    binding.initialize_native_target()
+    machine = binding.Target.from_default_triple().create_target_machine()
+    passes.run(
+        module, binding.create_pass_builder(machine, binding.create_pipeline_tuning_options())
+    )
+    return bytes(module.as_bitcode())
+
+
+def _compile_all(names: list[str], checked: bool) -> list[bytes]:
+    workers = min(os.cpu_count() or 1, len(names) // _KERNELS_FOR_A_PROCESS)
+    if workers > 1:
+        with ProcessPoolExecutor(workers) as pool:
+            return list(pool.map(_compile, names, [checked] * len(names)))
+    return [_compile(name, checked) for name in names]
+
+
+def _read(path: Path) -> bytes | None:
+    """What `_write` stored, unless it is missing or damaged."""
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    return content[32:] if hashlib.sha256(content[32:]).digest() == content[:32] else None
+
+
+def kernel_bitcode(cache: Path, checked: bool) -> list[bytes]:
+    """Compile the kernels that the cache lacks. If it can't be written, that is all it costs."""
+    keys = _keys(checked)
+    folder = cache / ("checked" if checked else "plain")
+    found = {name: _read(folder / key) for name, key in keys.items()}
+    missing = [name for name, bitcode in found.items() if bitcode is None]
+    made = dict(zip(missing, _compile_all(missing, checked), strict=True))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, bitcode in made.items():
+            (folder / keys[name]).write_bytes(hashlib.sha256(bitcode).digest() + bitcode)
+        for stale in {path.name for path in folder.iterdir()} - set(keys.values()):
+            (folder / stale).unlink()
+    except OSError:
+        pass
+    return [found[name] or made[name] for name in sorted(keys)]

@@ -1,0 +1,118 @@
+"""Numba's front end: from one kernel to LLVM IR that suits any target.
+
+It uses Numba's internals, which is why the build pins Numba.
+"""
+
+import functools
+import os
+import re
+from types import FunctionType
+from typing import Any
+
+from ..kernels.base.decorators import Kernel
+from .errors import BuildError
+
+# A user's settings for their own Numba code must not reach the kernels.
+for _name in [name for name in os.environ if name.startswith("NUMBA_")]:
+    del os.environ[_name]
+
+import numba  # noqa: E402
+from llvmlite import ir  # noqa: E402
+from numba.core import callconv, cgutils, codegen, compiler, errors, imputils, registry  # noqa: E402
+
+from .lowering import BUILTINS, declare, numba_type, tables  # noqa: E402
+
+_LARGEST_WHOLE = float(1 << 61)
+
+
+class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Keeps the IR that Numba would have optimised for this machine."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.modules: list[Any] = []
+
+    def add_ir_module(self, module: Any) -> None:
+        self.modules.append(module)
+
+    def add_linking_library(self, library: Any) -> None:
+        # Numba offers its runtime to every function. No kernel calls it.
+        if library.name != "nrt":
+            raise BuildError(f"it calls {library.name}, which Numba compiles for this machine")
+
+    def finalize(self) -> None:
+        pass
+
+
+def _fail(self: Any, builder: Any, error: type, exc_args: Any = None, *_: Any, **__: Any) -> None:
+    """Raise, as module.c expects: return 1, and leave the error's name and message."""
+    text = f"{error.__name__}: {exc_args[0] if exc_args else 'in a kernel'}"
+    message = registry.cpu_target.target_context.insert_const_string(builder.module, text)
+    slot = builder.bitcast(builder.function.args[1], message.type.as_pointer())
+    builder.store(message, slot)
+    builder.ret(ir.IntType(32)(1))
+
+
+_convert = ir.IRBuilder.fptosi
+
+
+def _convert_in_range(builder: Any, value: Any, kind: Any, name: str = "") -> Any:
+    """Processors disagree on a float that no integer holds, so clamp it first. NaN goes low."""
+    for test, limit in ((">", -_LARGEST_WHOLE), ("<", _LARGEST_WHOLE)):
+        bound = value.type(limit)
+        value = builder.select(builder.fcmp_ordered(test, value, bound), value, bound)
+    return _convert(builder, value, kind, name)
+
+
+callconv.CPUCallConv.return_user_exc = _fail
+ir.IRBuilder.fptosi = _convert_in_range
+
+
+@functools.cache
+def _declared(kernel: Kernel) -> Any:
+    """Let other kernels call this one by name, and give its signature."""
+    kinds = {name: numba_type(kind) for name, kind in kernel.function.__annotations__.items()}
+    signature = kinds.pop("return")(*kinds.values())
+
+    def call(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+        convention = context.call_conv
+        kind = convention.get_function_type(sig.return_type, sig.args)
+        callee = cgutils.get_or_insert_function(builder.module, kind, kernel.name)
+        status, value = convention.call_function(builder, callee, sig.return_type, sig.args, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return value
+
+    declare(kernel, signature)
+    imputils.lower_builtin(kernel, numba.types.VarArg(numba.types.Any))(call)
+    return signature
+
+
+def lower_kernel(kernel: Kernel, callees: list[Kernel], checked: bool) -> str:
+    """A kernel's IR, in which it has its own full name and its callees are only declared."""
+    for callee in callees:
+        _declared(callee)
+    signature, target = _declared(kernel), registry.cpu_target
+    tables.check_bounds = checked
+    function = FunctionType(kernel.function.__code__, kernel.function.__globals__ | BUILTINS)
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.nrt, flags.error_model, flags.forceinline = False, "numpy", kernel.inlined
+    library = _Library(target.target_context.codegen(), kernel.name)
+    try:
+        result = compiler.compile_extra(
+            target.typing_context,
+            target.target_context,
+            function,
+            signature.args,
+            signature.return_type,
+            flags,
+            {},
+            library,
+        )
+    except (errors.NumbaError, BuildError) as error:
+        raise BuildError(f"the kernel {kernel.name} doesn't compile: {error}") from None
+    (module,) = library.modules
+    text = str(module).replace(result.fndesc.llvm_func_name, kernel.name)
+    # These are one exact instruction everywhere, so they need no C library.
+    return re.sub(r'@"(sqrt|floor|ceil)"', r'@"llvm.\1.f64"', text)

@@ -1,0 +1,177 @@
+/* The extension module: it gives Python a function for each row of `ecsphys_entries`.
+ *
+ * It includes no header, so that one machine can build it for every platform. What it declares of
+ * Python is part of the stable ABI of 3.11.
+ */
+
+#ifdef _WIN32
+#define IMPORTED __declspec(dllimport) extern
+#define EXPORTED __declspec(dllexport)
+#define HIDDEN
+typedef long long Size;
+int _fltused; /* the linker asks for this of any code with floats */
+#else
+#define IMPORTED extern __attribute__((visibility("default")))
+#define EXPORTED __attribute__((visibility("default")))
+#define HIDDEN __attribute__((visibility("hidden")))
+typedef long Size;
+#endif
+
+typedef struct Object Object;
+
+typedef struct {
+    const char *name;
+    Object *(*function)(Object *self, Object *const *arguments, Size count);
+    int flags;
+    const char *doc;
+} MethodDef;
+
+typedef struct {
+    Size references;
+    void *type, *init;
+    Size index;
+    void *copy;
+    const char *name, *doc;
+    Size state_size;
+    MethodDef *methods;
+    void *slots, *traverse, *clear, *free;
+} ModuleDef;
+
+enum { FASTCALL = 0x80, STABLE_ABI = 3, MOST_SLOTS = 16 };
+
+IMPORTED Object *PyExc_IndexError;
+IMPORTED Object *PyExc_MemoryError;
+IMPORTED Object *PyExc_RuntimeError;
+IMPORTED Object *PyExc_TypeError;
+IMPORTED Object *PyCFunction_NewEx(MethodDef *, Object *, Object *);
+IMPORTED Object *PyErr_Occurred(void);
+IMPORTED void PyErr_SetString(Object *, const char *);
+IMPORTED double PyFloat_AsDouble(Object *);
+IMPORTED Object *PyFloat_FromDouble(double);
+IMPORTED long long PyLong_AsLongLong(Object *);
+IMPORTED Object *PyLong_FromLongLong(long long);
+IMPORTED void PyMem_Free(void *);
+IMPORTED void *PyMem_Realloc(void *, Size);
+IMPORTED int PyModule_AddObjectRef(Object *, const char *, Object *);
+IMPORTED Object *PyModule_Create2(ModuleDef *, int);
+IMPORTED int PyObject_IsTrue(Object *);
+IMPORTED Object *PyTuple_New(Size);
+IMPORTED int PyTuple_SetItem(Object *, Size, Object *);
+IMPORTED Object *Py_BuildValue(const char *, ...);
+IMPORTED void Py_DecRef(Object *);
+IMPORTED void Py_IncRef(Object *);
+
+/* Every target is little-endian, so a byte or a 32-bit address is the start of its slot. */
+typedef union {
+    long long whole;
+    double real;
+    void *address;
+} Slot;
+
+/* `takes` and `gives` have a letter for each value: p an address, i int, d float and b bool. */
+typedef struct {
+    MethodDef method;
+    const char *takes, *gives;
+    int (*call)(const Slot *arguments, Slot *results, const char **error);
+} Entry;
+
+extern HIDDEN Entry ecsphys_entries[];
+extern HIDDEN const char ecsphys_stamp[];
+
+static Object *none;
+
+/* Tables grow through Python's allocator, so tracemalloc sees them. */
+HIDDEN void *ecsphys_realloc(void *memory, long long size) {
+    return size == (Size)size ? PyMem_Realloc(memory, (Size)size) : 0;
+}
+
+static Object *fail(Object *kind, const char *message) {
+    PyErr_SetString(kind, message);
+    return 0;
+}
+
+/* A kernel's error is its kind, a colon, a space and the message. */
+static Object *fail_as_told(const char *error) {
+    const char *message = error;
+    while (*message++ != ' ') {}
+    if (*error == 'M') return fail(PyExc_MemoryError, message);
+    return fail(*error == 'I' ? PyExc_IndexError : PyExc_RuntimeError, message);
+}
+
+static int take(char code, Object *value, Slot *slot) {
+    if (code == 'd') {
+        slot->real = PyFloat_AsDouble(value);
+        return slot->real != -1 || !PyErr_Occurred();
+    }
+    slot->whole = code == 'b' ? PyObject_IsTrue(value) : PyLong_AsLongLong(value);
+    return slot->whole != -1 || !PyErr_Occurred();
+}
+
+static Object *give(char code, Slot slot) {
+    return code == 'd' ? PyFloat_FromDouble(slot.real) : PyLong_FromLongLong(slot.whole);
+}
+
+static Object *give_all(const char *codes, const Slot *results) {
+    Size count = 0;
+    while (codes[count]) count++;
+    if (count == 1) return give(*codes, *results);
+    if (count == 0) {
+        Py_IncRef(none);
+        return none;
+    }
+    Object *tuple = PyTuple_New(count);
+    for (Size index = 0; tuple && index < count; index++) {
+        Object *item = give(codes[index], results[index]);
+        if (!item || PyTuple_SetItem(tuple, index, item)) {
+            Py_DecRef(tuple);
+            return 0;
+        }
+    }
+    return tuple;
+}
+
+/* `self` is the entry's number. The GIL is held throughout. */
+static Object *call_entry(Object *self, Object *const *values, Size count) {
+    const Entry *entry = ecsphys_entries + PyLong_AsLongLong(self);
+    Slot arguments[MOST_SLOTS], results[MOST_SLOTS];
+    const char *error = 0;
+    Size taken = 0;
+    for (; taken < count && entry->takes[taken]; taken++) {
+        if (!take(entry->takes[taken], values[taken], arguments + taken)) return 0;
+    }
+    if (taken < count || entry->takes[taken]) {
+        return fail(PyExc_TypeError, "a kernel was given the wrong number of arguments");
+    }
+    entry->call(arguments, results, &error);
+    return error ? fail_as_told(error) : give_all(entry->gives, results);
+}
+
+static Object *free_memory(Object *self, Object *const *values, Size count) {
+    Slot memory;
+    (void)self;
+    if (count != 1) return fail(PyExc_TypeError, "free takes one address");
+    if (!take('p', *values, &memory)) return 0;
+    PyMem_Free(memory.address);
+    return give_all("", 0);
+}
+
+static MethodDef methods[] = {{"free", free_memory, FASTCALL, 0}, {0, 0, 0, 0}};
+static ModuleDef definition = {1, 0, 0, 0, 0, "_native", ecsphys_stamp, -1, methods, 0, 0, 0, 0};
+
+EXPORTED Object *PyInit__native(void) {
+    none = Py_BuildValue("");
+    Object *module = PyModule_Create2(&definition, STABLE_ABI);
+    for (Entry *entry = ecsphys_entries; module && entry->call; entry++) {
+        entry->method.function = call_entry;
+        entry->method.flags = FASTCALL;
+        Object *number = PyLong_FromLongLong(entry - ecsphys_entries);
+        Object *function = number ? PyCFunction_NewEx(&entry->method, number, 0) : 0;
+        if (PyModule_AddObjectRef(module, entry->method.name, function)) {
+            Py_DecRef(module);
+            module = 0;
+        }
+        Py_DecRef(number);
+        Py_DecRef(function);
+    }
+    return module;
+}

@@ -1,0 +1,68 @@
+"""The compiled kernels: a function for each entry, which takes a struct as its address.
+
+They are loaded when the first is used, so that the compiler can import ecsphys before they exist.
+"""
+
+import importlib.util
+import os
+import threading
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from . import sources
+
+_loading = threading.Lock()
+
+
+def _expose(module: ModuleType) -> None:
+    globals().update({name: value for name, value in vars(module).items() if name[0] != "_"})
+
+
+def adopt(path: Path) -> None:
+    """Use the module in a file."""
+    spec = importlib.util.spec_from_file_location("ecsphys._native", path)
+    assert spec is not None
+    _expose(importlib.util.module_from_spec(spec))
+
+
+def _load() -> None:
+    checked = os.environ.get(sources.CHECKED_VARIABLE, "0") not in ("", "0")
+    if sources.IS_CHECKOUT:
+        from .checkout import current_module
+
+        adopt(current_module(checked))
+        return
+    if checked:
+        raise ImportError(
+            f"{sources.CHECKED_VARIABLE} is set, but only a checkout of ecsphys can build the "
+            "bounds-checked kernels; unset it"
+        )
+    try:
+        # A plain import, which PyInstaller and its kind can follow.
+        import ecsphys._native as module
+    except ImportError as error:
+        raise ImportError(
+            f"ecsphys can't load its kernels ({error}). Install the wheel for this platform, on "
+            "an ordinary and not a free-threaded Python; in a bundle, include ecsphys._native"
+        ) from None
+    _expose(module)
+
+
+if TYPE_CHECKING:
+    from ..kernels.entries import *  # noqa: F403
+
+    def free(address: int) -> None:
+        """Give back the memory of a table."""
+
+else:
+
+    def __getattr__(name: str) -> Any:
+        # `from . import checkout` and inspection ask for names too, and must not load anything.
+        if not name.startswith("_") and name != "checkout":
+            with _loading:
+                if "free" not in globals():
+                    _load()
+        if name not in globals():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
