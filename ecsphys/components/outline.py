@@ -1,25 +1,32 @@
 """Tidies and checks a polygon's outline, and cuts it into convex pieces."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..kernels.tolerances import MIN_SIZE
 from ..vector import Vec2
+from . import region
+from .region import turn
 
-_STRAIGHT = 1e-10
-"""The sine of a bend too slight to be a corner."""
 _SAME_POINT = 1e-9
 """Pixels within which a point repeats the one before it."""
 
+_FLAT = "the outline is flat, with no area; use Shape.segment for a line"
 
-def _turn(a: Vec2, b: Vec2, c: Vec2) -> float:
-    """The sine of the bend at b: positive to the left, and 0 if it is straight."""
-    ux, uy, vx, vy = b.x - a.x, b.y - a.y, c.x - b.x, c.y - b.y
-    sine = (ux * vy - uy * vx) / (math.hypot(ux, uy) * math.hypot(vx, vy) or 1.0)
-    return sine if abs(sine) > _STRAIGHT else 0.0
+
+class CrossingError(ValueError):
+    """An outline passes through itself, so it doesn't say which side is solid."""
+
+
+def _crossing(where: str) -> CrossingError:
+    return CrossingError(
+        f"the outline crosses itself{where}; list the points in order around the shape, "
+        "and the other way around a hole, or use Shape.compound"
+    )
 
 
 def _without_straights(points: list[Vec2]) -> list[Vec2]:
@@ -32,11 +39,11 @@ def _without_straights(points: list[Vec2]) -> list[Vec2]:
     around = zip(
         [*distinct[-1:], *distinct], distinct, [*distinct[1:], *distinct[:1]], strict=False
     )
-    return [b for a, b, c in around if _turn(a, b, c) or (b - a).dot(c - b) < 0]
+    return [b for a, b, c in around if turn(a, b, c) or (b - a).dot(c - b) < 0]
 
 
-def _check_simple(points: list[Vec2]) -> None:
-    """Refuse an outline in which two edges that aren't neighbours meet."""
+def _is_simple(points: list[Vec2]) -> bool:
+    """Whether only edges that are neighbours meet."""
     start = np.array(points) - points[0]
     end = np.roll(start, -1, axis=0)
     edge = (end - start)[:, None]
@@ -49,45 +56,61 @@ def _check_simple(points: list[Vec2]) -> None:
     reaches = (np.minimum(start, end)[:, None] <= np.maximum(start, end)[None]).all(axis=2)
     meets = np.triu(straddles & straddles.T & reaches & reaches.T, 2)
     meets[0, -1] = False
-    if meets.any():
-        first, second = (
-            f"{tuple(points[i])} to {tuple(points[(i + 1) % len(points)])}"
-            for i in np.argwhere(meets)[0]
-        )
-        raise ValueError(
-            f"the outline crosses itself: the edge {first} meets the edge {second}; "
-            "list the points in order around the shape, or use Shape.compound"
-        )
+    return not meets.any()
+
+
+def _area(corners: list[Vec2]) -> float:
+    """Positive if they run counter-clockwise."""
+    spokes = [corner - corners[0] for corner in corners]
+    return sum(a.perpendicular().dot(b) for a, b in region.edges_of(spokes)) / 2
+
+
+def _touching(corners: list[Vec2]) -> list[Vec2]:
+    """An outline that meets itself, with a corner at each such place. It must not cross there."""
+    for one, two, _ in region.crossings(corners):
+        first, second = (f"{tuple(a)} to {tuple(b)}" for a, b in (one, two))
+        raise _crossing(f": the edge {first} meets the edge {second}")
+    corners = region.split(corners)
+    walked = region.net_edges(corners if _area(corners) >= 0 else corners[::-1])
+    # Walked counter-clockwise without a crossing, each edge has the solid on its left, once.
+    boundary = set(region.fill(walked)[1])
+    if wrong := [edge for edge, times in walked.items() if times > 1 or edge not in boundary]:
+        visits = Counter(corners)
+        near = max(sorted({point for edge in wrong for point in edge}), key=visits.__getitem__)
+        raise _crossing(f" near {tuple(near)}")
+    return corners
 
 
 def tidy(points: list[Vec2]) -> list[Vec2]:
-    """The corners of a simple outline, counter-clockwise from the least."""
+    """The corners of an outline, counter-clockwise from the least. Each touch repeats one."""
     if len(points) < 3:
         raise ValueError(f"a polygon needs at least 3 points, not {len(points)}")
     corners = _without_straights(points)
-    triples = list(zip(corners, corners[1:] + corners[:1], corners[2:] + corners[:2], strict=True))
-    flat = "the outline is flat, with no area; use Shape.segment for a line"
-    if len(corners) < 3 or not any(_turn(*triple) for triple in triples):
-        raise ValueError(flat)
-    if len(corners) > 3:
-        _check_simple(corners)
-    area = sum((a - corners[0]).perpendicular().dot(b - corners[0]) for a, b, _ in triples) / 2
+    triples = zip(corners, corners[1:] + corners[:1], corners[2:] + corners[:2], strict=True)
+    if len(corners) < 3 or not any(turn(*triple) for triple in triples):
+        raise ValueError(_FLAT)
+    if len(corners) > 3 and not _is_simple(corners):
+        corners = _touching(corners)
+    area = _area(corners)
     if abs(area) < MIN_SIZE**2 / 2:
-        raise ValueError(flat)
+        raise ValueError(_FLAT)
     if area < 0:
         corners.reverse()
-    first = corners.index(min(corners))
-    return corners[first:] + corners[:first]
+    least = min(corners)
+    return min(corners[i:] + corners[:i] for i, corner in enumerate(corners) if corner == least)
 
 
-def _triangles(points: list[Vec2]) -> list[list[int]]:
-    """Clip ears, the one with the shortest cut first, which avoids slivers."""
+def _ears(points: list[Vec2]) -> list[list[int]] | None:
+    """Clip ears, the one with the shortest cut first, which avoids slivers.
+
+    They can run out, which gives None, if the outline is within rounding of touching itself.
+    """
     count = len(points)
     before = {index: (index - 1) % count for index in range(count)}
     after = {index: (index + 1) % count for index in range(count)}
 
     def bend(index: int) -> float:
-        return _turn(points[before[index]], points[index], points[after[index]])
+        return turn(points[before[index]], points[index], points[after[index]])
 
     reflex = {index for index in range(count) if bend(index) <= 0}
 
@@ -98,24 +121,19 @@ def _triangles(points: list[Vec2]) -> list[list[int]]:
         left, right = min(a.x, b.x, c.x), max(a.x, b.x, c.x)
         for other in reflex - {before[index], after[index]}:
             p = points[other]
-            if left <= p.x <= right and min(_turn(a, b, p), _turn(b, c, p), _turn(c, a, p)) >= 0:
+            if left <= p.x <= right and min(turn(a, b, p), turn(b, c, p), turn(c, a, p)) >= 0:
                 return math.inf
         return math.dist(a, c)
 
     cuts = {index: cut_length(index) for index in range(count)}
-    triangles = []
+    triangles: list[list[int]] = []
     while len(cuts) >= 3:
         ear = min(cuts, key=cuts.__getitem__)
         if cuts[ear] == math.inf:
             cuts = {index: cut_length(index) for index in cuts}
             ear = min(cuts, key=cuts.__getitem__)
         if cuts[ear] == math.inf:
-            if any(bend(index) for index in cuts):
-                raise ValueError(
-                    f"the outline all but crosses itself near {tuple(points[ear])}; "
-                    "move its edges apart"
-                )
-            break
+            return None if any(bend(index) for index in cuts) else triangles
         a, c = before[ear], after[ear]
         triangles.append([a, ear, c])
         after[a], before[c] = c, a
@@ -126,10 +144,33 @@ def _triangles(points: list[Vec2]) -> list[list[int]]:
 
 
 def convex_pieces(points: list[Vec2]) -> list[list[Vec2]]:
-    """Cut a tidy outline into triangles, then undo each cut that convexity doesn't need."""
-    if all(_turn(points[i - 2], points[i - 1], points[i]) > 0 for i in range(len(points))):
-        return [points]
-    pieces = dict(enumerate(_triangles(points)))
+    """Cut a tidy outline into convex pieces."""
+    if len(set(points)) == len(points):
+        if all(turn(points[i - 2], points[i - 1], points[i]) > 0 for i in range(len(points))):
+            return [points]
+        if (triangles := _ears(points)) is not None:
+            return _merged(points, triangles)
+        points = region.split(points)
+    return _pieces_within(region.net_edges(points))
+
+
+def even_odd_pieces(points: list[Vec2]) -> list[list[Vec2]]:
+    """Convex pieces for an outline that crosses itself: filled by the even-odd rule."""
+    ring = region.split(points, [place for _, _, place in region.crossings(points)])
+    edges = [edge for edge, times in region.net_edges(ring).items() if times % 2]
+    return [piece for piece in _pieces_within(edges) if _area(piece) >= MIN_SIZE**2]
+
+
+def _pieces_within(edges: Iterable[region.Edge]) -> list[list[Vec2]]:
+    triangles, _ = region.fill(edges)
+    points = sorted({point for triangle in triangles for point in triangle})
+    numbers = {point: number for number, point in enumerate(points)}
+    return _merged(points, [[numbers[point] for point in triangle] for triangle in triangles])
+
+
+def _merged(points: list[Vec2], triangles: list[list[int]]) -> list[list[Vec2]]:
+    """Undo each cut between two triangles that convexity doesn't need."""
+    pieces = dict(enumerate(triangles))
     owner = {(ring[i - 1], ring[i]): number for number, ring in pieces.items() for i in range(3)}
     cuts = [(a, b) for a, b in owner if a < b and (b, a) in owner]
     for a, b in sorted(cuts, key=lambda cut: -math.dist(points[cut[0]], points[cut[1]])):
@@ -137,8 +178,8 @@ def convex_pieces(points: list[Vec2]) -> list[list[Vec2]]:
         one, two = pieces[kept], pieces[joined]
         one = one[one.index(b) :] + one[: one.index(b)]
         two = two[two.index(a) :] + two[: two.index(a)]
-        at_a = _turn(points[one[-2]], points[a], points[two[1]])
-        at_b = _turn(points[two[-2]], points[b], points[one[1]])
+        at_a = turn(points[one[-2]], points[a], points[two[1]])
+        at_b = turn(points[two[-2]], points[b], points[one[1]])
         if at_a >= 0 and at_b >= 0:
             ring = pieces[kept] = one + two[1:-1]
             del pieces[joined]

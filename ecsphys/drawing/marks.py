@@ -78,8 +78,9 @@ def outlined(pieces: Iterable[Piece]) -> Marks:
     marks = []
     for points, radius in pieces:
         if len(points) > 2:
-            edges = zip(points, points[1:] + points[:1], strict=True)
-            marks += [_capsule(a, b, 0.0, LINE_WIDTH) for a, b in edges]
+            edges = dict.fromkeys(zip(points, points[1:] + points[:1], strict=True))
+            # An edge that is walked both ways, such as the cut to a hole, is no surface.
+            marks += [_capsule(a, b, 0.0, LINE_WIDTH) for a, b in edges if (b, a) not in edges]
         elif points:
             marks.append(_capsule(points[0], points[-1], radius, LINE_WIDTH))
     return np.array(marks, MARK)

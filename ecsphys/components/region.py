@@ -1,0 +1,117 @@
+"""The region inside an outline that touches or crosses itself, as triangles.
+
+The outline is first split wherever it meets itself, so that edges share nothing but their ends.
+Then a stretch that is walked there and back, such as the cut that leads to a hole, cancels.
+"""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+
+from ..vector import Vec2
+
+Edge = tuple[Vec2, Vec2]
+Triangle = tuple[Vec2, Vec2, Vec2]
+
+_STRAIGHT = 1e-10
+"""The sine of a bend too slight to be a corner."""
+_TOUCHING = 1e-6
+"""Pixels within which a point touches another part of its outline, whatever rounding did."""
+
+
+def turn(a: Vec2, b: Vec2, c: Vec2) -> float:
+    """The sine of the bend at b: positive to the left, and 0 if it is straight."""
+    ux, uy, vx, vy = b.x - a.x, b.y - a.y, c.x - b.x, c.y - b.y
+    sine = (ux * vy - uy * vx) / (math.hypot(ux, uy) * math.hypot(vx, vy) or 1.0)
+    return sine if abs(sine) > _STRAIGHT else 0.0
+
+
+def edges_of(ring: Sequence[Vec2]) -> list[Edge]:
+    return list(pairwise([*ring, *ring[:1]]))
+
+
+def crossings(ring: Sequence[Vec2]) -> Iterator[tuple[Edge, Edge, Vec2]]:
+    """Each two edges that pass clean through each other, and where."""
+    edges, starts = edges_of(ring), np.array([complex(*point) for point in ring])
+    ends = np.roll(starts, -1)
+    ways = np.exp(1j * np.angle(ends - starts)).conj()
+    for i in range(1, len(ring)):
+        # How far the ends of each earlier edge are to the left of this one, and the reverse.
+        a, b = (((points[:i] - starts[i]) * ways[i]).imag for points in (starts, ends))
+        c, d = (((points[i] - starts[:i]) * ways[:i]).imag for points in (starts, ends))
+        clear = np.abs([a, b, c, d]).min(axis=0) > _TOUCHING
+        for j in np.flatnonzero(clear & (a * b < 0) & (c * d < 0)).tolist():
+            start, end = edges[j]
+            yield edges[j], edges[i], start + (end - start) * float(a[j] / (a[j] - b[j]))
+
+
+def split(ring: Sequence[Vec2], more: Iterable[Vec2] = ()) -> list[Vec2]:
+    """The ring, with a corner wherever an edge passes one of its points or of `more`."""
+    points = [*ring, *more]
+    places = np.array([complex(*point) for point in points])
+    for i in range(len(points)):
+        first = int(np.argmax(np.abs(places[: i + 1] - places[i]) <= _TOUCHING))
+        points[i], places[i] = points[first], places[first]
+    distinct = list(dict.fromkeys(points))
+    places = np.array([complex(*point) for point in distinct])
+    result = []
+    for a, b in edges_of(points[: len(ring)]):
+        if a != b:
+            length = math.dist(a, b)
+            local = (places - complex(*a)) * complex(*(b - a)).conjugate() / length
+            on = np.flatnonzero((abs(local.imag) <= _TOUCHING) & (local.real > 0))
+            on = on[local.real[on] < length]
+            passed = (distinct[i] for i in on[np.argsort(local.real[on])].tolist())
+            result += [a, *(point for point in passed if point != b)]
+    return result
+
+
+def net_edges(ring: Sequence[Vec2]) -> Counter[Edge]:
+    """How many more times a split ring walks each edge forwards than back, if any."""
+    edges = edges_of(ring)
+    return Counter(edges) - Counter((b, a) for a, b in edges)
+
+
+def _height(corner: Vec2, chained: tuple[Edge, list[Vec2]]) -> float:
+    """Negative for an edge that passes below the corner, and 0 for one that ends at it."""
+    (a, b), _ = chained
+    return (b.y - a.y) * (corner.x - a.x) - (b.x - a.x) * (corner.y - a.y)
+
+
+def fill(edges: Iterable[Edge]) -> tuple[list[Triangle], list[Edge]]:
+    """What edges that meet only at their ends enclose, by the even-odd rule.
+
+    It gives triangles, and the edges again, each with the solid on its left.
+
+    A line sweeps the corners from left to right. Of the edges that it cuts, the first is a floor,
+    the second its ceiling, and so on. Each edge keeps a chain of the corners that face it across
+    the solid, and a bend in a chain that points away from the edge is cut off as a triangle.
+    """
+    leaving: dict[Vec2, list[Vec2]] = {}
+    for left, right in map(sorted, edges):
+        leaving.setdefault(left, []).append(right)
+        leaving.setdefault(right, [])
+    triangles: list[Triangle] = []
+    boundary: list[Edge] = []
+    cut: list[tuple[Edge, list[Vec2]]] = []
+    for corner in sorted(leaving):
+        height = partial(_height, corner)
+        low, high = bisect_left(cut, 0.0, key=height), bisect_right(cut, 0.0, key=height)
+        for place in range(low - low % 2, min(high + high % 2, len(cut))):
+            chain, side = cut[place][1], -1 if place % 2 else 1
+            while len(chain) > 1 and side * turn(corner, chain[-1], chain[-2]) > 0:
+                bend = chain.pop()
+                triangles.append(
+                    (corner, bend, chain[-1]) if side > 0 else (chain[-1], bend, corner)
+                )
+            chain.append(corner)
+        for place, ((a, b), _) in enumerate(cut[low:high], low):
+            boundary.append((b, a) if place % 2 else (a, b))
+        ends = sorted(leaving[corner], key=lambda end: (end - corner).angle)
+        cut[low:high] = [((corner, end), [corner]) for end in ends]
+    return triangles, boundary
