@@ -150,7 +150,7 @@ def test_bad_values_are_refused_when_assigned(attached, bad):
         (lambda: Shape.polygon([(0, 0), (1, 1), (3, 3)]), ValueError, "flat"),
         (lambda: Shape.polygon([(0, 0)] * 4), ValueError, "flat"),
         (
-            lambda: Shape.polygon([(0, 0), (4, 0), (2, 2), (4, 4), (0, 4), (2, 2)]),
+            lambda: Shape.polygon([(0, 0), (4, 0), (2, 2), (0, 4), (4, 4), (2, 2)]),
             ValueError,
             "crosses",
         ),
