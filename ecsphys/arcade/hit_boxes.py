@@ -8,7 +8,8 @@ import arcade
 from .. import checks
 from ..components import Shape, Transform
 from ..components.options import ShapeOptions, checked_options
-from ..components.outline import as_box
+from ..components.outline import CrossingError, as_box, even_odd_pieces
+from ..vector import Vec2
 
 
 def shape_from_sprite(sprite: arcade.BasicSprite, **options: Unpack[ShapeOptions]) -> Shape:
@@ -21,7 +22,7 @@ def shape_from_sprite(sprite: arcade.BasicSprite, **options: Unpack[ShapeOptions
     across, up = hit_box.scale
     points = [(x * across, y * up) for x, y in hit_box.points]
     try:
-        outline = Shape.polygon(points, **options)
+        outline = _filled(points, options)
     except ValueError as error:
         raise type(error)(
             f"the sprite's hit box {checks.shown(points)} is no use as a shape ({error}); "
@@ -32,6 +33,17 @@ def shape_from_sprite(sprite: arcade.BasicSprite, **options: Unpack[ShapeOptions
         options["offset"] = offset + centre
         return Shape.box(*size, **options)
     return outline
+
+
+def _filled(points: list[tuple[float, float]], options: ShapeOptions) -> Shape:
+    try:
+        return Shape.polygon(points, **options)
+    except CrossingError:
+        # Simplifying a traced image can twist it. arcade's own test of a point is even-odd too.
+        pieces = even_odd_pieces([Vec2(float(x), float(y)) for x, y in points])
+        if not pieces:
+            raise
+        return Shape.compound(*map(Shape.polygon, pieces), **options)
 
 
 def transform_from_sprite(sprite: arcade.BasicSprite) -> Transform:

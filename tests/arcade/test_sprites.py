@@ -14,7 +14,7 @@ pytest.importorskip("arcade", exc_type=ImportError)
 
 import arcade
 from arcade.clock import GLOBAL_FIXED_CLOCK
-from arcade.hitbox import HitBox
+from arcade.hitbox import HitBox, algo_detailed
 
 from ecsphys.arcade import SpriteLink, SpriteSyncSystem, shape_from_sprite, transform_from_sprite
 
@@ -187,6 +187,29 @@ def test_a_sprites_shape_lies_on_its_hit_box(scale, flipped):
         ours.symmetric_difference(shapely.Polygon(sprite.hit_box.get_adjusted_points())).area < 1e-6
     )
     assert ours.area == pytest.approx(abs(scale[0] * scale[1]) * 128**2 / 2, rel=0.05)
+
+
+def solid_of(shape):
+    return shapely.union_all([shapely.Polygon(piece.points) for piece in shape.pieces])
+
+
+@pytest.mark.parametrize("scale", [(1, 1), (-0.3, 0.7)])
+def test_detailed_hit_boxes_are_filled_even_if_they_cross_themselves(scale):
+    folder, kinds = arcade.resources.ASSET_PATH / "images/animated_characters", set()
+    for path in sorted(folder.glob("*/*_idle.png")):
+        sprite = arcade.Sprite(arcade.load_texture(path, hit_box_algorithm=algo_detailed), scale)
+        shape = shape_from_sprite(sprite, friction=0.25)
+        wanted = shapely.make_valid(shapely.Polygon(sprite.hit_box.get_adjusted_points()))
+        assert (solid_of(shape) ^ wanted.buffer(0)).area < 1e-6
+        assert shape.friction == 0.25
+        kinds.add(shape.kind)
+    assert kinds == {"polygon", "compound"}
+
+
+def test_a_twisted_hit_box_keeps_its_offset(sprite):
+    sprite.hit_box = HitBox([(0, 0), (10, 10), (10, 0), (0, 10)])
+    solid = solid_of(shape_from_sprite(sprite, offset=(100, 0)))
+    assert (solid.area, *solid.bounds) == pytest.approx((50, 100, 0, 110, 10))
 
 
 def test_a_rectangle_becomes_a_box_with_its_options(sprite):
