@@ -5,6 +5,8 @@ import functools
 
 import arcade
 import numpy as np
+import pyglet
+from arcade.application import Window
 from arcade.gl import BufferDescription
 
 from ..drawing import View
@@ -62,20 +64,24 @@ void main() {
 """
 
 
-def current_view() -> View:
+def _current_context() -> arcade.ArcadeContext:
+    """That of the window being drawn. `arcade.get_window()` is only the newest."""
+    for window in pyglet.app.windows:
+        if window.context is pyglet.gl.current_context and isinstance(window, Window):
+            return window.ctx
+    return arcade.get_window().ctx
+
+
+def _view_of(ctx: arcade.ArcadeContext) -> View:
     """What the active 2D camera shows."""
-    ctx = arcade.get_window().ctx
     projection, view = (np.reshape(m, (4, 4)).T for m in (ctx.projection_matrix, ctx.view_matrix))
     return View.through(projection @ view, *ctx.viewport[2:])
 
 
 class Canvas:
-    """A shader and a buffer. It makes them on first use, so it can be made before the window."""
+    """A shader and a buffer, in one window."""
 
-    def __init__(self) -> None:
-        self._ctx: arcade.ArcadeContext | None = None
-
-    def _prepare(self, ctx: arcade.ArcadeContext) -> None:
+    def __init__(self, ctx: arcade.ArcadeContext) -> None:
         self._ctx = ctx
         self._program = ctx.program(vertex_shader=_VERTEX_SHADER, fragment_shader=_FRAGMENT_SHADER)
         self._buffer = ctx.buffer(reserve=_INSTANCE.itemsize, usage="stream")
@@ -86,9 +92,7 @@ class Canvas:
     def draw(self, marks: Marks, view: View) -> None:
         if len(marks) == 0:
             return
-        ctx = arcade.get_window().ctx
-        if ctx is not self._ctx:
-            self._prepare(ctx)
+        ctx = self._ctx
         instances = np.empty(len(marks), _INSTANCE)
         # 32-bit floats would make shapes shake far from the origin, so the view becomes the origin.
         instances["points"] = marks["points"] - view.centre
@@ -115,10 +119,16 @@ class Drawer(abc.ABC):
         """What one frame shows."""
 
     @functools.cached_property
-    def _canvas(self) -> Canvas:
-        return Canvas()
+    def _canvases(self) -> dict[arcade.ArcadeContext, Canvas]:
+        """One for each window, made on first use, so that a drawer can be made before any."""
+        return {}
 
     def draw(self) -> None:
-        """Draw through the active camera."""
-        view = current_view()
-        self._canvas.draw(self.marks(view), view)
+        """Draw in the current window, through its active camera."""
+        ctx, canvases = _current_context(), self._canvases
+        if ctx not in canvases:
+            for old in [each for each in canvases if each.window not in pyglet.app.windows]:
+                del canvases[old]
+            canvases[ctx] = Canvas(ctx)
+        view = _view_of(ctx)
+        canvases[ctx].draw(self.marks(view), view)

@@ -15,6 +15,7 @@ pytest.importorskip("arcade", exc_type=ImportError)
 import arcade
 
 from ecsphys.arcade import DebugOverlay, ShapeRenderer, Tint
+from ecsphys.arcade.canvas import Canvas
 
 BLACK, RED, GREEN, BLUE, WHITE = [0, 0, 0], [255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255]
 YELLOW = [255, 255, 0]
@@ -200,8 +201,8 @@ def test_shapes_that_come_and_go_keep_their_own_look(window, renderer):
 def test_a_huge_map_costs_only_what_is_in_view(window, renderer, monkeypatch, zoom, most):
     tiles = np.random.default_rng(1).integers(0, 2, (2000, 2000))
     esper.create_entity(Transform(), TileMap(tiles, 32, outside="wrap"))
-    counts, draw = [], renderer._canvas.draw
-    monkeypatch.setattr(renderer._canvas, "draw", lambda m, v: (counts.append(len(m)), draw(m, v)))
+    counts, draw = [], Canvas.draw
+    monkeypatch.setattr(Canvas, "draw", lambda c, m, v: (counts.append(len(m)), draw(c, m, v)))
     arcade.Camera2D(position=(-1e6, 1e6), zoom=zoom).use()
     assert 0.3 < drawn(window, renderer).mean() / 255 < 0.7
     assert counts[0] < most
@@ -268,3 +269,34 @@ def test_bad_input(physics):
         ShapeRenderer(None)
     with pytest.raises(ValueError, match="entity 99 doesn't exist"):
         ShapeRenderer(physics).set_color(99, RED)
+
+
+def test_a_hole_is_neither_filled_nor_tied_to_the_rim(window):
+    physics = ecsphys.install()
+    rim, hole = [(0, 0), (100, 0), (100, 100), (0, 100)], [(30, 30), (30, 70), (70, 70), (70, 30)]
+    esper.create_entity(Transform(20, 20), Shape.polygon([*rim, rim[0], *hole, hole[0]]))
+    lit = drawn(window, ShapeRenderer(physics)).any(axis=2)
+    assert (lit.sum(), lit[50:90, 50:90].sum()) == (8400, 0)
+    traced = drawn(window, DebugOverlay(physics, cells=False)).any(axis=2)
+    assert traced[[20, 50, 35], [70, 70, 35]].tolist() == [True, True, False]
+
+
+def test_each_window_is_drawn_in_through_its_own_camera(window, renderer):
+    def lit_in(target):
+        target.switch_to()
+        target.clear((0, 0, 0, 255))
+        renderer.draw()
+        data = target.ctx.screen.read(viewport=(0, 0, 120, 100), components=4)
+        rows, columns = np.frombuffer(data, np.uint8).reshape(100, 120, 4)[..., 1].nonzero()
+        return len(rows), columns.min(), rows.min()
+
+    esper.create_entity(Transform(60, 50), Shape.box(40, 20))
+    second = arcade.Window(120, 100, visible=False, antialiasing=False)
+    try:
+        arcade.Camera2D(position=(70, 55), window=second).use()
+        for _ in range(2):
+            assert lit_in(window) == (800, 40, 40)
+            assert lit_in(second) == (800, 30, 35)
+    finally:
+        second.close()
+    assert lit_in(window) == (800, 40, 40)
