@@ -33,6 +33,11 @@ _LOOK = -1  # not an entity: it only makes `changed` true
 _NOTHING: Mapping[type, Any] = {}
 
 
+def id_counter() -> object:
+    """What gives out the current world's ids. `clear_database` replaces it."""
+    return getattr(esper, "_entity_count", None)
+
+
 class Watch:
     """The esper world that was current when this was made."""
 
