@@ -1,6 +1,6 @@
 """What a loader returns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -8,10 +8,9 @@ from typing import Any
 import esper
 
 from ..components import Shape, TileMap, Transform
-from ..store.watch import Watch
+from ..store.watch import Watch, id_counter
 from ..vector import Vec2
 from .errors import LevelError, within
-from .figures import Point
 from .names import LayerPath, layers_named, spelled
 
 
@@ -56,22 +55,24 @@ class LevelObject:
         return self.entities[0]
 
 
-@dataclass(slots=True)
 class Draft:
     """A level that is fully built and checked, but has no entities yet."""
 
-    path: Path
-    name: str
-    size: Vec2
-    bounds: tuple[float, float, float, float]
-    properties: Mapping[str, Any]
-    layers: list[LayerPath] = field(default_factory=list)
-    colliders: list[tuple[LayerPath, Transform, Shape | TileMap]] = field(default_factory=list)
-    objects: list[tuple[LayerPath, LevelObject, slice]] = field(default_factory=list)
-    """Each with the place of its own in `colliders`."""
-    tile_finders: list[tuple[LayerPath, Callable[[Point], LevelObject | None]]] = field(
-        default_factory=list
-    )
+    def __init__(
+        self,
+        path: Path,
+        name: str,
+        size: Vec2,
+        bounds: tuple[float, float, float, float],
+        properties: Mapping[str, Any],
+    ) -> None:
+        self.path, self.name, self.properties = path, name, properties
+        self.size, self.bounds = size, bounds
+        self.layers: list[LayerPath] = []
+        self.colliders: list[tuple[LayerPath, Transform, Shape | TileMap]] = []
+        self.objects: list[tuple[LayerPath, LevelObject, slice]] = []
+        """Each with the place of its own in `colliders`."""
+        self.tile_finders: list[tuple[LayerPath, Callable[[Vec2], LevelObject | None]]] = []
 
 
 class _Member:
@@ -83,7 +84,7 @@ class Level:
 
     def __init__(self, draft: Draft) -> None:
         self._world = Watch()
-        self._member = _Member()
+        self._id_counter, self._member = id_counter(), _Member()
         self._layers = draft.layers
         self._tile_finders = draft.tile_finders
 
@@ -115,10 +116,17 @@ class Level:
     def __repr__(self) -> str:
         return f"<Level {self.name!r}: {len(self.entities)} entities, {len(self.objects)} objects>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_world": None, "_id_counter": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy belongs to the world that is current when it is made."""
+        vars(self).update(state, _world=Watch(), _id_counter=id_counter())
+
     def entities_in(self, layer: str) -> list[int]:
-        """The entities of one layer or group."""
+        """The entities of one layer or group: none once their ids may be given out again."""
         paths = self._named(layer)
-        return [entity for path, entity in self._entities if path in paths]
+        return self._still_ours(entity for path, entity in self._entities if path in paths)
 
     def find(
         self, name: str | None = None, *, class_name: str | None = None, layer: str | None = None
@@ -133,13 +141,14 @@ class Level:
 
     def object_of(self, entity: int) -> LevelObject | None:
         """The object that an entity was made for, such as a hit's `other`."""
-        return self._owners.get(entity)
+        item = self._owners.get(entity)
+        return item if item is not None and self._still_ours([entity]) else None
 
     def tile_at(self, point: Sequence[float], layer: str | None = None) -> LevelObject | None:
         """The topmost tile painted in the cell under a point, as loaded, without its entities."""
         paths = self._named(layer)
         for path, finder in reversed(self._tile_finders):
-            if path in paths and (tile := finder((point[0], point[1]))):
+            if path in paths and (tile := finder(Vec2(point[0], point[1]))):
                 return tile
         return None
 
@@ -149,6 +158,21 @@ class Level:
             for _, entity in self._entities if exists else ():
                 if esper.try_component(entity, _Member) is self._member:
                     esper.delete_entity(entity)
+
+    def _still_ours(self, entities: Iterable[int]) -> list[int]:
+        """Those whose ids still mean what the load made, even if that has been deleted since."""
+        with self._world.visit() as exists:
+            if not exists or id_counter() is not self._id_counter:
+                return []
+            if self._id_counter is not None:
+                return list(entities)
+            # With an esper that hides its counter, only living entities can be told apart.
+            return [
+                entity
+                for entity in entities
+                if esper.try_component(entity, _Member) is self._member
+                or not esper.entity_exists(entity)
+            ]
 
     def _named(self, layer: str | None) -> set[LayerPath]:
         if layer is None:

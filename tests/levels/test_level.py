@@ -1,3 +1,5 @@
+import pickle
+
 import esper
 import pytest
 
@@ -101,3 +103,51 @@ def test_unload_from_another_world():
     assert left == []
     level.unload()
     assert "level's own" not in esper.list_worlds()
+
+
+@pytest.fixture(params=["counter", "no counter"])
+def any_esper(request, monkeypatch):
+    if request.param == "no counter":
+        monkeypatch.setattr("ecsphys.levels.level.id_counter", lambda: None)
+
+
+def test_a_deleted_entity_still_has_its_object(any_esper):
+    level = load_tiled(CAVE)
+    (lift,) = level.find("lift")
+    esper.delete_entity(lift.entity, immediate=True)
+    esper.switch_world("menu")
+    assert level.object_of(lift.entity) is lift
+    assert lift.entity in level.entities_in("Objects")
+
+
+def test_an_id_given_out_again_is_not_the_levels(any_esper):
+    old = load_tiled(CAVE)
+    esper.clear_database()
+    new = load_tiled(CAVE)
+    (lift,) = new.find("lift")
+    assert (old.object_of(lift.entity), new.object_of(lift.entity)) == (None, lift)
+    assert old.entities_in("Objects") == []
+
+
+def test_nor_is_it_once_its_new_entity_has_gone_too():
+    old = load_tiled(CAVE)
+    esper.clear_database()
+    (lift,) = load_tiled(CAVE).find("lift")
+    esper.delete_entity(lift.entity, immediate=True)
+    assert old.object_of(lift.entity) is None
+
+
+def test_a_new_world_of_the_same_name_is_not_the_levels(any_esper):
+    esper.switch_world("stage")
+    old = load_tiled(CAVE)
+    esper.switch_world("default")
+    esper.delete_world("stage")
+    esper.switch_world("stage")
+    assert old.object_of(load_tiled(CAVE).find("lift")[0].entity) is None
+
+
+def test_a_pickled_level_knows_its_objects():
+    level = load_tiled(CAVE)
+    (lift,) = level.find("lift")
+    esper.set_handler("hit", print)
+    assert pickle.loads(pickle.dumps(level)).object_of(lift.entity) == lift
