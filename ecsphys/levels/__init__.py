@@ -1,8 +1,7 @@
 """Collision geometry and objects from Tiled maps and LDtk projects."""
 
 from .errors import LevelError
-from .ldtk import load_ldtk
 from .level import Level, LevelObject
-from .tiled import load_tiled
+from .load import load_ldtk, load_tiled
 
 __all__ = ["Level", "LevelError", "LevelObject", "load_ldtk", "load_tiled"]

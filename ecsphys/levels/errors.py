@@ -9,6 +9,10 @@ class LevelError(ValueError):
     """A level can't be loaded. The message names the file, the place in it and the cause."""
 
 
+class ArgumentError(LevelError, TypeError):
+    """A loader was given the wrong kind of value."""
+
+
 @contextmanager
 def within(place: object) -> Iterator[None]:
     """Put `place` in front of any `LevelError`, so that it reads "file: layer: object: cause"."""
@@ -24,7 +28,9 @@ def component_checks() -> Iterator[None]:
     """Report a value that a component refuses as a fault of the level."""
     try:
         yield
-    except (ValueError, TypeError) as error:
+    except TypeError as error:
+        raise ArgumentError(str(error)) from error
+    except ValueError as error:
         raise LevelError(str(error)) from error
 
 

@@ -1,4 +1,4 @@
-"""From a path to text, and from text to JSON."""
+"""Finds the files of a level, and reads them."""
 
 import codecs
 import importlib.util
@@ -6,32 +6,54 @@ import json
 import os
 import re
 import stat
+import sys
 from pathlib import Path
 
-from .errors import LevelError
+from .errors import ArgumentError, LevelError, brief
 from .fields import Fields
 from .limits import MAX_FILE_BYTES
 
-_ARCADE_HANDLE = ":resources:"
+_HANDLE = re.compile(r"\s*:([^:]+):[/\\]*(.*?)\s*", re.DOTALL)
+_ARCADES_OWN = {"resources": ("system", "assets"), "assets": ("assets",), "system": ("system",)}
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,80}?encoding\s*=\s*["']([\w.-]+)["']""")
 
 
-def locate(path: str | os.PathLike[str]) -> Path:
-    """The file that a caller means, which may be one of arcade's `:resources:`."""
-    name = os.fspath(path)
-    if not name.startswith(_ARCADE_HANDLE):
+def locate(path: object) -> Path:
+    """The file that a caller means, which may start with one of arcade's resource handles."""
+    name = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(name, str):
+        raise ArgumentError(f"path must be a str or a Path that names a file, not {brief(path)}")
+    match = _HANDLE.fullmatch(name)
+    if match is None or os.path.exists(name):
         return Path(name)
-    # Importing arcade needs OpenGL, which a server or a test doesn't have.
-    spec = importlib.util.find_spec("arcade")
-    if spec is None or spec.origin is None:
-        raise LevelError(f"{name}: this is one of arcade's files; run `pip install arcade`")
-    assets = Path(spec.origin).parent / "resources" / "assets"
-    return assets / name.removeprefix(_ARCADE_HANDLE).lstrip("/\\")
+    folders = _folders_of(match[1], name)
+    # The folder that was added last wins, as in arcade.
+    files = [folder / match[2] for folder in reversed(folders)]
+    return next(filter(os.path.exists, files), files[0])
+
+
+def _folders_of(handle: str, name: str) -> list[Path]:
+    # Importing arcade needs OpenGL, which a server lacks. A game that adds a handle has done so.
+    if (resources := sys.modules.get("arcade.resources")) is not None:
+        if folders := resources.handles.get(handle):
+            return list(folders)
+    elif handle in _ARCADES_OWN:
+        spec = importlib.util.find_spec("arcade")
+        if spec is None or spec.origin is None:
+            raise LevelError(f"{name}: this is one of arcade's files; run `pip install arcade`")
+        return [Path(spec.origin).parent / "resources" / each for each in _ARCADES_OWN[handle]]
+    raise LevelError(
+        f"{name}: there is no resource handle {handle!r}; "
+        "add it first with arcade.resources.add_resource_handle"
+    )
 
 
 def beside(file: Path, reference: str) -> Path:
     """The file that `reference`, found inside `file`, points to."""
-    return file.parent / reference.replace("\\", "/")
+    path = file.parent / reference.replace("\\", "/")
+    # To an editor, ".." leaves a linked folder by the way it came in. The system goes elsewhere.
+    plain = Path(os.path.normpath(path))
+    return plain if not os.path.exists(path) and os.path.exists(plain) else path
 
 
 def read_text(path: Path) -> str:
@@ -72,6 +94,20 @@ def _decode(data: bytes) -> str:
         return data.decode("cp1252" if encoding == "utf-8" else encoding)
     except LookupError as error:
         raise ValueError(f"{error}; save it as UTF-8") from None
+
+
+def png_size(path: Path) -> tuple[int, int] | None:
+    """The width and height in a PNG's header, or None for anything else."""
+    if not os.path.isfile(path):
+        return None
+    try:
+        with path.open("rb") as file:
+            header = file.read(24)
+    except OSError:
+        return None
+    if len(header) < 24 or not header.startswith(b"\x89PNG"):
+        return None
+    return int.from_bytes(header[16:20]), int.from_bytes(header[20:])
 
 
 def parse_json(text: str) -> Fields:

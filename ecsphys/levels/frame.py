@@ -1,11 +1,9 @@
 """The one conversion between a file's pixels, y down, and the world's, y up."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Real
 
 from ..vector import Vec2
-from .errors import LevelError, brief
+from .errors import LevelError
 from .figures import Point
 from .limits import MAX_NUMBER
 
@@ -34,14 +32,3 @@ class Frame:
 
     def scaled(self, size: Point) -> Vec2:
         return Vec2(abs(size[0]) * self.scale, abs(size[1]) * self.scale)
-
-
-def checked_frame(size: Point, scale: float, offset: Sequence[float]) -> Frame:
-    """A frame from a caller's `scale` and `offset`."""
-    if not isinstance(scale, Real) or not 0 < float(scale) <= MAX_NUMBER:
-        raise LevelError(f"scale must be a number above 0, not {brief(scale)}")
-    try:
-        x, y = map(float, offset)
-    except (TypeError, ValueError):
-        raise LevelError(f"offset must be (x, y), not {brief(offset)}") from None
-    return Frame(size, float(scale), (x, y))

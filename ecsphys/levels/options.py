@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, Self
 
+from .. import checks
 from ..components import Shape
-from .errors import LevelError, component_checks
+from .errors import component_checks
 from .fields import to_flag, to_number
 
 _PLAIN = Shape.circle(1)
@@ -46,17 +47,11 @@ class Options:
         """A copy with a caller's options, checked even if nothing comes to use them."""
         if not keywords:
             return self
-        known = [field.name for field in fields(self)]
-        for name in keywords:
-            if name not in known:
-                raise TypeError(f"unknown option {name!r}; choose from {', '.join(known)}")
-        if isinstance(meant := keywords.get("layer"), str):
-            raise LevelError(
-                f"the option layer takes collision bits; choose a map's layer with layers={meant!r}"
-            )
         changed = replace(self, **keywords)
         with component_checks():
             _PLAIN.replace(**changed.for_shape())
+            checks.flag("separate", changed.separate)
+            checks.flag("collide", changed.collide)
         return changed
 
     def with_properties(self, properties: Mapping[str, Any]) -> Self:
@@ -68,3 +63,6 @@ class Options:
                 option, convert = known
                 keywords[option] = convert(value, f"the property {name!r}")
         return self.with_keywords(keywords)
+
+
+OPTION_NAMES = tuple(field.name for field in fields(Options))

@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import math
+import sys
 
 import pytest
 
@@ -55,6 +56,7 @@ def test_tiles_and_tile_objects_lie_on_arcades_sprites(name):
 
 
 def test_resources_without_arcade(monkeypatch):
+    monkeypatch.delitem(sys.modules, "arcade.resources", raising=False)
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     with pytest.raises(LevelError, match="pip install arcade"):
         load_tiled(LADDERS)

@@ -1,5 +1,5 @@
 """Tiled maps, tilesets and templates, in XML or JSON."""
 
-from .load import load_tiled
+from .maps import read_tiled
 
-__all__ = ["load_tiled"]
+__all__ = ["read_tiled"]

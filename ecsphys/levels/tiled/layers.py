@@ -1,6 +1,6 @@
 """A map's tree of layers as a flat list, and a caller's choice from it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ..errors import LevelError, brief, within
@@ -10,8 +10,6 @@ from ..limits import MAX_DEPTH
 from ..names import LayerPath, layers_named, spelled
 from ..options import Options
 from .properties import properties_of
-
-Choice = str | Iterable[str] | Mapping[str, Mapping[str, Any]] | None
 
 
 class Layer(NamedTuple):
@@ -29,7 +27,7 @@ class Layer(NamedTuple):
 
 
 def chosen_layers(
-    tiled_map: Fields, choice: Choice, options: Options
+    tiled_map: Fields, choice: Mapping[str, Mapping[str, Any]] | None, options: Options
 ) -> list[tuple[Layer, Options]]:
     """The chosen layers and groups, bottom first, each with the options that it starts from."""
     layers = list(_inside(Layer(tiled_map, "group", (), (0.0, 0.0), ())))
@@ -38,7 +36,7 @@ def chosen_layers(
         chosen = dict.fromkeys(paths, options)
     else:
         chosen = {}
-        for name, keywords in _with_keywords(choice).items():
+        for name, keywords in choice.items():
             for path in layers_named(name, paths):
                 chosen[path] = chosen.get(path, options).with_keywords(keywords)
     result = []
@@ -50,14 +48,6 @@ def chosen_layers(
                     own = own.with_properties(properties)
             result.append((layer, own))
     return result
-
-
-def _with_keywords(
-    choice: str | Iterable[str] | Mapping[str, Mapping[str, Any]],
-) -> Mapping[str, Mapping[str, Any]]:
-    if isinstance(choice, Mapping):
-        return choice
-    return {name: {} for name in ([choice] if isinstance(choice, str) else choice)}
 
 
 def _inside(group: Layer) -> Iterator[Layer]:

@@ -1,6 +1,7 @@
-"""The tilesets and templates that one map refers to, each read once."""
+"""The tilesets and templates that one map uses, each read once."""
 
 import os
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,12 @@ from .outlines import SHAPE_FIELDS
 from .properties import class_of, properties_of
 from .tilesets import Palette, Tileset
 
+_INSIDE_TILED = (":/", "qrc:")
+_RULE_MARKERS = Fields(
+    {"name": "automapping", "tilewidth": 32, "tileheight": 32, "properties": {"collide": False}}
+)
+"""Stands in for the tileset that is built into Tiled. Its tiles mark rules, and are not solid."""
+
 
 class Instance(NamedTuple):
     """An object with its template filled in."""
@@ -23,23 +30,37 @@ class Instance(NamedTuple):
     """The tilesets of whichever file gave it its gid."""
 
 
+def _overrides(item: Fields) -> Fields:
+    """An instance without the fields that Tiled takes as unset, which JSON may still list."""
+    unset = [key for key in ("name", "gid", *SHAPE_FIELDS) if item.raw.get(key) in ("", 0)]
+    if min(item.number("width", 0), item.number("height", 0)) <= 0:
+        unset += ["width", "height"]
+    return Fields({key: value for key, value in item.raw.items() if key not in unset})
+
+
 class Library:
-    def __init__(self) -> None:
+    def __init__(self, map_file: Path) -> None:
+        self._home = map_file.parent
         self._tilesets: dict[str, Tileset] = {}
         self._templates: dict[str, Instance] = {}
         self._including: list[str] = []
 
     def palette(self, references: list[Fields], file: Path) -> Palette:
-        """The tilesets that `file` embeds or points to."""
+        """The tilesets that `file` embeds or points to. One that no tile uses may be missing."""
         return Palette(
-            {it.integer("firstgid", 1, least=1): self._tileset(it, file) for it in references}
+            {
+                it.integer("firstgid", 1, least=1): cache(partial(self._tileset, it, file))
+                for it in references
+            }
         )
 
     def instance(self, item: Fields, file: Path, palette: Palette) -> Instance:
         """An object of `file`, which wins over its template field by field."""
+        properties = properties_of(item, self._folder_of(file))
         if not item.text("template", ""):
-            return Instance(item, properties_of(item), palette)
+            return Instance(item, properties, palette)
         template = self._template(beside(file, item.text("template")))
+        item = _overrides(item)
         inherited = dict(template.fields.raw)
         if any(key in item for key in SHAPE_FIELDS):
             inherited = {key: it for key, it in inherited.items() if key not in SHAPE_FIELDS}
@@ -47,22 +68,34 @@ class Library:
         class_name = class_of(item) or class_of(template.fields)
         return Instance(
             Fields({**inherited, **item.raw, "class": class_name}),
-            {**template.properties, **properties_of(item)},
+            {**template.properties, **properties},
             palette if "gid" in item else template.palette,
         )
+
+    def _folder_of(self, file: Path) -> str:
+        """The way from the map's folder to that of `file`, which is empty if they are one."""
+        if file.parent == self._home:
+            return ""
+        try:
+            way = os.path.relpath(file.parent, self._home)
+        except ValueError:  # it is on another drive
+            way = os.path.abspath(file.parent)
+        return "" if way == os.curdir else Path(way).as_posix()
 
     def _tile_shape(self, item: Fields, file: Path) -> tuple[Fields, dict[str, Any]]:
         return self.instance(item, file, Palette({}))[:2]
 
     def _tileset(self, reference: Fields, owner: Path) -> Tileset:
-        if "source" not in reference:
-            return Tileset(reference, owner, self._tile_shape)
+        if not reference.text("source", ""):
+            return Tileset(reference, owner, self._folder_of(owner), self._tile_shape)
+        if reference.text("source").startswith(_INSIDE_TILED):
+            return Tileset(_RULE_MARKERS, owner, "", self._tile_shape)
         file = beside(owner, reference.text("source"))
         key = os.path.abspath(file)
         if key not in self._tilesets:
             with within(f"tileset {file}"):
                 self._tilesets[key] = Tileset(
-                    read_document(file, "tileset"), file, self._tile_shape
+                    read_document(file, "tileset"), file, self._folder_of(file), self._tile_shape
                 )
         return self._tilesets[key]
 

@@ -1,5 +1,6 @@
 """Tilesets, and how Tiled draws a tile's shapes when the tile is flipped or stretched."""
 
+import os
 from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple
 from ..errors import LevelError, brief, within
 from ..fields import Fields
 from ..figures import Affine, Figure, Point, placement, rectangle
+from ..files import beside, png_size
 from ..options import Options
 from ..shapes import Part, parts_of
 from .outlines import figure_of
@@ -82,9 +84,9 @@ class TileType:
 class Tileset:
     """Reads a tile when it is first used: a map uses few of a large sheet's tiles."""
 
-    def __init__(self, fields: Fields, file: Path, complete: Completer) -> None:
+    def __init__(self, fields: Fields, file: Path, folder: str, complete: Completer) -> None:
         self.label = f"tileset {fields.text('name', file.name)!r}"
-        self.properties = properties_of(fields)
+        self.properties = properties_of(fields, folder)
         offset = fields.child("tileoffset")
         self.offset = offset.number("x", 0), offset.number("y", 0)
         self.fits_grid = fields.text("tilerendersize", "") == "grid"
@@ -95,6 +97,7 @@ class Tileset:
         self.anchor = _ANCHORS[alignment]
         """Where a tile object's (x, y) is in its box, as fractions from the top left."""
         self._fields, self._file, self._complete = fields, file, complete
+        self._folder = folder
         self._listed = _listed_tiles(fields)
         self._is_collection = "image" not in fields and any(
             "image" in tile for tile in self._listed.values()
@@ -108,10 +111,12 @@ class Tileset:
         return self._tiles[number]
 
     def _read(self, number: int) -> TileType:
-        # Old files have no count, and Tiled writes 0 if it couldn't find the image.
-        count = self._fields.integer("tilecount", 0)
-        if number not in self._listed and (self._is_collection or 0 < count <= number):
-            raise LevelError("there is no such tile; erase it from the map, or save the tileset")
+        if not self._has(number):
+            # Tiled keeps the cells of a tile that has left its tileset, and no game can draw them.
+            width, height = (
+                self._fields.integer(key, 0) or 1 for key in ("tilewidth", "tileheight")
+            )
+            return TileType(self, number, (width, height), "", {}, [])
         tile = self._listed.get(number, Fields({}))
         size = self._side(tile, "width"), self._side(tile, "height")
         figures: list[tuple[Figure, Mapping[str, Any]]] = []
@@ -122,7 +127,30 @@ class Tileset:
                 placed = figure.moved(placement(origin, item.number("rotation", 0)))
                 figures.append((placed.snapped(size), properties))
         figures = figures or [(rectangle(*size), {})]
-        return TileType(self, number, size, class_of(tile), properties_of(tile), figures)
+        # Before Tiled 1.1, a tile's properties could be set on its group of shapes.
+        properties = properties_of(tile.child("objectgroup"), self._folder)
+        properties |= properties_of(tile, self._folder)
+        return TileType(self, number, size, class_of(tile), properties, figures)
+
+    def _has(self, number: int) -> bool:
+        """Whether a tile still exists. Tiled counts those of the image, whatever the file says."""
+        if number in self._listed or self._is_collection:
+            return number in self._listed
+        # Old files have no count, and Tiled writes 0 if it couldn't find the image.
+        if not 0 < self._fields.integer("tilecount", 0) <= number:
+            return True
+        image = beside(self._file, self._fields.text("image", ""))
+        if size := png_size(image):
+            margin, spacing = self._fields.integer("margin", 0), self._fields.integer("spacing", 0)
+            columns, rows = (
+                max(pixels - margin + spacing, 0) // (self._side(Fields({}), side) + spacing)
+                for pixels, side in zip(size, ("width", "height"), strict=True)
+            )
+            return number < columns * rows
+        # An embedded tileset is saved with its map, so its count can't be older than the cells.
+        if "firstgid" in self._fields and not os.path.isfile(image):
+            raise LevelError("there is no such tile; erase it from the map, or save the tileset")
+        return True
 
     def _side(self, tile: Fields, side: str) -> int:
         """A collection's tile is a part of its image, or all of it; a sheet's are all alike."""
@@ -135,18 +163,23 @@ def _listed_tiles(tileset: Fields) -> dict[int, Fields]:
         return {tile.integer("id"): tile for tile in tileset.children("tiles")}
     # JSON from before Tiled 1.2 keys tiles by id, and keeps their properties apart.
     tiles, properties = tileset.child("tiles"), tileset.child("tileproperties")
+    kinds = tileset.child("tilepropertytypes")
     return {
         Fields({"id": key}).integer("id"): Fields(
-            {**tiles.child(key).raw, "properties": properties.child(key).raw}
+            {
+                **tiles.child(key).raw,
+                "properties": properties.child(key).raw,
+                "propertytypes": kinds.child(key).raw,
+            }
         )
         for key in (*tiles.raw, *properties.raw)
     }
 
 
 class Palette:
-    """The tilesets that a map's or a template's global ids refer to."""
+    """The tilesets that a map's or a template's global ids refer to, read when first used."""
 
-    def __init__(self, tilesets: Mapping[int, Tileset]) -> None:
+    def __init__(self, tilesets: Mapping[int, Callable[[], Tileset]]) -> None:
         self._tilesets = tilesets
         self._first_ids = sorted(tilesets)
 
@@ -156,4 +189,4 @@ class Palette:
         if index == 0:
             raise LevelError(f"tile {number} is in no tileset; add its tileset or erase the tile")
         first = self._first_ids[index - 1]
-        return self._tilesets[first].tile(number - first)
+        return self._tilesets[first]().tile(number - first)

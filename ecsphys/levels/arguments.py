@@ -1,0 +1,154 @@
+"""Checks what a caller passes to a loader, before any file is read."""
+
+from collections.abc import Iterable, Mapping, Set
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from .. import checks
+from ..components import Tile
+from .errors import ArgumentError, LevelError, brief, component_checks, within
+from .figures import Point
+from .limits import MAX_NUMBER
+from .options import OPTION_NAMES, Options
+
+
+def _wrong(name: str, wanted: str, value: object, advice: str = "") -> ArgumentError:
+    return ArgumentError(f"{name} must be {wanted}, not {brief(value)}{advice and '; '}{advice}")
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+
+
+def _listed(value: object) -> list[Any] | None:
+    """The items of a collection that isn't text."""
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
+    return (
+        list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else None
+    )
+
+
+def flag(name: str, value: object) -> bool:
+    with component_checks():
+        return checks.flag(name, value)
+
+
+def scale(value: Any) -> float:
+    if not _is_number(value):
+        raise _wrong("scale", "a number above 0", value)
+    if not 0 < value <= MAX_NUMBER:
+        raise LevelError(
+            f"scale must be a number above 0, up to {MAX_NUMBER:g}, not {brief(value)}"
+        )
+    return float(value)
+
+
+def offset(value: object) -> Point:
+    pair = None if isinstance(value, Mapping | Set) else _listed(value)
+    if pair is None or len(pair) != 2 or not all(map(_is_number, pair)):
+        raise _wrong("offset", "two numbers, (x, y)", value)
+    if not all(abs(number) <= MAX_NUMBER for number in pair):
+        raise LevelError(
+            f"offset {brief(value)} is past the world's limit; keep it within ±{MAX_NUMBER:g}"
+        )
+    return float(pair[0]), float(pair[1])
+
+
+def options(keywords: Mapping[str, Any], bits_name: str = "layer") -> Options:
+    """The options of a call, in which `Shape`'s option `layer` goes by `bits_name`."""
+    names = {bits_name if name == "layer" else name: name for name in OPTION_NAMES}
+    for name in keywords:
+        if name not in names:
+            raise TypeError(f"unknown option {name!r}; choose from {', '.join(names)}")
+    if bits_name in keywords:
+        with component_checks():
+            checks.bits(bits_name, keywords[bits_name])
+    return Options().with_keywords({names[name]: value for name, value in keywords.items()})
+
+
+def refuse_name_as_bits(name: str, value: object, meant: str) -> None:
+    """The word "layer" means both collision bits and a layer of the file."""
+    if isinstance(value, str) or any(isinstance(item, str) for item in _listed(value) or ()):
+        raise ArgumentError(
+            f"the option {name} takes collision bits; "
+            f"choose a layer of the file with {meant}={brief(value)}"
+        )
+
+
+def options_by_name(argument: str, value: Mapping[Any, Any]) -> dict[str, Mapping[str, Any]]:
+    """A dict from the name of a layer or an entity to its options."""
+    for name, keywords in value.items():
+        if not isinstance(name, str):
+            raise _wrong(f"each key of {argument}", "a name", name)
+        label = f"{argument}[{name!r}]"
+        if keywords is not None and not isinstance(keywords, Mapping):
+            raise _wrong(label, "a dict of options", keywords, "give {} for none")
+        with within(label):
+            try:
+                options(keywords or {})
+            except TypeError as error:
+                raise ArgumentError(str(error)) from None
+    return {name: keywords or {} for name, keywords in value.items()}
+
+
+def tiled_layers(value: object) -> dict[str, Mapping[str, Any]] | None:
+    if value is None:
+        return None
+    if isinstance(value, Mapping):
+        return options_by_name("layers", value)
+    names = [value] if isinstance(value, str) else _listed(value)
+    if names is None or not all(isinstance(name, str) for name in names):
+        raise _wrong("layers", "a name, a list of names, or a dict from name to options", value)
+    return {name: {} for name in names}
+
+
+def ldtk_level(value: Any) -> str | int:
+    if value is None or _is_whole(value):
+        return int(value or 0)
+    if not isinstance(value, str):
+        raise _wrong("level", "an identifier, an iid or a whole index", value)
+    return value
+
+
+def ldtk_layer(value: object) -> str | None:
+    if value is None or isinstance(value, str):
+        return value
+    advice = "load several one at a time"
+    if _is_whole(value):
+        advice = f"for collision bits, pass collision_layer={brief(value)}"
+    raise _wrong("layer", "the name of one IntGrid layer, or None", value, advice)
+
+
+def ldtk_entities(value: object) -> dict[str, Mapping[str, Any]]:
+    if isinstance(value, Mapping):
+        return options_by_name("entities", value)
+    if value is None or _listed(value) == []:
+        return {}
+    raise _wrong("entities", "a dict from identifier to options", value, "as in {'Crate': {}}")
+
+
+def ldtk_values(value: Any) -> dict[int | str, Tile] | None:
+    if value is None:
+        return None
+    if isinstance(value, Mapping):
+        pairs = list(value.items())
+    else:
+        keys = _listed(value)
+        pairs = [(key, Tile.FULL) for key in ([value] if keys is None else keys)]
+    table: dict[int | str, Tile] = {}
+    for key, tile in pairs:
+        if not isinstance(key, str) and not (_is_number(key) and key >= 0 and key % 1 == 0):
+            raise _wrong("each of values", "an IntGrid value or its name", key)
+        if not isinstance(tile, Real) or tile not in list(Tile):
+            raise _wrong(f"values[{key!r}]", "a Tile", tile, "as in Tile.FULL")
+        if key == 0 and tile != Tile.EMPTY:
+            raise LevelError("the IntGrid value 0 is always empty; leave it out of values")
+        table[key if isinstance(key, str) else int(key)] = Tile(int(float(tile)))
+    return table
