@@ -33,7 +33,8 @@ def _wrapper(entry: Kernel) -> tuple[str, str]:
     assert set(given) <= {"i", "d"}, f"{name} may return only ints and floats"
     types = [_TYPES[code] for code in taken]
     loads = "".join(
-        f"  %at{n} = getelementptr i64, ptr %arguments, i32 {n}\n  %a{n} = load {kind}, ptr %at{n}\n"
+        f"  %at{n} = getelementptr i64, ptr %arguments, i32 {n}\n"
+        f"  %a{n} = load {kind}, ptr %at{n}\n"
         for n, kind in enumerate(types)
     )
     passed = "".join(f", {kind} %a{n}" for n, kind in enumerate(types))

@@ -44,6 +44,11 @@ def visiting(name: str) -> Iterator[None]:
         esper.switch_world(current)
 
 
+def id_counter() -> object:
+    """What gives out the current world's ids. `clear_database` replaces it."""
+    return getattr(esper, "_entity_count", None)
+
+
 class Watch:
     """The esper world that was current when this was made."""
 

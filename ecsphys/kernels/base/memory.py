@@ -1,8 +1,8 @@
 """The memory that Python and the kernels share.
 
 A struct is declared once, as a class with annotated fields. That gives ctypes its layout, NumPy
-its record dtype, and Numba a pointer type (see `compiler/lowering`). So a kernel is handed the whole world
-as one machine word, where a tuple of arrays would cost seven words and a reference count each.
+its record dtype, and Numba a pointer type (see `compiler/lowering`). So a kernel is handed the whole
+world as one machine word, where each array of a tuple would cost seven and a reference count.
 """
 
 import ctypes
@@ -30,7 +30,7 @@ Int32: TypeAlias = Annotated[int, ctypes.c_int32]
 UInt8: TypeAlias = Annotated[int, ctypes.c_uint8]
 Float32: TypeAlias = Annotated[float, ctypes.c_float]
 Ref: TypeAlias = Annotated[T, ctypes.c_uint64]
-"""The address of a struct that lives elsewhere, in 64 bits on every platform. Python writes an int."""
+"""The address of a struct that lives elsewhere, in 64 bits on every platform."""
 
 
 class Struct(ctypes.Structure):

@@ -187,6 +187,9 @@ MAX_WARM_SCALE = 32.0
 STRAIGHT = 1e-10
 """The sine of a bend too slight to be a corner."""
 
+TOUCHING = 1e-6
+"""A point this near to another part of its outline touches it, whatever rounding did."""
+
 ROUNDNESS = 1e-9
 """The stretch or skew, as a share of its size, up to which a circle stays a circle."""
 
