@@ -1,13 +1,34 @@
-"""`Vec2`, the vector in every result."""
+"""`Vec2`, the vector in every result. Its arithmetic gives the same bits on every platform."""
 
 import math
+import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
 
+from . import native
+
 Point: TypeAlias = Sequence[float] | NDArray[Any]
 """Two numbers: a `Vec2`, a tuple, a list or an array."""
+
+_LEAST_SQUARE = sys.float_info.min / sys.float_info.epsilon  # below it, a square has lost digits
+
+
+def hypot(x: float, y: float) -> float:
+    """`math.hypot` rounds differently from one Python to the next."""
+    x, y = float(x), float(y)
+    square = x * x + y * y
+    if _LEAST_SQUARE < square < math.inf:
+        return math.sqrt(square)
+    scale = max(abs(x), abs(y))
+    if not 0 < scale < math.inf:
+        return abs(x) + abs(y)
+    return scale * hypot(x / scale, y / scale) if square == square else square
+
+
+def distance(a: Point, b: Point) -> float:
+    return hypot(b[0] - a[0], b[1] - a[1])
 
 
 class Vec2(NamedTuple):
@@ -48,12 +69,12 @@ class Vec2(NamedTuple):
     @property
     def length(self) -> float:
         """The distance from zero."""
-        return math.hypot(self.x, self.y)
+        return hypot(self.x, self.y)
 
     @property
     def angle(self) -> float:
         """The direction, in radians counter-clockwise from the x axis."""
-        return math.atan2(self.y, self.x)
+        return native.atan2(self.y, self.x)
 
     def normalized(self) -> "Vec2":
         """The same direction with length 1. Zero stays zero."""
@@ -76,5 +97,5 @@ class Vec2(NamedTuple):
 
     def rotated(self, angle: float) -> "Vec2":
         """Turned counter-clockwise by `angle` radians."""
-        cos, sin = math.cos(angle), math.sin(angle)
+        cos, sin = native.cos_sin(angle)
         return Vec2(self.x * cos - self.y * sin, self.x * sin + self.y * cos)

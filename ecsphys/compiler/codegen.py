@@ -1,10 +1,29 @@
 """Optimises all the kernels as one program, and emits its object file for a target."""
 
+import re
+
 from llvmlite import binding
 
+from .errors import BuildError
 from .targets import Target
 
+_EXACT = re.compile(
+    r"ecsphys_realloc$|llvm\.(sqrt|fabs|floor|ceil|copysign|prefetch|memmove|memset|memcpy)\."
+)
+"""What kernels may call outside themselves: only what gives the same bits on every platform."""
+
 _EXPORTED = ("ecsphys_entries", "ecsphys_stamp")
+
+
+def _check_exact(module: binding.ModuleRef) -> None:
+    outside = [each.name for each in module.functions if each.is_declaration]
+    inexact = [name for name in outside if not _EXACT.match(name)]
+    inexact += re.findall(r"= (frem) ", str(module))[:1]
+    if inexact:
+        raise BuildError(
+            f"a kernel uses {', '.join(inexact)}, which would come from the platform's own "
+            "library; use kernels/base/elementary.py, and `%` only on integers"
+        )
 
 
 def emit_object(bitcode: list[bytes], table: str, target: Target) -> bytes:
@@ -18,6 +37,7 @@ def emit_object(bitcode: list[bytes], table: str, target: Target) -> bytes:
     for each in bitcode:
         module.link_in(binding.parse_bitcode(each))
     module.triple, module.data_layout = target.triple, str(machine.target_data)
+    _check_exact(module)
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name not in _EXPORTED:
             value.linkage = "internal"

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..kernels.base.limits import MIN_SIZE
 from ..kernels.base.tolerances import SAME_POINT
-from ..vector import Vec2
+from ..vector import Vec2, distance
 from . import region
 from .region import turn
 
@@ -32,7 +32,7 @@ def _without_straights(points: list[Vec2]) -> list[Vec2]:
     distinct = [
         b
         for a, b in zip([points[-1], *points], points, strict=False)
-        if math.dist(a, b) > SAME_POINT
+        if distance(a, b) > SAME_POINT
     ]
     around = zip(
         [*distinct[-1:], *distinct], distinct, [*distinct[1:], *distinct[:1]], strict=False
@@ -60,7 +60,7 @@ def _is_simple(points: list[Vec2]) -> bool:
 def _area(corners: list[Vec2]) -> float:
     """Positive if they run counter-clockwise."""
     spokes = [corner - corners[0] for corner in corners]
-    return sum(a.perpendicular().dot(b) for a, b in region.edges_of(spokes)) / 2
+    return math.fsum(a.perpendicular().dot(b) for a, b in region.edges_of(spokes)) / 2
 
 
 def _touching(corners: list[Vec2]) -> list[Vec2]:
@@ -90,7 +90,7 @@ def tidy(points: list[Vec2]) -> list[Vec2]:
     if len(corners) > 3 and not _is_simple(corners):
         corners = _touching(corners)
     area = _area(corners)
-    if abs(area) < MIN_SIZE**2 / 2:
+    if abs(area) < MIN_SIZE * MIN_SIZE / 2:
         raise ValueError(_FLAT)
     if area < 0:
         corners.reverse()
@@ -121,7 +121,7 @@ def _ears(points: list[Vec2]) -> list[list[int]] | None:
             p = points[other]
             if left <= p.x <= right and min(turn(a, b, p), turn(b, c, p), turn(c, a, p)) >= 0:
                 return math.inf
-        return math.dist(a, c)
+        return distance(a, c)
 
     cuts = {index: cut_length(index) for index in range(count)}
     triangles: list[list[int]] = []
@@ -156,7 +156,7 @@ def even_odd_pieces(points: list[Vec2]) -> list[list[Vec2]]:
     """Convex pieces for an outline that crosses itself: filled by the even-odd rule."""
     ring = region.split(points, [place for _, _, place in region.crossings(points)])
     edges = [edge for edge, times in region.net_edges(ring).items() if times % 2]
-    return [piece for piece in _pieces_within(edges) if _area(piece) >= MIN_SIZE**2]
+    return [piece for piece in _pieces_within(edges) if _area(piece) >= MIN_SIZE * MIN_SIZE]
 
 
 def _pieces_within(edges: Iterable[region.Edge]) -> list[list[Vec2]]:
@@ -171,7 +171,7 @@ def _merged(points: list[Vec2], triangles: list[list[int]]) -> list[list[Vec2]]:
     pieces = dict(enumerate(triangles))
     owner = {(ring[i - 1], ring[i]): number for number, ring in pieces.items() for i in range(3)}
     cuts = [(a, b) for a, b in owner if a < b and (b, a) in owner]
-    for a, b in sorted(cuts, key=lambda cut: -math.dist(points[cut[0]], points[cut[1]])):
+    for a, b in sorted(cuts, key=lambda cut: -distance(points[cut[0]], points[cut[1]])):
         kept, joined = owner[a, b], owner[b, a]
         one, two = pieces[kept], pieces[joined]
         one = one[one.index(b) :] + one[: one.index(b)]

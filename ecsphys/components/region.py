@@ -4,7 +4,6 @@ The outline is first split wherever it meets itself, so that edges share nothing
 Then a stretch that is walked there and back, such as the cut that leads to a hole, cancels.
 """
 
-import math
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,9 +11,10 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..kernels.base.tolerances import STRAIGHT, TOUCHING
-from ..vector import Vec2
+from ..vector import Vec2, hypot
 
 Edge = tuple[Vec2, Vec2]
 Triangle = tuple[Vec2, Vec2, Vec2]
@@ -23,7 +23,7 @@ Triangle = tuple[Vec2, Vec2, Vec2]
 def turn(a: Vec2, b: Vec2, c: Vec2) -> float:
     """The sine of the bend at b: positive to the left, and 0 if it is straight."""
     ux, uy, vx, vy = b.x - a.x, b.y - a.y, c.x - b.x, c.y - b.y
-    sine = (ux * vy - uy * vx) / (math.hypot(ux, uy) * math.hypot(vx, vy) or 1.0)
+    sine = (ux * vy - uy * vx) / (hypot(ux, uy) * hypot(vx, vy) or 1.0)
     return sine if abs(sine) > STRAIGHT else 0.0
 
 
@@ -31,15 +31,20 @@ def edges_of(ring: Sequence[Vec2]) -> list[Edge]:
     return list(pairwise([*ring, *ring[:1]]))
 
 
+def _dot(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Row by row. A matrix or complex product would round as each processor likes."""
+    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
+
+
 def crossings(ring: Sequence[Vec2]) -> Iterator[tuple[Edge, Edge, Vec2]]:
     """Each two edges that pass clean through each other, and where."""
-    edges, starts = edges_of(ring), np.array([complex(*point) for point in ring])
-    ends = np.roll(starts, -1)
-    ways = np.exp(1j * np.angle(ends - starts)).conj()
+    edges, starts = edges_of(ring), np.array(ring)
+    ends = np.roll(starts, -1, axis=0)
+    lefts = np.array([(b - a).normalized().perpendicular() for a, b in edges])
     for i in range(1, len(ring)):
         # How far the ends of each earlier edge are to the left of this one, and the reverse.
-        a, b = (((points[:i] - starts[i]) * ways[i]).imag for points in (starts, ends))
-        c, d = (((points[i] - starts[:i]) * ways[:i]).imag for points in (starts, ends))
+        a, b = (_dot(points[:i] - starts[i], lefts[i]) for points in (starts, ends))
+        c, d = (_dot(points[i] - starts[:i], lefts[:i]) for points in (starts, ends))
         clear = np.abs([a, b, c, d]).min(axis=0) > TOUCHING
         for j in np.flatnonzero(clear & (a * b < 0) & (c * d < 0)).tolist():
             start, end = edges[j]
@@ -49,20 +54,20 @@ def crossings(ring: Sequence[Vec2]) -> Iterator[tuple[Edge, Edge, Vec2]]:
 def split(ring: Sequence[Vec2], more: Iterable[Vec2] = ()) -> list[Vec2]:
     """The ring, with a corner wherever an edge passes one of its points or of `more`."""
     points = [*ring, *more]
-    places = np.array([complex(*point) for point in points])
+    places = np.array(points)
     for i in range(len(points)):
-        first = int(np.argmax(np.abs(places[: i + 1] - places[i]) <= TOUCHING))
+        apart = places[: i + 1] - places[i]
+        first = int(np.argmax(_dot(apart, apart) <= TOUCHING * TOUCHING))
         points[i], places[i] = points[first], places[first]
     distinct = list(dict.fromkeys(points))
-    places = np.array([complex(*point) for point in distinct])
+    places = np.array(distinct)
     result = []
     for a, b in edges_of(points[: len(ring)]):
         if a != b:
-            length = math.dist(a, b)
-            local = (places - complex(*a)) * complex(*(b - a)).conjugate() / length
-            on = np.flatnonzero((abs(local.imag) <= TOUCHING) & (local.real > 0))
-            on = on[local.real[on] < length]
-            passed = (distinct[i] for i in on[np.argsort(local.real[on])].tolist())
+            way = (b - a).normalized()
+            along, aside = (_dot(places - a, np.array(axis)) for axis in (way, way.perpendicular()))
+            on = np.flatnonzero((abs(aside) <= TOUCHING) & (along > 0) & (along < (b - a).length))
+            passed = (distinct[i] for i in on[np.argsort(along[on], kind="stable")].tolist())
             result += [a, *(point for point in passed if point != b)]
     return result
 

@@ -14,7 +14,7 @@ from ..kernels.base.limits import MAX_COORDINATE, MAX_PIECES, MAX_VERTICES, MIN_
 from ..kernels.base.memory import Vec
 from ..kernels.base.tolerances import SAME_POINT, SLOW_SHARE
 from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece
-from ..vector import Point, Vec2
+from ..vector import Point, Vec2, distance
 from . import outline
 from .base import Recorded
 from .options import ShapeOptions, Surface, checked_options
@@ -77,7 +77,7 @@ class Shape(Surface, Recorded):
         """The line from `a` to `b`, thickened by `radius`."""
         a, b = checks.pair("a", a), checks.pair("b", b)
         radius = checks.at_least_zero("radius", radius, MAX_COORDINATE)
-        if math.dist(a, b) < MIN_SIZE:
+        if distance(a, b) < MIN_SIZE:
             raise ValueError(
                 f"the segment from {a} to {b} has no length; use Shape.circle for a dot"
             )
@@ -189,7 +189,9 @@ def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:
     """The least distance between two parallel lines that hold a convex polygon."""
     if len(points) < 3:
         return 0.0
-    return float(np.ptp(np.array(points) @ np.array(normals).T, axis=0).min())
+    # A matrix product would be fused and reordered as each platform's BLAS likes.
+    (x, y), (across, up) = np.array(points).T[:, :, None], np.array(normals).T
+    return float(np.ptp(x * across + y * up, axis=0).min())
 
 
 def _moved(pieces: list[Piece], by: Vec2) -> tuple[Piece, ...]:

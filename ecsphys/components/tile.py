@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import checks
+from .. import checks, native
 from ..kernels.geometry.tile_shapes import (
     CORNERS,
     EDGE_EMPTY,
@@ -48,8 +48,8 @@ class Tile(enum.IntEnum):
         if kind != CONVEX:
             centre = Vec2(SHAPES[self].centre.x, SHAPES[self].centre.y)
             start, end = points[1] - centre, points[2] - centre
-            angles = (step * math.pi / 2 / segments for step in range(1, segments))
-            points[2:2] = [centre + start * math.cos(a) + end * math.sin(a) for a in angles]
+            turns = (native.cos_sin(step * math.pi / 2 / segments) for step in range(1, segments))
+            points[2:2] = [centre + start * cos + end * sin for cos, sin in turns]
         return tuple(points)
 
 

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from .. import native
 from ..kernels.base.tolerances import CLOSING_PIXELS, ROUNDNESS
+from ..vector import distance, hypot
 from .limits import ELLIPSE_SIDES, snap_distance
 
 Point = tuple[float, float]
@@ -27,7 +29,7 @@ class Affine(NamedTuple):
 
     def keeps_circles(self) -> bool:
         """Whether it takes the axes to perpendicular vectors of one length."""
-        across, down = math.hypot(self.xx, self.yx), math.hypot(self.xy, self.yy)
+        across, down = hypot(self.xx, self.yx), hypot(self.xy, self.yy)
         skew = self.xx * self.xy + self.yx * self.yy
         return (
             math.isclose(across, down, rel_tol=ROUNDNESS) and abs(skew) <= ROUNDNESS * across * down
@@ -36,7 +38,7 @@ class Affine(NamedTuple):
 
 def placement(origin: Point, degrees: float) -> Affine:
     """Turn clockwise about (0, 0), then move that to `origin`."""
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    cos, sin = native.cos_sin(math.radians(degrees))
     if degrees % 90 == 0:
         # Exact, so that a rectangle stays an upright box.
         cos, sin = round(cos), round(sin)
@@ -58,7 +60,7 @@ class Figure(NamedTuple):
     def moved(self, affine: Affine) -> "Figure":
         if self.kind is Kind.ROUND and not affine.keeps_circles():
             return self._as_polygon().moved(affine)
-        radius = self.radius * math.hypot(affine.xx, affine.yx)
+        radius = self.radius * hypot(affine.xx, affine.yx)
         return Figure(self.kind, tuple(affine(point) for point in self.points), radius)
 
     def snapped(self, size: Point) -> "Figure":
@@ -70,16 +72,14 @@ class Figure(NamedTuple):
 
     def _as_polygon(self) -> "Figure":
         (ax, ay), (bx, by) = self.points[0], self.points[-1]
-        start = math.atan2(by - ay, bx - ax) - math.pi / 2
+        start = native.atan2(by - ay, bx - ax) - math.pi / 2
         half = ELLIPSE_SIDES // 2
         steps = half + 1 if len(self.points) == 2 else half
         points = []
         for x, y, first in ((bx, by, start), (ax, ay, start + math.pi)):
             for step in range(steps):
-                angle = first + math.pi * step / half
-                points.append(
-                    (x + self.radius * math.cos(angle), y + self.radius * math.sin(angle))
-                )
+                cos, sin = native.cos_sin(first + math.pi * step / half)
+                points.append((x + self.radius * cos, y + self.radius * sin))
         return Figure(Kind.POLYGON, tuple(points))
 
 
@@ -113,7 +113,7 @@ def capsule(width: float, height: float) -> Figure:
 
 def polyline(points: tuple[Point, ...]) -> Figure:
     """A chain of segments, or a solid if it ends where it began."""
-    if len(points) > 3 and math.dist(points[0], points[-1]) < CLOSING_PIXELS:
+    if len(points) > 3 and distance(points[0], points[-1]) < CLOSING_PIXELS:
         return Figure(Kind.POLYGON, points[:-1])
     return Figure(Kind.CHAIN, points)
 

@@ -73,4 +73,4 @@ def _furthest(outline: _Floats, other: _Floats) -> float:
         (sides * sides).sum(axis=1), SAME_POINT * SAME_POINT
     )
     gaps = spokes - np.clip(along, 0, 1)[:, :, None] * sides
-    return float(np.hypot(gaps[..., 0], gaps[..., 1]).min(axis=1).max())
+    return float(np.sqrt((gaps * gaps).sum(axis=2)).min(axis=1).max())

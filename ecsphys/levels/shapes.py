@@ -1,6 +1,5 @@
 """From an editor's figures to `Shape`s."""
 
-import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from ..components import Shape
 from ..components.outline import as_box
 from ..kernels.base.limits import MAX_PIECES, MIN_SIZE
+from ..vector import distance
 from .errors import LevelError, component_checks
 from .figures import Affine, Figure, Kind, Point
 from .limits import MAX_NUMBER
@@ -98,4 +98,4 @@ def _without_repeats(points: Sequence[Point]) -> list[Point]:
 
 
 def _same(a: Point, b: Point) -> bool:
-    return math.dist(a, b) < MIN_SIZE
+    return distance(a, b) < MIN_SIZE

@@ -4,7 +4,7 @@ import ast
 
 from tests.architecture.sources import TREES, within
 
-HOMES = {f"ecsphys.kernels.base.{name}" for name in ("tolerances", "limits", "tuning")}
+HOMES = {f"ecsphys.kernels.base.{name}" for name in ("tolerances", "limits", "tuning", "constants")}
 ARITHMETIC = {0.0, 0.5, 1.0, 2.0, 3.0, 4.0, 5.0, 8.0}
 
 

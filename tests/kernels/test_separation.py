@@ -1,5 +1,6 @@
 """Depths and normals against the Minkowski difference and shapely."""
 
+import math
 import random
 
 import esper
@@ -14,6 +15,8 @@ from tests.helpers import (
     box,
     circle,
     hits,
+    place,
+    regular_polygon,
     spawn,
     start,
     step,
@@ -115,3 +118,13 @@ def test_segments_in_line_do_not_overlap():
     line = Shape.segment((0, 0), (10, 0), 1)
     assert collide(line, Transform(), line, Transform(12.5, 0)) is None
     assert collide(line, Transform(), line, Transform(11.5, 0)).penetration == approx((-0.5, 0))
+
+
+@pytest.mark.parametrize("sides", [63, 64, 65, 128])
+def test_a_polygon_with_as_many_sides_as_a_word_has_bits_still_pushes_out(grid, sides):
+    start(grid)
+    for x in (-20, 20):
+        spawn(Shape.polygon(regular_polygon(sides, 50)), x, 0)
+    ball = spawn(Shape.circle(5), 0, 40, Body())
+    step()
+    assert place(ball) == pytest.approx((0, math.sqrt(55**2 - 20**2)), abs=0.1)

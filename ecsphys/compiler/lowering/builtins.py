@@ -1,11 +1,12 @@
-"""Machine code for `min`, `max` and `int`. Numba's own are compiled for the build machine."""
+"""Machine code for `polynomial`, and for the builtins that Numba would compile for this machine."""
 
 from typing import Any
 
-from numba.core import types
+from numba.core import cgutils, types
 from numba.core.typing.templates import signature
 
-from .types import I64, declare, lowers
+from ...kernels.base.memory import polynomial
+from .types import I64, declare, declare_for, lowers
 
 _NUMBERS = (types.int64, types.float64)
 
@@ -33,5 +34,18 @@ def _truncate(value: float) -> None: ...
 
 declare(_truncate, signature(types.int64, types.float64))
 lowers(_truncate, types.float64)(lambda context, builder, sig, values: builder.fptosi(*values, I64))
+
+
+def _horner(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    value, *coefficients = cgutils.unpack_tuple(builder, values[0])
+    for coefficient in coefficients:
+        value = builder.fadd(builder.fmul(value, values[1]), coefficient)
+    return value
+
+
+declare_for(
+    polynomial, types.UniTuple, lambda series, _: signature(types.float64, series, types.float64)
+)
+lowers(polynomial, types.UniTuple, types.float64)(_horner)
 
 BUILTINS = {"min": _extreme("<"), "max": _extreme(">"), "int": _truncate}

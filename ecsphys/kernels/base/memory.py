@@ -1,7 +1,7 @@
 """The memory that Python and the kernels share.
 
 A struct is declared once, as a class with annotated fields. That gives ctypes its layout, NumPy
-its record dtype, and Numba a pointer type (see `compiler/lowering`). So a kernel is handed the whole
+its record dtype, and Numba a pointer type (see `compiler/lowering`). So a kernel is handed the
 world as one machine word, where each array of a tuple would cost seven and a reference count.
 """
 
@@ -61,6 +61,14 @@ def lower(a: Vec, b: Vec) -> Vec:
 def upper(a: Vec, b: Vec) -> Vec:
     """The greater of each coordinate."""
     return Vec(max(a.x, b.x), max(a.y, b.y))
+
+
+def polynomial(coefficients: tuple[float, ...], x: float) -> float:
+    """By Horner's rule, highest power first. In a kernel it is unrolled."""
+    value = coefficients[0]
+    for coefficient in coefficients[1:]:
+        value = value * x + coefficient
+    return value
 
 
 class Array(ctypes.Structure, Generic[T]):

@@ -44,11 +44,6 @@ def rotate(a: Vec, turn: Vec) -> Vec:
 
 
 @inline
-def heading(angle: float) -> Vec:
-    return Vec(math.cos(angle), math.sin(angle))
-
-
-@inline
 def both(value: float) -> Vec:
     return Vec(value, value)
 

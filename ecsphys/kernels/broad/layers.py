@@ -5,8 +5,7 @@ between two queries, goes on the smallest of a few tiers that has room for it an
 So a change costs a little work on average, however large the world is.
 """
 
-import math
-
+from ..base.constants import EIGHTH_OCTAVE
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Int32, Table, lower, upper
@@ -37,6 +36,19 @@ def _extent(proxy: Proxy) -> float:
 
 
 @inline
+def _round_up(size: float) -> float:
+    """To an eighth of an octave, which keeps the cells still while shapes turn."""
+    rounded = 1.0
+    while rounded > size:
+        rounded *= 0.5
+    while 2.0 * rounded <= size < FAR:
+        rounded *= 2.0
+    for _ in range(8):
+        rounded *= EIGHTH_OCTAVE if rounded < size else 1.0
+    return rounded
+
+
+@inline
 def _cell_size(world: World, grid_layer: int, rows: Table[Int32]) -> float:
     """The finest cell: the config's, or one fitted to the small end of a sample of the shapes."""
     if world.settings.cell_size > 0.0:
@@ -52,9 +64,7 @@ def _cell_size(world: World, grid_layer: int, rows: Table[Int32]) -> float:
         if extent <= 2.0 * samples / inverse_sum:
             typical = max(typical, extent)
     typical *= LOOSE_CELL if world.settings.loose else REGULAR_CELL
-    # Rounding up to an eighth of an octave keeps the cells still while shapes turn.
-    octaves = math.ceil(8.0 * math.log2(typical)) / 8.0
-    return math.pow(2.0, octaves + (world.grid.doublings if grid_layer == DYNAMIC_LAYER else 0))
+    return _round_up(typical) * (1 << world.grid.doublings if grid_layer == DYNAMIC_LAYER else 1)
 
 
 @inline

@@ -3,9 +3,10 @@
 import math
 
 from ..base.decorators import inline, kernel
+from ..base.elementary import heading
 from ..base.memory import Vec, lower, upper
 from ..base.tolerances import EPSILON, MARGIN, PARTING_SHIFT
-from ..base.vectors import UP, ZERO, dot, heading, is_zero, rotate
+from ..base.vectors import UP, ZERO, dot, is_zero, rotate
 from ..broad.pairs import fetch_ahead
 from ..broad.proxies import marks_of
 from ..geometry.pieces import witness

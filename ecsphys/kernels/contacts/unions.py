@@ -18,7 +18,7 @@ from ..base.tolerances import (
     SWEPT_GAP,
 )
 from ..base.vectors import UP, ZERO, both, boxes_meet, dot, length, unit
-from ..geometry.pieces import holds, witness
+from ..geometry.pieces import holds, is_all_hidden, is_hidden, witness
 from ..geometry.separation import INEXACT, Separation, separation
 from ..search.depenetration import is_free, overlaps_at
 from ..search.filter import Filter, after_crush
@@ -40,11 +40,11 @@ def _is_buried(world: World, pair: PiecePair, point: Vec) -> bool:
     probe = world.probe
     b = probe.others[pair.other]
     # A concave tile's tips are so thin that a body resting on its back may poke through to the arc.
-    if b.kind == CONCAVE_ARC or b.hidden == (1 << b.count) - 1:
+    if b.kind == CONCAVE_ARC or is_all_hidden(b):
         return True
     for edge in range(b.count if b.hidden else 0):
         facing = dot(probe.vertices[b.first + edge].normal, pair.normal) > SAME_NORMAL
-        if facing and b.hidden >> edge & 1:
+        if facing and is_hidden(b, edge):
             return True
     push, slack = pair.normal * pair.depth, FLAT + probe.tolerance
     for rival in world.neighbourhood.pairs:

@@ -1,11 +1,10 @@
 """A character's step: carried by its floor, then walking or falling by its own rules."""
 
-import math
-
 from ..base.decorators import inline, kernel
+from ..base.elementary import exp, heading
 from ..base.memory import Vec
 from ..base.tolerances import DROP, SAME_ANGLE, SAME_SPEED
-from ..base.vectors import ZERO, dot, heading, is_zero, rotate, unit
+from ..base.vectors import ZERO, dot, is_zero, rotate, unit
 from ..geometry.placement import stand_probe
 from ..search.filter import DROPPING, STANDS, Filter, after_crush, with_options, with_rewind
 from ..state.bodies import DYNAMIC, MOVES, ROLES
@@ -28,7 +27,7 @@ def up_of(world: World, index: int) -> Vec:
 
 @inline
 def floor_cosine(character: CharacterRecord) -> float:
-    return math.cos(character.max_slope) - SAME_ANGLE
+    return heading(character.max_slope).x - SAME_ANGLE
 
 
 @inline
@@ -52,7 +51,7 @@ def _carry(world: World, state: CharacterState, index: int) -> Vec:
 def _walk_or_fall(world: World, filter: Filter, plan: Plan, was: CharacterState, dt: float) -> None:
     probe, state, up = world.probe, plan.state, world.probe.up
     stride, rise = dot(plan.velocity, right_of(probe)) * dt, dot(plan.velocity, up) * dt
-    pull = dot(gravity_of(world, plan.row), up) * math.exp(-detail_of(world, plan.row).drag * dt)
+    pull = dot(gravity_of(world, plan.row), up) * exp(-detail_of(world, plan.row).drag * dt)
     jumping = dot(plan.velocity, up) - pull * dt > SAME_SPEED
     if was.on_floor and was.dropping:
         rise = min(rise, -DROP) + min(gradient(probe, was.floor_normal) * stride, 0.0)

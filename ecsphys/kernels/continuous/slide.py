@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..base.decorators import inline, kernel
+from ..base.elementary import atan2, exp, heading
 from ..base.limits import MAX_SLIDES, MAX_SPEED
 from ..base.memory import Vec
 from ..base.tolerances import (
@@ -17,7 +18,7 @@ from ..base.tolerances import (
     WEDGE_COSINE,
     WEDGED_MOVE,
 )
-from ..base.vectors import ZERO, cross, dot, heading, is_zero, length, perpendicular, rotate
+from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, rotate
 from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
 from ..contacts.records import flag_contact, store_impulses
 from ..search.filter import STRICT, Filter, after_crush, with_rewind
@@ -79,7 +80,10 @@ def _chord(normal: Vec, arc_radius: float, travel: Vec) -> tuple[float, Vec]:
     It stops at the arc's end, where the normal lies along an axis, so that it leaves straight.
     """
     sense = math.copysign(1.0, cross(travel, normal))
-    to_end = -sense * math.atan2(normal.y, normal.x) % (0.5 * math.pi)
+    across, along = abs(normal.x), abs(normal.y)
+    towards_y = sense * normal.x * normal.y > 0.0
+    to_end = atan2(across, along) if towards_y else atan2(along, across)
+    to_end = to_end if across * along > SAME_ANGLE else 0.0
     angle = sense * min(length(travel) / arc_radius, ARC_STEP, to_end)
     return angle, (normal - rotate(normal, heading(angle))) * arc_radius
 
@@ -147,7 +151,7 @@ def move_and_slide(
         if arc_radius > 0.0:
             # Round an arc, friction leaves exp(-μ θ) of the speed: the capstan equation.
             turn = heading(angle * done)
-            kept = math.exp(-friction * abs(angle * done)) if effects & MATERIALS else 1.0
+            kept = exp(-friction * abs(angle * done)) if effects & MATERIALS else 1.0
             velocity = surface + rotate(velocity - surface, turn) * kept
             normal = rotate(normal, turn)
             arc_radius = arc_radius if abs(angle) == ARC_STEP else 0.0

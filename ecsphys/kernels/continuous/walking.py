@@ -1,8 +1,7 @@
 """How a character moves over the ground and through the air. A plan's position is a shift here."""
 
-import math
-
 from ..base.decorators import inline, kernel
+from ..base.elementary import heading
 from ..base.limits import MAX_RETRIES, MAX_SLIDES
 from ..base.memory import Vec
 from ..base.tolerances import CEILING, FLAT, MAX_GRADIENT, MIN_STEP, PRESS_DEPTH
@@ -158,7 +157,8 @@ def _find_floor(world: World, filter: Filter, at: Vec, depth: float) -> tuple[in
 def walk(world: World, filter: Filter, plan: Plan, stride: float, fall: float) -> None:
     """Walk, then snap down to the floor if one is near enough."""
     probe, character, start, whole = world.probe, _character(world), plan.position, stride
-    steepest = min(math.tan(character.max_slope), MAX_GRADIENT)
+    slope = heading(character.max_slope)
+    steepest = min(slope.y / slope.x, MAX_GRADIENT)
     for retry in range(MAX_RETRIES + 1):
         climbed = _stride(world, filter, plan, stride)
         run = abs(stride) if character.snap > 0.0 else 0.0

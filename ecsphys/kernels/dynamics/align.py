@@ -1,12 +1,11 @@
 """Turns a body's up to the surface that it stands on."""
 
-import math
-
 from ..base.decorators import inline, kernel
+from ..base.elementary import atan2, heading
 from ..base.limits import FAR, MAX_PIECES_MET
 from ..base.memory import Vec, upper
 from ..base.tolerances import ALIGN_REACH, SAME_ANGLE, SAME_SURFACE, STANDING
-from ..base.vectors import ZERO, cross, dot, heading, is_zero, length, perpendicular, unit
+from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, unit
 from ..geometry.placement import place_middle, probe_body
 from ..geometry.separation import INEXACT, separation
 from ..search.depenetration import find_way_out
@@ -50,7 +49,7 @@ def _align(world: World, index: int, normal: Vec) -> None:
     """Turn the body, then settle it: out of whatever it now overlaps, or down to the surface."""
     probe, row, detail = world.probe, row_of(world, index), detail_of(world, index)
     up, filter = perpendicular(detail.turn), body_filter(world, index, TERRAIN, TERRAIN, 0)
-    turned = math.atan2(cross(up, normal), dot(up, normal))
+    turned = atan2(cross(up, normal), dot(up, normal))
     if abs(turned) < SAME_ANGLE:
         return
     probe_body(world, index, row.position)

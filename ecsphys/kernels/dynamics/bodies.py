@@ -1,8 +1,8 @@
 """Brings a row's flags and lists up to date with what Python has written."""
 
 from ..base.decorators import inline, kernel
+from ..base.elementary import heading
 from ..base.memory import Vec
-from ..base.vectors import heading
 from ..state.bodies import (
     ALIGNS,
     DYNAMIC,

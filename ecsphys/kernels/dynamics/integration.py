@@ -3,12 +3,10 @@
 v = (v + g dt) exp(-drag dt),  then  x = x + v dt
 """
 
-import math
-
 from ..base.decorators import inline, kernel
+from ..base.elementary import exp, heading
 from ..base.limits import MAX_COORDINATE, MAX_EXPONENT, MAX_SPEED
 from ..base.memory import upper
-from ..base.vectors import heading
 from ..state.bodies import FALLS, TUNED, Detail
 from ..state.fault import TOO_FAR, TOO_FAST, report_fault
 from ..state.rows import detail_of, entity_of, row_of
@@ -34,7 +32,7 @@ def integrate(world: World) -> None:
             detail = detail_of(world, index)
             _turn(detail, dt)
             if row.flags & FALLS:
-                velocity = (velocity + kick * detail.gravity_scale) * math.exp(-detail.drag * dt)
+                velocity = (velocity + kick * detail.gravity_scale) * exp(-detail.drag * dt)
         elif row.flags & FALLS:
             velocity += kick
         position = row.position + velocity * dt
@@ -56,5 +54,5 @@ def take_back_motion(world: World) -> None:
         row.position = row.start
         _turn(detail, -dt)
         if row.flags & FALLS:
-            undragged = row.velocity * math.exp(min(detail.drag * dt, MAX_EXPONENT))
+            undragged = row.velocity * exp(min(detail.drag * dt, MAX_EXPONENT))
             row.velocity = undragged - world.settings.gravity * (dt * detail.gravity_scale)

@@ -1,6 +1,7 @@
 """All that Python calls: the stages of a step, syncing, queries and reading back."""
 
 from .cells import cells_of_row, count_entries
+from .functions import atan2, cos_sin, exp
 from .hits import pick_damaging, pick_ended, pick_flagged, pick_for_entity
 from .queries import cast_first, cast_rays, collide_shapes, find_overlapping
 from .step import (
@@ -16,13 +17,16 @@ from .sync import forget_fault, replace_contacts, take_changes
 
 __all__ = [
     "abort_step",
+    "atan2",
     "begin_step",
     "broad_phase",
     "cast_first",
     "cast_rays",
     "cells_of_row",
     "collide_shapes",
+    "cos_sin",
     "count_entries",
+    "exp",
     "find_contacts",
     "find_overlapping",
     "forget_fault",

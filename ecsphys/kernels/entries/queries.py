@@ -1,10 +1,11 @@
 """Casts and overlap tests for the game, and `collide`."""
 
 from ..base.decorators import entry, inline
+from ..base.elementary import heading
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import FLAT, ROUNDING
-from ..base.vectors import ZERO, heading, is_zero, length, unit
+from ..base.vectors import ZERO, is_zero, length, unit
 from ..broad.update import refresh_grid
 from ..dynamics.bodies import pose_row
 from ..geometry.pieces import witness

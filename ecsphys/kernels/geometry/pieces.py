@@ -19,6 +19,17 @@ def in_quadrant(piece: PlacedPiece, direction: Vec) -> bool:
 
 
 @inline
+def is_hidden(piece: PlacedPiece, edge: int) -> bool:
+    """Whether an edge lies on an empty border. Only a tile's can, so the shift is a short one."""
+    return piece.hidden != 0 and piece.hidden >> edge & 1 != 0
+
+
+@inline
+def is_all_hidden(piece: PlacedPiece) -> bool:
+    return piece.hidden != 0 and piece.hidden == (1 << piece.count) - 1
+
+
+@inline
 def support(probe: Probe, piece: PlacedPiece, axis: Vec) -> float:
     """The far end of a piece's projection on a unit axis, without its radius."""
     if piece.kind == CONVEX_ARC and in_quadrant(piece, axis):

@@ -68,8 +68,9 @@ def _build() -> tuple[ctypes.Array[TileShape], ctypes.Array[Vertex]]:
         shape = TileShape(first=len(vertices), count=len(points), kind=kind)
         for edge, start in enumerate(points):
             end = points[(edge + 1) % len(points)]
-            size = math.dist(start, end)
-            normal = Vec((end[1] - start[1]) / size, (start[0] - end[0]) / size)
+            x, y = end[1] - start[1], start[0] - end[0]
+            size = math.sqrt(x * x + y * y)
+            normal = Vec(x / size, y / size)
             vertices.append(Vertex(Vec(*start), normal))
             if len(points) > 2:
                 shape.sides |= _side(start, end) << 4 * edge

@@ -8,6 +8,7 @@ the nearest that is free is exact, and a buried face can't be its answer: nothin
 import math
 
 from ..base.decorators import inline, kernel
+from ..base.elementary import heading
 from ..base.limits import (
     FAR,
     MARCH_DIRECTIONS,
@@ -34,13 +35,12 @@ from ..base.vectors import (
     boxes_meet,
     cross,
     dot,
-    heading,
     length,
     perpendicular,
     rotate,
     unit,
 )
-from ..geometry.pieces import CHORD, support
+from ..geometry.pieces import CHORD, is_all_hidden, is_hidden, support
 from ..geometry.separation import INEXACT, separation
 from ..state.bodies import SENSOR
 from ..state.probe import Probe
@@ -94,11 +94,11 @@ def _add_curves(world: World, pair: PiecePair) -> None:
             corner = probe.vertices[a.first + pair.corner].point
             _add_curve(world, b.centre - corner, 0.0, b.arc - a.radius)
         return
-    if b.hidden == (1 << b.count) - 1:
+    if is_all_hidden(b):
         return
     for edge in range(b.count):
         vertex = probe.vertices[b.first + edge]
-        if b.count > 1 and not b.hidden >> edge & 1 and not (b.kind != CONVEX and edge == CHORD):
+        if b.count > 1 and not is_hidden(b, edge) and not (b.kind != CONVEX and edge == CHORD):
             offset = dot(vertex.point, vertex.normal) + support(probe, a, -vertex.normal)
             _add_curve(world, vertex.normal, offset + radii, 0.0)
         if radii > 0.0:
