@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import checks, native
 from .config import Config
+from .kernels.state.output import Cell
 from .results import BodyArrays, ContactArrays, Hit, Stats
 from .step.pipeline import STAGE_NAMES, Pipeline
 from .store import Store, contacts
@@ -110,7 +111,9 @@ class Physics(Queries):
         """The (left, bottom, size) of each grid cell that has a shape in it, for debug drawing."""
         self._store.sync()
         native.count_entries(self._address, True)
-        cells = self._output.cells.copy(np.dtype((np.float64, 3))).reshape(-1, 3)
+        listed = self._output.cells.copy(np.dtype(Cell))
+        size = listed["size"]
+        cells = np.stack([listed["column"] * size, listed["row"] * size, size], axis=1)
         cells = cells[np.lexsort(cells.T)]
         return cells[np.diff(cells, axis=0, prepend=np.nan).any(axis=1)]
 

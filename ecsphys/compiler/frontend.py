@@ -22,8 +22,6 @@ from numba.core import callconv, cgutils, codegen, compiler, errors, imputils, r
 
 from .lowering import BUILTINS, declare, numba_type, tables  # noqa: E402
 
-_LARGEST_WHOLE = float(1 << 61)
-
 
 class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Keeps the IR that Numba would have optimised for this machine."""
@@ -53,19 +51,7 @@ def _fail(self: Any, builder: Any, error: type, exc_args: Any = None, *_: Any, *
     builder.ret(ir.IntType(32)(1))
 
 
-_convert = ir.IRBuilder.fptosi
-
-
-def _convert_in_range(builder: Any, value: Any, kind: Any, name: str = "") -> Any:
-    """Processors disagree on a float that no integer holds, so clamp it first. NaN goes low."""
-    for test, limit in ((">", -_LARGEST_WHOLE), ("<", _LARGEST_WHOLE)):
-        bound = value.type(limit)
-        value = builder.select(builder.fcmp_ordered(test, value, bound), value, bound)
-    return _convert(builder, value, kind, name)
-
-
 callconv.CPUCallConv.return_user_exc = _fail
-ir.IRBuilder.fptosi = _convert_in_range
 
 
 @functools.cache

@@ -84,6 +84,7 @@ class Surface:
             mask=checks.signed(self.mask),
             friction=self.friction,
             bounce=self.bounce,
+            scale=1.0,
         )
 
     def _shown_options(self) -> list[str]:

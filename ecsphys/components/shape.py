@@ -12,14 +12,16 @@ from .. import checks
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_COORDINATE, MAX_PIECES, MAX_VERTICES, MIN_SIZE
 from ..kernels.base.memory import Vec
-from ..kernels.base.tolerances import SAME_POINT, SLOW_SHARE
-from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece
+from ..kernels.base.tolerances import PIXEL_SIZE, SAME_POINT, SLOW_SHARE, TYPICAL_SIZE
+from ..kernels.base.tuning import TREE_PIECES
+from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece, PieceNode
 from ..vector import Point, Vec2, distance
 from . import outline
 from .base import Recorded
 from .options import ShapeOptions, Surface, checked_options
+from .piece_tree import piece_tree
 
-_LOCAL_PIECE = np.dtype(LocalPiece)
+_LOCAL_PIECE, _PIECE_NODE = np.dtype(LocalPiece), np.dtype(PieceNode)
 _ORIGIN = Vec2(0.0, 0.0)
 _in_use: "weakref.WeakValueDictionary[tuple[Any, ...], Shape]" = weakref.WeakValueDictionary()
 
@@ -164,7 +166,7 @@ class Shape(Surface, Recorded):
         record.one_way = self.one_way
         parts: list[tuple[int, int, float]] = []
         vertices: list[tuple[float, ...]] = []
-        thinnest, low, high = math.inf, Vec2(math.inf, math.inf), Vec2(-math.inf, -math.inf)
+        thinnest, bounds = math.inf, []
         for points, radius in self._pieces:
             parts.append((len(vertices), len(points), radius))
             normals = [
@@ -174,15 +176,21 @@ class Shape(Surface, Recorded):
             vertices += [(*point, *normal) for point, normal in zip(points, normals, strict=True)]
             thinnest = min(thinnest, _width(points, normals) + 2 * radius)
             xs, ys = zip(*points, strict=True)
-            low = Vec2(min(low.x, min(xs) - radius), min(low.y, min(ys) - radius))
-            high = Vec2(max(high.x, max(xs) + radius), max(high.y, max(ys) + radius))
+            bounds.append((min(xs) - radius, min(ys) - radius, max(xs) + radius, max(ys) + radius))
+        left, bottom, right, top = zip(*bounds, strict=True)
+        low, high = Vec2(min(left), min(bottom)), Vec2(max(right), max(top))
         record.centre, record.half = Vec(*(low + high) / 2), Vec(*(high - low) / 2)
         if round_:
             record.centre, record.half = Vec(*points[0]), Vec(radius, radius)
         record.slow_move = SLOW_SHARE * thinnest / 2
-        self._arrays = np.array(parts, _LOCAL_PIECE), np.array(vertices)
+        size = max(high - low)
+        record.scale = min(max(size / TYPICAL_SIZE, size + 1 - PIXEL_SIZE), 1.0)
+        self._arrays = [np.array(parts, _LOCAL_PIECE), np.array(vertices)]
         record.pieces.lend(self._arrays[0])
         record.vertices.lend(self._arrays[1])
+        if len(parts) > TREE_PIECES:
+            self._arrays.append(np.array(piece_tree(bounds), _PIECE_NODE))
+            record.tree.lend(self._arrays[2])
 
 
 def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:

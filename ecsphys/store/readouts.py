@@ -4,11 +4,15 @@ from typing import Protocol
 
 from .. import native
 from ..components.contact import Cells, Readout
+from ..kernels.state.output import Cell
 from ..results import Hit
 from .contacts import hits_of
 from .index import RowIndex
+from .packing import layout
 from .tables import Tables
 from .watch import Watch
+
+_CELL = layout(Cell, ["column", "row", "size"])
 
 
 class Rows(Protocol):
@@ -49,5 +53,6 @@ class Readouts:
             self.store.sync()
         if self.store is None or (row := self.store.row_of.get(entity)) < 0:
             return (), 0.0
-        size, left, right, bottom, top = native.cells_of_row(self.store.tables.address, row)
-        return tuple((x, y) for x in range(left, right + 1) for y in range(bottom, top + 1)), size
+        native.list_cells_of(self.store.tables.address, row)
+        listed = list(_CELL.iter_unpack(self.store.tables.output.cells.raw(_CELL.size)))
+        return tuple(sorted({cell[:2] for cell in listed})), listed[0][2] if listed else 0.0

@@ -7,7 +7,7 @@ import textwrap
 from typing import Annotated, NamedTuple, get_args, get_origin
 
 from ecsphys.kernels.base.decorators import Kernel
-from ecsphys.kernels.base.memory import Array, Struct, Table, copy_bounds
+from ecsphys.kernels.base.memory import Array, Struct, Table, write_bounds
 
 _CHANGING_METHODS = {"push", "append", "resize", "swap", "clear"}
 
@@ -111,7 +111,7 @@ class _Writes(ast.NodeVisitor):
     def visit_Call(self, node):
         if isinstance(node.func, ast.Attribute) and node.func.attr in _CHANGING_METHODS:
             self.write(node.func.value)
-        elif self.scope.get(getattr(node.func, "id", None)) is copy_bounds:
+        elif self.scope.get(getattr(node.func, "id", None)) is write_bounds:
             self.write(node.args[0])
         elif callee := self.callee(node):
             for name, argument in zip(callee.__annotations__, node.args, strict=False):

@@ -1,5 +1,6 @@
 """Faults on tile maps that users of collision libraries report."""
 
+import esper
 import numpy as np
 import pytest
 from pytest import approx
@@ -145,3 +146,16 @@ def test_arcs(grid, tile, at, normal):
     step()
     [hit] = hits(ball)
     assert (hit.depth, *hit.normal) == approx((2, *normal))
+
+
+@pytest.mark.parametrize("slope", [Tile.SHALLOW_THIN_BR, Tile.SLOPE_BR, Tile.STEEP_THIN_BR])
+def test_a_box_never_snags_on_the_foot_of_a_slope(grid, slope):
+    """However little of the foot it has reached when a step ends."""
+    foot = 32 + 32 * min(corner.x for corner in slope.outline())
+    for hundredths in range(0, 200, 3):
+        esper.clear_database()
+        start(grid, gravity=GRAVITY)
+        spawn(TileMap([[1, 1, 1], [0, slope, 0]], 32, friction=0), 0, 0)
+        crate = spawn(box(16, 16), foot - 10 + hundredths / 100, 40, Body(120, 0))
+        step(2)
+        assert velocity(crate).x > 10, hundredths

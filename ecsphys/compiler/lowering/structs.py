@@ -9,9 +9,10 @@ from numba.core.typing.templates import signature
 
 from ...kernels.base.memory import (
     bounds_meet,
-    copy_bounds,
     prefetch,
+    read_bounds,
     storage,
+    write_bounds,
 )
 from .types import (
     BOUNDS,
@@ -23,6 +24,7 @@ from .types import (
     PAIR,
     POINTER,
     STORED,
+    VEC,
     StructType,
     declare_attributes,
     declare_for,
@@ -119,9 +121,13 @@ def _load_bounds(builder: Any, owner: Any) -> Any:
     return tagged(builder.load(builder.bitcast(owner, BOUNDS.as_pointer()), align=4), FLOAT32)
 
 
-def _lower_copy_bounds(context: Any, builder: Any, sig: Any, values: Any) -> None:
+def _lower_read_bounds(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    return builder.bitcast(_load_bounds(builder, values[0]), PAIR)
+
+
+def _lower_write_bounds(context: Any, builder: Any, sig: Any, values: Any) -> None:
     target = builder.bitcast(values[0], BOUNDS.as_pointer())
-    tagged(builder.store(_load_bounds(builder, values[1]), target, align=4), FLOAT32)
+    tagged(builder.store(builder.bitcast(values[1], BOUNDS), target, align=4), FLOAT32)
 
 
 def _lower_bounds_meet(context: Any, builder: Any, sig: Any, values: Any) -> Any:
@@ -134,6 +140,8 @@ def _lower_bounds_meet(context: Any, builder: Any, sig: Any, values: Any) -> Any
 
 
 declare_for(bounds_meet, StructType, lambda a, b: signature(types.boolean, a, b))
-declare_for(copy_bounds, StructType, lambda target, source: signature(types.none, target, source))
-lowers(copy_bounds, StructType, StructType)(_lower_copy_bounds)
+declare_for(read_bounds, StructType, lambda source: signature(VEC, source))
+declare_for(write_bounds, StructType, lambda target, _: signature(types.none, target, VEC))
+lowers(read_bounds, StructType)(_lower_read_bounds)
+lowers(write_bounds, StructType, VEC)(_lower_write_bounds)
 lowers(bounds_meet, StructType, StructType)(_lower_bounds_meet)

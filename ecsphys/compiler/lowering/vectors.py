@@ -5,16 +5,19 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import imputils, types
+from numba.core import cgutils, imputils, types
 from numba.core.typing.templates import signature
 from numba.core.typing.typeof import typeof_impl
 
 from ...kernels.base.memory import (
     Vec,
+    floors,
     lower,
+    same_bits,
     upper,
 )
-from .types import F64, I32, PAIR, VEC, VecType, declare, declare_attributes, lowers
+from .conversions import convert_unclamped
+from .types import F64, I32, I64, PAIR, VEC, VecType, declare, declare_attributes, lowers
 
 
 def _pair(builder: Any, x: Any, y: Any) -> Any:
@@ -25,6 +28,21 @@ def _pair(builder: Any, x: Any, y: Any) -> Any:
 def _define(function: Any, sig: Any, emit: Callable[..., Any]) -> None:
     declare(function, sig)
     lowers(function, *sig.args)(lambda context, builder, _, values: emit(builder, *values))
+
+
+def _same_bits(builder: Any, u: Any, v: Any) -> Any:
+    words = ir.VectorType(I64, 2)
+    same = builder.icmp_unsigned("==", builder.bitcast(u, words), builder.bitcast(v, words))
+    return builder.icmp_unsigned("==", builder.bitcast(same, ir.IntType(2)), ir.IntType(2)(3))
+
+
+def _floors(builder: Any, v: Any) -> Any:
+    floor = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(PAIR, [PAIR]), "llvm.floor.v2f64"
+    )
+    wholes = builder.call(floor, [v])
+    parts = (builder.extract_element(wholes, I32(axis)) for axis in range(2))
+    return cgutils.pack_array(builder, [convert_unclamped(builder, part, I64) for part in parts])
 
 
 def _coordinate(context: Any, builder: Any, kind: VecType, value: Any, name: str) -> Any:
@@ -43,6 +61,8 @@ for _operator in (operator.mul, operator.imul):
     _define(_operator, _SCALE, lambda b, v, k: b.fmul(v, _pair(b, k, k)))
 _define(lower, _SUM, lambda b, u, v: b.select(b.fcmp_ordered("<", u, v), u, v))
 _define(upper, _SUM, lambda b, u, v: b.select(b.fcmp_ordered(">", u, v), u, v))
+_define(same_bits, signature(types.boolean, VEC, VEC), _same_bits)
+_define(floors, signature(types.UniTuple(types.int64, 2), VEC), _floors)
 declare_attributes(VEC, lambda kind, name: types.float64 if name in ("x", "y") else None)
 imputils.lower_getattr_generic(VecType)(_coordinate)
 typeof_impl.register(Vec)(lambda value, c: VEC)

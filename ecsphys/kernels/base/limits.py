@@ -19,9 +19,6 @@ MAX_CELLS_UNDER = 1 << 24
 MAX_PIECES_MET = 1 << 17
 """Solid tiles and convex pieces that one shape touches."""
 
-MAX_EXPONENT = 700.0
-"""The exponential of more would overflow."""
-
 FAR = math.inf
 
 # Budgets
@@ -55,5 +52,8 @@ CALM_PASSES = 2
 
 POSITION_PASSES = 3
 
-MASS_RATIO_BUDGET = 20_000
-"""The extra passes for high mass ratios times the constraints in them, in one round."""
+FEWEST_CONJUGATE_STEPS, CONJUGATE_BUDGET = 6, 40_000
+"""An island with a high mass ratio gets that many steps, and more until steps × rows is this."""
+
+CONJUGATE_ROUNDS = 3
+"""Gauss-Seidel runs between two, to find which contacts push and which slip."""

@@ -6,6 +6,7 @@ world as one machine word, where each array of a tuple would cost seven and a re
 """
 
 import ctypes
+import math
 from collections.abc import Iterator
 from typing import (
     TYPE_CHECKING,
@@ -61,6 +62,16 @@ def lower(a: Vec, b: Vec) -> Vec:
 def upper(a: Vec, b: Vec) -> Vec:
     """The greater of each coordinate."""
     return Vec(max(a.x, b.x), max(a.y, b.y))
+
+
+def floors(a: Vec) -> tuple[int, int]:
+    """The floor of each coordinate. It alone is not clamped, so both must be within ±2⁶³."""
+    return math.floor(a.x), math.floor(a.y)
+
+
+def same_bits(a: Vec, b: Vec) -> bool:
+    """Unlike `==`, it tells 0.0 from -0.0."""
+    return bytes(a) == bytes(b)
 
 
 def polynomial(coefficients: tuple[float, ...], x: float) -> float:
@@ -139,8 +150,13 @@ def bounds_meet(a: Struct, b: Struct) -> bool:
     raise NotImplementedError("only kernels can call this")
 
 
-def copy_bounds(target: Struct, source: Struct) -> None:
-    """In a kernel, copy those four fields in one move."""
+def read_bounds(source: Struct) -> Vec:
+    """In a kernel, the bits of those four fields, in one register. Only `write_bounds` reads it."""
+    raise NotImplementedError("only kernels can call this")
+
+
+def write_bounds(target: Struct, bits: Vec) -> None:
+    """In a kernel, set those four fields in one move."""
 
 
 _PLAIN: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}

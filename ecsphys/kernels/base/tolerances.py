@@ -3,6 +3,15 @@
 Lengths are in pixels. An *epsilon* is `Probe.tolerance`: EPSILON, or more far from the origin.
 """
 
+# Scale
+
+PIXEL_SIZE, TYPICAL_SIZE = 4.0, 32.0
+"""A shape under PIXEL_SIZE across is taken to be measured in larger units, such as metres.
+
+The tolerances that a player could notice then shrink, to what they would be for a shape of
+TYPICAL_SIZE. They are those that are multiplied by `ShapeRecord.scale`.
+"""
+
 # Rounding
 
 EPSILON = 1e-8
@@ -89,8 +98,11 @@ ONE_WAY_LEAVING = 1e-6
 SQUEEZE_DEPTHS = 4.0
 """The longest way out from under a kinematic body, as a multiple of the overlap."""
 
+SQUEEZE_ASIDE = 1.25
+"""Or this many slow moves, which is half the body's thickness: it is only clipped."""
+
 SQUEEZE_SHARE = 0.5
-"""The share of a slow move by which that way out may cut through a static shape."""
+"""The share of a slow move by which that way out may cut into a solid."""
 
 MARCH_STRIDE = 1.0
 """The shortest stride of a march out of a deep overlap."""
@@ -150,6 +162,12 @@ DROP = 1.0
 MIN_STEP = 0.2
 """Characters step over this much whatever their `step_height`, so sloppy seams don't stop them."""
 
+CRUSH_DEPTH = 1.0
+"""A character that a pinch leaves this deep in another body is crushed."""
+
+OPPOSED = 0.5
+"""Two surfaces pinch what is between them if their normals' dot product is below minus this."""
+
 MAX_GRADIENT = 100.0
 """The steepest floor that a character is snapped down to, as rise over run."""
 
@@ -177,7 +195,19 @@ CROWD_MEMORY = 0.8
 """The share of last step's pushes that a crowd starts from, so that deep piles spread out."""
 
 HIGH_MASS_RATIO = 8.0
-"""Contacts of a body this much lighter than a neighbour get extra passes of the solver."""
+"""An island whose masses differ by more than this is also solved by conjugate gradients."""
+
+CONVERGED = 1e-24
+"""They stop when the squared error has fallen to this share."""
+
+ENERGY_SLACK = 1.001
+"""The solver may raise an island's root-mean-square speed by this factor."""
+
+TRUSTED = 4.0
+"""They may change a body's speed or place by this many times all the errors that they mend."""
+
+REDUNDANT = 1e-8
+"""Impulses that move their bodies by under this share of what each would alone cancel out."""
 
 MAX_WARM_SCALE = 32.0
 """The most that a longer step scales last step's impulses by: impacts don't grow with it."""

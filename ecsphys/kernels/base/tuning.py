@@ -18,6 +18,12 @@ MAX_SPAN = 64
 LEVEL_GROWTH = 4.0
 """From one level's cells to the next's."""
 
+SLICE_SIZE, MAX_SLICES, SLICED_SHARE = 32.0, 64, 0.25
+"""A static shape gets a proxy for each slice about this wide, if they cover that share or less."""
+
+FEW_SLANTED = 8
+"""But not the first few such shapes: they make only so many false pairs for each body."""
+
 FIRST_TIER_ROWS, TIER_GROWTH = 32, 32
 
 REGULAR_CELL, LOOSE_CELL = 3.0, 1.05
@@ -42,5 +48,8 @@ UNFILTERED_PAIRS = 4096
 
 REGULAR_WINDOW, LOOSE_WINDOW = 1.2, 3.5
 """The first stretch of its path that a sweep searches, in cells."""
+
+TREE_PIECES = 8
+"""A shape with more pieces gets a tree of them."""
 
 INSERTION_SORT_ITEMS = 24

@@ -49,6 +49,11 @@ def both(value: float) -> Vec:
 
 
 @inline
+def swapped(a: Vec, swap: bool) -> Vec:
+    return Vec(a.y, a.x) if swap else a
+
+
+@inline
 def is_zero(a: Vec) -> bool:
     return a.x == 0.0 and a.y == 0.0
 

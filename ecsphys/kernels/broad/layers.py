@@ -24,10 +24,10 @@ from ..base.tuning import (
     TIER_GROWTH,
 )
 from ..base.vectors import both
-from ..state.grid import DYNAMIC_LAYER, LEVELS, NO_LAYER, TIERS, Proxy
+from ..state.grid import DYNAMIC_LAYER, LEVELS, NO_LAYER, TIERS, GridLevel, Proxy
 from ..state.world import World
 from .level import build_level, crowding
-from .proxies import high_of, low_of
+from .proxies import high_of, low_of, proxy_of
 
 
 @inline
@@ -53,14 +53,14 @@ def _cell_size(world: World, grid_layer: int, rows: Table[Int32]) -> float:
     """The finest cell: the config's, or one fitted to the small end of a sample of the shapes."""
     if world.settings.cell_size > 0.0:
         return world.settings.cell_size
-    step, proxies = len(rows) // CELL_SAMPLES + 1, world.grid.proxies
+    step = len(rows) // CELL_SAMPLES + 1
     inverse_sum = samples = 0.0
     for index in range(0, len(rows), step):
-        inverse_sum += 1.0 / _extent(proxies[rows[index]])
+        inverse_sum += 1.0 / _extent(proxy_of(world, rows[index]))
         samples += 1.0
     typical = 0.0
     for index in range(0, len(rows), step):
-        extent = _extent(proxies[rows[index]])
+        extent = _extent(proxy_of(world, rows[index]))
         if extent <= 2.0 * samples / inverse_sum:
             typical = max(typical, extent)
     typical *= LOOSE_CELL if world.settings.loose else REGULAR_CELL
@@ -100,6 +100,26 @@ def empty_layer(world: World, grid_layer: int) -> None:
     live.resize(kept)
 
 
+@inline
+def _open_level(world: World, level: GridLevel, grid_layer: int, size: float) -> None:
+    level.grid_layer, level.size, level.scale = grid_layer, size, 1.0 / size
+    level.low, level.high = both(FAR), both(-FAR)
+    world.grid.live.append(level)
+
+
+@kernel
+def _insert_large(world: World, index: int, finest: float) -> None:
+    proxy, number, size = proxy_of(world, index), 1, finest * LEVEL_GROWTH
+    while number < LEVELS - 1 and not _fits(world, proxy, size):
+        number, size = number + 1, size * LEVEL_GROWTH
+    proxy.level = number
+    level = world.grid.levels[proxy.grid_layer * LEVELS + number]
+    if len(level.rows) == 0:
+        _open_level(world, level, proxy.grid_layer, size)
+    level.rows.append(index)
+    level.low, level.high = lower(level.low, low_of(proxy)), upper(level.high, high_of(proxy))
+
+
 @kernel
 def fill_layer(world: World, grid_layer: int, rows: Table[Int32]) -> None:
     """Make these rows all that a grid layer holds."""
@@ -108,19 +128,21 @@ def fill_layer(world: World, grid_layer: int, rows: Table[Int32]) -> None:
         return
     grid, finest = world.grid, _cell_size(world, grid_layer, rows)
     first_live = len(grid.live)
+    # Nearly all go on the finest level, whose bounds and count are kept in registers.
+    first, count, low, high = grid.levels[grid_layer * LEVELS], 0, both(FAR), both(-FAR)
+    first.rows.resize(len(rows))
     for index in rows:
-        proxy = grid.proxies[index]
-        number, size = 0, finest
-        while number < LEVELS - 1 and not _fits(world, proxy, size):
-            number, size = number + 1, size * LEVEL_GROWTH
-        proxy.grid_layer, proxy.level = grid_layer, number
-        level = grid.levels[grid_layer * LEVELS + number]
-        if len(level.rows) == 0:
-            level.grid_layer, level.size, level.scale = grid_layer, size, 1.0 / size
-            level.low, level.high = both(FAR), both(-FAR)
-            grid.live.append(level)
-        level.rows.append(index)
-        level.low, level.high = lower(level.low, low_of(proxy)), upper(level.high, high_of(proxy))
+        proxy = proxy_of(world, index)
+        proxy.grid_layer, proxy.level = grid_layer, 0
+        if _fits(world, proxy, finest):
+            first.rows[count] = index
+            count, low, high = count + 1, lower(low, low_of(proxy)), upper(high, high_of(proxy))
+        else:
+            _insert_large(world, index, finest)
+    first.rows.resize(count)
+    if count:
+        _open_level(world, first, grid_layer, finest)
+        first.low, first.high = low, high
     for number in range(first_live, len(grid.live)):
         build_level(world, grid.live[number])
 
@@ -132,13 +154,13 @@ def insert_batch(world: World, first_tier: int) -> None:
     if len(batch) == 0:
         return
     for index in batch:
-        grid.proxies[index].grid_layer = NO_LAYER
+        proxy_of(world, index).grid_layer = NO_LAYER
     tier, room = first_tier, FIRST_TIER_ROWS
     while True:
         for level in grid.live:
             if level.grid_layer == tier:
                 for index in level.rows:
-                    if grid.proxies[index].grid_layer == tier:
+                    if proxy_of(world, index).grid_layer == tier:
                         batch.append(index)
         if len(batch) <= room or tier == first_tier + TIERS - 1:
             break

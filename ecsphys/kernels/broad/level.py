@@ -8,10 +8,11 @@ fail the test of bounds. The first buckets are repeated after the last, so that 
 import math
 
 from ..base.decorators import inline, kernel
-from ..base.memory import copy_bounds, prefetch
+from ..base.memory import Vec, floors, prefetch, read_bounds, write_bounds
 from ..base.tuning import CACHED_ENTRIES, LOOK_AHEAD, MAX_SPAN, SPARSE_STRIDE
-from ..state.grid import GridLevel, Proxy
+from ..state.grid import STATIC_TIER, GridLevel, Proxy
 from ..state.world import World
+from .proxies import high_of, low_of, proxy_of
 
 # GridEntry.tag: the low bits of the cell's column and row, and whether each is the shape's first.
 # A shape that covers several cells is reported only from the first that the searcher also covers.
@@ -33,15 +34,19 @@ def cell(level: GridLevel, coordinate: float) -> int:
 def cells_of(world: World, level: GridLevel, proxy: Proxy) -> tuple[int, int, int, int]:
     """The first and last column, then row, that a proxy is inserted in."""
     if world.settings.loose:
-        column = cell(level, (proxy.left + proxy.right) * 0.5)
-        row = cell(level, (proxy.bottom + proxy.top) * 0.5)
+        column, row = floors((low_of(proxy) + high_of(proxy)) * 0.5 * level.scale)
         return column, column, row, row
-    return (
-        cell(level, proxy.left),
-        cell(level, proxy.right),
-        cell(level, proxy.bottom),
-        cell(level, proxy.top),
+    (left, bottom), (right, top) = (
+        floors(low_of(proxy) * level.scale),
+        floors(high_of(proxy) * level.scale),
     )
+    return left, right, bottom, top
+
+
+@inline
+def _proxy(world: World, number: int, static: bool) -> Proxy:
+    """Movers have no slices. Callers pass a constant, so that their loops don't ask."""
+    return proxy_of(world, number) if static else world.grid.proxies[number]
 
 
 @inline
@@ -75,21 +80,21 @@ def _lay_out(world: World, level: GridLevel) -> None:
 
 @inline
 def _enter(
-    level: GridLevel, proxy: Proxy, row: int, column: int, cell_row: int, first: int, used: bool
+    level: GridLevel, bounds: Vec, row: int, column: int, cell_row: int, first: int, used: bool
 ) -> None:
     """Insert a row in one cell. An unused entry goes to a spare place, to save a branch."""
     bucket = bucket_of(level, column, cell_row)
     level.starts[bucket] -= used
     entry = level.entries[level.starts[bucket] if used else level.count]
-    copy_bounds(entry, proxy)
+    write_bounds(entry, bounds)
     entry.row, entry.tag = row, tag_of(column, cell_row) | first
 
 
-@kernel
-def _count_cells(world: World, level: GridLevel) -> None:
+@inline
+def _count_cells(world: World, level: GridLevel, static: bool) -> None:
     starts = level.starts
     for row in level.rows:
-        left, right, bottom, top = cells_of(world, level, world.grid.proxies[row])
+        left, right, bottom, top = cells_of(world, level, _proxy(world, row, static))
         if world.settings.loose:
             starts[bucket_of(level, left, bottom)] += 1
         elif (right - left) | (top - bottom) <= 1:
@@ -108,32 +113,33 @@ def _count_cells(world: World, level: GridLevel) -> None:
 @inline
 def _fetch_cells(world: World, level: GridLevel, row: int) -> None:
     """Start to fetch the places that a row's entries will go in."""
-    left, right, bottom, top = cells_of(world, level, world.grid.proxies[row])
+    left, right, bottom, top = cells_of(world, level, proxy_of(world, row))
     for column, cell_row in ((left, bottom), (right, bottom), (left, top), (right, top)):
         prefetch(level.entries[max(level.starts[bucket_of(level, column, cell_row)] - 1, 0)])
 
 
-@kernel
-def _enter_cells(world: World, level: GridLevel) -> None:
+@inline
+def _enter_cells(world: World, level: GridLevel, static: bool) -> None:
     for number in range(len(level.rows)):
         if level.count > CACHED_ENTRIES:
             _fetch_cells(world, level, level.rows[min(number + LOOK_AHEAD, len(level.rows) - 1)])
         row = level.rows[number]
-        proxy = world.grid.proxies[row]
+        proxy = _proxy(world, row, static)
+        bounds = read_bounds(proxy)
         left, right, bottom, top = cells_of(world, level, proxy)
         if world.settings.loose:
-            _enter(level, proxy, row, left, bottom, FIRST_CELL, True)
+            _enter(level, bounds, row, left, bottom, FIRST_CELL, True)
         elif (right - left) | (top - bottom) <= 1:
             wide, tall = right > left, top > bottom
-            _enter(level, proxy, row, left, bottom, FIRST_CELL, True)
-            _enter(level, proxy, row, right, bottom, FIRST_ROW, wide)
-            _enter(level, proxy, row, left, top, FIRST_COLUMN, tall)
-            _enter(level, proxy, row, right, top, 0, wide & tall)
+            _enter(level, bounds, row, left, bottom, FIRST_CELL, True)
+            _enter(level, bounds, row, right, bottom, FIRST_ROW, wide)
+            _enter(level, bounds, row, left, top, FIRST_COLUMN, tall)
+            _enter(level, bounds, row, right, top, 0, wide & tall)
         else:
             for y in range(bottom, top + 1):
                 for x in range(left, right + 1):
                     first = (x == left) * FIRST_COLUMN | (y == bottom) * FIRST_ROW
-                    _enter(level, proxy, row, x, y, first, True)
+                    _enter(level, bounds, row, x, y, first, True)
 
 
 @inline
@@ -146,20 +152,28 @@ def crowding(level: GridLevel) -> float:
     return shared / max(samples, 1)
 
 
-@kernel
-def build_level(world: World, level: GridLevel) -> None:
-    """Counting-sort the level's rows into its buckets."""
+@inline
+def _build(world: World, level: GridLevel, static: bool) -> None:
     _lay_out(world, level)
-    _count_cells(world, level)
+    _count_cells(world, level, static)
     starts, count = level.starts, 0
     for bucket in range(level.mask + 1):
         count += starts[bucket]
         starts[bucket] = count
     level.count = count
     level.entries.resize(count + 1)
-    _enter_cells(world, level)
+    _enter_cells(world, level, static)
     for bucket in range(level.stride + 4):
         starts[level.mask + 1 + bucket] = count + starts[bucket]
     level.entries.resize(starts[len(starts) - 1] + SPARE_ENTRIES)
     for index in range(count, len(level.entries)):
         level.entries[index] = level.entries[index - count]
+
+
+@kernel
+def build_level(world: World, level: GridLevel) -> None:
+    """Counting-sort the level's rows into its buckets."""
+    if level.grid_layer >= STATIC_TIER:
+        _build(world, level, True)
+    else:
+        _build(world, level, False)

@@ -1,7 +1,7 @@
 """Finds the rows in some bounds, or along a path. Each fills a table that its caller owns."""
 
 from ..base.decorators import inline, kernel
-from ..base.memory import Int32, Table, Vec, lower, prefetch, upper
+from ..base.memory import Int32, Table, Vec, floors, lower, prefetch, upper
 from ..base.tolerances import LEVEL_PATH
 from ..base.vectors import ZERO, both, boxes_meet, cross
 from ..state.grid import GridEntry, GridLevel
@@ -18,6 +18,7 @@ from .level import (
     cell,
     tag_of,
 )
+from .proxies import owner_of, proxy_of
 
 
 @inline
@@ -34,11 +35,10 @@ def cells_under(level: GridLevel, low: Vec, high: Vec) -> float:
 
 @kernel
 def find_in_level(world: World, level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) -> None:
-    """Add to `found`, once each, the rows whose bounds meet these."""
+    """Add to `found`, once each, the rows and slices whose bounds meet these."""
     inner_low = upper(low - both(level.slack), level.low)
     inner_high = lower(high + both(level.slack), level.high)
-    left, right = cell(level, inner_low.x), cell(level, inner_high.x)
-    bottom, top = cell(level, inner_low.y), cell(level, inner_high.y)
+    (left, bottom), (right, top) = floors(inner_low * level.scale), floors(inner_high * level.scale)
     first = count = len(found)
     if right - left > level.stride or 2 * (top - bottom + 1) > min(level.count, TAG_BITS):
         for index in range(level.count):
@@ -64,8 +64,22 @@ def find_in_level(world: World, level: GridLevel, low: Vec, high: Vec, found: Ta
     count = first
     for index in range(first, len(found)):
         found[count] = found[index]
-        count += world.grid.proxies[found[index]].grid_layer == level.grid_layer
+        count += proxy_of(world, found[index]).grid_layer == level.grid_layer
     found.resize(count)
+
+
+@kernel
+def merge_slices(world: World, found: Table[Int32]) -> None:
+    """Replace the slices among `found` by their rows, once each."""
+    count = 0
+    for number in found:
+        index = owner_of(world, number)
+        if not world.grid.proxies[index].seen:
+            world.grid.proxies[index].seen = True
+            found[count] = index
+            count += 1
+    found.resize(count)
+    forget_found(world, found)
 
 
 @inline
@@ -77,6 +91,8 @@ def find_in_bounds(
     for level in world.grid.live:
         if grid_layers >> level.grid_layer & 1 and boxes_meet(low, high, level.low, level.high):
             find_in_level(world, level, low, high, found)
+    if len(world.grid.slices):
+        merge_slices(world, found)
 
 
 @inline
@@ -138,11 +154,13 @@ def find_along(
     count = len(found)
     _walk_cells(level, start, delta, half, found)
     for number in range(count, len(found)):
-        index = found[number]
+        if proxy_of(world, found[number]).grid_layer != level.grid_layer:
+            continue
+        index = owner_of(world, found[number])
         prefetch(row_of(world, index))
         prefetch(detail_of(world, index))
         proxy = world.grid.proxies[index]
-        if proxy.grid_layer == level.grid_layer and not proxy.seen:
+        if not proxy.seen:
             proxy.seen = True
             found[count] = index
             count += 1

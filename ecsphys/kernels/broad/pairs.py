@@ -1,10 +1,10 @@
 """The broad phase: every pair of rows that may touch, once."""
 
 from ..base.decorators import inline, kernel
-from ..base.memory import Table, bounds_meet, prefetch
-from ..base.tuning import LOOK_AHEAD, SEARCH_COST, UNFILTERED_PAIRS
+from ..base.memory import Vec, bounds_meet, floors, prefetch
+from ..base.tuning import LOOK_AHEAD, MAX_SLICES, SEARCH_COST, UNFILTERED_PAIRS
 from ..base.vectors import boxes_meet
-from ..state.bodies import DYNAMIC, STATIC, TERRAIN, Row
+from ..state.bodies import DYNAMIC, TERRAIN
 from ..state.fault import TOO_MANY_PAIRS, report_fault
 from ..state.grid import (
     ALL_LAYERS,
@@ -12,32 +12,20 @@ from ..state.grid import (
     MOVED,
     MOVER_TIER,
     NEAR_TERRAIN,
+    NO_LAYER,
     REDIRECTED,
     STATIC_TIER,
-    STATIC_TIERS,
     SWEEPING,
     GridLevel,
 )
-from ..state.pairs import Pair
 from ..state.rows import detail_of, entity_of, flags_of, move_of, row_of
-from ..state.shapes import TILES
 from ..state.world import World
 from .layers import insert_batch
-from .level import FIRST_CELL, SPARE_ENTRIES, bucket_of, cell
+from .level import FIRST_CELL, SPARE_ENTRIES, bucket_of
 from .lookup import cells_under, find_in_bounds, find_in_level
-from .proxies import high_of, low_of, marks_of, update_bounds
+from .proxies import high_of, low_of, marks_of, owner_of, proxy_of, update_bounds
+from .static_pairs import add_pair, layers_meet, update_static_pairs
 from .update import is_fast, mark_stale, refresh_grid
-
-
-@inline
-def _layers_meet(a: Row, b: Row) -> bool:
-    return (a.shape.layer & b.shape.mask != 0) & (b.shape.layer & a.shape.mask != 0)
-
-
-@inline
-def _add_pair(pairs: Table[Pair], a: int, b: int) -> None:
-    pair = pairs.push()
-    pair.a, pair.b = a, b
 
 
 @inline
@@ -76,7 +64,7 @@ def _filter_pairs(world: World) -> None:
         fetch_ahead(world, index)
         first, second = candidates[index].a, candidates[index].b
         a, b = row_of(world, first), row_of(world, second)
-        if not _layers_meet(a, b):
+        if not layers_meet(a, b):
             continue
         pairs.count += 1
         if (a.flags ^ b.flags) & DYNAMIC:
@@ -111,8 +99,9 @@ def _pair_loose(world: World, level: GridLevel) -> None:
     pairs, entries, starts = world.pairs.candidates, level.entries, level.starts
     for index in range(level.count):
         own = entries[index]
-        column = cell(level, (own.left + own.right) * 0.5)
-        bucket = bucket_of(level, column, cell(level, (own.bottom + own.top) * 0.5))
+        middle = (Vec(own.left, own.bottom) + Vec(own.right, own.top)) * 0.5
+        column, row = floors(middle * level.scale)
+        bucket = bucket_of(level, column, row)
         beside_stop, above = starts[bucket + 2], starts[bucket + level.stride - 1]
         stop = beside_stop + starts[bucket + level.stride + 2] - above
         count = len(pairs)
@@ -151,6 +140,17 @@ def _pair_regular(world: World, level: GridLevel) -> None:
 
 
 @kernel
+def _pair_slice(world: World, number: int, mover: int) -> None:
+    """A mover may meet several slices of a shape. Only the first makes the pair."""
+    grid = world.grid
+    for earlier in range(~number - 1, ~number // MAX_SLICES * MAX_SLICES - 1, -1):
+        before = grid.slices[earlier]
+        if before.grid_layer != NO_LAYER and bounds_meet(before, grid.proxies[mover]):
+            return
+    add_pair(world.pairs.candidates, owner_of(world, number), mover)
+
+
+@kernel
 def _pair_across(world: World, few: GridLevel, many: GridLevel) -> None:
     """Pair the rows of two levels, by searching one for each row of the other.
 
@@ -164,34 +164,18 @@ def _pair_across(world: World, few: GridLevel, many: GridLevel) -> None:
         if len(pairs.seekers) < len(few.rows):
             few, many, seekers = many, few, pairs.seekers
     for index in seekers:
-        proxy = world.grid.proxies[index]
+        proxy = proxy_of(world, index)
         low, high = low_of(proxy), high_of(proxy)
         if proxy.grid_layer == few.grid_layer and boxes_meet(low, high, many.low, many.high):
             pairs.found.clear()
             find_in_level(world, many, low, high, pairs.found)
             for other in pairs.found:
-                _add_pair(pairs.candidates, index, other)
+                if min(index, other) >= 0:
+                    add_pair(pairs.candidates, index, other)
+                else:
+                    _pair_slice(world, min(index, other), max(index, other))
             if _overflowed(world):
                 return
-
-
-@kernel
-def _pair_static_sensors(world: World) -> None:
-    """List the static shapes in each static sensor. The list holds until one of them changes."""
-    pairs = world.pairs
-    pairs.static.clear()
-    for index in world.bodies.static_sensors:
-        sensor, proxy = row_of(world, index), world.grid.proxies[index]
-        if sensor.shape.kind == TILES:
-            continue
-        find_in_bounds(world, STATIC_TIERS, low_of(proxy), high_of(proxy), pairs.found)
-        for other in pairs.found:
-            row = row_of(world, other)
-            if row.flags & STATIC and row.shape.kind != TILES and _layers_meet(row, sensor):
-                _add_pair(pairs.static, index, other)
-        if len(pairs.static) > world.settings.max_pairs:
-            return
-    pairs.statics_changed = False
 
 
 @kernel
@@ -204,8 +188,8 @@ def find_pairs(world: World) -> None:
     pairs.near_terrain.clear()
     pairs.candidates.clear()
     pairs.filtered = pairs.count = 0
-    if pairs.statics_changed:
-        _pair_static_sensors(world)
+    if len(pairs.changed):
+        update_static_pairs(world)
     for pair in pairs.static:
         pairs.candidates.append(pair)
     for number in range(len(live)):
@@ -254,7 +238,7 @@ def pair_redirected(world: World) -> None:
             find_in_bounds(world, ALL_LAYERS, low_of(proxy), high_of(proxy), pairs.found)
             for other in pairs.found:
                 if other > plan.row or not marks_of(world, other) & REDIRECTED:
-                    _add_pair(pairs.candidates, plan.row, other)
+                    add_pair(pairs.candidates, plan.row, other)
             if _overflowed(world):
                 break
     _filter_pairs(world)

@@ -4,6 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_COORDINATE
 from ..base.memory import Vec, lower, upper
 from ..base.tolerances import FLOAT32_ERROR, MARGIN
+from ..base.tuning import MAX_SLICES
 from ..base.vectors import ZERO, both, is_zero, rotate
 from ..state.grid import Proxy
 from ..state.rows import detail_of, row_of
@@ -24,6 +25,25 @@ def high_of(proxy: Proxy) -> Vec:
 @inline
 def marks_of(world: World, index: int) -> int:
     return world.grid.proxies[index].marks
+
+
+@inline
+def proxy_of(world: World, number: int) -> Proxy:
+    """That of a row, or of a slice."""
+    return world.grid.proxies[number] if number >= 0 else world.grid.slices[~number]
+
+
+@inline
+def owner_of(world: World, number: int) -> int:
+    """A row itself, or the row that a slice is of."""
+    return number if number >= 0 else world.grid.sliced_rows[~number // MAX_SLICES]
+
+
+@inline
+def set_bounds(proxy: Proxy, low: Vec, high: Vec) -> None:
+    pad = upper(-low, high) * FLOAT32_ERROR + both(0.5 * MARGIN)
+    low, high = low - pad, high + pad
+    proxy.left, proxy.bottom, proxy.right, proxy.top = low.x, low.y, high.x, high.y
 
 
 @kernel
@@ -52,6 +72,4 @@ def update_bounds(world: World, index: int, swept: bool) -> None:
         low, high = _turned_bounds(world, index)
     back = (row.start - row.position) * (1.0 * swept)
     low, high = row.position + low + lower(back, ZERO), row.position + high + upper(back, ZERO)
-    pad = upper(-low, high) * FLOAT32_ERROR + both(0.5 * MARGIN)
-    low, high = low - pad, high + pad
-    proxy.left, proxy.bottom, proxy.right, proxy.top = low.x, low.y, high.x, high.y
+    set_bounds(proxy, low, high)

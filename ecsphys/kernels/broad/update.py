@@ -13,6 +13,8 @@ from ..state.grid import (
     MOVED,
     MOVER_TIER,
     NO_LAYER,
+    SLANTED,
+    SLICED,
     STATIC_TIER,
     SWEEPING,
     TIERS,
@@ -21,6 +23,8 @@ from ..state.rows import flags_of, move_of, row_of
 from ..state.world import World
 from .layers import adapt_cells, empty_layer, fill_layer, insert_batch
 from .proxies import update_bounds
+from .slices import batch_slices, remove_slices
+from .static_pairs import note_static_change
 
 
 @inline
@@ -96,7 +100,10 @@ def remove_proxy(world: World, index: int, old_flags: int) -> None:
     proxy = world.grid.proxies[index]
     proxy.grid_layer = NO_LAYER
     proxy.marks &= ~SWEEPING
-    world.pairs.statics_changed |= _is_static(old_flags) or _is_static(flags_of(world, index))
+    if proxy.marks & (SLICED | SLANTED):
+        remove_slices(world, index)
+    if _is_static(old_flags) or _is_static(flags_of(world, index)):
+        note_static_change(world, index)
 
 
 @kernel
@@ -114,5 +121,6 @@ def insert_changes(world: World, regrid: bool) -> None:
             wanted = not grid.stale & MOVED or not moves
             if wanted and flags & MOVES == moves and flags & ROLES & ~PROJECTILE:
                 update_bounds(world, change >> 1, False)
-                grid.batch.append(change >> 1)
+                if moves or not batch_slices(world, change >> 1):
+                    grid.batch.append(change >> 1)
         insert_batch(world, first_tier)

@@ -94,9 +94,10 @@ def _collide_convex(world: World, a: int, b: int) -> None:
 def _collide_unions(world: World, a: int, b: int) -> None:
     """The general case: several pieces, a tile map or a one-way shape."""
     first, second = row_of(world, a), row_of(world, b)
-    if first.shape.kind == TILES or (
-        first.shape.one_way and not second.shape.one_way and second.shape.kind != TILES
-    ):
+    # The probe's pieces are all placed, so of two plain shapes it is the simpler.
+    intricate = len(first.shape.tree) > len(second.shape.tree)
+    plain = not second.shape.one_way and second.shape.kind != TILES
+    if first.shape.kind == TILES or (plain and (first.shape.one_way or intricate)):
         a, b, first, second = b, a, second, first
     if first.shape.kind == TILES:
         return

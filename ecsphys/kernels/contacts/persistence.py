@@ -128,9 +128,17 @@ def _absorb(world: World, first: int, new: ContactRecord) -> None:
 
 
 @inline
-def _continue_pair(contacts: Contacts, first: int, start: int, stop: int, scale: float) -> None:
+def _rests(world: World, contact: ContactRecord) -> bool:
+    if contact.depth < -REST_GAP:
+        return False
+    a, b = row_of(world, contact.row).shape, row_of(world, contact.other_row).shape
+    return contact.depth >= -REST_GAP * min(a.scale, b.scale)
+
+
+@inline
+def _continue_pair(world: World, first: int, start: int, stop: int, scale: float) -> None:
     """Finish a pair's run, given its run of last step."""
-    before = 0
+    contacts, before = world.contacts, 0
     for index in range(start, stop):
         before |= contacts.previous[index].flags
     deepest, deepest_depth = -1, -FAR
@@ -143,7 +151,7 @@ def _continue_pair(contacts: Contacts, first: int, start: int, stop: int, scale:
             if cosine > alike:
                 alike = cosine
                 pushed = old.flags & SOLID != 0 and old.normal_impulse > 0.0
-                if flags & NEAR and contact.depth >= -REST_GAP and (pushed or old.flags & REPORTED):
+                if flags & NEAR and (pushed or old.flags & REPORTED) and _rests(world, contact):
                     flags |= REPORTED
                 if old.flags & flags & SOLID and not flags & SHOVES:
                     contact.normal_impulse = old.normal_impulse * scale
@@ -184,7 +192,7 @@ def merge_contacts(world: World, again: bool) -> None:
             _absorb(world, first, fresh[order[place].index])
             place += 1
         start, stop = seek(contacts.previous, stop, leader)
-        _continue_pair(contacts, first, start, stop, scale)
+        _continue_pair(world, first, start, stop, scale)
 
 
 @kernel
@@ -196,4 +204,15 @@ def restore_contacts(world: World) -> None:
     contacts.pair_count = 0
     for contact in world.inputs.restored:
         contacts.current.append(contact)
+        contacts.pair_count += contact.flags & DEEPEST != 0
+
+
+@kernel
+def unmerge_contacts(world: World) -> None:
+    """Make last step's contacts the current ones again. Those of the step before are lost."""
+    contacts = world.contacts
+    contacts.current.swap(contacts.previous)
+    contacts.previous.clear()
+    contacts.pair_count = 0
+    for contact in contacts.current:
         contacts.pair_count += contact.flags & DEEPEST != 0

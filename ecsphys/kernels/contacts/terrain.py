@@ -6,10 +6,10 @@ from ..base.memory import Vec
 from ..base.tolerances import GATHER_MARGIN
 from ..base.vectors import ZERO, is_zero, length
 from ..geometry.placement import probe_body
-from ..search.filter import body_filter
-from ..search.neighbourhood import gather_listed, list_nearby
+from ..search.filter import LOOK_BACK, body_filter, without_kinematic
+from ..search.neighbourhood import FIRST_OVERLAP, gather, gather_listed, list_nearby
 from ..state.bodies import TERRAIN
-from ..state.rows import row_of
+from ..state.rows import move_of, row_of
 from ..state.shapes import TILES
 from ..state.world import World
 from .borders import push_straight
@@ -34,3 +34,8 @@ def collide_terrain(world: World, index: int, pressed: Vec, options: int) -> Non
     if crushed or not is_zero(shift):
         depenetration = world.contacts.depenetrations.push()
         depenetration.row, depenetration.shift, depenetration.crushed = index, shift, crushed
+        depenetration.safe = shift
+        if crushed and options & LOOK_BACK:
+            back = -move_of(world, index)
+            if gather(world, without_kinematic(filter), back, 0.0, FIRST_OVERLAP):
+                depenetration.safe = back

@@ -5,6 +5,8 @@ the surfaces that the body rests on once the shortest move has freed it. These n
 coincide, and the merge makes one contact of the two.
 """
 
+import math
+
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
@@ -17,17 +19,18 @@ from ..base.tolerances import (
     SAME_NORMAL,
     SWEPT_GAP,
 )
-from ..base.vectors import UP, ZERO, both, boxes_meet, dot, length, unit
-from ..geometry.pieces import holds, is_all_hidden, is_hidden, witness
+from ..base.vectors import UP, ZERO, both, boxes_meet, dot, length, perpendicular, unit
+from ..geometry.pieces import faces_inward, holds, witness
 from ..geometry.separation import INEXACT, Separation, separation
 from ..search.depenetration import is_free, overlaps_at
-from ..search.filter import Filter, after_crush
-from ..search.neighbourhood import cover
+from ..search.filter import Filter, without_kinematic
+from ..search.neighbourhood import cover, gather_near
 from ..search.squeeze import depenetrate
-from ..state.contacts import NEAR, REPORTED, SOLID
+from ..state.bodies import KINEMATIC
+from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID
 from ..state.fault import TOO_MANY_TILES, report_fault
 from ..state.probe import PlacedPiece, Probe
-from ..state.rows import entity_of
+from ..state.rows import entity_of, flags_of
 from ..state.search import PiecePair
 from ..state.shapes import CONCAVE_ARC
 from ..state.world import World
@@ -40,12 +43,8 @@ def _is_buried(world: World, pair: PiecePair, point: Vec) -> bool:
     probe = world.probe
     b = probe.others[pair.other]
     # A concave tile's tips are so thin that a body resting on its back may poke through to the arc.
-    if b.kind == CONCAVE_ARC or is_all_hidden(b):
+    if b.kind == CONCAVE_ARC or faces_inward(probe, b, pair.normal):
         return True
-    for edge in range(b.count if b.hidden else 0):
-        facing = dot(probe.vertices[b.first + edge].normal, pair.normal) > SAME_NORMAL
-        if facing and is_hidden(b, edge):
-            return True
     push, slack = pair.normal * pair.depth, FLAT + probe.tolerance
     for rival in world.neighbourhood.pairs:
         theirs = probe.others[rival.other]
@@ -79,6 +78,13 @@ def _report_overlaps(world: World) -> None:
             add_probe_contact(world, b.row, b.column, b.tile_row, normal, middle, depth, REPORTED)
 
 
+@inline
+def _is_exposed(world: World, corner: Vec, normal: Vec, other_normal: Vec) -> bool:
+    """Whether the probe can slide off a corner along one of the two faces that meet there."""
+    along = perpendicular(normal)
+    return is_free(world, corner + along * math.copysign(PRESS_DEPTH, -dot(along, other_normal)))
+
+
 @kernel
 def _resting_separation(world: World, pair: PiecePair, shift: Vec) -> Separation:
     """From the freed probe to a piece, or none if that piece is not really in its way.
@@ -102,7 +108,11 @@ def _resting_separation(world: World, pair: PiecePair, shift: Vec) -> Separation
     unpressed = pressed.depth - travel * dot(rest.normal, pressed.normal)
     tied = abs(unpressed - rest.depth) <= ROUNDING * probe.tolerance
     if tied and pressed.arc_radius != INEXACT and dot(rest.normal, pressed.normal) < SAME_NORMAL:
-        return Separation(rest.depth, pressed.normal, pressed.arc_radius)
+        # Unless that face runs on into another solid, as at the foot of a slope.
+        corner = shift + rest.normal * rest.depth
+        buried = not _is_exposed(world, corner, pressed.normal, rest.normal)
+        if not (buried and _is_exposed(world, corner, rest.normal, pressed.normal)):
+            return Separation(rest.depth, pressed.normal, pressed.arc_radius)
     return rest
 
 
@@ -175,6 +185,20 @@ def _report_buried(world: World, shift: Vec, normal: Vec, depth: float) -> None:
 
 
 @kernel
+def _hold_in_pinch(world: World, filter: Filter, shift: Vec) -> None:
+    """Give the solver the kinematic faces that a crushed body is in, so that it sinks no deeper."""
+    probe = world.probe
+    gather_near(world, filter, shift)
+    for pair in world.neighbourhood.pairs:
+        a, b, normal = probe.own[pair.own], probe.others[pair.other], pair.normal
+        if pair.depth > 0.0 and flags_of(world, b.row) & KINEMATIC and pair.arc_radius != INEXACT:
+            point = witness(probe, a, b, shift, normal, pair.arc_radius)
+            if not faces_inward(probe, b, normal):
+                flags = SOLID | PINCHED
+                add_probe_contact(world, b.row, b.column, b.tile_row, normal, point, 0.0, flags)
+
+
+@kernel
 def collide_gathered(
     world: World, filter: Filter, complete: bool, solid: bool, pressed: Vec
 ) -> tuple[Vec, bool]:
@@ -189,7 +213,12 @@ def collide_gathered(
     _report_overlaps(world)
     shift, crushed = depenetrate(world, filter)
     if solid or len(world.contacts.overlaps) > 0:
-        cover(world, after_crush(filter, crushed), shift)
+        if crushed and solid:
+            _hold_in_pinch(world, filter, shift)
+        if crushed:
+            gather_near(world, without_kinematic(filter), shift)
+        else:
+            cover(world, filter, shift)
         normal, depth = _report_rest(world, shift, solid, pressed)
         _report_buried(world, shift, normal, depth)
     return shift, crushed

@@ -10,13 +10,13 @@ from ..base.tuning import LONG_MOVE
 from ..base.vectors import ZERO, is_zero, length
 from ..contacts.unions import collide_gathered
 from ..geometry.placement import probe_body
-from ..search.filter import STRICT, TWO_WAY, Filter, after_crush, with_roles
+from ..search.filter import STRICT, TWO_WAY, Filter, with_rewind, with_roles, with_skipped
 from ..search.neighbourhood import gather_near, passes_near_anything
 from ..state.bodies import DYNAMIC, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
 from ..state.plans import Plan
-from ..state.rows import flags_of, move_of, row_of, traits_of
+from ..state.rows import check_limits, entity_of, flags_of, move_of, row_of, traits_of
 from ..state.world import World
-from .character import plan_character
+from .character import plan_character, turning_floor
 from .slide import MATERIALS, REPORTS, move_and_slide
 
 
@@ -42,6 +42,9 @@ def _start_plan(world: World, filter: Filter, index: int) -> Plan:
     plan.given_position = row.position
     if filter.blocking and not filter.options & STRICT:
         terrain = with_roles(filter, TERRAIN, filter.blocking)
+        floor = turning_floor(world, index) if row.flags & WALKS else -1
+        if floor >= 0:
+            terrain = with_skipped(terrain, entity_of(world, floor))
         complete = gather_near(world, terrain, ZERO)
         plan.position, plan.state.crushed = collide_gathered(world, terrain, complete, False, ZERO)
     return plan
@@ -59,13 +62,15 @@ def _path_velocity(world: World, index: int) -> Vec:
 @kernel
 def _plan_slide(world: World, filter: Filter, plan: Plan) -> None:
     """Sweep a body, and keep its plan only if anything came of that."""
-    velocity, free = _path_velocity(world, plan.row), after_crush(filter, plan.state.crushed)
+    velocity = _path_velocity(world, plan.row)
+    free = with_rewind(filter, 0.0) if plan.state.crushed else filter
     slide = move_and_slide(world, free, plan.position, velocity, world.step.dt, REPORTS | MATERIALS)
     if not slide.stopped and is_zero(plan.position):
         world.plans.items.resize(len(world.plans.items) - 1)
         return
     plan.position = world.probe.origin + slide.at
     plan.velocity += slide.velocity - velocity
+    check_limits(world, plan.row, plan.position, plan.velocity)
     plan.spent = slide.stopped and filter.options & STRICT != 0
 
 
@@ -88,8 +93,9 @@ def plan_bodies(world: World) -> None:
         filter = _plan_filter(world, index, TERRAIN | SENSOR, blocking, options, -1)
         plan = _start_plan(world, filter, index)
         if flags & WALKS and filter.blocking:
-            plan_character(world, after_crush(filter, plan.state.crushed), plan)
+            plan_character(world, filter, plan)
             plan.position, plan.walks = world.probe.origin + plan.position, True
+            check_limits(world, index, plan.position, plan.velocity)
         else:
             _plan_slide(world, filter, plan)
 

@@ -21,7 +21,7 @@ from ..base.tolerances import (
 from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, rotate
 from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
 from ..contacts.records import flag_contact, store_impulses
-from ..search.filter import STRICT, Filter, after_crush, with_rewind
+from ..search.filter import STRICT, Filter, with_rewind
 from ..search.sweep import free_fraction, sweep
 from ..state.bodies import DYNAMIC
 from ..state.contacts import SHOVES
@@ -39,7 +39,7 @@ class Slide(NamedTuple):
     at: Vec
     velocity: Vec
     stopped: bool  # something was in the way
-    crushed: bool
+    pinch: float  # how far two surfaces closed on it after it had no more room
 
 
 @inline
@@ -91,17 +91,17 @@ def _chord(normal: Vec, arc_radius: float, travel: Vec) -> tuple[float, Vec]:
 @inline
 def _unwedge(
     world: World, normal: Vec, surface: Vec, before: Vec, before_speed: float, dt: float
-) -> tuple[Vec, bool]:
-    """The one velocity that keeps pace with two surfaces at once, and whether they crush instead.
+) -> tuple[Vec, float]:
+    """The one velocity that keeps pace with two surfaces, or how fast they close to crush it.
 
     It solves v · normal = surface · normal and v · before = before_speed.
     """
     sine, speed = cross(normal, before), dot(normal, surface)
     if abs(sine) >= CRUSH_SINE:
-        return (perpendicular(normal) * before_speed - perpendicular(before) * speed) / sine, False
+        return (perpendicular(normal) * before_speed - perpendicular(before) * speed) / sine, 0.0
     if (speed + before_speed) * dt <= world.probe.tolerance:
-        return surface, False
-    return ZERO, True
+        return surface, 0.0
+    return ZERO, speed + before_speed
 
 
 @inline
@@ -126,11 +126,12 @@ def move_and_slide(
 ) -> Slide:
     """Move the probe from the shift `at` for `dt`.
 
-    Others move meanwhile if the filter's `rewind` is 1, and stand at their ends if it is 0.
+    Others move meanwhile if the filter's `rewind` is 1, and stand at their ends if it is 0. They
+    do that too once they crush it, so that they still block it but can't push it.
     """
-    left, late = 1.0, ZERO
+    left, late, rewind, pinch = 1.0, ZERO, filter.rewind, 0.0
     normal, surface, arc_radius, friction = ZERO, ZERO, 0.0, 0.0  # of the last hit
-    stopped = crushed = shoved = False
+    stopped = shoved = False
     fastest = 0.5 * MAX_SPEED
     for _ in range(MAX_SLIDES):
         delta, share, angle = velocity * (dt * left), 1.0, 0.0
@@ -142,7 +143,7 @@ def move_and_slide(
                 delta = chord + surface * (dt * left * share)
             else:
                 angle = arc_radius = 0.0
-        now = with_rewind(after_crush(filter, crushed), filter.rewind * left)
+        now = with_rewind(filter, rewind * left)
         stop = sweep(world, now, at, delta, now.rewind * share)
         if effects & REPORTS:
             report_passed(world, velocity, dt * left, dt * left * share)
@@ -166,7 +167,7 @@ def move_and_slide(
             break
         shoved |= target
         before, before_speed = normal, dot(normal, surface)
-        normal, surface = hit.normal, _surface(world, hit, dt) if filter.rewind else ZERO
+        normal, surface = hit.normal, _surface(world, hit, dt) if rewind else ZERO
         friction = friction_of(row_of(world, world.probe.row).shape, row_of(world, hit.row).shape)
         speed = max(0.0, dot(surface - velocity, normal))
         change, extra = normal * speed, ZERO
@@ -185,11 +186,13 @@ def move_and_slide(
         stuck = length(delta) * done <= WEDGED_MOVE
         wedged = stuck and (dot(velocity, before) - before_speed) * dt < -SAME_POINT
         if sliding and wedged and dot(normal, before) < WEDGE_COSINE:
-            velocity, squeezed = _unwedge(world, normal, surface, before, before_speed, dt)
-            crushed, arc_radius = crushed or squeezed, 0.0
+            velocity, closing = _unwedge(world, normal, surface, before, before_speed, dt)
+            arc_radius = 0.0
+            if closing > 0.0:
+                rewind, pinch, surface = 0.0, closing * dt * left, ZERO
         if not sliding and not is_zero(velocity):
             # A ball pinched by a moving wall would gain speed at each of dozens of bounces.
             velocity *= min(fastest / length(velocity), 1.0)
         if not sliding and not is_zero(surface):
             fastest = min(fastest, max(length(velocity), 2.0 * length(surface)))
-    return Slide(at, velocity + late, stopped, crushed)
+    return Slide(at, velocity + late, stopped, pinch)

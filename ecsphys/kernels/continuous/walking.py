@@ -4,13 +4,14 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import MAX_RETRIES, MAX_SLIDES
 from ..base.memory import Vec
-from ..base.tolerances import CEILING, FLAT, MAX_GRADIENT, MIN_STEP, PRESS_DEPTH
+from ..base.tolerances import CEILING, FLAT, MAX_GRADIENT, MIN_STEP, PRESS_DEPTH, SAME_ANGLE
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..search.filter import Filter
+from ..search.stairs import is_atop_stairs
 from ..search.sweep import free_fraction, sweep
 from ..state.plans import Plan
 from ..state.probe import Probe
-from ..state.rows import entity_of, traits_of
+from ..state.rows import entity_of, row_of, traits_of
 from ..state.search import SweepHit
 from ..state.traits import CharacterRecord
 from ..state.world import World
@@ -41,22 +42,34 @@ def _clearance(hit: SweepHit, delta: Vec) -> float:
     return 0.0
 
 
+@inline
+def _is_low(world: World, filter: Filter, edge: Vec, at: Vec, height: float) -> bool:
+    """Whether an edge is one step above the feet, or on a flight of such steps."""
+    if dot(edge - at, world.probe.up) - world.probe.feet <= height + FLAT:
+        return True
+    return _character(world).step_height > 0.0 and is_atop_stairs(world, filter, at, edge, height)
+
+
 @kernel
-def _is_floor(world: World, hit: SweepHit, at: Vec) -> bool:
+def _is_floor(world: World, filter: Filter, hit: SweepHit, at: Vec) -> bool:
     """A surface within the slope, or the edge of one that a round character is stepping onto."""
     probe = world.probe
     upness = dot(hit.normal, probe.up)
     if upness >= probe.floor_cosine:
         return True
-    low_enough = dot(hit.point - at, probe.up) - probe.feet <= _character(world).step_height + FLAT
-    return upness > 0.0 and hit.ledge >= probe.floor_cosine and low_enough
+    is_edge = upness > 0.0 and hit.ledge >= probe.floor_cosine
+    return is_edge and _is_low(world, filter, hit.point, at, _character(world).step_height)
 
 
 @inline
 def _stand_on(world: World, plan: Plan, hit: SweepHit) -> None:
-    probe, state = world.probe, plan.state
-    walkable = dot(hit.normal, probe.up) >= probe.floor_cosine
-    state.on_floor, state.floor_normal = True, hit.normal if walkable else probe.up
+    probe, state, upness = world.probe, plan.state, dot(hit.normal, world.probe.up)
+    state.on_floor = True
+    state.floor_normal = hit.normal if upness >= probe.floor_cosine else probe.up
+    state.floor_point, state.on_face = (
+        hit.point - plan.position,
+        abs(hit.ledge - upness) < SAME_ANGLE,
+    )
     state.floor_row, state.floor_entity = hit.row, entity_of(world, hit.row)
 
 
@@ -72,7 +85,8 @@ def _advance(world: World, filter: Filter, plan: Plan, delta: Vec) -> int:
 @kernel
 def _step_up(world: World, filter: Filter, plan: Plan, stride: float) -> float:
     """Try to go up, on and down again. Gives the share of the stride made, 0 if there's no step."""
-    probe, height = world.probe, max(_character(world).step_height, MIN_STEP)
+    probe, least = world.probe, MIN_STEP * row_of(world, plan.row).shape.scale
+    height = max(_character(world).step_height, least)
     stop = sweep(world, filter, plan.position, probe.up * height, 0.0)
     lift = probe.up * (height * free_fraction(world, stop))
     stop = sweep(world, filter, plan.position + lift, right_of(probe) * stride, 0.0)
@@ -84,8 +98,8 @@ def _step_up(world: World, filter: Filter, plan: Plan, stride: float) -> float:
     landed = above - lift * free_fraction(world, stop)
     if stop >= 0:
         hit = world.sweep.hits[stop]
-        rise = dot(hit.point - plan.position, probe.up) - probe.feet
-        if rise > height + FLAT or not _is_floor(world, hit, landed):
+        low = _is_low(world, filter, hit.point, plan.position, height)
+        if not low or not _is_floor(world, filter, hit, landed):
             return 0.0
     plan.position = landed
     return made
@@ -144,7 +158,7 @@ def _find_floor(world: World, filter: Filter, at: Vec, depth: float) -> tuple[in
             break
         hit = world.sweep.hits[stop]
         at, rest = at + delta * hit.fraction, dot(delta, probe.up) * (1.0 - hit.fraction)
-        if _is_floor(world, hit, at):
+        if _is_floor(world, filter, hit, at):
             return stop, at, steep
         steep = hit.normal if is_zero(steep) else steep
         if hit.ledge < probe.floor_cosine:
@@ -197,7 +211,7 @@ def move_in_air(world: World, filter: Filter, plan: Plan, stride: float, rise: f
         rising = dot(plan.velocity, probe.up) > 0.0
         wedged = wall * sideways < 0.0 and length(delta) * hit.fraction < PRESS_DEPTH
         bow = _clearance(hit, delta * rest)
-        if not rising and (wedged or _is_floor(world, hit, plan.position)):
+        if not rising and (wedged or _is_floor(world, filter, hit, plan.position)):
             _stand_on(world, plan, hit)
             return 0.0 if wedged else stride
         if upness >= probe.floor_cosine:

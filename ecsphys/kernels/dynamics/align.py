@@ -1,12 +1,12 @@
 """Turns a body's up to the surface that it stands on."""
 
 from ..base.decorators import inline, kernel
-from ..base.elementary import atan2, heading
+from ..base.elementary import atan2
 from ..base.limits import FAR, MAX_PIECES_MET
 from ..base.memory import Vec, upper
 from ..base.tolerances import ALIGN_REACH, SAME_ANGLE, SAME_SURFACE, STANDING
 from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, unit
-from ..geometry.placement import place_middle, probe_body
+from ..geometry.placement import place_point, probe_body
 from ..geometry.separation import INEXACT, separation
 from ..search.depenetration import find_way_out
 from ..search.filter import TWO_WAY, body_filter
@@ -16,6 +16,7 @@ from ..state.bodies import ALIGNS, DYNAMIC, TERRAIN, VOID
 from ..state.contacts import IGNORED, REPORTED, SOLID
 from ..state.rows import detail_of, flags_of, gravity_of, row_of
 from ..state.world import World
+from .undo import set_angle
 
 
 @inline
@@ -36,7 +37,7 @@ def _surface_under(world: World, index: int, fallback: Vec) -> Vec:
     probe, filter = world.probe, body_filter(world, index, TERRAIN, 0, TWO_WAY)
     probe_body(world, index, row_of(world, index).position)
     gather(world, filter, ZERO, ALIGN_REACH * length(probe.high - probe.low), MAX_PIECES_MET)
-    middle, nearest, surface = place_middle(probe), -FAR, fallback
+    middle, nearest, surface = place_point(probe, (probe.low + probe.high) * 0.5), -FAR, fallback
     for piece in probe.others:
         depth, normal, arc_radius = separation(probe, middle, piece, 0, ZERO, FAR)
         if nearest < depth < 0.0 and arc_radius != INEXACT and _can_stand_on(world, index, normal):
@@ -58,13 +59,13 @@ def _align(world: World, index: int, normal: Vec) -> None:
     lift = normal * (arm * min(abs(turned), 1.0))
     lifted = row.position + lift * free_fraction(world, sweep(world, filter, ZERO, lift, 0.0))
     angle = detail.angle
-    detail.angle, detail.turn = angle + turned, heading(angle + turned)
+    set_angle(world, index, angle + turned)
     probe_body(world, index, lifted)
     gather_near(world, filter, ZERO)
     limit = min(length(lift), row.shape.slow_move) + probe.tolerance
     found, free = find_way_out(world, filter, limit)
-    if not found:
-        detail.angle, detail.turn = angle, heading(angle)
+    if not found or length(free) > limit:
+        set_angle(world, index, angle)
         return
     back = row.position - lifted
     stop = sweep(world, filter, free, back - lift, 0.0)

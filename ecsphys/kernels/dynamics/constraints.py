@@ -25,8 +25,10 @@ def _constrain_wall_behind(world: World, number: int) -> None:
     room that the wall then denies, and the crowd would sink together step by step.
     """
     body = world.solver.bodies[number]
-    back = -move_of(world, body.row)
-    back += unit(back) * MARGIN
+    back, margin = -move_of(world, body.row), MARGIN * row_of(world, body.row).shape.scale
+    if length(back) <= margin:
+        return
+    back += unit(back) * margin
     if not may_meet_terrain(world, body.row, back):
         return
     probe_body(world, body.row, row_of(world, body.row).position)
@@ -35,7 +37,7 @@ def _constrain_wall_behind(world: World, number: int) -> None:
         return
     wall = world.sweep.hits[stop]
     gap = -dot(back, wall.normal) * wall.fraction
-    if gap > MARGIN:
+    if gap > margin:
         surface = surface_velocity(world, wall.row, world.probe.origin + wall.point)
         constraint = world.solver.constraints.push()
         constraint.a, constraint.b, constraint.contact = number, 0, -1
@@ -58,8 +60,7 @@ def _constrain_walls_behind(world: World) -> None:
         for body in (constraint.a, constraint.b):
             if not solver.starts[body].looked_back:
                 solver.starts[body].looked_back = True
-                if length(move_of(world, solver.bodies[body].row)) > MARGIN:
-                    _constrain_wall_behind(world, body)
+                _constrain_wall_behind(world, body)
 
 
 @inline
@@ -71,6 +72,8 @@ def _set_isolated_apart(solver: Solver) -> None:
         if solver.bodies[constraint.a].constraints + solver.bodies[constraint.b].constraints == 2:
             constraint.position_impulse = 0.0
             solver.isolated.append(constraint)
+            solver.bodies[constraint.a].constraints = 0
+            solver.bodies[constraint.b].constraints = constraint.b == 0
         else:
             if kept != number:
                 solver.constraints[kept] = constraint

@@ -23,7 +23,7 @@ from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, unit
 from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
 from ..continuous.character import floor_cosine, up_of
 from ..state.bodies import DYNAMIC, WALKS, Row
-from ..state.contacts import DEEPEST, REPORTED, ContactRecord
+from ..state.contacts import DEEPEST, PINCHED, REPORTED, ContactRecord
 from ..state.rows import flags_of, gravity_of, row_of, surface_velocity, traits_of
 from ..state.shapes import CIRCLE
 from ..state.solver import ContactConstraint
@@ -70,7 +70,7 @@ def _face_as_at_start(world: World, constraint: ContactConstraint, a: Row, b: Ro
     between = constraint.normal * (radii - constraint.overlap)
     before = between - (a.velocity - b.velocity) * world.step.dt
     distance = length(before)
-    together = world.step.moved and distance <= radii + MARGIN
+    together = world.step.moved and distance <= radii + MARGIN * min(a.shape.scale, b.shape.scale)
     if together and dot(before, constraint.normal) > SAME_SIDE * distance:
         constraint.normal = before / distance
         constraint.overlap = radii - dot(between, constraint.normal)
@@ -133,6 +133,8 @@ def add_constraint(world: World, number: int, a: int, b: int, normal: Vec) -> No
     solver, contact, dt = world.solver, world.contacts.current[number], world.step.dt
     first, second = row_of(world, a), row_of(world, b)
     on_terrain, touching = not second.flags & DYNAMIC, contact.flags & REPORTED != 0
+    if contact.overlap < -MARGIN * min(first.shape.scale, second.shape.scale):
+        return
     bounce, resting = bounce_of(first.shape, second.shape), 0.0
     if bounce > 0.0:
         resting = max(
@@ -163,6 +165,10 @@ def add_constraint(world: World, number: int, a: int, b: int, normal: Vec) -> No
     surface = surface_velocity(world, b, contact.point) if on_terrain else ZERO
     constraint.tangent_speed = dot(surface, perpendicular(constraint.normal))
     carried, relative = dot(surface, constraint.normal), own.velocity - other.velocity
+    if contact.flags & PINCHED:
+        # The kinematic body can't push it on. All that is undone is its own move into that.
+        carried, bounce = min(carried, 0.0), 0.0
+        constraint.overlap = 0.0 if walking else (carried - dot(relative, normal)) * dt
     closing = carried - dot(relative, constraint.normal)
     _aim_at_touch(constraint, relative, carried, closing, dt)
     if walking and on_terrain:

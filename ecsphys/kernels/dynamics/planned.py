@@ -4,9 +4,10 @@ from ..base.decorators import inline, kernel
 from ..base.vectors import is_zero
 from ..state.bodies import DYNAMIC, PROJECTILE, VOID, WALKS
 from ..state.contacts import IGNORED, SHOVES, SOLID
-from ..state.rows import detail_of, flags_of, row_of, traits_of
+from ..state.rows import check_limits, detail_of, flags_of, row_of, traits_of
 from ..state.world import World
 from .solver_bodies import solver_body_of
+from .undo import note_body, note_character
 
 
 @inline
@@ -30,6 +31,7 @@ def carry_out_plans(world: World) -> None:
         row = row_of(world, plan.row)
         if row.flags & VOID:
             continue
+        note_body(world, plan.row)
         row.position = plan.position
         # A velocity that the game has set since the plan was made stands.
         if is_zero(row.velocity - plan.given_velocity):
@@ -37,6 +39,7 @@ def carry_out_plans(world: World) -> None:
         if plan.spent and row.flags & PROJECTILE:
             world.events.spent.append(plan.row)
         if row.flags & WALKS and plan.walks:
+            note_character(world, plan.row)
             traits_of(world, plan.row).character.state = plan.state
             number = solver_body_of(world, plan.row)
             world.solver.bodies[number].velocity += plan.floor_velocity
@@ -53,4 +56,6 @@ def shove_targets(world: World) -> None:
             row = row_of(world, index)
             if row.flags & (DYNAMIC | VOID) == DYNAMIC:
                 change = contact.normal_impulse / detail_of(world, index).mass
+                note_body(world, index)
                 row.velocity += contact.normal * (change if hit_is_entity else -change)
+                check_limits(world, index, row.position, row.velocity)

@@ -10,13 +10,16 @@ Bodies have moved before their contacts are known, so it works in three rounds.
 """
 
 from ..base.decorators import inline, kernel
-from ..base.limits import CALM_PASSES, FAR, MASS_RATIO_BUDGET, POSITION_PASSES
+from ..base.limits import CALM_PASSES, CONJUGATE_ROUNDS, FAR, POSITION_PASSES
 from ..base.memory import Table
-from ..base.tolerances import CAST_DEPTH, CROWD_MEMORY, CROWD_RELIEF, EPSILON, HIGH_MASS_RATIO
+from ..base.tolerances import CAST_DEPTH, CROWD_MEMORY, CROWD_RELIEF, EPSILON
 from ..base.vectors import dot, perpendicular
 from ..contacts.records import store_impulses
 from ..state.solver import ContactConstraint, Solver, SolverBody
 from ..state.world import World
+from .conjugate import list_high_ratios, solve_high_ratios
+from .energy import limit_energy
+from .islands import find_islands, island_of
 
 
 @kernel
@@ -32,101 +35,85 @@ def _warm_start(constraints: Table[ContactConstraint], bodies: Table[SolverBody]
         b.velocity -= push * b.inverse_mass
 
 
-@kernel
-def _relax_velocities(
-    constraints: Table[ContactConstraint], bodies: Table[SolverBody], passes: int
-) -> None:
+@inline
+def _relax_velocity(each: ContactConstraint, bodies: Table[SolverBody], eager: bool) -> None:
     """Projected Gauss-Seidel, with m the effective mass and ω the over-relaxation.
 
     λn = max(λn + ω m (target_speed - (va - vb) · n), 0)
     λt = clamp(λt + m (target_tangent_speed - (va - vb) · t), ±μ λn)
     """
+    a, b = bodies[each.a], bodies[each.b]
+    relative, mass = a.velocity - b.velocity, each.effective_mass
+    relaxed = mass * each.over_relaxation if eager else mass
+    impulse = max(
+        0.0, each.normal_impulse + relaxed * (each.target_speed - dot(relative, each.normal))
+    )
+    push = each.normal * (impulse - each.normal_impulse)
+    each.normal_impulse = impulse
+    if each.friction > 0.0:
+        tangent, most = perpendicular(each.normal), each.friction * impulse
+        slip = each.target_tangent_speed - dot(relative, tangent)
+        impulse = max(-most, min(most, each.tangent_impulse + mass * slip))
+        push += tangent * (impulse - each.tangent_impulse)
+        each.tangent_impulse = impulse
+    a.velocity += push * a.inverse_mass
+    b.velocity -= push * b.inverse_mass
+
+
+@kernel
+def _relax_velocities(
+    constraints: Table[ContactConstraint], bodies: Table[SolverBody], passes: int
+) -> None:
     for left in range(passes, 0, -1):
         for each in constraints:
-            a, b = bodies[each.a], bodies[each.b]
-            relative, mass = a.velocity - b.velocity, each.effective_mass
-            eager = mass * each.over_relaxation if left > CALM_PASSES else mass
-            impulse = each.normal_impulse + eager * (each.target_speed - dot(relative, each.normal))
-            impulse = impulse if impulse > 0.0 else 0.0
-            push = each.normal * (impulse - each.normal_impulse)
-            each.normal_impulse = impulse
-            if each.friction > 0.0:
-                tangent, most = perpendicular(each.normal), each.friction * impulse
-                slip = each.target_tangent_speed - dot(relative, tangent)
-                impulse = each.tangent_impulse + mass * slip
-                impulse = impulse if impulse < most else most
-                impulse = impulse if impulse > -most else -most
-                push += tangent * (impulse - each.tangent_impulse)
-                each.tangent_impulse = impulse
-            a.velocity += push * a.inverse_mass
-            b.velocity -= push * b.inverse_mass
+            _relax_velocity(each, bodies, left > CALM_PASSES)
+
+
+@inline
+def _relax_position(each: ContactConstraint, bodies: Table[SolverBody]) -> None:
+    """The same for shifts x, against the overlap d: λp = max(λp + m (d - (xa - xb) · n), 0)."""
+    a, b = bodies[each.a], bodies[each.b]
+    left = each.overlap - dot(a.shift - b.shift, each.normal)
+    impulse = max(0.0, each.position_impulse + each.effective_mass * left)
+    push = each.normal * (impulse - each.position_impulse)
+    each.position_impulse = impulse
+    a.shift += push * a.inverse_mass
+    b.shift -= push * b.inverse_mass
 
 
 @kernel
 def _relax_positions(
     constraints: Table[ContactConstraint], bodies: Table[SolverBody], passes: int
 ) -> None:
-    """The same for shifts x, against the overlap d: λp = max(λp + m (d - (xa - xb) · n), 0)."""
     for _ in range(passes):
         for each in constraints:
-            a, b = bodies[each.a], bodies[each.b]
-            left = each.overlap - dot(a.shift - b.shift, each.normal)
-            impulse = each.position_impulse + each.effective_mass * left
-            impulse = impulse if impulse > 0.0 else 0.0
-            push = each.normal * (impulse - each.position_impulse)
-            each.position_impulse = impulse
-            a.shift += push * a.inverse_mass
-            b.shift -= push * b.inverse_mass
+            _relax_position(each, bodies)
 
 
 @kernel
-def _find_high_ratios(solver: Solver) -> int:
-    """List the constraints of bodies far lighter than a neighbour, and give their extra passes.
-
-    Between a heavy body and a wall, a light one passes on only its share of the mass in each pass.
-    """
-    bodies, starts, worst = solver.bodies, solver.starts, 0.0
-    solver.high_ratio.clear()
-    for each in solver.constraints:
-        a, b = bodies[each.a].inverse_mass, bodies[each.b].inverse_mass
-        if each.b != 0 and max(a, b) > HIGH_MASS_RATIO * min(a, b):
-            starts[each.a if a > b else each.b].light = True
-            worst = max(worst, max(a, b) / min(a, b))
-    for number in range(len(solver.constraints) if worst else 0):
-        if starts[solver.constraints[number].a].light or starts[solver.constraints[number].b].light:
-            solver.high_ratio.append(number)
-    return int(min(2.0 * worst, MASS_RATIO_BUDGET / max(len(solver.high_ratio), 1)))
-
-
-@inline
-def _copy_high_ratios(solver: Solver) -> None:
-    solver.high_ratio_copies.clear()
-    for number in solver.high_ratio:
-        solver.high_ratio_copies.append(solver.constraints[number])
-
-
-@inline
-def _put_high_ratios_back(solver: Solver) -> None:
-    for number in range(len(solver.high_ratio)):
-        solver.constraints[solver.high_ratio[number]] = solver.high_ratio_copies[number]
-
-
-@kernel
-def _solve_velocities(solver: Solver, passes: int, extra_passes: int) -> None:
+def _solve_velocities(world: World) -> None:
+    solver, passes = world.solver, world.settings.iterations
     _relax_velocities(solver.isolated, solver.bodies, 1)
-    _copy_high_ratios(solver)
-    _relax_velocities(solver.high_ratio_copies, solver.bodies, extra_passes)
-    _put_high_ratios_back(solver)
     _relax_velocities(solver.constraints, solver.bodies, passes)
+    for _ in range(CONJUGATE_ROUNDS if len(solver.high_ratio.items) else 0):
+        solve_high_ratios(solver, False)
+        for item in solver.high_ratio.items:
+            _relax_velocity(solver.constraints[item.index], solver.bodies, False)
+    if limit_energy(world):
+        for _ in range(passes):
+            for each in solver.constraints:
+                if island_of(solver, each.a).share < 1.0:
+                    _relax_velocity(each, solver.bodies, False)
 
 
 @inline
-def _solve_positions(solver: Solver, extra_passes: int) -> None:
+def _solve_positions(solver: Solver) -> None:
     _relax_positions(solver.isolated, solver.bodies, 1)
-    _copy_high_ratios(solver)
-    _relax_positions(solver.high_ratio_copies, solver.bodies, extra_passes)
-    _put_high_ratios_back(solver)
     _relax_positions(solver.constraints, solver.bodies, POSITION_PASSES)
+    for _ in range(CONJUGATE_ROUNDS if len(solver.high_ratio.items) else 0):
+        solve_high_ratios(solver, True)
+        for item in solver.high_ratio.items:
+            _relax_position(solver.constraints[item.index], solver.bodies)
 
 
 @inline
@@ -181,16 +168,17 @@ def _store_impulses(world: World, constraints: Table[ContactConstraint]) -> None
 @kernel
 def solve(world: World) -> None:
     """Give each solver body its shift and final velocity, and each contact its impulses."""
-    solver, passes = world.solver, world.settings.iterations
-    extra_passes = _find_high_ratios(solver)
+    solver = world.solver
+    find_islands(solver)
+    list_high_ratios(solver)
     _warm_start(solver.isolated, solver.bodies)
     _warm_start(solver.constraints, solver.bodies)
-    _solve_velocities(solver, passes, extra_passes)
+    _solve_velocities(world)
     _shift_bodies(world)
     _aim_at_rest(solver.isolated, world.step.dt)
     _aim_at_rest(solver.constraints, world.step.dt)
-    _solve_velocities(solver, passes, extra_passes)
+    _solve_velocities(world)
     _ease_crowds(solver.constraints, solver.bodies)
-    _solve_positions(solver, extra_passes)
+    _solve_positions(solver)
     _store_impulses(world, solver.isolated)
     _store_impulses(world, solver.constraints)

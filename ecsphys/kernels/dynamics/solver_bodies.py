@@ -4,16 +4,17 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec, prefetch
 from ..base.tolerances import EPSILON
 from ..base.tuning import LOOK_AHEAD
-from ..base.vectors import ZERO, dot
+from ..base.vectors import ZERO, dot, is_zero
 from ..continuous.character import up_of
 from ..continuous.slide import move_and_slide
 from ..geometry.placement import probe_body
-from ..search.filter import after_crush, body_filter
+from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
-from ..state.bodies import ALIGNS, DYNAMIC, TERRAIN, VOID, WALKS
-from ..state.rows import detail_of, flags_of, row_of, traits_of
-from ..state.solver import SolverStart
+from ..state.bodies import DYNAMIC, TERRAIN, VOID, WALKS
+from ..state.rows import check_limits, detail_of, flags_of, row_of, traits_of
+from ..state.solver import SolverBody, SolverStart
 from ..state.world import World
+from .undo import note_body
 
 
 @inline
@@ -21,12 +22,12 @@ def solver_body_of(world: World, index: int) -> int:
     """A dynamic body's place in the solver. It is given one when it first needs it."""
     row, solver = row_of(world, index), world.solver
     if row.slot == 0:
-        row.slot = len(solver.bodies)
-        body, start = solver.bodies.push(), solver.starts.push()
+        start, body = solver.starts.push(), solver.bodies.push()
+        row.slot, start.position = len(solver.bodies) - 1, row.position
         body.velocity = start.velocity = row.velocity
-        body.shift = start.depenetration = ZERO
+        body.shift = start.depenetration = start.safe = ZERO
         body.inverse_mass, body.row, body.constraints = 1.0 / detail_of(world, index).mass, index, 0
-        start.crushed = start.light = start.looked_back = False
+        start.crushed = start.looked_back = False
     return row.slot
 
 
@@ -38,7 +39,7 @@ def start_solver(world: World) -> None:
     solver.starts.resize(1)
     ground = solver.bodies[0]
     ground.velocity = ground.shift = ZERO
-    ground.inverse_mass, ground.constraints, solver.starts[0].light = 0.0, 0, False
+    ground.inverse_mass, ground.constraints = 0.0, 0
 
 
 @kernel
@@ -48,20 +49,30 @@ def take_depenetrations(world: World) -> None:
             number = solver_body_of(world, depenetration.row)
             start = world.solver.starts[number]
             start.depenetration, start.crushed = depenetration.shift, depenetration.crushed
+            start.safe = depenetration.safe
 
 
 @kernel
 def _slide(world: World, index: int, start: SolverStart, shift: Vec) -> Vec:
     """Go from the nearest free place towards the solver's, as far as the terrain allows."""
     probe_body(world, index, row_of(world, index).position)
-    filter = after_crush(body_filter(world, index, TERRAIN, TERRAIN, 0), start.crushed)
-    free = start.depenetration
-    return move_and_slide(world, filter, free, shift - free, 1.0, 0).at
+    filter = body_filter(world, index, TERRAIN, TERRAIN, 0)
+    return move_and_slide(world, filter, start.safe, shift - start.safe, 1.0, 0).at
 
 
 @kernel
-def place_bodies(world: World) -> bool:
-    """Write the solver's answers back. True if any of these bodies asks to be aligned."""
+def _place_character(world: World, body: SolverBody, start: SolverStart) -> None:
+    """Its velocity is relative to its floor, which other bodies can't lift it from."""
+    state, up = traits_of(world, body.row).character.state, up_of(world, body.row)
+    change = body.velocity - start.velocity
+    row_of(world, body.row).velocity += change - up * dot(change, up) if state.on_floor else change
+    if start.crushed or not is_zero(start.depenetration):
+        state.crushed = start.crushed
+
+
+@kernel
+def place_bodies(world: World) -> int:
+    """Write the solver's answers back. It gives the flags that any of these bodies has."""
     solver, flags = world.solver, 0
     for number in range(1, len(solver.bodies)):
         later = solver.bodies[min(number + LOOK_AHEAD, len(solver.bodies) - 1)].row
@@ -69,17 +80,16 @@ def place_bodies(world: World) -> bool:
         prefetch(world.grid.proxies[later])
         body, start = solver.bodies[number], solver.starts[number]
         row, shift = row_of(world, body.row), body.shift
-        if dot(shift - start.depenetration, shift - start.depenetration) <= EPSILON * EPSILON:
-            shift = start.depenetration
+        if dot(shift - start.safe, shift - start.safe) <= EPSILON * EPSILON:
+            shift = start.safe
         elif may_meet_terrain(world, body.row, shift):
             shift = _slide(world, body.row, start, shift)
+        note_body(world, body.row)
         row.position += shift
         row.slot, flags = 0, flags | row.flags
-        if not row.flags & WALKS:
+        if row.flags & WALKS:
+            _place_character(world, body, start)
+        else:
             row.velocity = body.velocity
-            continue
-        state, up = traits_of(world, body.row).character.state, up_of(world, body.row)
-        change = body.velocity - start.velocity
-        row.velocity += change - up * dot(change, up) if state.on_floor else change
-        state.crushed |= start.crushed
-    return flags & ALIGNS != 0
+        check_limits(world, body.row, row.position, row.velocity)
+    return flags

@@ -1,6 +1,6 @@
 """All that Python calls: the stages of a step, syncing, queries and reading back."""
 
-from .cells import cells_of_row, count_entries
+from .cells import count_entries, list_cells_of
 from .functions import atan2, cos_sin, exp
 from .hits import pick_damaging, pick_ended, pick_flagged, pick_for_entity
 from .queries import cast_first, cast_rays, collide_shapes, find_overlapping
@@ -22,7 +22,6 @@ __all__ = [
     "broad_phase",
     "cast_first",
     "cast_rays",
-    "cells_of_row",
     "collide_shapes",
     "cos_sin",
     "count_entries",
@@ -30,6 +29,7 @@ __all__ = [
     "find_contacts",
     "find_overlapping",
     "forget_fault",
+    "list_cells_of",
     "move_bodies",
     "pick_damaging",
     "pick_ended",

@@ -1,25 +1,43 @@
 """Tells the game which cells of the grid things are in."""
 
-from ..base.decorators import entry
-from ..base.memory import Vec
+from ..base.decorators import entry, inline
+from ..base.tuning import MAX_SLICES
 from ..broad.level import cells_of
+from ..broad.proxies import marks_of, proxy_of
+from ..broad.slices import block_of
 from ..broad.update import refresh_grid
 from ..state.bodies import PROJECTILE, ROLES
-from ..state.grid import EDITED, LEVELS, MOVED
+from ..state.grid import EDITED, LEVELS, MOVED, NO_LAYER, SLICED, GridLevel, Proxy
 from ..state.rows import flags_of
 from ..state.world import World
 
 
-@entry
-def cells_of_row(world: World, index: int) -> tuple[float, int, int, int, int]:
-    """The size of a row's cells, then their first and last column and row. Size 0 for none."""
-    refresh_grid(world, MOVED | EDITED)
-    proxy = world.grid.proxies[index]
-    if not flags_of(world, index) & ROLES & ~PROJECTILE:
-        return 0.0, 0, -1, 0, -1
-    level = world.grid.levels[proxy.grid_layer * LEVELS + proxy.level]
+@inline
+def _add_cells(world: World, level: GridLevel, proxy: Proxy, listing: bool) -> int:
     left, right, bottom, top = cells_of(world, level, proxy)
-    return level.size, left, right, bottom, top
+    columns, rows = right - left + 1, top - bottom + 1
+    for number in range(columns * rows if listing else 0):
+        cell = world.output.cells.push()
+        cell.column, cell.row = left + number % columns, bottom + number // columns
+        cell.size = level.size
+    return columns * rows
+
+
+@entry
+def list_cells_of(world: World, index: int) -> None:
+    """Put a row's cells in `output.cells`. Those of a sliced row may repeat."""
+    refresh_grid(world, MOVED)
+    world.output.cells.clear()
+    numbers = range(index, index + 1)
+    if marks_of(world, index) & SLICED:
+        first = block_of(world, index) * MAX_SLICES
+        numbers = range(-first - MAX_SLICES, -first)
+    level = -1
+    for number in numbers:
+        proxy = proxy_of(world, number)
+        if proxy.grid_layer != NO_LAYER and flags_of(world, index) & ROLES & ~PROJECTILE:
+            level = proxy.grid_layer * LEVELS + proxy.level if level < 0 else level
+            _add_cells(world, world.grid.levels[level], proxy, True)
 
 
 @entry
@@ -29,15 +47,7 @@ def count_entries(world: World, listing: bool) -> int:
     world.output.cells.clear()
     count = 0
     for level in world.grid.live:
-        for index in level.rows:
-            proxy = world.grid.proxies[index]
-            if proxy.grid_layer != level.grid_layer:
-                continue
-            left, right, bottom, top = cells_of(world, level, proxy)
-            columns, rows = right - left + 1, top - bottom + 1
-            count += columns * rows
-            for number in range(columns * rows if listing else 0):
-                cell = world.output.cells.push()
-                cell.corner = Vec(left + number % columns, bottom + number // columns) * level.size
-                cell.size = level.size
+        for number in level.rows:
+            if proxy_of(world, number).grid_layer == level.grid_layer:
+                count += _add_cells(world, level, proxy_of(world, number), listing)
     return count

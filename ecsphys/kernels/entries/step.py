@@ -6,18 +6,21 @@ from ..broad.pairs import find_pairs, finish_pairs, pair_redirected
 from ..broad.proxies import marks_of
 from ..broad.update import mark_stale, rebuild_movers, refresh_grid
 from ..contacts.pair_tests import collide_pairs
-from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts
+from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts, unmerge_contacts
 from ..contacts.terrain import collide_terrain
 from ..continuous.plans import plan_bodies, plan_projectiles
 from ..dynamics.align import align_bodies
 from ..dynamics.bodies import clear_voided
 from ..dynamics.constraints import prepare_constraints
+from ..dynamics.crush import mark_crushed
 from ..dynamics.damage import clear_events, deal_damage, retire_projectiles
-from ..dynamics.integration import integrate, take_back_motion
+from ..dynamics.integration import integrate
 from ..dynamics.planned import carry_out_plans, end_preview, preview_plans, shove_targets
 from ..dynamics.projection import solve
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
+from ..dynamics.undo import forget_undo, undo_step
 from ..search.filter import LOOK_BACK
+from ..state.bodies import ALIGNS, WALKS
 from ..state.fault import clear_fault
 from ..state.grid import EDITED, MOVED, REDIRECTED
 from ..state.world import World
@@ -29,23 +32,27 @@ def begin_step(world: World, dt: float) -> None:
     step.dt, step.moved, step.detected = dt, False, False
     mark_stale(world, MOVED)
     clear_events(world)
+    forget_undo(world)
 
 
 @entry
 def abort_step(world: World) -> None:
-    """Take back a step that has passed a limit."""
-    if world.step.moved:
-        take_back_motion(world)
-        mark_stale(world, MOVED)
-    world.step.moved = False
+    """Take back an unfinished step, to the bit. After a finished one it does nothing."""
+    step = world.step
+    undo_step(world)
+    if step.detected:
+        unmerge_contacts(world)
+        clear_events(world)
+    step.moved = step.detected = world.output.indexed = False
+    mark_stale(world, MOVED)
     clear_fault(world.fault)
 
 
 @entry
 def move_bodies(world: World) -> int:
-    integrate(world)
     world.step.moved = True
     mark_stale(world, MOVED)
+    integrate(world)
     return world.fault.kind
 
 
@@ -71,6 +78,8 @@ def _detect(world: World, again: bool) -> None:
     plans = world.plans.items
     plan_bodies(world)
     bodies_planned = len(plans)
+    if world.fault.kind:
+        return
     preview_plans(world)
     pair_redirected(world)
     plan_projectiles(world)
@@ -111,13 +120,18 @@ def respond(world: World, hurting: bool) -> int:
     take_depenetrations(world)
     prepare_constraints(world)
     solve(world)
-    if place_bodies(world):
+    flags = place_bodies(world)
+    if flags & WALKS and len(world.grid.driven):
+        mark_crushed(world)
+    if flags & ALIGNS:
         align_bodies(world)
+    mark_stale(world, MOVED)
+    if world.fault.kind:
+        return world.fault.kind
     if hurting:
         deal_damage(world)
     retire_projectiles(world)
+    forget_undo(world)
     step = world.step
     step.last_dt, step.moved, step.detected = step.dt, False, False
-    mark_stale(world, MOVED)
-    clear_fault(world.fault)
     return 0

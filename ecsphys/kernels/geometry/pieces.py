@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import FLAT
+from ..base.tolerances import FLAT, SAME_NORMAL
 from ..base.vectors import dot, length, perpendicular
 from ..state.probe import PlacedPiece, Probe
 from ..state.shapes import CONCAVE_ARC, CONVEX_ARC
@@ -27,6 +27,16 @@ def is_hidden(piece: PlacedPiece, edge: int) -> bool:
 @inline
 def is_all_hidden(piece: PlacedPiece) -> bool:
     return piece.hidden != 0 and piece.hidden == (1 << piece.count) - 1
+
+
+@inline
+def faces_inward(probe: Probe, piece: PlacedPiece, normal: Vec) -> bool:
+    """Whether a normal is that of a hidden edge."""
+    for edge in range(piece.count if piece.hidden else 0):
+        facing = dot(probe.vertices[piece.first + edge].normal, normal) > SAME_NORMAL
+        if facing and is_hidden(piece, edge):
+            return True
+    return is_all_hidden(piece)
 
 
 @inline

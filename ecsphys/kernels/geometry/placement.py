@@ -3,8 +3,9 @@
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Table, Vec, lower, upper
-from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL
-from ..base.vectors import ZERO, both, is_zero, rotate
+from ..base.sorting import add_key, sort_keys
+from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL, MARGIN
+from ..base.vectors import ZERO, both, boxes_meet, dot, is_zero, rotate
 from ..state.probe import PlacedPiece, Probe
 from ..state.rows import detail_of, row_of
 from ..state.shapes import CONVEX, NO_TILE, ShapeRecord
@@ -73,11 +74,48 @@ def stand_probe(probe: Probe, up: Vec, floor_cosine: float) -> None:
 
 
 @inline
-def place_row(world: World, index: int, at: Vec) -> None:
-    """Add the pieces of a row's shape to the probe's others."""
+def _is_beside(shape: ShapeRecord, number: int, middle: Vec, half: Vec, run: Vec) -> bool:
+    """Whether a face of a piece has all of a swept box outside it."""
+    piece = shape.pieces[number]
+    for index in range(piece.first, piece.first + piece.count):
+        normal = shape.vertices[index].normal
+        reach = dot(upper(normal, -normal), half) + abs(dot(normal, run)) + piece.radius
+        if dot(middle - shape.vertices[index].point, normal) > reach:
+            return True
+    return False
+
+
+@kernel
+def _choose_pieces(probe: Probe, shape: ShapeRecord, middle: Vec, half: Vec, run: Vec) -> None:
+    """List in order the pieces near a box that goes from `middle - run` to `middle + run`."""
+    probe.chosen.items.clear()
+    extent, number = half + upper(run, -run), 0
+    while number < len(shape.tree):
+        node = shape.tree[number]
+        if not boxes_meet(node.low, node.high, middle - extent, middle + extent):
+            number = node.after
+            continue
+        if node.piece >= 0 and not _is_beside(shape, node.piece, middle, half, run):
+            add_key(probe.chosen, node.piece, 0)
+        number += 1
+    sort_keys(probe.chosen)
+
+
+@inline
+def place_row(world: World, index: int, at: Vec, start: Vec, delta: Vec, margin: float) -> None:
+    """Add to the probe's others the pieces of a row that may be within `margin` of its path."""
     probe, shape, turn = world.probe, row_of(world, index).shape, detail_of(world, index).turn
-    for number in range(len(shape.pieces)):
-        _place_piece(probe, probe.others, shape, number, at, turn).row = index
+    if len(shape.tree) == 0:
+        for number in range(len(shape.pieces)):
+            _place_piece(probe, probe.others, shape, number, at, turn).row = index
+        return
+    back, size = Vec(turn.x, -turn.y), upper(turn, -turn)
+    middle = rotate((probe.low + probe.high + delta) * 0.5 + start - at, back)
+    half = (probe.high - probe.low) * 0.5 + both(margin + MARGIN)
+    half = Vec(dot(half, size), half.x * size.y + half.y * size.x)
+    _choose_pieces(probe, shape, middle, half, rotate(delta * 0.5, back))
+    for item in probe.chosen.items:
+        _place_piece(probe, probe.others, shape, item.key, at, turn).row = index
 
 
 @inline
@@ -94,13 +132,13 @@ def place_pair(world: World, a: int, b: int) -> tuple[PlacedPiece, PlacedPiece]:
 
 
 @inline
-def place_middle(probe: Probe) -> PlacedPiece:
-    """The middle of the probe. Its tiny radius brings in the axis to the nearest vertex."""
-    middle = probe.middle
-    middle.first, middle.count, middle.radius = len(probe.vertices), 1, probe.tolerance
-    middle.kind = CONVEX
-    probe.vertices.push().point = (probe.low + probe.high) * 0.5
-    return middle
+def place_point(probe: Probe, at: Vec) -> PlacedPiece:
+    """A point to test others with. Its tiny radius brings in the axis to the nearest vertex."""
+    point = probe.point
+    point.first, point.count, point.radius = len(probe.vertices), 1, probe.tolerance
+    point.kind = CONVEX
+    probe.vertices.push().point = at
+    return point
 
 
 @inline

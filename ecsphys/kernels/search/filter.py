@@ -57,9 +57,13 @@ def with_rewind(old: Filter, rewind: float) -> Filter:
 
 
 @inline
-def after_crush(old: Filter, crushed: bool) -> Filter:
-    """A body that is being crushed meets no kinematic body for the rest of its move."""
-    return with_roles(old, old.roles & ~KINEMATIC if crushed else old.roles, old.blocking)
+def with_skipped(old: Filter, skipped: int) -> Filter:
+    return Filter(old.roles, old.blocking, old.mask, old.options, old.only, skipped, old.rewind)
+
+
+@inline
+def without_kinematic(old: Filter) -> Filter:
+    return with_roles(old, old.roles & ~KINEMATIC, old.blocking)
 
 
 @inline
@@ -110,10 +114,11 @@ def is_passing_through(world: World, filter: Filter, index: int, first: int, shi
     if flags_of(world, index) & KINEMATIC:
         turned = abs(detail_of(world, index).spin) * world.step.dt
     arm = length(place_of(world, filter, index)) + length(probe.high - probe.low)
+    slop = ONE_WAY_SLOP * (row_of(world, probe.row).shape.scale if probe.row >= 0 else 1.0)
     for other in range(first, len(probe.others)):
         for own in probe.own:
             depth = separation(probe, own, probe.others[other], 0, shift, 0.0).depth
-            if depth > ONE_WAY_SLOP + turned * arm:
+            if depth > slop + turned * arm:
                 return True
     return filter.options & DROPPING != 0
 

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_PIECES_MET
 from ..base.memory import Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
-from ..base.tolerances import GATHER_MARGIN, MARGIN, ONE_WAY_LEAVING
+from ..base.tolerances import FLAT, GATHER_MARGIN, MARGIN, ONE_WAY_LEAVING
 from ..base.vectors import ZERO, both, boxes_meet, dot, length
 from ..broad.lookup import find_in_bounds
 from ..broad.proxies import high_of, low_of, marks_of, update_bounds
@@ -13,6 +13,7 @@ from ..geometry.separation import separation
 from ..geometry.tile_shapes import EMPTY
 from ..geometry.tiles import place_tile, span_of_cells, tile_at
 from ..state.grid import DRIVEN_LAYER, NEAR_TERRAIN, STATIC_TIERS
+from ..state.probe import PlacedPiece
 from ..state.rows import entity_of, move_of, row_of, surface_velocity
 from ..state.shapes import CONCAVE_ARC, TILES
 from ..state.world import World
@@ -51,13 +52,29 @@ def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
     return passes_near_anything(world, index, shift)
 
 
+@inline
+def _holds_up(world: World, a: PlacedPiece, b: PlacedPiece, before: Vec, relative: Vec) -> bool:
+    """Whether a one-way piece acts on the probe, which was at the shift `before`."""
+    probe = world.probe
+    normal = separation(probe, a, b, 0, ZERO, FAR).normal
+    leaving = dot(relative, normal) * world.step.dt > ONE_WAY_LEAVING
+    if not leaving and faces_up(world, b.row, normal):
+        return True
+    if len(row_of(world, b.row).shape.pieces) < 2:
+        return False
+    # The nearest face of a sliver may be one inside the shape, and a neighbour may push the probe
+    # back in. So a piece also acts if the probe has come from above it.
+    depth, normal, _ = separation(probe, a, b, 0, before, FAR)
+    return depth <= FLAT and faces_up(world, b.row, normal)
+
+
 @kernel
 def _pair_pieces(world: World, filter: Filter, index: int, first: int, budget: int) -> bool:
     """Add the pairs with one row's pieces, placed from `first` on. False if gathering must stop."""
     probe, near = world.probe, world.neighbourhood
     shift, pad = near.shift, both(near.margin)
     one_way = probe.others[first].one_way and not filter.options & TWO_WAY
-    count, stop, relative = len(near.pairs), len(probe.others), ZERO
+    count, stop, relative, before = len(near.pairs), len(probe.others), ZERO, ZERO
     if one_way:
         moved = move_of(world, probe.row) - move_of(world, index)
         relative = row_of(world, probe.row).velocity - surface_velocity(world, index, probe.origin)
@@ -69,11 +86,8 @@ def _pair_pieces(world: World, filter: Filter, index: int, first: int, budget: i
             a = probe.own[own]
             if not boxes_meet(a.low + shift - pad, a.high + shift + pad, b.low, b.high):
                 continue
-            if one_way:
-                normal = separation(probe, a, b, 0, ZERO, FAR).normal
-                leaving = dot(relative, normal) * world.step.dt > ONE_WAY_LEAVING
-                if leaving or not faces_up(world, index, normal):
-                    continue
+            if one_way and not _holds_up(world, a, b, before, relative):
+                continue
             for corner in range(a.count if b.kind == CONCAVE_ARC else 1):
                 found = separation(probe, a, b, corner, shift, near.margin)
                 if found.depth >= -near.margin or b.kind == CONCAVE_ARC:
@@ -93,8 +107,12 @@ def gather_row(world: World, filter: Filter, index: int, budget: int) -> bool:
     probe, near, shape = world.probe, world.neighbourhood, row_of(world, index).shape
     first, at = len(probe.others), place_of(world, filter, index)
     if shape.kind != TILES:
-        place_row(world, index, at)
-        return _pair_pieces(world, filter, index, first, budget)
+        margin = near.margin
+        if shape.one_way and probe.row >= 0:
+            # Whether it is passing through is judged from where it stands, or stood.
+            margin += length(near.shift) + length(move_of(world, probe.row) - move_of(world, index))
+        place_row(world, index, at, near.shift, ZERO, margin)
+        return len(probe.others) == first or _pair_pieces(world, filter, index, first, budget)
     low = probe.low + near.shift - both(near.margin) - at
     high = probe.high + near.shift + both(near.margin) - at
     left, right = span_of_cells(shape, low.x, high.x, shape.columns)

@@ -1,48 +1,83 @@
 """Frees a body from terrain, and tells when kinematic bodies leave it no way out."""
 
 from ..base.decorators import inline, kernel
-from ..base.limits import FAR
+from ..base.limits import FAR, MAX_PIECE_PAIRS
 from ..base.memory import Vec
-from ..base.tolerances import GATHER_MARGIN, SQUEEZE_DEPTHS, SQUEEZE_SHARE
+from ..base.tolerances import GATHER_MARGIN, SQUEEZE_ASIDE, SQUEEZE_DEPTHS, SQUEEZE_SHARE
 from ..base.vectors import ZERO, dot, length
-from ..state.bodies import KINEMATIC, STATIC
+from ..geometry.cast import cast
+from ..geometry.pieces import faces_inward
+from ..geometry.separation import INEXACT
+from ..state.bodies import KINEMATIC
 from ..state.rows import flags_of, row_of
 from ..state.world import World
 from .depenetration import find_way_out
-from .filter import Filter, after_crush, with_roles
-from .neighbourhood import deepest_pair, gather_near
-from .sweep import sweep
+from .filter import Filter, without_kinematic
+from .neighbourhood import deepest_pair, gather, gather_near
 
 
 @inline
-def _squeezes_out(world: World, filter: Filter, deepest: float) -> tuple[bool, Vec]:
-    """The way out from among kinematic bodies, if one is near and leads through no wall."""
-    found, shift = find_way_out(world, filter, SQUEEZE_DEPTHS * deepest + GATHER_MARGIN)
-    allowed = SQUEEZE_SHARE * row_of(world, world.probe.row).shape.slow_move
-    if not found or length(shift) <= allowed:
-        return found, shift
-    stop = sweep(world, with_roles(filter, STATIC, STATIC), ZERO, shift, 0.0)
-    if stop < 0:
-        return True, shift
-    wall = world.sweep.hits[stop]
-    return -dot(wall.normal, shift) * (1.0 - wall.fraction) <= allowed, shift
+def _meets_several(world: World) -> bool:
+    """It takes two to pinch a body."""
+    others = world.probe.others
+    return len(others) > 0 and others[0].row != others[len(others) - 1].row
+
+
+@kernel
+def _crosses_solid(world: World, filter: Filter, start: Vec, end: Vec, allowed: float) -> bool:
+    """Whether a move goes more than `allowed` into any face, even one that it starts behind."""
+    probe, delta = world.probe, end - start
+    if not gather(world, filter, start, length(delta), MAX_PIECE_PAIRS):
+        return True
+    for number in range(len(world.neighbourhood.pairs) if _meets_several(world) else 0):
+        pair = world.neighbourhood.pairs[number]
+        other = probe.others[pair.other]
+        found = cast(probe, probe.own[pair.own], other, start, delta, 1.0, False)
+        if found.order > 1.0 or found.arc_radius == INEXACT:
+            continue
+        inward = -dot(found.normal, delta) * (1.0 - found.fraction)
+        if inward > allowed and not faces_inward(probe, other, found.normal):
+            return True
+    return False
+
+
+@inline
+def _leave_statics(world: World, filter: Filter) -> Vec:
+    """No unswept move takes a body half way into a static shape, so the near side is its own."""
+    gather_near(world, without_kinematic(filter), ZERO)
+    found, shift = find_way_out(world, without_kinematic(filter), FAR)
+    return shift if found else ZERO
 
 
 @kernel
 def depenetrate(world: World, filter: Filter) -> tuple[Vec, bool]:
     """The move that frees the probe from what is gathered, and whether it is being crushed.
 
-    A crushed body is freed from the static shapes alone.
+    Among kinematic bodies, the way out must be short and lead through nothing. A body that has
+    none is crushed, and is freed from the static shapes alone.
     """
     deepest, driven = deepest_pair(world)[0], False
     if deepest <= world.probe.tolerance:
         return ZERO, False
     for piece in world.probe.others:
         driven |= flags_of(world, piece.row) & filter.roles & KINEMATIC != 0
-    if driven:
-        found, shift = _squeezes_out(world, filter, deepest)
-        if found:
-            return shift, False
-        gather_near(world, after_crush(filter, True), ZERO)
-    found, shift = find_way_out(world, after_crush(filter, driven), FAR)
-    return shift if found else ZERO, driven
+    if not driven:
+        found, shift = find_way_out(world, filter, FAR)
+        allowed = SQUEEZE_SHARE * row_of(world, world.probe.row).shape.slow_move
+        if not found or not filter.roles & KINEMATIC or length(shift) <= deepest + allowed:
+            return shift if found else ZERO, False
+    shape = row_of(world, world.probe.row).shape
+    allowed, aside = SQUEEZE_SHARE * shape.slow_move, SQUEEZE_ASIDE * shape.slow_move
+    limit = max(SQUEEZE_DEPTHS * deepest + GATHER_MARGIN * shape.scale, aside) if driven else FAR
+    if not driven:
+        gather_near(world, filter, ZERO)
+    found, shift = find_way_out(world, filter, limit)
+    if found and length(shift) <= allowed:
+        return shift, False
+    outside = _leave_statics(world, filter)
+    if found and (
+        length(shift - outside) <= allowed
+        or not _crosses_solid(world, filter, outside, shift, allowed)
+    ):
+        return shift, False
+    return outside, True

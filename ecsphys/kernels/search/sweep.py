@@ -7,7 +7,7 @@ from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_STRIPS
 from ..base.memory import Vec, lower, upper
 from ..base.tolerances import CAST_PADDING, FLAT, MARGIN, ROUNDING
 from ..base.tuning import LOOSE_WINDOW, REGULAR_WINDOW
-from ..base.vectors import both, boxes_meet, dot, is_zero, length, rotate, slab, unit
+from ..base.vectors import both, boxes_meet, dot, is_zero, length, rotate, slab, swapped, unit
 from ..broad.lookup import find_along, forget_found
 from ..geometry.cast import Cast, cast, cast_circles
 from ..geometry.pieces import witness
@@ -99,19 +99,14 @@ def _sweep_placed(world: World, filter: Filter, hit: SweepHit, start: Vec, delta
                     hit.ledge = _ledge(probe, b, hit.point)
 
 
-@inline
-def _swapped(vector: Vec, swap: bool) -> Vec:
-    return Vec(vector.y, vector.x) if swap else vector
-
-
 @kernel
 def _sweep_tiles(world: World, filter: Filter, hit: SweepHit, start: Vec, delta: Vec) -> None:
     """Walk the strips of cells across the path's longer axis, until one starts after a hit."""
     probe, tilemap, at = world.probe, row_of(world, hit.row).shape, place_of(world, filter, hit.row)
     size, steep = tilemap.tile_size, abs(delta.y) > abs(delta.x)
-    path, pad = _swapped(delta, steep), both(FLAT + CAST_PADDING * probe.tolerance)
-    low = _swapped(probe.low + start - at - pad, steep)
-    high = _swapped(probe.high + start - at + pad, steep)
+    path, pad = swapped(delta, steep), both(FLAT + CAST_PADDING * probe.tolerance)
+    low = swapped(probe.low + start - at - pad, steep)
+    high = swapped(probe.high + start - at + pad, steep)
     strips, across = (tilemap.rows, tilemap.columns) if steep else (tilemap.columns, tilemap.rows)
     first, last = span_of_cells(
         tilemap, low.x + min(path.x, 0.0), high.x + max(path.x, 0.0), strips
@@ -164,8 +159,9 @@ def _sweep_row(
         _sweep_tiles(world, filter, hit, start, relative)
     else:
         clear_others(probe)
-        place_row(world, index, at)
-        _sweep_placed(world, filter, hit, start, relative)
+        place_row(world, index, at, start, relative, 0.0)
+        if len(probe.others):
+            _sweep_placed(world, filter, hit, start, relative)
     if hit.order == FAR:
         result.hits.resize(len(result.hits) - 1)
     else:

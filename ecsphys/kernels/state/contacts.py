@@ -16,6 +16,7 @@ DEEPEST = 1 << 8  # stands for its pair
 IGNORED = 1 << 9
 HURT_ENTITY = 1 << 10  # this touch has dealt its damage to that side
 HURT_OTHER = 1 << 11
+PINCHED = 1 << 12  # a kinematic body is crushing the other, which may only not go deeper
 
 
 @struct
@@ -59,6 +60,7 @@ class Depenetration(Struct):
 
     row: int
     shift: Vec
+    safe: Vec  # the same, or where a crushed body began the step
     crushed: bool
 
 

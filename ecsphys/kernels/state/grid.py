@@ -20,10 +20,13 @@ ALL_LAYERS = (1 << GRID_LAYERS) - 1
 MOVED = 1 << 0  # dynamic bodies are no longer inside their proxies
 EDITED = 1 << 1  # rows have changed: all can be found, but the lists of movers are old
 
-# Proxy.marks, which hold for one step
+# Proxy.marks. The first three hold for one step.
 NEAR_TERRAIN = 1 << 0
 SWEEPING = 1 << 1
 REDIRECTED = 1 << 2  # its sweep ended away from where it was inserted
+CHANGED = 1 << 3  # a static shape whose pairs with static sensors are out of date
+SLICED = 1 << 4  # its slices are in the grid in its place
+SLANTED = 1 << 5  # it is one of the few that are worth slicing but are left whole
 
 
 @struct
@@ -65,7 +68,7 @@ class GridLevel(Struct):
     count: int  # entries, without the copies that follow them
     low: Vec
     high: Vec
-    rows: Table[Int32]
+    rows: Table[Int32]  # a negative one is a slice
     starts: Table[Int32]
     entries: Table[GridEntry]
 
@@ -75,6 +78,10 @@ class Grid(Struct):
     proxies: Array[Proxy]
     levels: Array[GridLevel]
     live: Table[Ref[GridLevel]]  # the levels with anything in them
+    slices: Table[Proxy]
+    sliced_rows: Table[Int32]  # the row of each block of slices
+    free_blocks: Table[Int32]
+    slanted: int  # how many rows have that mark
     stale: int
     doublings: int  # of the automatic cell size, for dynamic bodies that are few and far between
     driven: Table[Int32]

@@ -17,7 +17,8 @@ class CastResult(Struct):
 
 @struct
 class Cell(Struct):
-    corner: Vec
+    column: int
+    row: int
     size: float
 
 

@@ -17,6 +17,6 @@ class Pairs(Struct):
     near_terrain: Table[Int32]
     current: bool  # they are those of the grid as it stands
     static: Table[Pair]  # each static shape in a static sensor
-    statics_changed: bool
+    changed: Table[Int32]  # the rows marked CHANGED
     seekers: Table[Int32]
     found: Table[Int32]

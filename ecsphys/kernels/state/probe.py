@@ -1,6 +1,7 @@
 """The shape being tested, and the pieces placed round it. Written by `geometry`."""
 
 from ..base.memory import Struct, Table, Vec, struct
+from ..base.sorting import KeyList
 from .shapes import Vertex
 
 
@@ -43,6 +44,7 @@ class Probe(Struct):
     # Pieces
     own: Table[PlacedPiece]
     others: Table[PlacedPiece]
-    middle: PlacedPiece
+    point: PlacedPiece
+    chosen: KeyList  # the pieces of a large shape that are worth placing
     own_vertices: int
     vertices: Table[Vertex]

@@ -1,9 +1,11 @@
-"""Simple questions about a row. Nothing here writes."""
+"""Simple questions about a row."""
 
 from ..base.decorators import inline, kernel
-from ..base.memory import Vec
-from ..base.vectors import ZERO, perpendicular
+from ..base.limits import MAX_COORDINATE, MAX_SPEED
+from ..base.memory import Vec, upper
+from ..base.vectors import ZERO, both, perpendicular
 from .bodies import FALLS, KINEMATIC, TUNED, Detail, Row
+from .fault import TOO_FAR, TOO_FAST, report_fault
 from .traits import Traits
 from .world import World
 
@@ -55,6 +57,16 @@ def gravity_of(world: World, index: int) -> Vec:
     if not flags & FALLS:
         return ZERO
     return gravity * detail_of(world, index).gravity_scale if flags & TUNED else gravity
+
+
+@inline
+def check_limits(world: World, index: int, position: Vec, velocity: Vec) -> None:
+    """Report a fault if a row would be too far or too fast."""
+    beyond = upper(position, -position) - both(MAX_COORDINATE)
+    excess = upper(beyond, upper(velocity, -velocity) - both(MAX_SPEED))
+    if not max(excess.x, excess.y) <= 0.0:
+        kind = TOO_FAR if max(beyond.x, beyond.y) > 0.0 else TOO_FAST
+        report_fault(world.fault, kind, entity_of(world, index))
 
 
 @kernel

@@ -31,6 +31,16 @@ class LocalPiece(Struct):
 
 
 @struct
+class PieceNode(Struct):
+    """The bounds of some pieces. Its first child follows it, and `after` is where its tree ends."""
+
+    low: Vec
+    high: Vec
+    after: Int32
+    piece: Int32  # -1 unless it is a leaf
+
+
+@struct
 class ShapeRecord(Struct):
     """A `Shape` or a `TileMap`, which owns this record and the arrays that it lends."""
 
@@ -51,6 +61,8 @@ class ShapeRecord(Struct):
     columns: int
     rows: int
     tile_size: float
+    tree: Array[PieceNode]  # empty if there are few pieces
+    scale: float  # of the tolerances that a player could notice
 
 
 @struct

@@ -1,6 +1,7 @@
 """The projection solver's bodies and constraints. Written by `dynamics`."""
 
 from ..base.memory import Int32, Struct, Table, Vec, struct
+from ..base.sorting import KeyList
 
 
 @struct
@@ -11,18 +12,19 @@ class SolverBody(Struct):
     shift: Vec
     inverse_mass: float
     row: Int32
-    constraints: Int32
+    constraints: Int32  # how many it has, not counting an isolated one
 
 
 @struct
 class SolverStart(Struct):
     """What a solver body was like before the solver."""
 
+    position: Vec
     velocity: Vec
     depenetration: Vec
+    safe: Vec  # the shift from which it slides to the solver's
     crushed: bool
     looked_back: bool  # for a wall behind it
-    light: bool  # beside a far heavier body
 
 
 @struct
@@ -49,12 +51,49 @@ class ContactConstraint(Struct):
 
 
 @struct
+class Island(Struct):
+    lightest: float  # the greatest inverse mass
+    heaviest: float
+    mass: float
+    # For `limit_energy`
+    before: float
+    work: float
+    change: float
+    drive: float
+    share: float
+    # For `mark_crushed`
+    press: Vec  # the normal of the kinematic body that pushes it hardest
+    press_impulse: float
+    pinched: bool
+
+
+@struct
+class Unknown(Struct):
+    """One impulse, while conjugate gradients work on it."""
+
+    a: Int32
+    b: Int32
+    axis: Vec
+    mass: float
+    residual: float
+    direction: float
+    change: float
+    below: float  # how far it may fall
+    above: float
+    free: bool
+
+
+@struct
 class Solver(Struct):
     bodies: Table[SolverBody]
     starts: Table[SolverStart]
     constraints: Table[ContactConstraint]
     isolated: Table[ContactConstraint]  # those whose bodies have no other
     terrain: Table[ContactConstraint]  # until they are put last among the others
-    high_ratio: Table[Int32]  # the constraints of bodies far lighter than a neighbour
-    high_ratio_copies: Table[ContactConstraint]
+    joined: Table[Int32]  # the bodies in `constraints`
+    island_numbers: Table[Int32]  # by body
+    islands: Table[Island]
+    high_ratio: KeyList  # the constraints of islands with very unlike masses, by island
+    unknowns: Table[Unknown]
+    responses: Table[Vec]  # by body
     aligned: Table[Int32]

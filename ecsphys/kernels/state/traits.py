@@ -30,6 +30,7 @@ class CharacterState(Struct):
     """What a character last stood on and ran into."""
 
     floor_normal: Vec
+    floor_point: Vec  # where they touch, from the character's position
     floor_entity: int
     floor_row: int
     air_time: float
@@ -38,6 +39,7 @@ class CharacterState(Struct):
     on_ceiling: bool
     crushed: bool
     dropping: bool
+    on_face: bool  # that point is on a flat face of the floor
 
 
 @struct

@@ -16,6 +16,7 @@ from .settings import Settings
 from .shapes import TileSet
 from .solver import Solver
 from .step import Step
+from .undo import Undo
 
 
 @struct
@@ -35,5 +36,6 @@ class World(Struct):
     contacts: Contacts
     plans: Plans
     solver: Solver
+    undo: Undo
     events: Events
     output: Output

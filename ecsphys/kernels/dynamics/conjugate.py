@@ -1,0 +1,178 @@
+"""Conjugate gradients, for the islands whose masses are too unlike for Gauss-Seidel.
+
+Between a heavy body and a wall, a light one passes on only its share of the mass in each pass, so a
+ratio of 1,000 would take thousands. Conjugate gradients solve a chain of n contacts in n steps,
+whatever the masses. They work on the impulses that are strictly within their bounds. One that
+reaches a bound is left there, and the search starts again.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.limits import CONJUGATE_BUDGET, FAR, FEWEST_CONJUGATE_STEPS
+from ..base.memory import Vec
+from ..base.sorting import add_key, sort_keys
+from ..base.tolerances import CONVERGED, HIGH_MASS_RATIO, REDUNDANT, TRUSTED
+from ..base.vectors import ZERO, dot, length, perpendicular
+from ..state.solver import ContactConstraint, Solver, Unknown
+from .islands import island_of
+
+
+@kernel
+def list_high_ratios(solver: Solver) -> None:
+    """List the constraints of those islands, island by island."""
+    solver.high_ratio.items.clear()
+    any_high = False
+    for number in range(1, len(solver.islands)):
+        island = solver.islands[number]
+        any_high |= island.lightest > HIGH_MASS_RATIO * island.heaviest
+    for number in range(len(solver.constraints) if any_high else 0):
+        body = solver.constraints[number].a
+        island = island_of(solver, body)
+        if island.lightest > HIGH_MASS_RATIO * island.heaviest:
+            add_key(solver.high_ratio, solver.island_numbers[body], number)
+    sort_keys(solver.high_ratio)
+    solver.responses.resize(len(solver.bodies) if any_high else 0)
+
+
+@inline
+def _add_unknown(
+    solver: Solver, each: ContactConstraint, axis: Vec, residual: float, below: float, above: float
+) -> None:
+    """`below` and `above` are how far the impulse may change, down and up."""
+    unknown = solver.unknowns.push()
+    unknown.a, unknown.b, unknown.axis, unknown.mass = each.a, each.b, axis, each.effective_mass
+    unknown.residual, unknown.below, unknown.above = residual, below, above
+    unknown.change = unknown.direction = 0.0
+    unknown.free = (below > 0.0 or residual > 0.0) and (above > 0.0 or residual < 0.0)
+
+
+@inline
+def _pose(solver: Solver, each: ContactConstraint, positions: bool) -> None:
+    a, b, normal = solver.bodies[each.a], solver.bodies[each.b], each.normal
+    if positions:
+        left = each.overlap - dot(a.shift - b.shift, normal)
+        _add_unknown(solver, each, normal, left, each.position_impulse, FAR)
+        return
+    relative, tangent = a.velocity - b.velocity, perpendicular(normal)
+    _add_unknown(
+        solver, each, normal, each.target_speed - dot(relative, normal), each.normal_impulse, FAR
+    )
+    most, slip = (
+        each.friction * each.normal_impulse,
+        each.target_tangent_speed - dot(relative, tangent),
+    )
+    _add_unknown(
+        solver, each, tangent, slip, most + each.tangent_impulse, most - each.tangent_impulse
+    )
+
+
+@inline
+def _response(solver: Solver, unknown: Unknown) -> float:
+    return dot(solver.responses[unknown.a] - solver.responses[unknown.b], unknown.axis)
+
+
+@kernel
+def _respond(solver: Solver) -> None:
+    """The velocities that the direction's impulses would give the bodies: M⁻¹ Jᵀ p."""
+    responses, bodies = solver.responses, solver.bodies
+    for unknown in solver.unknowns:
+        responses[unknown.a] = responses[unknown.b] = ZERO
+    for unknown in solver.unknowns:
+        push = unknown.axis * unknown.direction
+        responses[unknown.a] += push * bodies[unknown.a].inverse_mass
+        responses[unknown.b] -= push * bodies[unknown.b].inverse_mass
+
+
+@kernel
+def _descend(solver: Solver, steps: int) -> None:
+    """Minimise ½ λᵀ J M⁻¹ Jᵀ λ - λ · residual. No step raises it, so none adds energy."""
+    unknowns, before, first = solver.unknowns, FAR, 0.0
+    for _ in range(steps):
+        error = 0.0
+        for unknown in unknowns:
+            error += unknown.mass * unknown.residual * unknown.residual if unknown.free else 0.0
+        first = max(first, error)
+        if error <= CONVERGED * first:
+            return
+        for unknown in unknowns:
+            wanted = unknown.mass * unknown.residual + unknown.direction * (error / before)
+            unknown.direction = wanted if unknown.free else 0.0
+        _respond(solver)
+        curvature, scale, room, blocking = 0.0, 0.0, FAR, 0
+        for number in range(len(unknowns)):
+            unknown = unknowns[number]
+            direction = unknown.direction
+            curvature += direction * _response(solver, unknown)
+            scale += direction * direction / unknown.mass
+            left = (
+                unknown.above - unknown.change
+                if direction > 0.0
+                else unknown.below + unknown.change
+            )
+            if left < room * abs(direction):
+                room, blocking = max(left, 0.0) / abs(direction), number
+        if curvature <= REDUNDANT * scale and room * curvature >= error:
+            return  # the contacts contradict each other, as under a press
+        stride = min(room, error / curvature) if curvature > 0.0 else room
+        if not stride < FAR:
+            return
+        for unknown in unknowns:
+            unknown.change += stride * unknown.direction
+            unknown.residual -= stride * _response(solver, unknown)
+        before = error
+        if stride == room:
+            unknowns[blocking].free, before = False, FAR
+
+
+@kernel
+def _trusted_share(solver: Solver, reach: float) -> float:
+    """Contacts that nearly line up can be met only by flinging a body out sideways. Don't."""
+    for unknown in solver.unknowns:
+        unknown.direction = unknown.change
+    _respond(solver)
+    most = 0.0
+    for unknown in solver.unknowns:
+        most = max(most, length(solver.responses[unknown.a]), length(solver.responses[unknown.b]))
+    return reach / most if most > reach else 1.0
+
+
+@inline
+def _apply(
+    solver: Solver, each: ContactConstraint, place: int, share: float, positions: bool
+) -> None:
+    a, b, change = (
+        solver.bodies[each.a],
+        solver.bodies[each.b],
+        solver.unknowns[place].change * share,
+    )
+    if positions:
+        each.position_impulse += change
+        a.shift += each.normal * (change * a.inverse_mass)
+        b.shift -= each.normal * (change * b.inverse_mass)
+        return
+    sideways = solver.unknowns[place + 1].change * share
+    each.normal_impulse += change
+    each.tangent_impulse += sideways
+    push = each.normal * change + perpendicular(each.normal) * sideways
+    a.velocity += push * a.inverse_mass
+    b.velocity -= push * b.inverse_mass
+
+
+@kernel
+def solve_high_ratios(solver: Solver, positions: bool) -> None:
+    """Improve the listed islands' impulses: those that move bodies, or those that set speeds."""
+    listed, first = solver.high_ratio.items, 0
+    while first < len(listed):
+        stop = first
+        solver.unknowns.clear()
+        while stop < len(listed) and listed[stop].key == listed[first].key:
+            _pose(solver, solver.constraints[listed[stop].index], positions)
+            stop += 1
+        count, errors = len(solver.unknowns), 0.0
+        for unknown in solver.unknowns:
+            errors += abs(unknown.residual) if unknown.free else 0.0
+        _descend(solver, FEWEST_CONJUGATE_STEPS + min(2 * count, CONJUGATE_BUDGET // count))
+        share = _trusted_share(solver, TRUSTED * errors)
+        for number in range(first, stop):
+            place = (number - first) * (1 if positions else 2)
+            _apply(solver, solver.constraints[listed[number].index], place, share, positions)
+        first = stop

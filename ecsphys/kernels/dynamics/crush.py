@@ -1,0 +1,57 @@
+"""Finds the characters that a kinematic body crushes by way of other bodies."""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.tolerances import CRUSH_DEPTH, OPPOSED
+from ..base.vectors import ZERO, dot, is_zero
+from ..state.bodies import KINEMATIC, WALKS
+from ..state.rows import flags_of, row_of, traits_of
+from ..state.solver import ContactConstraint
+from ..state.world import World
+from .islands import island_of
+
+
+@inline
+def _is_press(world: World, each: ContactConstraint) -> bool:
+    contact = world.contacts.current[each.contact]
+    return (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & KINEMATIC != 0
+
+
+@inline
+def _pushes(each: ContactConstraint) -> bool:
+    return each.b == 0 and each.contact >= 0 and each.normal_impulse + each.position_impulse > 0.0
+
+
+@inline
+def _move_of(world: World, body: int) -> Vec:
+    """What the response has really done, with terrain's last word."""
+    return (
+        row_of(world, world.solver.bodies[body].row).position - world.solver.starts[body].position
+    )
+
+
+@kernel
+def mark_crushed(world: World) -> None:
+    """Such a character is left deep in a body, on an island that is pressed from both sides."""
+    solver = world.solver
+    for island in solver.islands:
+        island.press, island.press_impulse, island.pinched = ZERO, 0.0, False
+    for each in solver.constraints:
+        if _pushes(each) and _is_press(world, each):
+            island, impulse = island_of(solver, each.a), each.normal_impulse
+            if is_zero(island.press) or impulse > island.press_impulse:
+                island.press, island.press_impulse = each.normal, impulse
+    for each in solver.constraints:
+        island = island_of(solver, each.a)
+        island.pinched |= _pushes(each) and dot(each.normal, island.press) < -OPPOSED
+    for each in solver.constraints:
+        island = island_of(solver, each.a)
+        if each.b == 0 or not island.pinched or abs(dot(each.normal, island.press)) < OPPOSED:
+            continue
+        parted = dot(_move_of(world, each.a) - _move_of(world, each.b), each.normal)
+        depth = world.contacts.current[each.contact].overlap - parted
+        for body in (each.a, each.b):
+            index = solver.bodies[body].row
+            row = row_of(world, index)
+            if row.flags & WALKS and depth > CRUSH_DEPTH * row.shape.scale:
+                traits_of(world, index).character.state.crushed = True

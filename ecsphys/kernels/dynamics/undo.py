@@ -1,0 +1,69 @@
+"""Notes what a step overwrites, and takes the step back."""
+
+from ..base.decorators import inline, kernel
+from ..base.elementary import heading
+from ..base.memory import Vec, same_bits
+from ..state.rows import detail_of, row_of, traits_of
+from ..state.world import World
+
+
+@inline
+def forget_undo(world: World) -> None:
+    undo = world.undo
+    undo.velocities.clear()
+    undo.angles.clear()
+    undo.bodies.clear()
+    undo.characters.clear()
+
+
+@inline
+def note_velocity(world: World, index: int, before: Vec, after: Vec) -> None:
+    if not same_bits(before, after):
+        note = world.undo.velocities.push()
+        note.row, note.before, note.after = index, before, after
+
+
+@inline
+def set_angle(world: World, index: int, angle: float) -> None:
+    detail, note = detail_of(world, index), world.undo.angles.push()
+    note.row, note.before, note.after = index, detail.angle, angle
+    detail.angle, detail.turn = angle, heading(angle)
+
+
+@inline
+def note_body(world: World, index: int) -> None:
+    row, note = row_of(world, index), world.undo.bodies.push()
+    note.row, note.position, note.velocity = index, row.position, row.velocity
+
+
+@inline
+def note_character(world: World, index: int) -> None:
+    note = world.undo.characters.push()
+    note.row, note.state = index, traits_of(world, index).character.state
+
+
+@kernel
+def undo_step(world: World) -> None:
+    """Latest first. What the game has written since the motion stands."""
+    undo = world.undo
+    for number in range(1, len(world.solver.bodies)):
+        row_of(world, world.solver.bodies[number].row).slot = 0
+    for character in undo.characters:
+        traits_of(world, character.row).character.state = character.state
+    for number in range(len(undo.bodies) - 1, -1, -1):
+        body = undo.bodies[number]
+        row = row_of(world, body.row)
+        row.position, row.velocity = body.position, body.velocity
+    for number in range(len(undo.angles) - 1, -1, -1):
+        angle = undo.angles[number]
+        detail = detail_of(world, angle.row)
+        if detail.angle == angle.after:
+            detail.angle, detail.turn = angle.before, heading(angle.before)
+    for velocity in undo.velocities:
+        row = row_of(world, velocity.row)
+        if same_bits(row.velocity, velocity.after):
+            row.velocity = velocity.before
+    for number in range(len(world.bodies.movers) if world.step.moved else 0):
+        row = row_of(world, world.bodies.movers[number])
+        row.position = row.start
+    forget_undo(world)

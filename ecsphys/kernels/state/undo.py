@@ -1,0 +1,41 @@
+"""What a step has overwritten, so that it can be taken back to the bit. Written by `dynamics`."""
+
+from ..base.memory import Struct, Table, Vec, struct
+from .traits import CharacterState
+
+
+@struct
+class VelocityUndo(Struct):
+    row: int
+    before: Vec
+    after: Vec
+
+
+@struct
+class AngleUndo(Struct):
+    row: int
+    before: float
+    after: float
+
+
+@struct
+class BodyUndo(Struct):
+    row: int
+    position: Vec
+    velocity: Vec
+
+
+@struct
+class CharacterUndo(Struct):
+    row: int
+    state: CharacterState
+
+
+@struct
+class Undo(Struct):
+    # From the motion, after which the game may write too. Where a body started is in its row.
+    velocities: Table[VelocityUndo]
+    angles: Table[AngleUndo]
+    # From the response
+    bodies: Table[BodyUndo]
+    characters: Table[CharacterUndo]
