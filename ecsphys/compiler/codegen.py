@@ -42,6 +42,10 @@ def emit_object(bitcode: list[bytes], table: str, target: Target) -> bytes:
         if not value.is_declaration and value.name not in _EXPORTED:
             value.linkage = "internal"
     module.verify()
-    builder = binding.create_pass_builder(machine, binding.create_pipeline_tuning_options(3))
+    tuning = binding.create_pipeline_tuning_options(3)
+    # Most loops run two or three times, so unrolling them only adds mispredictions.
+    tuning.loop_unrolling = tuning.loop_vectorization = False
+    tuning.slp_vectorization = True
+    builder = binding.create_pass_builder(machine, tuning)
     builder.getModulePassManager().run(module, builder)
     return bytes(machine.emit_object(module))

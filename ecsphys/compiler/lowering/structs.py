@@ -84,13 +84,7 @@ def _field_type(kind: StructType, name: str) -> Any:
     return numba_type(fields[name]) if name in fields else None
 
 
-def keep_loops_rolled(builder: Any) -> None:
-    """Most loops run two or three times. Unrolling adds mispredictions and compile time."""
-    builder.function.attributes.add("optsize")
-
-
 def _get_field(context: Any, builder: Any, kind: StructType, base: Any, name: str) -> Any:
-    keep_loops_rolled(builder)
     address = at(builder, base, getattr(kind.cls, name).offset)
     return load(builder, address, kind.cls.__annotations__[name], f"{kind}.{name}")
 

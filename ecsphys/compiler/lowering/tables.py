@@ -12,7 +12,7 @@ from numba.core.typing.templates import signature
 from ...kernels.base.memory import (
     storage,
 )
-from .structs import at, keep_loops_rolled, load, store, tagged
+from .structs import at, load, store, tagged
 from .types import (
     I64,
     POINTER,
@@ -31,7 +31,6 @@ check_bounds = False
 
 
 def _count(builder: Any, kind: TableType, table: Any) -> Any:
-    keep_loops_rolled(builder)
     return load(builder, at(builder, table, _COUNT), int, f"{kind}.count")
 
 
