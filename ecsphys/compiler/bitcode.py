@@ -4,11 +4,12 @@ import dis
 import hashlib
 import os
 import re
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from importlib import metadata
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from llvmlite import binding
 
@@ -29,20 +30,31 @@ def _globals_of(kernel: Kernel) -> dict[str, Any]:
     return {name: function.__globals__.get(name) for name in names}
 
 
-def _described(value: Any) -> Any:
-    """All that a caller's IR takes from a value, in a form whose repr is the same on each run."""
+def _described(value: Any, names: tuple[str, ...] = ()) -> Any:
+    """All that a caller's IR takes from a value, in a form whose repr is the same on each run.
+
+    `names` are those in the caller's code, and so all the attributes that it can ask for.
+    """
     if isinstance(value, Kernel):
         return value.name, _described(value.function.__annotations__)
     if isinstance(value, dict):
-        return [(name, _described(each)) for name, each in value.items()]
+        return [(name, _described(each, names)) for name, each in value.items()]
+    if isinstance(value, tuple):
+        return _described(type(value)), [_described(each) for each in value]
     if isinstance(value, Vec):
         return value.x, value.y
-    if isinstance(value, FunctionType | ModuleType):
+    if isinstance(value, FunctionType):
         return value.__name__
+    if isinstance(value, ModuleType):
+        used = {name: vars(value)[name] for name in names if name in vars(value)}
+        # Each step into a module uses up its names, so modules that import each other end.
+        return value.__name__, _described(used, tuple(n for n in names if n not in used))
+    if get_origin(value) is tuple:
+        return _described(get_args(value))
     if isinstance(value, CodeType):
         return value.co_code, value.co_consts, value.co_names, value.co_varnames
     if hasattr(value, "_fields"):
-        return value.__name__, value.__annotations__
+        return value.__name__, _described(value.__annotations__), _described(value._field_defaults)
     return value
 
 
@@ -53,15 +65,17 @@ def _keys(checked: bool) -> dict[str, str]:
     structs = sorted(Struct.__subclasses__(), key=lambda kind: kind.__name__)
     shared = (
         checked,
+        sys.implementation.cache_tag,
         [metadata.version(tool) for tool in ("numba", "llvmlite")],
         [source.read_bytes() for source in sources],
         [(kind.__name__, kind.__annotations__) for kind in structs],
     )
     common, keys = hashlib.sha256(repr(shared).encode()), {}
     for name, kernel in KERNELS.items():
-        own = kernel, kernel.inlined, kernel.function.__code__, _globals_of(kernel)
+        code = kernel.function.__code__
+        own = kernel, kernel.inlined, code, _globals_of(kernel)
         digest = common.copy()
-        digest.update(repr([_described(part) for part in own]).encode())
+        digest.update(repr([_described(part, code.co_names) for part in own]).encode())
         keys[name] = digest.hexdigest()[:32]
     return keys
 
