@@ -58,6 +58,7 @@ def _link_with_zig(folder: Path, target: Target) -> None:
         _zig(folder, "lld-link", *flags, f"/out:{out}", *objects)
     elif target.system == "darwin":
         flags = ["-target", _ZIG_MACS[target.triple.split("-")[0]], "-shared", "-s"]
+        flags.append("-Wl,-headerpad_max_install_names")  # room for a bundler to edit and sign it
         _zig(folder, "cc", *flags, "-undefined", "dynamic_lookup", *objects, "-o", out)
     elif target.system == "emscripten":
         flags = ["-shared", "--experimental-pic", "--import-memory", "-Bsymbolic", "--strip-all"]
