@@ -42,7 +42,11 @@ def _try(module: Path) -> None:
 
 def build_module(target: Target, *, checked: bool = False) -> bytes:
     stamp, for_host = sources.stamp(checked), target == host_target()
-    kernels = emit_object(kernel_bitcode(CACHE, checked), entry_table(ENTRIES, stamp), target)
+    bitcode = kernel_bitcode(CACHE, checked)
+    # Otherwise the stamp of the old sources could mark some of the new.
+    if sources.fingerprint() != sources.FINGERPRINT:
+        raise BuildError("the kernels were edited during the build; build again")
+    kernels = emit_object(bitcode, entry_table(ENTRIES, stamp), target, quick=checked)
     with tempfile.TemporaryDirectory() as folder:
         module = link(kernels, target, Path(folder), for_host=for_host)
         if for_host:
@@ -50,15 +54,12 @@ def build_module(target: Target, *, checked: bool = False) -> bytes:
         return module.read_bytes()
 
 
-def build_in_place(*, checked: bool = False) -> Path:
-    """Build for this machine, where a checkout looks for its module."""
-    module, path = build_module(host_target(), checked=checked), sources.place_for(checked)
-    # A running game has the old file mapped, and two builds may end at once. So it is renamed in.
+def _replace(path: Path, content: bytes) -> None:
+    """A running game has the old file mapped, and two builds may end at once. So rename it in."""
     draft = path.with_name(f"{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(module)
-        draft.chmod(0o755)
+        draft.write_bytes(content)
         draft.replace(path)
     except OSError as error:
         if draft.is_file():
@@ -67,4 +68,11 @@ def build_in_place(*, checked: bool = False) -> Path:
             f"can't write {path}: {error.strerror}. Close any program that is using it, or, if the "
             "checkout is read-only, install it with `pip install .`"
         ) from None
+
+
+def build_in_place(*, checked: bool = False) -> Path:
+    """Build for this machine, where a checkout looks for its module."""
+    module, path = build_module(host_target(), checked=checked), sources.place_for(checked)
+    _replace(path, module)
+    _replace(sources.seal_path(path), sources.seal_of(module))
     return path

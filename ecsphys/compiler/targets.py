@@ -5,6 +5,7 @@ import sys
 import sysconfig
 from typing import NamedTuple
 
+from ..native import sources
 from .errors import BuildError
 
 
@@ -47,11 +48,8 @@ _SYSTEMS = {"win32": "windows", "darwin": "macos"}
 
 def host_target() -> Target:
     """This interpreter's platform. One that isn't listed is built for as LLVM sees it."""
-    if sysconfig.get_config_var("Py_GIL_DISABLED"):
-        raise BuildError(
-            "ecsphys needs the GIL and Python's stable ABI, which this free-threaded build lacks; "
-            "use the ordinary build of the same Python"
-        )
+    if sources.IS_FREE_THREADED:
+        raise BuildError(sources.NEEDS_THE_GIL)
     if sys.implementation.name != "cpython" or sys.byteorder != "little":
         raise BuildError("ecsphys runs only on CPython, on a little-endian processor")
     own = sysconfig.get_platform()

@@ -27,6 +27,8 @@ def adopt(path: Path) -> None:
 
 
 def _load() -> None:
+    if sources.IS_FREE_THREADED:
+        raise ImportError(sources.NEEDS_THE_GIL)
     checked = os.environ.get(sources.CHECKED_VARIABLE, "0") not in ("", "0")
     if sources.IS_CHECKOUT:
         from .checkout import current_module
@@ -43,8 +45,8 @@ def _load() -> None:
         import ecsphys._native as module
     except ImportError as error:
         raise ImportError(
-            f"ecsphys can't load its kernels ({error}). Install the wheel for this platform, on "
-            "an ordinary and not a free-threaded Python; in a bundle, include ecsphys._native"
+            f"ecsphys can't load its kernels ({error}). Install the wheel for this platform "
+            "again, with `pip install --force-reinstall`; in a bundle, include ecsphys._native"
         ) from None
     _expose(module)
 

@@ -8,14 +8,21 @@ from pathlib import Path
 from . import sources
 
 
+def _is_sound(path: Path, module: bytes) -> bool:
+    """pip put a wheel's module in place. A checkout's may be cut short, or another machine's."""
+    is_from_wheel = not (path.parent / "compiler").is_dir() and path != sources.place_for(True)
+    return is_from_wheel or sources.seal_path(path).read_bytes() == sources.seal_of(module)
+
+
 def _find(checked: bool) -> Path | None:
     """The checkout's own module, or that of an installed copy which the checkout hides."""
     stamp = sources.stamp(checked).encode()
     installed = (Path(folder, "ecsphys", sources.FILE_NAME) for folder in sys.path)
     for path in (sources.place_for(checked), *installed):
         try:
-            # A loaded library can't be unloaded, so the stamp is read from the file.
-            if stamp in path.read_bytes():
+            # A loaded library can't be unloaded, and a damaged one crashes. So read the file first.
+            module = path.read_bytes()
+            if stamp in module and _is_sound(path, module):
                 return path.absolute()
         except OSError:
             continue
@@ -27,10 +34,15 @@ def current_module(checked: bool) -> Path:
         return found
     root = sources.PACKAGE.parent
     if missing := sources.missing_tools():
+        if checked:
+            raise ImportError(
+                f"{sources.CHECKED_VARIABLE} is set, and building the bounds-checked kernels needs "
+                f"{missing}. Unset it, or run `{sources.INSTALL_TOOLS}` in {root}"
+            )
         raise ImportError(
-            f"the compiled kernels of the ecsphys in {root} are missing or older than their "
-            f"sources, and building them needs {missing}. In that folder, run `pip install .`, or "
-            f"`{sources.INSTALL_TOOLS}` to have them rebuilt whenever they change"
+            f"the compiled kernels of the ecsphys in {root} are missing, damaged or older than "
+            f"their sources, and building them needs {missing}. In that folder, run "
+            f"`pip install .`, or `{sources.INSTALL_TOOLS}` to have them rebuilt at each change"
         )
     if sys.stderr is not None:
         print("ecsphys: building the kernels", file=sys.stderr, flush=True)

@@ -1,5 +1,6 @@
 """What a checkout knows of its kernels' sources, and of the tools that build them."""
 
+import os
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,8 +13,16 @@ CHECKED_VARIABLE = "ECSPHYS_BOUNDSCHECK"
 INSTALL_TOOLS = 'pip install -e ".[build]"'
 FILE_NAME = "_native.pyd" if sys.platform == "win32" else "_native.abi3.so"
 
+# Such a Python crashes on a module for the stable ABI. sysconfig would tell too, but is slow.
+IS_FREE_THREADED = "free-threading" in sys.version
+NEEDS_THE_GIL = (
+    "ecsphys needs the GIL and Python's stable ABI, which this free-threaded build lacks; "
+    "use the ordinary build of the same Python"
+)
 
-def _fingerprint() -> str:
+
+def fingerprint() -> str:
+    """A hash of all that the module is built from, as it is on disk now."""
     import hashlib
 
     digest = hashlib.sha256()
@@ -26,17 +35,31 @@ def _fingerprint() -> str:
 
 
 # Taken as the structs are imported. Any later, and new code could be run on their old layout.
-_FINGERPRINT = _fingerprint() if IS_CHECKOUT else ""
+FINGERPRINT = fingerprint() if IS_CHECKOUT else ""
 
 
 def stamp(checked: bool) -> str:
     """The text that a module holds if it was built from these sources."""
-    return f"ecsphys {'checked' if checked else 'plain'} kernels {_FINGERPRINT}"
+    return f"ecsphys {'checked' if checked else 'plain'} kernels {FINGERPRINT}"
 
 
 def place_for(checked: bool) -> Path:
     """Where a checkout keeps its module."""
     return (PACKAGE.parent / "build" / "checked" if checked else PACKAGE) / FILE_NAME
+
+
+def seal_of(module: bytes) -> bytes:
+    """What is kept beside a checkout's module, to show that it is whole and for this platform."""
+    import hashlib
+
+    machine = (
+        os.environ.get("PROCESSOR_ARCHITECTURE") if sys.platform == "win32" else os.uname().machine
+    )
+    return f"{sys.platform} {machine} {hashlib.sha256(module).hexdigest()}\n".encode()
+
+
+def seal_path(module: Path) -> Path:
+    return module.with_name(f"{module.name}.seal")
 
 
 def missing_tools() -> str:
