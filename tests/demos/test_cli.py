@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -94,6 +95,8 @@ def test_a_limit_met_in_play_gets_one_line(capsys):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only on Linux can the display be taken away")
 def test_with_no_display_it_says_so_and_runs():
+    if find_spec("arcade") is None:
+        pytest.skip("without arcade it never looks for a display")
     done = python("-m", "demos", "sat")
     assert done.returncode == 0
     assert "no display" in done.stderr and done.stderr.count("\n") == 1
@@ -104,6 +107,7 @@ def test_without_arcade_every_demo_says_so_and_runs(tmp_path):
     shot = tmp_path / "shot.png"
     script = f"""
 import sys
+from importlib.util import find_spec
 sys.modules["arcade"] = sys.modules["pyglet"] = None
 from demos.cli import main
 assert [main([name, "--frames", "5"]) for name in {list(DEMOS)}] == [0] * {len(DEMOS)}
