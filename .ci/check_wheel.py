@@ -1,6 +1,7 @@
 """Uses a wheel as a new user would, in an empty environment outside the checkout.
 
 `python .ci/check_wheel.py WHEEL` needs a display, and Pillow to look at the screenshots.
+tests/compiler checks what a wheel holds.
 """
 
 import re
@@ -8,22 +9,20 @@ import subprocess
 import sys
 import tempfile
 import venv
-import zipfile
 from pathlib import Path
 
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
-INSTALLED_AS = {"ecsphys": "ecsphys", "demos": "ecsphys_demos"}
 FRAMES = "30"
 
 
-def require(condition, trouble):
+def require(condition: object, trouble: str) -> None:
     if not condition:
         sys.exit(f"wheel check: {trouble}")
 
 
-def run(folder, program, *arguments):
+def run(folder: Path, program: str, *arguments: str | Path) -> str:
     """Run one of the environment's programs, and return what it printed."""
     print("$", program, *arguments, flush=True)
     command = [folder / "venv" / "bin" / program, *arguments]
@@ -33,27 +32,18 @@ def run(folder, program, *arguments):
     return done.stdout
 
 
-def check_contents(wheel):
-    wanted = {"ecsphys/py.typed"}
-    for source, package in INSTALLED_AS.items():
-        modules = (ROOT / source).rglob("*.py")
-        wanted |= {f"{package}/{module.relative_to(ROOT / source)}" for module in modules}
-    with zipfile.ZipFile(wheel) as archive:
-        held = {name for name in archive.namelist() if ".dist-info/" not in name}
-    require(held >= wanted, f"the wheel lacks {sorted(wanted - held)}")
-    require(held <= wanted, f"the wheel also holds {sorted(held - wanted)}")
-
-
-def demos(folder):
+def demos(folder: Path) -> list[str]:
     names = [line.split()[0] for line in run(folder, "ecsphys-demo", "--list").splitlines()]
     scenes = [scene.parent.name for scene in ROOT.glob("demos/*/scene.py")]
     require(sorted(names) == sorted(scenes), f"--list gives {names}, but there are {scenes}")
     return names
 
 
-def check_without_arcade(folder, wheel):
+def check_without_arcade(folder: Path, wheel: Path) -> None:
     run(folder, "pip", "install", "--quiet", wheel)
-    require(not list(folder.glob("venv/lib/*/site-packages/arcade")), "arcade came without asking")
+    listed = run(folder, "pip", "list", "--format=freeze").splitlines()
+    installed = {line.split("==")[0] for line in listed} - {"pip", "setuptools"}
+    require(installed == {"ecsphys", "esper", "numpy"}, f"the wheel brought {sorted(installed)}")
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     example = re.search(r"^```python\n(.*?)^```", readme, re.M | re.S)
     require(example, "README.md has no example")
@@ -63,7 +53,7 @@ def check_without_arcade(folder, wheel):
         run(folder, "ecsphys-demo", name, "--headless", "--frames", FRAMES)
 
 
-def check_with_arcade(folder, wheel):
+def check_with_arcade(folder: Path, wheel: Path) -> None:
     run(folder, "pip", "install", "--quiet", f"{wheel}[arcade]")
     imported = run(folder, "python", "-c", "import ecsphys, sys; print('arcade' in sys.modules)")
     require(imported.strip() == "False", "importing ecsphys imports arcade")
@@ -73,8 +63,7 @@ def check_with_arcade(folder, wheel):
             require(screenshot.getcolors(maxcolors=16) is None, f"{name} drew next to nothing")
 
 
-def main(wheel):
-    check_contents(wheel)
+def main(wheel: Path) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         venv.create(folder / "venv", with_pip=True, symlinks=True)
