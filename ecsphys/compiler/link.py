@@ -54,6 +54,8 @@ def _link_with_zig(folder: Path, target: Target) -> None:
         names = [name if end == "(" else f"{name} DATA" for name, end in declared]
         objects.append(_import_library(folder, "python3", names))
         objects.append(_import_library(folder, "ucrtbase", _FROM_LIBC))
+        # Called by a function with over a page of stack, as some have in the bounds-checked module.
+        objects.append(_import_library(folder, "ntdll", ["__chkstk"]))
         flags = ["/dll", "/noentry", "/nodefaultlib", "/brepro"]
         _zig(folder, "lld-link", *flags, f"/out:{out}", *objects)
     elif target.system == "darwin":

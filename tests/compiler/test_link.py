@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from . import miniature
-from .checkouts import refusal
+from .checkouts import copy_sources, printed, python, refusal
 
 SAMPLE = "@entry\ndef root(x: float) -> float:\n    return math.sqrt(x)\nENTRIES = [root]\n"
 
@@ -45,3 +45,12 @@ def test_the_systems_compiler_is_not_tried_for_another_platform(folder, tmp_path
     settings = zig_that(tmp_path, "raise SystemExit('no zig')")
     said = refusal(miniature.attempt(folder, "0", "--target", "pyodide", **settings))
     assert "where zig runs" in said and "the system's C compiler failed" not in said
+
+
+def test_the_bounds_checked_module_links_for_windows(tmp_path):
+    """It isn't optimised, so it has large frames, and Windows has a function to probe those."""
+    program = """
+from ecsphys.compiler import build, targets
+print(build.build_module(targets.TARGETS["windows-x86_64"], checked=True)[:2])
+"""
+    assert printed(python(copy_sources(tmp_path), "-c", program)) == "b'MZ'"
