@@ -4,7 +4,7 @@ import argparse
 import platform
 import sys
 
-import numba
+import numpy as np
 
 from .comparisons import Comparisons
 from .peers import Pymunk
@@ -35,7 +35,7 @@ def main():
 
         draw(arguments.plot, pymunk)
         return 0
-    print(f"Python {platform.python_version()}, Numba {numba.__version__}", end=", ")
+    print(f"Python {platform.python_version()}, NumPy {np.__version__}", end=", ")
     print(f"pymunk {pymunk('version')}\n")
     print("| Scene | Regular | Loose | Against | Figure | Goal |\n|---|---|---|---|---|---|")
     comparisons, held = Comparisons(pymunk, arguments.steps, arguments.rounds).by_name(), True

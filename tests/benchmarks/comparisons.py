@@ -1,16 +1,11 @@
 """Each comparison: what it measures, the figure that it must reach, and whether it was sound."""
 
-import os
-import subprocess
-import sys
-import tempfile
 from dataclasses import dataclass
 
 import numpy as np
 
-from . import ours, scenes
+from . import ours, scenes, start_up
 from .peers import time_arcade
-from .timing import best_of
 
 GRIDS = ("regular", "loose")
 
@@ -158,24 +153,21 @@ class Comparisons:
             ratios = tuple(peer / timing.median for timing in own)
             yield Line(f"{count:,} circles", *map(_told, own), f"arcade {ms(peer)}", ratios)
 
+    def spawning(self):
+        scene = scenes.circles(1000, churn=400)
+        *own, peer = self._with_pymunk(scene)
+        name, against = "1,000 circles, 400 replaced a step", f"pymunk {ms(peer.median)}"
+        ratios = tuple(peer.median / timing.median for timing in own)
+        faults = tuple(_faults(scene, dict(zip(GRIDS, own, strict=True))))
+        yield Line(name, *map(_told, own), against, ratios, faults=faults)
+        ratios = tuple(timing.slowest / timing.median for timing in own)
+        yield Line("its slowest step", "", "", "its median", ratios, 4, True)
+
     def start_up(self):
-        """Whole runs of a new interpreter that installs the systems, first with an empty cache."""
-        program = (
-            "import ecsphys; ecsphys.install();"
-            "from ecsphys.compiler.jit import COMPILE_SECONDS as seconds;"
-            "worst = sorted(seconds, key=seconds.get)[:-4:-1];"
-            "print(', '.join('`%s` %.1f s' % (n.split('.')[-1], seconds[n]) for n in worst))"
-        )
-        with tempfile.TemporaryDirectory() as cache:
-            settings = {"env": os.environ | {"ECSPHYS_CACHE_DIR": cache}, "text": True}
-            told = []
-
-            def run():
-                told.append(subprocess.check_output([sys.executable, "-c", program], **settings))
-
-            first, later = best_of(run, 1), best_of(run, 5)
-        yield Line("first start", "", "", f"dearest: {told[0].strip()}", (first,), 40, True, " s")
-        yield Line("start from the cache", "", "", "", (later,), 1.5, True, " s")
+        size, own, needed = start_up.measure()
+        name, against = f"first import and `install()`: {ms(own)}", f"NumPy and esper: {ms(needed)}"
+        yield Line(name, "", "", against, (own / needed,), 1.5, True)
+        yield Line("the wheel", "", "", "", (size / 1000,), 1000, True, " kB")
 
     def by_name(self):
         """Each comparison as a function that yields its lines."""
@@ -207,8 +199,6 @@ class Comparisons:
             "arcade": self.arcade,
             "few": lambda: versus("10 circles", circles(10), None),
             "still": lambda: versus("10,000 circles, none moving", scenes.still(), None),
-            "spawning": lambda: versus(
-                "1,000 circles, 400 replaced a step", circles(1000, churn=400), None
-            ),
+            "spawning": self.spawning,
             "start": self.start_up,
         }

@@ -31,8 +31,8 @@ def find_islands(solver: Solver) -> None:
     """Number the islands of the constraints that aren't isolated. All other bodies get 0."""
     numbers = solver.island_numbers
     numbers.resize(len(solver.bodies))
-    for body in range(len(numbers)):
-        numbers[body] = body
+    for number in range(len(numbers)):
+        numbers[number] = number
     for each in solver.constraints:
         if each.b != 0 and numbers[each.a] != numbers[each.b]:
             join(numbers, each.a, each.b)
