@@ -2,9 +2,7 @@
 
 import codecs
 import dataclasses
-import difflib
 import os
-import tomllib
 from typing import Any, Self
 
 from . import checks
@@ -75,6 +73,8 @@ class Config:
         What it doesn't set comes from `base`, if given. Other tables are left alone, so the file
         may be the game's own. Faults in it are raised as `ValueError`, with the file's name.
         """
+        import tomllib  # slow to import, and few games need it
+
         given = {} if base is None else vars(checks.instance("base", base, Config))
         with open(os.fspath(path), "rb") as file:
             content = file.read(_LARGEST_FILE + 1)
@@ -89,6 +89,8 @@ class Config:
 
     @classmethod
     def _settings_in(cls, document: dict[str, Any]) -> dict[str, Any]:
+        import difflib
+
         known = {field.name for field in dataclasses.fields(cls)}
         if isinstance(table := document.get("ecsphys"), dict):
             if stray := sorted(known & document.keys()):

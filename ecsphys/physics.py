@@ -2,12 +2,13 @@
 
 import dataclasses
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import checks, native
+from .components.lock import LOCK
 from .config import Config
 from .results import BodyArrays, ContactArrays, Hit, Stats
 from .step.pipeline import STAGE_NAMES, Pipeline
@@ -18,15 +19,40 @@ from .store.snapshot import Snapshot, Snapshots
 from .store.tables import Tables
 
 
+class _Parts(NamedTuple):
+    store: Store
+    pipeline: Pipeline
+    bulk: Bulk
+    snapshots: Snapshots
+
+
 class Physics(Queries):
-    """What the systems of one esper world share: its settings, its contacts and its queries."""
+    """What the systems of one esper world share: its settings, its contacts and its queries.
+
+    One whose systems haven't run yet answers from the `Physics` that its world has, if any.
+    """
 
     def __init__(self, config: Config | None = None) -> None:
+        if hasattr(self, "_pipeline"):
+            raise RuntimeError(
+                "a Physics can't be initialised twice; change its settings with "
+                "physics.configure, or call ecsphys.install() for a new one"
+            )
         config = Config() if config is None else checks.instance("config", config, Config)
-        super().__init__(Store())
-        self._pipeline = Pipeline(self._store, config)
-        self._bulk = Bulk(self._store)
-        self._snapshots = Snapshots(self._store, self._bulk)
+        super().__init__(store := Store())
+        pipeline, bulk = Pipeline(store, config), Bulk(store)
+        store.parts = _Parts(store, pipeline, bulk, Snapshots(store, bulk))
+        self._pipeline, self._world = pipeline, store.tables.world
+
+    def _parts(self) -> _Parts:
+        """What answers for this one's world. The caller holds the lock."""
+        parts: _Parts = self._store.serving().parts
+        return parts
+
+    def _synced(self) -> Store:
+        store = self._store.serving()
+        store.sync()
+        return store
 
     @property
     def config(self) -> Config:
@@ -35,40 +61,48 @@ class Physics(Queries):
 
     def configure(self, **changes: Any) -> None:
         """Change settings of a running world, as in `physics.configure(grid="loose")`."""
-        self._current_tables()
-        self._pipeline.configure(dataclasses.replace(self.config, **changes))
+        config = dataclasses.replace(self.config, **changes)
+        with LOCK:
+            self._current_tables()
+            self._pipeline.configure(config)
 
     def _current_tables(self) -> Tables:
         """The tables, without the contacts of a cleared world. A replaced `Physics` raises."""
-        if self._store.retired or (self._store.watch.changed and self._store.watch.was_cleared()):
-            self._store.sync()
-        return self._store.tables
+        store = self._store.serving()
+        if store.tables.unsettled:
+            store.settle()
+        if store.retired or (store.watch.changed and store.watch.was_cleared()):
+            store.sync()
+        return store.tables
 
     @property
     def epoch(self) -> int:
         """A number that changes whenever entity ids start again, as after `clear_database`."""
-        self._store.sync()
-        return self._store.clearings
+        with LOCK:
+            return self._synced().clearings
 
     def visit(self) -> AbstractContextManager[object]:
         """A context in which this one's esper world is current, whichever was before."""
-        self._store.sync()
-        return self._store.watch.visit()
+        with LOCK:
+            return self._synced().watch.visit()
 
     @property
     def hits(self) -> list[Hit]:
         """Each pair in contact, in id order: its deepest hit, with the lower id as `entity`."""
-        return contacts.all_hits(self._current_tables())
+        with LOCK:
+            return contacts.all_hits(self._current_tables())
 
     @property
     def begun(self) -> list[Hit]:
         """Those of `hits` that began in this step."""
-        return contacts.begun(self._current_tables())
+        with LOCK:
+            return contacts.begun(self._current_tables())
 
     @property
     def ended(self) -> list[Hit]:
         """The last hit of each pair that parted in this step. Its entities may be gone."""
-        return contacts.ended(self._current_tables())
+        with LOCK:
+            return contacts.ended(self._current_tables())
 
     def ignore(self, hit: Hit) -> None:
         """Cancel a pair's response, damage and `delete_on_hit` for this step. Its events stay.
@@ -76,56 +110,66 @@ class Physics(Queries):
         Call it from a system between `SATSystem` and `ResponseSystem`.
         """
         checks.instance("hit", hit, Hit)
-        self._pipeline.ignore(hit.entity, hit.other)
+        with LOCK:
+            self._parts().pipeline.ignore(hit.entity, hit.other)
 
     @property
     def stats(self) -> Stats:
         """Counts, and the time that each stage of the latest step took."""
-        self._store.sync()
-        world = self._world
-        grid_entries = native.count_entries(self._address, False)
-        return Stats(
-            shapes=self._store.shape_count,
-            bodies=world.bodies.movers.count,
-            projectiles=world.grid.projectiles.count,
-            grid_entries=grid_entries,
-            pairs=world.pairs.count,
-            contacts=world.contacts.pair_count,
-            stage_seconds=dict(zip(STAGE_NAMES, self._pipeline.seconds, strict=True)),
-        )
+        with LOCK:
+            store = self._synced()
+            world = store.tables.world
+            grid_entries = native.count_entries(store.tables.address, False)
+            return Stats(
+                shapes=store.shape_count,
+                bodies=world.bodies.movers.count,
+                projectiles=world.grid.projectiles.count,
+                grid_entries=grid_entries,
+                pairs=world.pairs.count,
+                contacts=world.contacts.pair_count,
+                stage_seconds=dict(zip(STAGE_NAMES, self._parts().pipeline.seconds, strict=True)),
+            )
 
     def bodies(self) -> BodyArrays:
         """The ids, positions, velocities and angles of all bodies, as arrays."""
-        return self._bulk.bodies()
+        with LOCK:
+            return self._parts().bulk.bodies()
 
     def shapes(self) -> ShapeArrays:
         """Every shape and tile map with its place, as arrays, for drawing."""
-        return self._bulk.shapes()
+        with LOCK:
+            return self._parts().bulk.shapes()
 
     def contacts(self) -> ContactArrays:
         """`hits` as arrays."""
-        return contacts.contact_arrays(self._current_tables())
+        with LOCK:
+            return contacts.contact_arrays(self._current_tables())
 
     def cells(self) -> NDArray[np.float64]:
         """The (left, bottom, size) of each grid cell that has a shape in it, for debug drawing."""
-        self._store.sync()
-        native.count_entries(self._address, True)
-        cells = self._output.cells.copy(np.dtype((np.float64, 3))).reshape(-1, 3)
+        with LOCK:
+            tables = self._synced().tables
+            native.count_entries(tables.address, True)
+            cells = tables.output.cells.copy(np.dtype((np.float64, 3))).reshape(-1, 3)
         cells = cells[np.lexsort(cells.T)]
         return cells[np.diff(cells, axis=0, prepend=np.nan).any(axis=1)]
 
     def set_positions(self, entities: ArrayLike, positions: ArrayLike) -> None:
         """Teleport many entities. If any id or value is bad, nothing changes."""
-        self._bulk.set_positions(entities, positions)
+        with LOCK:
+            self._parts().bulk.set_positions(entities, positions)
 
     def set_velocities(self, entities: ArrayLike, velocities: ArrayLike) -> None:
         """Set the velocities of many bodies. If any id or value is bad, nothing changes."""
-        self._bulk.set_velocities(entities, velocities)
+        with LOCK:
+            self._parts().bulk.set_velocities(entities, velocities)
 
     def snapshot(self) -> Snapshot:
         """Save the physics state between two steps: motion, health, characters, tiles, contacts."""
-        self._pipeline.require_rest("snapshot")
-        return self._snapshots.take()
+        with LOCK:
+            parts = self._parts()
+            parts.pipeline.require_rest("snapshot")
+            return parts.snapshots.take()
 
     def restore(self, snapshot: Snapshot) -> None:
         """Roll back to a snapshot, so that the same inputs replay to the same bits.
@@ -134,5 +178,7 @@ class Physics(Queries):
         and one deleted since stays deleted.
         """
         checks.instance("snapshot", snapshot, Snapshot)
-        self._pipeline.require_rest("restore")
-        self._pipeline.spent = self._snapshots.restore(snapshot)
+        with LOCK:
+            parts = self._parts()
+            parts.pipeline.require_rest("restore")
+            parts.snapshots.restore(snapshot, parts.pipeline.set_spent)

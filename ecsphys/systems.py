@@ -1,10 +1,11 @@
 """The six esper processors, and `install`."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import esper
 
 from . import checks
+from .components.lock import LOCK
 from .config import Config
 from .physics import Physics
 from .step.pipeline import BROAD, EVENTS, GRID, MOTION, RESPONSE, SAT
@@ -18,6 +19,12 @@ class _System(esper.Processor):
             raise TypeError(f"{type(self).__name__} takes a Physics, not {physics!r}")
         self.physics, self._pipeline = physics, physics._pipeline
         self._pipeline.enlist(self._stage, self)
+
+    def __copy__(self) -> Self:
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        self._pipeline.enlist(self._stage, twin)
+        return twin
 
     def process(self, dt: float | None = None, *args: Any, **kwargs: Any) -> None:
         """Run this stage for `dt` seconds, or for `config.dt`."""
@@ -71,7 +78,8 @@ def install(config: Config | None = None, priority: int = 0) -> Physics:
     """
     checks.number("priority", priority)
     physics = Physics(config)
-    physics._store.attach()
+    with LOCK:
+        physics._store.attach()
     for place, system in enumerate(SYSTEMS, start=1):
         esper.remove_processor(system)
         esper.add_processor(system(physics), priority - 10 * place)

@@ -1,11 +1,21 @@
 """What all components share: they print, compare, copy and pickle by value."""
 
+import contextlib
 import ctypes
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator
+from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any, ClassVar
 
-STATE_VERSION = 1
-"""Raise it when a component's state changes, and teach `_restore` the old one."""
+import numpy as np
+
+STATE_VERSION = 2
+"""The newest format. Raise it when a component's state changes, and keep reading the old ones.
+
+Format 1 is `_state()`. Format 2, which only a game's subclasses write, adds their own attributes.
+"""
+
+_serials = itertools.count()
 
 
 class Component:
@@ -15,17 +25,50 @@ class Component:
     if not TYPE_CHECKING:
         __slots__ = ()
     _names: ClassVar[tuple[str, ...]] = ()
+    _builtin: ClassVar[Any]
+    """The class itself or, for a game's subclass, the one of ours that it extends."""
 
-    def __init_subclass__(cls) -> None:
-        # Pickles name the public path, so the files behind it are free to move.
-        if cls.__module__.startswith("ecsphys.components.") and cls._names:
-            cls.__module__ = "ecsphys"
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.__module__.startswith("ecsphys.components."):
+            cls._builtin = cls
+            if cls._names:
+                # Pickles name the public path, so the files behind it are free to move.
+                cls.__module__ = "ecsphys"
 
     def _state(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self._names}
+        return {name: getattr(self._builtin, name).__get__(self) for name in self._names}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        type(self).__init__(self, **state)
+        self._builtin.__init__(self, **state)
+
+    def _require_resettable(self) -> None:
+        """Raise if `_restore` can't be called on this one."""
+
+    def _added_slots(self) -> Iterator[tuple[str, MemberDescriptorType]]:
+        for kind in reversed(type(self).__mro__):
+            if kind not in self._builtin.__mro__:
+                for name, member in vars(kind).items():
+                    if isinstance(member, MemberDescriptorType):
+                        yield name, member
+
+    def _added(self) -> dict[str, Any]:
+        """The attributes that a subclass has added, in its `__dict__` or its slots."""
+        if type(self) is self._builtin:
+            return {}
+        added = dict(getattr(self, "__dict__", ()))
+        for name, slot in self._added_slots():
+            with contextlib.suppress(AttributeError):
+                added[name] = slot.__get__(self)
+        return added
+
+    def _restore_added(self, added: dict[str, Any]) -> None:
+        slots = dict(self._added_slots())
+        for name, value in added.items():
+            if name in slots:
+                slots[name].__set__(self, value)
+            else:
+                vars(self)[name] = value
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._names)
@@ -34,30 +77,76 @@ class Component:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Component) or type(other) is not type(self):
             return NotImplemented
-        return self._state() == other._state()
+        own, others = self._added(), other._added()
+        return (
+            self._state() == other._state()
+            and own.keys() == others.keys()
+            and all(_equal(value, others[name]) for name, value in own.items())
+        )
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
-        return STATE_VERSION, self._state()
+        if type(self) is self._builtin:
+            return 1, self._state()
+        return 2, {"state": self._state(), "added": self._added()}
 
     def __setstate__(self, stored: tuple[int, dict[str, Any]]) -> None:
         version, state = stored
-        if version != STATE_VERSION:
+        if version not in range(1, STATE_VERSION + 1):
             raise ValueError(
                 f"this {type(self).__name__} was saved in format {version!r}, and this ecsphys "
-                f"reads format {STATE_VERSION}; upgrade ecsphys"
+                f"reads formats up to {STATE_VERSION}; upgrade ecsphys"
             )
+        self._require_resettable()
+        if version == 2:
+            self._restore_added(state["added"])
+            self._restore(dict(state["state"]))
+            return
         self._restore(dict(state))
+        if type(self) is not self._builtin:
+            # Format 1 has none of a subclass's attributes, so only its constructor can give them.
+            with contextlib.suppress(TypeError):
+                type(self).__init__(self, **self._arguments())
+            self._restore(dict(state))
+
+    def _arguments(self) -> dict[str, Any]:
+        """What the constructor takes to make this value."""
+        return Component._state(self)
+
+
+def _equal(a: Any, b: Any) -> bool:
+    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
+        return np.array_equal(a, b)
+    return a is b or bool(a == b)
 
 
 class Recorded(Component):
     """A component that keeps its values in a record of its own, which kernels use in place."""
 
-    __slots__ = ("_record",)
+    __slots__ = ("_record", "_serial")
     _record: Any
+    _serial: int
 
     @property
     def _address(self) -> int:
         return ctypes.addressof(self._record)
+
+    def _set_record(self, record: ctypes.Structure) -> None:
+        """Take checked values. A record is never replaced, since a row may hold its address."""
+        own = getattr(self, "_record", None)
+        if own is None:
+            self._record = record
+        elif type(own) is type(record):
+            ctypes.memmove(ctypes.byref(own), ctypes.byref(record), ctypes.sizeof(record))
+        else:
+            raise TypeError(
+                f"a {type(self).__name__} can't be two kinds of component; use one object for each"
+            )
+
+    def _identity(self) -> int:
+        """A number that no other component has had, not even a copy of this one."""
+        if not hasattr(self, "_serial"):
+            self._serial = next(_serials)
+        return self._serial
 
 
 def recorded(label: str, check: Callable[[str, Any], Any], doc: str) -> Any:

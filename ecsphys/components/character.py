@@ -53,8 +53,13 @@ class Character(Recorded):
     def __init__(
         self, *, max_slope: float = math.radians(50), step_height: float = 0.0, snap: float = 8.0
     ) -> None:
-        self._record = CharacterRecord(state=CharacterState(floor_entity=-1, floor_row=-1))
-        self.max_slope, self.step_height, self.snap = max_slope, step_height, snap
+        record = CharacterRecord(
+            max_slope=_slope("Character.max_slope", max_slope),
+            step_height=_height("Character.step_height", step_height),
+            snap=_height("Character.snap", snap),
+            state=CharacterState(floor_entity=-1, floor_row=-1),
+        )
+        self._set_record(record)
 
     @property
     def floor_normal(self) -> Vec2 | None:
@@ -78,6 +83,8 @@ class Character(Recorded):
         return super()._state() | {"stance": state}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        standing = state.pop("stance")
+        stance = CharacterState(**state.pop("stance") | {"floor_row": -1})
+        if hasattr(self, "_record") and self._record.state.floor_entity == stance.floor_entity:
+            stance.floor_row = self._record.state.floor_row
         super()._restore(state)
-        self._record.state = CharacterState(floor_row=-1, **standing)
+        self._record.state = stance

@@ -19,7 +19,7 @@ class Health(Recorded):
     )
 
     def __init__(self, points: float) -> None:
-        self._record = HealthRecord(checks.at_least_zero("Health.points", points))
+        self._set_record(HealthRecord(checks.at_least_zero("Health.points", points)))
 
 
 class Damage(Recorded):
@@ -55,9 +55,16 @@ class Damage(Recorded):
         repeat: bool = False,
         mask: int = ALL,
     ) -> None:
-        self._record = DamageRecord()
-        self.base, self.per_depth, self.per_speed = base, per_depth, per_speed
-        self.min_depth, self.min_speed, self.repeat, self.mask = min_depth, min_speed, repeat, mask
+        record = DamageRecord(
+            checks.at_least_zero("Damage.base", base),
+            checks.at_least_zero("Damage.per_depth", per_depth),
+            checks.at_least_zero("Damage.per_speed", per_speed),
+            checks.at_least_zero("Damage.min_depth", min_depth),
+            checks.at_least_zero("Damage.min_speed", min_speed),
+        )
+        record.repeat = checks.flag("Damage.repeat", repeat)
+        record.mask = checks.signed(checks.bits("Damage.mask", mask))
+        self._set_record(record)
 
     @property
     def mask(self) -> int:
@@ -86,8 +93,9 @@ class Projectile(Recorded):
     )
 
     def __init__(self, owner: int | None = None, *, delete_on_hit: bool = True) -> None:
-        self._record = ProjectileRecord()
-        self.owner, self.delete_on_hit = owner, delete_on_hit
+        record = ProjectileRecord(_owner(owner))
+        record.delete_on_hit = checks.flag("Projectile.delete_on_hit", delete_on_hit)
+        self._set_record(record)
 
     @property
     def owner(self) -> int | None:
@@ -96,5 +104,8 @@ class Projectile(Recorded):
 
     @owner.setter
     def owner(self, value: int | None) -> None:
-        entity = -1 if value is None else checks.count("Projectile.owner", value, (1 << 63) - 1)
-        self._record.owner = entity
+        self._record.owner = _owner(value)
+
+
+def _owner(value: int | None) -> int:
+    return -1 if value is None else checks.count("Projectile.owner", value, (1 << 63) - 1)

@@ -24,6 +24,20 @@ class Readout(Component):
     _source: Source | None
     _value: Any  # the entity while attached, else what a copy holds
 
+    def _arguments(self) -> dict[str, Any]:
+        return {}
+
+    def _is_attached(self) -> bool:
+        source = getattr(self, "_source", None)
+        return source is not None and source.is_in_use(self)
+
+    def _require_resettable(self) -> None:
+        if self._is_attached():
+            raise RuntimeError(
+                f"entity {self._value}'s {type(self).__name__} reads the world, and can't be given "
+                "a state; load that into a new one"
+            )
+
 
 class Contact(Readout):
     """This step's hits, one for each other entity and distinct normal. False if there are none."""
@@ -32,7 +46,8 @@ class Contact(Readout):
     _names = ("hits",)
 
     def __init__(self) -> None:
-        self._source, self._value = None, ()
+        if not self._is_attached():
+            self._source, self._value = None, ()
 
     @property
     def hits(self) -> list[Hit]:
@@ -49,8 +64,12 @@ class Contact(Readout):
         return self.hits[index]
 
     def _state(self) -> dict[str, Any]:
-        plain = ({"normal": tuple(hit.normal), "point": tuple(hit.point)} for hit in self)
-        return {"hits": [hit._asdict() | vectors for hit, vectors in zip(self, plain, strict=True)]}
+        return {
+            "hits": [
+                hit._asdict() | {"normal": tuple(hit.normal), "point": tuple(hit.point)}
+                for hit in self.hits
+            ]
+        }
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._source = None
@@ -67,7 +86,8 @@ class GridCell(Readout):
     _names = ("cells", "size")
 
     def __init__(self) -> None:
-        self._source, self._value = None, ((), 0.0)
+        if not self._is_attached():
+            self._source, self._value = None, ((), 0.0)
 
     def _read(self) -> tuple[Cells, float]:
         return self._value if self._source is None else self._source.cells_of(self._value)

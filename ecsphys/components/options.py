@@ -76,6 +76,12 @@ class Surface:
     friction: float = _option("friction", "A pair takes the geometric mean of its two.")
     bounce: float = _option("bounce", "The share of speed kept. A pair takes the larger.")
 
+    def _require_resettable(self) -> None:
+        if hasattr(self, "_record"):
+            raise TypeError(
+                f"a {type(self).__name__} can't change; give a new one to esper.add_component"
+            )
+
     def _new_record(self, kind: int) -> ShapeRecord:
         return ShapeRecord(
             kind=kind,

@@ -2,8 +2,9 @@
 
 import itertools
 import math
+import weakref
 from collections.abc import Mapping
-from typing import Any, Self, Unpack
+from typing import Any, Protocol, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +16,7 @@ from ..kernels.base.memory import Vec
 from ..kernels.geometry.tile_shapes import EDGE_STATES
 from ..kernels.state.shapes import TILES
 from .base import Recorded
+from .lock import LOCK
 from .options import SURFACE, Surface, SurfaceOptions, checked_options
 from .picture import LEGEND, as_tile, read_picture
 from .tile import Edge, Sides, Tile
@@ -50,6 +52,25 @@ def _checked_tiles(tiles: Any) -> NDArray[np.uint8]:
     return np.array(array, np.uint8, order="C")
 
 
+class Holder(Protocol):
+    """A world that has, or has had, the address of a map's record."""
+
+    def reload(self, tilemap: "TileMap") -> None:
+        """Keep the map's present record alive, and take its next one in."""
+
+
+class _ReadOnly:
+    """The base of a view of some cells, through which NumPy can't unlock or resize them."""
+
+    def __init__(self, cells: NDArray[np.uint8]) -> None:
+        self._cells = cells
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        interface = self._cells.__array_interface__
+        return interface | {"data": (interface["data"][0], True)}
+
+
 class TileMap(Surface, Recorded):
     """A grid of `Tile`s as one entity, with its bottom left corner at the `Transform`.
 
@@ -57,7 +78,10 @@ class TileMap(Surface, Recorded):
     or it repeats ("wrap"). It can't be turned, and can move only with a kinematic `Body`.
     """
 
-    __slots__ = ("_options", "_revision", "_tiles")
+    __slots__ = ("_holders", "_options", "_revision", "_tiles")
+    _holders: "weakref.WeakSet[Holder]"
+    _revision: int
+    _tiles: NDArray[np.uint8]
     _names = ("tile_size", "outside")
 
     LEGEND = LEGEND
@@ -71,21 +95,29 @@ class TileMap(Surface, Recorded):
         outside: str = "empty",
         **options: Unpack[SurfaceOptions],
     ) -> None:
-        self._options = checked_options(options, SURFACE)
-        self._tiles, self._revision = _checked_tiles(tiles), next(_revisions)
-        size = checks.size("tile_size", tile_size)
-        rows, columns = self._tiles.shape
+        # Made apart, so that a fault leaves a map that is in use as it was.
+        made = TileMap.__new__(TileMap)
+        made._options = checked_options(options, SURFACE)
+        cells, size = _checked_tiles(tiles), checks.size("tile_size", tile_size)
+        rows, columns = cells.shape
         checks.number("the map's size in pixels", max(rows, columns) * size, 2 * MAX_COORDINATE)
-        record = self._record = self._new_record(TILES)
+        record = made._new_record(TILES)
         record.outside = _OUTSIDES.index(checks.choice("outside", outside, _OUTSIDES))
-        record.rows, record.columns, record.tile_size, record.slow_move = (
-            rows,
-            columns,
-            size,
-            math.inf,
-        )
+        record.rows, record.columns = rows, columns
+        record.tile_size, record.slow_move = size, math.inf
         record.centre = record.half = Vec(columns * size / 2, rows * size / 2)
-        record.tiles.lend(self._tiles.reshape(-1))
+        record.tiles.lend(cells.reshape(-1))
+        vars(record)["cells"] = cells  # whoever keeps the record keeps what it points at
+        with LOCK:
+            if not hasattr(self, "_holders"):
+                self._holders = weakref.WeakSet()
+            for holder in self._holders:
+                holder.reload(self)
+            self._revision = next(_revisions)
+            self._record, self._tiles, self._options = record, cells, made._options
+
+    def _require_resettable(self) -> None:
+        """Unlike a shape, a map may be made again: its worlds follow."""
 
     @classmethod
     def from_text(
@@ -103,9 +135,7 @@ class TileMap(Surface, Recorded):
     @property
     def tiles(self) -> NDArray[np.uint8]:
         """A read-only view of the cells, as `[row, column]`."""
-        view = self._tiles.view()
-        view.flags.writeable = False
-        return view
+        return np.asarray(_ReadOnly(self._tiles))
 
     @property
     def columns(self) -> int:
@@ -211,6 +241,9 @@ class TileMap(Surface, Recorded):
             | {"columns": self.columns, "tiles": self._tiles.tobytes()}
         )
 
+    def _arguments(self) -> dict[str, Any]:
+        return super()._arguments() | self._options | {"tiles": self._tiles}
+
     def _restore(self, state: dict[str, Any]) -> None:
         tiles = np.frombuffer(state.pop("tiles"), np.uint8).reshape(-1, state.pop("columns"))
         super()._restore(state | {"tiles": tiles})
@@ -218,5 +251,5 @@ class TileMap(Surface, Recorded):
     def _load(self, tiles: NDArray[np.uint8]) -> None:
         """Set every cell, in place: the kernels hold the array's address."""
         if not np.array_equal(self._tiles, tiles):
-            self._tiles[:] = tiles
             self._revision = next(_revisions)
+            self._tiles[:] = tiles

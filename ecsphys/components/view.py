@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, TypeVar, dataclass_transform
 
 from .base import Component
+from .lock import LOCK
 
 FIELDS: list[str] = []
 """The fields of all the views, in the order of their columns."""
@@ -20,6 +21,15 @@ class Columns(Protocol):
     columns: list[Any]
     """One for each of `FIELDS`, indexed by row."""
 
+    unsettled: bool
+    """Whether a step or a sync is under way, or has been cut short."""
+
+    def settle(self) -> None:
+        """Take back or finish whatever has been cut short."""
+
+    def rewrite(self, row: int, first: int, values: list[Any]) -> None:
+        """Set all of a view's fields, from the column `first` on."""
+
     def write(self, row: int, column: int, value: Any) -> None:
         """Set a field that other data depends on."""
 
@@ -28,6 +38,20 @@ class View(Component):
     __slots__ = ("_row", "_table")
     _table: Columns | None
     _row: Any  # the row's index, or the values themselves
+
+    def _settled_table(self) -> Columns | None:
+        """The arrays that it views, once they can be trusted. The caller holds the lock."""
+        if self._table is not None and self._table.unsettled:
+            self._table.settle()
+        return self._table
+
+    def _reset(self, values: list[Any]) -> None:
+        """Set every field of a view that has been made before."""
+        with LOCK:
+            if (table := self._settled_table()) is None:
+                self._row = values
+            else:
+                table.rewrite(self._row, FIELDS.index(self._names[0]), values)
 
 
 V = TypeVar("V", bound=View)
@@ -58,30 +82,49 @@ def _attribute(label: str, declared: _Field, own: int, column: int) -> property:
 
     def read(self: View) -> Any:
         table = self._table
-        return self._row[own] if table is None else table.columns[column][self._row]
+        if table is None:
+            return self._row[own]
+        if not table.unsettled:
+            # With no call since `_table` was read, no other thread can have run.
+            return table.columns[column][self._row]
+        with LOCK:
+            table = self._settled_table()
+            return self._row[own] if table is None else table.columns[column][self._row]
 
     def write(self: View, value: Any) -> None:
-        table = self._table
-        if table is None:
-            self._row[own] = check(label, value)
-        elif plain:
-            table.columns[column][self._row] = check(label, value)
-        else:
-            table.write(self._row, column, check(label, value))
+        value = check(label, value)  # first, since a number's own methods may do anything
+        with LOCK:
+            table = self._table
+            if table is not None and table.unsettled:
+                table = self._settled_table()
+            if table is None:
+                self._row[own] = value
+            elif plain:
+                table.columns[column][self._row] = value
+            else:
+                table.write(self._row, column, value)
 
     return property(read, write, doc=declared.doc)
 
 
 def _constructor(cls: type[View], fields: dict[str, _Field]) -> Any:
     """Written out as source, as a dataclass's is: a loop over the fields would slow each spawn."""
-    parameters = [f"{name}={each.default!r}" for name, each in fields.items()]
+    parameters = [f"{name}=default_{name}" for name in fields]
     if (positional := sum(not each.kw_only for each in fields.values())) < len(fields):
         parameters.insert(positional, "*")
-    values = ", ".join(f"check_{name}('{cls.__name__}.{name}', {name})" for name in fields)
+    values = ", ".join(
+        f"{name} if {name} is default_{name} else check_{name}('{cls.__name__}.{name}', {name})"
+        for name in fields
+    )
     scope: dict[str, Any] = {f"check_{name}": each.check for name, each in fields.items()}
+    scope |= {f"default_{name}": each.default for name, each in fields.items()}
     exec(
         f"def __init__(self, {', '.join(parameters)}):\n"
-        f"    self._table, self._row = None, [{values}]\n",
+        f"    values = [{values}]\n"
+        "    if hasattr(self, '_table'):\n"
+        "        self._reset(values)\n"
+        "    else:\n"
+        "        self._table, self._row = None, values\n",
         scope,
     )
     constructor = scope["__init__"]

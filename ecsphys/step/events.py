@@ -5,15 +5,20 @@ from typing import Any
 
 import esper
 
+from ..components.lock import LOCK
 from ..store import Store, contacts
 
 
 class Events:
-    """A queue, so that what a handler cuts short, by raising or by switching worlds, isn't lost."""
+    """A queue, so that what a handler cuts short, by raising or by switching worlds, isn't lost.
+
+    An event moves on by one assignment, so that Ctrl-C can neither drop nor repeat it.
+    """
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._queue: deque[tuple[Any, ...]] = deque()
+        self._queue: list[tuple[Any, ...]] = []
+        self._started = 0  # how many of those have been given to `_waiting`
         self._waiting: deque[tuple[Any, list[Any]]] = deque()  # the handlers of one event
         self._clearings = 0
         self.due = False
@@ -21,20 +26,28 @@ class Events:
 
     def collect(self) -> None:
         """Queue the step's events. A `Hit` is built only for an event that has a handler."""
-        self._drop_if_cleared()
-        if not self.due:
+        if self._queue:
+            self._drop_if_cleared()
+        handled = self._store.watch.registry
+        if not self.due or not handled:
+            self.due = False
             return
+        queue, tables = self._queue[self._started :], self._store.tables
+        with LOCK:
+            if "contact_end" in handled:
+                queue.extend(("contact_end", hit) for hit in contacts.ended(tables))
+            if "contact_begin" in handled:
+                queue.extend(("contact_begin", hit) for hit in contacts.begun(tables))
+            if ("damage" in handled or "death" in handled) and tables.world.events.damage.count:
+                for hit, amount, fatal in contacts.damage_dealt(tables):
+                    queue.append(("damage", hit, amount))
+                    if fatal:
+                        queue.append(("death", hit.entity))
+        self._clearings = self._store.clearings
+        # An empty queue says that no handler waits either.
+        if queue:
+            self._queue, self._started, self.due = queue, 0, False
         self.due = False
-        queue, tables, handled = self._queue, self._store.tables, self._store.watch.registry
-        if "contact_end" in handled:
-            queue.extend(("contact_end", hit) for hit in contacts.ended(tables))
-        if "contact_begin" in handled:
-            queue.extend(("contact_begin", hit) for hit in contacts.begun(tables))
-        if ("damage" in handled or "death" in handled) and tables.world.events.damage.count:
-            for hit, amount, fatal in contacts.damage_dealt(tables):
-                queue.append(("damage", hit, amount))
-                if fatal:
-                    queue.append(("death", hit.entity))
 
     def send(self) -> None:
         """Deliver the queue for as long as its own world is current.
@@ -43,23 +56,22 @@ class Events:
         worlds, skip them after one has raised, and fail if one removes itself.
         """
         self.collect()
-        store, waiting = self._store, self._waiting
-        registry = store.watch.registry
-        while (waiting or self._queue) and esper.event_registry is registry and not store.retired:
-            if not waiting:
-                name, *arguments = self._queue.popleft()
-                waiting.extend((handler, arguments) for handler in registry.get(name, ()))
-                continue
-            reference, arguments = waiting.popleft()
-            if (handler := reference()) is not None:
-                handler(*arguments)
-            if esper.event_registry is registry:
+        store = self._store
+        while self._queue and esper.event_registry is store.watch.registry and not store.retired:
+            if self._waiting:
+                if (handler := self._waiting[0][0]()) is None:
+                    self._waiting.popleft()
+                    continue
+                handler(*self._waiting.popleft()[1])
                 self._drop_if_cleared()
+            elif self._started < len(self._queue):
+                name, *arguments = self._queue[self._started]
+                waiting = deque((each, arguments) for each in [*esper.event_registry.get(name, ())])
+                self._waiting, self._started = waiting, self._started + 1
+            else:
+                self._queue, self._started = [], 0
 
     def _drop_if_cleared(self) -> None:
         """After `clear_database`, the ids in waiting events would mean other entities."""
-        store, pending = self._store, self._queue or self._waiting
-        if self._clearings != store.clearings or (pending and store.watch.was_cleared()):
-            self._clearings = store.clearings
-            self._queue.clear()
-            self._waiting.clear()
+        if self._clearings != self._store.clearings or self._store.watch.was_cleared():
+            self._waiting, self._queue, self._started = deque(), [], 0

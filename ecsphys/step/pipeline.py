@@ -1,20 +1,24 @@
 """Runs the stages of a step, whichever of them a world has and whatever a game does in between."""
 
+import sys
 import weakref
+from threading import get_ident
 from time import perf_counter
+from types import FrameType
 from typing import Any, NoReturn
 
 import esper
 import numpy as np
 
 from .. import checks, native
+from ..components.lock import LOCK
 from ..config import Config
-from ..errors import LimitError
 from ..kernels.base import limits
 from ..kernels.base.memory import Vec
-from ..kernels.state.fault import TOO_FAR, TOO_FAST, TOO_MANY_PAIRS
 from ..store import Store
+from ..store.watch import is_running, loop_running
 from .events import Events
+from .faults import limit_error
 
 MOTION, GRID, BROAD, SAT, RESPONSE, EVENTS = range(6)
 STAGE_NAMES = ("motion", "grid", "broad", "sat", "response", "events")
@@ -23,7 +27,12 @@ _ID = np.dtype(np.int64)
 
 
 class Pipeline:
-    """The state of one world's step. A stage no later than the last one starts a new step."""
+    """The state of one world's step. A stage no later than the last one starts a new step.
+
+    A step is open from its first stage to the last that its world has, events aside. If the
+    `esper.process` that began it ends sooner, it is taken back before the world is next used. A
+    step that is run by hand has no such end, and is taken back only if a stage of its own raises.
+    """
 
     def __init__(self, store: Store, config: Config) -> None:
         self.store, self.config = store, config
@@ -34,23 +43,25 @@ class Pipeline:
         self.spent: list[int] = []
         """Projectiles to delete in the next step."""
         self.stage = EVENTS
-        self._work = (
-            self._move,
-            self._update_grid,
-            self._pair,
-            self._detect,
-            self._respond,
-            self.events.send,
-        )
+        self._work = (self._move, self._update_grid, self._pair, self._detect, self._respond)
         self._systems: list[list[weakref.ref[Any]]] = [[] for _ in STAGE_NAMES]
         self._ran = 0  # a bit for each stage
         self._by_hand = False
+        self._last = RESPONSE  # the stage that closes the step
+        self._loop: FrameType | None = None  # the `esper.process` that runs the open step
+        self._broken = False  # a stage has raised
+        self._responding = False  # `native.respond` has been called
+        self._skipping = False  # the rest of this step's stages are not to run
         self._ignored: set[tuple[int, int]] = set()
         self._dt = 0.0
-        self.configure(config)
+        self._lent: Any = None
+        self._apply(config, False)
 
     def configure(self, config: Config) -> None:
         regrid = (config.grid, config.cell_size) != (self.config.grid, self.config.cell_size)
+        self.store.see_through(lambda: self._apply(config, regrid))
+
+    def _apply(self, config: Config, regrid: bool) -> None:
         self.config, settings = config, self.world.settings
         settings.gravity, settings.loose = Vec(*config.gravity), config.grid == "loose"
         settings.cell_size, settings.max_pairs = config.cell_size or 0.0, config.max_pairs
@@ -59,45 +70,99 @@ class Pipeline:
             self.store.tables.flush(regrid=True)
 
     def enlist(self, stage: int, system: esper.Processor) -> None:
-        self._systems[stage].append(weakref.ref(system))
+        living = [each for each in self._systems[stage] if each() is not None]
+        self._systems[stage] = [*living, weakref.ref(system)]
 
-    def _has(self, stage: int) -> bool:
-        """Whether a stage will run: it is in the world or, if called by hand, exists."""
+    def _system_for(self, stage: int) -> esper.Processor | None:
+        """What will run a stage: it is in the world or, if called by hand, exists."""
         for reference in self._systems[stage]:
-            system = reference()
+            system: esper.Processor | None = reference()
             if system is not None and (
                 self._by_hand or esper.get_processor(type(system)) is system
             ):
-                return True
-        return False
+                return system
+        return None
 
     def run(self, stage: int, system: esper.Processor, dt: Any) -> None:
+        """Only a system's `process` may call this: it looks at who called that."""
         started, store = perf_counter(), self.store
-        if (
-            esper.event_registry is not store.watch.registry or not store.attached
-        ) and not self._settle_in(system):
-            return
-        if dt is None or type(dt) is not float or not 0.0 <= dt <= self.config.max_dt:
+        if esper.event_registry is not store.watch.registry or not store.attached:
+            with LOCK:
+                if not self._settle_in(stage, system):
+                    return
+        if type(dt) is not float or not 0.0 <= dt <= self.config.max_dt:
             dt = min(
                 self.config.dt if dt is None else checks.at_least_zero("dt", dt), self.config.max_dt
             )
-        if stage <= self.stage:
-            self._begin(dt, system)
-        elif store.watch.changed or store.tables.changes:
-            store.sync()
-        self.stage = stage
-        self._ran |= 1 << stage
-        self._work[stage]()
+        with LOCK:
+            try:
+                if stage <= self.stage:
+                    self._begin(stage, dt, system, sys._getframe(1).f_back)
+                elif self._skipping:
+                    self.stage = stage
+                    return
+                elif store.watch.changed or store.tables.changes or store.torn:
+                    store.sync(True)
+                self.stage = stage
+                if stage != EVENTS:
+                    self._work[stage]()
+                    self._ran |= 1 << stage
+                if stage >= self._last and store.open_step is not None:
+                    store.open_step = self._loop = None
+                    store.tables.unsettled = False
+            except BaseException:
+                self._broken = True
+                self.take_back()
+                self.stage = EVENTS
+                raise
+        if stage == EVENTS:
+            self.events.send()
         self.seconds[stage] = perf_counter() - started
 
-    def _settle_in(self, system: esper.Processor) -> bool:
+    def take_back_if_abandoned(self) -> None:
+        loop, thread = self._loop, self.store.watch.stepper
+        if self._broken:
+            self.take_back()
+        elif loop is not None and thread is not None and not is_running(loop, thread):
+            self._end_open_step()
+
+    def _end_open_step(self) -> None:
+        """The `esper.process` that ran it is over."""
+        systems = (
+            [system for each in self._systems[stage] if (system := each()) is not None]
+            for stage in (self._last, self.stage)
+        )
+        closing, latest = systems
+        if closing and latest and self.store.watch.runs_before(closing[-1], latest[-1]):
+            self._loop = None  # the game has ordered the systems so that a step spans two calls
+        else:
+            self.take_back()
+
+    def take_back(self) -> None:
+        """Undo the open step, if there is one. It may be cut short, and called again."""
+        store = self.store
+        if store.open_step is None:
+            return
+        self._broken = True
+        if not self._responding or self.world.step.detected:
+            # `respond` hasn't succeeded, which would make the step final and its events due.
+            self.events.due = False
+        native.abort_step(self._address)
+        self.stage, self._loop, store.open_step = EVENTS, None, None
+
+    def _settle_in(self, stage: int, system: esper.Processor) -> bool:
         """Whether a system that finds itself outside a world that it follows should run."""
         store = self.store
         if esper.event_registry is store.watch.registry:
             store.attach()
             return True
         if esper.get_processor(type(system)) is not system:
-            # A handler has switched worlds, and esper is finishing the old world's list.
+            # The game has switched worlds, and esper is finishing the old world's list.
+            if store.open_step is not None and self._loop is not None:
+                self.take_back()
+                self._skipping = True
+            if self._skipping:
+                self.stage = stage
             return False
         if store.attached:
             raise RuntimeError(
@@ -107,22 +172,42 @@ class Pipeline:
         store.attach()
         return True
 
-    def _begin(self, dt: float, system: esper.Processor) -> None:
-        store = self.store
-        if self.events.due and self._has(EVENTS):
+    def _begin(self, stage: int, dt: float, system: esper.Processor, caller: Any) -> None:
+        store, tables = self.store, self.store.tables
+        by_hand = esper.get_processor(type(system)) is not system
+        loop = None if by_hand else loop_running(system, caller)
+        if tables.unsettled:
+            store.settle()
+            if self._loop is not None and self._loop is not loop:
+                self._end_open_step()
+            store.open_step = None
+        self.stage, self._skipping, store.watch.stepper = EVENTS, False, get_ident()
+        if self.events.due and self._system_for(EVENTS) is not None:
             self.events.collect()
+        if self._spent.count:
+            self.spent = self._spent.copy(_ID).tolist()
         self.events.due, self._dt = False, dt if dt >= limits.MIN_DT else 0.0
+        if tables.fault.kind:  # of a query that was cut short
+            native.forget_fault(self._address)
         native.begin_step(self._address, self._dt)
-        store.sync()
+        if store.unlent:
+            store.watch.changed |= store.unlent
+        if store.watch.changed or tables.changes:
+            store.sync(True)
         if self.spent:
             self._delete_spent()
-        store.warn_of_incomplete()
-        if self._ignored:
+        if store.incomplete:
+            store.warn_of_incomplete()
+        if self._ignored or self._lent is not None:
             self._ignored.clear()
             self._lend_ignored()
-        self._by_hand = esper.get_processor(type(system)) is not system
-        self._ran = 0
+            self._lent = None
+        self._by_hand, self._ran, self._last = by_hand, 0, RESPONSE
+        while self._last > stage and self._system_for(self._last) is None:
+            self._last -= 1
+        self._broken = self._responding = False
         self.seconds = [0.0] * len(STAGE_NAMES)
+        self.stage, self._loop, tables.unsettled, store.open_step = stage, loop, True, self
 
     def _delete_spent(self) -> None:
         store = self.store
@@ -132,9 +217,13 @@ class Pipeline:
             if store.tables.traits["spent"][slot]:
                 esper.delete_entity(entity)
         self.spent = []
-        store.sync()
+        store.sync(True)
+
+    def set_spent(self, entities: list[int]) -> None:
+        self.spent = entities
 
     def ignore(self, entity: int, other: int) -> None:
+        self.store.settle()
         if self.stage != SAT:
             raise RuntimeError(
                 "physics.ignore works only between SATSystem and ResponseSystem; call it from a "
@@ -144,7 +233,11 @@ class Pipeline:
 
     def require_rest(self, call: str) -> None:
         """Refuse a call in the middle of a step, when the state is half made."""
-        if any(self._has(stage) for stage in range(self.stage + 1, EVENTS)):
+        self.store.settle()
+        if self.store.open_step is not None and (
+            self._loop is not None
+            or any(self._system_for(stage) for stage in range(self.stage + 1, EVENTS))
+        ):
             raise RuntimeError(
                 f"physics.{call} can't be called between the stages of a step; call it before "
                 "MotionSystem or after ResponseSystem"
@@ -164,7 +257,7 @@ class Pipeline:
             self._give_up()
 
     def _detect(self) -> None:
-        if native.find_contacts(self._address, self._dt > 0.0 and self._has(RESPONSE)):
+        if native.find_contacts(self._address, self._dt > 0.0 and self._last == RESPONSE):
             self._give_up()
         self.events.due = True
 
@@ -173,35 +266,16 @@ class Pipeline:
             return
         if self._ignored:
             self._lend_ignored()
+        self._responding = True
         if native.respond(self._address, bool(self.store.traits)):
+            self._responding = False
             self._give_up()
-        if self._spent.count:
-            self.spent = self._spent.copy(_ID).tolist()
 
     def _lend_ignored(self) -> None:
         self._lent = np.array(sorted(self._ignored), np.int64)
         self.world.inputs.ignored.lend(self._lent)
 
     def _give_up(self) -> NoReturn:
-        """Take back a step that has passed a limit, and say which."""
-        fault, entity = self.world.fault.kind, self.world.fault.entity
-        native.abort_step(self._address)
-        self.stage = EVENTS
-        if fault == TOO_FAR:
-            cause = f"is leaving the world, which ends at ±{limits.MAX_COORDINATE:g}"
-            way_out = "delete or stop bodies that fall out of the level"
-        elif fault == TOO_FAST:
-            cause = f"is passing the limit of {limits.MAX_SPEED:g} pixels a second"
-            way_out = "slow it, give it drag, or lower its bounce"
-        elif fault == TOO_MANY_PAIRS:
-            cause = f"is in a crowd that makes over {self.config.max_pairs:,} candidate pairs"
-            way_out = "spread the bodies out, part them by layers, or raise Config.max_pairs"
-        else:
-            cause = (
-                f"meets over {limits.MAX_PIECES_MET:,} solid tiles, or spans over "
-                f"{limits.MAX_CELLS_UNDER:,} cells, at once"
-            )
-            way_out = "use a smaller shape or larger tiles, or part the two by layers"
-        error = LimitError(f"entity {entity} {cause}, so this step was taken back; {way_out}")
-        error.entity = entity
-        raise error
+        """Say which limit the step has passed. `run` takes it back."""
+        fault = self.world.fault
+        raise limit_error(fault.kind, fault.entity, self.config.max_pairs)

@@ -47,7 +47,7 @@ class Bulk:
             self._entities = details["entity"][self._rows]
             self._body_rows = self._rows[details["has_body"][self._rows]]
             self._shape_rows = self._rows[details["has_shape"][self._rows]]
-            self._revision, self._palette = store.revision, None
+            self._palette, self._revision = None, store.revision
         return self._entities, self._rows
 
     def bodies(self) -> BodyArrays:
@@ -108,12 +108,17 @@ class Bulk:
         return rows
 
     def set_positions(self, entities: Any, positions: Any) -> None:
-        checked = checks.points("positions", positions, MAX_COORDINATE)
+        checked = checks.points("positions", positions, MAX_COORDINATE).copy()
         rows = self._rows_for(entities, len(checked), bodies=False)
-        self._store.tables.positions[rows] = checked
-        self._store.tables.take(2 * rows.astype(np.int64) + 1)
+        tables = self._store.tables
+
+        def teleport() -> None:
+            tables.positions[rows] = checked
+            tables.take(2 * rows.astype(np.int64) + 1)
+
+        self._store.see_through(teleport)
 
     def set_velocities(self, entities: Any, velocities: Any) -> None:
-        checked = checks.points("velocities", velocities, MAX_SPEED)
+        checked = checks.points("velocities", velocities, MAX_SPEED).copy()
         rows = self._rows_for(entities, len(checked), bodies=True)
         self._store.tables.velocities[rows] = checked

@@ -24,6 +24,11 @@ class RowIndex:
         page[entity & _PLACES - 1] = row
         page[_PLACES] += 1
 
+    def recount(self) -> None:
+        """Put the pages' counts right, after an `add` or a `remove` was cut short."""
+        for page in self._pages.values():
+            page[_PLACES] = _PLACES - page[:_PLACES].count(-1)
+
     def remove(self, entity: int) -> None:
         page = self._pages[entity >> _SHIFT]
         page[entity & _PLACES - 1] = -1

@@ -2,14 +2,15 @@
 
 import functools
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .. import checks, native
 from ..checks import ALL, LARGEST
 from ..components import Shape, Transform
+from ..components.lock import LOCK
 from ..components.shape import POINT
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_CELLS_UNDER
@@ -28,6 +29,8 @@ _TOLD = layout(
 )
 _POINT = POINT._address
 _new = tuple.__new__
+_NO_IDS = np.empty(0, np.int64)
+_NONE = ()
 
 
 def _cast_hit(fields: tuple[Any, ...]) -> CastHit:
@@ -39,7 +42,41 @@ def _cast_hit(fields: tuple[Any, ...]) -> CastHit:
 def _placed(shape: Shape, transform: Transform) -> tuple[int, float, float, float]:
     checks.instance("the shape", shape, Shape)
     checks.instance("the transform", transform, Transform)
-    return shape._address, transform.x, transform.y, transform.angle
+    # A subclass's attributes may give anything.
+    x, y = checks.pair("the transform", (transform.x, transform.y), LARGEST)
+    return shape._address, x, y, checks.number("the transform's angle", transform.angle)
+
+
+_Filter = tuple[int, bool, NDArray[np.int64] | None]
+
+
+def _filter(mask: int, exclude: Iterable[int] | int, sensors: bool) -> _Filter:
+    """As kernels take it. This may run any of the game's code, so it comes before the query."""
+    if sensors is not False:
+        sensors = checks.flag("sensors", sensors)
+    ids = None
+    if type(exclude) is not tuple or exclude:
+        listed = exclude if isinstance(exclude, Iterable) else (exclude,)
+        ids = np.array([checks.whole("each id in exclude", each) for each in listed], np.int64)
+    return -1 if mask is ALL else checks.signed(checks.bits("mask", mask)), sensors, ids
+
+
+def _refuse(tables: Tables) -> NoReturn:
+    native.forget_fault(tables.address)
+    raise LimitError(
+        f"the query covers more than {MAX_CELLS_UNDER:,} cells of one tile map; "
+        "use a smaller shape or a shorter path"
+    )
+
+
+def _cast_rays(
+    tables: Tables, starts: Any, ends: Any, mask: int, sensors: bool, *, every: bool
+) -> None:
+    tables.inputs.ray_starts.lend(starts)
+    tables.inputs.ray_ends.lend(ends)
+    native.cast_rays(tables.address, _POINT, mask, sensors, every)
+    if tables.fault.kind:
+        _refuse(tables)
 
 
 @functools.cache
@@ -70,33 +107,23 @@ class Queries:
     """
 
     def __init__(self, store: Store) -> None:
-        self._store, self._world, self._address = store, store.tables.world, store.tables.address
-        self._inputs, self._output = store.tables.inputs, store.tables.output
-        self._fault = self._world.fault
-        self._excluded: Any = None
+        self._store = store
 
-    def _prepare(self, mask: int, exclude: Iterable[int] | int, sensors: bool) -> int:
-        """Bring the world up to date, set the filter, and give the mask as kernels take it."""
+    def _prepare(self, excluded: NDArray[np.int64] | None) -> Tables:
+        """Bring the world up to date, and say which entities to leave out. It needs the lock."""
         store = self._store
-        if store.watch.changed or store.tables.changes:
+        tables = store.tables
+        if store.watch.changed or tables.changes or tables.unsettled:
+            store = store.serving()
             store.sync()
-        if sensors is not False:
-            checks.flag("sensors", sensors)
-        if type(exclude) is not tuple or exclude or self._excluded is not None:
-            listed = exclude if isinstance(exclude, Iterable) else (exclude,)
-            ids = np.array([checks.whole("each id in exclude", each) for each in listed], np.int64)
-            self._inputs.excluded.lend(ids)
-            self._excluded = ids if len(ids) else None
-        return -1 if mask is ALL else checks.signed(checks.bits("mask", mask))
-
-    def _check(self) -> None:
-        if not self._fault.kind:
-            return
-        native.forget_fault(self._address)
-        raise LimitError(
-            f"the query covers more than {MAX_CELLS_UNDER:,} cells of one tile map; "
-            "use a smaller shape or a shorter path"
-        )
+            tables = store.tables
+        if tables.fault.kind:  # of a query that was cut short
+            native.forget_fault(tables.address)
+        if excluded is not None or tables.excluded is not None:
+            tables.excluded = _NO_IDS if excluded is None else excluded
+            tables.inputs.excluded.lend(tables.excluded)
+            tables.excluded = excluded
+        return tables
 
     def raycast(
         self,
@@ -110,12 +137,16 @@ class Queries:
         """The first hit on the way, or None. A shape that holds `start` is hit at distance 0."""
         x, y = checks.pair("start", start, LARGEST)
         to_x, to_y = checks.pair("end", end, LARGEST)
-        mask = self._prepare(mask, exclude, sensors)
-        found = native.cast_first(self._address, _POINT, x, y, 0.0, to_x, to_y, mask, sensors)
-        if found[0] >= 0:
-            return _cast_hit(found)
-        self._check()
-        return None
+        if mask is ALL and exclude is _NONE and sensors is False:
+            mask, ids = -1, None
+        else:
+            mask, sensors, ids = _filter(mask, exclude, sensors)
+        with LOCK:
+            tables = self._prepare(ids)
+            found = native.cast_first(tables.address, _POINT, x, y, 0.0, to_x, to_y, mask, sensors)
+            if found[0] < 0:
+                return _refuse(tables) if tables.fault.kind else None
+        return _cast_hit(found)
 
     def raycast_all(
         self,
@@ -128,10 +159,11 @@ class Queries:
     ) -> list[CastHit]:
         """The first hit on each entity along the ray, nearest first."""
         ends = np.array([checks.pair("start", start, LARGEST), checks.pair("end", end, LARGEST)])
-        self._cast_rays(
-            ends[:1], ends[1:], self._prepare(mask, exclude, sensors), sensors, every=True
-        )
-        hits = map(_cast_hit, _TOLD.iter_unpack(self._output.casts.raw(_TOLD.size)))
+        mask, sensors, ids = _filter(mask, exclude, sensors)
+        with LOCK:
+            tables = self._prepare(ids)
+            _cast_rays(tables, ends[:1], ends[1:], mask, sensors, every=True)
+            hits = map(_cast_hit, _TOLD.iter_unpack(tables.output.casts.raw(_TOLD.size)))
         return sorted(hits, key=lambda hit: (hit.distance, hit.entity))
 
     def raycast_many(
@@ -144,22 +176,21 @@ class Queries:
         sensors: bool = False,
     ) -> RayArrays:
         """`raycast` for each row of two arrays of shape (n, 2), with no Python for each ray."""
-        first, last = checks.points("starts", starts, LARGEST), checks.points("ends", ends, LARGEST)
+        # Copies, which no other code can resize or spoil once they are checked.
+        first = checks.points("starts", starts, LARGEST).copy()
+        last = checks.points("ends", ends, LARGEST).copy()
         if len(first) != len(last):
             raise ValueError(
                 f"there are {len(first)} starts but {len(last)} ends; give one of each per ray"
             )
         rays = np.empty(len(first), _RESULT)
-        self._output.rays.lend(rays)
-        self._cast_rays(first, last, self._prepare(mask, exclude, sensors), sensors, every=False)
+        mask, sensors, ids = _filter(mask, exclude, sensors)
+        with LOCK:
+            tables = self._prepare(ids)
+            tables.output.rays.lend(rays)
+            _cast_rays(tables, first, last, mask, sensors, every=False)
         point, normal = as_pairs(rays["point"]), as_pairs(rays["normal"])
         return RayArrays(rays["entity"], rays["distance"], point, normal)
-
-    def _cast_rays(self, starts: Any, ends: Any, mask: int, sensors: bool, *, every: bool) -> None:
-        self._inputs.ray_starts.lend(starts)
-        self._inputs.ray_ends.lend(ends)
-        native.cast_rays(self._address, _POINT, mask, sensors, every)
-        self._check()
 
     def shapecast(
         self,
@@ -173,20 +204,20 @@ class Queries:
     ) -> CastHit | None:
         """The first hit as a shape slides from `transform` to `end`, or None."""
         path = *_placed(shape, transform), *checks.pair("end", end, LARGEST)
-        found = native.cast_first(
-            self._address, *path, self._prepare(mask, exclude, sensors), sensors
-        )
-        if found[0] >= 0:
-            return _cast_hit(found)
-        self._check()
-        return None
+        mask, sensors, ids = _filter(mask, exclude, sensors)
+        with LOCK:
+            tables = self._prepare(ids)
+            found = native.cast_first(tables.address, *path, mask, sensors)
+            if found[0] < 0:
+                return _refuse(tables) if tables.fault.kind else None
+        return _cast_hit(found)
 
     def at_point(
         self, point: Point, *, mask: int = ALL, exclude: Iterable[int] = (), sensors: bool = False
     ) -> list[int]:
         """The entities that hold a point, inside or on their surface, ascending."""
         placed = _POINT, *checks.pair("point", point, LARGEST), 0.0
-        return self._overlapping(*placed, self._prepare(mask, exclude, sensors), sensors)
+        return self._overlapping(placed, _filter(mask, exclude, sensors))
 
     def overlapping(
         self,
@@ -198,12 +229,14 @@ class Queries:
         sensors: bool = False,
     ) -> list[int]:
         """The entities that a shape would overlap, ascending. Touching doesn't count."""
-        return self._overlapping(
-            *_placed(shape, transform), self._prepare(mask, exclude, sensors), sensors
-        )
+        return self._overlapping(_placed(shape, transform), _filter(mask, exclude, sensors))
 
-    def _overlapping(self, *arguments: Any) -> list[int]:
-        native.find_overlapping(self._address, *arguments)
-        self._check()
-        found: list[int] = self._output.entities.copy(_ID).tolist()
+    def _overlapping(self, placed: tuple[Any, ...], wanted: _Filter) -> list[int]:
+        mask, sensors, ids = wanted
+        with LOCK:
+            tables = self._prepare(ids)
+            native.find_overlapping(tables.address, *placed, mask, sensors)
+            if tables.fault.kind:
+                _refuse(tables)
+            found: list[int] = tables.output.entities.copy(_ID).tolist()
         return found

@@ -4,6 +4,7 @@ from typing import Protocol
 
 from .. import native
 from ..components.contact import Cells, Readout
+from ..components.lock import LOCK
 from ..results import Hit
 from .contacts import hits_of
 from .index import RowIndex
@@ -19,6 +20,7 @@ class Rows(Protocol):
     row_of: RowIndex
 
     def sync(self) -> None: ...
+    def settle(self) -> None: ...
 
 
 class Readouts:
@@ -29,25 +31,34 @@ class Readouts:
 
     def is_in_use(self, readout: Readout) -> bool:
         """Whether the entity that a component reads still has it."""
-        if self.store is None:
+        store = self.store
+        if store is None:
             return False
-        with self.store.watch.visit() as exists:
+        with LOCK, store.watch.reach() as exists:
             return (
-                exists and self.store.watch.components(readout._value).get(type(readout)) is readout
+                exists and store.watch.components(readout._value).get(readout._builtin) is readout
             )
 
+    def _settled(self) -> Rows | None:
+        if self.store is not None and self.store.tables.unsettled:
+            self.store.settle()
+        return self.store
+
     def hits_of(self, entity: int) -> list[Hit]:
-        return [] if self.store is None else hits_of(self.store.tables, entity)
+        with LOCK:
+            store = self._settled()
+            return [] if store is None else hits_of(store.tables, entity)
 
     def count_hits_of(self, entity: int) -> int:
-        if self.store is None:
-            return 0
-        return native.pick_for_entity(self.store.tables.address, entity)
+        with LOCK:
+            store = self._settled()
+            return 0 if store is None else native.pick_for_entity(store.tables.address, entity)
 
     def cells_of(self, entity: int) -> tuple[Cells, float]:
-        if self.store is not None:
-            self.store.sync()
-        if self.store is None or (row := self.store.row_of.get(entity)) < 0:
-            return (), 0.0
-        size, left, right, bottom, top = native.cells_of_row(self.store.tables.address, row)
+        with LOCK:
+            if self.store is not None:
+                self.store.sync()
+            if self.store is None or (row := self.store.row_of.get(entity)) < 0:
+                return (), 0.0
+            size, left, right, bottom, top = native.cells_of_row(self.store.tables.address, row)
         return tuple((x, y) for x in range(left, right + 1) for y in range(bottom, top + 1)), size

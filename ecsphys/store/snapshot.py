@@ -1,16 +1,17 @@
 """Saves the physics state of a world, and rolls it back."""
 
-import copy
 import dataclasses
-import uuid
+import os
 import weakref
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components import Character
+from ..components import Health
 from ..kernels.state.contacts import BEGAN
+from ..kernels.state.traits import CharacterState
 from .bulk import Bulk
 from .contacts import CONTACT
 from .store import Store
@@ -21,15 +22,15 @@ from .tables import BODY_DETAILS
 class Snapshot:
     """The physics state at one moment, for `Physics.restore`. It is not a save-file format."""
 
-    _origin: tuple[uuid.UUID, int]
+    _origin: tuple[bytes, int]
     _entities: NDArray[np.int64]
     _positions: NDArray[np.float64]
     _velocities: NDArray[np.float64]
     _details: NDArray[Any]
-    _points: dict[int, float]
-    _characters: dict[int, Character]
+    _points: dict[int, tuple[int, float]]  # by entity, with the identity of its Health
+    _characters: dict[int, bytes]
     _spent: frozenset[int]
-    _tiles: dict[int, NDArray[np.uint8]]
+    _tiles: dict[int, tuple[int, NDArray[np.uint8]]]  # with the identity of its TileMap
     _contacts: NDArray[Any]
     _last_dt: float
 
@@ -41,7 +42,7 @@ class Snapshots:
     """Takes and restores the snapshots of one store."""
 
     def __init__(self, store: Store, bulk: Bulk) -> None:
-        self._store, self._bulk, self._id = store, bulk, uuid.uuid4()
+        self._store, self._bulk, self._id = store, bulk, os.urandom(16)
         # Snapshots share one copy of a map for as long as it isn't edited.
         self._tiles: weakref.WeakValueDictionary[int, NDArray[np.uint8]] = (
             weakref.WeakValueDictionary()
@@ -54,16 +55,16 @@ class Snapshots:
         for row, (slot, (health, _, _, character)) in store.traits.items():
             entity = int(tables.details["entity"][row])
             if health is not None:
-                points[entity] = health.points
+                points[entity] = health._identity(), health._record.points
             if character is not None:
-                characters[entity] = copy.copy(character)
+                characters[entity] = bytes(character._record.state)
             if tables.traits["spent"][slot]:
                 spent.add(entity)
         for row, entity in tables.maps.items():
-            key = store.shapes[row].revision
+            key = store.shapes[row]._revision
             if (cells := self._tiles.get(key)) is None:
-                cells = self._tiles[key] = store.shapes[row].tiles.copy()
-            tiles[entity] = cells
+                cells = self._tiles[key] = store.shapes[row]._tiles.copy()
+            tiles[entity] = store.shapes[row]._identity(), cells
         return Snapshot(
             (self._id, store.clearings),
             entities,
@@ -78,16 +79,21 @@ class Snapshots:
             tables.world.step.last_dt,
         )
 
-    def restore(self, snapshot: Snapshot) -> list[int]:
-        """Roll back, and give the projectiles that are then due to be deleted."""
+    def restore(self, snapshot: Snapshot, set_spent: Callable[[list[int]], None]) -> None:
+        """Roll back, and tell `set_spent` which projectiles are then due to be deleted."""
         rows, exists = self._bulk.find(snapshot._entities)
-        store, tables = self._store, self._store.tables
+        store = self._store
         if snapshot._origin[0] == self._id and snapshot._origin[1] != store.clearings:
             raise ValueError(
                 "this snapshot is from before esper.clear_database(), and its ids now mean other "
                 "entities; take a new one"
             )
-        rows, saved = rows[exists], snapshot._details[exists]
+        store.see_through(lambda: set_spent(self._write(snapshot, rows[exists], exists)))
+
+    def _write(
+        self, snapshot: Snapshot, rows: NDArray[np.intp], exists: NDArray[np.bool_]
+    ) -> list[int]:
+        store, tables, saved = self._store, self._store.tables, snapshot._details[exists]
         tables.positions[rows] = snapshot._positions[exists]
         turns = ~np.isin(rows, list(tables.maps))
         tables.details["angle"][rows[turns]] = saved["angle"][turns]
@@ -95,32 +101,65 @@ class Snapshots:
         tables.velocities[rows[moves]] = snapshot._velocities[exists][moves]
         for name in BODY_DETAILS:
             tables.details[name][rows[moves & turns]] = saved[name][moves & turns]
-        for row, entity in tables.maps.items():
-            cells = snapshot._tiles.get(entity)
-            if cells is not None and cells.shape == store.shapes[row].tiles.shape:
-                store.shapes[row]._load(cells)
+        self._restore_maps(snapshot)
+        self._restore_health(snapshot)
         spent = self._restore_traits(snapshot, set(rows.tolist()) & store.traits.keys())
         tables.take(2 * rows.astype(np.int64) + 1)
-        self._restore_contacts(snapshot, snapshot._entities[exists])
+        self._restore_contacts(snapshot, snapshot._entities[exists], rows)
         return spent
+
+    def _restore_maps(self, snapshot: Snapshot) -> None:
+        """A map gets its own cells back, whichever entity has it now.
+
+        Another world's snapshot knows none of these maps, and so goes by entity.
+        """
+        own = snapshot._origin[0] == self._id
+        by_identity = dict(snapshot._tiles.values())
+        for row, entity in self._store.tables.maps.items():
+            tilemap = self._store.shapes[row]
+            if own:
+                cells = by_identity.get(tilemap._identity())
+            else:
+                cells = snapshot._tiles[entity][1] if entity in snapshot._tiles else None
+            if cells is not None and cells.shape == tilemap._tiles.shape:
+                tilemap._load(cells)
+
+    def _restore_health(self, snapshot: Snapshot) -> None:
+        """A `Health` gets its own points back, whichever entities have it now.
+
+        A newer one gets those of the `Health` that it has replaced, if all who share it had that.
+        """
+        store = self._store
+        by_identity = dict(snapshot._points.values()) if snapshot._origin[0] == self._id else {}
+        replaced: dict[int, tuple[Health, set[tuple[int, float] | None]]] = {}
+        for row, (_, traits) in store.traits.items():
+            if (health := traits.health) is not None:
+                saved = snapshot._points.get(int(store.tables.details["entity"][row]))
+                replaced.setdefault(health._identity(), (health, set()))[1].add(saved)
+        for identity, (health, before) in replaced.items():
+            if identity in by_identity:
+                health._record.points = by_identity[identity]
+            elif len(before) == 1 and (saved := before.pop()) is not None:
+                health._record.points = saved[1]
 
     def _restore_traits(self, snapshot: Snapshot, rows: set[int]) -> list[int]:
         store, tables = self._store, self._store.tables
         spent = []
-        for row, (slot, (health, _, projectile, character)) in store.traits.items():
+        for row, (slot, (_, _, projectile, character)) in store.traits.items():
             entity = int(tables.details["entity"][row])
             if row in rows:
                 tables.traits["spent"][slot] = projectile is not None and entity in snapshot._spent
-                if health is not None and entity in snapshot._points:
-                    health.points = snapshot._points[entity]
                 if character is not None and entity in snapshot._characters:
-                    character._record.state = snapshot._characters[entity]._record.state
+                    state = CharacterState.from_buffer_copy(snapshot._characters[entity])
+                    character._record.state = state
                     store.find_floor(character)
             if tables.traits["spent"][slot]:
                 spent.append(entity)
         return sorted(spent)
 
-    def _restore_contacts(self, snapshot: Snapshot, restored: NDArray[np.int64]) -> None:
+    def _restore_contacts(
+        self, snapshot: Snapshot, restored: NDArray[np.int64], rows: NDArray[np.intp]
+    ) -> None:
         """Pairs of restored entities get their old contacts. Newer entities keep their own."""
         tables = self._store.tables
 
@@ -129,9 +168,10 @@ class Snapshots:
 
         old, now = snapshot._contacts, tables.world.contacts.current.copy(CONTACT)
         # Saved pairs with a deleted entity are left out: they have had their ends.
-        kept: NDArray[Any] = np.concatenate(
-            [old[among(old, restored)], now[~among(now, restored)]], dtype=CONTACT
-        )
+        old = old[among(old, restored)]
+        for side, row in (("entity", "row"), ("other", "other_row")):
+            old[row] = rows[np.searchsorted(restored, old[side])]
+        kept: NDArray[Any] = np.concatenate([old, now[~among(now, restored)]], dtype=CONTACT)
         kept = kept[np.lexsort((kept["other"], kept["entity"]))]
         kept["flags"] &= ~BEGAN
         tables.replace_contacts(kept, snapshot._last_dt)

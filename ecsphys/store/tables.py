@@ -2,7 +2,7 @@
 
 import ctypes
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 import numpy as np
@@ -63,9 +63,12 @@ class Tables:
     def __init__(self) -> None:
         self.world = world = World()
         self.address = ctypes.addressof(world)
-        self.inputs, self.output = world.inputs, world.output
+        self.inputs, self.output, self.fault = world.inputs, world.output, world.fault
         levels = (GridLevel * (GRID_LAYERS * LEVELS))()
-        weakref.finalize(self, _release, native.free, [world, *levels]).atexit = False
+        # The collector doesn't track arrays. So unlike `self`, this one can't be taken for dead
+        # while a `__del__` in the same garbage may still use the world.
+        self._life = np.empty(0)
+        weakref.finalize(self._life, _release, native.free, [world, *levels]).atexit = False
         for array, items in (
             (world.grid.levels, levels),
             (world.tile_set.shapes, tile_shapes.SHAPES),
@@ -73,11 +76,11 @@ class Tables:
         ):
             array.address, array.count = ctypes.addressof(items), len(items)
         world.tile_set.edge_states.lend(tile_shapes.EDGE_STATES.reshape(-1))
-        self.rows, self.details, self._proxies, self._places = (
-            np.zeros(0, kind) for kind in (Row, Detail, Proxy, np.int32)
-        )
+        self._arrays = tuple(np.zeros(0, kind) for kind in (Row, Detail, Proxy, np.int32))
         self.traits = _grown(np.zeros(0, Traits), _FIRST_ROOM)
-        world.bodies.traits.lend(self.traits)
+        self.excluded: NDArray[np.int64] | None = None
+        """What `inputs.excluded` may point at. None while that is empty."""
+        self.unsettled = False
         self.used, self._traits_used = 0, 1
         self._free_rows: list[int] = []
         self._free_traits: list[int] = []
@@ -91,17 +94,20 @@ class Tables:
     def reserve(self, more: int) -> None:
         """Make room for `more` new rows."""
         needed = self.used + more - len(self._free_rows)
-        if needed <= len(self.rows):
-            return
-        room = max(needed + _FIRST_ROOM, len(self.rows) * 5 // 4)
-        self.rows, self.details, self._proxies, self._places = (
-            _grown(array, room) for array in (self.rows, self.details, self._proxies, self._places)
-        )
-        rows, bodies = self.rows, self.world.bodies
+        if needed > (room := len(self._arrays[0])):
+            room = max(needed + _FIRST_ROOM, room * 5 // 4)
+            self._arrays = tuple(_grown(array, room) for array in self._arrays)
+            self.lend_arrays()
+
+    def lend_arrays(self) -> None:
+        """Point the kernels and the views at the arrays. The old ones live until that is done."""
+        rows, self.details, proxies, places = self._arrays
+        self.rows, bodies = rows, self.world.bodies
+        bodies.traits.lend(self.traits)
         bodies.rows.lend(rows)
         bodies.details.lend(self.details)
-        bodies.places.lend(self._places)
-        self.world.grid.proxies.lend(self._proxies)
+        bodies.places.lend(places)
+        self.world.grid.proxies.lend(proxies)
         self.positions, self.velocities = (
             as_pairs(rows[name]) for name in ("position", "velocity")
         )
@@ -109,6 +115,15 @@ class Tables:
         self._shapes: Any = rows["shape"].data
         self._row_bytes = rows.view(np.uint8).data
         self._detail_bytes = self.details.view(np.uint8).data
+        self._lent = self._arrays, self.traits
+
+    def settle(self) -> None:
+        self.owner.settle()
+
+    def list_free(self, rows: Container[int], slots: Container[int]) -> None:
+        """Work out what is free from the rows and the slots of traits that are in use."""
+        self._free_rows = [row for row in range(self.used) if row not in rows]
+        self._free_traits = [slot for slot in range(1, self._traits_used) if slot not in slots]
 
     def _column(self, name: str) -> NDArray[Any]:
         if name not in _IN_ROW:
@@ -135,7 +150,7 @@ class Tables:
             return self._free_traits.pop()
         if self._traits_used == len(self.traits):
             self.traits = _grown(self.traits, 2 * len(self.traits))
-            self.world.bodies.traits.lend(self.traits)
+            self.lend_arrays()
         self._traits_used += 1
         return self._traits_used - 1
 
@@ -168,19 +183,31 @@ class Tables:
         """Set one of a view's fields, and note the change."""
         if row in self.maps and value != _FIXED_FOR_MAPS.get(column, value):
             raise map_error(self.maps[row], FIELDS[column], value)
-        self.columns[column][row] = value
         if column in _TELEPORTING:
             self.changes[row] = 1
         else:
             self.changes.setdefault(row, 0)
+        self.columns[column][row] = value
+
+    def rewrite(self, row: int, first: int, values: list[Any]) -> None:
+        """Set all of a view's fields, or none."""
+        for column, value in enumerate(values, first) if row in self.maps else ():
+            if value != _FIXED_FOR_MAPS.get(column, value):
+                raise map_error(self.maps[row], FIELDS[column], value)
+
+        def write_all() -> None:
+            for column, value in enumerate(values, first):
+                self.write(row, column, value)
+
+        self.owner.see_through(write_all)
 
     def flush(self, *, regrid: bool = False) -> None:
         """Have the kernels take in the changes. `regrid` inserts everything afresh."""
         if regrid:
             self.changes = dict.fromkeys(range(self.used), 0) | self.changes
         coded = [2 * row + teleported for row, teleported in self.changes.items()]
-        self.changes = {}
         self.take(np.array(coded, np.int64), regrid)
+        self.changes = {}
 
     def take(self, coded: NDArray[np.int64], regrid: bool = False) -> None:
         """Have the kernels take in rows that were written in bulk, coded as `Inputs` says."""

@@ -105,8 +105,8 @@ def test_pickles_name_only_public_paths():
 
 
 def test_a_newer_format_is_refused():
-    with pytest.raises(ValueError, match=r"format 2.*upgrade ecsphys"):
-        Transform().__setstate__((2, {}))
+    with pytest.raises(ValueError, match=r"format 3.*upgrade ecsphys"):
+        Transform().__setstate__((3, {}))
 
 
 @pytest.mark.parametrize("attached", [False, True])

@@ -1,5 +1,6 @@
 """The arrays stay in step with esper."""
 
+import functools
 import gc
 import sys
 import warnings
@@ -153,7 +154,11 @@ def test_an_unfamiliar_esper_gets_the_fallback(monkeypatch):
     monkeypatch.setattr(
         esper, "add_component", lambda entity, new: esper._entities[entity].update({type(new): new})
     )
-    assert not watch.hooks_work.__wrapped__()
+    monkeypatch.setattr(watch, "hooks_work", functools.cache(watch.hooks_work.__wrapped__))
+    with pytest.warns(RuntimeWarning, match="can't hook esper .* slower") as caught:
+        start()
+        start()
+    assert (watch.hooks_work(), len(caught)) == (False, 1)
 
 
 def test_a_step_leaves_espers_query_caches_alone():
