@@ -101,8 +101,11 @@ class Pipeline:
                 elif self._skipping:
                     self.stage = stage
                     return
-                elif store.watch.changed or store.tables.changes or store.torn:
-                    store.sync(True)
+                else:
+                    if store.watch.changed or store.tables.changes or store.torn:
+                        store.sync(True)
+                    if stage - self.stage > 1 and self._loop is not None:
+                        self._catch_up(stage, system)
                 self.stage = stage
                 if stage != EVENTS:
                     self._work[stage]()
@@ -118,6 +121,14 @@ class Pipeline:
         if stage == EVENTS:
             self.events.send()
         self.seconds[stage] = perf_counter() - started
+
+    def _catch_up(self, stage: int, system: esper.Processor) -> None:
+        """Run the stages that esper has passed over, as it does after a system removes itself."""
+        for missed in range(self.stage + 1, stage):
+            own = self._system_for(missed)
+            if own is not None and self.store.watch.runs_before(own, system):
+                self._work[missed]()
+                self._ran |= 1 << missed
 
     def take_back_if_abandoned(self) -> None:
         loop, thread = self._loop, self.store.watch.stepper
