@@ -4,9 +4,11 @@ import os
 import threading
 
 LOCK = threading.RLock()
-"""Held through each stage, sync, query and write to a view, but never while a handler runs.
+"""Held through each sync and query, and each stage of a world that threads share, but no handler.
 
 All worlds share it: a component may move between two, and entries hold the GIL anyway.
+Taking it costs as much as a small stage, so hot paths do without where they can. They rely on
+Python switching threads only at a call or at the end of a loop.
 """
 
 if hasattr(os, "register_at_fork"):

@@ -12,8 +12,8 @@ class Transform(View):
 
     __slots__ = ()
 
-    x: float = field(checks.coordinate, "Pixels to the right.", default=0.0)
-    y: float = field(checks.coordinate, "Pixels up.", default=0.0)
+    x: float = field(checks.coordinate, "Pixels to the right.", default=0.0, teleports=True)
+    y: float = field(checks.coordinate, "Pixels up.", default=0.0, teleports=True)
     angle: float = field(checks.number, "Radians counter-clockwise.", default=0.0)
 
     @property

@@ -14,6 +14,9 @@ from .lock import LOCK
 FIELDS: list[str] = []
 """The fields of all the views, in the order of their columns."""
 
+TELEPORTING: set[int] = set()
+"""The columns that say where an entity is."""
+
 
 class Columns(Protocol):
     """The arrays behind attached views."""
@@ -21,6 +24,8 @@ class Columns(Protocol):
     columns: list[Any]
     """One for each of `FIELDS`, indexed by row."""
 
+    changes: dict[int, int]
+    maps: dict[int, int]
     unsettled: bool
     """Whether a step or a sync is under way, or has been cut short."""
 
@@ -63,6 +68,7 @@ class _Field(NamedTuple):
     default: Any
     kw_only: bool
     plain: bool
+    teleports: bool
 
 
 def field(
@@ -72,13 +78,14 @@ def field(
     default: Any,
     kw_only: bool = False,
     plain: bool = False,
+    teleports: bool = False,
 ) -> Any:
     """Declare a field of a view. Nothing is derived from a `plain` one, so a write tells nobody."""
-    return _Field(check, doc, default, kw_only, plain)
+    return _Field(check, doc, default, kw_only, plain, teleports)
 
 
 def _attribute(label: str, declared: _Field, own: int, column: int) -> property:
-    check, plain = declared.check, declared.plain
+    check, plain, teleports = declared.check, declared.plain, declared.teleports
 
     def read(self: View) -> Any:
         table = self._table
@@ -93,11 +100,15 @@ def _attribute(label: str, declared: _Field, own: int, column: int) -> property:
 
     def write(self: View, value: Any) -> None:
         value = check(label, value)  # first, since a number's own methods may do anything
+        table = self._table
+        if table is not None and not table.unsettled and self._row not in table.maps:
+            # `table.write`, without the call that would let another thread in.
+            if teleports or not (plain or self._row in table.changes):
+                table.changes[self._row] = teleports
+            table.columns[column][self._row] = value
+            return
         with LOCK:
-            table = self._table
-            if table is not None and table.unsettled:
-                table = self._settled_table()
-            if table is None:
+            if (table := self._settled_table()) is None:
                 self._row[own] = value
             elif plain:
                 table.columns[column][self._row] = value
@@ -139,6 +150,8 @@ def view(cls: type[V]) -> type[V]:
     fields = {name: each for name, each in vars(cls).items() if isinstance(each, _Field)}
     for own, (name, declared) in enumerate(fields.items()):
         setattr(cls, name, _attribute(f"{cls.__name__}.{name}", declared, own, len(FIELDS)))
+        if declared.teleports:
+            TELEPORTING.add(len(FIELDS))
         FIELDS.append(name)
     made = {
         "__init__": _constructor(cls, fields),

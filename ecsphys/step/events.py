@@ -55,8 +55,11 @@ class Events:
         `esper.dispatch_event` would run the rest of an event's handlers after one has switched
         worlds, skip them after one has raised, and fail if one removes itself.
         """
-        self.collect()
         store = self._store
+        if not self._queue and not store.watch.registry:
+            self.due = False
+            return
+        self.collect()
         while self._queue and esper.event_registry is store.watch.registry and not store.retired:
             if self._waiting:
                 if (handler := self._waiting[0][0]()) is None:

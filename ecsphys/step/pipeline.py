@@ -2,6 +2,7 @@
 
 import sys
 import weakref
+from collections.abc import Callable
 from threading import get_ident
 from time import perf_counter
 from types import FrameType
@@ -16,13 +17,14 @@ from ..config import Config
 from ..kernels.base import limits
 from ..kernels.base.memory import Vec
 from ..store import Store
-from ..store.watch import is_running, loop_running
+from ..store.watch import LOOP_CODE, is_running, loop_running
 from .events import Events
 from .faults import limit_error
 
 MOTION, GRID, BROAD, SAT, RESPONSE, EVENTS = range(6)
 STAGE_NAMES = ("motion", "grid", "broad", "sat", "response", "events")
 
+_NO_TIME = [0.0] * len(STAGE_NAMES)
 _ID = np.dtype(np.int64)
 
 
@@ -39,13 +41,20 @@ class Pipeline:
         self.world, self._address = store.tables.world, store.tables.address
         self._spent = self.world.events.spent
         self.events = Events(store)
-        self.seconds = [0.0] * len(STAGE_NAMES)
+        self.seconds = _NO_TIME[:]
         self.spent: list[int] = []
         """Projectiles to delete in the next step."""
         self.stage = EVENTS
-        self._work = (self._move, self._update_grid, self._pair, self._detect, self._respond)
+        self._work: list[Callable[[int], int | None]] = [
+            self._move,
+            native.update_grid,
+            native.broad_phase,
+            self._detect,
+            self._respond,
+        ]
+        """For each stage but the last, a function from the world's address to a fault, if any."""
         self._systems: list[list[weakref.ref[Any]]] = [[] for _ in STAGE_NAMES]
-        self._ran = 0  # a bit for each stage
+        self._detected = False
         self._by_hand = False
         self._last = RESPONSE  # the stage that closes the step
         self._loop: FrameType | None = None  # the `esper.process` that runs the open step
@@ -83,52 +92,61 @@ class Pipeline:
                 return system
         return None
 
-    def run(self, stage: int, system: esper.Processor, dt: Any) -> None:
+    def run(self, stage: int, system: esper.Processor, dt: Any, locked: bool = False) -> None:
         """Only a system's `process` may call this: it looks at who called that."""
         started, store = perf_counter(), self.store
-        if esper.event_registry is not store.watch.registry or not store.attached:
+        watch, tables = store.watch, store.tables
+        is_away = esper.event_registry is not watch.registry
+        is_behind = watch.changed or tables.changes or store.torn
+        if (is_away or is_behind or store.shared) and not locked:
             with LOCK:
-                if not self._settle_in(stage, system):
+                if (is_away or not store.attached) and not self._settle_in(stage, system):
                     return
-        if type(dt) is not float or not 0.0 <= dt <= self.config.max_dt:
-            dt = min(
-                self.config.dt if dt is None else checks.at_least_zero("dt", dt), self.config.max_dt
-            )
-        with LOCK:
+                self.run(stage, system, dt, True)
+        else:
+            if type(dt) is not float or not 0.0 <= dt <= self.config.max_dt:
+                dt = self.config.dt if dt is None else checks.at_least_zero("dt", dt)
+                dt = min(dt, self.config.max_dt)
             try:
-                if stage <= self.stage:
-                    self._begin(stage, dt, system, sys._getframe(1).f_back)
-                elif self._skipping:
-                    self.stage = stage
-                    return
-                else:
-                    if store.watch.changed or store.tables.changes or store.torn:
-                        store.sync(True)
-                    if stage - self.stage > 1 and self._loop is not None:
-                        self._catch_up(stage, system)
+                if stage != self.stage + 1 or is_behind or self._skipping:
+                    if stage <= self.stage:
+                        self._begin(stage, dt, system, sys._getframe(3 if locked else 2))
+                    elif not self._resume(stage, system):
+                        return
                 self.stage = stage
-                if stage != EVENTS:
-                    self._work[stage]()
-                    self._ran |= 1 << stage
-                if stage >= self._last and store.open_step is not None:
+                if stage != EVENTS and (fault := self._work[stage](self._address)):
+                    self._give_up(fault)
+                if stage >= self._last:
                     store.open_step = self._loop = None
-                    store.tables.unsettled = False
+                    tables.unsettled = False
             except BaseException:
-                self._broken = True
-                self.take_back()
-                self.stage = EVENTS
+                with LOCK:
+                    self._broken = True
+                    self.take_back()
+                    self.stage = EVENTS
                 raise
-        if stage == EVENTS:
+        if stage == EVENTS and not locked and not self._skipping:
             self.events.send()
         self.seconds[stage] = perf_counter() - started
+
+    def _resume(self, stage: int, system: esper.Processor) -> bool:
+        """Get ready for a later stage of the same step. False if it is not to run."""
+        if self._skipping:
+            self.stage = stage
+            return False
+        if self.store.watch.changed or self.store.tables.changes or self.store.torn:
+            self.store.sync(True)
+        if self._loop is not None:
+            self._catch_up(stage, system)
+        return True
 
     def _catch_up(self, stage: int, system: esper.Processor) -> None:
         """Run the stages that esper has passed over, as it does after a system removes itself."""
         for missed in range(self.stage + 1, stage):
             own = self._system_for(missed)
-            if own is not None and self.store.watch.runs_before(own, system):
-                self._work[missed]()
-                self._ran |= 1 << missed
+            is_due = own is not None and self.store.watch.runs_before(own, system)
+            if is_due and (fault := self._work[missed](self._address)):
+                self._give_up(fault)
 
     def take_back_if_abandoned(self) -> None:
         loop, thread = self._loop, self.store.watch.stepper
@@ -186,12 +204,15 @@ class Pipeline:
     def _begin(self, stage: int, dt: float, system: esper.Processor, caller: Any) -> None:
         store, tables = self.store, self.store.tables
         by_hand = esper.get_processor(type(system)) is not system
-        loop = None if by_hand else loop_running(system, caller)
+        loop = None if by_hand else caller
+        if loop is not None and loop.f_code is not LOOP_CODE:
+            loop = loop_running(system, caller)
         if tables.unsettled:
-            store.settle()
-            if self._loop is not None and self._loop is not loop:
-                self._end_open_step()
-            store.open_step = None
+            with LOCK:
+                store.settle()
+                if self._loop is not None and self._loop is not loop:
+                    self._end_open_step()
+                store.open_step = None
         self.stage, self._skipping, store.watch.stepper = EVENTS, False, get_ident()
         if self.events.due and self._system_for(EVENTS) is not None:
             self.events.collect()
@@ -201,23 +222,23 @@ class Pipeline:
         if tables.fault.kind:  # of a query that was cut short
             native.forget_fault(self._address)
         native.begin_step(self._address, self._dt)
-        if store.unlent:
-            store.watch.changed |= store.unlent
-        if store.watch.changed or tables.changes:
-            store.sync(True)
-        if self.spent:
-            self._delete_spent()
+        if store.watch.changed or tables.changes or store.unlent or self.spent:
+            with LOCK:
+                store.watch.changed |= store.unlent
+                store.sync(True)
+                if self.spent:
+                    self._delete_spent()
         if store.incomplete:
             store.warn_of_incomplete()
         if self._ignored or self._lent is not None:
             self._ignored.clear()
             self._lend_ignored()
             self._lent = None
-        self._by_hand, self._ran, self._last = by_hand, 0, RESPONSE
+        self._by_hand, self._last = by_hand, RESPONSE
         while self._last > stage and self._system_for(self._last) is None:
             self._last -= 1
-        self._broken = self._responding = False
-        self.seconds = [0.0] * len(STAGE_NAMES)
+        self._broken = self._detected = self._responding = False
+        self.seconds = _NO_TIME[:]
         self.stage, self._loop, tables.unsettled, store.open_step = stage, loop, True, self
 
     def _delete_spent(self) -> None:
@@ -256,37 +277,26 @@ class Pipeline:
 
     # The stages
 
-    def _move(self) -> None:
-        if self._dt > 0.0 and native.move_bodies(self._address):
-            self._give_up()
+    def _move(self, address: int) -> int:
+        return native.move_bodies(address) if self._dt > 0.0 else 0
 
-    def _update_grid(self) -> None:
-        native.update_grid(self._address)
+    def _detect(self, address: int) -> int:
+        self.events.due = self._detected = True
+        return native.find_contacts(address, self._dt > 0.0 and self._last == RESPONSE)
 
-    def _pair(self) -> None:
-        if native.broad_phase(self._address):
-            self._give_up()
-
-    def _detect(self) -> None:
-        if native.find_contacts(self._address, self._dt > 0.0 and self._last == RESPONSE):
-            self._give_up()
-        self.events.due = True
-
-    def _respond(self) -> None:
-        if self._dt == 0.0 or not self._ran >> SAT & 1:
-            return
+    def _respond(self, address: int) -> int:
+        if self._dt == 0.0 or not self._detected:
+            return 0
         if self._ignored:
             self._lend_ignored()
         self._responding = True
-        if native.respond(self._address, bool(self.store.traits)):
-            self._responding = False
-            self._give_up()
+        return native.respond(address, len(self.store.traits) > 0)
 
     def _lend_ignored(self) -> None:
         self._lent = np.array(sorted(self._ignored), np.int64)
         self.world.inputs.ignored.lend(self._lent)
 
-    def _give_up(self) -> NoReturn:
+    def _give_up(self, fault: int) -> NoReturn:
         """Say which limit the step has passed. `run` takes it back."""
-        fault = self.world.fault
-        raise limit_error(fault.kind, fault.entity, self.config.max_pairs)
+        self._responding = False
+        raise limit_error(fault, self.world.fault.entity, self.config.max_pairs)

@@ -111,12 +111,10 @@ class Queries:
 
     def _prepare(self, excluded: NDArray[np.int64] | None) -> Tables:
         """Bring the world up to date, and say which entities to leave out. It needs the lock."""
-        store = self._store
+        store = self._store.serving()
         tables = store.tables
         if store.watch.changed or tables.changes or tables.unsettled:
-            store = store.serving()
             store.sync()
-            tables = store.tables
         if tables.fault.kind:  # of a query that was cut short
             native.forget_fault(tables.address)
         if excluded is not None or tables.excluded is not None:
@@ -137,8 +135,20 @@ class Queries:
         """The first hit on the way, or None. A shape that holds `start` is hit at distance 0."""
         x, y = checks.pair("start", start, LARGEST)
         to_x, to_y = checks.pair("end", end, LARGEST)
-        if mask is ALL and exclude is _NONE and sensors is False:
-            mask, ids = -1, None
+        if exclude is _NONE and sensors is False:
+            mask, ids = -1 if mask is ALL else checks.signed(checks.bits("mask", mask)), None
+            store = self._store
+            tables, fault = store.tables, store.tables.fault
+            is_behind = store.watch.changed or tables.changes or tables.unsettled or fault.kind
+            if not is_behind and tables.excluded is None:
+                # One entry that gives its own answer needs no lock.
+                found = native.cast_first(
+                    tables.address, _POINT, x, y, 0.0, to_x, to_y, mask, False
+                )
+                if found[0] >= 0:
+                    return _cast_hit(found)
+                if not fault.kind:
+                    return None
         else:
             mask, sensors, ids = _filter(mask, exclude, sensors)
         with LOCK:

@@ -21,6 +21,7 @@ class Rows(Protocol):
 
     def sync(self) -> None: ...
     def settle(self) -> None: ...
+    def note_thread(self) -> None: ...
 
 
 class Readouts:
@@ -40,8 +41,10 @@ class Readouts:
             )
 
     def _settled(self) -> Rows | None:
-        if self.store is not None and self.store.tables.unsettled:
-            self.store.settle()
+        if self.store is not None:
+            self.store.note_thread()
+            if self.store.tables.unsettled:
+                self.store.settle()
         return self.store
 
     def hits_of(self, entity: int) -> list[Hit]:
@@ -56,8 +59,8 @@ class Readouts:
 
     def cells_of(self, entity: int) -> tuple[Cells, float]:
         with LOCK:
-            if self.store is not None:
-                self.store.sync()
+            if (store := self._settled()) is not None:
+                store.sync()
             if self.store is None or (row := self.store.row_of.get(entity)) < 0:
                 return (), 0.0
             size, left, right, bottom, top = native.cells_of_row(self.store.tables.address, row)

@@ -18,6 +18,7 @@ _RECORDS = {
     Character: CharacterRecord,
 }
 _KINDS = frozenset(WATCHED)
+RARER = _KINDS - {Transform, Body, Shape}
 
 
 def check_kinds(entity: int, components: Mapping[type, Any]) -> None:
@@ -42,6 +43,15 @@ def check_kinds(entity: int, components: Mapping[type, Any]) -> None:
                 f"entity {entity}'s {type(component).__name__} was never initialised; "
                 + ("make it with Shape.circle or the like" if kind is Shape else way_out)
             )
+
+
+def explained(error: Exception, entity: int, components: Mapping[type, Any]) -> Exception:
+    """Plain components aren't checked until one has failed. This gives the clearer error."""
+    try:
+        check_kinds(entity, components)
+    except TypeError as clearer:
+        return clearer
+    return error
 
 
 def check_map(entity: int, components: Mapping[type, Any]) -> None:

@@ -73,6 +73,7 @@ class Rows:
         get, tables = components.get, self.tables
         transform, body, character = components[Transform], get(Body), get(Character)
         shape = get(Shape, tilemap := get(TileMap))
+        address = 0 if shape is None else shape._address
         if character is not None and id(character) in self._characters:
             raise shared_error(entity, "Character", tables, self._characters[id(character)])
         row = self.row_of.get(entity)
@@ -92,10 +93,7 @@ class Rows:
             tables.maps[row] = entity
         tables.changes[row] = tables.changes.get(row, 0) | (transform is not self.transforms[row])
         self.shape_count += (shape is not None) - (self.shapes[row] is not None)
-        motion, address = (
-            None if body is None else body._row,
-            0 if shape is None else shape._address,
-        )
+        motion = None if body is None else body._row
         tables.fill(row, entity, transform._row, motion, address, slot)
         self.transforms[row], self.bodies[row], self.shapes[row] = transform, body, shape
         transform._table, transform._row = tables, row

@@ -3,6 +3,7 @@
 import warnings
 import weakref
 from collections.abc import Callable, Mapping
+from threading import get_ident
 from typing import Any, NoReturn, Protocol
 
 import esper
@@ -11,7 +12,7 @@ import numpy as np
 from ..components import Body, Character, Contact, GridCell, Projectile, Shape, TileMap, Transform
 from .contacts import CONTACT
 from .readouts import Readouts
-from .refusals import check_kinds, check_map, shared_error
+from .refusals import RARER, check_kinds, check_map, explained, shared_error
 from .rows import Rows
 from .watch import Watch, watch_current_world
 
@@ -48,6 +49,8 @@ class Store(Rows):
         """The warning that each entity is still due."""
         self.unlent: set[int] = set()
         """The entities that another thread took in, and so could give no readouts."""
+        self.shared = False
+        """Whether any thread but the one that steps the world has used it."""
         self.parts: Any = None
         """What its `Physics` has built on it."""
         self._readouts = Readouts(self)
@@ -82,10 +85,14 @@ class Store(Rows):
 
     def serving(self) -> "Store":
         """The store that answers for this one's world. Only stepping takes a world over."""
-        if self.attached:
-            return self
-        other = _stores.get(id(self.watch.registry))
-        return self if other is None or other.retired else other
+        other = None if self.attached else _stores.get(id(self.watch.registry))
+        store = self if other is None or other.retired else other
+        store.note_thread()
+        return store
+
+    def note_thread(self) -> None:
+        if not self.shared and self.watch.stepper not in (None, get_ident()):
+            self.shared = True
 
     def _retire(self) -> None:
         if self.open_step is not None:
@@ -111,6 +118,7 @@ class Store(Rows):
         """Take back an abandoned step, and finish a write or a sync that was cut short."""
         if self._syncing:
             return
+        self.note_thread()
         if self._job is not None:
             self.see_through(self._job)
         if self.open_step is not None:
@@ -162,7 +170,9 @@ class Store(Rows):
             if refusal is not None:
                 raise refusal
         if self.tables.changes:
+            self.tables.unsettled = True
             self.tables.flush()
+            self.tables.unsettled = self.open_step is not None
 
     def _reach_changes(self) -> Exception | None:
         with self.watch.reach() as exists:
@@ -215,8 +225,8 @@ class Store(Rows):
         for entity in entities:
             try:
                 self._take_entity(entity, components_of(entity))
-            except (TypeError, ValueError) as error:
-                refusal = refusal or error
+            except (AttributeError, TypeError, ValueError) as error:
+                refusal = refusal or explained(error, entity, components_of(entity))
                 self.watch.changed.add(entity)
                 self.drop(entity)
         self.tables.flush()
@@ -237,7 +247,9 @@ class Store(Rows):
         if transform is None or (not has_shape and body is None):
             self.drop(entity)
             return
-        check_kinds(entity, components)
+        is_plain = type(transform) is Transform and type(get(Shape)) is Shape
+        if not (is_plain and (body is None or type(body) is Body) and RARER.isdisjoint(components)):
+            check_kinds(entity, components)
         if transform._table is not None:
             self._claim(entity, transform)
         if body is not None and body._table is not None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .. import native
 from ..components import Body, Transform
 from ..components.shape import POINT
-from ..components.view import FIELDS
+from ..components.view import FIELDS, TELEPORTING
 from ..kernels.base.memory import tables_in
 from ..kernels.geometry import tile_shapes
 from ..kernels.state.bodies import Detail, Row
@@ -36,7 +36,6 @@ _for_views, _BODY_START = picker(_ROW.names + _DETAIL.names, _VIEWED), len(Trans
 _NO_BODY, _NO_SHAPE = Body()._row, POINT._address
 _NO_ENTITY = _for_detail([-1, 0, False, False, *Transform()._row, *_NO_BODY])
 _FIRST_ROOM = 64
-_TELEPORTING = {FIELDS.index("x"), FIELDS.index("y")}
 _FIXED_FOR_MAPS = {
     FIELDS.index(name): value for name, value in {"angle": 0, "spin": 0, "kinematic": True}.items()
 }
@@ -183,7 +182,7 @@ class Tables:
         """Set one of a view's fields, and note the change."""
         if row in self.maps and value != _FIXED_FOR_MAPS.get(column, value):
             raise map_error(self.maps[row], FIELDS[column], value)
-        if column in _TELEPORTING:
+        if column in TELEPORTING:
             self.changes[row] = 1
         else:
             self.changes.setdefault(row, 0)

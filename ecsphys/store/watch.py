@@ -56,6 +56,7 @@ def id_counter() -> object:
     return getattr(esper, "_entity_count", None)
 
 
+LOOP_CODE = getattr(esper.process, "__code__", None)
 _LOOPS = {"process", "timed_process"}
 _ESPER = vars(esper)
 
@@ -159,12 +160,13 @@ class Watch:
 class _Notes:
     """The entities that esper has changed, for a store that may never come to read them."""
 
-    __slots__ = ("changed", "entities", "knows", "latest", "room", "writer")
+    __slots__ = ("changed", "dead", "entities", "knows", "latest", "room", "writer")
 
     def __init__(self, changed: set[int], knows: Callable[[int], bool]) -> None:
         self.changed, self.entities, self.knows = changed, esper._entities, knows
         self.latest, self.room = _LOOK, _FEW_NOTES
         self.writer: int | None = None
+        self.dead: set[int] = set()
 
     def prune(self) -> None:
         """Forget the entities that have come and gone unseen."""
@@ -217,8 +219,9 @@ class _Members(_Noting):
 
     def discard(self, entity: Any) -> None:
         notes = self.notes
-        notes.latest, notes.writer = entity, get_ident()
-        notes.changed.add(entity)
+        if entity not in notes.dead:  # or else its going has been noted
+            notes.latest, notes.writer = entity, get_ident()
+            notes.changed.add(entity)
         set.discard(self, entity)
         self.shrunk = True
 
@@ -247,8 +250,9 @@ class _Everyone:
 
     def discard(self, entity: int) -> None:
         notes = self.notes
-        notes.latest, notes.writer = entity, get_ident()
-        notes.changed.add(entity)
+        if entity not in notes.dead:
+            notes.latest, notes.writer = entity, get_ident()
+            notes.changed.add(entity)
         self.shrunk = True
 
     __bool__ = _Members.__bool__
@@ -276,7 +280,7 @@ class HookedWatch(Watch):
         self._entities, self._by_type = esper._entities, esper._components
         self._caches = esper._get_component_cache, esper._get_components_cache
         self._notes, self._cleared, self._unsure = _Notes(self.changed, knows), False, _LOOK
-        self._dead = _Dead(esper._dead_entities, self._notes)
+        self._dead = self._notes.dead = _Dead(esper._dead_entities, self._notes)
         self._dead.emptied = self._hook_again
         self._hook()
         esper._dead_entities = self._dead

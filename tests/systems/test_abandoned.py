@@ -135,7 +135,7 @@ def test_a_step_that_is_taken_back_leaves_no_contact(grid):
     assert hits(ball) == []
 
 
-@pytest.mark.parametrize("entry", ["update_grid", "find_contacts", "respond"])
+@pytest.mark.parametrize("entry", ["move_bodies", "find_contacts", "respond"])
 @pytest.mark.parametrize("by_hand", [False, True])
 def test_an_entry_that_raises_takes_the_step_back(monkeypatch, entry, by_hand):
     def fail(*arguments):
