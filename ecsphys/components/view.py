@@ -9,9 +9,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, TypeVar, dataclass_transform
 
 from .base import Component
+from .lock import LOCK
 
 FIELDS: list[str] = []
 """The fields of all the views, in the order of their columns."""
+
+TELEPORTING: set[int] = set()
+"""The columns that say where an entity is."""
 
 
 class Columns(Protocol):
@@ -19,6 +23,17 @@ class Columns(Protocol):
 
     columns: list[Any]
     """One for each of `FIELDS`, indexed by row."""
+
+    changes: dict[int, int]
+    maps: dict[int, int]
+    unsettled: bool
+    """Whether a step or a sync is under way, or has been cut short."""
+
+    def settle(self) -> None:
+        """Take back or finish whatever has been cut short."""
+
+    def rewrite(self, row: int, first: int, values: list[Any]) -> None:
+        """Set all of a view's fields, from the column `first` on."""
 
     def write(self, row: int, column: int, value: Any) -> None:
         """Set a field that other data depends on."""
@@ -28,6 +43,20 @@ class View(Component):
     __slots__ = ("_row", "_table")
     _table: Columns | None
     _row: Any  # the row's index, or the values themselves
+
+    def _settled_table(self) -> Columns | None:
+        """The arrays that it views, once they can be trusted. The caller holds the lock."""
+        if self._table is not None and self._table.unsettled:
+            self._table.settle()
+        return self._table
+
+    def _reset(self, values: list[Any]) -> None:
+        """Set every field of a view that has been made before."""
+        with LOCK:
+            if (table := self._settled_table()) is None:
+                self._row = values
+            else:
+                table.rewrite(self._row, FIELDS.index(self._names[0]), values)
 
 
 V = TypeVar("V", bound=View)
@@ -39,6 +68,7 @@ class _Field(NamedTuple):
     default: Any
     kw_only: bool
     plain: bool
+    teleports: bool
 
 
 def field(
@@ -48,40 +78,64 @@ def field(
     default: Any,
     kw_only: bool = False,
     plain: bool = False,
+    teleports: bool = False,
 ) -> Any:
     """Declare a field of a view. Nothing is derived from a `plain` one, so a write tells nobody."""
-    return _Field(check, doc, default, kw_only, plain)
+    return _Field(check, doc, default, kw_only, plain, teleports)
 
 
 def _attribute(label: str, declared: _Field, own: int, column: int) -> property:
-    check, plain = declared.check, declared.plain
+    check, plain, teleports = declared.check, declared.plain, declared.teleports
 
     def read(self: View) -> Any:
         table = self._table
-        return self._row[own] if table is None else table.columns[column][self._row]
+        if table is None:
+            return self._row[own]
+        if not table.unsettled:
+            # With no call since `_table` was read, no other thread can have run.
+            return table.columns[column][self._row]
+        with LOCK:
+            table = self._settled_table()
+            return self._row[own] if table is None else table.columns[column][self._row]
 
     def write(self: View, value: Any) -> None:
+        value = check(label, value)  # first, since a number's own methods may do anything
         table = self._table
-        if table is None:
-            self._row[own] = check(label, value)
-        elif plain:
-            table.columns[column][self._row] = check(label, value)
-        else:
-            table.write(self._row, column, check(label, value))
+        if table is not None and not table.unsettled and self._row not in table.maps:
+            # `table.write`, without the call that would let another thread in.
+            if teleports or not (plain or self._row in table.changes):
+                table.changes[self._row] = teleports
+            table.columns[column][self._row] = value
+            return
+        with LOCK:
+            if (table := self._settled_table()) is None:
+                self._row[own] = value
+            elif plain:
+                table.columns[column][self._row] = value
+            else:
+                table.write(self._row, column, value)
 
     return property(read, write, doc=declared.doc)
 
 
 def _constructor(cls: type[View], fields: dict[str, _Field]) -> Any:
     """Written out as source, as a dataclass's is: a loop over the fields would slow each spawn."""
-    parameters = [f"{name}={each.default!r}" for name, each in fields.items()]
+    parameters = [f"{name}=default_{name}" for name in fields]
     if (positional := sum(not each.kw_only for each in fields.values())) < len(fields):
         parameters.insert(positional, "*")
-    values = ", ".join(f"check_{name}('{cls.__name__}.{name}', {name})" for name in fields)
+    values = ", ".join(
+        f"{name} if {name} is default_{name} else check_{name}('{cls.__name__}.{name}', {name})"
+        for name in fields
+    )
     scope: dict[str, Any] = {f"check_{name}": each.check for name, each in fields.items()}
+    scope |= {f"default_{name}": each.default for name, each in fields.items()}
     exec(
         f"def __init__(self, {', '.join(parameters)}):\n"
-        f"    self._table, self._row = None, [{values}]\n",
+        f"    values = [{values}]\n"
+        "    if hasattr(self, '_table'):\n"
+        "        self._reset(values)\n"
+        "    else:\n"
+        "        self._table, self._row = None, values\n",
         scope,
     )
     constructor = scope["__init__"]
@@ -96,6 +150,8 @@ def view(cls: type[V]) -> type[V]:
     fields = {name: each for name, each in vars(cls).items() if isinstance(each, _Field)}
     for own, (name, declared) in enumerate(fields.items()):
         setattr(cls, name, _attribute(f"{cls.__name__}.{name}", declared, own, len(FIELDS)))
+        if declared.teleports:
+            TELEPORTING.add(len(FIELDS))
         FIELDS.append(name)
     made = {
         "__init__": _constructor(cls, fields),

@@ -4,6 +4,7 @@ from typing import Protocol
 
 from .. import native
 from ..components.contact import Cells, Readout
+from ..components.lock import LOCK
 from ..kernels.state.output import Cell
 from ..results import Hit
 from .contacts import hits_of
@@ -23,6 +24,8 @@ class Rows(Protocol):
     row_of: RowIndex
 
     def sync(self) -> None: ...
+    def settle(self) -> None: ...
+    def note_thread(self) -> None: ...
 
 
 class Readouts:
@@ -33,26 +36,37 @@ class Readouts:
 
     def is_in_use(self, readout: Readout) -> bool:
         """Whether the entity that a component reads still has it."""
-        if self.store is None:
+        store = self.store
+        if store is None:
             return False
-        with self.store.watch.visit() as exists:
+        with LOCK, store.watch.reach() as exists:
             return (
-                exists and self.store.watch.components(readout._value).get(type(readout)) is readout
+                exists and store.watch.components(readout._value).get(readout._builtin) is readout
             )
 
+    def _settled(self) -> Rows | None:
+        if self.store is not None:
+            self.store.note_thread()
+            if self.store.tables.unsettled:
+                self.store.settle()
+        return self.store
+
     def hits_of(self, entity: int) -> list[Hit]:
-        return [] if self.store is None else hits_of(self.store.tables, entity)
+        with LOCK:
+            store = self._settled()
+            return [] if store is None else hits_of(store.tables, entity)
 
     def count_hits_of(self, entity: int) -> int:
-        if self.store is None:
-            return 0
-        return native.pick_for_entity(self.store.tables.address, entity)
+        with LOCK:
+            store = self._settled()
+            return 0 if store is None else native.pick_for_entity(store.tables.address, entity)
 
     def cells_of(self, entity: int) -> tuple[Cells, float]:
-        if self.store is not None:
-            self.store.sync()
-        if self.store is None or (row := self.store.row_of.get(entity)) < 0:
-            return (), 0.0
-        native.list_cells_of(self.store.tables.address, row)
-        listed = list(_CELL.iter_unpack(self.store.tables.output.cells.raw(_CELL.size)))
+        with LOCK:
+            if (store := self._settled()) is not None:
+                store.sync()
+            if self.store is None or (row := self.store.row_of.get(entity)) < 0:
+                return (), 0.0
+            native.list_cells_of(self.store.tables.address, row)
+            listed = list(_CELL.iter_unpack(self.store.tables.output.cells.raw(_CELL.size)))
         return tuple(sorted({cell[:2] for cell in listed})), listed[0][2] if listed else 0.0
