@@ -160,9 +160,7 @@ class Shape(Surface, Recorded):
         outlines, pieces = _geometry(kind, sizes)
         self._outlines, self._pieces = _moved(outlines, self.offset), _moved(pieces, self.offset)
         round_ = len(pieces) == 1 and len(pieces[0].points) == 1
-        record = self._record = self._new_record(
-            CIRCLE if round_ else BOX if kind == "box" else PIECES
-        )
+        record = self._new_record(CIRCLE if round_ else BOX if kind == "box" else PIECES)
         record.one_way = self.one_way
         parts: list[tuple[int, int, float]] = []
         vertices: list[tuple[float, ...]] = []
@@ -191,6 +189,7 @@ class Shape(Surface, Recorded):
         if len(parts) > TREE_PIECES:
             self._arrays.append(np.array(piece_tree(bounds), _PIECE_NODE))
             record.tree.lend(self._arrays[2])
+        self._record = record  # last, since a world takes any shape that has one
 
 
 def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:

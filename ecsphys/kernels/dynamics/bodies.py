@@ -58,30 +58,32 @@ def _listing(flags: int) -> int:
 @inline
 def _relist(world: World, index: int, was: int, wanted: int) -> None:
     bodies = world.bodies
+    new = bodies.movers if wanted == MOVES else bodies.static_sensors
+    if wanted:
+        new.append(index)
     if was:
         old = bodies.movers if was == MOVES else bodies.static_sensors
         last, place = old[len(old) - 1], bodies.places[index]
         old[place], bodies.places[last] = last, place
         old.resize(len(old) - 1)
     if wanted:
-        new = bodies.movers if wanted == MOVES else bodies.static_sensors
-        bodies.places[index] = len(new)
-        new.append(index)
+        bodies.places[index] = len(new) - 1
 
 
 @kernel
 def refresh_row(world: World, index: int, teleported: bool) -> None:
+    """The lists grow before the flags change, so it can be repeated if memory runs out."""
     row, detail = row_of(world, index), detail_of(world, index)
     old = row.flags
-    row.flags = _flags(world, index) | old & VOID
-    if teleported or not row.flags & MOVES:
-        row.start = row.position
-    if world.step.detected and (teleported or (old ^ row.flags) & ROLES) and not old & VOID:
-        row.flags |= VOID
+    flags = _flags(world, index) | old & VOID
+    if world.step.detected and (teleported or (old ^ flags) & ROLES) and not old & VOID:
+        flags |= VOID
         world.bodies.voided.append(index)
-    detail.turn = heading(detail.angle)
-    if _listing(old) != _listing(row.flags):
-        _relist(world, index, _listing(old), _listing(row.flags))
+    if _listing(old) != _listing(flags):
+        _relist(world, index, _listing(old), _listing(flags))
+    row.flags, detail.turn = flags, heading(detail.angle)
+    if teleported or not flags & MOVES:
+        row.start = row.position
 
 
 @inline
