@@ -22,7 +22,6 @@ from ecsphys import (
     Shape,
     TileMap,
     Transform,
-    Vec2,
     collide,
 )
 from ecsphys.store import watch
@@ -37,6 +36,7 @@ from tests.helpers import (
 from tests.reference import (
     SOLID_TILES,
     random_shape,
+    solid,
 )
 
 PLAIN_TILES = [
@@ -209,12 +209,9 @@ class Game:
             if meet and depth(own, others) > 1e-6:
                 assert (a, b) in found
             elif (a, b) in found:
-                nudged = [
-                    (shape, Transform(*at.position + Vec2(0.3, 0).rotated(turn * 0.4), at.angle))
-                    for shape, at in own
-                    for turn in range(16)
-                ]
-                assert meet and depth(nudged, others)
+                assert (
+                    meet and min(solid(*a).distance(solid(*b)) for a in own for b in others) < 0.3
+                )
         for entity in things:
             others = {a + b - entity for a, b in found if entity in (a, b)}
             assert {hit.other for hit in hits(entity)} == others

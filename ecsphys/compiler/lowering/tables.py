@@ -49,7 +49,7 @@ def _resize(context: Any, builder: Any, kind: TableType, table: Any, count: Any)
     with cgutils.if_unlikely(
         builder, builder.icmp_signed(">", count, load(builder, capacity, int, "capacity"))
     ):
-        room = builder.add(builder.add(count, builder.lshr(count, I64(3))), I64(16))
+        room = builder.add(builder.add(count, builder.lshr(count, I64(4))), I64(16))
         size = builder.mul(room, I64(ctypes.sizeof(storage(kind.item))))
         realloc = cgutils.get_or_insert_function(
             builder.module, ir.FunctionType(POINTER, [POINTER, I64]), _REALLOC

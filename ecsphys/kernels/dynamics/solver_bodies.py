@@ -14,7 +14,6 @@ from ..state.bodies import DYNAMIC, TERRAIN, VOID, WALKS
 from ..state.rows import check_limits, detail_of, flags_of, row_of, traits_of
 from ..state.solver import SolverBody, SolverStart
 from ..state.world import World
-from .undo import note_body
 
 
 @inline
@@ -84,12 +83,13 @@ def place_bodies(world: World) -> int:
             shift = start.safe
         elif may_meet_terrain(world, body.row, shift):
             shift = _slide(world, body.row, start, shift)
-        note_body(world, body.row)
+        start.position, given = row.position, row.velocity
         row.position += shift
         row.slot, flags = 0, flags | row.flags
         if row.flags & WALKS:
             _place_character(world, body, start)
         else:
             row.velocity = body.velocity
+        start.velocity, world.undo.placed = given, number
         check_limits(world, body.row, row.position, row.velocity)
     return flags

@@ -14,6 +14,7 @@ def forget_undo(world: World) -> None:
     undo.angles.clear()
     undo.bodies.clear()
     undo.characters.clear()
+    undo.placed = 0
 
 
 @inline
@@ -47,7 +48,10 @@ def undo_step(world: World) -> None:
     """Latest first. What the game has written since the motion stands."""
     undo = world.undo
     for number in range(1, len(world.solver.bodies)):
-        row_of(world, world.solver.bodies[number].row).slot = 0
+        row, start = row_of(world, world.solver.bodies[number].row), world.solver.starts[number]
+        row.slot = 0
+        if number <= undo.placed:
+            row.position, row.velocity = start.position, start.velocity
     for character in undo.characters:
         traits_of(world, character.row).character.state = character.state
     for number in range(len(undo.bodies) - 1, -1, -1):

@@ -39,3 +39,4 @@ class Undo(Struct):
     # From the response
     bodies: Table[BodyUndo]
     characters: Table[CharacterUndo]
+    placed: int  # how many solver bodies are written back. Their starts hold what was overwritten.
