@@ -46,10 +46,14 @@ def number(name: str, value: Any, limit: float = LARGEST) -> float:
 
 
 def coordinate(name: str, value: Any) -> float:
+    if type(value) is float and -MAX_COORDINATE <= value <= MAX_COORDINATE:
+        return value  # each spawn and each write comes here, so spare it a call
     return number(name, value, MAX_COORDINATE)
 
 
 def speed(name: str, value: Any) -> float:
+    if type(value) is float and -MAX_SPEED <= value <= MAX_SPEED:
+        return value
     return number(name, value, MAX_SPEED)
 
 
