@@ -5,7 +5,7 @@ import numpy as np
 from .. import Physics, checks
 from .catalog import Catalog
 from .colors import ColorLike, OwnColors, checked_color, packed
-from .marks import Marks, filled, joined
+from .marks import Marks, filled, joined, spoked
 from .tiles import TileMarks, fill_tiles
 from .view import View
 
@@ -21,6 +21,7 @@ class FillMarks:
         static_color: ColorLike = (112, 126, 152),
         sensor_color: ColorLike = (90, 200, 230, 90),
         tile_color: ColorLike = (84, 96, 122),
+        spokes: bool = False,
     ) -> None:
         self._physics = checks.instance("physics", physics, Physics)
         given = {
@@ -34,6 +35,8 @@ class FillMarks:
         )
         self._own = OwnColors(physics)
         self._catalog = Catalog(lambda shape: filled(shape.pieces))
+        self._spokes = Catalog(lambda shape: spoked(shape.pieces))
+        self._has_spokes = checks.flag("spokes", spokes)
         self._tiles = TileMarks(fill_tiles)
 
     def set_color(self, entity: int, color: ColorLike | None) -> None:
@@ -53,4 +56,9 @@ class FillMarks:
             if colors[index] >> 24:
                 parts.append(self._tiles.marks(tilemap, place, view))
                 parts[-1]["color"] = colors[index]
-        return joined([*parts, self._catalog.marks(colors, view)])
+        parts.append(self._catalog.marks(colors, view))
+        if self._has_spokes:
+            self._spokes.follow(shapes)
+            darker = (colors >> 1 & 0x007F7F7F | colors & 0xFF000000) * shapes.moves
+            parts.append(self._spokes.marks(darker.astype(np.uint32), view))
+        return joined(parts)

@@ -73,6 +73,14 @@ def filled(pieces: Iterable[Piece]) -> Marks:
     return np.array(marks, MARK)
 
 
+def spoked(pieces: Sequence[Piece]) -> Marks:
+    """A spoke along a circle's own x axis, and nothing for any other shape."""
+    if len(pieces) > 1 or len(pieces[0].points) > 1:
+        return np.empty(0, MARK)
+    (centre,), radius = pieces[0]
+    return np.array([_capsule(centre, centre + Vec2(0.75 * radius, 0), radius / 8, 0)], MARK)
+
+
 def outlined(pieces: Iterable[Piece]) -> Marks:
     """Marks that trace pieces."""
     marks = []
