@@ -6,7 +6,7 @@ import os
 from typing import Any, Self
 
 from . import checks
-from .kernels.base.limits import MAX_COORDINATE, MIN_DT
+from .kernels.base.limits import MAX_COORDINATE, MAX_SUBSTEPS, MIN_DT
 from .vector import Point, Vec2
 
 _LARGEST_FILE = 1 << 20
@@ -37,6 +37,9 @@ class Config:
     max_pairs: int = 1_000_000
     """A step with more candidate pairs raises `LimitError`. Each may take 500 bytes."""
 
+    substeps: int | None = None
+    """Of the solver for bodies that rotate. None takes one for each 1/480 s."""
+
     def __new__(cls, *args: Any, **settings: Any) -> Self:
         known = [field.name for field in dataclasses.fields(cls)]
         for key in settings:
@@ -62,6 +65,9 @@ class Config:
             "max_dt": checks.positive("max_dt", self.max_dt, MIN_DT, 3600),
             "iterations": checks.count("iterations", self.iterations, 1000),
             "max_pairs": checks.count("max_pairs", self.max_pairs, 100_000_000),
+            "substeps": None
+            if self.substeps is None
+            else checks.count("substeps", self.substeps, MAX_SUBSTEPS),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)

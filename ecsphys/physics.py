@@ -18,6 +18,7 @@ from .store.bulk import Bulk, ShapeArrays
 from .store.queries import Queries
 from .store.snapshot import Snapshot, Snapshots
 from .store.tables import Tables
+from .vector import Vec2
 
 
 class _Parts(NamedTuple):
@@ -113,6 +114,13 @@ class Physics(Queries):
         checks.instance("hit", hit, Hit)
         with LOCK:
             self._parts().pipeline.ignore(hit.entity, hit.other)
+
+    def impulse(self, hit: Hit) -> Vec2:
+        """The momentum that the latest step's response gave `hit.entity` in that pair."""
+        checks.instance("hit", hit, Hit)
+        with LOCK:
+            address = self._current_tables().address
+            return Vec2(*native.impulse_between(address, hit.entity, hit.other))
 
     @property
     def stats(self) -> Stats:

@@ -69,6 +69,28 @@ def velocity(entity):
     return get(entity, Body).velocity
 
 
+def tumbler(shape, x, y, vx=0, vy=0, angle=0, **settings):
+    return spawn(shape, x, y, Body(vx, vy, rotates=True, **settings), angle=angle)
+
+
+def spin(entity):
+    return get(entity, Body).spin
+
+
+def angle(entity):
+    return get(entity, Transform).angle
+
+
+def centroid(entity):
+    return place(entity) + get(entity, Shape).centroid.rotated(angle(entity))
+
+
+def energy(entity, gravity=0):
+    body = get(entity, Body)
+    moving = body.velocity.dot(body.velocity) + get(entity, Shape).moment * body.spin**2
+    return body.mass * (moving / 2 + gravity * centroid(entity).y)
+
+
 def hits(entity):
     return list(get(entity, Contact))
 

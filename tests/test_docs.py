@@ -177,6 +177,7 @@ def test_limits_table_agrees_with_the_code():
         "Largest size of a shape or a map": lambda width: Shape.box(width, 1),
         "Bounce": lambda bounce: Shape.circle(1, bounce=bounce),
         "Mass": Health,
+        "Spin of a body that rotates": lambda spin: Body(rotates=True, spin=spin),
     }
     for what, make in makers.items():
         limit = stated.pop(what)

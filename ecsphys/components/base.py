@@ -12,7 +12,8 @@ import numpy as np
 STATE_VERSION = 2
 """The newest format. Raise it when a component's state changes, and keep reading the old ones.
 
-Format 1 is `_state()`. Format 2, which only a game's subclasses write, adds their own attributes.
+Format 1 is `_state()`. Format 2 adds a subclass's own attributes, and the state of rigid bodies.
+A component that has neither writes format 1.
 """
 
 _serials = itertools.count()
@@ -41,6 +42,9 @@ class Component:
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._builtin.__init__(self, **state)
+
+    def _needs_format_2(self) -> bool:
+        return False
 
     def _require_resettable(self) -> None:
         """Raise if `_restore` can't be called on this one."""
@@ -85,7 +89,7 @@ class Component:
         )
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
-        if type(self) is self._builtin:
+        if type(self) is self._builtin and not self._needs_format_2():
             return 1, self._state()
         return 2, {"state": self._state(), "added": self._added()}
 

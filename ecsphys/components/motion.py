@@ -1,9 +1,29 @@
-"""`Transform` and `Body`. A field is declared here and in the kernels' `Detail`, by one name."""
+"""`Transform` and `Body`. A field is declared here and in `Detail` or `Extra`, by one name."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
 
 from .. import checks
-from ..kernels.base.limits import MAX_SPEED
+from ..errors import LimitError
+from ..kernels.base.limits import MAX_SPEED, MAX_SPIN
 from ..vector import Point, Vec2
+from .lock import LOCK
 from .view import View, field, view
+
+
+class Leverage(NamedTuple):
+    """Where a rotating body's centroid is in the world, and its moment of inertia."""
+
+    centroid: Vec2
+    inertia: float
+
+
+def _inertia(name: str, value: Any) -> float | None:
+    return None if value is None else checks.positive(name, value, limit=checks.LARGEST**2)
+
+
+def _torque(name: str, value: Any) -> float:
+    return checks.number(name, value, checks.LARGEST**2)
 
 
 @view
@@ -28,9 +48,11 @@ class Transform(View):
 
 @view
 class Body(View):
-    """Makes an entity move. Without one it is static. Contacts don't spin a body."""
+    """Makes an entity move. Without one it is static."""
 
     __slots__ = ()
+    _sync_current_world: ClassVar[Callable[[], None]]
+    """Set by the store, so that a body can be pushed off centre before its first step."""
 
     vx: float = field(checks.speed, "Pixels a second to the right.", default=0.0, plain=True)
     vy: float = field(checks.speed, "Pixels a second up.", default=0.0, plain=True)
@@ -38,7 +60,7 @@ class Body(View):
         checks.positive, "In any unit; only ratios count.", default=1.0, kw_only=True, plain=True
     )
     spin: float = field(
-        checks.speed, "Radians a second counter-clockwise.", default=0.0, kw_only=True
+        checks.speed, "Radians a second counter-clockwise.", default=0.0, kw_only=True, vetted=True
     )
     gravity_scale: float = field(checks.speed, "Multiplies gravity.", default=1.0, kw_only=True)
     drag: float = field(
@@ -48,8 +70,29 @@ class Body(View):
         checks.flag, "Pushes, and nothing affects it.", default=False, kw_only=True
     )
     align: bool = field(
-        checks.flag, "Turns its up to the surface it stands on.", default=False, kw_only=True
+        checks.flag,
+        "Turns its up to the surface it stands on.",
+        default=False,
+        kw_only=True,
+        vetted=True,
     )
+    rotates: bool = field(
+        checks.flag, "Contacts turn it.", default=False, kw_only=True, rare=True, vetted=True
+    )
+    inertia: float | None = field(
+        _inertia,
+        "About the centroid. None follows the shape and the mass.",
+        default=None,
+        kw_only=True,
+        rare=True,
+        vetted=True,
+    )
+    spin_drag: float = field(
+        checks.at_least_zero, "As `drag`, for spin.", default=0.0, kw_only=True, rare=True
+    )
+    _force_x: float = field(checks.number, "For the next step.", default=0.0, rare=True, init=False)
+    _force_y: float = field(checks.number, "For the next step.", default=0.0, rare=True, init=False)
+    _torque: float = field(_torque, "For the next step.", default=0.0, rare=True, init=False)
 
     @property
     def velocity(self) -> Vec2:
@@ -59,3 +102,69 @@ class Body(View):
     @velocity.setter
     def velocity(self, value: Point) -> None:
         self.vx, self.vy = checks.pair("Body.velocity", value, MAX_SPEED)
+
+    def apply_impulse(self, impulse: Point, point: Point | None = None) -> None:
+        """Change its momentum at once. At a `point` in the world, it spins one that rotates."""
+        push = checks.point("impulse", impulse, checks.LARGEST)
+        with LOCK:
+            torque, inertia = self._torque_of(push, point)
+            if not self.kinematic:
+                velocity = checks.pair(
+                    "the velocity after that impulse", self.velocity + push / self.mass, MAX_SPEED
+                )
+                if torque:
+                    self.spin += torque / inertia
+                self.velocity = velocity
+
+    def apply_force(self, force: Point, point: Point | None = None) -> None:
+        """Push it through the next step. At a `point` in the world, it turns one that rotates."""
+        push = checks.point("force", force, checks.LARGEST)
+        with LOCK:
+            torque = self._torque_of(push, point)[0]
+            if not self.kinematic:
+                total = self._force_x + push.x, self._force_y + push.y
+                total = checks.pair("the total force", total, checks.LARGEST)
+                if torque:
+                    self.apply_torque(torque)
+                self._force_x, self._force_y = total
+
+    def apply_torque(self, torque: float) -> None:
+        """Turn it counter-clockwise through the next step, if it rotates."""
+        torque = _torque("torque", torque)
+        with LOCK:
+            if self.rotates and not self.kinematic:
+                self._torque = _torque("the total torque", self._torque + torque)
+
+    def _torque_of(self, push: Vec2, point: Point | None) -> tuple[float, float]:
+        """r × push, and the inertia that it acts on."""
+        at = None if point is None else checks.point("point", point)
+        if at is None or not self.rotates:
+            return 0.0, 1.0
+        Body._sync_current_world() if self._table is None else self._table.owner.sync()
+        if self._table is None:
+            raise ValueError(
+                "this Body is on no entity with a Transform in a world with ecsphys's systems, "
+                "so it has no place to be pushed at; add it to one first, or leave out the point"
+            )
+        centroid, inertia = self._table.owner.leverage(self._row)
+        return (at - centroid).perpendicular().dot(push), inertia
+
+    def _vet_write(self, name: str, value: Any) -> None:
+        if value if name == "rotates" else self.rotates:
+            self._vet(self._values() | {name: value})
+
+    def _vet(self, values: dict[str, Any]) -> None:
+        if not values["rotates"]:
+            return
+        if values["align"]:
+            raise ValueError(
+                "a Body can't have both rotates=True and align=True, since each sets its angle; "
+                "keep one"
+            )
+        if abs(values["spin"]) > MAX_SPIN:
+            raise LimitError(
+                f"Body.spin would be {values['spin']:g}, past the limit for a body that rotates; "
+                f"keep it within ±{MAX_SPIN:g}"
+            )
+        if (table := getattr(self, "_table", None)) is not None:
+            table.owner.prepare_to_rotate(self._row, values["inertia"])

@@ -15,6 +15,7 @@ class SurfaceOptions(TypedDict, total=False):
     sensor: bool
     friction: float
     bounce: float
+    rolling_friction: float
 
 
 class ShapeOptions(SurfaceOptions, total=False):
@@ -30,6 +31,7 @@ DEFAULTS: dict[str, Any] = {
     "one_way": False,
     "friction": 0.5,
     "bounce": 0.0,
+    "rolling_friction": 0.0,
 }
 SURFACE = tuple(SurfaceOptions.__annotations__)
 
@@ -41,6 +43,7 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "one_way": checks.flag,
     "friction": checks.at_least_zero,
     "bounce": lambda name, value: checks.at_least_zero(name, value, 100),
+    "rolling_friction": checks.at_least_zero,
 }
 
 
@@ -75,6 +78,7 @@ class Surface:
     sensor: bool = _option("sensor", "Reports contacts and deals damage, but pushes nothing.")
     friction: float = _option("friction", "A pair takes the geometric mean of its two.")
     bounce: float = _option("bounce", "The share of speed kept. A pair takes the larger.")
+    rolling_friction: float = _option("rolling_friction", "Slows rolling. A pair takes the larger.")
 
     def _require_resettable(self) -> None:
         if hasattr(self, "_record"):
@@ -90,8 +94,14 @@ class Surface:
             mask=checks.signed(self.mask),
             friction=self.friction,
             bounce=self.bounce,
+            rolling_friction=self.rolling_friction,
             scale=1.0,
         )
+
+    def _stored_options(self) -> dict[str, Any]:
+        """Without a rolling friction of 0, which format 1 has no place for."""
+        items = self._options.items()
+        return {name: value for name, value in items if value or name != "rolling_friction"}
 
     def _shown_options(self) -> list[str]:
         options = self._options.items()

@@ -18,6 +18,7 @@ from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece, PieceNode
 from ..vector import Point, Vec2, distance
 from . import outline
 from .base import Recorded
+from .mass import MassProperties, mass_properties
 from .options import ShapeOptions, Surface, checked_options
 from .piece_tree import piece_tree
 
@@ -39,7 +40,16 @@ class Shape(Surface, Recorded):
     Make one with `Shape.circle`, `.box`, `.capsule`, `.segment`, `.polygon` or `.compound`.
     """
 
-    __slots__ = ("__weakref__", "_arrays", "_kind", "_options", "_outlines", "_pieces", "_sizes")
+    __slots__ = (
+        "__weakref__",
+        "_arrays",
+        "_kind",
+        "_mass",
+        "_options",
+        "_outlines",
+        "_pieces",
+        "_sizes",
+    )
     _names = ("kind",)
     _kind: str
     _sizes: tuple[Any, ...]
@@ -142,6 +152,31 @@ class Shape(Surface, Recorded):
         """The same as `pieces`, but with each concave polygon whole."""
         return self._outlines
 
+    @property
+    def area(self) -> float:
+        """In square pixels. The parts of a compound count separately, even where they overlap."""
+        return self._mass_properties().area
+
+    @property
+    def centroid(self) -> Vec2:
+        """Its centre of mass, relative to the `Transform`, with the offset included."""
+        return self._mass_properties().centroid
+
+    @property
+    def moment(self) -> float:
+        """The moment of inertia of a unit mass, about the centroid."""
+        return self._mass_properties().moment
+
+    def _mass_properties(self) -> MassProperties:
+        """Worked out, and told to the kernels, when first asked for: few shapes rotate."""
+        if not hasattr(self, "_mass"):
+            found = mass_properties(self._pieces)
+            self._record.centroid, self._record.moment = Vec(*found.centroid), found.moment
+            points = (point for piece in self._pieces for point in piece.points)
+            self._record.swing = max(distance(point, found.centroid) for point in points)
+            self._mass = found
+        return self._mass
+
     def __repr__(self) -> str:
         return f"Shape.{self._kind}({', '.join([*map(repr, self._sizes), *self._shown_options()])})"
 
@@ -149,8 +184,11 @@ class Shape(Surface, Recorded):
         return hash((self._kind, self._sizes, *self._options.values()))
 
     def _state(self) -> dict[str, Any]:
-        options = self._options | {"offset": tuple(self.offset)}
+        options = self._stored_options() | {"offset": tuple(self.offset)}
         return {"kind": self._kind, "sizes": self._sizes, "options": options}
+
+    def _needs_format_2(self) -> bool:
+        return bool(self.rolling_friction)
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._build(state["kind"], state["sizes"], checked_options(state["options"]))

@@ -237,9 +237,12 @@ class TileMap(Surface, Recorded):
     def _state(self) -> dict[str, Any]:
         return (
             super()._state()
-            | self._options
+            | self._stored_options()
             | {"columns": self.columns, "tiles": self._tiles.tobytes()}
         )
+
+    def _needs_format_2(self) -> bool:
+        return bool(self.rolling_friction)
 
     def _arguments(self) -> dict[str, Any]:
         return super()._arguments() | self._options | {"tiles": self._tiles}

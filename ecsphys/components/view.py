@@ -6,13 +6,16 @@ its values in a list.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol, TypeVar, dataclass_transform
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, dataclass_transform
 
 from .base import Component
 from .lock import LOCK
 
 FIELDS: list[str] = []
 """The fields of all the views, in the order of their columns."""
+
+RARE: dict[str, Any] = {}
+"""The last of those, with their defaults. They take no room in a world that never sets one."""
 
 TELEPORTING: set[int] = set()
 """The columns that say where an entity is."""
@@ -29,6 +32,8 @@ class Columns(Protocol):
     unsettled: bool
     """Whether a step or a sync is under way, or has been cut short."""
 
+    owner: Any
+
     def settle(self) -> None:
         """Take back or finish whatever has been cut short."""
 
@@ -43,6 +48,39 @@ class View(Component):
     __slots__ = ("_row", "_table")
     _table: Columns | None
     _row: Any  # the row's index, or the values themselves
+    _declared: ClassVar[tuple[str, ...]]
+    """Its `_names`, and then the private ones."""
+
+    def _values(self) -> dict[str, Any]:
+        return {name: getattr(self._builtin, name).__get__(self) for name in self._declared}
+
+    def _state(self) -> dict[str, Any]:
+        values = self._values().items()
+        return {name: value for name, value in values if name not in RARE or value != RARE[name]}
+
+    def _arguments(self) -> dict[str, Any]:
+        return {name: value for name, value in self._state().items() if name[0] != "_"}
+
+    def _needs_format_2(self) -> bool:
+        return not RARE.keys().isdisjoint(self._state())
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        private = {
+            name: state.pop(name) for name in self._declared if name[0] == "_" and name in state
+        }
+        super()._restore(state)
+        for name, value in private.items():
+            setattr(self, name, value)
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={getattr(self, name)!r}" for name in self._arguments())
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    def _vet(self, values: dict[str, Any]) -> None:
+        """Raise if new values for all the fields don't suit one another, or the entity."""
+
+    def _vet_write(self, name: str, value: Any) -> None:
+        """The same for one field that is declared `vetted`."""
 
     def _settled_table(self) -> Columns | None:
         """The arrays that it views, once they can be trusted. The caller holds the lock."""
@@ -69,6 +107,9 @@ class _Field(NamedTuple):
     kw_only: bool
     plain: bool
     teleports: bool
+    rare: bool
+    vetted: bool
+    init: bool
 
 
 def field(
@@ -79,13 +120,20 @@ def field(
     kw_only: bool = False,
     plain: bool = False,
     teleports: bool = False,
+    rare: bool = False,
+    vetted: bool = False,
+    init: bool = True,
 ) -> Any:
-    """Declare a field of a view. Nothing is derived from a `plain` one, so a write tells nobody."""
-    return _Field(check, doc, default, kw_only, plain, teleports)
+    """Declare a field of a view. Nothing is derived from a `plain` one, so a write tells nobody.
+
+    A private one has `init=False`, and comes last.
+    """
+    return _Field(check, doc, default, kw_only, plain, teleports, rare, vetted, init)
 
 
 def _attribute(label: str, declared: _Field, own: int, column: int) -> property:
     check, plain, teleports = declared.check, declared.plain, declared.teleports
+    name = label.partition(".")[2]
 
     def read(self: View) -> Any:
         table = self._table
@@ -115,23 +163,37 @@ def _attribute(label: str, declared: _Field, own: int, column: int) -> property:
             else:
                 table.write(self._row, column, value)
 
-    return property(read, write, doc=declared.doc)
+    def vet_and_write(self: View, value: Any) -> None:
+        value = check(label, value)
+        with LOCK:
+            self._vet_write(name, value)
+            write(self, value)
+
+    return property(read, vet_and_write if declared.vetted else write, doc=declared.doc)
 
 
 def _constructor(cls: type[View], fields: dict[str, _Field]) -> Any:
     """Written out as source, as a dataclass's is: a loop over the fields would slow each spawn."""
-    parameters = [f"{name}=default_{name}" for name in fields]
-    if (positional := sum(not each.kw_only for each in fields.values())) < len(fields):
+    public = [name for name, each in fields.items() if each.init]
+    parameters = [f"{name}=default_{name}" for name in public]
+    if (positional := sum(not fields[name].kw_only for name in public)) < len(public):
         parameters.insert(positional, "*")
     values = ", ".join(
         f"{name} if {name} is default_{name} else check_{name}('{cls.__name__}.{name}', {name})"
+        if name in public
+        else f"default_{name}"
         for name in fields
+    )
+    rare_given = " or ".join(
+        f"{name} is not default_{name}" for name in public if fields[name].rare
     )
     scope: dict[str, Any] = {f"check_{name}": each.check for name, each in fields.items()}
     scope |= {f"default_{name}": each.default for name, each in fields.items()}
     exec(
         f"def __init__(self, {', '.join(parameters)}):\n"
         f"    values = [{values}]\n"
+        f"    if {rare_given or False}:\n"
+        "        self._vet(dict(zip(self._declared, values)))\n"
         "    if hasattr(self, '_table'):\n"
         "        self._reset(values)\n"
         "    else:\n"
@@ -140,7 +202,7 @@ def _constructor(cls: type[View], fields: dict[str, _Field]) -> Any:
     )
     constructor = scope["__init__"]
     constructor.__qualname__ = f"{cls.__name__}.__init__"
-    constructor.__annotations__ = {name: cls.__annotations__[name] for name in fields}
+    constructor.__annotations__ = {name: cls.__annotations__[name] for name in public}
     return constructor
 
 
@@ -152,13 +214,18 @@ def view(cls: type[V]) -> type[V]:
         setattr(cls, name, _attribute(f"{cls.__name__}.{name}", declared, own, len(FIELDS)))
         if declared.teleports:
             TELEPORTING.add(len(FIELDS))
+        if declared.rare:
+            RARE[name] = declared.default
         FIELDS.append(name)
     made = {
         "__init__": _constructor(cls, fields),
-        "__match_args__": tuple(name for name, each in fields.items() if not each.kw_only),
+        "__match_args__": tuple(
+            name for name, each in fields.items() if each.init and not each.kw_only
+        ),
         # Pickles name the public path.
         "__module__": "ecsphys",
-        "_names": tuple(fields),
+        "_declared": tuple(fields),
+        "_names": tuple(name for name, each in fields.items() if each.init),
     }
     for name, value in made.items():
         setattr(cls, name, value)

@@ -74,7 +74,7 @@ class Pipeline:
         self.config, settings = config, self.world.settings
         settings.gravity, settings.loose = Vec(*config.gravity), config.grid == "loose"
         settings.cell_size, settings.max_pairs = config.cell_size or 0.0, config.max_pairs
-        settings.iterations = config.iterations
+        settings.iterations, settings.substeps = config.iterations, config.substeps or 0
         if regrid:
             self.store.tables.flush(regrid=True)
 

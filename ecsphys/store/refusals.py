@@ -62,10 +62,27 @@ def check_map(entity: int, components: Mapping[type, Any]) -> None:
         )
     if Projectile in components:
         raise ValueError(f"entity {entity} is a TileMap; a Projectile needs a Shape instead")
+    if body is not None and body.rotates:
+        raise map_error(entity, "rotates", True)
     if transform.angle:
         raise map_error(entity, "angle", transform.angle)
     if body is not None and (body.spin or not body.kinematic):
         raise map_error(entity, "spin" if body.spin else "kinematic", body.spin)
+
+
+def check_rotating(entity: int, components: Mapping[type, Any], inertia: float | None) -> None:
+    """Also has the shape work out its centroid and moment, for the kernels."""
+    if Character in components:
+        raise ValueError(
+            f"entity {entity} has a Character, which stays upright, and a Body with rotates=True; "
+            "remove one of the two"
+        )
+    moment = components[Shape].moment if Shape in components else 0.0
+    if inertia is None and not moment and TileMap not in components:
+        raise ValueError(
+            f"entity {entity} has a Body with rotates=True, but no Shape to give it an inertia; "
+            "add one, or set Body.inertia"
+        )
 
 
 def shared_error(entity: int, kind: str, holder: Tables, row: int) -> ValueError:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from ..components import Body, Character, Damage, Health, Projectile, Shape, TileMap, Transform
+from ..components.motion import Leverage
 from .index import RowIndex
 from .refusals import shared_error
 from .tables import Tables
@@ -40,12 +41,9 @@ class Rows:
         self.shape_count = 0
         self._characters: dict[int, int] = {}
 
-    def unbind(self, entity: int) -> None:
-        """Give an entity's views their values back. Its row waits for `bind` or `drop`."""
-        row, tables = self.row_of.get(entity), self.tables
-        if row < 0:
-            return
-        transform, body = self.transforms[row], self.bodies[row]
+    def unbind(self, row: int) -> None:
+        """Give a row's views their values back. It then waits for `bind` or `drop`."""
+        tables, transform, body = self.tables, self.transforms[row], self.bodies[row]
         place, motion = tables.read(row)
         if transform is not None and transform._table is tables and transform._row == row:
             transform._table, transform._row = None, place
@@ -123,6 +121,13 @@ class Rows:
         """A character knows its floor by entity. Kernels need the row."""
         state = character._record.state
         state.floor_row = self.row_of.get(state.floor_entity)
+
+    def leverage(self, row: int) -> Leverage:
+        at, body, shape = self.transforms[row], self.bodies[row], self.shapes[row]
+        if shape is None:
+            return Leverage(at.position, body.inertia)
+        centroid = at.position + shape.centroid.rotated(at.angle)
+        return Leverage(centroid, body.inertia or body.mass * shape.moment)
 
     def entities(self) -> list[int]:
         """Those whose rows have been written, in no order."""

@@ -27,6 +27,7 @@ class Snapshot:
     _positions: NDArray[np.float64]
     _velocities: NDArray[np.float64]
     _details: NDArray[Any]
+    _extras: NDArray[Any] | None
     _points: dict[int, tuple[int, float]]  # by entity, with the identity of its Health
     _characters: dict[int, bytes]
     _spent: frozenset[int]
@@ -71,6 +72,7 @@ class Snapshots:
             tables.positions[rows],
             tables.velocities[rows],
             tables.details[rows],
+            tables.extras.copy_of(rows),
             points,
             characters,
             frozenset(spent),
@@ -101,6 +103,12 @@ class Snapshots:
         tables.velocities[rows[moves]] = snapshot._velocities[exists][moves]
         for name in BODY_DETAILS:
             tables.details[name][rows[moves & turns]] = saved[name][moves & turns]
+        extras = None if snapshot._extras is None else snapshot._extras[exists][moves & turns]
+        tables.extras.put(rows[moves & turns], extras)
+        if extras is not None:
+            for shape in set(map(store.shapes.__getitem__, rows[moves & turns][extras["rotates"]])):
+                if shape is not None:
+                    shape._mass_properties()
         self._restore_maps(snapshot)
         self._restore_health(snapshot)
         spent = self._restore_traits(snapshot, set(rows.tolist()) & store.traits.keys())

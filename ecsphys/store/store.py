@@ -12,12 +12,14 @@ import numpy as np
 from ..components import Body, Character, Contact, GridCell, Projectile, Shape, TileMap, Transform
 from .contacts import CONTACT
 from .readouts import Readouts
-from .refusals import RARER, check_kinds, check_map, explained, shared_error
+from .refusals import RARER, check_kinds, check_map, check_rotating, explained, shared_error
 from .rows import Rows
 from .watch import Watch, watch_current_world
 
 _NO_TRANSFORM = "a Shape or TileMap but no Transform, so it can't collide; add one"
 _NO_BODY = "a Character or Projectile but no Body, so it stays static; add a Body()"
+
+_ROTATES, _INERTIA = map(Body._declared.index, ("rotates", "inertia"))
 
 _stores: "weakref.WeakValueDictionary[int, Store]" = weakref.WeakValueDictionary()
 
@@ -111,6 +113,13 @@ class Store(Rows):
             if self.shapes[row] is tilemap:
                 self._outdated.append(tilemap._record)
                 self.watch.changed.add(entity)
+
+    def prepare_to_rotate(self, row: int, inertia: float | None) -> None:
+        """Raise if a row's body can't rotate, by the components that its entity has now."""
+        entity = int(self.tables.details["entity"][row])
+        with self.watch.reach() as exists:
+            if exists and (components := self.watch.components(entity)):
+                check_rotating(entity, components, inertia)
 
     # Syncing
 
@@ -217,10 +226,11 @@ class Store(Rows):
             return None
         self.revision += 1
         # All let go before any takes hold, so a component may move from one entity to another.
-        for entity in entities:
-            self.unbind(entity)
+        known = [row for row in map(self.row_of.get, entities) if row >= 0]
+        for row in known:
+            self.unbind(row)
         if len(entities) > 64:
-            self.tables.reserve(sum(self.row_of.get(entity) < 0 for entity in entities))
+            self.tables.reserve(len(entities) - len(known))
         refusal, components_of = None, self.watch.components
         for entity in entities:
             try:
@@ -256,6 +266,8 @@ class Store(Rows):
             self._claim(entity, body)
         if TileMap in components:
             check_map(entity, components)
+        if body is not None and body._row[_ROTATES]:
+            check_rotating(entity, components, body._row[_INERTIA])
         self.bind(entity, components)
         if has_shape and self.watch.is_visitor:
             self.unlent.add(entity)
@@ -267,8 +279,9 @@ class Store(Rows):
         self._readouts.store = None
         self._readouts = Readouts(self)
         for entity in (*self.entities(), *self.watch.taken):
-            self.unbind(entity)
-            self.drop(entity)
+            if (row := self.row_of.get(entity)) >= 0:
+                self.unbind(row)
+                self.drop(entity)
         self.incomplete.clear()
         self.unlent.clear()
         self.tables.flush(regrid=True)
@@ -296,3 +309,11 @@ class Store(Rows):
                 holder.sync() if exists and not holder.retired else holder._retire()
         if view._table is not None:
             raise shared_error(entity, type(view).__name__, view._table, view._row)
+
+
+def _sync_current_world() -> None:
+    if (store := _stores.get(id(esper.event_registry))) is not None and not store.retired:
+        store.sync()
+
+
+Body._sync_current_world = _sync_current_world

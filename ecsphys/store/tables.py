@@ -11,33 +11,39 @@ from numpy.typing import NDArray
 from .. import native
 from ..components import Body, Transform
 from ..components.shape import POINT
-from ..components.view import FIELDS, TELEPORTING
+from ..components.view import FIELDS, RARE, TELEPORTING
 from ..kernels.base.memory import tables_in
 from ..kernels.geometry import tile_shapes
 from ..kernels.state.bodies import Detail, Row
 from ..kernels.state.grid import GRID_LAYERS, LEVELS, GridLevel, Proxy
 from ..kernels.state.traits import Traits
 from ..kernels.state.world import World
+from .extras import Extras
 from .packing import Packing, picker
 
 _IN_ROW = {"x": "position.x", "y": "position.y", "vx": "velocity.x", "vy": "velocity.y"}
-"""The fields of views that are in `Row`. All the others are in `Detail`."""
+"""The fields of views that are in `Row`. The rare ones are in `Extra`, and the rest in `Detail`."""
 
-if _unplaced := [name for name in FIELDS if name not in _IN_ROW and not hasattr(Detail, name)]:
+_COMMON = [name for name in FIELDS if name not in RARE]
+
+if _unplaced := [name for name in _COMMON if name not in _IN_ROW and not hasattr(Detail, name)]:
     raise TypeError(f"add the field {_unplaced[0]!r} to Detail, in kernels/state/bodies.py")
 
-BODY_DETAILS = tuple(name for name in Body._names if name not in _IN_ROW)
+BODY_DETAILS = tuple(name for name in Body._names if name not in _IN_ROW | RARE)
 
-_VIEWED = [_IN_ROW.get(name, name) for name in FIELDS]
+_VIEWED = [_IN_ROW.get(name, name) for name in _COMMON]
 _FILLED = ["entity", "traits", "has_shape", "has_body", *_VIEWED]
 _ROW, _DETAIL = Packing(Row, _FILLED), Packing(Detail, _FILLED)
 _for_row, _for_detail = picker(_FILLED, _ROW.names), picker(_FILLED, _DETAIL.names)
 _for_views, _BODY_START = picker(_ROW.names + _DETAIL.names, _VIEWED), len(Transform._names)
 _NO_BODY, _NO_SHAPE = Body()._row, POINT._address
 _NO_ENTITY = _for_detail([-1, 0, False, False, *Transform()._row, *_NO_BODY])
+_RARE_START = -len(RARE)
+_NO_RARE = _NO_BODY[_RARE_START:]
 _FIRST_ROOM = 64
 _FIXED_FOR_MAPS = {
-    FIELDS.index(name): value for name, value in {"angle": 0, "spin": 0, "kinematic": True}.items()
+    FIELDS.index(name): value
+    for name, value in {"angle": 0, "spin": 0, "kinematic": True, "rotates": False}.items()
 }
 
 
@@ -88,6 +94,7 @@ class Tables:
         self.maps: dict[int, int] = {}
         """The entity of each row that is a tile map."""
         self.owner: Any = None
+        self.extras = Extras(world.bodies.extras)
         self.reserve(_FIRST_ROOM)
 
     def reserve(self, more: int) -> None:
@@ -110,7 +117,9 @@ class Tables:
         self.positions, self.velocities = (
             as_pairs(rows[name]) for name in ("position", "velocity")
         )
-        self.columns: list[Any] = [self._column(name).data for name in FIELDS]
+        self.extras.fit(len(rows))
+        common: list[Any] = [self._column(name).data for name in _COMMON]
+        self.columns = common + self.extras.columns
         self._shapes: Any = rows["shape"].data
         self._row_bytes = rows.view(np.uint8).data
         self._detail_bytes = self.details.view(np.uint8).data
@@ -170,12 +179,14 @@ class Tables:
         _ROW.pack_into(self._row_bytes, row * _ROW.size, *_for_row(values))
         _DETAIL.pack_into(self._detail_bytes, row * _DETAIL.size, *_for_detail(values))
         self._shapes[row] = shape or _NO_SHAPE
+        if self.extras.exist or values[_RARE_START:] != _NO_RARE:
+            self.extras.fill(row, values[_RARE_START:])
 
     def read(self, row: int) -> tuple[list[Any], list[Any]]:
         """The values of a row's `Transform` and of its `Body`."""
         stored = _ROW.unpack_from(self._row_bytes, row * _ROW.size)
         stored += _DETAIL.unpack_from(self._detail_bytes, row * _DETAIL.size)
-        values = list(_for_views(stored))
+        values = [*_for_views(stored), *(self.extras.read(row) if self.extras.exist else _NO_RARE)]
         return values[:_BODY_START], values[_BODY_START:]
 
     def write(self, row: int, column: int, value: Any) -> None:
@@ -224,10 +235,10 @@ def as_pairs(vectors: NDArray[Any]) -> NDArray[np.float64]:
 
 
 def map_error(entity: int, field: str, value: Any) -> ValueError:
-    if field == "kinematic":
+    if field in ("kinematic", "rotates"):
         return ValueError(
             f"entity {entity} is a TileMap, which can't be pushed; "
-            "give it Body(kinematic=True) or no Body"
+            "give it a plain Body(kinematic=True) or no Body"
         )
     return ValueError(
         f"entity {entity} is a TileMap, which can't be turned, but its {field} is {value:g}; "

@@ -7,6 +7,7 @@ ROOT = Path(__file__).parents[2]
 KERNEL_FOLDERS = [
     "entries",
     "dynamics",
+    "rigid",
     "continuous",
     "contacts",
     "search",

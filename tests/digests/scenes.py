@@ -290,6 +290,23 @@ def presses(grid, rng):
     return digest
 
 
+def tumbling(grid, rng):
+    """Bodies that rotate, among plain ones, on curved tiles."""
+    digest = Digest(physics := start(grid, gravity=GRAVITY))
+    picture(
+        "#......#\n#......#\n#......#\n#L.()aJ#\n########", size=64, friction=0.6, outside="solid"
+    )
+    for number in range(60):
+        shape = any_shape(rng, 9, bounce=rng.choice([0, 0.6]), rolling_friction=0.05)
+        body = Body(*vector(rng, 900), spin=rng.uniform(-30, 30), rotates=number % 6 > 0)
+        last = spawn(shape, 90 + 30 * (number % 12), 160 + 30 * (number // 12), body)
+    for _ in range(12):
+        body.apply_force(vector(rng, 9000), get(last, Transform).position)
+        digest.step(10)
+        digest.add([physics.impulse(hit) for hit in physics.hits])
+    return digest
+
+
 SCENES = {
     scene.__name__: scene
     for scene in (
@@ -303,6 +320,7 @@ SCENES = {
         interference,
         queries,
         presses,
+        tumbling,
     )
 }
 

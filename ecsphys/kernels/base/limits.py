@@ -6,6 +6,10 @@ import math
 
 MAX_COORDINATE = 1e9
 MAX_SPEED = 1e7
+MAX_SPIN = 1e5
+"""Of a body that rotates, in radians a second."""
+
+MAX_SUBSTEPS = 256
 MIN_SIZE = 1e-3
 MIN_DT = 1e-9
 """A shorter step counts as one of no length: the solver divides by it."""
@@ -54,6 +58,18 @@ POSITION_PASSES = 3
 
 FEWEST_CONJUGATE_STEPS, CONJUGATE_BUDGET = 6, 40_000
 """An island with a high mass ratio gets that many steps, and more until steps × rows is this."""
+
+MAX_TURN_SLICES = 64
+"""A sweep turns a body by no more slices than this. Near terrain, the rest of its turn is lost."""
+
+SUBSTEPS_A_SECOND = 480.0
+"""Of the rigid solver, unless the config gives a number. So stiffness doesn't vary with dt."""
+
+MAX_BOUNCE_PASSES = 4
+"""How often the rigid solver goes through its bounces in one substep."""
+
+MASS_RATIO_BUDGET = 2000
+"""Its extra passes in each substep for a high mass ratio, times the manifolds."""
 
 CONJUGATE_ROUNDS = 3
 """Gauss-Seidel runs between two, to find which contacts push and which slip."""

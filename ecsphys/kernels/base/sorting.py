@@ -28,6 +28,18 @@ def add_key(keys: KeyList, key: int, index: int) -> None:
 
 
 @inline
+def first_at_least(items: Table[Keyed], key: int) -> int:
+    """The place of the first of some sorted items whose key is no less."""
+    low, high = 0, len(items)
+    while low < high:
+        if items[(low + high) >> 1].key < key:
+            low = ((low + high) >> 1) + 1
+        else:
+            high = (low + high) >> 1
+    return low
+
+
+@inline
 def _insertion_sort(items: Table[Keyed]) -> None:
     for done in range(1, len(items)):
         key, index = items[done].key, items[done].index

@@ -212,6 +212,29 @@ REDUNDANT = 1e-8
 MAX_WARM_SCALE = 32.0
 """The most that a longer step scales last step's impulses by: impacts don't grow with it."""
 
+# The rigid solver
+
+CONTACT_CYCLES, CONTACT_DAMPING = 0.25, 10.0
+"""An overlap is a spring with this many cycles in a substep, and this damping ratio."""
+
+PUSH_OUT_SPEED = 200.0
+"""The fastest that it pushes an overlap out, in pixels a second."""
+
+RIGID_SLOP = 0.5
+"""A rotating body that the springs leave deeper than this in terrain is put back this deep."""
+
+THINNEST_SLICE = 0.1
+"""The least distance that a slice of a turn takes a shape's far end, however thin it is."""
+
+LINEAR_TURN = 0.1
+"""Over a greater turn, a separation can't be worked back from its rate of change."""
+
+CONE_REACH, CONE_LIFT = 0.05, 5e-5
+"""How far beside a point, and above its tangent, to look for a neighbour that buries a normal."""
+
+MANIFOLD_MARGIN = 2.0
+"""A contact's second point counts if its gap is within this of the first's."""
+
 # Outlines and level files
 
 STRAIGHT = 1e-10

@@ -249,6 +249,11 @@ def pair_redirected(world: World) -> None:
 @inline
 def finish_pairs(world: World) -> None:
     """The narrow phase has used the pairs up."""
+    world.pairs.current = False
+
+
+@inline
+def forget_redirected(world: World) -> None:
+    """Before the plans are made anew."""
     for plan in world.plans.items:
         world.grid.proxies[plan.row].marks &= ~REDIRECTED
-    world.pairs.current = False

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec, prefetch
 from ..base.tuning import LOOK_AHEAD, SHORT_MOVE
 from ..base.vectors import dot
-from ..state.bodies import DYNAMIC, KINEMATIC, MOVES, PROJECTILE, ROLES, SENSOR, WALKS
+from ..state.bodies import DYNAMIC, KINEMATIC, MOVES, PROJECTILE, ROLES, ROTATES, SENSOR, WALKS
 from ..state.grid import (
     DRIVEN_LAYER,
     DYNAMIC_LAYER,
@@ -19,7 +19,7 @@ from ..state.grid import (
     SWEEPING,
     TIERS,
 )
-from ..state.rows import flags_of, move_of, row_of
+from ..state.rows import flags_of, move_of, row_of, swings_far
 from ..state.world import World
 from .layers import adapt_cells, empty_layer, fill_layer, insert_batch
 from .proxies import update_bounds
@@ -45,6 +45,7 @@ def rebuild_movers(world: World) -> None:
     grid.driven.clear()
     grid.projectiles.clear()
     grid.sweepers.clear()
+    rotating = False
     for number in range(len(movers)):
         prefetch(row_of(world, movers[min(number + LOOK_AHEAD, len(movers) - 1)]).shape)
         index = movers[number]
@@ -54,6 +55,9 @@ def rebuild_movers(world: World) -> None:
         if flags & DYNAMIC:
             update_bounds(world, index, fast & short)
             fast &= not short
+            if flags & ROTATES:
+                rotating = True
+                fast |= world.step.moved and swings_far(world, index)
             grid.batch.append(index)
         elif flags & (KINEMATIC | SENSOR):
             update_bounds(world, index, world.step.moved)
@@ -73,6 +77,7 @@ def rebuild_movers(world: World) -> None:
     fill_layer(world, DYNAMIC_LAYER, grid.batch)
     adapt_cells(world)
     fill_layer(world, DRIVEN_LAYER, grid.driven)
+    grid.rotating = rotating
     grid.stale, world.pairs.current = 0, False
 
 

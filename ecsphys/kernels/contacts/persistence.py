@@ -157,6 +157,8 @@ def _continue_pair(world: World, first: int, start: int, stop: int, scale: float
                     contact.normal_impulse = old.normal_impulse * scale
                     contact.tangent_impulse = old.tangent_impulse * scale
                     contact.position_impulse = old.position_impulse
+                    contact.pressure_arm = old.pressure_arm
+                    contact.rolling_impulse = old.rolling_impulse * scale
         if before & REPORTED:
             flags |= before & (HURT_ENTITY | HURT_OTHER)
             flags &= ~REPORTED if flags & STARTED_INSIDE else -1

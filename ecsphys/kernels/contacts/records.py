@@ -27,7 +27,7 @@ def add_contact(
     contact.point, contact.depth, contact.overlap, contact.flags = point, depth, depth, flags
     contact.column = contact.tile_row = NO_TILE
     contact.normal_impulse = contact.tangent_impulse = contact.position_impulse = 0.0
-    contact.arc_radius = 0.0
+    contact.arc_radius = contact.pressure_arm = contact.rolling_impulse = 0.0
     return contact
 
 
@@ -69,3 +69,8 @@ def flag_contact(contact: ContactRecord, flags: int) -> None:
 def store_impulses(contact: ContactRecord, normal: float, tangent: float, position: float) -> None:
     contact.normal_impulse, contact.tangent_impulse = normal, tangent
     contact.position_impulse = position
+
+
+@inline
+def store_torques(contact: ContactRecord, pressure_arm: float, rolling: float) -> None:
+    contact.pressure_arm, contact.rolling_impulse = pressure_arm, rolling

@@ -13,6 +13,7 @@ from ..state.rows import move_of, row_of
 from ..state.shapes import TILES
 from ..state.world import World
 from .borders import push_straight
+from .speculative import turns_into_things
 from .unions import collide_gathered
 
 
@@ -23,7 +24,8 @@ def collide_terrain(world: World, index: int, pressed: Vec, options: int) -> Non
     probe_body(world, index, row_of(world, index).position)
     list_nearby(world, filter, ZERO, GATHER_MARGIN)
     settled, shift, crushed = False, ZERO, False
-    if len(nearby) == 1 and row_of(world, nearby[0].index).shape.kind == TILES:
+    on_one_map = len(nearby) == 1 and row_of(world, nearby[0].index).shape.kind == TILES
+    if on_one_map and not turns_into_things(world, index):
         settled, shift = push_straight(world, nearby[0].index, GATHER_MARGIN, pressed)
         if not settled and not is_zero(shift):
             margin = length(shift) + GATHER_MARGIN

@@ -35,6 +35,7 @@ from ..state.search import PiecePair
 from ..state.shapes import CONCAVE_ARC
 from ..state.world import World
 from .records import add_probe_contact
+from .speculative import add_speculative, turns_into_things
 
 
 @kernel
@@ -221,4 +222,7 @@ def collide_gathered(
             cover(world, filter, shift)
         normal, depth = _report_rest(world, shift, solid, pressed)
         _report_buried(world, shift, normal, depth)
+        turns = turns_into_things(world, world.probe.row) or turns_into_things(world, filter.only)
+        if solid and turns and not crushed:
+            add_speculative(world, filter, shift)
     return shift, crushed

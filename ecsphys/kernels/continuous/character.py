@@ -18,7 +18,7 @@ from ..search.filter import (
 )
 from ..search.neighbourhood import gather_near
 from ..search.sweep import free_fraction, sweep
-from ..state.bodies import KINEMATIC, MOVES, ROLES, TERRAIN
+from ..state.bodies import KINEMATIC, MOVES, ROLES, ROTATES, TERRAIN, WALKS
 from ..state.plans import Plan
 from ..state.rows import detail_of, entity_of, flags_of, gravity_of, move_of, row_of, traits_of
 from ..state.traits import CharacterRecord, CharacterState
@@ -41,6 +41,26 @@ def floor_cosine(character: CharacterRecord) -> float:
     return heading(character.max_slope).x - SAME_ANGLE
 
 
+@kernel
+def _own_normal(world: World, index: int, normal: Vec) -> Vec:
+    """A floor only holds a character up. While it has one, a steep surface only holds it back."""
+    character, up = traits_of(world, index).character, up_of(world, index)
+    upness = dot(normal, up)
+    if upness >= floor_cosine(character) and not is_zero(up):
+        return up
+    return unit(normal - up * upness) if character.state.on_floor and upness > 0.0 else normal
+
+
+@kernel
+def character_normal(world: World, a: int, b: int, normal: Vec) -> Vec:
+    """The normal that a solver uses between two rows, of which one or both are characters."""
+    own = _own_normal(world, a, normal) if flags_of(world, a) & WALKS else normal
+    if flags_of(world, b) & WALKS:
+        theirs = -_own_normal(world, b, -normal)
+        return theirs if dot(own, normal) >= dot(theirs, normal) else own
+    return own
+
+
 @inline
 def _moving_floor(world: World, index: int) -> int:
     """The row of the body that a character stood on, or -1."""
@@ -57,7 +77,7 @@ def _moving_floor(world: World, index: int) -> int:
 def turning_floor(world: World, index: int) -> int:
     """That row, if it has turned in this step."""
     floor = _moving_floor(world, index)
-    turns = floor >= 0 and flags_of(world, floor) & KINEMATIC != 0
+    turns = floor >= 0 and flags_of(world, floor) & (KINEMATIC | ROTATES) != 0
     return floor if turns and detail_of(world, floor).spin != 0.0 else -1
 
 
@@ -80,7 +100,8 @@ def _ride_turn(world: World, filter: Filter, plan: Plan, was: CharacterState, fl
     carried = move_and_slide(world, others, plan.position, (carry + lift) / dt, dt, REPORTS)
     plan.position, landed = carried.at, with_rewind(filter, 0.0)
     # Another part of the floor, such as the wall of a drum, may have turned into it.
-    gather_near(world, with_roles(landed, TERRAIN, 0), plan.position)
+    landed = with_options(landed, STANDS)
+    gather_near(world, with_roles(with_rewind(filter, 0.0), TERRAIN, 0), plan.position)
     if is_free(world, plan.position):
         stop = sweep(world, landed, plan.position, lift * -2.0, 0.0)
         plan.position -= lift * (2.0 * free_fraction(world, stop) if stop >= 0 else 1.0)

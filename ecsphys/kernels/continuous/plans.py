@@ -11,13 +11,25 @@ from ..base.vectors import ZERO, is_zero, length
 from ..contacts.unions import collide_gathered
 from ..geometry.placement import probe_body
 from ..search.filter import STRICT, TWO_WAY, Filter, with_rewind, with_roles, with_skipped
-from ..search.neighbourhood import gather_near, passes_near_anything
-from ..state.bodies import DYNAMIC, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
+from ..search.neighbourhood import gather_near, passes_near_anything, swings_near_anything
+from ..state.bodies import DYNAMIC, ROTATES, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
 from ..state.plans import Plan
-from ..state.rows import check_limits, entity_of, flags_of, move_of, row_of, traits_of
+from ..state.rows import (
+    centroid_of,
+    check_limits,
+    detail_of,
+    entity_of,
+    extra_of,
+    flags_of,
+    move_of,
+    row_of,
+    swings_far,
+    traits_of,
+)
 from ..state.world import World
 from .character import plan_character, turning_floor
-from .slide import MATERIALS, REPORTS, move_and_slide
+from .slide import MATERIALS, REPORTS, TO_IMPACT, move_and_slide
+from .turning import plan_turn, pose_probe
 
 
 @inline
@@ -29,12 +41,23 @@ def _plan_filter(
     return Filter(roles, blocking, row_of(world, index).shape.mask, options, -1, skipped, 1.0)
 
 
+@inline
+def _turns_far(world: World, index: int) -> bool:
+    rigid = flags_of(world, index) & (DYNAMIC | ROTATES) == DYNAMIC | ROTATES
+    return rigid and world.step.moved and swings_far(world, index)
+
+
 @kernel
 def _start_plan(world: World, filter: Filter, index: int) -> Plan:
     """Set a body up at the start of its step. If terrain can stop it, it must start free."""
     row = row_of(world, index)
-    probe_body(world, index, row.position - move_of(world, index))
     plan = world.plans.items.push()
+    plan.angle = plan.given_angle = detail_of(world, index).angle
+    if _turns_far(world, index):
+        plan.angle -= extra_of(world, index).turned
+        pose_probe(world, index, centroid_of(world, index) - move_of(world, index), plan.angle)
+    else:
+        probe_body(world, index, row.position - move_of(world, index))
     plan.row = index
     plan.spent = plan.walks = plan.state.crushed = False
     plan.position = plan.floor_velocity = plan.pressed = ZERO
@@ -64,12 +87,15 @@ def _plan_slide(world: World, filter: Filter, plan: Plan) -> None:
     """Sweep a body, and keep its plan only if anything came of that."""
     velocity = _path_velocity(world, plan.row)
     free = with_rewind(filter, 0.0) if plan.state.crushed else filter
-    slide = move_and_slide(world, free, plan.position, velocity, world.step.dt, REPORTS | MATERIALS)
+    rigid = flags_of(world, plan.row) & (DYNAMIC | ROTATES) == DYNAMIC | ROTATES
+    effects = REPORTS | (TO_IMPACT if rigid else MATERIALS)
+    slide = move_and_slide(world, free, plan.position, velocity, world.step.dt, effects)
     if not slide.stopped and is_zero(plan.position):
         world.plans.items.resize(len(world.plans.items) - 1)
         return
     plan.position = world.probe.origin + slide.at
-    plan.velocity += slide.velocity - velocity
+    if not rigid:
+        plan.velocity += slide.velocity - velocity
     check_limits(world, plan.row, plan.position, plan.velocity)
     plan.spent = slide.stopped and filter.options & STRICT != 0
 
@@ -78,6 +104,8 @@ def _plan_slide(world: World, filter: Filter, plan: Plan) -> None:
 def _needs_sweep(world: World, index: int) -> bool:
     """Most fast bodies are in the open, and one search of their move's bounds shows that."""
     back = -move_of(world, index)
+    if _turns_far(world, index):
+        return swings_near_anything(world, index, back)
     return length(back) > LONG_MOVE or passes_near_anything(world, index, back)
 
 
@@ -85,6 +113,7 @@ def _needs_sweep(world: World, index: int) -> bool:
 def plan_bodies(world: World) -> None:
     """Sweep the fast bodies and the characters. Kinematic ones and sensors only pass through."""
     world.plans.items.clear()
+    world.plans.impulses.clear()
     for index in world.grid.sweepers:
         flags = flags_of(world, index)
         if flags & VOID or not (flags & WALKS or _needs_sweep(world, index)):
@@ -96,6 +125,11 @@ def plan_bodies(world: World) -> None:
             plan_character(world, filter, plan)
             plan.position, plan.walks = world.probe.origin + plan.position, True
             check_limits(world, index, plan.position, plan.velocity)
+        elif _turns_far(world, index):
+            start = centroid_of(world, index) - move_of(world, index) + plan.position
+            freed = not is_zero(plan.position)
+            if not (plan_turn(world, filter, plan, start, extra_of(world, index).turned) or freed):
+                world.plans.items.resize(len(world.plans.items) - 1)
         else:
             _plan_slide(world, filter, plan)
 

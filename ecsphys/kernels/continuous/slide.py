@@ -23,9 +23,19 @@ from ..contacts.materials import bounce_of, friction_of, resting_speed, restitut
 from ..contacts.records import flag_contact, store_impulses
 from ..search.filter import STRICT, Filter, with_rewind
 from ..search.sweep import free_fraction, sweep
-from ..state.bodies import DYNAMIC
+from ..state.bodies import DYNAMIC, PROJECTILE, ROTATES
 from ..state.contacts import SHOVES
-from ..state.rows import detail_of, flags_of, gravity_of, move_of, row_of, surface_velocity
+from ..state.rows import (
+    centroid_of,
+    detail_of,
+    entity_of,
+    flags_of,
+    gravity_of,
+    inverse_inertia_of,
+    move_of,
+    row_of,
+    surface_velocity,
+)
 from ..state.search import SweepHit
 from ..state.world import World
 from .hits import report_hit, report_passed, report_ties
@@ -33,6 +43,7 @@ from .hits import report_hit, report_passed, report_ties
 # The effects of a move
 REPORTS = 1 << 0  # its hits become contacts
 MATERIALS = 1 << 1  # it bounces, and has friction
+TO_IMPACT = 1 << 2  # it ends at the first real hit, which the rigid solver then takes
 
 
 class Slide(NamedTuple):
@@ -111,12 +122,20 @@ def _report_stop(world: World, hit: SweepHit, velocity: Vec, change: Vec, second
     Only a projectile is stopped by a dynamic body. Those two share the change by mass.
     """
     contact, index = report_hit(world, hit, velocity, seconds), world.probe.row
+    mass, solved = detail_of(world, index).mass, flags_of(world, index) & ROTATES
     if flags_of(world, hit.row) & DYNAMIC:
-        mass, other_mass = detail_of(world, index).mass, detail_of(world, hit.row).mass
+        other_mass = detail_of(world, hit.row).mass
+        if flags_of(world, hit.row) & ROTATES:
+            arm = cross(contact.point - centroid_of(world, hit.row), hit.normal)
+            other_mass = 1.0 / (1.0 / other_mass + arm * arm * inverse_inertia_of(world, hit.row))
         change *= other_mass / (mass + other_mass)
         if not row_of(world, index).shape.sensor:
             flag_contact(contact, SHOVES)
             store_impulses(contact, dot(change, hit.normal) * mass, 0.0, 0.0)
+    if flags_of(world, index) & PROJECTILE or not solved:
+        given = world.plans.impulses.push()
+        given.entity, given.other = entity_of(world, index), entity_of(world, hit.row)
+        given.impulse = change * mass
     return change
 
 
@@ -177,6 +196,8 @@ def move_and_slide(
             if not filter.options & STRICT:
                 report_ties(world, hit, velocity, dt * left)
             change = _report_stop(world, hit, velocity, change, dt * left)
+        if effects & TO_IMPACT and speed > resting_speed(gravity_of(world, world.probe.row), dt):
+            break
         velocity, late = velocity + change, late + extra
         leaving = dot(velocity - surface, normal)
         if filter.options & STRICT or (leaving < 0.0 and target):

@@ -7,18 +7,20 @@ from ..state.bodies import (
     ALIGNS,
     DYNAMIC,
     FALLS,
+    FORCED,
     HURTS,
     KINEMATIC,
     MOVES,
     PROJECTILE,
     ROLES,
+    ROTATES,
     SENSOR,
     STATIC,
     TUNED,
     VOID,
     WALKS,
 )
-from ..state.rows import detail_of, row_of, traits_of
+from ..state.rows import detail_of, extra_of, row_of, traits_of
 from ..state.shapes import ShapeRecord
 from ..state.world import World
 
@@ -44,6 +46,13 @@ def _flags(world: World, index: int) -> int:
     if detail.has_body:
         flags |= MOVES if detail.kinematic else MOVES | FALLS
         flags |= (detail.spin != 0.0 or detail.drag != 0.0 or detail.gravity_scale != 1.0) * TUNED
+    if flags & FALLS and len(world.bodies.extras):
+        extra = extra_of(world, index)
+        forced = extra.force_x != 0.0 or extra.force_y != 0.0 or extra.torque != 0.0
+        flags |= (forced or extra.spin_drag != 0.0) * (FORCED | TUNED)
+        # Python refuses the rest, but `restore` may put an old body on an entity that has changed.
+        has_inertia = extra.inertia > 0.0 or row_of(world, index).shape.moment > 0.0
+        flags |= (extra.rotates and has_inertia and not traits.has_character) * (ROTATES | TUNED)
     if flags & DYNAMIC:
         flags |= traits.has_character * WALKS | detail.align * ALIGNS
     return flags

@@ -6,15 +6,16 @@ from ..base.tolerances import MARGIN
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, dot, length, unit
 from ..geometry.placement import probe_body
+from ..rigid.bodies import is_rigid, is_solved
 from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
 from ..search.sweep import sweep
-from ..state.bodies import DYNAMIC, TERRAIN, VOID
-from ..state.contacts import IGNORED, SOLID
+from ..state.bodies import DYNAMIC, TERRAIN
+from ..state.contacts import REPORTED
 from ..state.rows import detail_of, flags_of, move_of, row_of, surface_velocity
 from ..state.solver import Solver
 from ..state.world import World
-from .contact_constraint import add_constraint
+from .contact_constraint import add_constraint, note_pushes
 
 
 @kernel
@@ -95,10 +96,13 @@ def prepare_constraints(world: World) -> None:
             prefetch(detail_of(world, index))
         contact = contacts[number]
         a, b = contact.row, contact.other_row
-        flags = flags_of(world, a) | flags_of(world, b)
-        if contact.flags & (SOLID | IGNORED) != SOLID or flags & VOID or not flags & DYNAMIC:
+        if not is_solved(world, contact):
             continue
         turned = not flags_of(world, a) & DYNAMIC
+        if is_rigid(world, b if turned else a):
+            if contact.flags & REPORTED and flags_of(world, a) & flags_of(world, b) & DYNAMIC:
+                note_pushes(world, a, b, contact.normal)
+            continue
         normal = contact.normal * (1.0 - 2.0 * turned)
         add_constraint(world, number, b if turned else a, a if turned else b, normal)
     for constraint in solver.terrain:

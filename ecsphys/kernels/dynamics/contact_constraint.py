@@ -19,9 +19,9 @@ from ..base.tolerances import (
     OVER_RELAXATION,
     SAME_SIDE,
 )
-from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, unit
+from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
-from ..continuous.character import floor_cosine, up_of
+from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, WALKS, Row
 from ..state.contacts import DEEPEST, PINCHED, REPORTED, ContactRecord
 from ..state.rows import flags_of, gravity_of, row_of, surface_velocity, traits_of
@@ -31,31 +31,31 @@ from ..state.world import World
 from .solver_bodies import solver_body_of
 
 
+@inline
+def _note_push(world: World, index: int, normal: Vec) -> None:
+    if flags_of(world, index) & WALKS:
+        character, up = traits_of(world, index).character, up_of(world, index)
+        upness = dot(normal, up)
+        if upness < floor_cosine(character) or is_zero(up):
+            character.state.on_ceiling |= upness <= CEILING
+            character.state.on_wall |= upness > CEILING
+
+
 @kernel
-def _character_normal(world: World, index: int, normal: Vec, pushed: bool) -> Vec:
-    """A floor only holds a character up. While it has one, a steep surface only holds it back."""
-    character, up = traits_of(world, index).character, up_of(world, index)
-    upness, state = dot(normal, up), character.state
-    if upness >= floor_cosine(character) and not is_zero(up):
-        return up
-    if pushed:
-        state.on_ceiling |= upness <= CEILING
-        state.on_wall |= upness > CEILING
-    return unit(normal - up * upness) if state.on_floor and upness > 0.0 else normal
+def note_pushes(world: World, a: int, b: int, normal: Vec) -> None:
+    """Another body that a character touches is a wall or a ceiling to it, unless it is a floor."""
+    _note_push(world, a, normal)
+    _note_push(world, b, -normal)
 
 
 @kernel
 def _suit_characters(world: World, constraint: ContactConstraint, a: int, b: int) -> None:
     """Give it the normal n' that a character wants, and the overlap along that: d / (n' · n)."""
-    normal = own = constraint.normal
-    pushed = constraint.touching and constraint.b != 0
-    if flags_of(world, a) & WALKS:
-        own = _character_normal(world, a, normal, pushed)
-    if flags_of(world, b) & WALKS:
-        theirs = -_character_normal(world, b, -normal, pushed)
-        own = theirs if dot(own, normal) >= dot(theirs, normal) else own
-    constraint.normal = own
-    constraint.overlap /= max(dot(own, normal), MIN_REDIRECTION)
+    normal = constraint.normal
+    if constraint.touching and constraint.b != 0:
+        note_pushes(world, a, b, normal)
+    constraint.normal = character_normal(world, a, b, normal)
+    constraint.overlap /= max(dot(constraint.normal, normal), MIN_REDIRECTION)
     constraint.friction = constraint.tangent_impulse = 0.0
 
 

@@ -1,14 +1,47 @@
-"""Gravity, drag, velocity and spin, by semi-implicit Euler.
+"""Gravity, forces, drag, velocity and spin, by semi-implicit Euler.
 
-v = (v + g dt) exp(-drag dt),  then  x = x + v dt
+v = (v + (g + F / m) dt) exp(-drag dt),  then  x = x + v dt
+ω = (ω + τ dt / I) exp(-spin_drag dt),   then  θ = θ + ω dt
 """
 
-from ..base.decorators import kernel
+from ..base.decorators import inline, kernel
 from ..base.elementary import exp
-from ..state.bodies import FALLS, TUNED
-from ..state.rows import check_limits, detail_of, row_of
+from ..base.memory import Vec
+from ..base.vectors import is_zero, rotate
+from ..state.bodies import FALLS, FORCED, ROTATES, TUNED
+from ..state.rows import check_limits, check_spin, detail_of, extra_of, inverse_inertia_of, row_of
 from ..state.world import World
-from .undo import note_velocity, set_angle
+from .undo import note_velocity, set_angle, set_spin, set_start
+
+
+@kernel
+def _apply_forces(world: World, index: int, dt: float) -> Vec:
+    """Change a body's spin, and give what its force adds to its velocity."""
+    detail, extra = detail_of(world, index), extra_of(world, index)
+    spin = detail.spin + extra.torque * inverse_inertia_of(world, index) * dt
+    set_spin(world, index, spin * exp(-extra.spin_drag * dt))
+    world.bodies.forced.append(index)
+    return Vec(extra.force_x, extra.force_y) * (dt / detail.mass)
+
+
+@kernel
+def turn_about_centroid(world: World, index: int, angle: float) -> None:
+    """Its start orbits the centroid, so its move stays the centroid's. The caller places it."""
+    row, detail = row_of(world, index), detail_of(world, index)
+    arm = rotate(row.shape.centroid, detail.turn)
+    extra_of(world, index).turned += angle - detail.angle
+    set_angle(world, index, angle)
+    if not is_zero(arm):
+        set_start(world, index, row.start + (arm - rotate(row.shape.centroid, detail.turn)))
+
+
+@inline
+def use_up_forces(world: World) -> None:
+    """Once the step can't be taken back any more."""
+    for index in world.bodies.forced:
+        extra = extra_of(world, index)
+        extra.force_x = extra.force_y = extra.torque = 0.0
+    world.bodies.forced.clear()
 
 
 @kernel
@@ -18,16 +51,22 @@ def integrate(world: World) -> None:
     kick = world.settings.gravity * dt
     for index in world.bodies.movers:
         row = row_of(world, index)
-        velocity = row.velocity
+        velocity, row.start = row.velocity, row.position
         if row.flags & TUNED:
             detail = detail_of(world, index)
-            if detail.spin != 0.0:
+            if row.flags & FORCED:
+                velocity += _apply_forces(world, index, dt)
+            if row.flags & ROTATES:
+                extra_of(world, index).turned = 0.0
+                turn_about_centroid(world, index, detail.angle + detail.spin * dt)
+                check_spin(world, index)
+            elif detail.spin != 0.0:
                 set_angle(world, index, detail.angle + detail.spin * dt)
             if row.flags & FALLS:
                 velocity = (velocity + kick * detail.gravity_scale) * exp(-detail.drag * dt)
         elif row.flags & FALLS:
             velocity += kick
         note_velocity(world, index, row.velocity, velocity)
-        position = row.position + velocity * dt
-        row.start, row.position, row.velocity = row.position, position, velocity
+        position = row.start + velocity * dt
+        row.position, row.velocity = position, velocity
         check_limits(world, index, position, velocity)

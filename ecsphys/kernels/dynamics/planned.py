@@ -1,13 +1,24 @@
 """Moves bodies to where their plans take them: for a while in detection, and then for good."""
 
 from ..base.decorators import inline, kernel
-from ..base.vectors import is_zero
-from ..state.bodies import DYNAMIC, PROJECTILE, VOID, WALKS
+from ..base.elementary import heading
+from ..base.vectors import cross, is_zero
+from ..state.bodies import DYNAMIC, PROJECTILE, ROTATES, VOID, WALKS
 from ..state.contacts import IGNORED, SHOVES, SOLID
-from ..state.rows import check_limits, detail_of, flags_of, row_of, traits_of
+from ..state.rows import (
+    centroid_of,
+    check_limits,
+    check_spin,
+    detail_of,
+    flags_of,
+    inverse_inertia_of,
+    row_of,
+    traits_of,
+)
 from ..state.world import World
+from .integration import turn_about_centroid
 from .solver_bodies import solver_body_of
-from .undo import note_body, note_character
+from .undo import note_body, note_character, set_spin
 
 
 @inline
@@ -16,6 +27,8 @@ def preview_plans(world: World) -> None:
     for plan in world.plans.items:
         row = row_of(world, plan.row)
         row.position, row.velocity = plan.position, plan.velocity
+        if plan.angle != plan.given_angle:
+            detail_of(world, plan.row).turn = heading(plan.angle)
 
 
 @inline
@@ -23,6 +36,8 @@ def end_preview(world: World) -> None:
     for plan in world.plans.items:
         row = row_of(world, plan.row)
         row.position, row.velocity = plan.given_position, plan.given_velocity
+        if plan.angle != plan.given_angle:
+            detail_of(world, plan.row).turn = heading(plan.given_angle)
 
 
 @kernel
@@ -33,6 +48,8 @@ def carry_out_plans(world: World) -> None:
             continue
         note_body(world, plan.row)
         row.position = plan.position
+        if plan.angle != plan.given_angle and row.flags & ROTATES:
+            turn_about_centroid(world, plan.row, plan.angle)
         # A velocity that the game has set since the plan was made stands.
         if is_zero(row.velocity - plan.given_velocity):
             row.velocity = plan.velocity
@@ -59,3 +76,11 @@ def shove_targets(world: World) -> None:
                 note_body(world, index)
                 row.velocity += contact.normal * (change if hit_is_entity else -change)
                 check_limits(world, index, row.position, row.velocity)
+                if row.flags & ROTATES:
+                    impulse = contact.normal * (
+                        contact.normal_impulse * (1.0 if hit_is_entity else -1.0)
+                    )
+                    torque = cross(contact.point - centroid_of(world, index), impulse)
+                    spin = detail_of(world, index).spin + torque * inverse_inertia_of(world, index)
+                    set_spin(world, index, spin)
+                    check_spin(world, index)

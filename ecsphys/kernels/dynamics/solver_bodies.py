@@ -10,7 +10,7 @@ from ..continuous.slide import move_and_slide
 from ..geometry.placement import probe_body
 from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
-from ..state.bodies import DYNAMIC, TERRAIN, VOID, WALKS
+from ..state.bodies import DYNAMIC, ROTATES, TERRAIN, VOID, WALKS
 from ..state.rows import check_limits, detail_of, flags_of, row_of, traits_of
 from ..state.solver import SolverBody, SolverStart
 from ..state.world import World
@@ -44,7 +44,7 @@ def start_solver(world: World) -> None:
 @kernel
 def take_depenetrations(world: World) -> None:
     for depenetration in world.contacts.depenetrations:
-        if flags_of(world, depenetration.row) & (DYNAMIC | VOID) == DYNAMIC:
+        if flags_of(world, depenetration.row) & (DYNAMIC | ROTATES | VOID) == DYNAMIC:
             number = solver_body_of(world, depenetration.row)
             start = world.solver.starts[number]
             start.depenetration, start.crushed = depenetration.shift, depenetration.crushed

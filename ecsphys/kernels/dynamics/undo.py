@@ -12,6 +12,8 @@ def forget_undo(world: World) -> None:
     undo = world.undo
     undo.velocities.clear()
     undo.angles.clear()
+    undo.spins.clear()
+    undo.starts.clear()
     undo.bodies.clear()
     undo.characters.clear()
     undo.placed = 0
@@ -29,6 +31,20 @@ def set_angle(world: World, index: int, angle: float) -> None:
     detail, note = detail_of(world, index), world.undo.angles.push()
     note.row, note.before, note.after = index, detail.angle, angle
     detail.angle, detail.turn = angle, heading(angle)
+
+
+@inline
+def set_spin(world: World, index: int, spin: float) -> None:
+    detail, note = detail_of(world, index), world.undo.spins.push()
+    note.row, note.before, note.after = index, detail.spin, spin
+    detail.spin = spin
+
+
+@inline
+def set_start(world: World, index: int, start: Vec) -> None:
+    row, note = row_of(world, index), world.undo.starts.push()
+    note.row, note.before, note.after = index, row.start, start
+    row.start = start
 
 
 @inline
@@ -63,11 +79,20 @@ def undo_step(world: World) -> None:
         detail = detail_of(world, angle.row)
         if detail.angle == angle.after:
             detail.angle, detail.turn = angle.before, heading(angle.before)
+    for number in range(len(undo.spins) - 1, -1, -1):
+        spin = undo.spins[number]
+        if detail_of(world, spin.row).spin == spin.after:
+            detail_of(world, spin.row).spin = spin.before
     for velocity in undo.velocities:
         row = row_of(world, velocity.row)
         if same_bits(row.velocity, velocity.after):
             row.velocity = velocity.before
+    for number in range(len(undo.starts) - 1, -1, -1):
+        began = undo.starts[number]
+        if same_bits(row_of(world, began.row).start, began.after):
+            row_of(world, began.row).start = began.before
     for number in range(len(world.bodies.movers) if world.step.moved else 0):
         row = row_of(world, world.bodies.movers[number])
         row.position = row.start
+    world.bodies.forced.clear()
     forget_undo(world)

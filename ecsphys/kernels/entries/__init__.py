@@ -3,6 +3,7 @@
 from .cells import count_entries, list_cells_of
 from .functions import atan2, cos_sin, exp
 from .hits import pick_damaging, pick_ended, pick_flagged, pick_for_entity
+from .impulses import impulse_between
 from .queries import cast_first, cast_rays, collide_shapes, find_overlapping
 from .step import (
     abort_step,
@@ -29,6 +30,7 @@ __all__ = [
     "find_contacts",
     "find_overlapping",
     "forget_fault",
+    "impulse_between",
     "list_cells_of",
     "move_bodies",
     "pick_damaging",

@@ -1,7 +1,7 @@
 """Copies contacts to `output.contacts` for the game. None of this runs unless someone asks."""
 
 from ..base.decorators import entry, inline
-from ..base.sorting import add_key, sort_keys
+from ..base.sorting import add_key, first_at_least, sort_keys
 from ..contacts.persistence import seek
 from ..state.contacts import DEEPEST, REPORTED
 from ..state.world import World
@@ -58,14 +58,9 @@ def pick_for_entity(world: World, entity: int) -> int:
     if not world.output.indexed:
         _index_by_entity(world)
     index, picked = world.output.by_entity.items, world.output.contacts
-    low, high = 0, len(index)
-    while low < high:
-        if index[(low + high) >> 1].key < entity:
-            low = ((low + high) >> 1) + 1
-        else:
-            high = (low + high) >> 1
     picked.clear()
-    while low < len(index) and index[low].key == entity:
-        picked.append(world.contacts.current[index[low].index])
-        low += 1
+    for place in range(first_at_least(index, entity), len(index)):
+        if index[place].key != entity:
+            break
+        picked.append(world.contacts.current[index[place].index])
     return len(picked)

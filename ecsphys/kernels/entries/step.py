@@ -2,7 +2,7 @@
 
 from ..base.decorators import entry, kernel
 from ..base.vectors import ZERO
-from ..broad.pairs import find_pairs, finish_pairs, pair_redirected
+from ..broad.pairs import find_pairs, finish_pairs, forget_redirected, pair_redirected
 from ..broad.proxies import marks_of
 from ..broad.update import mark_stale, rebuild_movers, refresh_grid
 from ..contacts.pair_tests import collide_pairs
@@ -14,11 +14,14 @@ from ..dynamics.bodies import clear_voided
 from ..dynamics.constraints import prepare_constraints
 from ..dynamics.crush import mark_crushed
 from ..dynamics.damage import clear_events, deal_damage, retire_projectiles
-from ..dynamics.integration import integrate
+from ..dynamics.integration import integrate, use_up_forces
 from ..dynamics.planned import carry_out_plans, end_preview, preview_plans, shove_targets
 from ..dynamics.projection import solve
+from ..dynamics.rigid_bodies import place_rigid_bodies
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
 from ..dynamics.undo import forget_undo, undo_step
+from ..rigid.bodies import choose_rigid_bodies
+from ..rigid.substeps import solve_rigid
 from ..search.filter import LOOK_BACK
 from ..state.bodies import ALIGNS, WALKS
 from ..state.fault import clear_fault
@@ -31,7 +34,9 @@ def begin_step(world: World, dt: float) -> None:
     step = world.step
     step.dt, step.moved, step.detected = dt, False, False
     mark_stale(world, MOVED)
+    step.responded = False
     clear_events(world)
+    use_up_forces(world)
     forget_undo(world)
 
 
@@ -76,6 +81,7 @@ def _detect(world: World, again: bool) -> None:
     if world.fault.kind:
         return
     plans = world.plans.items
+    forget_redirected(world)
     plan_bodies(world)
     bodies_planned = len(plans)
     if world.fault.kind:
@@ -118,8 +124,12 @@ def respond(world: World, hurting: bool) -> int:
     if len(world.grid.projectiles):
         shove_targets(world)
     take_depenetrations(world)
+    choose_rigid_bodies(world)
     prepare_constraints(world)
     solve(world)
+    if len(world.rigid.bodies) > 1:
+        solve_rigid(world)
+        place_rigid_bodies(world)
     flags = place_bodies(world)
     if flags & WALKS and len(world.grid.driven):
         mark_crushed(world)
@@ -131,7 +141,9 @@ def respond(world: World, hurting: bool) -> int:
     if hurting:
         deal_damage(world)
     retire_projectiles(world)
+    use_up_forces(world)
     forget_undo(world)
-    step = world.step
+    step, world.output.impulses_listed = world.step, False
+    step.responded = True
     step.last_dt, step.moved, step.detected = step.dt, False, False
     return 0

@@ -29,6 +29,7 @@ def replace_contacts(world: World, last_dt: float) -> None:
     restore_contacts(world)
     clear_events(world)
     world.step.last_dt, world.output.indexed = last_dt, False
+    world.step.responded = False
 
 
 @entry

@@ -59,10 +59,15 @@ def probe_shape(probe: Probe, shape: ShapeRecord, origin: Vec, turn: Vec) -> Non
 
 
 @inline
+def probe_row(world: World, index: int, origin: Vec, turn: Vec) -> None:
+    probe_shape(world.probe, row_of(world, index).shape, origin, turn)
+    world.probe.row = index
+
+
+@inline
 def probe_body(world: World, index: int, origin: Vec) -> None:
     """Make the probe a row's shape, standing at `origin`."""
-    probe_shape(world.probe, row_of(world, index).shape, origin, detail_of(world, index).turn)
-    world.probe.row = index
+    probe_row(world, index, origin, detail_of(world, index).turn)
 
 
 @inline

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.tolerances import ONE_WAY_SLOP, ONE_WAY_UP
+from ..base.tolerances import ONE_WAY_SLOP, ONE_WAY_UP, RIGID_SLOP
 from ..base.vectors import dot, length, perpendicular
 from ..geometry.separation import separation
-from ..state.bodies import DYNAMIC, KINEMATIC, SENSOR, STATIC
+from ..state.bodies import DYNAMIC, KINEMATIC, ROTATES, SENSOR, STATIC
 from ..state.grid import DRIVEN_LAYER, DYNAMIC_LAYER, MOVER_TIERS, STATIC_TIERS
-from ..state.rows import detail_of, entity_of, flags_of, is_ignored, move_of, row_of
+from ..state.rows import detail_of, entity_of, extra_of, flags_of, is_ignored, move_of, row_of
 from ..state.world import World
 
 # Filter.options
@@ -115,6 +115,10 @@ def is_passing_through(world: World, filter: Filter, index: int, first: int, shi
         turned = abs(detail_of(world, index).spin) * world.step.dt
     arm = length(place_of(world, filter, index)) + length(probe.high - probe.low)
     slop = ONE_WAY_SLOP * (row_of(world, probe.row).shape.scale if probe.row >= 0 else 1.0)
+    if probe.row >= 0 and flags_of(world, probe.row) & ROTATES:
+        # It rests a little way in, and has turned already.
+        swung = abs(extra_of(world, probe.row).turned) * length(probe.high - probe.low)
+        slop += RIGID_SLOP * row_of(world, probe.row).shape.scale + swung
     for other in range(first, len(probe.others)):
         for own in probe.own:
             depth = separation(probe, own, probe.others[other], 0, shift, 0.0).depth

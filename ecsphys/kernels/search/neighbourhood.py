@@ -12,9 +12,10 @@ from ..geometry.placement import clear_others, drop_others, place_row
 from ..geometry.separation import separation
 from ..geometry.tile_shapes import EMPTY
 from ..geometry.tiles import place_tile, span_of_cells, tile_at
+from ..state.bodies import ROTATES
 from ..state.grid import DRIVEN_LAYER, NEAR_TERRAIN, STATIC_TIERS
 from ..state.probe import PlacedPiece
-from ..state.rows import entity_of, move_of, row_of, surface_velocity
+from ..state.rows import centroid_of, entity_of, flags_of, move_of, row_of, surface_velocity
 from ..state.shapes import CONCAVE_ARC, TILES
 from ..state.world import World
 from .filter import (
@@ -42,6 +43,16 @@ def passes_near_anything(world: World, index: int, shift: Vec) -> bool:
 
 
 @kernel
+def swings_near_anything(world: World, index: int, shift: Vec) -> bool:
+    """The same for a body that rotates, at any angle."""
+    shape, centroid = row_of(world, index).shape, centroid_of(world, index)
+    reach = both(length(shape.centroid - shape.centre) + length(shape.half) + MARGIN)
+    low, high = centroid - reach + lower(shift, ZERO), centroid + reach + upper(shift, ZERO)
+    find_in_bounds(world, STATIC_TIERS | 1 << DRIVEN_LAYER, low, high, world.neighbourhood.found)
+    return len(world.neighbourhood.found) > 0
+
+
+@kernel
 def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
     """A quick test, by bounds, of whether shifting a dynamic body could bring it to terrain."""
     if marks_of(world, index) & NEAR_TERRAIN:
@@ -58,6 +69,8 @@ def _holds_up(world: World, a: PlacedPiece, b: PlacedPiece, before: Vec, relativ
     probe = world.probe
     normal = separation(probe, a, b, 0, ZERO, FAR).normal
     leaving = dot(relative, normal) * world.step.dt > ONE_WAY_LEAVING
+    # A rotating body's corner may come down while its middle rises.
+    leaving &= not flags_of(world, probe.row) & ROTATES
     if not leaving and faces_up(world, b.row, normal):
         return True
     if len(row_of(world, b.row).shape.pieces) < 2:

@@ -20,6 +20,8 @@ WALKS = 1 << 8
 HURTS = 1 << 9
 ALIGNS = 1 << 10
 VOID = 1 << 11  # deleted or teleported since its contacts were found
+ROTATES = 1 << 12
+FORCED = 1 << 13  # has a force, a torque or a drag on its spin
 
 
 @struct
@@ -28,7 +30,7 @@ class Row(Struct):
 
     position: Vec
     velocity: Vec
-    start: Vec  # where this step's motion began
+    start: Vec  # where this step's motion began, had it its present angle then
     shape: Ref[ShapeRecord]
     flags: Int32
     slot: Int32  # its place among the solver's bodies, or 0
@@ -53,11 +55,26 @@ class Detail(Struct):
 
 
 @struct
+class Extra(Struct):
+    """The rare fields of `Body`. A world has none of these until one is set."""
+
+    inertia: float  # 0 to work it out
+    spin_drag: float
+    force_x: float  # through the next step
+    force_y: float
+    torque: float
+    rotates: bool
+    turned: float  # by this step's motion
+
+
+@struct
 class Bodies(Struct):
     rows: Array[Row]
     details: Array[Detail]
     places: Array[Int32]  # of each row in `movers` or `static_sensors`
+    extras: Array[Extra]
     traits: Array[Traits]
     movers: Table[Int32]  # the rows with a Body
     static_sensors: Table[Int32]
+    forced: Table[Int32]  # the rows whose forces this step has used
     voided: Table[Int32]

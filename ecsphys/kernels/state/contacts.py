@@ -39,6 +39,8 @@ class ContactRecord(Struct):
     position_impulse: float
     row: Int32
     other_row: Int32
+    pressure_arm: Float32  # r × n of the rigid solver's normal impulse
+    rolling_impulse: Float32
 
 
 @struct

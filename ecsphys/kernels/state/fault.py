@@ -3,7 +3,7 @@
 from ..base.decorators import inline
 from ..base.memory import Struct, struct
 
-NO_FAULT, TOO_FAR, TOO_FAST, TOO_MANY_PAIRS, TOO_MANY_TILES = range(5)
+NO_FAULT, TOO_FAR, TOO_FAST, TOO_MANY_PAIRS, TOO_MANY_TILES, TOO_MUCH_SPIN = range(6)
 
 
 @struct

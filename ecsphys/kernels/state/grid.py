@@ -23,7 +23,7 @@ EDITED = 1 << 1  # rows have changed: all can be found, but the lists of movers 
 # Proxy.marks. The first three hold for one step.
 NEAR_TERRAIN = 1 << 0
 SWEEPING = 1 << 1
-REDIRECTED = 1 << 2  # its sweep ended away from where it was inserted
+REDIRECTED = 1 << 2  # its sweep ended away from where it was inserted, so it has a plan
 CHANGED = 1 << 3  # a static shape whose pairs with static sensors are out of date
 SLICED = 1 << 4  # its slices are in the grid in its place
 SLANTED = 1 << 5  # it is one of the few that are worth slicing but are left whole
@@ -81,6 +81,7 @@ class Grid(Struct):
     slices: Table[Proxy]
     sliced_rows: Table[Int32]  # the row of each block of slices
     free_blocks: Table[Int32]
+    rotating: bool  # some dynamic body rotates
     slanted: int  # how many rows have that mark
     stale: int
     doublings: int  # of the automatic cell size, for dynamic bodies that are few and far between

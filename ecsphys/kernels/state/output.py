@@ -3,6 +3,7 @@
 from ..base.memory import Array, Int32, Struct, Table, Vec, struct
 from ..base.sorting import KeyList
 from .contacts import ContactRecord
+from .plans import PairImpulse
 
 
 @struct
@@ -27,6 +28,9 @@ class Output(Struct):
     contacts: Table[ContactRecord]
     by_entity: KeyList  # both sides of each reported contact
     indexed: bool  # `by_entity` is up to date
+    impulses: Table[PairImpulse]
+    impulse_index: KeyList  # by the lower id
+    impulses_listed: bool
     entities: Table[int]
     casts: Table[CastResult]
     rays: Array[CastResult]  # lent by Python, with room for each ray

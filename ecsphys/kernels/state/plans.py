@@ -18,10 +18,22 @@ class Plan(Struct):
     floor_velocity: Vec
     spent: bool
     walks: bool  # `state` is filled in
+    angle: float  # of a body that rotates
+    given_angle: float
     state: CharacterState
+
+
+@struct
+class PairImpulse(Struct):
+    """What `entity` was given by `other`."""
+
+    entity: int
+    other: int
+    impulse: Vec
 
 
 @struct
 class Plans(Struct):
     items: Table[Plan]  # the last is the one being worked out
+    impulses: Table[PairImpulse]
     obstacle: SweepHit  # the wall that its character is trying to step over

@@ -1,11 +1,12 @@
 """Simple questions about a row."""
 
 from ..base.decorators import inline, kernel
-from ..base.limits import MAX_COORDINATE, MAX_SPEED
+from ..base.limits import MAX_COORDINATE, MAX_SPEED, MAX_SPIN
 from ..base.memory import Vec, upper
-from ..base.vectors import ZERO, both, perpendicular
-from .bodies import FALLS, KINEMATIC, TUNED, Detail, Row
-from .fault import TOO_FAR, TOO_FAST, report_fault
+from ..base.tolerances import SQUEEZE_SHARE
+from ..base.vectors import ZERO, both, perpendicular, rotate
+from .bodies import FALLS, KINEMATIC, ROTATES, TUNED, Detail, Extra, Row
+from .fault import TOO_FAR, TOO_FAST, TOO_MUCH_SPIN, report_fault
 from .traits import Traits
 from .world import World
 
@@ -36,6 +37,34 @@ def traits_of(world: World, index: int) -> Traits:
 
 
 @inline
+def extra_of(world: World, index: int) -> Extra:
+    """Only for a world that has them, as one does where a row ROTATES or is FORCED."""
+    return world.bodies.extras[index]
+
+
+@inline
+def centroid_of(world: World, index: int) -> Vec:
+    row = row_of(world, index)
+    return row.position + rotate(row.shape.centroid, detail_of(world, index).turn)
+
+
+@inline
+def inverse_inertia_of(world: World, index: int) -> float:
+    row = row_of(world, index)
+    if not row.flags & ROTATES:
+        return 0.0
+    given = extra_of(world, index).inertia
+    return 1.0 / (given if given > 0.0 else detail_of(world, index).mass * row.shape.moment)
+
+
+@inline
+def swings_far(world: World, index: int) -> bool:
+    """Whether this step's turn of a body that rotates needs a sweep."""
+    shape = row_of(world, index).shape
+    return abs(extra_of(world, index).turned) * shape.swing > SQUEEZE_SHARE * shape.slow_move
+
+
+@inline
 def move_of(world: World, index: int) -> Vec:
     """How far this step's motion took a row."""
     row = world.bodies.rows[index]
@@ -44,10 +73,13 @@ def move_of(world: World, index: int) -> Vec:
 
 @inline
 def surface_velocity(world: World, index: int, point: Vec) -> Vec:
-    """The velocity of a row's surface. Only a kinematic body's spin carries things along."""
+    """The velocity of a row's surface. A plain dynamic body's spin carries nothing along."""
     row = world.bodies.rows[index]
     if row.flags & KINEMATIC and row.flags & TUNED:
         return row.velocity + perpendicular(point - row.position) * detail_of(world, index).spin
+    if row.flags & ROTATES:
+        arm = point - centroid_of(world, index)
+        return row.velocity + perpendicular(arm) * detail_of(world, index).spin
     return row.velocity
 
 
@@ -67,6 +99,12 @@ def check_limits(world: World, index: int, position: Vec, velocity: Vec) -> None
     if not max(excess.x, excess.y) <= 0.0:
         kind = TOO_FAR if max(beyond.x, beyond.y) > 0.0 else TOO_FAST
         report_fault(world.fault, kind, entity_of(world, index))
+
+
+@inline
+def check_spin(world: World, index: int) -> None:
+    if not abs(detail_of(world, index).spin) <= MAX_SPIN:
+        report_fault(world.fault, TOO_MUCH_SPIN, entity_of(world, index))
 
 
 @kernel

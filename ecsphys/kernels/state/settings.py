@@ -10,3 +10,4 @@ class Settings(Struct):
     cell_size: float  # 0 to pick one
     max_pairs: int
     iterations: int
+    substeps: int  # 0 to pick them

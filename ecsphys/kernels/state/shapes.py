@@ -63,6 +63,10 @@ class ShapeRecord(Struct):
     tile_size: float
     tree: Array[PieceNode]  # empty if there are few pieces
     scale: float  # of the tolerances that a player could notice
+    centroid: Vec
+    moment: float  # the inertia of a unit mass about it
+    swing: float  # how far a radian of turn about it moves the outline, at most
+    rolling_friction: float
 
 
 @struct

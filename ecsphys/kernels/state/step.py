@@ -9,4 +9,5 @@ class Step(Struct):
     last_dt: float
     moved: bool  # MotionSystem ran in this step
     responding: bool  # there is a ResponseSystem
+    responded: bool  # the solvers hold this step's impulses
     detected: bool  # the contacts are found, and wait for the response

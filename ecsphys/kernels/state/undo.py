@@ -36,6 +36,8 @@ class Undo(Struct):
     # From the motion, after which the game may write too. Where a body started is in its row.
     velocities: Table[VelocityUndo]
     angles: Table[AngleUndo]
+    spins: Table[AngleUndo]
+    starts: Table[VelocityUndo]
     # From the response
     bodies: Table[BodyUndo]
     characters: Table[CharacterUndo]

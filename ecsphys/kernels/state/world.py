@@ -11,6 +11,7 @@ from .output import Output
 from .pairs import Pairs
 from .plans import Plans
 from .probe import Probe
+from .rigid import Rigid
 from .search import DepenetrationSearch, Neighbourhood, Sweep
 from .settings import Settings
 from .shapes import TileSet
@@ -36,6 +37,7 @@ class World(Struct):
     contacts: Contacts
     plans: Plans
     solver: Solver
+    rigid: Rigid
     undo: Undo
     events: Events
     output: Output

@@ -1,0 +1,113 @@
+"""Sweeps a body that turns as it moves.
+
+A cast can't turn a shape, so the turn is cut into slices. Each is too short to take the shape's
+middle into a wall, so that the shortest way out always leads back to the side that it came from.
+"""
+
+import math
+
+from ..base.decorators import inline, kernel
+from ..base.elementary import heading
+from ..base.limits import MAX_TURN_SLICES
+from ..base.memory import Vec
+from ..base.tolerances import RIGID_SLOP, SQUEEZE_SHARE, THINNEST_SLICE
+from ..base.vectors import ZERO, length, rotate
+from ..geometry.placement import probe_row
+from ..search.filter import Filter, with_rewind, with_roles
+from ..search.neighbourhood import deepest_pair, gather_near
+from ..search.squeeze import depenetrate
+from ..search.sweep import free_fraction, sweep
+from ..state.bodies import TERRAIN
+from ..state.plans import Plan
+from ..state.rows import move_of, row_of
+from ..state.shapes import ShapeRecord
+from ..state.world import World
+from .hits import report_hit, report_passed
+from .slide import move_and_slide
+
+
+@inline
+def slice_length(shape: ShapeRecord) -> float:
+    return max(SQUEEZE_SHARE * shape.slow_move, THINNEST_SLICE * shape.scale)
+
+
+@inline
+def _slop(shape: ShapeRecord) -> float:
+    return min(RIGID_SLOP * shape.scale, slice_length(shape))
+
+
+@inline
+def count_slices(shape: ShapeRecord, turn: float) -> int:
+    return max(math.ceil(abs(turn) * shape.swing / slice_length(shape)), 1)
+
+
+@inline
+def pose_probe(world: World, index: int, centroid: Vec, angle: float) -> None:
+    turn = heading(angle)
+    probe_row(world, index, centroid - rotate(row_of(world, index).shape.centroid, turn), turn)
+
+
+@kernel
+def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: float) -> bool:
+    """Take a body from the plan's angle to its first impact. False if it has none."""
+    shape, dt, start = row_of(world, plan.row).shape, world.step.dt, plan.angle
+    slices = count_slices(shape, turn)
+    share, move = 1.0 / slices, move_of(world, plan.row)
+    for done in range(min(slices, MAX_TURN_SLICES)):
+        now, left = with_rewind(filter, 1.0 - done * share), dt * (1.0 - done * share)
+        pose_probe(world, plan.row, centroid, plan.angle)
+        stop = sweep(world, now, ZERO, move * share, share)
+        report_passed(world, plan.velocity, left, dt * share)
+        plan.position = world.probe.origin + move * (share * free_fraction(world, stop))
+        if stop >= 0:
+            hit = world.sweep.hits[stop]
+            report_hit(world, hit, plan.velocity, left - dt * share * hit.fraction)
+            # What it hit goes on to the end of the step, and takes the pose of the impact along.
+            plan.position += move_of(world, hit.row) * (now.rewind - share * hit.fraction)
+            return True
+        centroid, plan.angle = centroid + move * share, start + turn * (share * (done + 1))
+        pose_probe(world, plan.row, centroid, plan.angle)
+        plan.position = world.probe.origin
+        then = with_roles(with_rewind(filter, now.rewind - share), filter.blocking, 0)
+        if filter.blocking and gather_near(world, then, ZERO):
+            depth, which = deepest_pair(world)
+            if depth > _slop(shape):
+                other = world.probe.others[world.neighbourhood.pairs[which].other].row
+                plan.position += move_of(world, other) * then.rewind
+                return True
+    return slices > MAX_TURN_SLICES
+
+
+@kernel
+def push_out(world: World, filter: Filter) -> Vec:
+    """Soft contacts hold a body within a slop. Pushing it all the way out would fight them."""
+    slop = _slop(row_of(world, world.probe.row).shape)
+    if not gather_near(world, filter, ZERO) or deepest_pair(world)[0] <= slop:
+        return ZERO
+    free = depenetrate(world, filter)[0]
+    return free * (1.0 - slop / max(length(free), slop))
+
+
+@kernel
+def turn_and_slide(
+    world: World, filter: Filter, index: int, start: Vec, angle: float, path: Vec, turn: float
+) -> tuple[Vec, float]:
+    """The centroid and the angle that terrain lets a free body reach."""
+    shape, at, first = row_of(world, index).shape, start, angle
+    slices, blocked = count_slices(shape, turn), with_roles(filter, TERRAIN, TERRAIN)
+    walked = min(slices, MAX_TURN_SLICES)
+    for done in range(1, walked + 1):
+        wanted = first + turn * (done / slices)
+        pose_probe(world, index, at, wanted)
+        free = push_out(world, filter)
+        # With no short way out it is wedged, and can't turn.
+        if length(free) <= 2.0 * slice_length(shape):
+            at, angle = at + free, wanted
+        pose_probe(world, index, at, angle)
+        way = start + path * (done / walked) - at
+        slid = move_and_slide(world, blocked, ZERO, way, 1.0, 0).at
+        at += way if length(slid - way) <= _slop(shape) and done == walked else slid
+        if angle != wanted:
+            turn = 0.0
+            first = angle
+    return at, angle

@@ -1,0 +1,59 @@
+"""Tells the game what the response gave each body of a pair."""
+
+from ..base.decorators import entry, inline
+from ..base.memory import Table, Vec
+from ..base.sorting import add_key, first_at_least, sort_keys
+from ..base.vectors import ZERO, perpendicular
+from ..state.solver import ContactConstraint
+from ..state.world import World
+
+
+@inline
+def _add(world: World, entity: int, other: int, impulse: Vec) -> None:
+    add_key(world.output.impulse_index, min(entity, other), len(world.output.impulses))
+    given = world.output.impulses.push()
+    given.entity, given.other, given.impulse = entity, other, impulse
+
+
+@inline
+def _add_contact(world: World, number: int, row: int, impulse: Vec) -> None:
+    """`row` is the one of the contact's two that was given it."""
+    contact = world.contacts.current[number]
+    _add(world, contact.entity, contact.other, impulse if row == contact.row else -impulse)
+
+
+@inline
+def _add_constraints(world: World, constraints: Table[ContactConstraint]) -> None:
+    for each in constraints:
+        if each.contact >= 0:
+            impulse = (
+                each.normal * each.normal_impulse
+                + perpendicular(each.normal) * each.tangent_impulse
+            )
+            _add_contact(world, each.contact, world.solver.bodies[each.a].row, impulse)
+
+
+@entry
+def impulse_between(world: World, entity: int, other: int) -> tuple[float, float]:
+    """What the latest step gave `entity`. All of them are listed when the first is asked for."""
+    output, total = world.output, ZERO
+    if not world.step.responded:
+        return 0.0, 0.0
+    if not output.impulses_listed:
+        output.impulses.clear()
+        output.impulse_index.items.clear()
+        _add_constraints(world, world.solver.isolated)
+        _add_constraints(world, world.solver.constraints)
+        for each in world.rigid.manifolds:
+            impulse = each.normal * each.total.x + perpendicular(each.normal) * each.total.y
+            _add_contact(world, each.contact, world.rigid.bodies[each.a].row, impulse)
+        for swept in world.plans.impulses:
+            _add(world, swept.entity, swept.other, swept.impulse)
+        sort_keys(output.impulse_index)
+        output.impulses_listed = True
+    index, least = output.impulse_index.items, min(entity, other)
+    for place in range(first_at_least(index, least), first_at_least(index, least + 1)):
+        given = output.impulses[index[place].index]
+        if max(given.entity, given.other) == max(entity, other):
+            total += given.impulse if given.entity == entity else -given.impulse
+    return total.x, total.y

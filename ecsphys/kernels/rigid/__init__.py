@@ -1,0 +1,1 @@
+"""The solver for bodies that rotate, and for all that touch them: soft contacts in substeps."""

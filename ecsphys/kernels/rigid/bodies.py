@@ -1,0 +1,166 @@
+"""Takes bodies into the rigid solver: each that rotates, and each on an island with one."""
+
+from ..base.decorators import inline, kernel
+from ..base.elementary import exp
+from ..base.memory import Vec
+from ..base.sets import find_root, join
+from ..base.vectors import ZERO
+from ..state.bodies import DYNAMIC, KINEMATIC, ROTATES, VOID, WALKS
+from ..state.contacts import IGNORED, SOLID, ContactRecord
+from ..state.grid import REDIRECTED
+from ..state.rigid import Rigid, RigidBody
+from ..state.rows import (
+    centroid_of,
+    detail_of,
+    extra_of,
+    flags_of,
+    gravity_of,
+    inverse_inertia_of,
+    move_of,
+    row_of,
+    traits_of,
+)
+from ..state.world import World
+
+_TURNS = DYNAMIC | ROTATES
+
+
+@inline
+def slot_of(rigid: Rigid, index: int) -> int:
+    """A row's place among the bodies, or 0."""
+    slot = rigid.slots[index]
+    return slot if 0 < slot < len(rigid.bodies) and rigid.bodies[slot].row == index else 0
+
+
+@inline
+def is_rigid(world: World, index: int) -> bool:
+    return len(world.rigid.bodies) > 1 and slot_of(world.rigid, index) != 0
+
+
+@inline
+def is_solved(world: World, contact: ContactRecord) -> bool:
+    """Whether one solver or the other acts on a contact."""
+    flags = flags_of(world, contact.row) | flags_of(world, contact.other_row)
+    return contact.flags & (SOLID | IGNORED) == SOLID and flags & (DYNAMIC | VOID) == DYNAMIC
+
+
+@inline
+def _add_body(world: World, index: int) -> RigidBody:
+    world.rigid.slots[index] = len(world.rigid.bodies)
+    body = world.rigid.bodies.push()
+    body.row, body.centroid = index, row_of(world, index).position
+    body.velocity = body.shift = body.kick = body.free = ZERO
+    body.spin = body.turn = body.spin_kick = body.inverse_mass = body.inverse_inertia = 0.0
+    return body
+
+
+@inline
+def _pushes(world: World, index: int, dt: float) -> Vec:
+    """What gravity and forces have added to a body's velocity in this step's motion."""
+    detail, extra = detail_of(world, index), extra_of(world, index)
+    pull = gravity_of(world, index) + Vec(extra.force_x, extra.force_y) / detail.mass
+    return pull * (dt * exp(-detail.drag * dt)) if world.step.moved else ZERO
+
+
+@kernel
+def _add_dynamic(world: World, index: int) -> None:
+    """Put a body back where its step began, and take the step's gravity back out of it."""
+    row, detail, dt = row_of(world, index), detail_of(world, index), world.step.dt
+    body = _add_body(world, index)
+    body.inverse_mass, body.kick = 1.0 / detail.mass, _pushes(world, index, dt)
+    body.velocity = world.solver.starts[row.slot].velocity if row.slot else row.velocity
+    body.shift = -move_of(world, index)
+    if row.flags & ROTATES:
+        extra = extra_of(world, index)
+        body.centroid, body.spin = centroid_of(world, index), detail.spin
+        body.inverse_inertia = inverse_inertia_of(world, index)
+        if world.step.moved:
+            body.turn = -extra.turned
+            body.spin_kick = extra.torque * body.inverse_inertia * dt * exp(-extra.spin_drag * dt)
+    if not world.step.moved or (not row.flags & ROTATES and is_planned(world, index)):
+        # Its move is not its velocity's. It starts where that would take it to where it is.
+        body.shift, body.turn = body.velocity * -dt, body.spin * -dt
+        floor = traits_of(world, index).character.state.floor_row if row.flags & WALKS else -1
+        if floor < 0 or not flags_of(world, floor) & DYNAMIC:
+            body.kick = ZERO
+    body.velocity -= body.kick
+    body.spin -= body.spin_kick
+
+
+@inline
+def is_planned(world: World, index: int) -> bool:
+    return world.grid.proxies[index].marks & REDIRECTED != 0
+
+
+@inline
+def body_of(world: World, index: int) -> int:
+    """A row's place among the bodies. It is given one when it first needs it."""
+    flags = flags_of(world, index)
+    if flags & (DYNAMIC | KINEMATIC) and slot_of(world.rigid, index) == 0:
+        if flags & DYNAMIC:
+            _add_dynamic(world, index)
+        else:
+            body, dt = _add_body(world, index), world.step.dt
+            body.velocity, body.spin = row_of(world, index).velocity, detail_of(world, index).spin
+            body.shift, body.turn = body.velocity * -dt, body.spin * -dt
+    return slot_of(world.rigid, index)
+
+
+@inline
+def _joins(world: World, contact: ContactRecord) -> bool:
+    both = flags_of(world, contact.row) & flags_of(world, contact.other_row)
+    return both & DYNAMIC != 0 and is_solved(world, contact)
+
+
+@kernel
+def _add_islands(world: World) -> None:
+    """Add the plain bodies that touch a rotating one, however many others lie between."""
+    parents, contacts = world.rigid.parents, world.contacts.current
+    parents.resize(len(world.bodies.rows))
+    for contact in contacts:
+        parents[contact.row], parents[contact.other_row] = contact.row, contact.other_row
+    for contact in contacts:
+        if _joins(world, contact):
+            join(parents, contact.row, contact.other_row)
+    for everyone in range(2):
+        for contact in contacts:
+            if _joins(world, contact):
+                root = find_root(parents, contact.row)
+                if (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & ROTATES:
+                    body_of(world, root)
+                if everyone and is_rigid(world, root):
+                    body_of(world, contact.row)
+                    body_of(world, contact.other_row)
+
+
+@kernel
+def choose_rigid_bodies(world: World) -> None:
+    """Start the step's bodies. One that touches nothing keeps the motion that it has had."""
+    rigid = world.rigid
+    rigid.bodies.clear()
+    rigid.manifolds.clear()
+    if not world.grid.rotating:
+        return
+    rigid.slots.resize(len(world.bodies.rows))
+    _add_body(world, 0).row = -1
+    mixed = False
+    for contact in world.contacts.current:
+        if is_solved(world, contact):
+            a, b = (
+                flags_of(world, contact.row) & _TURNS,
+                flags_of(world, contact.other_row) & _TURNS,
+            )
+            mixed |= a & b == DYNAMIC and a | b == _TURNS
+            if a == _TURNS:
+                body_of(world, contact.row)
+            if b == _TURNS:
+                body_of(world, contact.other_row)
+    if mixed:
+        _add_islands(world)
+    for plan in world.plans.items:
+        if flags_of(world, plan.row) & (_TURNS | VOID) == _TURNS:
+            body_of(world, plan.row)
+    for each in world.contacts.depenetrations:
+        if flags_of(world, each.row) & (_TURNS | VOID) == _TURNS or is_rigid(world, each.row):
+            slot = body_of(world, each.row)
+            rigid.bodies[slot].free = each.shift

@@ -1,0 +1,126 @@
+"""The rigid solver's step. Each substep of length h runs these stages.
+
+1. Gravity and forces change the velocities.
+2. Arcs turn their normals, and hits bounce.
+3. Last substep's impulses are applied again: the warm start.
+4. The contacts are solved, with a bias that pushes overlaps out.
+5. The velocities move the bodies.
+6. Stage 2 is repeated, or the next would brake a hit before it could bounce.
+7. The contacts are solved again with friction and no bias, so that the push leaves no speed.
+"""
+
+import math
+
+from ..base.decorators import inline, kernel
+from ..base.limits import MASS_RATIO_BUDGET, MAX_SUBSTEPS, SUBSTEPS_A_SECOND
+from ..base.memory import Vec
+from ..base.tolerances import (
+    CONTACT_CYCLES,
+    CONTACT_DAMPING,
+    HIGH_MASS_RATIO,
+    PUSH_OUT_SPEED,
+    SAME_ANGLE,
+)
+from ..base.vectors import cross, dot, perpendicular, unit
+from ..contacts.records import store_impulses, store_torques
+from ..state.rigid import Rigid
+from ..state.world import World
+from .bounce import bounce_manifolds
+from .contact import Softness, separation_of, softness, solve_manifold, warm_start
+from .manifolds import effective_mass, prepare_manifolds
+
+
+@inline
+def _accelerate(rigid: Rigid, share: float) -> None:
+    for body in rigid.bodies:
+        body.velocity += body.kick * share
+        body.spin += body.spin_kick * share
+
+
+@kernel
+def _turn_arcs(rigid: Rigid) -> None:
+    """A plane would cut the corner in every step, and drain a wheel in a half-pipe."""
+    for arc in rigid.arcs:
+        each = rigid.manifolds[arc.manifold]
+        a, b, point = rigid.bodies[each.a], rigid.bodies[each.b], each.first
+        inward = arc.to_centre - (a.shift + perpendicular(arc.core) * a.turn - b.shift)
+        # Past its end an arc goes on straight.
+        within = Vec(
+            inward.x * (inward.x * arc.quadrant.x > 0.0),
+            inward.y * (inward.y * arc.quadrant.y > 0.0),
+        )
+        if within.x == 0.0 and within.y == 0.0:
+            continue
+        each.normal = normal = unit(within)
+        point.arm_a, each.tangent_arm_a = (
+            cross(arc.core, normal),
+            dot(arc.core, normal) - arc.radius,
+        )
+        point.effective_mass = effective_mass(a, b, point.arm_a, point.arm_b)
+        each.tangent_mass = effective_mass(a, b, each.tangent_arm_a, each.tangent_arm_b)
+        point.separation += arc.path_radius - dot(inward, normal) - separation_of(each, point, a, b)
+
+
+@kernel
+def _warm_start(rigid: Rigid) -> None:
+    for each in rigid.manifolds:
+        warm_start(each, rigid.bodies)
+
+
+@kernel
+def _solve(rigid: Rigid, soft: Softness, per_h: float) -> None:
+    for each in rigid.manifolds:
+        solve_manifold(each, rigid.bodies, soft, per_h, False)
+
+
+@inline
+def _advance(rigid: Rigid, h: float) -> None:
+    for body in rigid.bodies:
+        body.shift += body.velocity * h
+        body.turn += body.spin * h
+
+
+@kernel
+def _relax(rigid: Rigid, per_h: float, last: bool) -> None:
+    for each in rigid.manifolds:
+        solve_manifold(each, rigid.bodies, Softness(0.0, 1.0, 0.0, 0.0), per_h, True)
+        if last:
+            each.total += Vec(each.first.impulse + each.second.impulse, each.tangent_impulse)
+
+
+@inline
+def _store_impulses(world: World, substeps: int) -> None:
+    for each in world.rigid.manifolds:
+        first, second, contact = each.first, each.second, world.contacts.current[each.contact]
+        load = first.impulse + second.impulse
+        arm = (first.impulse * first.arm_a + second.impulse * second.arm_a) / load if load else 0.0
+        store_impulses(contact, load * substeps, each.tangent_impulse * substeps, 0.0)
+        store_torques(contact, arm, each.rolling_impulse * substeps)
+
+
+@kernel
+def solve_rigid(world: World) -> None:
+    """Give each rigid body its shift, turn and velocities, and each contact its impulses."""
+    rigid, dt, substeps = world.rigid, world.step.dt, world.settings.substeps
+    if substeps == 0:
+        substeps = min(max(math.ceil(SUBSTEPS_A_SECOND * dt - SAME_ANGLE), 1), MAX_SUBSTEPS)
+    prepare_manifolds(world, substeps)
+    h = dt / substeps
+    soft = softness(math.tau * CONTACT_CYCLES / h, CONTACT_DAMPING, h, PUSH_OUT_SPEED)
+    # A light body passes on only its share of a heavy one's load in each pass.
+    passes = 1 + int(
+        min(rigid.worst_ratio / HIGH_MASS_RATIO, MASS_RATIO_BUDGET / (len(rigid.manifolds) + 1))
+    )
+    for _ in range(substeps):
+        _accelerate(rigid, 1.0 / substeps)
+        _turn_arcs(rigid)
+        bounce_manifolds(rigid, h, dt)
+        _warm_start(rigid)
+        for _ in range(passes):
+            _solve(rigid, soft, 1.0 / h)
+        _advance(rigid, h)
+        _turn_arcs(rigid)
+        bounce_manifolds(rigid, h, dt)
+        for left in range(passes, 0, -1):
+            _relax(rigid, 1.0 / h, left == 1)
+    _store_impulses(world, substeps)

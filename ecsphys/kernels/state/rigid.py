@@ -1,0 +1,81 @@
+"""The rigid solver's bodies and constraints. Written by `rigid`."""
+
+from ..base.memory import Int32, Struct, Table, Vec, struct
+
+
+@struct
+class RigidBody(Struct):
+    """Body 0 stands for all that is static. Shifts and turns are from where contacts were found."""
+
+    velocity: Vec
+    shift: Vec
+    spin: float
+    turn: float
+    inverse_mass: float
+    inverse_inertia: float
+    kick: Vec  # what gravity and forces add to the velocity in each substep
+    spin_kick: float
+    centroid: Vec  # where contacts were found
+    free: Vec  # the shift that frees it from the terrain there
+    row: int
+
+
+@struct
+class ManifoldPoint(Struct):
+    separation: float  # where contacts were found; negative for an overlap
+    arm_a: float  # r × n, from each body's centroid
+    arm_b: float
+    effective_mass: float
+    impulse: float  # in one substep
+
+
+@struct
+class Manifold(Struct):
+    """The constraint of one contact: a normal, one or two points, and one row of friction."""
+
+    a: Int32
+    b: Int32
+    count: Int32
+    contact: Int32
+    normal: Vec  # from b towards a
+    first: ManifoldPoint
+    second: ManifoldPoint
+    friction: float
+    tangent_arm_a: float  # r × t
+    tangent_arm_b: float
+    tangent_mass: float
+    tangent_impulse: float
+    rolling_limit: float  # the rolling friction times the radius
+    rolling_impulse: float
+    total: Vec  # the step's normal and tangent impulses
+
+
+@struct
+class ArcManifold(Struct):
+    """A manifold on a concave arc, whose normal turns as the body goes round."""
+
+    manifold: int
+    core: Vec  # from a's centroid to the vertex, or the centre of the round end, that touches
+    radius: float  # of that end
+    to_centre: Vec  # from there to the arc's centre
+    path_radius: float
+    quadrant: Vec
+
+
+@struct
+class BouncyManifold(Struct):
+    manifold: int
+    bounce: float
+    resting_speed: float
+    pull: float  # the closing acceleration
+
+
+@struct
+class Rigid(Struct):
+    bodies: Table[RigidBody]
+    slots: Table[Int32]  # by row. One is valid if that body names the row.
+    parents: Table[Int32]  # by row, while islands are found
+    manifolds: Table[Manifold]
+    arcs: Table[ArcManifold]
+    bouncy: Table[BouncyManifold]
+    worst_ratio: float  # of the masses of two bodies that touch

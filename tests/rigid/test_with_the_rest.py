@@ -1,0 +1,336 @@
+"""Bodies that rotate, with every other feature."""
+
+import copy
+import math
+import pickle
+import random
+from pathlib import Path
+
+import esper
+import pytest
+from pytest import approx
+
+from ecsphys import (
+    Body,
+    Character,
+    Config,
+    Damage,
+    Health,
+    LimitError,
+    Projectile,
+    Shape,
+    Tile,
+    TileMap,
+    Transform,
+)
+from tests.helpers import (
+    Between,
+    Log,
+    angle,
+    block,
+    floor,
+    get,
+    hits,
+    place,
+    room,
+    spawn,
+    spin,
+    start,
+    step,
+    tumbler,
+    velocity,
+)
+from tests.reference import random_shape
+
+CRATE = Shape.box(24, 24)
+
+
+@pytest.fixture
+def physics(grid):
+    return start(grid, gravity=(0, -900))
+
+
+def test_it_passes_up_through_a_one_way_shape_and_rests_on_it(physics):
+    block(-300, 300, -8, 0, one_way=True, friction=0.5)
+    crate = tumbler(CRATE, 0, -40, 0, 450, spin=4)
+    step(240)
+    assert place(crate).y == approx(12, abs=0.1)
+    assert math.sin(2 * angle(crate)) == approx(0, abs=0.01)
+
+
+def test_a_platform_carries_it(physics):
+    platform = block(-100, 100, -8, 0, Body(40, 20, kinematic=True), friction=0.5)
+    crate = tumbler(CRATE, 0, 12, 40, 20)
+    step(120)
+    assert place(crate) - place(platform) == approx((0, 16), abs=0.1)
+
+
+def test_a_turning_platform_tilts_it(physics):
+    spawn(Shape.box(200, 8), 0, -4, Body(spin=0.2, kinematic=True))
+    crate = tumbler(CRATE, 0, 12)
+    step(60)
+    assert angle(crate) == approx(0.2, abs=0.01)
+
+
+def test_a_character_stands_on_it(physics):
+    floor(friction=0.5)
+    crate = tumbler(CRATE, 0, 12)
+    hero = spawn(Shape.box(8, 14), 5, 60, Body(), Character())
+    step(120)
+    assert get(hero, Character).on_floor
+    assert (*place(hero), *place(crate)) == approx((5, 31, 0, 12), abs=0.2)
+
+
+def test_a_character_tips_a_see_saw(physics):
+    floor(friction=0.5)
+    block(-2, 2, 0, 12, friction=1)
+    plank = tumbler(Shape.box(160, 4, friction=1), 0, 14)
+    hero = spawn(Shape.box(8, 14), 60, 23, Body(), Character())
+    step(120)
+    assert angle(plank) == approx(-math.asin(12 / 78), abs=0.01)
+    rest = place(hero)
+    for _ in range(120):
+        step()
+        assert get(hero, Character).on_floor and abs(spin(plank)) < 0.005
+    assert place(hero) == approx(rest, abs=0.1)
+
+
+def step_of_tiles():
+    spawn(TileMap([[1, 0, 0, 0, 0], [1] * 5][::-1], 32, friction=1), -32, -32)
+
+
+def step_of_boxes():
+    floor(friction=1)
+    block(-32, 0, 0, 32, friction=1)
+
+
+def step_of_one_body():
+    floor(friction=1)
+    outline = [(-32, -10), (128, -10), (128, 0), (0, 0), (0, 32), (-32, 32)]
+    tumbler(Shape.polygon([(x, y + 10) for x, y in outline], friction=1), 0, 0, mass=5)
+
+
+@pytest.mark.parametrize("build", [step_of_tiles, step_of_boxes, step_of_one_body])
+def test_a_plank_that_leans_on_a_step_lies_still(physics, build):
+    build()
+    plank = tumbler(Shape.box(120, 6, friction=1), 40, 50)
+    step(180)
+    rest = place(plank)
+    for _ in range(120):
+        step()
+        assert abs(spin(plank)) < 0.005 and abs(velocity(plank)) < 0.1
+    assert -0.6 < angle(plank) < -0.2 and place(plank) == approx(rest, abs=0.02)
+
+
+def test_a_character_pushes_it(physics):
+    floor(friction=0.5)
+    crate = tumbler(CRATE, 30, 12)
+    hero = spawn(Shape.box(8, 14), 0, 7, Body(), Character())
+    for _ in range(120):
+        get(hero, Body).vx = 100
+        step()
+        assert place(crate).x - place(hero).x > 15.5
+    assert place(crate).x > 80
+
+
+def test_a_projectile_spins_it(grid):
+    start(grid)
+    crate = tumbler(CRATE, 0, 0, mass=10)
+    shot = spawn(Shape.circle(1), -30, 10, Body(3000, 0, mass=0.1), Projectile(delete_on_hit=False))
+    step()
+    impulse = 3000 / (1 / 0.1 + 1 / 10 + 100 / 960)
+    assert (velocity(crate).x, spin(crate)) == approx((impulse / 10, -impulse * 10 / 960), rel=0.02)
+    assert velocity(shot).x == approx(3000 - impulse / 0.1, rel=0.02)
+
+
+def test_sensors_and_damage_see_it(physics):
+    log = Log()
+    zone = block(-50, 50, 40, 50, sensor=True)
+    ground = floor(Damage(base=3, per_depth=0), friction=0.5)
+    crate = spawn(CRATE, 0, 100, Body(rotates=True), Health(10))
+    step(90)
+    assert [(hit.entity, hit.other) for hit in log.begins] == [(zone, crate), (ground, crate)]
+    assert (len(log.ends), get(crate, Health).points) == (1, 7)
+
+
+def test_an_ignored_floor_lets_it_through(physics):
+    floor()
+    crate = tumbler(CRATE, 0, 30, 0, -900, spin=3)
+    Between(lambda: [physics.ignore(hit) for hit in hits(crate)])
+    step(20)
+    assert place(crate).y < -100 and spin(crate) == 3
+
+
+def test_a_pile_changes_solver_with_no_jump(physics):
+    floor(friction=0.5)
+    boxes = [spawn(CRATE, 0, 12 + 24 * level, Body()) for level in range(6)]
+    step(60)
+    for rotates in (True, False):
+        get(boxes[-1], Body).rotates = rotates
+        for _ in range(30):
+            step()
+            for level, box in enumerate(boxes):
+                assert place(box) == approx((0, 12 + 24 * level), abs=0.1)
+                assert abs(velocity(box)) < 2
+
+
+def test_a_press_pushes_none_through_the_floor(physics):
+    block(-500, 500, -16, 0, friction=0.5)
+    crates = [tumbler(CRATE, 3 * level, 12 + 24 * level) for level in range(3)]
+    press = block(-400, 400, 80, 120, Body(0, -60, kinematic=True))
+    while place(press).y > 22:
+        step()
+        assert all(place(crate).y > 0 for crate in crates)
+
+
+def heap(physics):
+    rng = random.Random(5)
+    room(200, 20, friction=0.5)
+    for number in range(30):
+        body = Body(rng.uniform(-300, 300), rotates=number % 5 > 0)
+        spawn(
+            random_shape(rng, 14, rolling_friction=0.05),
+            25 + 30 * (number % 6),
+            30 + 30 * (number // 6),
+            body,
+        )
+    step(40)
+    get(10, Body).apply_force((5000, 0), (0, 0))
+
+
+def state(physics):
+    return [array.tobytes() for array in physics.bodies()], physics.hits
+
+
+def test_rollback_repeats_the_bits(physics):
+    heap(physics)
+    snapshot = physics.snapshot()
+    step(60)
+    first = state(physics)
+    get(11, Body).rotates = False
+    physics.restore(snapshot)
+    step(60)
+    assert state(physics) == first
+
+
+def test_both_grids_give_the_same_bits():
+    states = []
+    for grid in ("regular", "loose"):
+        esper.switch_world(grid)
+        heap(physics := start(grid, gravity=(0, -900)))
+        step(100)
+        states.append(state(physics))
+    assert states[0] == states[1]
+
+
+def test_restoring_takes_back_the_first_body_that_rotates(physics):
+    body = get(spawn(CRATE, 0, 0, Body()), Body)
+    snapshot = physics.snapshot()
+    body.rotates = True
+    physics.restore(snapshot)
+    assert body == Body()
+
+
+def stored():
+    body = Body(1, 2, rotates=True, inertia=30, spin_drag=0.5)
+    body.apply_force((3, 4))
+    body.apply_torque(5)
+    tiles = TileMap([[Tile.FULL]], 16, rolling_friction=0.2)
+    return [body, Shape.circle(3, rolling_friction=0.1), tiles, Config(substeps=4)]
+
+
+def test_pickles_and_copies_are_whole():
+    sample = Path(__file__).parents[1] / "components" / "format_2_rigid.pickle"
+    for made in (
+        pickle.loads(sample.read_bytes()),
+        pickle.loads(pickle.dumps(stored())),
+        copy.deepcopy(stored()),
+    ):
+        assert made == stored()
+        esper.clear_database()
+        start()
+        spawn(CRATE, 0, 0, made[0])
+        step()
+        assert (*made[0].velocity, made[0].spin) == approx(
+            (1.05, 2 + 4 / 60, 5 / 30 / 60 * math.exp(-0.5 / 60))
+        )
+
+
+def test_a_row_keeps_nothing_of_its_last_body(physics):
+    esper.delete_entity(tumbler(CRATE, 0, 0, spin_drag=3))
+    kept = get(tumbler(CRATE, 50, 0, inertia=4), Body)
+    step()
+    bodies = [get(spawn(CRATE, 30 * n, 100, Body()), Body) for n in range(300)]
+    step()
+    assert not any(body.rotates or body.spin_drag for body in bodies)
+    assert (kept.rotates, kept.inertia) == (True, 4)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: Body(inertia=0), "Body.inertia must be more than 0"),
+        (lambda: Body(rotates=True, align=True), "both rotates=True and align=True"),
+        (lambda: Body(rotates=True, spin=2e5), "within ±100000"),
+        (lambda: Body(spin_drag=-1), "Body.spin_drag must be 0 or more"),
+        (lambda: Config(substeps=0), "substeps must be from 1 to 256"),
+        (lambda: Shape.circle(1, rolling_friction=-1), "rolling_friction must be 0 or more"),
+        (lambda: Body(rotates=True).apply_impulse((1, 0), (0, 0)), "on no entity"),
+    ],
+)
+def test_bad_values_are_named(make, message):
+    with pytest.raises((ValueError, LimitError), match=message):
+        make()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda body: body.apply_force((math.nan, 0)),
+        lambda body: body.apply_force((1, 0), (math.inf, 0)),
+        lambda body: body.apply_torque(math.inf),
+        lambda body: body.apply_impulse((1e9, 0)),
+        lambda body: body.apply_impulse((1e6, 0), (0, 12)),
+        lambda body: setattr(body, "align", True),
+        lambda body: setattr(body, "spin", 2e5),
+        lambda body: body.__init__(5, rotates=True, align=True),
+    ],
+)
+def test_a_refused_change_leaves_the_body_as_it_was(physics, change):
+    body = get(tumbler(CRATE, 0, 0), Body)
+    physics.bodies()
+    with pytest.raises((ValueError, LimitError)):
+        change(body)
+    assert body == Body(rotates=True)
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        (lambda: [CRATE, Character()], "entity 1 has a Character"),
+        (list, "entity 1 .* no Shape to give it an inertia"),
+        (lambda: [TileMap([[1]], 16)], "entity 1 is a TileMap"),
+    ],
+)
+def test_an_entity_that_cannot_rotate_is_named(physics, parts, message):
+    body = Body(kinematic=True)
+    entity = esper.create_entity(Transform(), body, *parts())
+    step()
+    with pytest.raises(ValueError, match=message):
+        body.rotates = True
+    assert not body.rotates
+    esper.add_component(entity, Body(rotates=True, kinematic=True))
+    with pytest.raises(ValueError, match=message):
+        step()
+
+
+def test_a_step_that_passes_the_spin_limit_is_taken_back(physics):
+    crate = tumbler(CRATE, 0, 0, spin=5)
+    get(crate, Body).apply_torque(1e10)
+    before = copy.copy(get(crate, Body))
+    with pytest.raises(LimitError, match=r"entity 1 .* 100000 radians a second"):
+        step()
+    assert (get(crate, Body), get(crate, Transform)) == (before, Transform())
+    get(crate, Body).apply_torque(-1e10)
+    step()
+    assert spin(crate) == 5
