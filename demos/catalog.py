@@ -79,10 +79,23 @@ def _platformer_view() -> "type[View[Any]]":
     return PlatformerView
 
 
+def _slingshot_scene() -> type[Scene]:
+    from .slingshot.scene import SlingshotScene
+
+    return SlingshotScene
+
+
+def _slingshot_view() -> "type[View[Any]]":
+    from .slingshot.view import SlingshotView
+
+    return SlingshotView
+
+
 DEMOS = {
     "circles": Demo("2,000 circles bounce among polygons", _circles_scene, _circles_view),
     "sat": Demo("drag two shapes and see the separating axes", _sat_scene, _sat_view),
     "tiles": Demo("drive over slopes, a half-pipe and a loop", _tiles_scene, _tiles_view),
     "missiles": Demo("fly a ship through a cave and shoot it up", _missiles_scene, _missiles_view),
     "platformer": Demo("run and jump through a Tiled map", _platformer_scene, _platformer_view),
+    "slingshot": Demo("knock down towers that topple and break", _slingshot_scene, _slingshot_view),
 }

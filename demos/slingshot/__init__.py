@@ -1,0 +1,1 @@
+"""Knock down towers of crates, planks and balls on a tiled hill."""
