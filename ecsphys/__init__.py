@@ -3,6 +3,8 @@
 Pixels, seconds, y up, and angles in radians counter-clockwise. Start with `install`.
 """
 
+from typing import TYPE_CHECKING
+
 from .checks import ALL
 from .components import (
     Body,
@@ -22,7 +24,6 @@ from .components import (
 )
 from .config import Config
 from .errors import LimitError
-from .levels import Level, LevelError, LevelObject, load_ldtk, load_tiled
 from .physics import Physics
 from .results import BodyArrays, CastHit, ContactArrays, Hit, Overlap, RayArrays, Stats
 from .store.bulk import ShapeArrays
@@ -38,6 +39,22 @@ from .systems import (
     install,
 )
 from .vector import Vec2
+
+if TYPE_CHECKING:
+    from .levels import Level, LevelError, LevelObject, load_ldtk, load_tiled
+else:
+
+    def __getattr__(name):
+        """`levels` is imported on first use, so that a game without them starts sooner."""
+        if name != "levels" and name not in __all__:
+            raise AttributeError(f"module 'ecsphys' has no attribute {name!r}")
+        import ecsphys.levels as levels
+
+        return levels if name == "levels" else getattr(levels, name)
+
+    def __dir__():
+        return sorted({*globals(), *__all__})
+
 
 __version__ = "0.1.0"
 

@@ -196,9 +196,10 @@ class Comparisons:
             "map": self.large_map,
             "level": self.level,
             "projectiles": self.projectiles,
-            "arcade": self.arcade,
             "few": lambda: versus("10 circles", circles(10), None),
             "still": lambda: versus("10,000 circles, none moving", scenes.still(), None),
             "spawning": self.spawning,
             "start": self.start_up,
+            # Last, since arcade's objects would lengthen every later garbage collection.
+            "arcade": self.arcade,
         }

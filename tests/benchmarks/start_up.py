@@ -22,7 +22,7 @@ def _run(*arguments):
     subprocess.run([sys.executable, "-m", *arguments], cwd=ROOT, check=True, capture_output=True)
 
 
-def measure(installs=9):
+def measure(installs=15):
     """The wheel's bytes, and the least seconds for `OURS` and for `NEEDED`."""
     with tempfile.TemporaryDirectory() as scratch:
         _run("ecsphys.compiler", "--wheels", scratch, "--target", "host")
