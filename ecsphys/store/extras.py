@@ -58,6 +58,9 @@ class Extras:
         for column, value in zip(self.columns, values, strict=True):
             column[row] = value
 
+    def clear(self, row: int) -> None:
+        self._array[row] = np.zeros((), Extra)
+
     def read(self, row: int) -> list[Any]:
         return [column[row] for column in self.columns]
 

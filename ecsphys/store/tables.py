@@ -150,6 +150,8 @@ class Tables:
     def free_row(self, row: int) -> None:
         _DETAIL.pack_into(self._detail_bytes, row * _DETAIL.size, *_NO_ENTITY)
         self._shapes[row] = _NO_SHAPE
+        if self.extras.exist:
+            self.extras.clear(row)
         self.changes[row] = 1
         self._free_rows.append(row)
 

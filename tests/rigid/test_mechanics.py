@@ -11,9 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from ecsphys import Body, Shape, Tile, TileMap, Transform, Vec2
+from ecsphys import Body, ResponseSystem, Shape, Tile, TileMap, Transform, Vec2
 from tests.helpers import (
     DT,
+    Between,
     angle,
     centroid,
     energy,
@@ -102,6 +103,18 @@ def test_forces_and_torques_act_through_one_step():
     for _ in range(2):
         step()
         assert (*body.velocity, body.spin) == approx((2, 1, 1440 / 48 * DT))
+
+
+@pytest.mark.parametrize("responding", [True, False])
+@pytest.mark.parametrize("priority", [0, -45])
+def test_a_force_counts_once_whenever_it_is_applied(responding, priority):
+    start()
+    if not responding:
+        esper.remove_processor(ResponseSystem)
+    body = get(tumbler(Shape.circle(2), 0, 0), Body)
+    Between(lambda: body.apply_force((60, 0)), priority)
+    step(10)
+    assert body.vx == approx(10 if priority == 0 else 9)
 
 
 def test_a_plain_body_is_pushed_but_not_turned():

@@ -81,14 +81,16 @@ def test_a_character_stands_on_it(physics):
     assert (*place(hero), *place(crate)) == approx((5, 31, 0, 12), abs=0.2)
 
 
-def test_a_character_tips_a_see_saw(physics):
+@pytest.mark.parametrize("offset", [0, 500])
+def test_a_character_tips_a_see_saw(physics, offset):
     floor(friction=0.5)
     block(-2, 2, 0, 12, friction=1)
-    plank = tumbler(Shape.box(160, 4, friction=1), 0, 14)
+    plank = tumbler(Shape.box(160, 4, friction=1, offset=(offset, 0)), -offset, 14)
     hero = spawn(Shape.box(8, 14), 60, 23, Body(), Character())
     step(120)
     assert angle(plank) == approx(-math.asin(12 / 78), abs=0.01)
     rest = place(hero)
+    assert rest.x == approx(60, abs=1)
     for _ in range(120):
         step()
         assert get(hero, Character).on_floor and abs(spin(plank)) < 0.005

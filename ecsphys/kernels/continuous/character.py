@@ -93,6 +93,8 @@ def _ride_turn(world: World, filter: Filter, plan: Plan, was: CharacterState, fl
     if was.on_face and upness > 0.0:
         spot = up * (dot(spot, was.floor_normal) / upness)
     angle, arm = detail_of(world, floor).spin * dt, probe.origin + spot - row_of(world, floor).start
+    if flags_of(world, floor) & ROTATES:
+        arm -= rotate(row_of(world, floor).shape.centroid, detail_of(world, floor).turn)
     carry = move_of(world, floor) + rotate(arm, heading(angle)) - arm
     reach = length(upper(probe.high, -probe.low)) / max(upness * upness, MIN_REDIRECTION)
     lift = up * (2.0 * reach * min(abs(angle), 1.0))

@@ -75,7 +75,7 @@ def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: flo
                 other = world.probe.others[world.neighbourhood.pairs[which].other].row
                 plan.position += move_of(world, other) * then.rewind
                 return True
-    return slices > MAX_TURN_SLICES
+    return slices > MAX_TURN_SLICES and filter.blocking != 0
 
 
 @kernel

@@ -93,6 +93,8 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
     row.flags, detail.turn = flags, heading(detail.angle)
     if teleported or not flags & MOVES:
         row.start = row.position
+    if len(world.bodies.extras) and (teleported or not old & ROTATES):
+        extra_of(world, index).turned = 0.0
 
 
 @inline

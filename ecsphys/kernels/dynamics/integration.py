@@ -7,7 +7,7 @@ v = (v + (g + F / m) dt) exp(-drag dt),  then  x = x + v dt
 from ..base.decorators import inline, kernel
 from ..base.elementary import exp
 from ..base.memory import Vec
-from ..base.vectors import is_zero, rotate
+from ..base.vectors import ZERO, is_zero, rotate
 from ..state.bodies import FALLS, FORCED, ROTATES, TUNED
 from ..state.rows import check_limits, check_spin, detail_of, extra_of, inverse_inertia_of, row_of
 from ..state.world import World
@@ -21,7 +21,9 @@ def _apply_forces(world: World, index: int, dt: float) -> Vec:
     spin = detail.spin + extra.torque * inverse_inertia_of(world, index) * dt
     set_spin(world, index, spin * exp(-extra.spin_drag * dt))
     world.bodies.forced.append(index)
-    return Vec(extra.force_x, extra.force_y) * (dt / detail.mass)
+    extra.used_force, extra.used_torque = Vec(extra.force_x, extra.force_y), extra.torque
+    extra.force_x = extra.force_y = extra.torque = 0.0
+    return extra.used_force * (dt / detail.mass)
 
 
 @kernel
@@ -36,11 +38,11 @@ def turn_about_centroid(world: World, index: int, angle: float) -> None:
 
 
 @inline
-def use_up_forces(world: World) -> None:
+def forget_forces(world: World) -> None:
     """Once the step can't be taken back any more."""
     for index in world.bodies.forced:
         extra = extra_of(world, index)
-        extra.force_x = extra.force_y = extra.torque = 0.0
+        extra.used_force, extra.used_torque = ZERO, 0.0
     world.bodies.forced.clear()
 
 

@@ -3,7 +3,9 @@
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.memory import Vec, same_bits
-from ..state.rows import detail_of, row_of, traits_of
+from ..base.vectors import ZERO
+from ..state.bodies import FALLS, FORCED, TUNED
+from ..state.rows import detail_of, extra_of, row_of, traits_of
 from ..state.world import World
 
 
@@ -59,6 +61,18 @@ def note_character(world: World, index: int) -> None:
     note.row, note.state = index, traits_of(world, index).character.state
 
 
+@inline
+def _give_back_forces(world: World) -> None:
+    for index in world.bodies.forced:
+        extra, row = extra_of(world, index), row_of(world, index)
+        extra.force_x += extra.used_force.x
+        extra.force_y += extra.used_force.y
+        extra.torque += extra.used_torque
+        extra.used_force, extra.used_torque = ZERO, 0.0
+        row.flags |= FORCED | TUNED if row.flags & FALLS else 0
+    world.bodies.forced.clear()
+
+
 @kernel
 def undo_step(world: World) -> None:
     """Latest first. What the game has written since the motion stands."""
@@ -94,5 +108,5 @@ def undo_step(world: World) -> None:
     for number in range(len(world.bodies.movers) if world.step.moved else 0):
         row = row_of(world, world.bodies.movers[number])
         row.position = row.start
-    world.bodies.forced.clear()
+    _give_back_forces(world)
     forget_undo(world)

@@ -14,7 +14,7 @@ from ..dynamics.bodies import clear_voided
 from ..dynamics.constraints import prepare_constraints
 from ..dynamics.crush import mark_crushed
 from ..dynamics.damage import clear_events, deal_damage, retire_projectiles
-from ..dynamics.integration import integrate, use_up_forces
+from ..dynamics.integration import forget_forces, integrate
 from ..dynamics.planned import carry_out_plans, end_preview, preview_plans, shove_targets
 from ..dynamics.projection import solve
 from ..dynamics.rigid_bodies import place_rigid_bodies
@@ -36,7 +36,7 @@ def begin_step(world: World, dt: float) -> None:
     mark_stale(world, MOVED)
     step.responded = False
     clear_events(world)
-    use_up_forces(world)
+    forget_forces(world)
     forget_undo(world)
 
 
@@ -141,7 +141,7 @@ def respond(world: World, hurting: bool) -> int:
     if hurting:
         deal_damage(world)
     retire_projectiles(world)
-    use_up_forces(world)
+    forget_forces(world)
     forget_undo(world)
     step, world.output.impulses_listed = world.step, False
     step.responded = True

@@ -58,7 +58,7 @@ def _add_body(world: World, index: int) -> RigidBody:
 def _pushes(world: World, index: int, dt: float) -> Vec:
     """What gravity and forces have added to a body's velocity in this step's motion."""
     detail, extra = detail_of(world, index), extra_of(world, index)
-    pull = gravity_of(world, index) + Vec(extra.force_x, extra.force_y) / detail.mass
+    pull = gravity_of(world, index) + extra.used_force / detail.mass
     return pull * (dt * exp(-detail.drag * dt)) if world.step.moved else ZERO
 
 
@@ -76,7 +76,9 @@ def _add_dynamic(world: World, index: int) -> None:
         body.inverse_inertia = inverse_inertia_of(world, index)
         if world.step.moved:
             body.turn = -extra.turned
-            body.spin_kick = extra.torque * body.inverse_inertia * dt * exp(-extra.spin_drag * dt)
+            body.spin_kick = (
+                extra.used_torque * body.inverse_inertia * dt * exp(-extra.spin_drag * dt)
+            )
     if not world.step.moved or (not row.flags & ROTATES and is_planned(world, index)):
         # Its move is not its velocity's. It starts where that would take it to where it is.
         body.shift, body.turn = body.velocity * -dt, body.spin * -dt

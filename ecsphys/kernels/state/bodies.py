@@ -65,6 +65,8 @@ class Extra(Struct):
     torque: float
     rotates: bool
     turned: float  # by this step's motion
+    used_force: Vec  # by this step's motion
+    used_torque: float
 
 
 @struct
