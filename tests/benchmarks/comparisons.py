@@ -40,6 +40,10 @@ def _told(timing):
     return f"{ms(timing.median)} ({ms(timing.slowest)})"
 
 
+def _spike(timing):
+    return timing.slowest / timing.median
+
+
 def _faults(scene, timings):
     """What is unsound in some engines' timings, by their names."""
     for name, timing in timings.items():
@@ -160,8 +164,10 @@ class Comparisons:
         ratios = tuple(peer.median / timing.median for timing in own)
         faults = tuple(_faults(scene, dict(zip(GRIDS, own, strict=True))))
         yield Line(name, *map(_told, own), against, ratios, faults=faults)
-        ratios = tuple(timing.slowest / timing.median for timing in own)
-        yield Line("its slowest step", "", "", "its median", ratios, 4, True)
+        # A busy spell that covers part of a round would pass for a slow step.
+        own = self._best(*self._ours(scene, 250), key=_spike, turns=2)
+        ratios = tuple(map(_spike, own))
+        yield Line("its slowest step", *map(_told, own), "its median", ratios, 4, True)
 
     def start_up(self):
         size, own, needed = start_up.measure()

@@ -7,29 +7,31 @@ from pathlib import Path
 
 from .peers import ROOT
 
-OURS = "import ecsphys; ecsphys.install()"
-NEEDED = "import numpy, esper"
+# One process times both, since a shared machine's speed changes between two.
+PROGRAM = """
+import time
+started = time.perf_counter()
+import numpy, esper
+needed = time.perf_counter() - started
+import ecsphys
+ecsphys.install()
+print(time.perf_counter() - started, needed)
+"""
 
 
-def _seconds(statement, folder):
-    """In a new interpreter, whose own start is left out."""
-    clock = "time.perf_counter()"
-    program = f"import time; started = {clock}; {statement}; print({clock} - started)"
-    return float(subprocess.check_output([sys.executable, "-c", program], cwd=folder))
+def _run(*arguments, folder=ROOT):
+    return subprocess.check_output([sys.executable, *arguments], cwd=folder, text=True)
 
 
-def _run(*arguments):
-    subprocess.run([sys.executable, "-m", *arguments], cwd=ROOT, check=True, capture_output=True)
-
-
-def measure(installs=15):
-    """The wheel's bytes, and the least seconds for `OURS` and for `NEEDED`."""
+def measure(installs=9):
+    """The wheel's bytes and, for the install with the median ratio, the two times above."""
     with tempfile.TemporaryDirectory() as scratch:
-        _run("ecsphys.compiler", "--wheels", scratch, "--target", "host")
+        _run("-m", "ecsphys.compiler", "--wheels", scratch, "--target", "host")
         (wheel,) = Path(scratch).glob("*.whl")
         times = []
         for number in range(installs):
             folder = Path(scratch, str(number))
-            _run("pip", "install", "--no-deps", "--target", folder, wheel)
-            times.append((_seconds(OURS, folder), _seconds(NEEDED, folder)))
-        return wheel.stat().st_size, *map(min, zip(*times, strict=True))
+            _run("-m", "pip", "install", "-qq", "--no-deps", "--target", folder, wheel)
+            times.append([float(each) for each in _run("-c", PROGRAM, folder=folder).split()])
+        times.sort(key=lambda pair: pair[0] / pair[1])
+        return wheel.stat().st_size, *times[installs // 2]
