@@ -95,3 +95,14 @@ def test_drawing_uses_only_what_a_game_may(file):
             assert names <= {*ecsphys.__all__, "checks", "runs"}
         elif isinstance(node, ast.Attribute) and node.attr.startswith("_"):
             assert node.attr.startswith("__") or ast.unparse(node.value) == "self"
+
+
+def test_spokes_show_the_turn_of_moving_circles_alone():
+    physics = ecsphys.install()
+    esper.create_entity(Transform(10, 20, np.pi / 2), Shape.circle(8), Body())
+    esper.create_entity(Transform(50, 0), Shape.circle(8))
+    esper.create_entity(Transform(-50, 0), Shape.box(8, 8), Body())
+    plain = FillMarks(physics).marks(VIEW)
+    (spoke,) = FillMarks(physics, color=(200, 100, 50), spokes=True).marks(VIEW)[len(plain) :]
+    assert spoke["points"][:2] == pytest.approx([10 + 20j, 10 + 26j])
+    assert spoke["color"] == packed((100, 50, 25, 255))
