@@ -134,7 +134,7 @@ from ecsphys.kernels.state.world import World
 import ctypes
 world = World()
 try:
-    ecsphys.native.cells_of_row(ctypes.addressof(world), 5)
+    ecsphys.native.list_cells_of(ctypes.addressof(world), 5)
 except IndexError:
     print("caught")
 """
