@@ -107,9 +107,12 @@ def test_numpy_values_and_iterators_are_arguments_too():
     assert tiled(layers=iter(["Ground"])).layers == tiled(layers={"Ground": None}).layers
 
 
-def test_importing_ecsphys_brings_neither_the_readers_nor_arcade():
-    code = "import sys, ecsphys; print(*sorted(sys.modules))"
+@pytest.mark.parametrize(
+    ("name", "expected"), [("Body", set()), ("load_tiled", {"errors", "level", "load", "names"})]
+)
+def test_importing_ecsphys_brings_neither_the_readers_nor_arcade(name, expected):
+    code = f"import sys; from ecsphys import {name}; print(*sorted(sys.modules))"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     ours = {name.rpartition(".")[2] for name in modules if name.startswith("ecsphys.levels.")}
-    assert ours == {"errors", "level", "load", "names"}
+    assert ours == expected
     assert not {"arcade", "pyglet", "pyexpat"} & set(modules)
