@@ -12,8 +12,8 @@ pytestmark = pytest.mark.usefixtures("either_watch")
 
 
 @pytest.mark.parametrize("pickled", [False, True])
-def test_each_map_gets_only_its_own_cells(pickled):
-    physics = start()
+def test_each_map_gets_only_its_own_cells(grid, pickled):
+    physics = start(grid)
     first, second, new = (TileMap([cells], 16) for cells in ([1, 1], [2, 2], [0, 7]))
     spawn(first, 0, 0), spawn(second, 0, 50)
     saved = physics.snapshot()
@@ -24,18 +24,18 @@ def test_each_map_gets_only_its_own_cells(pickled):
     assert [each.tiles.tolist() for each in (first, new)] == [[[1, 1]], [[0, 7]]]
 
 
-def test_another_worlds_snapshot_goes_by_entity():
+def test_another_worlds_snapshot_goes_by_entity(grid):
     saved = None
     for name, cells, points in (("server", [1, 0], 5), ("client", [1, 1], 9)):
         esper.switch_world(name)
-        physics, ground = start(), spawn(TileMap([cells], 16), 0, 0, Health(points))
+        physics, ground = start(grid), spawn(TileMap([cells], 16), 0, 0, Health(points))
         saved = saved or physics.snapshot()
     physics.restore(saved)
     assert (get(ground, TileMap).tiles.tolist(), get(ground, Health).points) == ([[1, 0]], 5)
 
 
-def test_a_health_never_gets_a_strangers_points():
-    physics, boss, newcomer, refill = start(), Health(500), Health(70), Health(99)
+def test_a_health_never_gets_a_strangers_points(grid):
+    physics, boss, newcomer, refill = start(grid), Health(500), Health(70), Health(99)
     owners = [spawn(circle(1), 0, 0, health) for health in (boss, *map(Health, (1, 2, 3)))]
     saved = physics.snapshot()
     boss.points = 400

@@ -173,12 +173,12 @@ def test_a_query_leaves_no_filter_and_no_fault_behind(grid):
 
 
 @pytest.mark.usefixtures("either_watch")
-def test_a_faulty_component_holds_up_no_other_entity():
+def test_a_faulty_component_holds_up_no_other_entity(grid):
     @dataclasses.dataclass
     class Hearts(Health):
         most: int
 
-    physics = start()
+    physics = start(grid)
     faulty, sound = spawn(circle(4), 0, 50, Body()), floor()
     esper.add_component(faulty, Hearts(3), type_alias=Health)
     for _ in range(2):
