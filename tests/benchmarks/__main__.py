@@ -7,11 +7,11 @@ import sys
 import numpy as np
 
 from .comparisons import Comparisons
-from .peers import Pymunk
+from .peers import Peer
 
 
 def row(line):
-    figures = ", ".join(f"{ratio:,.{0 if ratio > 99 else 1}f}{line.unit}" for ratio in line.ratios)
+    figures = ", ".join(f"{ratio:,.{0 if ratio > 99 else 1 if ratio > 2 else 2}f}{line.unit}" for ratio in line.ratios)
     goal = "" if line.goal is None else f"{'≤' if line.at_most else '≥'} {line.goal:,g}{line.unit}"
     verdict = "" if line.holds else f" **missed** {'; '.join(line.faults)}"
     cells = (line.name, line.regular, line.loose, line.against, figures, goal + verdict)
@@ -19,7 +19,7 @@ def row(line):
 
 
 def main():
-    names = list(Comparisons(None, 0, 0).by_name())
+    names = list(Comparisons(None, None, 0, 0).by_name())
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of: {', '.join(names)}")
     parser.add_argument("--steps", type=int, default=1000, help="timed steps (default 1000)")
@@ -29,16 +29,17 @@ def main():
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(names):
         parser.error(f"unknown comparison {min(unknown)!r}; choose from {', '.join(names)}")
-    pymunk = Pymunk(arguments.pymunk)
+    pymunk, box2d = Peer("pymunk", arguments.pymunk), Peer("box2d")
     if arguments.plot:
         from .plot import draw
 
         draw(arguments.plot, pymunk)
         return 0
     print(f"Python {platform.python_version()}, NumPy {np.__version__}", end=", ")
-    print(f"pymunk {pymunk('version')}\n")
+    print(f"pymunk {pymunk('version')}, pyb2d3 {box2d('version')}\n")
     print("| Scene | Regular | Loose | Against | Figure | Goal |\n|---|---|---|---|---|---|")
-    comparisons, held = Comparisons(pymunk, arguments.steps, arguments.rounds).by_name(), True
+    comparisons = Comparisons(pymunk, box2d, arguments.steps, arguments.rounds).by_name()
+    held = True
     for name in arguments.names or names:
         for line in comparisons[name]():
             print(row(line), flush=True)

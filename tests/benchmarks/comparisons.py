@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import ours, scenes, start_up
+from . import ours, ours_rigid, rigid_scenes, scenes, start_up
 from .peers import time_arcade
 
 GRIDS = ("regular", "loose")
@@ -56,8 +56,8 @@ def _faults(scene, timings):
 class Comparisons:
     """Engines take turns for some rounds, and each keeps its best, to even out a busy machine."""
 
-    def __init__(self, pymunk, steps, rounds):
-        self.pymunk, self.steps, self.rounds = pymunk, steps, rounds
+    def __init__(self, pymunk, box2d, steps, rounds):
+        self.pymunk, self.box2d, self.steps, self.rounds = pymunk, box2d, steps, rounds
 
     def _best(self, *jobs, key=lambda timing: timing.median, turns=1):
         """`turns` multiplies the rounds, for jobs so short that one busy spell could cover them."""
@@ -81,7 +81,7 @@ class Comparisons:
 
     def pile(self):
         scene = scenes.pile()
-        *own, peer = Comparisons(self.pymunk, 100, 1)._with_pymunk(scene)
+        *own, peer = Comparisons(self.pymunk, None, 100, 1)._with_pymunk(scene)
         faults = list(_faults(scene, dict(zip(GRIDS, own, strict=True))))
         faults += ["it is not at rest"] * (own[0].speed > 5)
         ratios = tuple(peer.median / timing.median for timing in own)
@@ -94,6 +94,19 @@ class Comparisons:
         yield Line(
             "its mean overlap, and speed", *states[:2], f"pymunk {states[2]}", ratios, 1, True
         )
+
+    def rigid(self, name, scene, error, *, to_pymunk=None, to_box2d=None):
+        """The goals are how many times as fast as each peer."""
+        jobs = [lambda g=grid: ours_rigid.time_steps(scene, 200, g) for grid in GRIDS]
+        jobs += [lambda p=peer: p("time_rigid", scene, 200) for peer in (self.pymunk, self.box2d)]
+        *own, pymunk, box2d = self._best(*jobs)
+        faults = tuple(f"it lost {each.escaped} bodies" for each in own if each.escaped)
+        for label, peer, goal in (("pymunk", pymunk, to_pymunk), ("Box2D", box2d, to_box2d)):
+            ratios, against = tuple(peer.median / each.median for each in own), ms(peer.median)
+            yield Line(name, *map(_told, own), f"{label} {against}", ratios, goal, faults=faults)
+        errors = [f"{each.error:.3f} px" for each in (*own, pymunk, box2d)]
+        ratios = tuple(each.error / box2d.error for each in own)
+        yield Line(error, *errors[:2], f"pymunk {errors[2]}, Box2D {errors[3]}", ratios, 1, True)
 
     def against_itself(self, name, scene, base, base_name, goal):
         steps = min(self.steps, 200)
@@ -189,6 +202,12 @@ class Comparisons:
             ),
             "mixed": lambda: versus("10,000 of sizes 2 to 500", scenes.mixed_sizes(), 2),
             "clusters": lambda: versus("10,000 in ten far clusters", scenes.clusters(), 2),
+            "pyramid": lambda: self.rigid(
+                "pyramid of 1,830 boxes", rigid_scenes.pyramid(), "its top's drift", to_pymunk=1
+            ),
+            "drum": lambda: self.rigid(
+                "drum of 2,000", rigid_scenes.drum(), "its overlap, a body", to_pymunk=1
+            ),
             "rays": self.rays,
             "large": lambda: itself("100,000 circles", circles(100_000), circles(), "10,000", 20),
             "memory": self.memory,

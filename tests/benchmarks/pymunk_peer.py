@@ -1,21 +1,23 @@
-"""The scenes in pymunk 7. It runs in an environment of its own, since arcade pins pymunk 6.
-
-As a program, it reads a pickled request, and pickles the answer into the file that it is given.
-"""
+"""The scenes in pymunk 7."""
 
 import math
-import pickle
-import sys
 from dataclasses import replace
 
 import numpy as np
 import pymunk
 
+from .rigid_scenes import FRICTION, GRAVITY, SIZE
 from .scenes import DT
-from .timing import best_of, measure
+from .timing import best_of, measure, measure_rigid
 
 INDEXES = (None, 2, 4)
 """Its tree, and its spatial hash with cells of this many mean radii."""
+
+
+def _box(body, centre, size):
+    (x, y), (width, height) = centre, size
+    corners = [(x + i * width / 2, y + j * height / 2) for i in (-1, 1) for j in (-1, 1)]
+    return pymunk.Poly(body, corners)
 
 
 class World:
@@ -29,9 +31,8 @@ class World:
                 index * float(scene.radius.mean()), 10 * len(scene.position)
             )
         boxes = [*scene.walls(), *((centre, (8, 8)) for centre in scene.idle.tolist())]
-        for (x, y), (width, height) in boxes:
-            corners = [(x + i * width / 2, y + j * height / 2) for i in (-1, 1) for j in (-1, 1)]
-            wall = pymunk.Poly(self.space.static_body, corners)
+        for centre, size in boxes:
+            wall = _box(self.space.static_body, centre, size)
             wall.elasticity = 1
             self.space.add(wall)
         self.members = [self._spawn(index) for index in range(len(scene.position))]
@@ -75,6 +76,43 @@ def time_steps(scene, steps):
     return measure(World(scene, best), scene, steps)
 
 
+class RigidWorld:
+    def __init__(self, scene, index):
+        self.space, self.bodies = pymunk.Space(), []
+        self.space.gravity = (0, -GRAVITY)
+        if index:
+            self.space.use_spatial_hash(index * SIZE / 2, 10 * len(scene.position))
+        for position, is_round in zip(scene.position.tolist(), scene.round, strict=True):
+            body = pymunk.Body()
+            body.position = position
+            shape = pymunk.Circle(body, SIZE / 2) if is_round else _box(body, (0, 0), (SIZE, SIZE))
+            shape.mass = 1
+            self.space.add(body, shape)
+            self.bodies.append(body)
+        walls = pymunk.Body(body_type=pymunk.Body.KINEMATIC if scene.spin else pymunk.Body.STATIC)
+        walls.angular_velocity = scene.spin
+        self.space.add(walls, *(_box(walls, *wall) for wall in scene.walls))
+        for shape in self.space.shapes:
+            shape.friction = math.sqrt(FRICTION)  # pymunk multiplies a pair's two
+        for ends, anchor in zip(scene.hinges.tolist(), scene.anchors.tolist(), strict=True):
+            hinge = pymunk.PivotJoint(*(walls if e < 0 else self.bodies[e] for e in ends), anchor)
+            hinge.collide_bodies = False
+            self.space.add(hinge)
+
+    def step(self):
+        self.space.step(DT)
+
+    def poses(self):
+        position = np.array([body.position for body in self.bodies])
+        return position, np.array([body.angle for body in self.bodies])
+
+
+def time_rigid(scene, steps):
+    """With the fastest index."""
+    timings = (measure_rigid(RigidWorld(scene, index), scene, steps) for index in INDEXES)
+    return min(timings, key=lambda timing: timing.median)
+
+
 def time_rays(scene, starts, ends):
     """Seconds a ray with the better index, and the distances that the tree finds."""
     pairs = list(zip(map(tuple, starts.tolist()), map(tuple, ends.tolist()), strict=True))
@@ -94,9 +132,3 @@ def time_rays(scene, starts, ends):
 
 def version():
     return pymunk.version
-
-
-if __name__ == "__main__":
-    name, arguments = pickle.load(sys.stdin.buffer)
-    with open(sys.argv[1], "wb") as answer:
-        pickle.dump(globals()[name](*arguments), answer)

@@ -43,6 +43,29 @@ def measure(world, scene, steps):
     )
 
 
+@dataclass(frozen=True)
+class RigidTiming:
+    median: float
+    slowest: float
+    escaped: int
+    error: float  # the scene's own, as a mean over the timed steps
+
+
+def measure_rigid(world, scene, steps):
+    """`world` has `step()`, and `poses()` for its bodies' positions and angles."""
+    seconds, errors = [], []
+    gc.collect()
+    for number in range(1 - scene.settle, steps + 1):
+        started = time.perf_counter()
+        world.step()
+        if number > 0:
+            seconds.append(time.perf_counter() - started)
+            if number % 20 == 0:
+                errors.append(scene.error(scene, *world.poses()))
+    escaped = scene.escaped(world.poses()[0])
+    return RigidTiming(float(np.median(seconds)), max(seconds), escaped, float(np.mean(errors)))
+
+
 def best_of(function, repeats=7):
     """The least seconds that a call takes."""
     seconds = []

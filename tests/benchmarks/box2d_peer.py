@@ -1,0 +1,61 @@
+"""The scenes of bodies that rotate in Box2D 3: in metres, on one thread, with its defaults."""
+
+import importlib.metadata
+import math
+
+import numpy as np
+import pyb2d3 as box2d
+
+from .rigid_scenes import FRICTION, GRAVITY, SIZE, SUBSTEPS
+from .scenes import DT
+from .timing import measure_rigid
+
+
+def _metres(pixels):
+    return tuple(float(each) / SIZE for each in pixels)
+
+
+def _material(area):
+    return box2d.shape_def(density=1 / area, material=box2d.surface_material(friction=FRICTION))
+
+
+class World:
+    def __init__(self, scene):
+        self.world = world = box2d.World(gravity=_metres((0, -GRAVITY)))
+        world.sleeping_enabled = False
+        self.bodies = []
+        for position, is_round in zip(scene.position, scene.round, strict=True):
+            body = world.create_dynamic_body(position=_metres(position))
+            if is_round:
+                body.create_shape(_material(math.pi / 4), box2d.circle(radius=0.5))
+            else:
+                body.create_shape(_material(1), box2d.box(0.5, 0.5))
+            self.bodies.append(body)
+        make = world.create_kinematic_body if scene.spin else world.create_static_body
+        walls = make(angular_velocity=scene.spin)
+        for centre, (width, height) in scene.walls:
+            wall = box2d.box(*_metres((width / 2, height / 2)), center=_metres(centre))
+            walls.create_shape(_material(1), wall)
+        for ends, anchor in zip(scene.hinges.tolist(), scene.anchors, strict=True):
+            a, b = (walls if end < 0 else self.bodies[end] for end in ends)
+            world.create_revolute_joint(
+                body_a=a,
+                body_b=b,
+                local_anchor_a=a.local_point(_metres(anchor)),
+                local_anchor_b=b.local_point(_metres(anchor)),
+            )
+
+    def step(self):
+        self.world.step(DT, SUBSTEPS)
+
+    def poses(self):
+        position = np.array([tuple(body.position) for body in self.bodies]) * SIZE
+        return position, np.array([body.angle for body in self.bodies])
+
+
+def time_rigid(scene, steps):
+    return measure_rigid(World(scene), scene, steps)
+
+
+def version():
+    return importlib.metadata.version("pyb2d3")
