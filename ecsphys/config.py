@@ -10,6 +10,7 @@ from .kernels.base.limits import MAX_COORDINATE, MAX_SUBSTEPS, MIN_DT
 from .vector import Point, Vec2
 
 _LARGEST_FILE = 1 << 20
+_LATER = ("substeps", "sleep")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -40,6 +41,9 @@ class Config:
     substeps: int | None = None
     """Of the solver for bodies that rotate. None takes one for each 1/480 s."""
 
+    sleep: bool = False
+    """Whether bodies that have come to rest are left alone until something disturbs them."""
+
     def __new__(cls, *args: Any, **settings: Any) -> Self:
         known = [field.name for field in dataclasses.fields(cls)]
         for key in settings:
@@ -48,7 +52,10 @@ class Config:
         return super().__new__(cls)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"gravity": tuple(self.gravity)}
+        """Without the later settings that are at their defaults, which older readers refuse."""
+        unset = [name for name in _LATER if getattr(self, name) == getattr(Config, name)]
+        state = {name: value for name, value in vars(self).items() if name not in unset}
+        return state | {"gravity": tuple(self.gravity)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """By name, so that a pickle still opens after settings are added."""
@@ -68,6 +75,7 @@ class Config:
             "substeps": None
             if self.substeps is None
             else checks.count("substeps", self.substeps, MAX_SUBSTEPS),
+            "sleep": checks.flag("sleep", self.sleep),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)

@@ -131,11 +131,11 @@ class Physics(Queries):
             grid_entries = native.count_entries(store.tables.address, False)
             return Stats(
                 shapes=store.shape_count,
-                bodies=world.bodies.movers.count,
+                bodies=world.bodies.movers.count + world.bodies.sleepers.count,
                 projectiles=world.grid.projectiles.count,
                 grid_entries=grid_entries,
                 pairs=world.pairs.count,
-                contacts=world.contacts.pair_count,
+                contacts=world.contacts.pair_count + world.contacts.dormant_pairs,
                 stage_seconds=dict(zip(STAGE_NAMES, self._parts().pipeline.seconds, strict=True)),
             )
 
@@ -143,6 +143,11 @@ class Physics(Queries):
         """The ids, positions, velocities and angles of all bodies, as arrays."""
         with LOCK:
             return self._parts().bulk.bodies()
+
+    def sleepers(self) -> NDArray[np.int64]:
+        """The ids of the bodies that are asleep, ascending."""
+        with LOCK:
+            return self._parts().bulk.sleepers()
 
     def shapes(self) -> ShapeArrays:
         """Every shape and tile map with its place, as arrays, for drawing."""

@@ -5,7 +5,7 @@ import math
 import esper
 
 import ecsphys
-from ecsphys import Body, Config, Contact, Shape, Tile, TileMap, Transform
+from ecsphys import Body, Config, Contact, Shape, Tile, TileMap, Transform, Vec2
 
 DT = 1 / 60
 GRAVITY = (0, -1000)
@@ -89,6 +89,19 @@ def energy(entity, gravity=0):
     body = get(entity, Body)
     moving = body.velocity.dot(body.velocity) + get(entity, Shape).moment * body.spin**2
     return body.mass * (moving / 2 + gravity * centroid(entity).y)
+
+
+def drum(radius, wall, turning, sides=4, **options):
+    """A closed, kinematic polygon about the origin, whose walls' insides are `radius` out."""
+    half = (radius + wall) * math.tan(math.pi / sides)
+    side = [(radius, -half), (radius + wall, -half), (radius + wall, half), (radius, half)]
+    turns = [math.tau * number / sides for number in range(sides)]
+    parts = [Shape.polygon([Vec2(*point).rotated(turn) for point in side]) for turn in turns]
+    return spawn(Shape.compound(*parts, **options), 0, 0, Body(spin=turning, kinematic=True))
+
+
+def asleep(entity):
+    return get(entity, Body).asleep
 
 
 def hits(entity):

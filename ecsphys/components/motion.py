@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 from .. import checks
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_SPEED, MAX_SPIN
+from ..kernels.state.bodies import ASLEEP
 from ..vector import Point, Vec2
 from .lock import LOCK
 from .view import View, field, view
@@ -90,6 +91,12 @@ class Body(View):
     spin_drag: float = field(
         checks.at_least_zero, "As `drag`, for spin.", default=0.0, kw_only=True, rare=True
     )
+    bullet: bool = field(
+        checks.flag, "Is swept against dynamic bodies too.", default=False, kw_only=True, rare=True
+    )
+    can_sleep: bool = field(
+        checks.flag, "Matters only with `Config.sleep`.", default=True, kw_only=True, rare=True
+    )
     _force_x: float = field(checks.number, "For the next step.", default=0.0, rare=True, init=False)
     _force_y: float = field(checks.number, "For the next step.", default=0.0, rare=True, init=False)
     _torque: float = field(_torque, "For the next step.", default=0.0, rare=True, init=False)
@@ -102,6 +109,20 @@ class Body(View):
     @velocity.setter
     def velocity(self, value: Point) -> None:
         self.vx, self.vy = checks.pair("Body.velocity", value, MAX_SPEED)
+
+    @property
+    def asleep(self) -> bool:
+        """Whether it has come to rest, and nothing has disturbed it since."""
+        with LOCK:
+            if self._table is not None:
+                self._table.owner.sync()
+            return self._table is not None and bool(self._table.flags[self._row] & ASLEEP)
+
+    def wake(self) -> None:
+        """Wake it and all that sleeps with it, or else put off its sleep."""
+        with LOCK:
+            if (table := self._settled_table()) is not None:
+                table.wake(self._row)
 
     def apply_impulse(self, impulse: Point, point: Point | None = None) -> None:
         """Change its momentum at once. At a `point` in the world, it spins one that rotates."""

@@ -58,6 +58,9 @@ class Holder(Protocol):
     def reload(self, tilemap: "TileMap") -> None:
         """Keep the map's present record alive, and take its next one in."""
 
+    def note_edit(self, tilemap: "TileMap", column: int, row: int) -> None:
+        """Wake what sleeps beside a cell."""
+
 
 class _ReadOnly:
     """The base of a view of some cells, through which NumPy can't unlock or resize them."""
@@ -170,7 +173,11 @@ class TileMap(Surface, Recorded):
     def __setitem__(self, cell: tuple[int, int], tile: int) -> None:
         """Change a tile. Its borders, the next step and queries all follow at once."""
         column, row = self._checked_cell(cell)
-        self._tiles[row, column] = as_tile(f"the tile for cell {column, row}", tile)
+        tile = as_tile(f"the tile for cell {column, row}", tile)
+        if tile != self._tiles[row, column]:
+            for holder in self._holders:
+                holder.note_edit(self, column, row)
+        self._tiles[row, column] = tile
         self._revision = next(_revisions)
 
     def __contains__(self, cell: tuple[int, int]) -> bool:

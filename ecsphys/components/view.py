@@ -8,6 +8,7 @@ its values in a list.
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, dataclass_transform
 
+from ..kernels.state.bodies import ASLEEP
 from .base import Component
 from .lock import LOCK
 
@@ -32,7 +33,14 @@ class Columns(Protocol):
     unsettled: bool
     """Whether a step or a sync is under way, or has been cut short."""
 
+    sleeps: bool
+    """Whether bodies may be asleep."""
+
+    flags: Any
     owner: Any
+
+    def wake(self, row: int) -> None:
+        """Have the next sync wake a row."""
 
     def settle(self) -> None:
         """Take back or finish whatever has been cut short."""
@@ -124,7 +132,7 @@ def field(
     vetted: bool = False,
     init: bool = True,
 ) -> Any:
-    """Declare a field of a view. Nothing is derived from a `plain` one, so a write tells nobody.
+    """Declare a field of a view. Nothing is derived from a `plain` one, so a write only wakes it.
 
     A private one has `init=False`, and comes last.
     """
@@ -149,7 +157,12 @@ def _attribute(label: str, declared: _Field, own: int, column: int) -> property:
     def write(self: View, value: Any) -> None:
         value = check(label, value)  # first, since a number's own methods may do anything
         table = self._table
-        if table is not None and not table.unsettled and self._row not in table.maps:
+        if (
+            table is not None
+            and not table.unsettled
+            and self._row not in table.maps
+            and not (table.sleeps and table.flags[self._row] & ASLEEP)
+        ):
             # `table.write`, without the call that would let another thread in.
             if teleports or not (plain or self._row in table.changes):
                 table.changes[self._row] = teleports
@@ -158,7 +171,9 @@ def _attribute(label: str, declared: _Field, own: int, column: int) -> property:
         with LOCK:
             if (table := self._settled_table()) is None:
                 self._row[own] = value
-            elif plain:
+            elif plain and not (
+                table.flags[self._row] & ASLEEP and table.columns[column][self._row] != value
+            ):
                 table.columns[column][self._row] = value
             else:
                 table.write(self._row, column, value)

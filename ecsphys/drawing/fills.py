@@ -22,6 +22,7 @@ class FillMarks:
         sensor_color: ColorLike = (90, 200, 230, 90),
         tile_color: ColorLike = (84, 96, 122),
         spokes: bool = False,
+        dim_sleepers: bool = False,
     ) -> None:
         self._physics = checks.instance("physics", physics, Physics)
         given = {
@@ -37,6 +38,7 @@ class FillMarks:
         self._catalog = Catalog(lambda shape: filled(shape.pieces))
         self._spokes = Catalog(lambda shape: spoked(shape.pieces))
         self._has_spokes = checks.flag("spokes", spokes)
+        self._dims_sleepers = checks.flag("dim_sleepers", dim_sleepers)
         self._tiles = TileMarks(fill_tiles)
 
     def set_color(self, entity: int, color: ColorLike | None) -> None:
@@ -50,6 +52,10 @@ class FillMarks:
         facts = self._catalog.follow(shapes)
         kinds = np.select([facts["sensor"], facts["is_map"], shapes.moves], [3, 2, 1])
         colors = self._own.over(shapes.entity, self._defaults[kinds])
+        if self._dims_sleepers:
+            asleep = np.isin(shapes.entity, self._physics.sleepers())
+            colors[asleep] -= colors[asleep] >> 2 & 0x003F3F3F
+            colors[asleep] -= colors[asleep] >> 3 & 0x001F1F1F
         parts = []
         self._tiles.next_frame()
         for index, tilemap, place in self._catalog.maps():

@@ -64,17 +64,21 @@ class Pipeline:
         self._ignored: set[tuple[int, int]] = set()
         self._dt = 0.0
         self._lent: Any = None
-        self._apply(config, False)
+        self._apply(config, False, False)
 
     def configure(self, config: Config) -> None:
         regrid = (config.grid, config.cell_size) != (self.config.grid, self.config.cell_size)
-        self.store.see_through(lambda: self._apply(config, regrid))
+        wake = (config.gravity, config.sleep) != (self.config.gravity, self.config.sleep)
+        self.store.see_through(lambda: self._apply(config, regrid, wake))
 
-    def _apply(self, config: Config, regrid: bool) -> None:
+    def _apply(self, config: Config, regrid: bool, wake: bool) -> None:
         self.config, settings = config, self.world.settings
         settings.gravity, settings.loose = Vec(*config.gravity), config.grid == "loose"
         settings.cell_size, settings.max_pairs = config.cell_size or 0.0, config.max_pairs
         settings.iterations, settings.substeps = config.iterations, config.substeps or 0
+        if wake:
+            native.wake_all(self._address)
+        settings.sleep = self.store.tables.sleeps = config.sleep
         if regrid:
             self.store.tables.flush(regrid=True)
 

@@ -121,4 +121,12 @@ class Bulk:
     def set_velocities(self, entities: Any, velocities: Any) -> None:
         checked = checks.points("velocities", velocities, MAX_SPEED).copy()
         rows = self._rows_for(entities, len(checked), bodies=True)
-        self._store.tables.velocities[rows] = checked
+        tables = self._store.tables
+        if tables.sleeps:
+            for row in rows[tables.asleep(rows) & checked.any(axis=1)].tolist():
+                tables.wake(row)
+        tables.velocities[rows] = checked
+
+    def sleepers(self) -> NDArray[np.int64]:
+        entities, rows = self.ordered()
+        return entities[self._store.tables.asleep(rows)]

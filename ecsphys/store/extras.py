@@ -9,7 +9,7 @@ from ..components.view import RARE
 from ..kernels.base.memory import Array
 from ..kernels.state.bodies import Extra
 
-_NAMES = [name.lstrip("_") for name in RARE]
+_NAMES = [f"not_{name}" if value is True else name.lstrip("_") for name, value in RARE.items()]
 
 if _unplaced := [name for name in _NAMES if not hasattr(Extra, name)]:
     raise TypeError(f"add the field {_unplaced[0]!r} to Extra, in kernels/state/bodies.py")
@@ -32,12 +32,25 @@ class _Column:
             self._extras.cells[self._name][row] = value or 0
 
 
+class _Negated(_Column):
+    """A flag whose default is True."""
+
+    def __getitem__(self, row: int) -> Any:
+        return not (self._extras.exist and self._extras.cells[self._name][row])
+
+    def __setitem__(self, row: int, value: Any) -> None:
+        super().__setitem__(row, not value)
+
+
 class Extras:
     def __init__(self, lent: Array[Extra]) -> None:
         self._lent, self._array, self._room = lent, np.zeros(0, Extra), 0
         self.exist = False
         self.cells: dict[str, Any] = {}
-        self.columns = [_Column(self, *each) for each in zip(_NAMES, RARE.values(), strict=True)]
+        self.columns = [
+            (_Negated if default is True else _Column)(self, name, default)
+            for name, default in zip(_NAMES, RARE.values(), strict=True)
+        ]
 
     def fit(self, room: int) -> None:
         """Keep up with the number of rows."""

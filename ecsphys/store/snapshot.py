@@ -13,7 +13,8 @@ from ..components import Health
 from ..kernels.state.contacts import BEGAN
 from ..kernels.state.traits import CharacterState
 from .bulk import Bulk
-from .contacts import CONTACT
+from .contacts import CONTACT, all_records
+from .rests import Rests, restore_rests, save_rests
 from .store import Store
 from .tables import BODY_DETAILS
 
@@ -34,6 +35,7 @@ class Snapshot:
     _tiles: dict[int, tuple[int, NDArray[np.uint8]]]  # with the identity of its TileMap
     _contacts: NDArray[Any]
     _last_dt: float
+    _rests: Rests | None
 
     def __repr__(self) -> str:
         return f"<Snapshot of {len(self._entities)} entities>"
@@ -77,8 +79,9 @@ class Snapshots:
             characters,
             frozenset(spent),
             tiles,
-            tables.world.contacts.current.copy(CONTACT),
+            all_records(tables),
             tables.world.step.last_dt,
+            save_rests(store, rows),
         )
 
     def restore(self, snapshot: Snapshot, set_spent: Callable[[list[int]], None]) -> None:
@@ -114,7 +117,24 @@ class Snapshots:
         spent = self._restore_traits(snapshot, set(rows.tolist()) & store.traits.keys())
         tables.take(2 * rows.astype(np.int64) + 1)
         self._restore_contacts(snapshot, snapshot._entities[exists], rows)
+        if tables.sleeps:
+            self._restore_sleep(snapshot, rows, exists)
         return spent
+
+    def _restore_sleep(
+        self, snapshot: Snapshot, rows: NDArray[np.intp], exists: NDArray[np.bool_]
+    ) -> None:
+        """Those that slept sleep again, but for any that a difference since would have woken."""
+        tables, restored = self._store.tables, snapshot._entities[exists]
+        reshaped = restore_rests(self._store, snapshot._rests, rows, exists)
+        reshaped |= snapshot._details["has_body"][exists] != tables.details["has_body"][rows]
+        same, pairs = restored[~reshaped], snapshot._contacts
+        pairs = pairs[~(np.isin(pairs["entity"], same) & np.isin(pairs["other"], same))]
+        all_rows = np.flatnonzero(tables.details["entity"][: tables.used] >= 0)
+        entities = tables.details["entity"][all_rows]
+        bereft = np.isin(entities, (pairs["entity"], pairs["other"]))
+        disturbed = ~np.isin(entities, same) | (bereft & tables.asleep(all_rows))
+        tables.take(2 * all_rows[disturbed].astype(np.int64))
 
     def _restore_maps(self, snapshot: Snapshot) -> None:
         """A map gets its own cells back, whichever entity has it now.
@@ -174,7 +194,7 @@ class Snapshots:
         def among(contacts: NDArray[Any], entities: NDArray[np.int64]) -> NDArray[np.bool_]:
             return np.isin(contacts["entity"], entities) & np.isin(contacts["other"], entities)
 
-        old, now = snapshot._contacts, tables.world.contacts.current.copy(CONTACT)
+        old, now = snapshot._contacts, all_records(tables)
         # Saved pairs with a deleted entity are left out: they have had their ends.
         old = old[among(old, restored)]
         for side, row in (("entity", "row"), ("other", "other_row")):

@@ -9,7 +9,9 @@ from typing import Any, NoReturn, Protocol
 import esper
 import numpy as np
 
+from .. import native
 from ..components import Body, Character, Contact, GridCell, Projectile, Shape, TileMap, Transform
+from ..components.lock import LOCK
 from .contacts import CONTACT
 from .readouts import Readouts
 from .refusals import RARER, check_kinds, check_map, check_rotating, explained, shared_error
@@ -113,6 +115,14 @@ class Store(Rows):
             if self.shapes[row] is tilemap:
                 self._outdated.append(tilemap._record)
                 self.watch.changed.add(entity)
+
+    def note_edit(self, tilemap: TileMap, column: int, cell_row: int) -> None:
+        if self.tables.sleeps:
+            with LOCK:
+                self.settle()
+                for row in self.tables.maps:
+                    if self.shapes[row] is tilemap:
+                        native.wake_at_tile(self.tables.address, row, column, cell_row)
 
     def prepare_to_rotate(self, row: int, inertia: float | None) -> None:
         """Raise if a row's body can't rotate, by the components that its entity has now."""

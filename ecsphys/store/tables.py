@@ -14,7 +14,7 @@ from ..components.shape import POINT
 from ..components.view import FIELDS, RARE, TELEPORTING
 from ..kernels.base.memory import tables_in
 from ..kernels.geometry import tile_shapes
-from ..kernels.state.bodies import Detail, Row
+from ..kernels.state.bodies import ASLEEP, Detail, Row
 from ..kernels.state.grid import GRID_LAYERS, LEVELS, GridLevel, Proxy
 from ..kernels.state.traits import Traits
 from ..kernels.state.world import World
@@ -85,7 +85,7 @@ class Tables:
         self.traits = _grown(np.zeros(0, Traits), _FIRST_ROOM)
         self.excluded: NDArray[np.int64] | None = None
         """What `inputs.excluded` may point at. None while that is empty."""
-        self.unsettled = False
+        self.unsettled = self.sleeps = False
         self.used, self._traits_used = 0, 1
         self._free_rows: list[int] = []
         self._free_traits: list[int] = []
@@ -121,6 +121,7 @@ class Tables:
         common: list[Any] = [self._column(name).data for name in _COMMON]
         self.columns = common + self.extras.columns
         self._shapes: Any = rows["shape"].data
+        self.flags: Any = rows["flags"].data
         self._row_bytes = rows.view(np.uint8).data
         self._detail_bytes = self.details.view(np.uint8).data
         self._lent = self._arrays, self.traits
@@ -201,6 +202,14 @@ class Tables:
             self.changes.setdefault(row, 0)
         self.columns[column][row] = value
 
+    def wake(self, row: int) -> None:
+        """Any change to a row wakes it."""
+        self.changes.setdefault(row, 0)
+
+    def asleep(self, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
+        found: NDArray[np.bool_] = self.rows["flags"][rows] & ASLEEP != 0
+        return found
+
     def rewrite(self, row: int, first: int, values: list[Any]) -> None:
         """Set all of a view's fields, or none."""
         for column, value in enumerate(values, first) if row in self.maps else ():
@@ -215,11 +224,11 @@ class Tables:
 
     def flush(self, *, regrid: bool = False) -> None:
         """Have the kernels take in the changes. `regrid` inserts everything afresh."""
-        if regrid:
-            self.changes = dict.fromkeys(range(self.used), 0) | self.changes
         coded = [2 * row + teleported for row, teleported in self.changes.items()]
-        self.take(np.array(coded, np.int64), regrid)
+        self.take(np.array(coded, np.int64))
         self.changes = {}
+        if regrid:
+            self.take(2 * np.arange(self.used, dtype=np.int64), True)
 
     def take(self, coded: NDArray[np.int64], regrid: bool = False) -> None:
         """Have the kernels take in rows that were written in bulk, coded as `Inputs` says."""

@@ -11,7 +11,10 @@ from .peers import Peer
 
 
 def row(line):
-    figures = ", ".join(f"{ratio:,.{0 if ratio > 99 else 1 if ratio > 2 else 2}f}{line.unit}" for ratio in line.ratios)
+    figures = ", ".join(
+        f"{ratio:,.{0 if ratio > 99 else 1 if ratio > 2 else 2}f}{line.unit}"
+        for ratio in line.ratios
+    )
     goal = "" if line.goal is None else f"{'≤' if line.at_most else '≥'} {line.goal:,g}{line.unit}"
     verdict = "" if line.holds else f" **missed** {'; '.join(line.faults)}"
     cells = (line.name, line.regular, line.loose, line.against, figures, goal + verdict)

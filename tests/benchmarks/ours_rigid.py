@@ -18,7 +18,9 @@ class World:
         shapes = Shape.box(SIZE, SIZE, friction=FRICTION), Shape.circle(SIZE / 2, friction=FRICTION)
         self.entities = [
             esper.create_entity(Transform(*position), shapes[is_round], Body(rotates=True))
-            for position, is_round in zip(scene.position.tolist(), scene.round.tolist(), strict=True)
+            for position, is_round in zip(
+                scene.position.tolist(), scene.round.tolist(), strict=True
+            )
         ]
         if scene.walls:
             parts = [Shape.box(*size, offset=centre) for centre, size in scene.walls]

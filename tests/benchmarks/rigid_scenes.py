@@ -76,7 +76,9 @@ def pyramid(base=60):
 def drum(count=2000):
     """A square drum that turns once in 20 s, with boxes and circles by turns."""
     across = math.ceil(math.sqrt(count))
-    position = (np.column_stack(divmod(np.arange(count), across))[:, ::-1] - across / 2) * 1.1 * SIZE
+    position = (
+        (np.column_stack(divmod(np.arange(count), across))[:, ::-1] - across / 2) * 1.1 * SIZE
+    )
     position += np.random.default_rng(9).uniform(-0.04, 0.04, (count, 2)) * SIZE
     middle, length = 0.75 * across * SIZE + SIZE, 1.5 * across * SIZE + 4 * SIZE
     walls = [((sign * middle, 0), (2 * SIZE, length)) for sign in (-1, 1)]
@@ -90,7 +92,10 @@ def drum(count=2000):
 def net(across=50):
     """Circles hinged to the four beside them. Every fifth of the top row hangs from the world."""
     number = np.arange(across * across).reshape(across, across)
-    position = np.column_stack(divmod(number.ravel(), across))[:, ::-1] * (1.25 * SIZE, -1.25 * SIZE)
+    position = np.column_stack(divmod(number.ravel(), across))[:, ::-1] * (
+        1.25 * SIZE,
+        -1.25 * SIZE,
+    )
     pairs = [(number[:, :-1], number[:, 1:]), (number[:-1], number[1:])]
     hinges = np.concatenate([np.column_stack([a.ravel(), b.ravel()]) for a, b in pairs])
     hung = number[0, 2::5]

@@ -62,6 +62,15 @@ FEWEST_CONJUGATE_STEPS, CONJUGATE_BUDGET = 6, 40_000
 MAX_TURN_SLICES = 64
 """A sweep turns a body by no more slices than this. Near terrain, the rest of its turn is lost."""
 
+MAX_SWING_SLICES = 1024
+"""Of a kinematic body's turn, for each body in its way. Past that, the slices grow longer."""
+
+MAX_SHOCK_POINTS, MAX_SHOCK_TICKS = 64, 400
+"""Of an impact that spreads through bodies that touch. What is left bounces pair by pair."""
+
+MAX_HOLDING_PASSES = 8
+"""How many bodies back a flung bullet that is stopped short holds those that push it."""
+
 SUBSTEPS_A_SECOND = 480.0
 """Of the rigid solver, unless the config gives a number. So stiffness doesn't vary with dt."""
 

@@ -130,6 +130,9 @@ PRESSED = 0.5
 SLOW_SHARE = 0.8
 """A body that moves under this share of half its thickness can't get its middle past a wall."""
 
+SWING_SHARE = 0.25
+"""Terrain that turns by under this share of a slow move, where a body is, needs no slices."""
+
 ARC_STEP = 0.2
 """The widest angle of a concave arc that a swept body follows in one chord."""
 
@@ -234,6 +237,14 @@ CONE_REACH, CONE_LIFT = 0.05, 5e-5
 
 MANIFOLD_MARGIN = 2.0
 """A contact's second point counts if its gap is within this of the first's."""
+
+SHOCK_TICK = 0.1
+"""The time step of an impact's springs, in which one collision takes about 3."""
+
+# Sleep
+
+SLEEP_SPEED, SLEEP_SECONDS = 2.0, 0.5
+"""An island sleeps once no point of it has moved faster than this, for that long."""
 
 # Outlines and level files
 

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec, bounds_meet, floors, prefetch
 from ..base.tuning import LOOK_AHEAD, MAX_SLICES, SEARCH_COST, UNFILTERED_PAIRS
 from ..base.vectors import boxes_meet
-from ..state.bodies import DYNAMIC, TERRAIN
+from ..state.bodies import ASLEEP, DYNAMIC, TERRAIN
 from ..state.fault import TOO_MANY_PAIRS, report_fault
 from ..state.grid import (
     ALL_LAYERS,
@@ -43,6 +43,8 @@ def fetch_ahead(world: World, number: int) -> None:
 def _note_obstacle(world: World, body: int, other: int) -> None:
     """Mark a dynamic body that has terrain near it, or something fast that it must be swept by."""
     proxy = world.grid.proxies[body]
+    if flags_of(world, body) & ASLEEP:
+        return
     if flags_of(world, other) & TERRAIN and not proxy.marks & NEAR_TERRAIN:
         proxy.marks |= NEAR_TERRAIN
         world.pairs.near_terrain.append(body)
@@ -220,7 +222,7 @@ def pair_redirected(world: World) -> None:
     for plan in world.plans.items:
         if flags_of(world, plan.row) & DYNAMIC:
             grid.proxies[plan.row].marks |= REDIRECTED
-            update_bounds(world, plan.row, len(grid.projectiles) > 0 and world.step.moved)
+            update_bounds(world, plan.row, grid.swept)
             grid.batch.append(plan.row)
     if len(grid.batch) == 0:
         return

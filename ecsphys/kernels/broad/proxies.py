@@ -5,9 +5,9 @@ from ..base.limits import FAR, MAX_COORDINATE
 from ..base.memory import Vec, lower, upper
 from ..base.tolerances import FLOAT32_ERROR, MARGIN
 from ..base.tuning import MAX_SLICES
-from ..base.vectors import ZERO, both, is_zero, rotate
+from ..base.vectors import ZERO, both, is_zero, length, rotate
 from ..state.grid import Proxy
-from ..state.rows import detail_of, row_of
+from ..state.rows import detail_of, row_of, spun_by, swing_radius
 from ..state.shapes import CIRCLE, TILES
 from ..state.world import World
 
@@ -73,3 +73,15 @@ def update_bounds(world: World, index: int, swept: bool) -> None:
     back = (row.start - row.position) * (1.0 * swept)
     low, high = row.position + low + lower(back, ZERO), row.position + high + upper(back, ZERO)
     set_bounds(proxy, low, high)
+
+
+@kernel
+def cover_turn(world: World, index: int) -> None:
+    """Widen a driven row's proxy by its turn, but not past the disc that it turns in."""
+    row, proxy = row_of(world, index), world.grid.proxies[index]
+    swing = both(abs(spun_by(world, index)) * swing_radius(row.shape))
+    disc = both(length(upper(row.shape.centre, -row.shape.centre) + row.shape.half))
+    low = upper(low_of(proxy) - swing, lower(row.start, row.position) - disc)
+    high = lower(high_of(proxy) + swing, upper(row.start, row.position) + disc)
+    if swing.x > 0.0:
+        set_bounds(proxy, low, high)

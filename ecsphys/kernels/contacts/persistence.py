@@ -14,6 +14,7 @@ from ..state.contacts import (
     HURT_ENTITY,
     HURT_OTHER,
     IGNORED,
+    IMPACT,
     NEAR,
     PASSING,
     REPORTED,
@@ -27,6 +28,7 @@ from ..state.contacts import (
 from ..state.rows import flags_of, is_ignored, row_of
 from ..state.shapes import TILES
 from ..state.world import World
+from .dormant import find_pair, forget_dormant, sort_out_dormant
 
 
 @inline
@@ -56,18 +58,24 @@ def start_contacts(world: World, again: bool) -> None:
     contacts = world.contacts
     contacts.fresh.clear()
     contacts.depenetrations.clear()
-    for number in range(len(contacts.current) if again else 0):
-        contact = contacts.current[number]
-        void = (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & VOID
-        if contact.flags & REPORTED and (void or contact.flags & IGNORED):
-            contacts.fresh.append(contact)
-            contacts.fresh[len(contacts.fresh) - 1].flags = REPORTED | IGNORED
+    for table in (contacts.current, contacts.dormant):
+        for number in range(len(table) if again else 0):
+            contact = table[number]
+            void = (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & VOID
+            if contact.flags & REPORTED and (void or contact.flags & IGNORED):
+                contacts.fresh.append(contact)
+                contacts.fresh[len(contacts.fresh) - 1].flags = REPORTED | IGNORED
 
 
 @kernel
 def flag_ignored(world: World) -> bool:
     """Flag the ignored pairs. True if one has shaped other contacts, which must be found again."""
-    again = False
+    again, dormant = False, world.contacts.dormant
+    for pair in world.inputs.ignored:
+        start, stop = find_pair(dormant, pair.entity, pair.other)
+        for number in range(start, stop):
+            dormant[number].flags |= IGNORED
+            again = True
     for contact in world.contacts.current:
         if is_ignored(world, contact.entity, contact.other):
             contact.flags |= IGNORED
@@ -104,6 +112,10 @@ def _tells_more(world: World, new: ContactRecord, old: ContactRecord) -> bool:
 def _absorb(world: World, first: int, new: ContactRecord) -> None:
     """Add a contact to its pair's run, which starts at `first`, keeping one for each normal."""
     current = world.contacts.current
+    if current[first].flags & IMPACT:
+        return
+    if new.flags & IMPACT:
+        current.resize(first)
     for index in range(first, len(current)):
         old = current[index]
         if (old.flags ^ new.flags) & PASSING and (old.flags | new.flags) & NEAR == 0:
@@ -153,7 +165,9 @@ def _continue_pair(world: World, first: int, start: int, stop: int, scale: float
                 pushed = old.flags & SOLID != 0 and old.normal_impulse > 0.0
                 if flags & NEAR and (pushed or old.flags & REPORTED) and _rests(world, contact):
                     flags |= REPORTED
-                if old.flags & flags & SOLID and not flags & SHOVES:
+                if old.flags & flags & SOLID and not (
+                    flags & SHOVES or (flags | old.flags) & IMPACT
+                ):
                     contact.normal_impulse = old.normal_impulse * scale
                     contact.tangent_impulse = old.tangent_impulse * scale
                     contact.position_impulse = old.position_impulse
@@ -179,6 +193,8 @@ def merge_contacts(world: World, again: bool) -> None:
     fresh, order = contacts.fresh, contacts.order.items
     if not again:
         contacts.previous.swap(contacts.current)
+    if contacts.unsorted:
+        sort_out_dormant(world)
     contacts.current.clear()
     contacts.pair_count = 0
     _sort_fresh(contacts)
@@ -203,7 +219,8 @@ def restore_contacts(world: World) -> None:
     contacts = world.contacts
     contacts.current.clear()
     contacts.previous.clear()
-    contacts.pair_count = 0
+    forget_dormant(contacts)
+    contacts.pair_count, contacts.unsorted = 0, len(world.bodies.sleepers) > 0
     for contact in world.inputs.restored:
         contacts.current.append(contact)
         contacts.pair_count += contact.flags & DEEPEST != 0

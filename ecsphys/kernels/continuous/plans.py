@@ -8,16 +8,17 @@ from ..base.memory import Vec
 from ..base.tolerances import FLAT
 from ..base.tuning import LONG_MOVE
 from ..base.vectors import ZERO, is_zero, length
+from ..broad.proxies import marks_of
 from ..contacts.unions import collide_gathered
 from ..geometry.placement import probe_body
 from ..search.filter import STRICT, TWO_WAY, Filter, with_rewind, with_roles, with_skipped
 from ..search.neighbourhood import gather_near, passes_near_anything, swings_near_anything
-from ..state.bodies import DYNAMIC, ROTATES, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
+from ..state.bodies import BULLET, DYNAMIC, RIGID, ROTATES, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
+from ..state.grid import SWEEPING
 from ..state.plans import Plan
 from ..state.rows import (
     centroid_of,
     check_limits,
-    detail_of,
     entity_of,
     extra_of,
     flags_of,
@@ -29,16 +30,9 @@ from ..state.rows import (
 from ..state.world import World
 from .character import plan_character, turning_floor
 from .slide import MATERIALS, REPORTS, TO_IMPACT, move_and_slide
+from .starting import add_plan, drop_plan, plan_filter
+from .swinging import plan_swung, push_aside
 from .turning import plan_turn, pose_probe
-
-
-@inline
-def _plan_filter(
-    world: World, index: int, roles: int, blocking: int, options: int, skipped: int
-) -> Filter:
-    """Others start where their step began. With no response to follow, nothing stops a body."""
-    blocking = blocking if world.step.responding else 0
-    return Filter(roles, blocking, row_of(world, index).shape.mask, options, -1, skipped, 1.0)
 
 
 @inline
@@ -50,24 +44,20 @@ def _turns_far(world: World, index: int) -> bool:
 @kernel
 def _start_plan(world: World, filter: Filter, index: int) -> Plan:
     """Set a body up at the start of its step. If terrain can stop it, it must start free."""
-    row = row_of(world, index)
-    plan = world.plans.items.push()
-    plan.angle = plan.given_angle = detail_of(world, index).angle
+    row, plan = row_of(world, index), add_plan(world, index)
     if _turns_far(world, index):
         plan.angle -= extra_of(world, index).turned
         pose_probe(world, index, centroid_of(world, index) - move_of(world, index), plan.angle)
     else:
         probe_body(world, index, row.position - move_of(world, index))
-    plan.row = index
-    plan.spent = plan.walks = plan.state.crushed = False
-    plan.position = plan.floor_velocity = plan.pressed = ZERO
-    plan.velocity = plan.given_velocity = row.velocity
-    plan.given_position = row.position
+    plan.rewinds = row.flags & RIGID != 0 and row.flags & (DYNAMIC | WALKS) == DYNAMIC
     if filter.blocking and not filter.options & STRICT:
         terrain = with_roles(filter, TERRAIN, filter.blocking)
         floor = turning_floor(world, index) if row.flags & WALKS else -1
         if floor >= 0:
             terrain = with_skipped(terrain, entity_of(world, floor))
+        if row.flags & WALKS and world.grid.spinning:
+            probe_body(world, index, push_aside(world, terrain, plan))
         complete = gather_near(world, terrain, ZERO)
         plan.position, plan.state.crushed = collide_gathered(world, terrain, complete, False, ZERO)
     return plan
@@ -87,14 +77,13 @@ def _plan_slide(world: World, filter: Filter, plan: Plan) -> None:
     """Sweep a body, and keep its plan only if anything came of that."""
     velocity = _path_velocity(world, plan.row)
     free = with_rewind(filter, 0.0) if plan.state.crushed else filter
-    rigid = flags_of(world, plan.row) & (DYNAMIC | ROTATES) == DYNAMIC | ROTATES
-    effects = REPORTS | (TO_IMPACT if rigid else MATERIALS)
+    effects = REPORTS | (TO_IMPACT if plan.rewinds else MATERIALS)
     slide = move_and_slide(world, free, plan.position, velocity, world.step.dt, effects)
     if not slide.stopped and is_zero(plan.position):
-        world.plans.items.resize(len(world.plans.items) - 1)
+        drop_plan(world)
         return
     plan.position = world.probe.origin + slide.at
-    if not rigid:
+    if not plan.rewinds:
         plan.velocity += slide.velocity - velocity
     check_limits(world, plan.row, plan.position, plan.velocity)
     plan.spent = slide.stopped and filter.options & STRICT != 0
@@ -110,28 +99,42 @@ def _needs_sweep(world: World, index: int) -> bool:
 
 
 @kernel
+def plan_body(world: World, index: int) -> None:
+    """Kinematic bodies and sensors only pass through things."""
+    flags = flags_of(world, index)
+    blocking, options = TERRAIN if flags & DYNAMIC else 0, TWO_WAY if flags & SENSOR else 0
+    filter = plan_filter(world, index, TERRAIN | SENSOR, blocking, options, -1)
+    may_be_swung = world.grid.spinning and filter.blocking != 0 and not flags & WALKS
+    if flags & VOID or (may_be_swung and plan_swung(world, filter, index)):
+        return
+    if not marks_of(world, index) & SWEEPING or not (flags & WALKS or _needs_sweep(world, index)):
+        return
+    plan = _start_plan(world, filter, index)
+    if flags & WALKS and filter.blocking:
+        plan_character(world, filter, plan)
+        plan.position, plan.walks = world.probe.origin + plan.position, True
+        check_limits(world, index, plan.position, plan.velocity)
+    elif _turns_far(world, index):
+        start = centroid_of(world, index) - move_of(world, index) + plan.position
+        freed = not is_zero(plan.position)
+        if not (plan_turn(world, filter, plan, start, extra_of(world, index).turned) or freed):
+            drop_plan(world)
+    else:
+        _plan_slide(world, filter, plan)
+
+
+@kernel
 def plan_bodies(world: World) -> None:
-    """Sweep the fast bodies and the characters. Kinematic ones and sensors only pass through."""
+    """Sweep characters, fast bodies and those that terrain may swing into. Bullets come later."""
     world.plans.items.clear()
     world.plans.impulses.clear()
     for index in world.grid.sweepers:
-        flags = flags_of(world, index)
-        if flags & VOID or not (flags & WALKS or _needs_sweep(world, index)):
-            continue
-        blocking, options = TERRAIN if flags & DYNAMIC else 0, TWO_WAY if flags & SENSOR else 0
-        filter = _plan_filter(world, index, TERRAIN | SENSOR, blocking, options, -1)
-        plan = _start_plan(world, filter, index)
-        if flags & WALKS and filter.blocking:
-            plan_character(world, filter, plan)
-            plan.position, plan.walks = world.probe.origin + plan.position, True
-            check_limits(world, index, plan.position, plan.velocity)
-        elif _turns_far(world, index):
-            start = centroid_of(world, index) - move_of(world, index) + plan.position
-            freed = not is_zero(plan.position)
-            if not (plan_turn(world, filter, plan, start, extra_of(world, index).turned) or freed):
-                world.plans.items.resize(len(world.plans.items) - 1)
-        else:
-            _plan_slide(world, filter, plan)
+        if not flags_of(world, index) & BULLET:
+            plan_body(world, index)
+    for number in range(len(world.pairs.near_terrain) if world.grid.spinning else 0):
+        index = world.pairs.near_terrain[number]
+        if not marks_of(world, index) & SWEEPING and not flags_of(world, index) & BULLET:
+            plan_body(world, index)
 
 
 @kernel
@@ -143,5 +146,5 @@ def plan_projectiles(world: World) -> None:
             continue
         blocking = SOLIDS if projectile.delete_on_hit or not row.shape.sensor else 0
         options = STRICT if projectile.delete_on_hit else 0
-        filter = _plan_filter(world, index, SOLIDS | SENSOR, blocking, options, projectile.owner)
+        filter = plan_filter(world, index, SOLIDS | SENSOR, blocking, options, projectile.owner)
         _plan_slide(world, filter, _start_plan(world, filter, index))

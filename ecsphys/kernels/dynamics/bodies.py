@@ -2,9 +2,12 @@
 
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
-from ..base.memory import Vec
+from ..base.memory import Int32, Table, Vec
+from ..base.vectors import ZERO
 from ..state.bodies import (
     ALIGNS,
+    ASLEEP,
+    BULLET,
     DYNAMIC,
     FALLS,
     FORCED,
@@ -53,6 +56,7 @@ def _flags(world: World, index: int) -> int:
         # Python refuses the rest, but `restore` may put an old body on an entity that has changed.
         has_inertia = extra.inertia > 0.0 or row_of(world, index).shape.moment > 0.0
         flags |= (extra.rotates and has_inertia and not traits.has_character) * (ROTATES | TUNED)
+        flags |= (extra.bullet and flags & DYNAMIC != 0 and not traits.has_character) * BULLET
     if flags & DYNAMIC:
         flags |= traits.has_character * WALKS | detail.align * ALIGNS
     return flags
@@ -60,18 +64,26 @@ def _flags(world: World, index: int) -> int:
 
 @inline
 def _listing(flags: int) -> int:
-    """MOVES for the list of movers, SENSOR for that of static sensors, or 0 for neither."""
-    return MOVES if flags & MOVES else flags & SENSOR
+    """The flag that names a row's list, or 0 for none."""
+    return flags & ASLEEP or flags & MOVES or flags & SENSOR
+
+
+@inline
+def _list_for(world: World, listing: int) -> Table[Int32]:
+    bodies = world.bodies
+    if listing == MOVES:
+        return bodies.movers
+    return bodies.sleepers if listing == ASLEEP else bodies.static_sensors
 
 
 @inline
 def _relist(world: World, index: int, was: int, wanted: int) -> None:
     bodies = world.bodies
-    new = bodies.movers if wanted == MOVES else bodies.static_sensors
+    new = _list_for(world, wanted)
     if wanted:
         new.append(index)
     if was:
-        old = bodies.movers if was == MOVES else bodies.static_sensors
+        old = _list_for(world, was)
         last, place = old[len(old) - 1], bodies.places[index]
         old[place], bodies.places[last] = last, place
         old.resize(len(old) - 1)
@@ -84,7 +96,7 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
     """The lists grow before the flags change, so it can be repeated if memory runs out."""
     row, detail = row_of(world, index), detail_of(world, index)
     old = row.flags
-    flags = _flags(world, index) | old & VOID
+    flags = _flags(world, index) | old & (VOID | ASLEEP)
     if world.step.detected and (teleported or (old ^ flags) & ROLES) and not old & VOID:
         flags |= VOID
         world.bodies.voided.append(index)
@@ -95,6 +107,23 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
         row.start = row.position
     if len(world.bodies.extras) and (teleported or not old & ROTATES):
         extra_of(world, index).turned = 0.0
+
+
+@kernel
+def stop_body(world: World, index: int) -> None:
+    """Put a body to sleep."""
+    row = row_of(world, index)
+    _relist(world, index, MOVES, ASLEEP)
+    row.flags |= ASLEEP
+    row.start, row.velocity, detail_of(world, index).spin = row.position, ZERO, 0.0
+    if row.flags & ROTATES:
+        extra_of(world, index).turned = 0.0
+
+
+@inline
+def restart_body(world: World, index: int) -> None:
+    _relist(world, index, ASLEEP, MOVES)
+    row_of(world, index).flags &= ~ASLEEP
 
 
 @inline

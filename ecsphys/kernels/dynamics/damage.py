@@ -1,6 +1,7 @@
 """Damage by depth and by speed, and projectiles that are used up."""
 
 from ..base.decorators import inline, kernel
+from ..contacts.dormant import comes_before, contact_at
 from ..contacts.records import flag_contact
 from ..state.bodies import HURTS, ROLES
 from ..state.contacts import DEEPEST, HURT_ENTITY, HURT_OTHER, IGNORED
@@ -15,7 +16,7 @@ def _still_there(world: World, index: int, entity: int) -> bool:
 
 @inline
 def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> None:
-    contact, traits = world.contacts.current[number], traits_of(world, victim)
+    contact, traits = contact_at(world.contacts, number), traits_of(world, victim)
     if not flags_of(world, source) & HURTS or not traits.has_health:
         return
     damage, health = traits_of(world, source).damage, traits.health
@@ -33,19 +34,30 @@ def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> No
         event.amount, event.fatal = amount, health.points == 0.0
 
 
+@inline
+def _hurt_both(world: World, number: int) -> None:
+    contact = contact_at(world.contacts, number)
+    if (
+        contact.flags & (DEEPEST | IGNORED) == DEEPEST
+        and (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & HURTS
+        and _still_there(world, contact.row, contact.entity)
+        and _still_there(world, contact.other_row, contact.other)
+    ):
+        _hurt(world, number, contact.other_row, contact.row, HURT_ENTITY)
+        _hurt(world, number, contact.row, contact.other_row, HURT_OTHER)
+
+
 @kernel
 def deal_damage(world: World) -> None:
-    """Let the deepest hit of each pair hurt both ways."""
-    for number in range(len(world.contacts.current)):
-        contact = world.contacts.current[number]
-        if (
-            contact.flags & (DEEPEST | IGNORED) == DEEPEST
-            and (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & HURTS
-            and _still_there(world, contact.row, contact.entity)
-            and _still_there(world, contact.other_row, contact.other)
-        ):
-            _hurt(world, number, contact.other_row, contact.row, HURT_ENTITY)
-            _hurt(world, number, contact.row, contact.other_row, HURT_OTHER)
+    """Let the deepest hit of each pair hurt both ways, in id order, asleep or awake."""
+    current, dormant, number = world.contacts.current, world.contacts.dormant, 0
+    for resting in world.contacts.hurtful:
+        while number < len(current) and comes_before(current[number], dormant[resting]):
+            _hurt_both(world, number)
+            number += 1
+        _hurt_both(world, ~resting)
+    for rest in range(number, len(current)):
+        _hurt_both(world, rest)
 
 
 @inline

@@ -46,29 +46,34 @@ def forget_forces(world: World) -> None:
     world.bodies.forced.clear()
 
 
+@inline
+def integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
+    """`kick` is g dt. A body that passes a limit is reported as a fault."""
+    row = row_of(world, index)
+    velocity, row.start = row.velocity, row.position
+    if row.flags & TUNED:
+        detail = detail_of(world, index)
+        if row.flags & FORCED:
+            velocity += _apply_forces(world, index, dt)
+        if row.flags & ROTATES:
+            extra_of(world, index).turned = 0.0
+            turn_about_centroid(world, index, detail.angle + detail.spin * dt)
+            check_spin(world, index)
+        elif detail.spin != 0.0:
+            set_angle(world, index, detail.angle + detail.spin * dt)
+        if row.flags & FALLS:
+            velocity = (velocity + kick * detail.gravity_scale) * exp(-detail.drag * dt)
+    elif row.flags & FALLS:
+        velocity += kick
+    note_velocity(world, index, row.velocity, velocity)
+    position = row.start + velocity * dt
+    row.position, row.velocity = position, velocity
+    check_limits(world, index, position, velocity)
+
+
 @kernel
 def integrate(world: World) -> None:
-    """Advance every body. One that passes a limit is reported as a fault."""
     dt = world.step.dt
     kick = world.settings.gravity * dt
     for index in world.bodies.movers:
-        row = row_of(world, index)
-        velocity, row.start = row.velocity, row.position
-        if row.flags & TUNED:
-            detail = detail_of(world, index)
-            if row.flags & FORCED:
-                velocity += _apply_forces(world, index, dt)
-            if row.flags & ROTATES:
-                extra_of(world, index).turned = 0.0
-                turn_about_centroid(world, index, detail.angle + detail.spin * dt)
-                check_spin(world, index)
-            elif detail.spin != 0.0:
-                set_angle(world, index, detail.angle + detail.spin * dt)
-            if row.flags & FALLS:
-                velocity = (velocity + kick * detail.gravity_scale) * exp(-detail.drag * dt)
-        elif row.flags & FALLS:
-            velocity += kick
-        note_velocity(world, index, row.velocity, velocity)
-        position = row.start + velocity * dt
-        row.position, row.velocity = position, velocity
-        check_limits(world, index, position, velocity)
+        integrate_body(world, index, kick, dt)

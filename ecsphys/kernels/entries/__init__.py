@@ -5,6 +5,7 @@ from .functions import atan2, cos_sin, exp
 from .hits import pick_damaging, pick_ended, pick_flagged, pick_for_entity
 from .impulses import impulse_between
 from .queries import cast_first, cast_rays, collide_shapes, find_overlapping
+from .sleep import replace_rests, wake_all, wake_at_tile
 from .step import (
     abort_step,
     begin_step,
@@ -38,7 +39,10 @@ __all__ = [
     "pick_flagged",
     "pick_for_entity",
     "replace_contacts",
+    "replace_rests",
     "respond",
     "take_changes",
     "update_grid",
+    "wake_all",
+    "wake_at_tile",
 ]

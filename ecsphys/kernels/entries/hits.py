@@ -1,19 +1,18 @@
 """Copies contacts to `output.contacts` for the game. None of this runs unless someone asks."""
 
-from ..base.decorators import entry, inline
-from ..base.sorting import add_key, first_at_least, sort_keys
+from ..base.decorators import entry, inline, kernel
+from ..base.memory import Table
+from ..base.sorting import KeyList, add_key, first_at_least, sort_keys
+from ..contacts.dormant import comes_before, contact_at, merge_dormant
 from ..contacts.persistence import seek
-from ..state.contacts import DEEPEST, REPORTED
+from ..state.contacts import DEEPEST, REPORTED, ContactRecord
 from ..state.world import World
 
 
 @entry
 def pick_flagged(world: World, flags: int) -> None:
     """The contacts that have all these flags."""
-    world.output.contacts.clear()
-    for contact in world.contacts.current:
-        if contact.flags & flags == flags:
-            world.output.contacts.append(contact)
+    merge_dormant(world.contacts, world.contacts.current, flags, world.output.contacts)
 
 
 @entry
@@ -36,31 +35,50 @@ def pick_damaging(world: World) -> None:
     """The contact of each damage event."""
     world.output.contacts.clear()
     for event in world.events.damage:
-        world.output.contacts.append(world.contacts.current[event.contact])
+        world.output.contacts.append(contact_at(world.contacts, event.contact))
 
 
-@inline
-def _index_by_entity(world: World) -> None:
-    index, current = world.output.by_entity, world.contacts.current
+@kernel
+def _index_by_entity(index: KeyList, contacts: Table[ContactRecord]) -> None:
     index.items.clear()
     for side in range(2):
-        for number in range(len(current)):
-            contact = current[number]
+        for number in range(len(contacts)):
+            contact = contacts[number]
             if contact.flags & REPORTED:
                 add_key(index, contact.entity if side else contact.other, number)
     sort_keys(index)
-    world.output.indexed = True
+
+
+@inline
+def _next_of(index: KeyList, place: int, entity: int) -> int:
+    """The contact at a place in an index, or -1 if it isn't that entity's."""
+    found = place < len(index.items) and index.items[place].key == entity
+    return index.items[place].index if found else -1
 
 
 @entry
 def pick_for_entity(world: World, entity: int) -> int:
     """An entity's hits, in order of the other entity. It gives their number."""
-    if not world.output.indexed:
-        _index_by_entity(world)
-    index, picked = world.output.by_entity.items, world.output.contacts
+    output, contacts, picked = world.output, world.contacts, world.output.contacts
+    if not output.indexed:
+        _index_by_entity(output.by_entity, contacts.current)
+        output.indexed = True
+    if output.indexed_sorting != contacts.sortings:
+        _index_by_entity(output.dormant_by_entity, contacts.dormant)
+        output.indexed_sorting = contacts.sortings
+    place = first_at_least(output.by_entity.items, entity)
+    dormant_place = first_at_least(output.dormant_by_entity.items, entity)
     picked.clear()
-    for place in range(first_at_least(index, entity), len(index)):
-        if index[place].key != entity:
-            break
-        picked.append(world.contacts.current[index[place].index])
-    return len(picked)
+    while True:
+        live = _next_of(output.by_entity, place, entity)
+        dormant = _next_of(output.dormant_by_entity, dormant_place, entity)
+        if dormant >= 0 and (
+            live < 0 or comes_before(contacts.dormant[dormant], contacts.current[live])
+        ):
+            picked.append(contacts.dormant[dormant])
+            dormant_place += 1
+        elif live >= 0:
+            picked.append(contacts.current[live])
+            place += 1
+        else:
+            return len(picked)

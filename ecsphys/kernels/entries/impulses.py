@@ -4,6 +4,7 @@ from ..base.decorators import entry, inline
 from ..base.memory import Table, Vec
 from ..base.sorting import add_key, first_at_least, sort_keys
 from ..base.vectors import ZERO, perpendicular
+from ..contacts.dormant import find_pair
 from ..state.solver import ContactConstraint
 from ..state.world import World
 
@@ -56,4 +57,9 @@ def impulse_between(world: World, entity: int, other: int) -> tuple[float, float
         given = output.impulses[index[place].index]
         if max(given.entity, given.other) == max(entity, other):
             total += given.impulse if given.entity == entity else -given.impulse
+    start, stop = find_pair(world.contacts.dormant, entity, other)
+    for number in range(start, stop):
+        resting = world.contacts.dormant[number]
+        normal = resting.normal if resting.entity == entity else -resting.normal
+        total += normal * resting.normal_impulse + perpendicular(normal) * resting.tangent_impulse
     return total.x, total.y

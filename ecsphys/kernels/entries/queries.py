@@ -41,7 +41,7 @@ def _start_query(
     refresh_grid(world, MOVED)
     probe_shape(world.probe, shape, origin, heading(angle) if angle else _UNTURNED)
     roles = SOLIDS | SENSOR if sensors else SOLIDS
-    return Filter(roles, roles, mask, STRICT, -1, -1, 0.0)
+    return Filter(roles, roles, mask, STRICT, -1, -1, 0.0, 0.0)
 
 
 @inline

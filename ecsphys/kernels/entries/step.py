@@ -8,7 +8,9 @@ from ..broad.update import mark_stale, rebuild_movers, refresh_grid
 from ..contacts.pair_tests import collide_pairs
 from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts, unmerge_contacts
 from ..contacts.terrain import collide_terrain
+from ..continuous.bullets import plan_bullets
 from ..continuous.plans import plan_bodies, plan_projectiles
+from ..continuous.swinging import report_swung_sensors
 from ..dynamics.align import align_bodies
 from ..dynamics.bodies import clear_voided
 from ..dynamics.constraints import prepare_constraints
@@ -21,8 +23,11 @@ from ..dynamics.rigid_bodies import place_rigid_bodies
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
 from ..dynamics.undo import forget_undo, undo_step
 from ..rigid.bodies import choose_rigid_bodies
+from ..rigid.flung import hold_flung_bullets
 from ..rigid.substeps import solve_rigid
 from ..search.filter import LOOK_BACK
+from ..sleep.falling import fall_asleep
+from ..sleep.waking import catch_up, forget_late, wake_ignored, wake_in_the_way, wake_touched
 from ..state.bodies import ALIGNS, WALKS
 from ..state.fault import clear_fault
 from ..state.grid import EDITED, MOVED, REDIRECTED
@@ -37,6 +42,7 @@ def begin_step(world: World, dt: float) -> None:
     step.responded = False
     clear_events(world)
     forget_forces(world)
+    forget_late(world)
     forget_undo(world)
 
 
@@ -45,6 +51,7 @@ def abort_step(world: World) -> None:
     """Take back an unfinished step, to the bit. After a finished one it does nothing."""
     step = world.step
     undo_step(world)
+    forget_late(world)
     if step.detected:
         unmerge_contacts(world)
         clear_events(world)
@@ -73,8 +80,8 @@ def broad_phase(world: World) -> int:
 
 
 @kernel
-def _detect(world: World, again: bool) -> None:
-    """Find this step's contacts. `again` repeats that, without the pairs that are now ignored."""
+def _collide(world: World, again: bool) -> None:
+    """Make the plans, and find the fresh contacts."""
     start_contacts(world, again)
     if again or not world.pairs.current:
         find_pairs(world)
@@ -83,14 +90,19 @@ def _detect(world: World, again: bool) -> None:
     plans = world.plans.items
     forget_redirected(world)
     plan_bodies(world)
-    bodies_planned = len(plans)
     if world.fault.kind:
         return
     preview_plans(world)
     pair_redirected(world)
+    if len(world.grid.bullets) and plan_bullets(world):
+        preview_plans(world)
+        pair_redirected(world)
+    bodies_planned = len(plans)
     plan_projectiles(world)
     if not world.fault.kind:
         collide_pairs(world)
+        if world.grid.spinning:
+            report_swung_sensors(world)
         for number in range(bodies_planned):
             collide_terrain(world, plans[number].row, plans[number].pressed, 0)
         for index in world.pairs.near_terrain:
@@ -98,9 +110,22 @@ def _detect(world: World, again: bool) -> None:
                 collide_terrain(world, index, ZERO, LOOK_BACK)
     end_preview(world)
     finish_pairs(world)
-    if not world.fault.kind:
-        merge_contacts(world, again)
-        world.step.detected, world.output.indexed = True, False
+
+
+@kernel
+def _detect(world: World, again: bool) -> None:
+    """Find this step's contacts. `again` repeats that, without the pairs that are now ignored."""
+    if len(world.bodies.sleepers):
+        wake_in_the_way(world)
+    while True:
+        catch_up(world)
+        _collide(world, again)
+        if world.fault.kind:
+            return
+        if len(world.bodies.sleepers) == 0 or not wake_touched(world):
+            break
+    merge_contacts(world, again)
+    world.step.detected, world.output.indexed = True, False
 
 
 @entry
@@ -115,6 +140,7 @@ def find_contacts(world: World, responding: bool) -> int:
 def respond(world: World, hurting: bool) -> int:
     """Finish the step. Without `hurting`, no entity has health or damage."""
     if len(world.inputs.ignored) and flag_ignored(world):
+        wake_ignored(world)
         _detect(world, True)
         if world.fault.kind:
             return world.fault.kind
@@ -129,6 +155,8 @@ def respond(world: World, hurting: bool) -> int:
     solve(world)
     if len(world.rigid.bodies) > 1:
         solve_rigid(world)
+        if len(world.grid.bullets):
+            hold_flung_bullets(world)
         place_rigid_bodies(world)
     flags = place_bodies(world)
     if flags & WALKS and len(world.grid.driven):
@@ -143,6 +171,8 @@ def respond(world: World, hurting: bool) -> int:
     retire_projectiles(world)
     forget_forces(world)
     forget_undo(world)
+    if world.settings.sleep and world.step.moved:
+        fall_asleep(world)
     step, world.output.impulses_listed = world.step, False
     step.responded = True
     step.last_dt, step.moved, step.detected = step.dt, False, False

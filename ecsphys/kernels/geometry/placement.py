@@ -107,9 +107,11 @@ def _choose_pieces(probe: Probe, shape: ShapeRecord, middle: Vec, half: Vec, run
 
 
 @inline
-def place_row(world: World, index: int, at: Vec, start: Vec, delta: Vec, margin: float) -> None:
+def place_row(
+    world: World, index: int, at: Vec, turn: Vec, start: Vec, delta: Vec, margin: float
+) -> None:
     """Add to the probe's others the pieces of a row that may be within `margin` of its path."""
-    probe, shape, turn = world.probe, row_of(world, index).shape, detail_of(world, index).turn
+    probe, shape = world.probe, row_of(world, index).shape
     if len(shape.tree) == 0:
         for number in range(len(shape.pieces)):
             _place_piece(probe, probe.others, shape, number, at, turn).row = index

@@ -1,13 +1,12 @@
-"""Takes bodies into the rigid solver: each that rotates, and each on an island with one."""
+"""Takes bodies into the rigid solver: each that needs it, and each on an island with one."""
 
 from ..base.decorators import inline, kernel
 from ..base.elementary import exp
 from ..base.memory import Vec
 from ..base.sets import find_root, join
 from ..base.vectors import ZERO
-from ..state.bodies import DYNAMIC, KINEMATIC, ROTATES, VOID, WALKS
+from ..state.bodies import DYNAMIC, KINEMATIC, RIGID, ROTATES, VOID, WALKS
 from ..state.contacts import IGNORED, SOLID, ContactRecord
-from ..state.grid import REDIRECTED
 from ..state.rigid import Rigid, RigidBody
 from ..state.rows import (
     centroid_of,
@@ -17,12 +16,11 @@ from ..state.rows import (
     gravity_of,
     inverse_inertia_of,
     move_of,
+    plan_number,
     row_of,
     traits_of,
 )
 from ..state.world import World
-
-_TURNS = DYNAMIC | ROTATES
 
 
 @inline
@@ -57,8 +55,9 @@ def _add_body(world: World, index: int) -> RigidBody:
 @inline
 def _pushes(world: World, index: int, dt: float) -> Vec:
     """What gravity and forces have added to a body's velocity in this step's motion."""
-    detail, extra = detail_of(world, index), extra_of(world, index)
-    pull = gravity_of(world, index) + extra.used_force / detail.mass
+    detail, pull = detail_of(world, index), gravity_of(world, index)
+    if len(world.bodies.extras):
+        pull += extra_of(world, index).used_force / detail.mass
     return pull * (dt * exp(-detail.drag * dt)) if world.step.moved else ZERO
 
 
@@ -79,7 +78,7 @@ def _add_dynamic(world: World, index: int) -> None:
             body.spin_kick = (
                 extra.used_torque * body.inverse_inertia * dt * exp(-extra.spin_drag * dt)
             )
-    if not world.step.moved or (not row.flags & ROTATES and is_planned(world, index)):
+    if not world.step.moved or has_slid(world, index):
         # Its move is not its velocity's. It starts where that would take it to where it is.
         body.shift, body.turn = body.velocity * -dt, body.spin * -dt
         floor = traits_of(world, index).character.state.floor_row if row.flags & WALKS else -1
@@ -90,8 +89,10 @@ def _add_dynamic(world: World, index: int) -> None:
 
 
 @inline
-def is_planned(world: World, index: int) -> bool:
-    return world.grid.proxies[index].marks & REDIRECTED != 0
+def has_slid(world: World, index: int) -> bool:
+    """Whether a body's plan has dealt with terrain already, for the whole step."""
+    number = plan_number(world, index)
+    return number >= 0 and not world.plans.items[number].rewinds
 
 
 @inline
@@ -116,7 +117,7 @@ def _joins(world: World, contact: ContactRecord) -> bool:
 
 @kernel
 def _add_islands(world: World) -> None:
-    """Add the plain bodies that touch a rotating one, however many others lie between."""
+    """Add the plain bodies that touch a rigid one, however many others lie between."""
     parents, contacts = world.rigid.parents, world.contacts.current
     parents.resize(len(world.bodies.rows))
     for contact in contacts:
@@ -128,11 +129,16 @@ def _add_islands(world: World) -> None:
         for contact in contacts:
             if _joins(world, contact):
                 root = find_root(parents, contact.row)
-                if (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & ROTATES:
+                if is_rigid(world, contact.row) or is_rigid(world, contact.other_row):
                     body_of(world, root)
                 if everyone and is_rigid(world, root):
                     body_of(world, contact.row)
                     body_of(world, contact.other_row)
+
+
+@inline
+def _is_always_rigid(flags: int) -> bool:
+    return flags & RIGID != 0 and flags & (DYNAMIC | VOID) == DYNAMIC
 
 
 @kernel
@@ -141,28 +147,28 @@ def choose_rigid_bodies(world: World) -> None:
     rigid = world.rigid
     rigid.bodies.clear()
     rigid.manifolds.clear()
-    if not world.grid.rotating:
+    if not (world.grid.rigid or world.grid.spinning):
         return
     rigid.slots.resize(len(world.bodies.rows))
     _add_body(world, 0).row = -1
     mixed = False
-    for contact in world.contacts.current:
+    for number in range(len(world.contacts.current) if world.grid.rigid else 0):
+        contact = world.contacts.current[number]
         if is_solved(world, contact):
-            a, b = (
-                flags_of(world, contact.row) & _TURNS,
-                flags_of(world, contact.other_row) & _TURNS,
-            )
-            mixed |= a & b == DYNAMIC and a | b == _TURNS
-            if a == _TURNS:
+            a, b = flags_of(world, contact.row), flags_of(world, contact.other_row)
+            mixed |= a & b & DYNAMIC != 0 and _is_always_rigid(a) != _is_always_rigid(b)
+            if _is_always_rigid(a):
                 body_of(world, contact.row)
-            if b == _TURNS:
+            if _is_always_rigid(b):
                 body_of(world, contact.other_row)
+    for plan in world.plans.items:
+        flags = flags_of(world, plan.row)
+        if plan.rewinds and flags & (DYNAMIC | VOID) == DYNAMIC:
+            body_of(world, plan.row)
+            mixed |= not flags & RIGID
     if mixed:
         _add_islands(world)
-    for plan in world.plans.items:
-        if flags_of(world, plan.row) & (_TURNS | VOID) == _TURNS:
-            body_of(world, plan.row)
     for each in world.contacts.depenetrations:
-        if flags_of(world, each.row) & (_TURNS | VOID) == _TURNS or is_rigid(world, each.row):
+        if _is_always_rigid(flags_of(world, each.row)) or is_rigid(world, each.row):
             slot = body_of(world, each.row)
             rigid.bodies[slot].free = each.shift

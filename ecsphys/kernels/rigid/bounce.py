@@ -11,6 +11,7 @@ from ..base.vectors import perpendicular
 from ..contacts.materials import restitution_speed
 from ..state.rigid import BouncyManifold, Manifold, ManifoldPoint, Rigid, RigidBody
 from .contact import push, separation_of, slip_of, speed_of
+from .shock import spread_shock
 
 
 @inline
@@ -64,6 +65,9 @@ def bounce_manifolds(rigid: Rigid, h: float, dt: float) -> None:
             two = _wanted_change(bouncy, each, second, a, b, h, dt) if each.count == 2 else 0.0
             if one == 0.0 and two == 0.0:
                 continue
+            bounced = True
+            if bouncy.sudden and spread_shock(rigid, bouncy, h):
+                continue
             one, two = _impulses(each, a, b, one, two)
             torque_a, torque_b = (
                 one * first.arm_a + two * second.arm_a,
@@ -81,6 +85,5 @@ def bounce_manifolds(rigid: Rigid, h: float, dt: float) -> None:
                 grip * each.tangent_arm_b,
             )
             each.total += Vec(one + two, grip)
-            bounced = True
         if not bounced:
             return

@@ -18,12 +18,13 @@ from ..contacts.materials import bounce_of, friction_of, resting_speed
 from ..continuous.character import character_normal
 from ..geometry.clipping import ClipPoint
 from ..state.bodies import DYNAMIC, ROTATES, WALKS
-from ..state.contacts import PINCHED, ContactRecord
-from ..state.rigid import Manifold, ManifoldPoint, RigidBody
-from ..state.rows import flags_of, gravity_of, row_of
+from ..state.contacts import IMPACT, PINCHED, ContactRecord
+from ..state.rigid import Manifold, ManifoldPoint, Rigid, RigidBody
+from ..state.rows import flags_of, gravity_of, plan_number, row_of
 from ..state.shapes import CIRCLE
 from ..state.world import World
-from .bodies import body_of, is_planned, is_rigid, is_solved
+from .bodies import body_of, has_slid, is_rigid, is_solved
+from .contact import separation_of, speed_of
 from .points import Points, find_points
 
 
@@ -31,6 +32,13 @@ from .points import Points, find_points
 def effective_mass(a: RigidBody, b: RigidBody, arm_a: float, arm_b: float) -> float:
     turning = a.inverse_inertia * arm_a * arm_a + b.inverse_inertia * arm_b * arm_b
     return 1.0 / (a.inverse_mass + b.inverse_mass + turning)
+
+
+@inline
+def note_ratio(rigid: Rigid, a: RigidBody, b: RigidBody) -> None:
+    if min(a.inverse_mass, b.inverse_mass) > 0.0:
+        ratio = a.inverse_mass / b.inverse_mass
+        rigid.worst_ratio = max(rigid.worst_ratio, ratio, 1.0 / ratio)
 
 
 @inline
@@ -104,6 +112,7 @@ def _add_bouncy(world: World, each: Manifold, a: int, b: int) -> None:
         bouncy = world.rigid.bouncy.push()
         bouncy.manifold, bouncy.bounce = len(world.rigid.manifolds) - 1, bounce
         bouncy.resting_speed = max(resting_speed(own, dt), resting_speed(other, dt), SAME_SPEED)
+        bouncy.sudden = world.contacts.current[each.contact].flags & IMPACT != 0
         bouncy.pull = dot(other - own, each.normal)
 
 
@@ -150,7 +159,7 @@ def _add_manifold(world: World, number: int, a: int, b: int, normal: Vec, subste
     _set_point(
         world, each, each.second, a, points, points.second if each.count == 2 else points.first
     )
-    if pinched or (on_terrain and not first.flags & ROTATES and is_planned(world, a)):
+    if pinched or (on_terrain and has_slid(world, a)):
         _start_clear(each, each.first, own, other, pinched, 0.0)
         _start_clear(each, each.second, own, other, pinched, 0.0)
     elif abs(own.turn) + abs(other.turn) > LINEAR_TURN:
@@ -166,9 +175,38 @@ def _add_manifold(world: World, number: int, a: int, b: int, normal: Vec, subste
         _add_arc(world, each, contact, a, b, points)
     if not walking and not pinched:
         _add_bouncy(world, each, a, b)
-    if not on_terrain:
-        ratio = own.inverse_mass / other.inverse_mass
-        rigid.worst_ratio = max(rigid.worst_ratio, ratio, 1.0 / ratio)
+    note_ratio(rigid, own, other)
+
+
+@inline
+def _has_impact(world: World, a: int, b: int) -> bool:
+    number = plan_number(world, a)
+    return number >= 0 and world.plans.items[number].impact.other == b
+
+
+@kernel
+def _add_impact(world: World, number: int, a: int, b: int) -> None:
+    """One point, where a's plan met b, with the gap that makes the two meet at that time."""
+    rigid, impact = world.rigid, world.plans.items[plan_number(world, a)].impact
+    slot_a, slot_b = body_of(world, a), body_of(world, b)
+    own, other, each = rigid.bodies[slot_a], rigid.bodies[slot_b], rigid.manifolds.push()
+    each.a, each.b, each.contact, each.count = slot_a, slot_b, number, 1
+    walking = flags_of(world, b) & WALKS != 0
+    each.normal = character_normal(world, a, b, impact.normal) if walking else impact.normal
+    each.friction = 0.0 if walking else friction_of(row_of(world, a).shape, row_of(world, b).shape)
+    point, normal = each.first, each.normal
+    point.arm_a, point.arm_b = cross(impact.arm, normal), cross(impact.other_arm, normal)
+    point.effective_mass = effective_mass(own, other, point.arm_a, point.arm_b)
+    point.separation = each.rolling_limit = 0.0
+    gap = -speed_of(each, point, own, other) * impact.fraction * world.step.dt
+    point.separation = max(gap, 0.0) - separation_of(each, point, own, other)
+    each.second = point
+    each.tangent_arm_a, each.tangent_arm_b = dot(impact.arm, normal), dot(impact.other_arm, normal)
+    each.tangent_mass = effective_mass(own, other, each.tangent_arm_a, each.tangent_arm_b)
+    _warm_start(each, world.contacts.current[number], 1)
+    if not walking:
+        _add_bouncy(world, each, a, b)
+    note_ratio(rigid, own, other)
 
 
 @kernel
@@ -185,5 +223,11 @@ def prepare_manifolds(world: World, substeps: int) -> None:
             if not flags_of(world, a) & DYNAMIC:
                 a, b, normal = b, a, -normal
             wanted = (flags_of(world, b) & DYNAMIC == 0) == (terrain == 1)
-            if wanted and is_solved(world, contact) and is_rigid(world, a):
+            if not (wanted and is_solved(world, contact) and is_rigid(world, a)):
+                continue
+            if not contact.flags & IMPACT:
                 _add_manifold(world, number, a, b, normal, substeps)
+            elif _has_impact(world, a, b):
+                _add_impact(world, number, a, b)
+            else:
+                _add_impact(world, number, b, a)

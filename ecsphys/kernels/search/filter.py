@@ -3,13 +3,23 @@
 from typing import NamedTuple
 
 from ..base.decorators import inline, kernel
+from ..base.elementary import heading
 from ..base.memory import Vec
 from ..base.tolerances import ONE_WAY_SLOP, ONE_WAY_UP, RIGID_SLOP
 from ..base.vectors import dot, length, perpendicular
 from ..geometry.separation import separation
 from ..state.bodies import DYNAMIC, KINEMATIC, ROTATES, SENSOR, STATIC
-from ..state.grid import DRIVEN_LAYER, DYNAMIC_LAYER, MOVER_TIERS, STATIC_TIERS
-from ..state.rows import detail_of, entity_of, extra_of, flags_of, is_ignored, move_of, row_of
+from ..state.grid import DRIVEN_LAYER, DYNAMIC_LAYER, MOVER_TIERS, SLEEP_TIERS, STATIC_TIERS
+from ..state.rows import (
+    detail_of,
+    entity_of,
+    extra_of,
+    flags_of,
+    is_ignored,
+    move_of,
+    row_of,
+    spun_by,
+)
 from ..state.world import World
 
 # Filter.options
@@ -28,37 +38,54 @@ class Filter(NamedTuple):
     only: int  # a row to meet alone, or -1
     skipped: int  # an entity, or -1
     rewind: float  # others are placed this share of their move before its end
+    earlier: float  # and this share of their move and of their turn before that
 
 
 @inline
 def body_filter(world: World, index: int, roles: int, blocking: int, options: int) -> Filter:
-    return Filter(roles, blocking, row_of(world, index).shape.mask, options, -1, -1, 0.0)
+    return Filter(roles, blocking, row_of(world, index).shape.mask, options, -1, -1, 0.0, 0.0)
 
 
 @inline
 def pair_filter(other: int, options: int) -> Filter:
-    return Filter(0, 0, 0, options, other, -1, 0.0)
+    return Filter(0, 0, 0, options, other, -1, 0.0, 0.0)
 
 
 @inline
 def with_roles(old: Filter, roles: int, blocking: int) -> Filter:
-    return Filter(roles, blocking, old.mask, old.options, old.only, old.skipped, old.rewind)
+    return Filter(
+        roles, blocking, old.mask, old.options, old.only, old.skipped, old.rewind, old.earlier
+    )
 
 
 @inline
 def with_options(old: Filter, options: int) -> Filter:
     options |= old.options
-    return Filter(old.roles, old.blocking, old.mask, options, old.only, old.skipped, old.rewind)
+    return Filter(
+        old.roles, old.blocking, old.mask, options, old.only, old.skipped, old.rewind, old.earlier
+    )
 
 
 @inline
 def with_rewind(old: Filter, rewind: float) -> Filter:
-    return Filter(old.roles, old.blocking, old.mask, old.options, old.only, old.skipped, rewind)
+    return Filter(
+        old.roles, old.blocking, old.mask, old.options, old.only, old.skipped, rewind, old.earlier
+    )
 
 
 @inline
 def with_skipped(old: Filter, skipped: int) -> Filter:
-    return Filter(old.roles, old.blocking, old.mask, old.options, old.only, skipped, old.rewind)
+    return Filter(
+        old.roles, old.blocking, old.mask, old.options, old.only, skipped, old.rewind, old.earlier
+    )
+
+
+@inline
+def frozen_at(old: Filter, earlier: float) -> Filter:
+    """Others stand still, as they were that share of the step before its end."""
+    return Filter(
+        old.roles, old.blocking, old.mask, old.options, old.only, old.skipped, 0.0, earlier
+    )
 
 
 @inline
@@ -77,7 +104,7 @@ def grid_layers_for(filter: Filter) -> int:
     layers = STATIC_TIERS if roles & (STATIC | SENSOR) else 0
     if roles & (KINEMATIC | SENSOR):
         layers |= 1 << DRIVEN_LAYER
-    return layers | 1 << DYNAMIC_LAYER | MOVER_TIERS if roles & DYNAMIC else layers
+    return layers | 1 << DYNAMIC_LAYER | MOVER_TIERS | SLEEP_TIERS if roles & DYNAMIC else layers
 
 
 @inline
@@ -104,7 +131,15 @@ def admits(world: World, filter: Filter, index: int) -> bool:
 def place_of(world: World, filter: Filter, index: int) -> Vec:
     """Where a row stands, relative to the probe's origin and at the filter's time."""
     position = row_of(world, index).position
-    return position - world.probe.origin - move_of(world, index) * filter.rewind
+    return position - world.probe.origin - move_of(world, index) * (filter.rewind + filter.earlier)
+
+
+@inline
+def turn_of(world: World, filter: Filter, index: int) -> Vec:
+    """The cosine and sine of its angle then."""
+    detail, back = detail_of(world, index), filter.earlier
+    back = back * spun_by(world, index) if back else 0.0
+    return heading(detail.angle - back) if back else detail.turn
 
 
 @kernel

@@ -1,14 +1,14 @@
 """Gathers the pieces that the probe may meet, and pairs them with its own."""
 
 from ..base.decorators import inline, kernel
-from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_PIECES_MET
+from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_PIECE_PAIRS, MAX_PIECES_MET
 from ..base.memory import Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import FLAT, GATHER_MARGIN, MARGIN, ONE_WAY_LEAVING
 from ..base.vectors import ZERO, both, boxes_meet, dot, length
 from ..broad.lookup import find_in_bounds
 from ..broad.proxies import high_of, low_of, marks_of, update_bounds
-from ..geometry.placement import clear_others, drop_others, place_row
+from ..geometry.placement import clear_others, drop_others, place_row, probe_body
 from ..geometry.separation import separation
 from ..geometry.tile_shapes import EMPTY
 from ..geometry.tiles import place_tile, span_of_cells, tile_at
@@ -26,7 +26,9 @@ from .filter import (
     faces_up,
     grid_layers_for,
     is_passing_through,
+    pair_filter,
     place_of,
+    turn_of,
 )
 
 FIRST_OVERLAP = -1
@@ -124,7 +126,7 @@ def gather_row(world: World, filter: Filter, index: int, budget: int) -> bool:
         if shape.one_way and probe.row >= 0:
             # Whether it is passing through is judged from where it stands, or stood.
             margin += length(near.shift) + length(move_of(world, probe.row) - move_of(world, index))
-        place_row(world, index, at, near.shift, ZERO, margin)
+        place_row(world, index, at, turn_of(world, filter, index), near.shift, ZERO, margin)
         return len(probe.others) == first or _pair_pieces(world, filter, index, first, budget)
     low = probe.low + near.shift - both(near.margin) - at
     high = probe.high + near.shift + both(near.margin) - at
@@ -196,6 +198,15 @@ def gather(world: World, filter: Filter, shift: Vec, margin: float, budget: int)
 @inline
 def gather_near(world: World, filter: Filter, shift: Vec) -> bool:
     return gather(world, filter, shift, GATHER_MARGIN, MAX_PIECES_MET)
+
+
+@kernel
+def is_within(world: World, index: int, other: int, margin: float) -> bool:
+    """Whether a row may be within a margin of another. It makes the first the probe."""
+    probe_body(world, index, row_of(world, index).position)
+    if not gather(world, pair_filter(other, TWO_WAY), ZERO, margin, MAX_PIECE_PAIRS):
+        return True
+    return deepest_pair(world)[0] >= -margin
 
 
 @inline

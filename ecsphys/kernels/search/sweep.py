@@ -18,7 +18,7 @@ from ..geometry.tiles import place_tile, span_of_cells, tile_at
 from ..state.bodies import DYNAMIC
 from ..state.fault import TOO_MANY_TILES, report_fault
 from ..state.probe import PlacedPiece, Probe
-from ..state.rows import detail_of, entity_of, flags_of, move_of, row_of
+from ..state.rows import entity_of, flags_of, move_of, row_of
 from ..state.search import SweepHit
 from ..state.shapes import CIRCLE, NO_TILE, OUTSIDE_WRAP, TILES
 from ..state.world import World
@@ -32,6 +32,7 @@ from .filter import (
     grid_layers_for,
     is_passing_through,
     place_of,
+    turn_of,
 )
 from .neighbourhood import forget_neighbourhood
 
@@ -150,7 +151,7 @@ def _sweep_row(
     if shape.kind == CIRCLE and not shape.one_way and len(probe.own) == 1 and own.count == 1:
         centre = at
         if not is_zero(shape.centre):
-            centre += rotate(shape.centre, detail_of(world, index).turn)
+            centre += rotate(shape.centre, turn_of(world, filter, index))
         offset = probe.vertices[own.first].point + start - centre
         found = cast_circles(probe, own, offset, relative, shape.half.x, result.limit)
         if _improves(world, filter, hit, found, relative):
@@ -159,7 +160,7 @@ def _sweep_row(
         _sweep_tiles(world, filter, hit, start, relative)
     else:
         clear_others(probe)
-        place_row(world, index, at, start, relative, 0.0)
+        place_row(world, index, at, turn_of(world, filter, index), start, relative, 0.0)
         if len(probe.others):
             _sweep_placed(world, filter, hit, start, relative)
     if hit.order == FAR:

@@ -22,6 +22,9 @@ ALIGNS = 1 << 10
 VOID = 1 << 11  # deleted or teleported since its contacts were found
 ROTATES = 1 << 12
 FORCED = 1 << 13  # has a force, a torque or a drag on its spin
+ASLEEP = 1 << 14
+BULLET = 1 << 15
+RIGID = ROTATES | BULLET  # a dynamic body with any of these is always the rigid solver's
 
 
 @struct
@@ -64,6 +67,8 @@ class Extra(Struct):
     force_y: float
     torque: float
     rotates: bool
+    bullet: bool
+    not_can_sleep: bool
     turned: float  # by this step's motion
     used_force: Vec  # by this step's motion
     used_torque: float
@@ -73,10 +78,11 @@ class Extra(Struct):
 class Bodies(Struct):
     rows: Array[Row]
     details: Array[Detail]
-    places: Array[Int32]  # of each row in `movers` or `static_sensors`
+    places: Array[Int32]  # of each row in `movers`, `sleepers` or `static_sensors`
     extras: Array[Extra]
     traits: Array[Traits]
-    movers: Table[Int32]  # the rows with a Body
+    movers: Table[Int32]  # the rows with a Body that is awake
+    sleepers: Table[Int32]
     static_sensors: Table[Int32]
     forced: Table[Int32]  # the rows whose forces this step has used
     voided: Table[Int32]

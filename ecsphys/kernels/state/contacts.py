@@ -17,6 +17,7 @@ IGNORED = 1 << 9
 HURT_ENTITY = 1 << 10  # this touch has dealt its damage to that side
 HURT_OTHER = 1 << 11
 PINCHED = 1 << 12  # a kinematic body is crushing the other, which may only not go deeper
+IMPACT = 1 << 13  # a plan found it part of the way through the step, and it stands for its pair
 
 
 @struct
@@ -72,6 +73,13 @@ class Contacts(Struct):
     current: Table[ContactRecord]  # by entity, then by other
     previous: Table[ContactRecord]
     pair_count: int  # of the pairs that the game is told of
+    # Those of sleepers with all that lies still. They are in neither of the two above.
+    dormant: Table[ContactRecord]
+    dormant_pairs: int
+    hurtful: Table[Int32]  # those of them that may deal damage
+    unsorted: bool  # a body has slept or woken since they were set apart
+    sortings: int
+    spare: Table[ContactRecord]
     depenetrations: Table[Depenetration]
     overlaps: Table[PieceOverlap]
     order: KeyList

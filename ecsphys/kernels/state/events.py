@@ -5,7 +5,7 @@ from ..base.memory import Struct, Table, struct
 
 @struct
 class DamageEvent(Struct):
-    contact: int
+    contact: int  # as `contact_at` takes it
     victim: int
     amount: float
     fatal: bool

@@ -8,12 +8,14 @@ NO_LAYER, DYNAMIC_LAYER, DRIVEN_LAYER = range(3)
 TIERS = 4
 MOVER_TIER = 3  # the first of the layers for movers that changed since they were all inserted
 STATIC_TIER = MOVER_TIER + TIERS
-GRID_LAYERS = STATIC_TIER + TIERS
+SLEEP_TIER = STATIC_TIER + TIERS
+GRID_LAYERS = SLEEP_TIER + TIERS
 LEVELS = 22
 
 # Sets of grid layers
 MOVER_TIERS = ((1 << TIERS) - 1) << MOVER_TIER
 STATIC_TIERS = ((1 << TIERS) - 1) << STATIC_TIER
+SLEEP_TIERS = ((1 << TIERS) - 1) << SLEEP_TIER
 ALL_LAYERS = (1 << GRID_LAYERS) - 1
 
 # Grid.stale
@@ -81,11 +83,15 @@ class Grid(Struct):
     slices: Table[Proxy]
     sliced_rows: Table[Int32]  # the row of each block of slices
     free_blocks: Table[Int32]
-    rotating: bool  # some dynamic body rotates
+    rigid: bool  # some dynamic body is the rigid solver's
+    swept: bool  # the proxies of dynamic bodies cover their whole moves
+    spinning: bool  # some driven row has turned
+    woken: int  # bodies, since the sleepers' tiers were emptied
     slanted: int  # how many rows have that mark
     stale: int
     doublings: int  # of the automatic cell size, for dynamic bodies that are few and far between
     driven: Table[Int32]
     projectiles: Table[Int32]
+    bullets: Table[Int32]
     sweepers: Table[Int32]  # the other movers that need a sweep
     batch: Table[Int32]  # the rows being inserted

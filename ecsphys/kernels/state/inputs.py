@@ -11,6 +11,13 @@ class EntityPair(Struct):
 
 
 @struct
+class SavedRest(Struct):
+    row: int
+    seconds: float
+    island: int  # -1 for a body that is awake
+
+
+@struct
 class Inputs(Struct):
     changes: Array[int]  # twice a row, plus one if it was teleported, made or emptied
     ignored: Array[EntityPair]  # sorted
@@ -18,3 +25,4 @@ class Inputs(Struct):
     ray_starts: Array[Vec]
     ray_ends: Array[Vec]
     restored: Array[ContactRecord]
+    rests: Array[SavedRest]

@@ -28,6 +28,8 @@ class Output(Struct):
     contacts: Table[ContactRecord]
     by_entity: KeyList  # both sides of each reported contact
     indexed: bool  # `by_entity` is up to date
+    dormant_by_entity: KeyList
+    indexed_sorting: int  # the `Contacts.sortings` that it is of
     impulses: Table[PairImpulse]
     impulse_index: KeyList  # by the lower id
     impulses_listed: bool

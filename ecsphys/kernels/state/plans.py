@@ -1,8 +1,20 @@
 """Where sweeps take bodies. Written by `continuous`."""
 
-from ..base.memory import Struct, Table, Vec, struct
+from ..base.memory import Int32, Struct, Table, Vec, struct
+from ..base.sorting import KeyList
 from .search import SweepHit
 from .traits import CharacterState
+
+
+@struct
+class Impact(Struct):
+    """Where a body meets another that moves, part of the way through the step."""
+
+    other: int  # a row, or -1 for no impact
+    fraction: float  # of the step
+    normal: Vec
+    arm: Vec  # from each one's pivot to the point, at that time
+    other_arm: Vec
 
 
 @struct
@@ -18,6 +30,8 @@ class Plan(Struct):
     floor_velocity: Vec
     spent: bool
     walks: bool  # `state` is filled in
+    rewinds: bool  # it only says where to find contacts: the rigid solver takes the whole step
+    impact: Impact
     angle: float  # of a body that rotates
     given_angle: float
     state: CharacterState
@@ -33,7 +47,22 @@ class PairImpulse(Struct):
 
 
 @struct
+class Flight(Struct):
+    """A bullet's way to the first thing that it hits hard."""
+
+    path: Vec  # as far as terrain lets it go
+    share: float  # of the step, that the path takes
+    ends: float  # the share of the step at which it hits terrain or a body
+    hits_body: bool
+
+
+@struct
 class Plans(Struct):
     items: Table[Plan]  # the last is the one being worked out
+    numbers: Table[Int32]  # by row. One is valid if that plan names the row.
+    flights: Table[Flight]  # by row, for bullets
+    bullets: KeyList  # by entity
+    touch: SweepHit  # where terrain has swung into the probe
+    found: Table[Int32]
     impulses: Table[PairImpulse]
     obstacle: SweepHit  # the wall that its character is trying to step over

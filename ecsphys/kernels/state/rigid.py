@@ -68,6 +68,17 @@ class BouncyManifold(Struct):
     bounce: float
     resting_speed: float
     pull: float  # the closing acceleration
+    sudden: bool  # it is a swept impact that is yet to happen
+    shocked: bool  # it is among the springs
+
+
+@struct
+class ShockSpring(Struct):
+    manifold: int
+    second: bool  # which of its points
+    bounce: float
+    compression: float
+    closing: float
 
 
 @struct
@@ -78,4 +89,6 @@ class Rigid(Struct):
     manifolds: Table[Manifold]
     arcs: Table[ArcManifold]
     bouncy: Table[BouncyManifold]
+    springs: Table[ShockSpring]
+    reached: Table[float]  # by body, the share of its shift that a flung one may make
     worst_ratio: float  # of the masses of two bodies that touch

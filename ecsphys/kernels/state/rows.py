@@ -4,9 +4,10 @@ from ..base.decorators import inline, kernel
 from ..base.limits import MAX_COORDINATE, MAX_SPEED, MAX_SPIN
 from ..base.memory import Vec, upper
 from ..base.tolerances import SQUEEZE_SHARE
-from ..base.vectors import ZERO, both, perpendicular, rotate
-from .bodies import FALLS, KINEMATIC, ROTATES, TUNED, Detail, Extra, Row
+from ..base.vectors import ZERO, both, is_zero, length, perpendicular, rotate
+from .bodies import FALLS, KINEMATIC, MOVES, ROTATES, SENSOR, TUNED, Detail, Extra, Row
 from .fault import TOO_FAR, TOO_FAST, TOO_MUCH_SPIN, report_fault
+from .shapes import CIRCLE, ShapeRecord
 from .traits import Traits
 from .world import World
 
@@ -49,6 +50,21 @@ def centroid_of(world: World, index: int) -> Vec:
 
 
 @inline
+def pivot_of(world: World, index: int) -> Vec:
+    """The point that a row turns about."""
+    row = row_of(world, index)
+    return centroid_of(world, index) if row.flags & ROTATES else row.position
+
+
+@inline
+def plan_number(world: World, index: int) -> int:
+    """A row's place among the plans, or -1."""
+    plans = world.plans
+    number = plans.numbers[index] if index < len(plans.numbers) else -1
+    return number if 0 <= number < len(plans.items) and plans.items[number].row == index else -1
+
+
+@inline
 def inverse_inertia_of(world: World, index: int) -> float:
     row = row_of(world, index)
     if not row.flags & ROTATES:
@@ -69,6 +85,30 @@ def move_of(world: World, index: int) -> Vec:
     """How far this step's motion took a row."""
     row = world.bodies.rows[index]
     return row.position - row.start if world.step.moved else ZERO
+
+
+@inline
+def spun_by(world: World, index: int) -> float:
+    """How far this step's motion turned a kinematic body or a sensor."""
+    flags = flags_of(world, index)
+    spins = world.step.moved and flags & TUNED != 0 and flags & (KINEMATIC | SENSOR) != 0
+    return detail_of(world, index).spin * world.step.dt if spins else 0.0
+
+
+@inline
+def swing_radius(shape: ShapeRecord) -> float:
+    """How far a radian of turn about the shape's origin moves its outline, at most."""
+    corner = upper(shape.centre, -shape.centre) + (ZERO if shape.kind == CIRCLE else shape.half)
+    return length(corner)
+
+
+@inline
+def is_driven(world: World, index: int) -> bool:
+    """Whether a row has a kinematic Body that isn't standing still."""
+    row = row_of(world, index)
+    if row.flags & (MOVES | FALLS) != MOVES:
+        return False
+    return not is_zero(row.velocity) or detail_of(world, index).spin != 0.0
 
 
 @inline

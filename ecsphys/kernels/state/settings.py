@@ -11,3 +11,4 @@ class Settings(Struct):
     max_pairs: int
     iterations: int
     substeps: int  # 0 to pick them
+    sleep: bool

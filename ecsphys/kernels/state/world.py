@@ -15,6 +15,7 @@ from .rigid import Rigid
 from .search import DepenetrationSearch, Neighbourhood, Sweep
 from .settings import Settings
 from .shapes import TileSet
+from .sleep import Sleep
 from .solver import Solver
 from .step import Step
 from .undo import Undo
@@ -38,6 +39,7 @@ class World(Struct):
     plans: Plans
     solver: Solver
     rigid: Rigid
+    sleep: Sleep
     undo: Undo
     events: Events
     output: Output

@@ -1,0 +1,1 @@
+"""A pinball table: flippers, bumpers, and lanes of curved tiles."""

@@ -1,0 +1,231 @@
+"""Sweeps the turn of kinematic bodies and sensors, such as flippers, drums and blades.
+
+Each body in the way of one goes through its step in slices. In each it makes its own move, the
+others turn on a little, and the shortest way out takes it along with them.
+"""
+
+import math
+
+from ..base.decorators import inline, kernel
+from ..base.elementary import heading
+from ..base.limits import MAX_RETRIES, MAX_SWING_SLICES
+from ..base.memory import Vec, lower, upper
+from ..base.tolerances import MARGIN, SWING_SHARE
+from ..base.vectors import ZERO, both, dot, is_zero, length, perpendicular, rotate
+from ..broad.lookup import find_in_bounds
+from ..contacts.materials import resting_speed
+from ..contacts.records import add_swept_contact
+from ..geometry.pieces import witness
+from ..geometry.placement import probe_body, probe_row
+from ..search.filter import TWO_WAY, Filter, admits, frozen_at, pair_filter, with_rewind, with_roles
+from ..search.neighbourhood import gather_near, is_within
+from ..search.squeeze import depenetrate
+from ..search.sweep import free_fraction, sweep
+from ..state.bodies import KINEMATIC, ROTATES, SENSOR, TERRAIN
+from ..state.contacts import PASSING, REPORTED, STARTED_INSIDE, SWEPT
+from ..state.grid import DRIVEN_LAYER
+from ..state.plans import Plan
+from ..state.rows import (
+    entity_of,
+    extra_of,
+    flags_of,
+    gravity_of,
+    is_ignored,
+    move_of,
+    pivot_of,
+    row_of,
+    spun_by,
+    swing_radius,
+)
+from ..state.search import SweepHit
+from ..state.shapes import TILES
+from ..state.world import World
+from .hits import report_hit, report_impact, report_passed
+from .starting import add_plan
+from .turning import slice_length
+
+
+@inline
+def _size_of(world: World, index: int) -> float:
+    """How far a row reaches from its position, at any angle."""
+    shape = row_of(world, index).shape
+    return length(shape.centre) + length(shape.half)
+
+
+@kernel
+def _swing_past(world: World, index: int, other: int) -> float:
+    """How far another's surface travels near a body, or 0 if its turn can't carry it past."""
+    row, move = row_of(world, index), move_of(world, index)
+    apart = length(row.position - row_of(world, other).position) + _size_of(world, index)
+    relative = length(move - move_of(world, other))
+    radius = min(apart + relative, swing_radius(row_of(world, other).shape))
+    swing, least = abs(spun_by(world, other)) * radius, 2.0 * slice_length(row.shape)
+    if swing <= SWING_SHARE * least or swing + relative <= least:
+        return 0.0
+    own = abs(extra_of(world, index).turned) * row.shape.swing if row.flags & ROTATES else 0.0
+    near = is_within(world, index, other, swing + relative + own + MARGIN)
+    return swing + length(move_of(world, other)) + own if near else 0.0
+
+
+@inline
+def _slices_for(world: World, index: int, travel: float) -> int:
+    return min(math.ceil(travel / slice_length(row_of(world, index).shape)), MAX_SWING_SLICES)
+
+
+@kernel
+def _count_slices(world: World, filter: Filter, index: int) -> int:
+    """For the kinematic bodies that swing near a body. It is 0 if there are none."""
+    row, found, travel = row_of(world, index), world.plans.found, 0.0
+    size = both(_size_of(world, index) + MARGIN)
+    low, high = lower(row.start, row.position) - size, upper(row.start, row.position) + size
+    find_in_bounds(world, 1 << DRIVEN_LAYER, low, high, found)
+    for other in found:
+        swing = _swing_past(world, index, other) if flags_of(world, other) & KINEMATIC else 0.0
+        if swing > travel and admits(world, filter, other):
+            travel = swing
+    return _slices_for(world, index, travel)
+
+
+@kernel
+def _closing_speed(world: World, hit: SweepHit, velocity: Vec, earlier: float) -> float:
+    other = row_of(world, hit.row)
+    arm = world.probe.origin + hit.point - (other.position - move_of(world, hit.row) * earlier)
+    surface = move_of(world, hit.row) + perpendicular(arm) * spun_by(world, hit.row)
+    return dot(surface / world.step.dt - velocity, hit.normal)
+
+
+@kernel
+def _find_touch(world: World) -> bool:
+    """Make `plans.touch` the deepest overlap with a row that turns, among the piece pairs."""
+    probe, touch = world.probe, world.plans.touch
+    touch.depth, touch.row = probe.tolerance, -1
+    for pair in world.neighbourhood.pairs:
+        a, b = probe.own[pair.own], probe.others[pair.other]
+        if pair.depth > touch.depth and spun_by(world, b.row) != 0.0:
+            touch.row, touch.depth, touch.normal, touch.blocks = (
+                b.row,
+                pair.depth,
+                pair.normal,
+                True,
+            )
+            touch.point = witness(probe, a, b, ZERO, pair.normal, pair.arc_radius)
+            touch.column, touch.tile_row = b.column, b.tile_row
+    return touch.row >= 0
+
+
+@kernel
+def _strikes(world: World, plan: Plan, hit: SweepHit, pivot: Vec, earlier: float) -> bool:
+    """Report a hit if it is hard enough to end the body's own motion.
+
+    A gentler one with a row that turns is left to the contact at the end of the step.
+    """
+    speed, dt = _closing_speed(world, hit, plan.velocity, earlier), world.step.dt
+    if speed <= resting_speed(gravity_of(world, plan.row), dt):
+        return False
+    if spun_by(world, hit.row) == 0.0:
+        report_hit(world, hit, plan.velocity, dt * earlier)
+        return True
+    hard = speed * dt > 2.0 * slice_length(row_of(world, plan.row).shape)
+    if hard and plan.impact.other < 0:
+        report_impact(world, plan, hit, speed, 1.0 - earlier, pivot)
+    return hard
+
+
+@kernel
+def _advance(
+    world: World, filter: Filter, plan: Plan, pivot: Vec, delta: Vec, share: float
+) -> tuple[Vec, bool]:
+    """Slide the probe through one slice. Gives how far it got, and whether it may go on."""
+    at, dt = ZERO, world.step.dt
+    for _ in range(MAX_RETRIES):
+        stop = sweep(world, filter, at, delta, 0.0)
+        report_passed(world, plan.velocity, dt * filter.earlier, dt * share)
+        at += delta * free_fraction(world, stop)
+        if stop < 0:
+            break
+        hit = world.sweep.hits[stop]
+        if _strikes(world, plan, hit, pivot + at, filter.earlier):
+            return at, False
+        delta = (delta - hit.normal * dot(delta, hit.normal)) * (1.0 - hit.fraction)
+    return at, True
+
+
+@inline
+def _pose(world: World, index: int, pivot: Vec, angle: float) -> None:
+    row, turn = row_of(world, index), heading(angle)
+    arm = rotate(row.shape.centroid, turn) if row.flags & ROTATES else ZERO
+    probe_row(world, index, pivot - arm, turn)
+
+
+@kernel
+def plan_swung(world: World, filter: Filter, index: int) -> bool:
+    """Plan a body's step if terrain swings near it."""
+    slices = _count_slices(world, filter, index)
+    if slices == 0:
+        return False
+    plan, share, move = add_plan(world, index), 1.0 / slices, move_of(world, index)
+    turn = extra_of(world, index).turned if flags_of(world, index) & ROTATES else 0.0
+    pivot, moving, solid = pivot_of(world, index) - move, True, with_roles(filter, TERRAIN, TERRAIN)
+    plan.angle, plan.rewinds = plan.angle - turn, True
+    _pose(world, index, pivot, plan.angle)
+    for left in range(slices - 1, -1, -1):
+        if moving:
+            now = frozen_at(filter, (left + 1) * share)
+            made, moving = _advance(world, now, plan, pivot, move * share, share)
+            pivot += made
+            plan.angle = plan.given_angle - turn * (left * share) if moving else plan.angle
+        _pose(world, index, pivot, plan.angle)
+        then = frozen_at(solid, left * share)
+        if gather_near(world, then, ZERO):
+            if _find_touch(world):
+                moving &= not _strikes(world, plan, world.plans.touch, pivot, left * share)
+            # The last overlap is left for the contacts to find.
+            free = depenetrate(world, then)[0] if left else ZERO
+            if not is_zero(free):
+                pivot += free
+                _pose(world, index, pivot, plan.angle)
+    plan.position = world.probe.origin
+    return True
+
+
+@kernel
+def push_aside(world: World, filter: Filter, plan: Plan) -> Vec:
+    """Where terrain that swings leaves a character, before the character's own move."""
+    index, slices = plan.row, _count_slices(world, filter, plan.row)
+    position, told = row_of(world, index).position - move_of(world, index), False
+    for left in range(slices - 1, 0, -1):
+        # `move_and_slide` will push it by the others' moves, from their starts.
+        then = with_rewind(frozen_at(filter, left / slices), 1.0 - left / slices)
+        probe_body(world, index, position)
+        if gather_near(world, then, ZERO) and _find_touch(world):
+            if not told:
+                report_hit(world, world.plans.touch, plan.velocity, world.step.dt * left / slices)
+            position, told = position + depenetrate(world, then)[0], True
+    return position
+
+
+@kernel
+def _report_swung(world: World, index: int, sensor: int) -> None:
+    move, swing = move_of(world, index), _swing_past(world, index, sensor)
+    slices = _slices_for(world, index, swing + length(move)) if swing else 0
+    for left in range(slices, 0, -1):
+        probe_body(world, index, row_of(world, index).position - move * (left / slices))
+        then = frozen_at(pair_filter(sensor, TWO_WAY), left / slices)
+        if gather_near(world, then, ZERO) and _find_touch(world):
+            touch, flags = world.plans.touch, REPORTED | SWEPT | PASSING
+            speed = _closing_speed(world, touch, row_of(world, index).velocity, then.earlier)
+            flags |= STARTED_INSIDE if left == slices else 0
+            add_swept_contact(world, touch, touch.depth, max(speed, 0.0), flags)
+            return
+
+
+@kernel
+def report_swung_sensors(world: World) -> None:
+    """Give a hit to each candidate pair in which a sensor has turned through a solid."""
+    for pair in world.pairs.candidates:
+        for sensor, index in ((pair.a, pair.b), (pair.b, pair.a)):
+            turns = flags_of(world, sensor) & SENSOR != 0 and spun_by(world, sensor) != 0.0
+            solid = not flags_of(world, index) & SENSOR and row_of(world, index).shape.kind != TILES
+            entity, other = entity_of(world, index), entity_of(world, sensor)
+            if turns and solid and not is_ignored(world, entity, other):
+                _report_swung(world, index, sensor)

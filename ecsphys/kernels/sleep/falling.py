@@ -1,0 +1,147 @@
+"""Times how long each body has been slow, and puts the islands that have rested to sleep."""
+
+from ..base.decorators import inline, kernel
+from ..base.sets import find_root, join
+from ..base.tolerances import NO_TIME, SLEEP_SECONDS, SLEEP_SPEED
+from ..base.vectors import is_zero, length
+from ..broad.update import insert_sleepers
+from ..contacts.dormant import is_dormant, note_unsorted
+from ..dynamics.bodies import stop_body
+from ..state.bodies import ASLEEP, DYNAMIC, FALLS, PROJECTILE, ROTATES, SENSOR, VOID, WALKS
+from ..state.contacts import IGNORED, SOLID
+from ..state.rows import (
+    detail_of,
+    entity_of,
+    extra_of,
+    flags_of,
+    gravity_of,
+    is_driven,
+    move_of,
+    row_of,
+)
+from ..state.sleep import RestingIsland
+from ..state.world import World
+
+
+@inline
+def _fit_rests(world: World) -> None:
+    rests = world.sleep.rests
+    while len(rests) < len(world.bodies.rows):
+        rest = rests.push()
+        rest.seconds, rest.island, rest.bears, rest.disturbed = 0.0, -1, False, False
+
+
+@inline
+def _may_sleep(world: World, index: int) -> bool:
+    if flags_of(world, index) & (FALLS | WALKS | SENSOR | PROJECTILE | VOID) != FALLS:
+        return False
+    return len(world.bodies.extras) == 0 or not extra_of(world, index).not_can_sleep
+
+
+@inline
+def _is_slow(world: World, index: int) -> bool:
+    """By its move too, since the projection solver parts bodies without giving them speed."""
+    row, spin = row_of(world, index), detail_of(world, index).spin
+    if spin != 0.0 and not row.flags & ROTATES:
+        return False
+    speed = max(length(row.velocity), length(move_of(world, index)) / world.step.dt)
+    if not row.flags & DYNAMIC:
+        return speed + abs(spin) < SLEEP_SPEED
+    return speed + abs(spin) * length(row.shape.half) < SLEEP_SPEED * row.shape.scale
+
+
+@inline
+def _has_rested(world: World, index: int) -> bool:
+    return world.sleep.rests[index].seconds > SLEEP_SECONDS - NO_TIME
+
+
+@inline
+def _island_of(world: World, index: int) -> RestingIsland:
+    return world.sleep.islands[find_root(world.sleep.parents, index)]
+
+
+@inline
+def _is_awake_body(world: World, index: int) -> bool:
+    return flags_of(world, index) & (FALLS | ASLEEP) == FALLS
+
+
+@inline
+def _lean_on(world: World, index: int, other: int) -> None:
+    """Note that something which no force moves holds a body."""
+    island = _island_of(world, index)
+    island.held = True
+    island.restless |= is_driven(world, other)
+
+
+@kernel
+def _find_islands(world: World) -> None:
+    sleep, contacts = world.sleep, world.contacts.current
+    sleep.parents.resize(len(world.bodies.rows))
+    sleep.islands.resize(len(world.bodies.rows))
+    for index in world.bodies.movers:
+        island, sleep.parents[index] = sleep.islands[index], index
+        island.entity, island.restless, island.falls, island.held = -1, False, False, False
+    for contact in contacts:
+        a, b = flags_of(world, contact.row), flags_of(world, contact.other_row)
+        if a & b & DYNAMIC and not (a | b) & (ASLEEP | VOID):
+            join(sleep.parents, contact.row, contact.other_row)
+    for contact in contacts:
+        for index, other in ((contact.row, contact.other_row), (contact.other_row, contact.row)):
+            if contact.flags & (SOLID | IGNORED) and _is_awake_body(world, index):
+                # The game may stop ignoring it in any step.
+                _island_of(world, index).restless |= contact.flags & IGNORED != 0
+                if not flags_of(world, other) & DYNAMIC:
+                    _lean_on(world, index, other)
+    for index in world.bodies.movers:
+        island, entity = _island_of(world, index), entity_of(world, index)
+        island.entity = entity if island.entity < 0 else min(island.entity, entity)
+        island.restless |= not _has_rested(world, index)
+        island.falls |= not is_zero(gravity_of(world, index))
+
+
+@kernel
+def _settle_sleepers(world: World, first: int) -> None:
+    """Finish with those from a place in the list on."""
+    if first < len(world.bodies.sleepers):
+        insert_sleepers(world, first)
+        note_unsorted(world)
+        for contact in world.contacts.current:
+            if is_dormant(world, contact):
+                for index in (contact.row, contact.other_row):
+                    world.sleep.rests[index].bears = not flags_of(world, index) & ASLEEP
+
+
+@kernel
+def fall_asleep(world: World) -> None:
+    """At the end of a step. An island that only gravity has hold of is falling, however slowly."""
+    _fit_rests(world)
+    movers, rests, rested = world.bodies.movers, world.sleep.rests, False
+    for index in movers:
+        slow = _may_sleep(world, index) and _is_slow(world, index)
+        rests[index].seconds = rests[index].seconds + world.step.dt if slow else 0.0
+        rested |= _has_rested(world, index)
+    if not rested:
+        return
+    _find_islands(world)
+    first = len(world.bodies.sleepers)
+    for number in range(len(movers) - 1, -1, -1):
+        index = movers[number]
+        island = _island_of(world, index)
+        if not island.restless and (island.held or not island.falls):
+            rests[index].island = island.entity
+            stop_body(world, index)
+    _settle_sleepers(world, first)
+
+
+@kernel
+def restore_rests(world: World) -> None:
+    """Give bodies that are awake the timers and islands in `inputs.rests`."""
+    _fit_rests(world)
+    first = len(world.bodies.sleepers)
+    for saved in world.inputs.rests:
+        rest = world.sleep.rests[saved.row]
+        if _may_sleep(world, saved.row) and _is_awake_body(world, saved.row):
+            rest.seconds, rest.island = saved.seconds, saved.island
+            if saved.island >= 0:
+                stop_body(world, saved.row)
+    _settle_sleepers(world, first)

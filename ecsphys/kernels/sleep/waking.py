@@ -1,0 +1,180 @@
+"""Wakes islands. Each cause first rouses the sleepers that it concerns, and then all wake at once.
+
+A body that wakes after the step's motion makes up for it before contacts are found, so that the
+step goes as if it had been awake.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.sorting import add_key, first_at_least, sort_keys
+from ..base.tolerances import MARGIN
+from ..base.vectors import both, length
+from ..broad.lookup import find_in_bounds
+from ..broad.proxies import high_of, low_of, update_bounds
+from ..broad.static_pairs import layers_meet
+from ..broad.update import insert_sleepers, is_fast, refresh_grid, remove_sleeper
+from ..contacts.dormant import lies_still, note_unsorted
+from ..dynamics.bodies import restart_body
+from ..dynamics.integration import integrate_body
+from ..search.neighbourhood import is_within
+from ..state.bodies import ASLEEP, FALLS, KINEMATIC
+from ..state.contacts import IGNORED
+from ..state.grid import EDITED, MOVED, SLEEP_TIERS
+from ..state.rows import entity_of, flags_of, is_driven, move_of, row_of, spun_by, swing_radius
+from ..state.shapes import OUTSIDE_WRAP
+from ..state.world import World
+
+
+@inline
+def rouse(world: World, index: int) -> None:
+    """Start a body's timer again. If it sleeps, its island is due to wake."""
+    if index < len(world.sleep.rests):
+        rest = world.sleep.rests[index]
+        rest.seconds = 0.0
+        if flags_of(world, index) & ASLEEP:
+            add_key(world.sleep.roused, rest.island, 0)
+
+
+@kernel
+def wake_roused(world: World) -> bool:
+    """False if there were none."""
+    sleep, sleepers, roused = world.sleep, world.bodies.sleepers, world.sleep.roused.items
+    if len(roused) == 0:
+        return False
+    sort_keys(sleep.roused)
+    note_unsorted(world)
+    for number in range(len(sleepers) - 1, -1, -1):
+        index = sleepers[number]
+        rest = sleep.rests[index]
+        place = first_at_least(roused, rest.island)
+        if place < len(roused) and roused[place].key == rest.island:
+            if world.step.moved:
+                add_key(sleep.late, entity_of(world, index), index)
+            restart_body(world, index)
+            remove_sleeper(world, index)
+            rest.seconds, rest.island = 0.0, -1
+    roused.clear()
+    return True
+
+
+@kernel
+def catch_up(world: World) -> None:
+    """Give the bodies that woke late this step's motion."""
+    late, dt = world.sleep.late.items, world.step.dt
+    for each in late:
+        if entity_of(world, each.index) == each.key and flags_of(world, each.index) & FALLS:
+            integrate_body(world, each.index, world.settings.gravity * dt, dt)
+    late.clear()
+    if world.grid.woken > len(world.bodies.sleepers):
+        insert_sleepers(world, 0)
+
+
+@inline
+def forget_late(world: World) -> None:
+    world.sleep.late.items.clear()
+
+
+@inline
+def _find_sleepers(world: World, index: int) -> None:
+    proxy = world.grid.proxies[index]
+    find_in_bounds(world, SLEEP_TIERS, low_of(proxy), high_of(proxy), world.sleep.found)
+
+
+@inline
+def _rouse_within(world: World, sleeper: int, index: int, reach: float) -> None:
+    meet = layers_meet(row_of(world, sleeper), row_of(world, index))
+    if meet and is_within(world, sleeper, index, reach + MARGIN):
+        rouse(world, sleeper)
+
+
+@kernel
+def wake_in_the_way(world: World) -> None:
+    """Wake what a kinematic body may touch in this step, and what a fast sensor may skip."""
+    refresh_grid(world, MOVED | EDITED)
+    for index in world.grid.driven:
+        solid, move = flags_of(world, index) & KINEMATIC != 0, move_of(world, index)
+        reach = length(move) + abs(spun_by(world, index)) * swing_radius(row_of(world, index).shape)
+        if reach > 0.0 or (solid and is_driven(world, index)):
+            _find_sleepers(world, index)
+            for sleeper in world.sleep.found:
+                if solid or is_fast(world, sleeper, Vec(reach, 0.0)):
+                    _rouse_within(world, sleeper, index, reach)
+    wake_roused(world)
+
+
+@kernel
+def wake_touched(world: World) -> bool:
+    """Wake what any but a sensor has touched. If that is any, contacts must be found again."""
+    for contact in world.contacts.fresh:
+        for index, other in ((contact.row, contact.other_row), (contact.other_row, contact.row)):
+            if flags_of(world, index) & ASLEEP and not row_of(world, other).shape.sensor:
+                rouse(world, index)
+    return wake_roused(world)
+
+
+@kernel
+def wake_ignored(world: World) -> None:
+    for contact in world.contacts.dormant:
+        if contact.flags & IGNORED:
+            rouse(world, contact.row)
+            rouse(world, contact.other_row)
+    wake_roused(world)
+
+
+@kernel
+def wake_before_changes(world: World) -> None:
+    """Wake each row that Python has changed, and all that touched it."""
+    rests, bearing = world.sleep.rests, False
+    for change in world.inputs.changes:
+        index = change >> 1
+        rouse(world, index)
+        if index < len(rests) and rests[index].bears:
+            rests[index].bears, rests[index].disturbed, bearing = False, True, True
+    if bearing:
+        for table in (world.contacts.current, world.contacts.dormant):
+            for contact in table:
+                a, b = contact.row, contact.other_row
+                for index, other in ((a, b), (b, a)):
+                    asleep = flags_of(world, index) & ASLEEP != 0
+                    if asleep and other < len(rests) and rests[other].disturbed:
+                        rouse(world, index)
+        for change in world.inputs.changes:
+            if change >> 1 < len(rests):
+                rests[change >> 1].disturbed = False
+    wake_roused(world)
+
+
+@kernel
+def wake_after_changes(world: World) -> None:
+    """Wake what touches the terrain and the static sensors among those rows, as they now are."""
+    for change in world.inputs.changes:
+        index = change >> 1
+        if lies_still(flags_of(world, index)):
+            if flags_of(world, index) & KINEMATIC:
+                update_bounds(world, index, False)
+            _find_sleepers(world, index)
+            for sleeper in world.sleep.found:
+                _rouse_within(world, sleeper, index, 0.0)
+    wake_roused(world)
+
+
+@kernel
+def wake_everything(world: World) -> None:
+    for table in (world.bodies.movers, world.bodies.sleepers):
+        for index in table:
+            rouse(world, index)
+    wake_roused(world)
+
+
+@kernel
+def wake_beside_tile(world: World, index: int, column: int, row: int) -> None:
+    tilemap, found = row_of(world, index), world.sleep.found
+    size = tilemap.shape.tile_size
+    if tilemap.shape.outside == OUTSIDE_WRAP:
+        wake_everything(world)
+        return
+    corner = tilemap.position + Vec(float(column), float(row)) * size
+    find_in_bounds(world, SLEEP_TIERS, corner - both(MARGIN), corner + both(size + MARGIN), found)
+    for sleeper in found:
+        rouse(world, sleeper)
+    wake_roused(world)

@@ -1,0 +1,30 @@
+"""How long bodies have rested, and which sleep together. Written by `sleep`."""
+
+from ..base.memory import Int32, Struct, Table, struct
+from ..base.sorting import KeyList
+
+
+@struct
+class Rest(Struct):
+    seconds: float  # for which the body has been slow
+    island: int  # while it sleeps, the lowest entity that sleeps with it
+    bears: bool  # it is terrain or a static sensor, and a sleeper may be touching it
+    disturbed: bool  # set while the sleepers that touch it are looked for
+
+
+@struct
+class RestingIsland(Struct):
+    entity: int  # the lowest
+    restless: bool
+    falls: bool  # gravity pulls some body of it
+    held: bool  # by terrain
+
+
+@struct
+class Sleep(Struct):
+    rests: Table[Rest]  # by row. It is empty, or short, until sleep needs it.
+    parents: Table[Int32]  # by row, while islands are found
+    islands: Table[RestingIsland]  # by the row of the root
+    roused: KeyList  # the islands that are about to wake
+    late: KeyList  # the entity and row of each body that woke after this step's motion
+    found: Table[Int32]
