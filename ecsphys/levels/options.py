@@ -18,6 +18,7 @@ _PROPERTIES: dict[str, tuple[str, Callable[[object, str], object]]] = {
     "oneway": ("one_way", to_flag),
     "friction": ("friction", to_number),
     "bounce": ("bounce", to_number),
+    "rollingfriction": ("rolling_friction", to_number),
     "separate": ("separate", to_flag),
     "collide": ("collide", to_flag),
 }
@@ -33,11 +34,12 @@ class Options:
     one_way: bool = _PLAIN.one_way
     friction: float = _PLAIN.friction
     bounce: float = _PLAIN.bounce
+    rolling_friction: float = _PLAIN.rolling_friction
     separate: bool = False
     collide: bool = True
 
     def for_tile_map(self) -> dict[str, Any]:
-        names = ("layer", "mask", "sensor", "friction", "bounce")
+        names = ("layer", "mask", "sensor", "friction", "bounce", "rolling_friction")
         return {name: getattr(self, name) for name in names}
 
     def for_shape(self) -> dict[str, Any]:

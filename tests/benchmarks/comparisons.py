@@ -108,6 +108,17 @@ class Comparisons:
         ratios = tuple(each.error / box2d.error for each in own)
         yield Line(error, *errors[:2], f"pymunk {errors[2]}, Box2D {errors[3]}", ratios, 1, True)
 
+    def sleeping(self):
+        jobs = [
+            lambda g=grid, s=sleep: ours_rigid.time_steps(rigid_scenes.stacks(), 60, g, sleep=s)
+            for sleep in (True, False)
+            for grid in GRIDS
+        ]
+        *own, regular, loose = self._best(*jobs)
+        ratios = 100 * own[0].median / regular.median, 100 * own[1].median / loose.median
+        against = f"awake: {ms(regular.median)}, {ms(loose.median)}"
+        yield Line("10,000 boxes asleep", *map(_told, own), against, ratios, 5, True, "%")
+
     def against_itself(self, name, scene, base, base_name, goal):
         steps = min(self.steps, 200)
         timings = self._best(*self._ours(scene, steps), *self._ours(base, steps), turns=2)
@@ -208,6 +219,7 @@ class Comparisons:
             "drum": lambda: self.rigid(
                 "drum of 2,000", rigid_scenes.drum(), "its overlap, a body", to_pymunk=1
             ),
+            "sleep": self.sleeping,
             "rays": self.rays,
             "large": lambda: itself("100,000 circles", circles(100_000), circles(), "10,000", 20),
             "memory": self.memory,

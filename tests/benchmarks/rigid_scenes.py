@@ -73,6 +73,14 @@ def pyramid(base=60):
     return RigidScene(np.array(position), np.zeros(len(position), bool), ground, top_strayed, 200)
 
 
+def stacks(count=10_000, height=5):
+    column, level = divmod(np.arange(count), height)
+    position = np.column_stack([2 * column, level + 0.5]) * SIZE
+    width = 2 * SIZE * (count // height + 1)
+    ground = [((width / 2 - SIZE, -SIZE), (width, 2 * SIZE))]
+    return RigidScene(position, np.zeros(count, bool), ground, top_strayed, 60)
+
+
 def drum(count=2000):
     """A square drum that turns once in 20 s, with boxes and circles by turns."""
     across = math.ceil(math.sqrt(count))

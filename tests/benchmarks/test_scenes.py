@@ -1,12 +1,15 @@
 """The benchmark's scenes are what they say, and stay sound. Nothing here is timed."""
 
+import itertools
 import math
 
 import numpy as np
 import pytest
 from pytest import approx
 
-from . import ours, scenes
+from ecsphys import Shape, Transform, collide
+
+from . import ours, ours_rigid, rigid_scenes, scenes
 from .comparisons import Line
 
 SMALL = {
@@ -51,3 +54,19 @@ def test_a_goal_must_hold_for_both_grids_and_be_sound():
     assert not Line("", "", "", "", (3, 5), 4).holds
     assert not Line("", "", "", "", (3, 5), 4, at_most=True).holds
     assert not Line("", "", "", "", (4, 5), 4, faults=("lost one",)).holds
+
+
+def test_the_drums_error_is_the_overlap_that_the_engine_would_find():
+    scene, rng = rigid_scenes.drum(60), np.random.default_rng(1)
+    position, angle = scene.position * 0.85, rng.uniform(0, math.tau, 60)
+    shapes = [Shape.circle(8) if each else Shape.box(16, 16) for each in scene.round]
+    placed = [(shapes[n], Transform(*position[n], angle[n])) for n in range(60)]
+    found = [collide(*a, *b) for a, b in itertools.combinations(placed, 2)]
+    total = sum(each.depth for each in found if each)
+    assert scene.error(scene, position, angle) == approx(total / 60) and total > 60
+
+
+@pytest.mark.parametrize("scene", [rigid_scenes.pyramid(10), rigid_scenes.drum(100)])
+def test_rigid_scenes_keep_their_bodies_and_their_shape(scene, grid):
+    timing = ours_rigid.time_steps(scene, 40, grid)
+    assert timing.escaped == 0 and 0 < timing.error < 0.1

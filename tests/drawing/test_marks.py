@@ -106,3 +106,14 @@ def test_spokes_show_the_turn_of_moving_circles_alone():
     (spoke,) = FillMarks(physics, color=(200, 100, 50), spokes=True).marks(VIEW)[len(plain) :]
     assert spoke["points"][:2] == pytest.approx([10 + 20j, 10 + 26j])
     assert spoke["color"] == packed((100, 50, 25, 255))
+
+
+def test_sleepers_can_be_dimmed():
+    physics = ecsphys.install(ecsphys.Config(sleep=True))
+    for x in (0, 50):
+        esper.create_entity(Transform(x, 0), Shape.circle(8), Body(can_sleep=x == 0))
+    for _ in range(30):
+        esper.process()
+    dimmed, bright = FillMarks(physics, color=(64, 128, 0), dim_sleepers=True).marks(VIEW)["color"]
+    assert (dimmed, bright) == (packed((42, 84, 0, 255)), packed((64, 128, 0, 255)))
+    assert len(set(FillMarks(physics).marks(VIEW)["color"])) == 1

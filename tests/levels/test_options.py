@@ -10,6 +10,7 @@ BOX = {"width": 8, "height": 8}
 
 def test_keywords_reach_tile_maps_and_shapes(tmp_path):
     options = {"layer": 4, "mask": 3, "sensor": True, "friction": 0.1, "bounce": 0.7}
+    options["rolling_friction"] = 0.2
     level = load_tiled(write_map(tmp_path, tile_layer([[1]]), object_layer(BOX)), **options)
     (tile_map,), (shape,) = components(level, TileMap), components(level, Shape)
     for collider in (tile_map, shape):

@@ -208,9 +208,10 @@ def test_no_fast_spinning_body_leaves_a_thin_room(grid, speed):
         assert all(0 < axis < 400 for body in bodies for axis in centroid(body))
 
 
-def test_a_thousand_tumbling_shapes_come_to_rest_in_a_random_cave():
-    rng = random.Random(3)
-    physics = start(gravity=(0, -900))
+@pytest.mark.parametrize("seed", [3, 4])
+def test_a_thousand_tumbling_shapes_fall_asleep_in_a_random_cave(seed):
+    rng = random.Random(seed)
+    physics = start(gravity=(0, -900), sleep=True)
     cells = np.array(
         [[rng.choice(SOLID_TILES) * (rng.random() < 0.2) for _ in range(60)] for _ in range(30)]
     )
@@ -230,5 +231,14 @@ def test_a_thousand_tumbling_shapes_come_to_rest_in_a_random_cave():
     for body in bodies:
         assert 32 < centroid(body).x < 59 * 32 and 32 < centroid(body).y < 29 * 32
         assert not inner_rock.intersects(solid(get(body, Shape), get(body, Transform))), place(body)
-    speeds = np.hypot(*physics.bodies().velocity.T)
-    assert np.percentile(speeds, 99) < 2
+    assert physics.sleepers().tolist() == bodies
+
+
+def test_a_body_stands_still_on_a_foot_beside_one_that_nearly_touches():
+    start(gravity=(0, -900))
+    spawn(TileMap([[Tile.FULL] * 4], 16), -32, -16)
+    body = tumbler(Shape.compound(Shape.box(12, 12), Shape.circle(2, offset=(9, -3))), 0, 6)
+    step(60)
+    for _ in range(60):
+        step()
+        assert abs(velocity(body)) < 0.01 and abs(spin(body)) < 0.001

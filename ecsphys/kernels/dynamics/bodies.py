@@ -109,19 +109,23 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
         extra_of(world, index).turned = 0.0
 
 
+@inline
+def halt_body(world: World, index: int) -> None:
+    row_of(world, index).velocity, detail_of(world, index).spin = ZERO, 0.0
+
+
 @kernel
-def stop_body(world: World, index: int) -> None:
-    """Put a body to sleep."""
+def put_to_sleep(world: World, index: int) -> None:
     row = row_of(world, index)
     _relist(world, index, MOVES, ASLEEP)
     row.flags |= ASLEEP
-    row.start, row.velocity, detail_of(world, index).spin = row.position, ZERO, 0.0
+    row.start = row.position
     if row.flags & ROTATES:
         extra_of(world, index).turned = 0.0
 
 
 @inline
-def restart_body(world: World, index: int) -> None:
+def wake_body(world: World, index: int) -> None:
     _relist(world, index, ASLEEP, MOVES)
     row_of(world, index).flags &= ~ASLEEP
 

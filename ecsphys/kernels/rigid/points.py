@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_PIECES_MET
-from ..base.memory import Vec
-from ..base.tolerances import FLAT, MANIFOLD_MARGIN, MARGIN, SAME_POINT
+from ..base.memory import Table, Vec
+from ..base.tolerances import FLAT, MANIFOLD_MARGIN, MARGIN, REST_GAP
 from ..base.vectors import ZERO, dot, perpendicular, rotate
 from ..geometry.cast import cast
 from ..geometry.clipping import ClipPoint, clip
@@ -17,6 +17,7 @@ from ..geometry.placement import place_pair, probe_body
 from ..search.filter import TWO_WAY, pair_filter
 from ..search.neighbourhood import gather
 from ..state.contacts import ContactRecord
+from ..state.rigid import Foot
 from ..state.rows import detail_of, row_of
 from ..state.shapes import CIRCLE, CONCAVE_ARC
 from ..state.world import World
@@ -76,35 +77,46 @@ def _between_pieces(
     return _near_points(normal, shift, first, second, margin)
 
 
+@inline
+def _stance(feet: Table[Foot], deepest: ClipPoint, slack: float) -> tuple[ClipPoint, ClipPoint]:
+    """The ends of the line that a body stands on: the flattest from its deepest foot to another."""
+    slope, left, right = FAR, deepest, deepest
+    for foot in feet:
+        run = foot.across - deepest.across
+        if abs(run) > slack and foot.separation - deepest.separation < abs(slope * run):
+            slope = (foot.separation - deepest.separation) / run
+    for number in range(len(feet) if slope < FAR else 0):
+        foot = feet[number]
+        if foot.separation <= deepest.separation + slope * (foot.across - deepest.across) + slack:
+            point = ClipPoint(foot.across, foot.height, foot.separation)
+            left = point if point.across < left.across else left
+            right = point if point.across > right.across else right
+    return left, right
+
+
 @kernel
 def _on_union(
     world: World, a: int, b: int, contact: ContactRecord, normal: Vec, free: Vec, margin: float
 ) -> Points:
-    """Clip against every piece whose surface lies near the contact's plane, and keep the ends."""
+    """Clip against every piece whose surface lies near the contact's plane."""
     probe = world.probe
     probe_body(world, a, row_of(world, a).position)
     least = dot(normal, free) - contact.overlap
     gather(world, pair_filter(b, TWO_WAY), free, max(least, 0.0) + margin, MAX_PIECES_MET)
-    left, right, deepest = (
-        ClipPoint(FAR, 0.0, FAR),
-        ClipPoint(-FAR, 0.0, FAR),
-        ClipPoint(0.0, 0.0, FAR),
-    )
+    feet, deepest = world.rigid.feet, ClipPoint(0.0, 0.0, FAR)
+    feet.clear()
     for pair in world.neighbourhood.pairs:
         other = probe.others[pair.other]
         if other.kind == CONCAVE_ARC or faces_inward(probe, other, normal):
             continue
         for point in clip(probe, probe.own[pair.own], other, free, normal):
             if least - FLAT - probe.tolerance <= point.separation <= least + margin:
-                left = point if point.across < left.across else left
-                right = point if point.across > right.across else right
+                foot = feet.push()
+                foot.across, foot.height, foot.separation = point
                 deepest = point if point.separation < deepest.separation else deepest
     if deepest.separation > least + MARGIN:
         return _reported_point(world, a, contact, normal, free)
-    # A foot in the middle, lower than the line between the ends, replaces the higher end.
-    share = (deepest.across - left.across) / max(right.across - left.across, SAME_POINT)
-    if deepest.separation < left.separation + (right.separation - left.separation) * share - FLAT:
-        left, right = (deepest, right) if left.separation > right.separation else (left, deepest)
+    left, right = _stance(feet, deepest, REST_GAP * row_of(world, a).shape.scale)
     return _near_points(normal, free, left, right, margin)
 
 

@@ -6,7 +6,7 @@ from ..base.tolerances import NO_TIME, SLEEP_SECONDS, SLEEP_SPEED
 from ..base.vectors import is_zero, length
 from ..broad.update import insert_sleepers
 from ..contacts.dormant import is_dormant, note_unsorted
-from ..dynamics.bodies import stop_body
+from ..dynamics.bodies import halt_body, put_to_sleep
 from ..state.bodies import ASLEEP, DYNAMIC, FALLS, PROJECTILE, ROTATES, SENSOR, VOID, WALKS
 from ..state.contacts import IGNORED, SOLID
 from ..state.rows import (
@@ -129,7 +129,8 @@ def fall_asleep(world: World) -> None:
         island = _island_of(world, index)
         if not island.restless and (island.held or not island.falls):
             rests[index].island = island.entity
-            stop_body(world, index)
+            halt_body(world, index)
+            put_to_sleep(world, index)
     _settle_sleepers(world, first)
 
 
@@ -143,5 +144,5 @@ def restore_rests(world: World) -> None:
         if _may_sleep(world, saved.row) and _is_awake_body(world, saved.row):
             rest.seconds, rest.island = saved.seconds, saved.island
             if saved.island >= 0:
-                stop_body(world, saved.row)
+                put_to_sleep(world, saved.row)
     _settle_sleepers(world, first)

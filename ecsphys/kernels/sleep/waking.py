@@ -14,7 +14,7 @@ from ..broad.proxies import high_of, low_of, update_bounds
 from ..broad.static_pairs import layers_meet
 from ..broad.update import insert_sleepers, is_fast, refresh_grid, remove_sleeper
 from ..contacts.dormant import lies_still, note_unsorted
-from ..dynamics.bodies import restart_body
+from ..dynamics.bodies import wake_body
 from ..dynamics.integration import integrate_body
 from ..search.neighbourhood import is_within
 from ..state.bodies import ASLEEP, FALLS, KINEMATIC
@@ -50,7 +50,7 @@ def wake_roused(world: World) -> bool:
         if place < len(roused) and roused[place].key == rest.island:
             if world.step.moved:
                 add_key(sleep.late, entity_of(world, index), index)
-            restart_body(world, index)
+            wake_body(world, index)
             remove_sleeper(world, index)
             rest.seconds, rest.island = 0.0, -1
     roused.clear()

@@ -30,6 +30,15 @@ class ManifoldPoint(Struct):
 
 
 @struct
+class Foot(Struct):
+    """One of the points that a manifold's two are chosen from, as in `ClipPoint`."""
+
+    across: float
+    height: float
+    separation: float
+
+
+@struct
 class Manifold(Struct):
     """The constraint of one contact: a normal, one or two points, and one row of friction."""
 
@@ -87,6 +96,7 @@ class Rigid(Struct):
     slots: Table[Int32]  # by row. One is valid if that body names the row.
     parents: Table[Int32]  # by row, while islands are found
     manifolds: Table[Manifold]
+    feet: Table[Foot]
     arcs: Table[ArcManifold]
     bouncy: Table[BouncyManifold]
     springs: Table[ShockSpring]
