@@ -11,7 +11,7 @@ from . import checks, native
 from .components.lock import LOCK
 from .config import Config
 from .kernels.state.output import Cell
-from .results import BodyArrays, ContactArrays, Hit, Stats
+from .results import BodyArrays, ContactArrays, Hit, JointArrays, Stats
 from .step.pipeline import STAGE_NAMES, Pipeline
 from .store import Store, contacts
 from .store.bulk import Bulk, ShapeArrays
@@ -158,6 +158,11 @@ class Physics(Queries):
         """`hits` as arrays."""
         with LOCK:
             return contacts.contact_arrays(self._current_tables())
+
+    def joints(self) -> JointArrays:
+        """Where every joint is, as arrays, for drawing."""
+        with LOCK:
+            return self._parts().store.joints.arrays()
 
     def cells(self) -> NDArray[np.float64]:
         """The (left, bottom, size) of each grid cell that has a shape in it, for debug drawing."""

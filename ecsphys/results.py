@@ -92,6 +92,22 @@ class ContactArrays(NamedTuple):
     began: NDArray[np.bool_]
 
 
+class JointArrays(NamedTuple):
+    """Where each joint that isn't broken is now, by ascending entity, for drawing."""
+
+    entity: NDArray[np.int64]
+    kind: NDArray[np.str_]
+    """Its class's name, such as "RevoluteJoint"."""
+    anchor_a: NDArray[np.float64]
+    anchor_b: NDArray[np.float64]
+    axis: NDArray[np.float64]
+    """A unit vector: along a slider, a suspension or a rod, or the way of a hinge's angle 0."""
+    value: NDArray[np.float64]
+    """Its translation or distance along that, or its angle from it."""
+    limits: NDArray[np.float64]
+    """On that value, of shape (n, 2). They are infinite where it has none."""
+
+
 class Stats(NamedTuple):
     """The size of the world, and the work of its latest step."""
 

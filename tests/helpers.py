@@ -1,5 +1,6 @@
 """Short ways to build and read a world."""
 
+import itertools
 import math
 
 import esper
@@ -100,6 +101,17 @@ def drum(radius, wall, turning, sides=4, **options):
     return spawn(Shape.compound(*parts, **options), 0, 0, Body(spin=turning, kinematic=True))
 
 
+def join(joint):
+    esper.create_entity(joint)
+    return joint
+
+
+def period(values, dt=DT):
+    """Of something that swings about 0, from the times at which it rises through that."""
+    rises = [n + a / (a - b) for n, (a, b) in enumerate(itertools.pairwise(values)) if a < 0 <= b]
+    return (rises[-1] - rises[0]) / (len(rises) - 1) * dt
+
+
 def asleep(entity):
     return get(entity, Body).asleep
 
@@ -118,7 +130,9 @@ class Log:
 
     def __init__(self):
         self.begins, self.ends, self.damages, self.deaths = [], [], [], []
+        self.breaks = []
         self._handlers = {
+            "joint_break": lambda entity: self.breaks.append(entity),
             "contact_begin": lambda hit: self.begins.append(hit),
             "contact_end": lambda hit: self.ends.append(hit),
             "damage": lambda hit, amount: self.damages.append((hit, amount)),

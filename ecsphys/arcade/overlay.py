@@ -5,4 +5,4 @@ from .canvas import Drawer
 
 
 class DebugOverlay(DebugMarks, Drawer):
-    """Draws what the collision pipeline sees. Its four switches may be changed at any time."""
+    """Draws what the collision pipeline sees. Its switches may be changed at any time."""

@@ -3,6 +3,17 @@
 from .character import Character
 from .combat import Damage, Health, Projectile
 from .contact import Contact, GridCell
+from .drives import Motor, Spring
+from .joint import Joint
+from .joints import (
+    DistanceJoint,
+    GearJoint,
+    PrismaticJoint,
+    RevoluteJoint,
+    TargetJoint,
+    WeldJoint,
+    WheelJoint,
+)
 from .motion import Body, Transform
 from .shape import Piece, Shape
 from .tile import Edge, Sides, Tile
@@ -13,14 +24,24 @@ __all__ = [
     "Character",
     "Contact",
     "Damage",
+    "DistanceJoint",
     "Edge",
+    "GearJoint",
     "GridCell",
     "Health",
+    "Joint",
+    "Motor",
     "Piece",
+    "PrismaticJoint",
     "Projectile",
+    "RevoluteJoint",
     "Shape",
     "Sides",
+    "Spring",
+    "TargetJoint",
     "Tile",
     "TileMap",
     "Transform",
+    "WeldJoint",
+    "WheelJoint",
 ]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from .. import Edge, Physics, checks
 from .catalog import Catalog
 from .colors import RGBA, packed
+from .joints import joint_marks
 from .marks import LINE_WIDTH, Marks, Stencils, as_points, boxes, capsules, joined, outlined
 from .tiles import TileMarks, outline_tiles, trace_borders
 from .view import View
@@ -32,6 +33,8 @@ class DebugMarks:
         "one_way": (255, 130, 255, 255),
         "sensor": (70, 220, 255, 255),
         "contact": (255, 50, 70, 255),
+        "joint": (120, 170, 255, 255),
+        "limit": (255, 170, 210, 255),
         "empty": (150, 150, 150, 80),
         "solid": (255, 140, 30, 255),
         "interesting": (255, 240, 60, 255),
@@ -46,6 +49,7 @@ class DebugMarks:
         shapes: bool = True,
         contacts: bool = True,
         borders: bool = True,
+        joints: bool = True,
     ) -> None:
         self._physics = checks.instance("physics", physics, Physics)
         self.cells = checks.flag("cells", cells)
@@ -56,6 +60,8 @@ class DebugMarks:
         """A dot at each contact, and its penetration vector."""
         self.borders = checks.flag("borders", borders)
         """The borders of tiles, by state."""
+        self.joints = checks.flag("joints", joints)
+        """Their anchors, axes and limits."""
         self._colors = {name: packed(color) for name, color in self.COLORS.items()}
         self._catalog = Catalog(lambda shape: outlined(shape.outlines))
         self._tiles, self._sensor_tiles = TileMarks(self._trace_map), TileMarks(self._trace_sensor)
@@ -66,6 +72,9 @@ class DebugMarks:
         parts = [self._cell_marks(view)] if self.cells else []
         if self.shapes or self.borders:
             parts += self._geometry_marks(view)
+        if self.joints:
+            colors = self._colors["joint"], self._colors["limit"]
+            parts += joint_marks(self._physics.joints(), view, *colors)
         if self.contacts:
             parts += self._contact_marks(view)
         return joined(parts)

@@ -4,6 +4,7 @@ from collections import deque
 from typing import Any
 
 import esper
+import numpy as np
 
 from ..components.lock import LOCK
 from ..store import Store, contacts
@@ -38,6 +39,9 @@ class Events:
                 queue.extend(("contact_end", hit) for hit in contacts.ended(tables))
             if "contact_begin" in handled:
                 queue.extend(("contact_begin", hit) for hit in contacts.begun(tables))
+            if "joint_break" in handled:
+                broken = tables.world.joints.broken.copy(np.dtype(np.int64))
+                queue.extend(("joint_break", entity) for entity in broken.tolist())
             if ("damage" in handled or "death" in handled) and tables.world.events.damage.count:
                 for hit, amount, fatal in contacts.damage_dealt(tables):
                     queue.append(("damage", hit, amount))

@@ -234,6 +234,8 @@ class Pipeline:
                     self._delete_spent()
         if store.incomplete:
             store.warn_of_incomplete()
+        if store.joints.unchecked:
+            store.joints.warn_of_idle_motors()
         if self._ignored or self._lent is not None:
             self._ignored.clear()
             self._lend_ignored()

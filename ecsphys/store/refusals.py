@@ -4,19 +4,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..components import Body, Character, Damage, Health, Projectile, Shape, TileMap, Transform
+from ..components.joints import JOINTS
+from ..kernels.state.joints import JointRecord
 from ..kernels.state.shapes import ShapeRecord
 from ..kernels.state.traits import CharacterRecord, DamageRecord, HealthRecord, ProjectileRecord
 from .tables import Tables, map_error
 from .watch import WATCHED
 
-_RECORDS = {
+_RECORDS: dict[type, type] = {
     Shape: ShapeRecord,
     TileMap: ShapeRecord,
     Health: HealthRecord,
     Damage: DamageRecord,
     Projectile: ProjectileRecord,
     Character: CharacterRecord,
-}
+} | dict.fromkeys(JOINTS, JointRecord)
 _KINDS = frozenset(WATCHED)
 RARER = _KINDS - {Transform, Body, Shape}
 

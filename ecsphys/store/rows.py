@@ -27,7 +27,7 @@ _NO_TRAITS = Traits()
 
 
 class Rows:
-    """An entity has a row while it has a `Transform`, and a `Shape`, a `TileMap` or a `Body`."""
+    """An entity has a row while it has a `Transform`, and a shape, a `Body` or a joint to it."""
 
     def __init__(self) -> None:
         self.tables = Tables()

@@ -14,6 +14,7 @@ from ..kernels.state.contacts import BEGAN
 from ..kernels.state.traits import CharacterState
 from .bulk import Bulk
 from .contacts import CONTACT, all_records
+from .joints import Saved
 from .rests import Rests, restore_rests, save_rests
 from .store import Store
 from .tables import BODY_DETAILS
@@ -36,6 +37,7 @@ class Snapshot:
     _contacts: NDArray[Any]
     _last_dt: float
     _rests: Rests | None
+    _joints: Saved
 
     def __repr__(self) -> str:
         return f"<Snapshot of {len(self._entities)} entities>"
@@ -82,6 +84,7 @@ class Snapshots:
             all_records(tables),
             tables.world.step.last_dt,
             save_rests(store, rows),
+            store.joints.save(),
         )
 
     def restore(self, snapshot: Snapshot, set_spent: Callable[[list[int]], None]) -> None:
@@ -117,12 +120,17 @@ class Snapshots:
         spent = self._restore_traits(snapshot, set(rows.tolist()) & store.traits.keys())
         tables.take(2 * rows.astype(np.int64) + 1)
         self._restore_contacts(snapshot, snapshot._entities[exists], rows)
+        rejoined = store.joints.restore(snapshot._joints, snapshot._origin[0] == self._id)
         if tables.sleeps:
-            self._restore_sleep(snapshot, rows, exists)
+            self._restore_sleep(snapshot, rows, exists, rejoined)
         return spent
 
     def _restore_sleep(
-        self, snapshot: Snapshot, rows: NDArray[np.intp], exists: NDArray[np.bool_]
+        self,
+        snapshot: Snapshot,
+        rows: NDArray[np.intp],
+        exists: NDArray[np.bool_],
+        rejoined: set[int],
     ) -> None:
         """Those that slept sleep again, but for any that a difference since would have woken."""
         tables, restored = self._store.tables, snapshot._entities[exists]
@@ -133,6 +141,7 @@ class Snapshots:
         all_rows = np.flatnonzero(tables.details["entity"][: tables.used] >= 0)
         entities = tables.details["entity"][all_rows]
         bereft = np.isin(entities, (pairs["entity"], pairs["other"]))
+        bereft |= np.isin(entities, list(rejoined))
         disturbed = ~np.isin(entities, same) | (bereft & tables.asleep(all_rows))
         tables.take(2 * all_rows[disturbed].astype(np.int64))
 

@@ -10,9 +10,20 @@ import esper
 import numpy as np
 
 from .. import native
-from ..components import Body, Character, Contact, GridCell, Projectile, Shape, TileMap, Transform
+from ..components import (
+    Body,
+    Character,
+    Contact,
+    GridCell,
+    Joint,
+    Projectile,
+    Shape,
+    TileMap,
+    Transform,
+)
 from ..components.lock import LOCK
 from .contacts import CONTACT
+from .joints import Joints
 from .readouts import Readouts
 from .refusals import RARER, check_kinds, check_map, check_rotating, explained, shared_error
 from .rows import Rows
@@ -58,6 +69,7 @@ class Store(Rows):
         self.parts: Any = None
         """What its `Physics` has built on it."""
         self._readouts = Readouts(self)
+        self.joints = Joints(self)
         self.torn = False
         """Whether a sync has begun and not ended."""
         self._syncing = False
@@ -82,7 +94,9 @@ class Store(Rows):
         def knows(entity: int) -> bool:
             store = me()
             return store is not None and (
-                store.row_of.get(entity) >= 0 or entity in store.incomplete
+                store.row_of.get(entity) >= 0
+                or entity in store.incomplete
+                or entity in store.joints.book.held
             )
 
         self.watch, self.attached = watch_current_world(knows), True
@@ -235,13 +249,19 @@ class Store(Rows):
         if not entities:
             return None
         self.revision += 1
+        refusal = None
+        if Joint._ever_made:
+            refusal = self.joints.take(entities)
+            if bare := self.joints.bare_ends(entities):
+                self.watch.taken |= bare
+                entities = sorted({*entities, *bare})
         # All let go before any takes hold, so a component may move from one entity to another.
         known = [row for row in map(self.row_of.get, entities) if row >= 0]
         for row in known:
             self.unbind(row)
         if len(entities) > 64:
             self.tables.reserve(len(entities) - len(known))
-        refusal, components_of = None, self.watch.components
+        components_of = self.watch.components
         for entity in entities:
             try:
                 self._take_entity(entity, components_of(entity))
@@ -249,6 +269,7 @@ class Store(Rows):
                 refusal = refusal or explained(error, entity, components_of(entity))
                 self.watch.changed.add(entity)
                 self.drop(entity)
+        self.joints.link(entities)
         self.tables.flush()
         return refusal
 
@@ -264,7 +285,9 @@ class Store(Rows):
             self.incomplete.pop(entity, None)
         if self.unlent:
             self.unlent.discard(entity)
-        if transform is None or (not has_shape and body is None):
+        if transform is None or not (
+            has_shape or body is not None or entity in self.joints.book.ends
+        ):
             self.drop(entity)
             return
         is_plain = type(transform) is Transform and type(get(Shape)) is Shape
@@ -292,6 +315,7 @@ class Store(Rows):
             if (row := self.row_of.get(entity)) >= 0:
                 self.unbind(row)
                 self.drop(entity)
+        self.joints.clear()
         self.incomplete.clear()
         self.unlent.clear()
         self.tables.flush(regrid=True)

@@ -30,10 +30,11 @@ from ..components import (
     TileMap,
     Transform,
 )
+from ..components.joints import JOINTS
 from ..components.lock import LOCK
 
 _GIVEN = (Contact, GridCell)
-WATCHED = (Transform, Shape, TileMap, Body, Health, Damage, Projectile, Character, *_GIVEN)
+WATCHED = (Transform, Shape, TileMap, Body, Health, Damage, Projectile, Character, *JOINTS, *_GIVEN)
 
 _LOOK = -1  # not an entity: it only makes `changed` true
 _FEW_NOTES = 256

@@ -219,6 +219,9 @@ class Comparisons:
             "drum": lambda: self.rigid(
                 "drum of 2,000", rigid_scenes.drum(), "its overlap, a body", to_pymunk=1
             ),
+            "net": lambda: self.rigid(
+                "net of 50×50", rigid_scenes.net(), "its mean gap", to_box2d=0.5
+            ),
             "sleep": self.sleeping,
             "rays": self.rays,
             "large": lambda: itself("100,000 circles", circles(100_000), circles(), "10,000", 20),

@@ -3,7 +3,7 @@
 import esper
 
 import ecsphys
-from ecsphys import Body, Config, Shape, Transform
+from ecsphys import Body, Config, RevoluteJoint, Shape, Transform
 
 from .ours import fresh_world
 from .rigid_scenes import FRICTION, GRAVITY, SIZE, SUBSTEPS
@@ -26,6 +26,9 @@ class World:
             parts = [Shape.box(*size, offset=centre) for centre, size in scene.walls]
             driven = [Body(spin=scene.spin, kinematic=True)] if scene.spin else []
             esper.create_entity(Transform(), Shape.compound(*parts, friction=FRICTION), *driven)
+        ends = [*self.entities, None]
+        for (a, b), anchor in zip(scene.hinges.tolist(), scene.anchors.tolist(), strict=True):
+            esper.create_entity(RevoluteJoint(ends[a], ends[b], anchor))
 
     def step(self):
         esper.process(DT)

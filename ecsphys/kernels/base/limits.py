@@ -10,6 +10,8 @@ MAX_SPIN = 1e5
 """Of a body that rotates, in radians a second."""
 
 MAX_SUBSTEPS = 256
+MAX_HERTZ = 1e6
+MAX_GEAR_RATIO = 1e6
 MIN_SIZE = 1e-3
 MIN_DT = 1e-9
 """A shorter step counts as one of no length: the solver divides by it."""

@@ -241,6 +241,12 @@ MANIFOLD_MARGIN = 2.0
 SHOCK_TICK = 0.1
 """The time step of an impact's springs, in which one collision takes about 3."""
 
+JOINT_CYCLES, JOINT_DAMPING = 0.4, 2.0
+"""A joint's error is a spring with this many cycles in a substep, and this damping ratio."""
+
+JOINT_REACH, JOINT_TWIST = 8.0, 0.25
+"""A greater error, in pixels or radians, is corrected only as fast as this one would be."""
+
 # Sleep
 
 SLEEP_SPEED, SLEEP_SECONDS = 2.0, 0.5

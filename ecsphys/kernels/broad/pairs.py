@@ -18,7 +18,7 @@ from ..state.grid import (
     SWEEPING,
     GridLevel,
 )
-from ..state.rows import detail_of, entity_of, flags_of, move_of, row_of
+from ..state.rows import are_kept_apart, detail_of, entity_of, flags_of, move_of, row_of
 from ..state.world import World
 from .layers import insert_batch
 from .level import FIRST_CELL, SPARE_ENTRIES, bucket_of
@@ -66,7 +66,7 @@ def _filter_pairs(world: World) -> None:
         fetch_ahead(world, index)
         first, second = candidates[index].a, candidates[index].b
         a, b = row_of(world, first), row_of(world, second)
-        if not layers_meet(a, b):
+        if not layers_meet(a, b) or are_kept_apart(world, first, second):
             continue
         pairs.count += 1
         if (a.flags ^ b.flags) & DYNAMIC:

@@ -235,3 +235,15 @@ def unmerge_contacts(world: World) -> None:
     contacts.pair_count = 0
     for contact in contacts.current:
         contacts.pair_count += contact.flags & DEEPEST != 0
+
+
+@kernel
+def report_late(world: World, number: int, speed: float) -> None:
+    """Tell the game of a near contact after all, since the two have bounced."""
+    current, contact, told = world.contacts.current, world.contacts.current[number], False
+    start, stop = find_pair(current, contact.entity, contact.other)
+    for index in range(start, stop):
+        told |= current[index].flags & DEEPEST != 0
+    contact.flags |= REPORTED if told else REPORTED | DEEPEST
+    contact.speed = max(contact.speed, speed)
+    world.contacts.pair_count += not told

@@ -43,7 +43,7 @@ from .hits import report_hit, report_passed, report_ties
 # The effects of a move
 REPORTS = 1 << 0  # its hits become contacts
 MATERIALS = 1 << 1  # it bounces, and has friction
-TO_IMPACT = 1 << 2  # it ends at the first real hit, which the rigid solver then takes
+TO_IMPACT = 1 << 2  # a real hit is left to the rigid solver: from there on it is only carried
 
 
 class Slide(NamedTuple):
@@ -186,7 +186,7 @@ def move_and_slide(
             break
         shoved |= target
         before, before_speed = normal, dot(normal, surface)
-        normal, surface = hit.normal, _surface(world, hit, dt) if rewind else ZERO
+        normal, surface = hit.normal, _surface(world, hit, dt / rewind) if rewind else ZERO
         friction = friction_of(row_of(world, world.probe.row).shape, row_of(world, hit.row).shape)
         speed = max(0.0, dot(surface - velocity, normal))
         change, extra = normal * speed, ZERO
@@ -197,7 +197,10 @@ def move_and_slide(
                 report_ties(world, hit, velocity, dt * left)
             change = _report_stop(world, hit, velocity, change, dt * left)
         if effects & TO_IMPACT and speed > resting_speed(gravity_of(world, world.probe.row), dt):
-            break
+            if len(world.grid.driven) == 0:
+                break
+            change = move_of(world, hit.row) * (rewind / dt) - velocity
+            change += normal * max(dot(surface - velocity - change, normal), 0.0)
         velocity, late = velocity + change, late + extra
         leaving = dot(velocity - surface, normal)
         if filter.options & STRICT or (leaving < 0.0 and target):

@@ -10,7 +10,7 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import MAX_TURN_SLICES
 from ..base.memory import Vec
-from ..base.tolerances import RIGID_SLOP, SQUEEZE_SHARE, THINNEST_SLICE
+from ..base.tolerances import NO_TIME, RIGID_SLOP, SQUEEZE_SHARE, THINNEST_SLICE
 from ..base.vectors import ZERO, length, rotate
 from ..geometry.placement import probe_row
 from ..search.filter import Filter, with_rewind, with_roles
@@ -23,7 +23,7 @@ from ..state.rows import move_of, row_of
 from ..state.shapes import ShapeRecord
 from ..state.world import World
 from .hits import report_hit, report_passed
-from .slide import move_and_slide
+from .slide import TO_IMPACT, move_and_slide
 
 
 @inline
@@ -48,6 +48,16 @@ def pose_probe(world: World, index: int, centroid: Vec, angle: float) -> None:
 
 
 @kernel
+def _carry(world: World, filter: Filter, plan: Plan, other: int, left: float) -> None:
+    """Terrain goes on through the share `left` of the step, and takes the body along."""
+    if len(world.grid.driven) and left > NO_TIME:
+        at, solid = plan.position - world.probe.origin, with_roles(filter, TERRAIN, TERRAIN)
+        velocity, seconds = move_of(world, other) / world.step.dt, world.step.dt * left
+        carried = move_and_slide(world, with_rewind(solid, left), at, velocity, seconds, TO_IMPACT)
+        plan.position = world.probe.origin + carried.at
+
+
+@kernel
 def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: float) -> bool:
     """Take a body from the plan's angle to its first impact. False if it has none."""
     shape, dt, start = row_of(world, plan.row).shape, world.step.dt, plan.angle
@@ -62,8 +72,7 @@ def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: flo
         if stop >= 0:
             hit = world.sweep.hits[stop]
             report_hit(world, hit, plan.velocity, left - dt * share * hit.fraction)
-            # What it hit goes on to the end of the step, and takes the pose of the impact along.
-            plan.position += move_of(world, hit.row) * (now.rewind - share * hit.fraction)
+            _carry(world, filter, plan, hit.row, now.rewind - share * hit.fraction)
             return True
         centroid, plan.angle = centroid + move * share, start + turn * (share * (done + 1))
         pose_probe(world, plan.row, centroid, plan.angle)
@@ -73,7 +82,7 @@ def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: flo
             depth, which = deepest_pair(world)
             if depth > _slop(shape):
                 other = world.probe.others[world.neighbourhood.pairs[which].other].row
-                plan.position += move_of(world, other) * then.rewind
+                _carry(world, filter, plan, other, then.rewind)
                 return True
     return slices > MAX_TURN_SLICES and filter.blocking != 0
 

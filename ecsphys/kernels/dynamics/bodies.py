@@ -2,7 +2,7 @@
 
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
-from ..base.memory import Int32, Table, Vec
+from ..base.memory import Vec
 from ..base.vectors import ZERO
 from ..state.bodies import (
     ALIGNS,
@@ -12,6 +12,7 @@ from ..state.bodies import (
     FALLS,
     FORCED,
     HURTS,
+    JOINTED,
     KINEMATIC,
     MOVES,
     PROJECTILE,
@@ -23,7 +24,7 @@ from ..state.bodies import (
     VOID,
     WALKS,
 )
-from ..state.rows import detail_of, extra_of, row_of, traits_of
+from ..state.rows import detail_of, extra_of, joint_acts, row_of, traits_of
 from ..state.shapes import ShapeRecord
 from ..state.world import World
 
@@ -69,21 +70,14 @@ def _listing(flags: int) -> int:
 
 
 @inline
-def _list_for(world: World, listing: int) -> Table[Int32]:
-    bodies = world.bodies
-    if listing == MOVES:
-        return bodies.movers
-    return bodies.sleepers if listing == ASLEEP else bodies.static_sensors
-
-
-@inline
 def _relist(world: World, index: int, was: int, wanted: int) -> None:
     bodies = world.bodies
-    new = _list_for(world, wanted)
+    movers, sleepers, sensors = bodies.movers, bodies.sleepers, bodies.static_sensors
+    new = movers if wanted == MOVES else sleepers if wanted == ASLEEP else sensors
     if wanted:
         new.append(index)
     if was:
-        old = _list_for(world, was)
+        old = movers if was == MOVES else sleepers if was == ASLEEP else sensors
         last, place = old[len(old) - 1], bodies.places[index]
         old[place], bodies.places[last] = last, place
         old.resize(len(old) - 1)
@@ -96,7 +90,7 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
     """The lists grow before the flags change, so it can be repeated if memory runs out."""
     row, detail = row_of(world, index), detail_of(world, index)
     old = row.flags
-    flags = _flags(world, index) | old & (VOID | ASLEEP)
+    flags = _flags(world, index) | old & (VOID | ASLEEP | JOINTED)
     if world.step.detected and (teleported or (old ^ flags) & ROLES) and not old & VOID:
         flags |= VOID
         world.bodies.voided.append(index)
@@ -128,6 +122,19 @@ def put_to_sleep(world: World, index: int) -> None:
 def wake_body(world: World, index: int) -> None:
     _relist(world, index, ASLEEP, MOVES)
     row_of(world, index).flags &= ~ASLEEP
+
+
+@kernel
+def flag_jointed(world: World) -> None:
+    jointed = world.bodies.jointed
+    for index in jointed:
+        row_of(world, index).flags &= ~JOINTED
+    jointed.clear()
+    for link in world.inputs.joints:
+        for index in (link.row_a, link.row_b):
+            if index >= 0 and not row_of(world, index).flags & JOINTED and joint_acts(link):
+                jointed.append(index)
+                row_of(world, index).flags |= JOINTED
 
 
 @inline

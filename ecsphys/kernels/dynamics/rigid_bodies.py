@@ -7,9 +7,9 @@ from ..base.vectors import is_zero, length, rotate
 from ..continuous.turning import pose_probe, push_out, slice_length, turn_and_slide
 from ..search.filter import LOOK_BACK, body_filter
 from ..search.neighbourhood import may_meet_terrain, swings_near_anything
-from ..state.bodies import DYNAMIC, ROTATES, TERRAIN
+from ..state.bodies import FALLS, ROTATES, TERRAIN
 from ..state.rigid import RigidBody
-from ..state.rows import check_limits, check_spin, detail_of, flags_of, row_of
+from ..state.rows import check_limits, check_spin, detail_of, flags_of, is_solid, row_of
 from ..state.world import World
 from .solver_bodies import solver_body_of
 from .undo import note_body, set_angle, set_spin
@@ -21,6 +21,8 @@ def _allowed_pose(world: World, body: RigidBody) -> tuple[Vec, float]:
     index, shape, angle = body.row, row_of(world, body.row).shape, detail_of(world, body.row).angle
     centroid, swung = body.centroid + body.shift, abs(body.turn) * shape.swing
     path, turned = body.shift - body.free, angle + body.turn
+    if not is_solid(world, index):
+        return centroid, turned
     filter = body_filter(world, index, TERRAIN, 0, LOOK_BACK)
     if length(path) + swung > slice_length(shape):
         if not swings_near_anything(world, index, body.shift) and is_zero(body.free):
@@ -55,7 +57,7 @@ def place_rigid_bodies(world: World) -> None:
         body = world.rigid.bodies[number]
         if flags_of(world, body.row) & ROTATES:
             _place_rotating(world, body)
-        elif flags_of(world, body.row) & DYNAMIC:
+        elif flags_of(world, body.row) & FALLS:
             slot = solver_body_of(world, body.row)
             plain = world.solver.bodies[slot]
             plain.velocity, plain.shift = body.velocity, body.shift

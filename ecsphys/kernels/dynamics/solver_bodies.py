@@ -2,7 +2,7 @@
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec, prefetch
-from ..base.tolerances import EPSILON
+from ..base.tolerances import EPSILON, MARGIN
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, dot, is_zero
 from ..continuous.character import up_of
@@ -10,8 +10,8 @@ from ..continuous.slide import move_and_slide
 from ..geometry.placement import probe_body
 from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
-from ..state.bodies import DYNAMIC, ROTATES, TERRAIN, VOID, WALKS
-from ..state.rows import check_limits, detail_of, flags_of, row_of, traits_of
+from ..state.bodies import DYNAMIC, JOINTED, ROTATES, TERRAIN, VOID, WALKS
+from ..state.rows import check_limits, detail_of, flags_of, is_solid, row_of, traits_of
 from ..state.solver import SolverBody, SolverStart
 from ..state.world import World
 
@@ -61,10 +61,13 @@ def _slide(world: World, index: int, start: SolverStart, shift: Vec) -> Vec:
 
 @kernel
 def _place_character(world: World, body: SolverBody, start: SolverStart) -> None:
-    """Its velocity is relative to its floor, which other bodies can't lift it from."""
+    """Its velocity is relative to its floor, which only a joint can lift it from."""
     state, up = traits_of(world, body.row).character.state, up_of(world, body.row)
-    change = body.velocity - start.velocity
-    row_of(world, body.row).velocity += change - up * dot(change, up) if state.on_floor else change
+    change, row = body.velocity - start.velocity, row_of(world, body.row)
+    lifted = dot(row.position - start.position, up) > MARGIN * row.shape.scale
+    if row.flags & JOINTED and lifted:
+        state.on_floor = False
+    row.velocity += change - up * dot(change, up) if state.on_floor else change
     if start.crushed or not is_zero(start.depenetration):
         state.crushed = start.crushed
 
@@ -81,7 +84,7 @@ def place_bodies(world: World) -> int:
         row, shift = row_of(world, body.row), body.shift
         if dot(shift - start.safe, shift - start.safe) <= EPSILON * EPSILON:
             shift = start.safe
-        elif may_meet_terrain(world, body.row, shift):
+        elif is_solid(world, body.row) and may_meet_terrain(world, body.row, shift):
             shift = _slide(world, body.row, start, shift)
         start.position, given = row.position, row.velocity
         row.position += shift

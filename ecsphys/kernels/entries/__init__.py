@@ -4,6 +4,7 @@ from .cells import count_entries, list_cells_of
 from .functions import atan2, cos_sin, exp
 from .hits import pick_damaging, pick_ended, pick_flagged, pick_for_entity
 from .impulses import impulse_between
+from .joints import locate_joints
 from .queries import cast_first, cast_rays, collide_shapes, find_overlapping
 from .sleep import replace_rests, wake_all, wake_at_tile
 from .step import (
@@ -33,6 +34,7 @@ __all__ = [
     "forget_fault",
     "impulse_between",
     "list_cells_of",
+    "locate_joints",
     "move_bodies",
     "pick_damaging",
     "pick_ended",

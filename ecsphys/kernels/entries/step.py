@@ -1,6 +1,6 @@
 """The stages of a step. Each that can pass a limit returns the kind of fault, or 0."""
 
-from ..base.decorators import entry, kernel
+from ..base.decorators import entry, inline, kernel
 from ..base.vectors import ZERO
 from ..broad.pairs import find_pairs, finish_pairs, forget_redirected, pair_redirected
 from ..broad.proxies import marks_of
@@ -12,7 +12,7 @@ from ..continuous.bullets import plan_bullets
 from ..continuous.plans import plan_bodies, plan_projectiles
 from ..continuous.swinging import report_swung_sensors
 from ..dynamics.align import align_bodies
-from ..dynamics.bodies import clear_voided
+from ..dynamics.bodies import clear_voided, flag_jointed
 from ..dynamics.constraints import prepare_constraints
 from ..dynamics.crush import mark_crushed
 from ..dynamics.damage import clear_events, deal_damage, retire_projectiles
@@ -22,12 +22,20 @@ from ..dynamics.projection import solve
 from ..dynamics.rigid_bodies import place_rigid_bodies
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
 from ..dynamics.undo import forget_undo, undo_step
-from ..rigid.bodies import choose_rigid_bodies
 from ..rigid.flung import hold_flung_bullets
-from ..rigid.substeps import solve_rigid
+from ..rigid.joints.constraints import finish_joints, forget_breaks
+from ..rigid.joints.frames import fix_new_joints
+from ..rigid.substeps import count_substeps, gather_rigid, solve_rigid
 from ..search.filter import LOOK_BACK
 from ..sleep.falling import fall_asleep
-from ..sleep.waking import catch_up, forget_late, wake_ignored, wake_in_the_way, wake_touched
+from ..sleep.waking import (
+    catch_up,
+    forget_late,
+    wake_ignored,
+    wake_in_the_way,
+    wake_joined,
+    wake_touched,
+)
 from ..state.bodies import ALIGNS, WALKS
 from ..state.fault import clear_fault
 from ..state.grid import EDITED, MOVED, REDIRECTED
@@ -41,6 +49,7 @@ def begin_step(world: World, dt: float) -> None:
     mark_stale(world, MOVED)
     step.responded = False
     clear_events(world)
+    forget_breaks(world)
     forget_forces(world)
     forget_late(world)
     forget_undo(world)
@@ -60,8 +69,19 @@ def abort_step(world: World) -> None:
     clear_fault(world.fault)
 
 
+@inline
+def _begin_joints(world: World) -> None:
+    """Before anything has moved."""
+    if len(world.inputs.joints) or len(world.bodies.jointed):
+        fix_new_joints(world)
+        flag_jointed(world)
+        wake_joined(world)
+        mark_stale(world, MOVED)
+
+
 @entry
 def move_bodies(world: World) -> int:
+    _begin_joints(world)
     world.step.moved = True
     mark_stale(world, MOVED)
     integrate(world)
@@ -132,6 +152,8 @@ def _detect(world: World, again: bool) -> None:
 def find_contacts(world: World, responding: bool) -> int:
     world.step.responding = responding
     clear_voided(world)
+    if not world.step.moved:
+        _begin_joints(world)
     _detect(world, False)
     return world.fault.kind
 
@@ -150,11 +172,12 @@ def respond(world: World, hurting: bool) -> int:
     if len(world.grid.projectiles):
         shove_targets(world)
     take_depenetrations(world)
-    choose_rigid_bodies(world)
+    gather_rigid(world)
     prepare_constraints(world)
     solve(world)
     if len(world.rigid.bodies) > 1:
         solve_rigid(world)
+        world.output.indexed = False
         if len(world.grid.bullets):
             hold_flung_bullets(world)
         place_rigid_bodies(world)
@@ -169,6 +192,7 @@ def respond(world: World, hurting: bool) -> int:
     if hurting:
         deal_damage(world)
     retire_projectiles(world)
+    finish_joints(world, world.step.dt / count_substeps(world))
     forget_forces(world)
     forget_undo(world)
     if world.settings.sleep and world.step.moved:

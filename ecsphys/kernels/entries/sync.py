@@ -5,6 +5,7 @@ from ..broad.update import insert_changes, remove_proxy
 from ..contacts.persistence import restore_contacts
 from ..dynamics.bodies import refresh_row
 from ..dynamics.damage import clear_events
+from ..rigid.joints.constraints import forget_breaks
 from ..sleep.waking import wake_after_changes, wake_before_changes
 from ..state.fault import clear_fault
 from ..state.rows import flags_of
@@ -34,6 +35,7 @@ def replace_contacts(world: World, last_dt: float) -> None:
     """Make `inputs.restored` the contacts of a step of that length, with no events to tell."""
     restore_contacts(world)
     clear_events(world)
+    forget_breaks(world)
     world.step.last_dt, world.output.indexed = last_dt, False
     world.step.responded = False
 

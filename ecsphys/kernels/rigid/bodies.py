@@ -5,7 +5,7 @@ from ..base.elementary import exp
 from ..base.memory import Vec
 from ..base.sets import find_root, join
 from ..base.vectors import ZERO
-from ..state.bodies import DYNAMIC, KINEMATIC, RIGID, ROTATES, VOID, WALKS
+from ..state.bodies import DYNAMIC, FALLS, JOINTED, MOVES, RIGID, ROTATES, VOID, WALKS
 from ..state.contacts import IGNORED, SOLID, ContactRecord
 from ..state.rigid import Rigid, RigidBody
 from ..state.rows import (
@@ -40,6 +40,13 @@ def is_solved(world: World, contact: ContactRecord) -> bool:
     """Whether one solver or the other acts on a contact."""
     flags = flags_of(world, contact.row) | flags_of(world, contact.other_row)
     return contact.flags & (SOLID | IGNORED) == SOLID and flags & (DYNAMIC | VOID) == DYNAMIC
+
+
+@inline
+def note_ratio(rigid: Rigid, a: RigidBody, b: RigidBody) -> None:
+    if min(a.inverse_mass, b.inverse_mass) > 0.0:
+        ratio = a.inverse_mass / b.inverse_mass
+        rigid.worst_ratio = max(rigid.worst_ratio, ratio, 1.0 / ratio)
 
 
 @inline
@@ -82,7 +89,8 @@ def _add_dynamic(world: World, index: int) -> None:
         # Its move is not its velocity's. It starts where that would take it to where it is.
         body.shift, body.turn = body.velocity * -dt, body.spin * -dt
         floor = traits_of(world, index).character.state.floor_row if row.flags & WALKS else -1
-        if floor < 0 or not flags_of(world, floor) & DYNAMIC:
+        hangs = floor < 0 and row.flags & (WALKS | JOINTED) == WALKS | JOINTED
+        if not hangs and (floor < 0 or not flags_of(world, floor) & DYNAMIC):
             body.kick = ZERO
     body.velocity -= body.kick
     body.spin -= body.spin_kick
@@ -99,8 +107,8 @@ def has_slid(world: World, index: int) -> bool:
 def body_of(world: World, index: int) -> int:
     """A row's place among the bodies. It is given one when it first needs it."""
     flags = flags_of(world, index)
-    if flags & (DYNAMIC | KINEMATIC) and slot_of(world.rigid, index) == 0:
-        if flags & DYNAMIC:
+    if flags & MOVES and slot_of(world.rigid, index) == 0:
+        if flags & FALLS:
             _add_dynamic(world, index)
         else:
             body, dt = _add_body(world, index), world.step.dt
@@ -142,15 +150,22 @@ def _is_always_rigid(flags: int) -> bool:
 
 
 @kernel
-def choose_rigid_bodies(world: World) -> None:
-    """Start the step's bodies. One that touches nothing keeps the motion that it has had."""
+def start_rigid_bodies(world: World) -> bool:
+    """Empty the solver. False if this step has no use for it."""
     rigid = world.rigid
     rigid.bodies.clear()
     rigid.manifolds.clear()
-    if not (world.grid.rigid or world.grid.spinning):
-        return
+    if not (world.grid.rigid or world.grid.spinning or len(world.inputs.joints)):
+        return False
     rigid.slots.resize(len(world.bodies.rows))
-    _add_body(world, 0).row = -1
+    _add_body(world, 0).row, rigid.worst_ratio = -1, 1.0
+    return True
+
+
+@kernel
+def choose_rigid_bodies(world: World) -> None:
+    """Add to the joints' ends. A body that touches nothing keeps the motion that it has had."""
+    rigid = world.rigid
     mixed = False
     for number in range(len(world.contacts.current) if world.grid.rigid else 0):
         contact = world.contacts.current[number]

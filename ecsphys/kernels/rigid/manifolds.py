@@ -19,11 +19,11 @@ from ..continuous.character import character_normal
 from ..geometry.clipping import ClipPoint
 from ..state.bodies import DYNAMIC, ROTATES, WALKS
 from ..state.contacts import IMPACT, PINCHED, ContactRecord
-from ..state.rigid import Manifold, ManifoldPoint, Rigid, RigidBody
+from ..state.rigid import Manifold, ManifoldPoint, RigidBody
 from ..state.rows import flags_of, gravity_of, plan_number, row_of
 from ..state.shapes import CIRCLE
 from ..state.world import World
-from .bodies import body_of, has_slid, is_rigid, is_solved
+from .bodies import body_of, has_slid, is_rigid, is_solved, note_ratio
 from .contact import separation_of, speed_of
 from .points import Points, find_points
 
@@ -32,13 +32,6 @@ from .points import Points, find_points
 def effective_mass(a: RigidBody, b: RigidBody, arm_a: float, arm_b: float) -> float:
     turning = a.inverse_inertia * arm_a * arm_a + b.inverse_inertia * arm_b * arm_b
     return 1.0 / (a.inverse_mass + b.inverse_mass + turning)
-
-
-@inline
-def note_ratio(rigid: Rigid, a: RigidBody, b: RigidBody) -> None:
-    if min(a.inverse_mass, b.inverse_mass) > 0.0:
-        ratio = a.inverse_mass / b.inverse_mass
-        rigid.worst_ratio = max(rigid.worst_ratio, ratio, 1.0 / ratio)
 
 
 @inline
@@ -113,6 +106,7 @@ def _add_bouncy(world: World, each: Manifold, a: int, b: int) -> None:
         bouncy.manifold, bouncy.bounce = len(world.rigid.manifolds) - 1, bounce
         bouncy.resting_speed = max(resting_speed(own, dt), resting_speed(other, dt), SAME_SPEED)
         bouncy.sudden = world.contacts.current[each.contact].flags & IMPACT != 0
+        bouncy.hit_speed = 0.0
         bouncy.pull = dot(other - own, each.normal)
 
 
@@ -215,7 +209,6 @@ def prepare_manifolds(world: World, substeps: int) -> None:
     rigid, contacts = world.rigid, world.contacts.current
     rigid.arcs.clear()
     rigid.bouncy.clear()
-    rigid.worst_ratio = 1.0
     for terrain in range(2):
         for number in range(len(contacts)):
             contact = contacts[number]

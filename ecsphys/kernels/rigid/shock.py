@@ -29,8 +29,7 @@ def _add_springs(rigid: Rigid, bouncy: BouncyManifold, reach: float) -> None:
     for second in range(each.count):
         if separation_of(each, _point_of(each, second == 1), a, b) <= reach:
             spring, bouncy.shocked = rigid.springs.push(), True
-            spring.manifold, spring.second = bouncy.manifold, second == 1
-            spring.bounce, spring.compression = bouncy.bounce, 0.0
+            spring.bouncy, spring.second, spring.compression = bouncy, second == 1, 0.0
 
 
 @inline
@@ -50,7 +49,7 @@ def _find_springs(rigid: Rigid, hit: BouncyManifold, reach: float) -> bool:
         bouncy.shocked = False
     _add_springs(rigid, hit, reach)
     while done < len(springs) <= MAX_SHOCK_POINTS:
-        known = rigid.manifolds[springs[done].manifold]
+        known = rigid.manifolds[springs[done].bouncy.manifold]
         for bouncy in rigid.bouncy:
             if not bouncy.shocked and _shares_a_body(
                 rigid, known, rigid.manifolds[bouncy.manifold]
@@ -65,14 +64,17 @@ def _tick(rigid: Rigid, speed: float) -> bool:
     """False once no spring is compressed."""
     pressing = False
     for spring in rigid.springs:
-        each = rigid.manifolds[spring.manifold]
+        each = rigid.manifolds[spring.bouncy.manifold]
         a, b = rigid.bodies[each.a], rigid.bodies[each.b]
         spring.closing = -speed_of(each, _point_of(each, spring.second), a, b)
+        spring.bouncy.hit_speed = max(spring.bouncy.hit_speed, spring.closing)
         spring.compression = max(spring.compression + spring.closing / speed * SHOCK_TICK, 0.0)
     for spring in rigid.springs:
-        each, depth = rigid.manifolds[spring.manifold], spring.compression
+        each, depth = rigid.manifolds[spring.bouncy.manifold], spring.compression
         a, b, point = rigid.bodies[each.a], rigid.bodies[each.b], _point_of(each, spring.second)
-        kept = 1.0 if spring.closing > 0.0 else min(spring.bounce * spring.bounce, 1.0)
+        kept = (
+            1.0 if spring.closing > 0.0 else min(spring.bouncy.bounce * spring.bouncy.bounce, 1.0)
+        )
         impulse = point.effective_mass * speed * depth * math.sqrt(depth) * kept * SHOCK_TICK
         push(a, b, each.normal * impulse, impulse * point.arm_a, impulse * point.arm_b)
         each.total += Vec(impulse, 0.0)

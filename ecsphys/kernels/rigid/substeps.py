@@ -3,10 +3,10 @@
 1. Gravity and forces change the velocities.
 2. Arcs turn their normals, and hits bounce.
 3. Last substep's impulses are applied again: the warm start.
-4. The contacts are solved, with a bias that pushes overlaps out.
-5. The velocities move the bodies.
+4. The joints and then the contacts are solved, with a bias that pushes overlaps out.
+5. The velocities move the bodies, and the joints follow.
 6. Stage 2 is repeated, or the next would brake a hit before it could bounce.
-7. The contacts are solved again with friction and no bias, so that the push leaves no speed.
+7. All are solved again with friction and no bias, so that the push leaves no speed.
 """
 
 import math
@@ -18,15 +18,22 @@ from ..base.tolerances import (
     CONTACT_CYCLES,
     CONTACT_DAMPING,
     HIGH_MASS_RATIO,
+    JOINT_CYCLES,
+    JOINT_DAMPING,
     PUSH_OUT_SPEED,
     SAME_ANGLE,
 )
 from ..base.vectors import cross, dot, perpendicular, unit
+from ..contacts.persistence import report_late
 from ..contacts.records import store_impulses, store_torques
+from ..state.contacts import REPORTED
 from ..state.rigid import Rigid
 from ..state.world import World
+from .bodies import choose_rigid_bodies, start_rigid_bodies
 from .bounce import bounce_manifolds
 from .contact import Softness, separation_of, softness, solve_manifold, warm_start
+from .joints.constraints import clear_joints, prepare_joints
+from .joints.solver import aim_joints, relax_joints, solve_joints, warm_start_joints
 from .manifolds import effective_mass, prepare_manifolds
 
 
@@ -96,31 +103,57 @@ def _store_impulses(world: World, substeps: int) -> None:
         arm = (first.impulse * first.arm_a + second.impulse * second.arm_a) / load if load else 0.0
         store_impulses(contact, load * substeps, each.tangent_impulse * substeps, 0.0)
         store_torques(contact, arm, each.rolling_impulse * substeps)
+    for bouncy in world.rigid.bouncy:
+        number = world.rigid.manifolds[bouncy.manifold].contact
+        told = world.contacts.current[number].flags & REPORTED != 0
+        if bouncy.hit_speed > bouncy.resting_speed and not told:
+            report_late(world, number, bouncy.hit_speed)
+
+
+@inline
+def count_substeps(world: World) -> int:
+    picked = min(max(math.ceil(SUBSTEPS_A_SECOND * world.step.dt - SAME_ANGLE), 1), MAX_SUBSTEPS)
+    return world.settings.substeps or picked
+
+
+@kernel
+def gather_rigid(world: World) -> None:
+    """Decide which bodies and joints are this solver's."""
+    clear_joints(world)
+    if start_rigid_bodies(world):
+        if len(world.inputs.joints):
+            prepare_joints(world, world.step.dt / count_substeps(world))
+        choose_rigid_bodies(world)
 
 
 @kernel
 def solve_rigid(world: World) -> None:
     """Give each rigid body its shift, turn and velocities, and each contact its impulses."""
-    rigid, dt, substeps = world.rigid, world.step.dt, world.settings.substeps
-    if substeps == 0:
-        substeps = min(max(math.ceil(SUBSTEPS_A_SECOND * dt - SAME_ANGLE), 1), MAX_SUBSTEPS)
+    rigid, dt, substeps = world.rigid, world.step.dt, count_substeps(world)
     prepare_manifolds(world, substeps)
     h = dt / substeps
     soft = softness(math.tau * CONTACT_CYCLES / h, CONTACT_DAMPING, h, PUSH_OUT_SPEED)
+    stiff = softness(math.tau * JOINT_CYCLES / h, JOINT_DAMPING, h, 0.0)
     # A light body passes on only its share of a heavy one's load in each pass.
+    constraints = len(rigid.manifolds) + len(world.joints.constraints)
     passes = 1 + int(
-        min(rigid.worst_ratio / HIGH_MASS_RATIO, MASS_RATIO_BUDGET / (len(rigid.manifolds) + 1))
+        min(rigid.worst_ratio / HIGH_MASS_RATIO, MASS_RATIO_BUDGET / (constraints + 1))
     )
+    aim_joints(world)
     for _ in range(substeps):
         _accelerate(rigid, 1.0 / substeps)
         _turn_arcs(rigid)
         bounce_manifolds(rigid, h, dt)
+        warm_start_joints(world)
         _warm_start(rigid)
         for _ in range(passes):
+            solve_joints(world, stiff, h)
             _solve(rigid, soft, 1.0 / h)
         _advance(rigid, h)
+        aim_joints(world)
         _turn_arcs(rigid)
         bounce_manifolds(rigid, h, dt)
         for left in range(passes, 0, -1):
+            relax_joints(world, h, left == 1)
             _relax(rigid, 1.0 / h, left == 1)
     _store_impulses(world, substeps)

@@ -11,6 +11,7 @@ from ..geometry.separation import separation
 from ..state.bodies import DYNAMIC, KINEMATIC, ROTATES, SENSOR, STATIC
 from ..state.grid import DRIVEN_LAYER, DYNAMIC_LAYER, MOVER_TIERS, SLEEP_TIERS, STATIC_TIERS
 from ..state.rows import (
+    are_kept_apart,
     detail_of,
     entity_of,
     extra_of,
@@ -122,6 +123,8 @@ def admits(world: World, filter: Filter, index: int) -> bool:
         return True
     entity = entity_of(world, index)
     if not probe.layer & row.shape.mask or entity == filter.skipped:
+        return False
+    if are_kept_apart(world, index, probe.row):
         return False
     ignoring = len(world.inputs.ignored) > 0
     return not (ignoring and is_ignored(world, entity, entity_of(world, probe.row)))

@@ -9,6 +9,7 @@ from ..contacts.dormant import is_dormant, note_unsorted
 from ..dynamics.bodies import halt_body, put_to_sleep
 from ..state.bodies import ASLEEP, DYNAMIC, FALLS, PROJECTILE, ROTATES, SENSOR, VOID, WALKS
 from ..state.contacts import IGNORED, SOLID
+from ..state.inputs import JointLink
 from ..state.rows import (
     detail_of,
     entity_of,
@@ -16,6 +17,7 @@ from ..state.rows import (
     flags_of,
     gravity_of,
     is_driven,
+    joint_acts,
     move_of,
     row_of,
 )
@@ -62,7 +64,7 @@ def _island_of(world: World, index: int) -> RestingIsland:
 
 @inline
 def _is_awake_body(world: World, index: int) -> bool:
-    return flags_of(world, index) & (FALLS | ASLEEP) == FALLS
+    return index >= 0 and flags_of(world, index) & (FALLS | ASLEEP) == FALLS
 
 
 @inline
@@ -70,7 +72,25 @@ def _lean_on(world: World, index: int, other: int) -> None:
     """Note that something which no force moves holds a body."""
     island = _island_of(world, index)
     island.held = True
-    island.restless |= is_driven(world, other)
+    island.restless |= other >= 0 and is_driven(world, other)
+
+
+@inline
+def _join_ends(world: World, link: JointLink) -> None:
+    if joint_acts(link) and _is_awake_body(world, link.row_a) and _is_awake_body(world, link.row_b):
+        join(world.sleep.parents, link.row_a, link.row_b)
+
+
+@inline
+def _hang_from(world: World, link: JointLink) -> None:
+    """A motor that is to turn keeps its island awake, however slowly it turns."""
+    record = link.record
+    for index, other in ((link.row_a, link.row_b), (link.row_b, link.row_a)):
+        if joint_acts(link) and _is_awake_body(world, index):
+            driving = record.has_motor and record.motor_speed != 0.0
+            _island_of(world, index).restless |= driving
+            if not _is_awake_body(world, other):
+                _lean_on(world, index, other)
 
 
 @kernel
@@ -85,6 +105,10 @@ def _find_islands(world: World) -> None:
         a, b = flags_of(world, contact.row), flags_of(world, contact.other_row)
         if a & b & DYNAMIC and not (a | b) & (ASLEEP | VOID):
             join(sleep.parents, contact.row, contact.other_row)
+    for link in world.inputs.joints:
+        _join_ends(world, link)
+    for link in world.inputs.joints:
+        _hang_from(world, link)
     for contact in contacts:
         for index, other in ((contact.row, contact.other_row), (contact.other_row, contact.row)):
             if contact.flags & (SOLID | IGNORED) and _is_awake_body(world, index):
@@ -109,6 +133,10 @@ def _settle_sleepers(world: World, first: int) -> None:
             if is_dormant(world, contact):
                 for index in (contact.row, contact.other_row):
                     world.sleep.rests[index].bears = not flags_of(world, index) & ASLEEP
+        for link in world.inputs.joints:
+            for end in (link.row_a, link.row_b):
+                if end >= 0 and not flags_of(world, end) & FALLS:
+                    world.sleep.rests[end].bears = True
 
 
 @kernel
@@ -120,7 +148,7 @@ def fall_asleep(world: World) -> None:
         slow = _may_sleep(world, index) and _is_slow(world, index)
         rests[index].seconds = rests[index].seconds + world.step.dt if slow else 0.0
         rested |= _has_rested(world, index)
-    if not rested:
+    if not rested or len(world.joints.broken):
         return
     _find_islands(world)
     first = len(world.bodies.sleepers)

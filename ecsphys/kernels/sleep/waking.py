@@ -16,11 +16,22 @@ from ..broad.update import insert_sleepers, is_fast, refresh_grid, remove_sleepe
 from ..contacts.dormant import lies_still, note_unsorted
 from ..dynamics.bodies import wake_body
 from ..dynamics.integration import integrate_body
+from ..rigid.joints.frames import take_stir
 from ..search.neighbourhood import is_within
 from ..state.bodies import ASLEEP, FALLS, KINEMATIC
 from ..state.contacts import IGNORED
 from ..state.grid import EDITED, MOVED, SLEEP_TIERS
-from ..state.rows import entity_of, flags_of, is_driven, move_of, row_of, spun_by, swing_radius
+from ..state.inputs import JointLink
+from ..state.rows import (
+    entity_of,
+    flags_of,
+    is_driven,
+    joint_acts,
+    move_of,
+    row_of,
+    spun_by,
+    swing_radius,
+)
 from ..state.shapes import OUTSIDE_WRAP
 from ..state.world import World
 
@@ -121,6 +132,53 @@ def wake_ignored(world: World) -> None:
     wake_roused(world)
 
 
+@inline
+def _rouse_ends(world: World, link: JointLink) -> None:
+    for end in (link.row_a, link.row_b):
+        if end >= 0:
+            rouse(world, end)
+
+
+@inline
+def _pulls_sleeper(world: World, end: int, other: int) -> bool:
+    if min(end, other) < 0 or not flags_of(world, other) & ASLEEP:
+        return False
+    return flags_of(world, end) & (FALLS | ASLEEP) == FALLS or is_driven(world, end)
+
+
+@kernel
+def wake_joined(world: World) -> None:
+    """Wake the ends of each joint that has changed, or whose other end moves."""
+    for number in range(len(world.inputs.joints) if world.settings.sleep else 0):
+        link = world.inputs.joints[number]
+        a, b = link.row_a, link.row_b
+        pulls = _pulls_sleeper(world, a, b) or _pulls_sleeper(world, b, a)
+        if take_stir(link) or (pulls and joint_acts(link)):
+            _rouse_ends(world, link)
+    wake_roused(world)
+
+
+@inline
+def _is_disturbed(world: World, index: int) -> bool:
+    return 0 <= index < len(world.sleep.rests) and world.sleep.rests[index].disturbed
+
+
+@inline
+def _rouse_borne(world: World) -> None:
+    """Rouse the sleepers that touch a disturbed row, or are joined to one."""
+    for table in (world.contacts.current, world.contacts.dormant):
+        for contact in table:
+            a, b = contact.row, contact.other_row
+            for index, other in ((a, b), (b, a)):
+                if flags_of(world, index) & ASLEEP and _is_disturbed(world, other):
+                    rouse(world, index)
+    for link in world.inputs.joints:
+        for index, other in ((link.row_a, link.row_b), (link.row_b, link.row_a)):
+            asleep = index >= 0 and flags_of(world, index) & ASLEEP != 0
+            if asleep and _is_disturbed(world, other) and joint_acts(link):
+                rouse(world, index)
+
+
 @kernel
 def wake_before_changes(world: World) -> None:
     """Wake each row that Python has changed, and all that touched it."""
@@ -131,13 +189,7 @@ def wake_before_changes(world: World) -> None:
         if index < len(rests) and rests[index].bears:
             rests[index].bears, rests[index].disturbed, bearing = False, True, True
     if bearing:
-        for table in (world.contacts.current, world.contacts.dormant):
-            for contact in table:
-                a, b = contact.row, contact.other_row
-                for index, other in ((a, b), (b, a)):
-                    asleep = flags_of(world, index) & ASLEEP != 0
-                    if asleep and other < len(rests) and rests[other].disturbed:
-                        rouse(world, index)
+        _rouse_borne(world)
         for change in world.inputs.changes:
             if change >> 1 < len(rests):
                 rests[change >> 1].disturbed = False

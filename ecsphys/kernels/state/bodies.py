@@ -24,7 +24,8 @@ ROTATES = 1 << 12
 FORCED = 1 << 13  # has a force, a torque or a drag on its spin
 ASLEEP = 1 << 14
 BULLET = 1 << 15
-RIGID = ROTATES | BULLET  # a dynamic body with any of these is always the rigid solver's
+JOINTED = 1 << 16  # it was the end of a joint when the step began
+RIGID = ROTATES | BULLET | JOINTED  # a dynamic body with any of these is always the rigid solver's
 
 
 @struct
@@ -85,4 +86,5 @@ class Bodies(Struct):
     sleepers: Table[Int32]
     static_sensors: Table[Int32]
     forced: Table[Int32]  # the rows whose forces this step has used
+    jointed: Table[Int32]
     voided: Table[Int32]

@@ -1,7 +1,11 @@
 """The arrays that are the arguments of an entry. Written by Python, which lends them."""
 
-from ..base.memory import Array, Struct, Vec, struct
+from ..base.memory import Array, Int32, Ref, Struct, Vec, struct
 from .contacts import ContactRecord
+from .joints import JointRecord
+
+THE_WORLD, LOST = -1, -2
+"""In place of the row of a joint's end."""
 
 
 @struct
@@ -18,6 +22,14 @@ class SavedRest(Struct):
 
 
 @struct
+class JointLink(Struct):
+    record: Ref[JointRecord]
+    entity: int
+    row_a: Int32
+    row_b: Int32
+
+
+@struct
 class Inputs(Struct):
     changes: Array[int]  # twice a row, plus one if it was teleported, made or emptied
     ignored: Array[EntityPair]  # sorted
@@ -26,3 +38,7 @@ class Inputs(Struct):
     ray_ends: Array[Vec]
     restored: Array[ContactRecord]
     rests: Array[SavedRest]
+    # These three stay lent.
+    joints: Array[JointLink]  # by entity, then by kind
+    joined: Array[EntityPair]  # their ends, sorted
+    joined_by: Array[int]  # the joint of each of those

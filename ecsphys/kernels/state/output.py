@@ -24,6 +24,17 @@ class Cell(Struct):
 
 
 @struct
+class JointPose(Struct):
+    anchor_a: Vec
+    anchor_b: Vec
+    axis: Vec
+    lower: float
+    upper: float
+    value: float  # its angle, its translation or its length
+    acts: bool
+
+
+@struct
 class Output(Struct):
     contacts: Table[ContactRecord]
     by_entity: KeyList  # both sides of each reported contact
@@ -37,3 +48,4 @@ class Output(Struct):
     casts: Table[CastResult]
     rays: Array[CastResult]  # lent by Python, with room for each ray
     cells: Table[Cell]
+    joints: Table[JointPose]

@@ -1,6 +1,6 @@
 """The rigid solver's bodies and constraints. Written by `rigid`."""
 
-from ..base.memory import Int32, Struct, Table, Vec, struct
+from ..base.memory import Int32, Ref, Struct, Table, Vec, struct
 
 
 @struct
@@ -77,15 +77,15 @@ class BouncyManifold(Struct):
     bounce: float
     resting_speed: float
     pull: float  # the closing acceleration
+    hit_speed: float  # the fastest at which it has bounced
     sudden: bool  # it is a swept impact that is yet to happen
     shocked: bool  # it is among the springs
 
 
 @struct
 class ShockSpring(Struct):
-    manifold: int
+    bouncy: Ref[BouncyManifold]
     second: bool  # which of its points
-    bounce: float
     compression: float
     closing: float
 

@@ -2,11 +2,25 @@
 
 from ..base.decorators import inline, kernel
 from ..base.limits import MAX_COORDINATE, MAX_SPEED, MAX_SPIN
-from ..base.memory import Vec, upper
+from ..base.memory import Array, Vec, upper
 from ..base.tolerances import SQUEEZE_SHARE
 from ..base.vectors import ZERO, both, is_zero, length, perpendicular, rotate
-from .bodies import FALLS, KINEMATIC, MOVES, ROTATES, SENSOR, TUNED, Detail, Extra, Row
+from .bodies import (
+    DYNAMIC,
+    FALLS,
+    JOINTED,
+    KINEMATIC,
+    MOVES,
+    PROJECTILE,
+    ROTATES,
+    SENSOR,
+    TUNED,
+    Detail,
+    Extra,
+    Row,
+)
 from .fault import TOO_FAR, TOO_FAST, TOO_MUCH_SPIN, report_fault
+from .inputs import LOST, EntityPair, JointLink
 from .shapes import CIRCLE, ShapeRecord
 from .traits import Traits
 from .world import World
@@ -103,6 +117,13 @@ def swing_radius(shape: ShapeRecord) -> float:
 
 
 @inline
+def is_solid(world: World, index: int) -> bool:
+    """Whether terrain stops a row that falls. A joint may move one that it doesn't."""
+    row = row_of(world, index)
+    return row.flags & DYNAMIC != 0 or (row.flags & PROJECTILE != 0 and not row.shape.sensor)
+
+
+@inline
 def is_driven(world: World, index: int) -> bool:
     """Whether a row has a kinematic Body that isn't standing still."""
     row = row_of(world, index)
@@ -147,17 +168,51 @@ def check_spin(world: World, index: int) -> None:
         report_fault(world.fault, TOO_MUCH_SPIN, entity_of(world, index))
 
 
-@kernel
-def is_ignored(world: World, first: int, second: int) -> bool:
-    """Whether the game has asked to ignore two entities in this step."""
-    entity, other = min(first, second), max(first, second)
-    low, high = 0, len(world.inputs.ignored)
+@inline
+def _first_pair(pairs: Array[EntityPair], entity: int, other: int) -> int:
+    """The place of the first of some sorted pairs that isn't before this one."""
+    low, high = 0, len(pairs)
     while low < high:
-        pair = world.inputs.ignored[(low + high) >> 1]
-        if pair.entity == entity and pair.other == other:
-            return True
+        pair = pairs[(low + high) >> 1]
         if pair.entity < entity or (pair.entity == entity and pair.other < other):
             low = ((low + high) >> 1) + 1
         else:
             high = (low + high) >> 1
+    return low
+
+
+@inline
+def _is_pair(pairs: Array[EntityPair], place: int, entity: int, other: int) -> bool:
+    return place < len(pairs) and pairs[place].entity == entity and pairs[place].other == other
+
+
+@kernel
+def is_ignored(world: World, first: int, second: int) -> bool:
+    """Whether the game has asked to ignore two entities in this step."""
+    ignored, entity, other = world.inputs.ignored, min(first, second), max(first, second)
+    return _is_pair(ignored, _first_pair(ignored, entity, other), entity, other)
+
+
+@inline
+def joint_acts(link: JointLink) -> bool:
+    return link.record.framed and not link.record.broken and min(link.row_a, link.row_b) != LOST
+
+
+@kernel
+def _has_joint_that_parts(world: World, first: int, second: int) -> bool:
+    inputs, entity, other = world.inputs, min(first, second), max(first, second)
+    place = _first_pair(inputs.joined, entity, other)
+    while _is_pair(inputs.joined, place, entity, other):
+        link = inputs.joints[inputs.joined_by[place]]
+        if joint_acts(link) and not link.record.collide:
+            return True
+        place += 1
     return False
+
+
+@inline
+def are_kept_apart(world: World, a: int, b: int) -> bool:
+    """Whether a joint between two rows stops them from meeting."""
+    if not flags_of(world, a) & flags_of(world, b) & JOINTED:
+        return False
+    return _has_joint_that_parts(world, entity_of(world, a), entity_of(world, b))

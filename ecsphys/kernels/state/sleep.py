@@ -8,7 +8,7 @@ from ..base.sorting import KeyList
 class Rest(Struct):
     seconds: float  # for which the body has been slow
     island: int  # while it sleeps, the lowest entity that sleeps with it
-    bears: bool  # it is terrain or a static sensor, and a sleeper may be touching it
+    bears: bool  # no force moves it, and a sleeper may be touching it or joined to it
     disturbed: bool  # set while the sleepers that touch it are looked for
 
 
@@ -17,7 +17,7 @@ class RestingIsland(Struct):
     entity: int  # the lowest
     restless: bool
     falls: bool  # gravity pulls some body of it
-    held: bool  # by terrain
+    held: bool  # by terrain, or by a joint to something that no force moves
 
 
 @struct

@@ -7,6 +7,7 @@ from .events import Events
 from .fault import Fault
 from .grid import Grid
 from .inputs import Inputs
+from .joints import Joints
 from .output import Output
 from .pairs import Pairs
 from .plans import Plans
@@ -39,6 +40,7 @@ class World(Struct):
     plans: Plans
     solver: Solver
     rigid: Rigid
+    joints: Joints
     sleep: Sleep
     undo: Undo
     events: Events

@@ -1,0 +1,280 @@
+"""`Joint`, and the settings that several kinds of joint have."""
+
+import ctypes
+import math
+import weakref
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+import esper
+
+from .. import checks
+from ..kernels.base.memory import Vec
+from ..kernels.state.joints import JointRecord
+from ..vector import Point, Vec2
+from .base import Recorded
+from .drives import Motor, Spring, cap
+from .lock import LOCK
+from .motion import Body, Transform
+
+Limits = tuple[float, float]
+
+_RUNNING = (
+    *("framed", "broken", "local_a", "local_b", "local_axis", "rest_angle", "length"),
+    *("point_force", "first_lock", "second_lock", "spring_force", "motor_force"),
+    *("lower_force", "upper_force", "reaction", "torque"),
+)
+"""The fields of the record that steps write, and so that pickles add to the arguments."""
+
+
+class Pose(NamedTuple):
+    anchor_a: Vec2
+    anchor_b: Vec2
+    value: float
+
+
+class Home(Protocol):
+    """The world that has, or has had, a joint."""
+
+    def holds(self, entity: int, joint: "Joint") -> bool: ...
+    def reload(self, entity: int) -> None: ...
+    def check_motor(self, entity: int) -> None: ...
+    def locate(self, entity: int, joint: "Joint") -> Pose | None: ...
+
+
+class Setting(NamedTuple):
+    """How an attribute is kept in the record."""
+
+    read: Callable[[JointRecord], Any]
+    fields: Callable[[str, Any], dict[str, Any]]
+    """From a label and a value to the record's fields. It raises for a bad value."""
+
+
+def vec2(vector: Vec) -> Vec2:
+    return Vec2(vector.x + 0.0, vector.y + 0.0)
+
+
+def _unless_infinite(value: float) -> float | None:
+    return None if value == math.inf else value
+
+
+def _or_infinite(value: float | None) -> float:
+    return math.inf if value is None else value
+
+
+def _limits(label: str, value: Any) -> dict[str, Any]:
+    if value is None:
+        return {"limited": False, "lower": -math.inf, "upper": math.inf}
+    try:
+        lower, upper = value
+    except (TypeError, ValueError):
+        shown = checks.shown(value)
+        raise TypeError(f"{label} must be (lower, upper) or None, not {shown}") from None
+    lower = lower if _is(lower, -math.inf) else checks.coordinate(f"{label}'s lower", lower)
+    upper = upper if _is(upper, math.inf) else checks.coordinate(f"{label}'s upper", upper)
+    if lower > upper:
+        raise ValueError(f"{label} is ({lower:g}, {upper:g}); put the lower limit first")
+    return {"limited": True, "lower": lower, "upper": upper}
+
+
+def _is(value: Any, infinity: float) -> bool:
+    return isinstance(value, float) and value == infinity
+
+
+def _motor(label: str, value: Any) -> dict[str, Any]:
+    motor = Motor(0, 0) if value is None else checks.instance(label, value, Motor)
+    return {
+        "has_motor": value is not None,
+        "motor_speed": motor.speed,
+        "motor_cap": motor.max_force,
+    }
+
+
+def _spring(label: str, value: Any) -> dict[str, Any]:
+    spring = Spring(0) if value is None else checks.instance(label, value, Spring)
+    return {
+        "has_spring": value is not None,
+        "hertz": spring.hertz,
+        "damping": spring.damping,
+        "rest": spring.rest,
+        "spring_cap": _or_infinite(spring.max_force),
+    }
+
+
+def _read_spring(record: JointRecord) -> Spring | None:
+    most = _unless_infinite(record.spring_cap)
+    found = Spring(record.hertz, record.damping, rest=record.rest, max_force=most)
+    return found if record.has_spring else None
+
+
+def capped(field: str) -> Setting:
+    return Setting(
+        lambda record: _unless_infinite(getattr(record, field)),
+        lambda label, value: {field: _or_infinite(cap(label, value))},
+    )
+
+
+LIMITS = Setting(lambda r: (r.lower, r.upper) if r.limited else None, _limits)
+MOTOR = Setting(lambda r: Motor(r.motor_speed, r.motor_cap) if r.has_motor else None, _motor)
+SPRING = Setting(_read_spring, _spring)
+_COLLIDE = Setting(lambda r: r.collide, lambda label, value: {"collide": checks.flag(label, value)})
+
+
+class setting(property):
+    """An attribute that can be assigned during play. A new value wakes the joint's ends."""
+
+    def __init__(self, kept: Setting, doc: str) -> None:
+        def write(joint: "Joint", value: Any) -> None:
+            joint._assign(kept.fields(joint._label(self.name), value))
+
+        super().__init__(lambda joint: kept.read(joint._record), write)
+        self.kept, self.__doc__ = kept, doc
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+
+def assignable(kept: Setting, doc: str) -> Any:
+    return setting(kept, doc)
+
+
+def _end(label: str, value: Any) -> int:
+    if value is None:
+        return -1
+    try:
+        return checks.count(label, value, (1 << 63) - 1)
+    except TypeError:
+        raise TypeError(
+            f"{label} must be an entity's id, or None for the world, not {checks.shown(value)}"
+        ) from None
+
+
+class Joint(Recorded):
+    """The base of the seven joints. Angles, speeds and limits are those of `b` relative to `a`."""
+
+    __slots__ = ("_had_ends", "_home", "_warned")
+    _kind: ClassVar[int]
+    _ever_made: ClassVar[bool] = False
+    """Until then no sync need look for one."""
+    _had_ends: bool
+    """They were there once, so if one is missing now the joint breaks, and is no mistake."""
+    _home: "tuple[weakref.ref[Home], int]"
+    _warned: bool
+
+    collide: bool = assignable(_COLLIDE, "Whether its two ends still meet.")
+    break_force: float | None = assignable(capped("break_force"), "A greater `force` breaks it.")
+
+    def __init__(self) -> None:
+        raise TypeError("Joint is only a base class; make a RevoluteJoint or another of its kinds")
+
+    def _build(self, a: Any, b: Any, anchors: tuple[Any, Any], **settings: Any) -> None:
+        """`settings` are attributes, or else fields of the record."""
+        record = JointRecord(self._kind, _end(self._label("a"), a), _end(self._label("b"), b))
+        if record.a == record.b:
+            same = "the world" if a is None else f"entity {a}"
+            raise ValueError(f"{self._label()} joins {same} to itself; give it two different ends")
+        record.anchor_a, record.anchor_b = (
+            Vec(*checks.pair(self._label("anchor"), each)) for each in anchors
+        )
+        record.ratio, record.lower, record.upper, record.stirred = 1.0, -math.inf, math.inf, True
+        for name, value in settings.items():
+            found = getattr(self._builtin, name, None)
+            is_setting = isinstance(found, setting)
+            fields = found.kept.fields(self._label(name), value) if is_setting else {name: value}
+            for field, stored in fields.items():
+                setattr(record, field, stored)
+        ends = [end for end in (record.a, record.b) if end > 0]
+        had_ends = all(esper.entity_exists(e) and esper.has_component(e, Transform) for e in ends)
+        with LOCK:
+            Joint._ever_made, self._had_ends, self._warned = True, had_ends, False
+            if home := self._held_by():
+                home[0].reload(home[1])
+            self._set_record(record)
+
+    def _held_by(self) -> tuple[Home, int] | None:
+        reference, entity = getattr(self, "_home", (lambda: None, 0))
+        home = reference()
+        return (home, entity) if home is not None and home.holds(entity, self) else None
+
+    def _label(self, name: str = "") -> str:
+        home, kind = self._held_by(), type(self).__name__
+        return (f"entity {home[1]}'s {kind}" if home else kind) + (f".{name}" if name else "")
+
+    def _assign(self, fields: dict[str, Any]) -> None:
+        with LOCK:
+            record = JointRecord.from_buffer_copy(self._record)
+            for name, value in fields.items():
+                setattr(record, name, value)
+            if bytes(record) != bytes(self._record):
+                record.stirred = True
+                if record.has_motor and not self._record.has_motor and (home := self._held_by()):
+                    home[0].check_motor(home[1])
+                ctypes.memmove(self._address, ctypes.byref(record), ctypes.sizeof(record))
+
+    def _pose(self) -> Pose:
+        with LOCK:
+            if self._held_by() is None:
+                Body._sync_current_world()
+            home = self._held_by()
+            found = home[0].locate(home[1], self) if home else None
+        return found or Pose(vec2(self._record.anchor_a), vec2(self._record.anchor_b), 0.0)
+
+    @property
+    def a(self) -> int | None:
+        """An entity, or None for the world."""
+        return None if self._record.a < 0 else int(self._record.a)
+
+    @property
+    def b(self) -> int | None:
+        """The same."""
+        return None if self._record.b < 0 else int(self._record.b)
+
+    @property
+    def anchors(self) -> tuple[Vec2, Vec2]:
+        """Where it is fixed to `a` and to `b` now, in the world."""
+        return self._pose()[:2]
+
+    @property
+    def reaction(self) -> Vec2:
+        """The force that it put on `b`, as a mean over the latest step."""
+        return vec2(self._record.reaction)
+
+    @property
+    def force(self) -> float:
+        """The size of that."""
+        return self.reaction.length
+
+    @property
+    def torque(self) -> float:
+        """The torque that it put on `b` about the anchor, counter-clockwise."""
+        return float(self._record.torque) + 0.0
+
+    @property
+    def broken(self) -> bool:
+        """Whether it has been overloaded, or has lost an end. It then does nothing, for good."""
+        return bool(self._record.broken)
+
+    def _needs_format_2(self) -> bool:
+        return True
+
+    def _state(self) -> dict[str, Any]:
+        running = {name: getattr(self._record, name) for name in _RUNNING}
+        state = super()._state() | {"running": {name: _plain(v) for name, v in running.items()}}
+        return {name: tuple(v) if isinstance(v, Vec2) else v for name, v in state.items()}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        running = state.pop("running")
+        super()._restore(state)
+        for name, value in running.items():
+            setattr(self._record, name, value)
+
+
+def _plain(value: Any) -> Any:
+    return (value.x, value.y) if isinstance(value, Vec) else value
+
+
+def direction(label: str, value: Point) -> Vec:
+    x, y = checks.pair(label, value)
+    if x * x + y * y == 0.0:
+        raise ValueError(f"{label} is ({x:g}, {y:g}), which has no direction; try (1, 0) or (0, 1)")
+    return Vec(x, y)

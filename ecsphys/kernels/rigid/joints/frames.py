@@ -1,0 +1,87 @@
+"""Fixes each joint to its ends, and says where it is now."""
+
+from ...base.decorators import inline, kernel
+from ...base.memory import Vec
+from ...base.vectors import ZERO, dot, is_zero, length, rotate, unit
+from ...state.inputs import LOST, JointLink
+from ...state.joints import DISTANCE, GEAR, PRISMATIC, REVOLUTE, TARGET, WHEEL
+from ...state.rows import detail_of, row_of
+from ...state.world import World
+
+_UNTURNED = Vec(1.0, 0.0)
+
+
+@inline
+def _position(world: World, end: int) -> Vec:
+    return row_of(world, end).position if end >= 0 else ZERO
+
+
+@inline
+def turn_of_end(world: World, end: int) -> Vec:
+    return detail_of(world, end).turn if end >= 0 else _UNTURNED
+
+
+@inline
+def _to_local(world: World, end: int, direction: Vec) -> Vec:
+    turn = turn_of_end(world, end)
+    return rotate(direction, Vec(turn.x, -turn.y))
+
+
+@inline
+def _to_world(world: World, end: int, point: Vec) -> Vec:
+    return _position(world, end) + rotate(point, turn_of_end(world, end))
+
+
+@inline
+def angle_of(world: World, link: JointLink) -> float:
+    """That of b relative to a, from their rest."""
+    a = detail_of(world, link.row_a).angle if link.row_a >= 0 else 0.0
+    b = detail_of(world, link.row_b).angle if link.row_b >= 0 else 0.0
+    return b - link.record.ratio * a - link.record.rest_angle
+
+
+@kernel
+def _fix(world: World, link: JointLink) -> None:
+    record, a, b, axis = link.record, link.row_a, link.row_b, link.record.axis
+    if record.kind != GEAR:
+        record.local_a = _to_local(world, a, record.anchor_a - _position(world, a))
+        record.local_b = _to_local(world, b, record.anchor_b - _position(world, b))
+    if record.kind == REVOLUTE:
+        # A hinge has no axis, but its angle is drawn from the way that b lies.
+        axis = _position(world, b) - record.anchor_b
+    record.local_axis = _to_local(world, a, _UNTURNED if is_zero(axis) else unit(axis))
+    record.rest_angle += angle_of(world, link)
+    record.framed = True
+
+
+@kernel
+def fix_new_joints(world: World) -> None:
+    for link in world.inputs.joints:
+        if not link.record.framed and min(link.row_a, link.row_b) != LOST:
+            _fix(world, link)
+
+
+@inline
+def take_stir(link: JointLink) -> bool:
+    """Whether a joint has been changed, or has lost an end, since the last call."""
+    stirred, link.record.stirred = link.record.stirred, False
+    return (stirred or min(link.row_a, link.row_b) == LOST) and not link.record.broken
+
+
+@kernel
+def locate_joint(world: World, link: JointLink) -> tuple[Vec, Vec, Vec, float]:
+    """Its anchors and its axis in the world, and its angle, translation or length."""
+    record, a, b = link.record, link.row_a, link.row_b
+    fixed = record.framed and min(a, b) != LOST
+    first, second, axis = record.anchor_a, record.anchor_b, record.axis
+    if fixed or record.kind == GEAR:
+        first, second = _to_world(world, a, record.local_a), _to_world(world, b, record.local_b)
+        axis = rotate(record.local_axis, turn_of_end(world, a))
+    if record.kind == GEAR:
+        first, second = first if a >= 0 else second, second if b >= 0 else first
+    if (record.kind == DISTANCE) | (record.kind == TARGET):
+        first = record.target if record.kind == TARGET else first
+        return first, second, unit(second - first), length(second - first)
+    if (record.kind == PRISMATIC) | (record.kind == WHEEL):
+        return first, second, unit(axis), dot(second - first, unit(axis))
+    return first, second, unit(axis), angle_of(world, link) if fixed else 0.0

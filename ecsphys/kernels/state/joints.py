@@ -1,0 +1,140 @@
+"""Joints and their constraints. Written by `rigid`, and by Python between entries."""
+
+from ..base.memory import Int32, Ref, Struct, Table, Vec, struct
+
+# JointRecord.kind
+REVOLUTE, PRISMATIC, DISTANCE, WELD, WHEEL, GEAR, TARGET = range(7)
+
+# AxisConstraint.roles
+LOCKED = 1 << 0
+SPRUNG = 1 << 1
+DRIVEN = 1 << 2
+LIMITED = 1 << 3
+
+
+@struct
+class JointRecord(Struct):
+    """A joint, which owns this. A cap or a limit that isn't set is infinite."""
+
+    kind: int
+    a: int  # an entity, or -1 for the world
+    b: int
+    collide: bool
+    limited: bool
+    has_motor: bool
+    has_spring: bool
+    framed: bool  # it has taken effect
+    broken: bool
+    stirred: bool  # a setting has changed, so its ends must wake
+    # Where it is fixed, in each end's own frame
+    local_a: Vec
+    local_b: Vec
+    local_axis: Vec
+    rest_angle: float
+    break_force: float
+    # What it bore in the last substep, as forces, for the warm start
+    point_force: Vec
+    first_lock: float
+    second_lock: float
+    spring_force: float
+    motor_force: float
+    lower_force: float
+    upper_force: float
+    # What it did to b, as a mean over the last step
+    reaction: Vec
+    torque: float
+    # Settings
+    lower: float
+    upper: float
+    motor_speed: float
+    motor_cap: float
+    hertz: float
+    damping: float
+    rest: float
+    spring_cap: float
+    length: float
+    ratio: float
+    target: Vec
+    target_cap: float
+    # In the world, as it was made
+    anchor_a: Vec
+    anchor_b: Vec
+    axis: Vec
+
+
+@struct
+class JointEnds(Struct):
+    """How a joint's ends stand where contacts were found. A fixed end's pivot is its anchor."""
+
+    a: Int32  # among the rigid bodies
+    b: Int32
+    arm_a: Vec  # from the pivot to the anchor
+    arm_b: Vec
+    between: Vec  # from a's pivot to b's
+    reach: float  # the most of an error that is corrected at once
+
+
+@struct
+class PointConstraint(Struct):
+    """Holds two anchors together. All but its ends and impulses are of this substep."""
+
+    ends: JointEnds
+    arm_a: Vec
+    arm_b: Vec
+    gap: Vec
+    mass_x: Vec  # the columns of the effective mass
+    mass_y: Vec
+    impulse: Vec
+    total: Vec
+
+
+@struct
+class AxisConstraint(Struct):
+    """One coordinate of a joint, with the fields of a `Jacobian`, and an impulse for each role."""
+
+    a: Int32
+    b: Int32
+    record: Ref[JointRecord]
+    roles: int
+    rest: float  # where its lock or its spring holds it
+    reach: float
+    direction: Vec
+    arm_a: float
+    arm_b: float
+    couple: float
+    value: float
+    effective_mass: float
+    lock: float
+    spring: float
+    motor: float
+    lower: float
+    upper: float
+    total: Vec
+    total_couple: float
+
+
+@struct
+class JointConstraint(Struct):
+    """A joint that acts in this step: a point, some axes, or both."""
+
+    record: Ref[JointRecord]
+    point: Int32  # -1 for none
+    first_axis: Int32
+    axes: Int32
+    kind: Int32
+    ends: JointEnds
+    angle: float
+    axis: Vec
+
+
+@struct
+class Joints(Struct):
+    constraints: Table[JointConstraint]
+    points: Table[PointConstraint]
+    targets: Table[PointConstraint]
+    axes: Table[AxisConstraint]
+    aimed: Table[Int32]  # the constraints that have axes
+    dragged: Table[Int32]  # the constraint of each target
+    turns: Table[Vec]  # the cosine and sine of each end's turn. Ends are the first rigid bodies.
+    strains: Table[float]  # by end
+    broken: Table[int]  # the entities whose joints broke in this step

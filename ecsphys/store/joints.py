@@ -1,0 +1,259 @@
+"""Keeps the kernels' list of joints in step with the entities that have them."""
+
+import bisect
+import ctypes
+import warnings
+import weakref
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import native
+from ..components import Joint, Transform
+from ..components.joint import Pose, vec2
+from ..components.joints import JOINTS
+from ..kernels.state.bodies import FALLS, ROTATES
+from ..kernels.state.inputs import LOST, THE_WORLD, JointLink
+from ..kernels.state.joints import PRISMATIC, JointRecord
+from ..kernels.state.output import JointPose
+from ..results import JointArrays
+from .index import RowIndex
+from .refusals import check_kinds
+from .tables import Tables, as_pairs
+from .watch import Watch
+
+_KINDS, _NAMES = frozenset(JOINTS), np.array([kind.__name__ for kind in JOINTS])
+_LISTED = np.dtype([(name, np.int64) for name in ("entity", "kind", "a", "b", "address")])
+_LINK, _POSE = np.dtype(JointLink), np.dtype(JointPose)
+
+Saved = dict[tuple[int, int], tuple[int, bytes]]
+"""The identity and the record of each joint, by its entity and its kind."""
+
+
+class Rows(Protocol):
+    """What joints need of the store."""
+
+    tables: Tables
+    watch: Watch
+    row_of: RowIndex
+
+    def sync(self) -> None: ...
+
+
+class _Book(NamedTuple):
+    """All the joints. It is replaced whole, so an exception can't leave it half changed."""
+
+    held: dict[int, tuple[Joint, ...]]
+    listed: NDArray[Any]
+    """By entity, then by kind."""
+    ends: frozenset[int]
+
+
+class Joints:
+    def __init__(self, store: Rows) -> None:
+        self._store = store
+        self.book = self._lent_book = _Book({}, np.empty(0, _LISTED), frozenset())
+        self._links = np.empty(0, _LINK)
+        self._kept: Any = None
+        self.unchecked: set[int] = set()
+        """The entities whose motors may be due a warning."""
+
+    def _check_ends(self, entity: int, joint: Joint) -> None:
+        kind, ends = type(joint).__name__, [end for end in (joint.a, joint.b) if end is not None]
+        for end in () if joint._had_ends or joint.broken else ends:
+            if Transform not in self._store.watch.components(end):
+                raise ValueError(
+                    f"entity {entity}'s {kind} is joined to entity {end}, which doesn't exist or "
+                    "has no Transform; make that entity first, or use None for the world"
+                )
+
+    def _joints_of(self, entity: int, components: Mapping[type, Any]) -> tuple[Joint, ...]:
+        if _KINDS.isdisjoint(components):
+            return ()
+        check_kinds(entity, components)
+        found = tuple(components[kind] for kind in JOINTS if kind in components)
+        for joint in found:
+            self._check_ends(entity, joint)
+            home, other = joint._held_by() or (None, entity)
+            if home is self and other != entity and self._still_has(other, joint):
+                raise ValueError(
+                    f"entity {entity} shares its {type(joint).__name__} with entity {other}; "
+                    "give each its own"
+                )
+        return found
+
+    def _still_has(self, entity: int, joint: Joint) -> bool:
+        return self._store.watch.components(entity).get(joint._builtin) is joint
+
+    def take(self, entities: list[int]) -> Exception | None:
+        """Take in some entities' joints. It gives the error of the first that it refuses."""
+        watch, old, refusal = self._store.watch, self.book, None
+        held, changed, owners = {}, [], dict[int, int]()
+        for entity in entities:
+            try:
+                found = self._joints_of(entity, watch.components(entity))
+                if any(owners.setdefault(id(joint), entity) != entity for joint in found):
+                    raise ValueError(
+                        f"entity {entity} shares a joint with another; give each its own"
+                    )
+            except (TypeError, ValueError) as error:
+                refusal, found = refusal or error, ()
+                watch.changed.add(entity)
+            if found or entity in old.held:
+                changed.append(entity)
+                held[entity] = found
+        if changed:
+            self._rewrite(held, np.isin(old.listed["entity"], changed))
+        return refusal
+
+    def _rewrite(self, changed: dict[int, tuple[Joint, ...]], outdated: NDArray[np.bool_]) -> None:
+        old, added = self.book, []
+        self._wake(old.listed[outdated])
+        for entity, found in changed.items():
+            for joint in found:
+                record = joint._record
+                joint._home, joint._had_ends, record.stirred = (
+                    (weakref.ref(self), entity),
+                    True,
+                    True,
+                )
+                added.append((entity, record.kind, record.a, record.b, joint._address))
+                if record.has_motor:
+                    self.unchecked.add(entity)
+        listed = np.concatenate([old.listed[~outdated], np.array(added, _LISTED)], dtype=_LISTED)
+        listed = listed[np.lexsort((listed["kind"], listed["entity"]))]
+        held = old.held | changed
+        for entity in [entity for entity, found in changed.items() if not found]:
+            del held[entity]
+        self.book = _Book(held, listed, frozenset(listed["a"].tolist() + listed["b"].tolist()))
+
+    def _wake(self, listed: NDArray[Any]) -> None:
+        tables, row_of = self._store.tables, self._store.row_of
+        for end in listed["a"].tolist() + listed["b"].tolist() if tables.sleeps else ():
+            if end > 0 and (row := row_of.get(end)) >= 0 and tables.flags[row] & FALLS:
+                tables.wake(row)
+
+    def bare_ends(self, entities: Iterable[int]) -> set[int]:
+        """The ends of those entities' joints that have no row, as one with only a place hasn't."""
+        held, row_of = self.book.held, self._store.row_of
+        joints = [joint for entity in held.keys() & entities for joint in held[entity]]
+        ends = (end for joint in joints for end in (joint.a, joint.b))
+        return {end for end in ends if end is not None and row_of.get(end) < 0}
+
+    def link(self, entities: list[int]) -> None:
+        """Give the kernels the joints and the rows of their ends, once those entities have rows."""
+        book, tables = self.book, self._store.tables
+        if book is self._lent_book and book.ends.isdisjoint(entities):
+            return
+        listed, links = book.listed, np.zeros(len(book.listed), _LINK)
+        links["record"], links["entity"] = listed["address"], listed["entity"]
+        links["row_a"], links["row_b"] = self._rows_of(listed["a"]), self._rows_of(listed["b"])
+        pairs = np.sort(np.column_stack([listed["a"], listed["b"]]))
+        order = np.lexsort(pairs.T[::-1]).astype(np.int64)
+        lent = links, np.ascontiguousarray(pairs[order]), order
+        # If this is cut short, the kernels hold some of each, and all are alive.
+        self._kept = lent, book, self._kept
+        inputs = tables.inputs
+        for array, items in zip(
+            (inputs.joints, inputs.joined, inputs.joined_by), lent, strict=True
+        ):
+            array.lend(items)
+        self._links, self._kept, self._lent_book = links, lent, book
+
+    def _rows_of(self, ends: NDArray[np.int64]) -> NDArray[np.intp]:
+        tables = self._store.tables
+        known = np.append(tables.details["entity"][: tables.used], -1)
+        order = np.argsort(known)
+        rows = order[np.minimum(np.searchsorted(known[order], ends), len(known) - 1)]
+        return np.select([ends < 0, known[rows] == ends], [THE_WORLD, rows], LOST)
+
+    def clear(self) -> None:
+        self.book = _Book({}, np.empty(0, _LISTED), frozenset())
+        self.unchecked.clear()
+        self.link([])
+
+    def warn_of_idle_motors(self) -> None:
+        """Warn, once each, of motors whose ends they can't move."""
+        flags, row_of = self._store.tables.flags, self._store.row_of
+        for entity in sorted(self.unchecked):
+            self.unchecked.discard(entity)
+            for joint in self.book.held.get(entity, ()):
+                rows = [row_of.get(end) for end in (joint.a, joint.b) if end is not None]
+                slides = joint._kind == PRISMATIC
+                if not joint._record.has_motor or joint._warned or min(rows) < 0:
+                    continue
+                if not any(flags[row] & (FALLS if slides else ROTATES) for row in rows):
+                    joint._warned = True
+                    verb, needs = ("move", "Body()") if slides else ("turn", "Body(rotates=True)")
+                    warnings.warn(
+                        f"entity {entity}'s {type(joint).__name__} has a motor that can {verb} "
+                        f"nothing; give one of its ends a {needs}",
+                        stacklevel=5,
+                    )
+
+    # What a joint asks of its world
+
+    def holds(self, entity: int, joint: Joint) -> bool:
+        return any(each is joint for each in self.book.held.get(entity, ()))
+
+    def reload(self, entity: int) -> None:
+        self._store.watch.changed.add(entity)
+
+    def check_motor(self, entity: int) -> None:
+        self.unchecked.add(entity)
+
+    def locate(self, entity: int, joint: Joint) -> Pose | None:
+        self._store.sync()
+        if not self.holds(entity, joint):
+            return None
+        tables, kinds = self._store.tables, [each._kind for each in self.book.held[entity]]
+        first = bisect.bisect_left(self.book.listed["entity"].data, entity)
+        number = first + kinds.index(joint._kind)
+        native.locate_joints(tables.address, number, number + 1)
+        pose = JointPose.from_buffer_copy(tables.output.joints.raw(_POSE.itemsize))
+        return Pose(vec2(pose.anchor_a), vec2(pose.anchor_b), pose.value + 0.0)
+
+    # In bulk
+
+    def arrays(self) -> JointArrays:
+        self._store.sync()
+        tables, listed = self._store.tables, self.book.listed
+        native.locate_joints(tables.address, 0, len(listed))
+        poses = tables.output.joints.copy(_POSE)
+        poses, listed = poses[poses["acts"]], listed[poses["acts"]]
+        a, b, axis = (as_pairs(poses[name]).copy() for name in ("anchor_a", "anchor_b", "axis"))
+        limits = np.column_stack([poses["lower"], poses["upper"]])
+        entity, kind = listed["entity"].copy(), _NAMES[listed["kind"]]
+        return JointArrays(entity, kind, a, b, axis, poses["value"].copy(), limits)
+
+    def save(self) -> Saved:
+        return {
+            (entity, joint._kind): (joint._identity(), bytes(joint._record))
+            for entity, found in self.book.held.items()
+            for joint in found
+        }
+
+    def restore(self, saved: Saved, own: bool) -> set[int]:
+        """It gives the ends of the joints that have come or gone since.
+
+        Another world's snapshot knows none of these joints, and so goes by entity.
+        """
+        unmatched, differing = dict(saved), set()
+        joints = (
+            (entity, joint) for entity, found in sorted(self.book.held.items()) for joint in found
+        )
+        lost = np.minimum(self._links["row_a"], self._links["row_b"]) == LOST
+        for (entity, joint), is_lost in zip(joints, lost.tolist(), strict=True):
+            record, ends = joint._record, slice(JointRecord.a.offset, JointRecord.collide.offset)
+            identity, then = saved.get((entity, joint._kind), (None, b""))
+            if (own and identity != joint._identity()) or then[ends] != bytes(record)[ends]:
+                differing |= {record.a, record.b}
+            elif not (is_lost and record.broken):
+                del unmatched[entity, joint._kind]
+                ctypes.memmove(joint._address, then, len(then))
+        for _, then in unmatched.values():
+            record = JointRecord.from_buffer_copy(then)
+            differing |= {record.a, record.b}
+        return differing
