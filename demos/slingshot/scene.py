@@ -68,7 +68,7 @@ class Breaking(esper.Processor):
 
 
 class SlingshotScene(Scene):
-    config = Config(gravity=(0, -700))
+    config = Config(gravity=(0, -700), sleep=True)
 
     def build(self) -> None:
         hill = TileMap.from_text(HILL, CELL, outside="solid", friction=0.8)

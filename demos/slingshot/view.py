@@ -15,7 +15,9 @@ class SlingshotView(View[SlingshotScene]):
     keys = (("Drag and let go", "shoot"),)
 
     def setup(self) -> None:
-        self.renderer = ShapeRenderer(self.scene.physics, color=RED, tile_color=STONE, spokes=True)
+        self.renderer = ShapeRenderer(
+            self.scene.physics, color=RED, tile_color=STONE, spokes=True, dim_sleepers=True
+        )
         for entity, part in esper.get_component(Part):
             self.renderer.set_color(entity, {BALL: GREEN, CRATE: ORANGE}.get(part, YELLOW))
         self._aiming = False

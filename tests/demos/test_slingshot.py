@@ -1,6 +1,8 @@
+import esper
 import numpy as np
 
-from demos.slingshot.scene import SlingshotScene
+from demos.slingshot.scene import PLANK, POST, Part, SlingshotScene
+from ecsphys import Body, Transform, Vec2
 
 
 def test_the_towers_stand_until_they_are_shot(start):
@@ -17,3 +19,43 @@ def test_shots_topple_and_break_them(start):
     scene.play(600)
     assert len(scene.breaking.broken) > 3
     assert (np.abs(scene.physics.bodies().angle) > 1).sum() > len(scene.shots) + 5
+
+
+def wait(scene, steps):
+    for _ in range(steps):
+        scene.step()
+
+
+def test_the_towers_fall_asleep(start):
+    scene = start(SlingshotScene)
+    assert len(scene.physics.sleepers()) == 0
+    wait(scene, 180)
+    assert scene.physics.sleepers().tolist() == scene.physics.bodies().entity.tolist()
+
+
+def test_a_shot_wakes_only_the_tower_that_it_hits_and_the_rubble_sleeps_again(start):
+    scene = start(SlingshotScene)
+    wait(scene, 180)
+    found = esper.get_components(Part, Transform, Body)
+    pieces = [(at.x, body) for _, (part, at, body) in found if part in (POST, PLANK)]
+    scene.shoot(Vec2(-90, 0).rotated(0.25))
+    for _ in range(60):
+        scene.step()
+        if not all(body.asleep for _, body in pieces):
+            break
+    assert not any(body.asleep for x, body in pieces if x < 840)
+    assert all(body.asleep for x, body in pieces if x > 1000)
+    wait(scene, 1800)
+    assert all(body.asleep for _, (_, body) in esper.get_components(Part, Body))
+
+
+def test_a_sleeping_tower_falls_when_its_posts_break(start):
+    scene = start(SlingshotScene)
+    wait(scene, 180)
+    pieces = esper.get_components(Part, Transform)
+    planks = [(at, at.y) for _, (part, at) in pieces if part is PLANK and at.x < 840]
+    for entity, (part, at) in pieces:
+        if part is POST and at.x < 840 and at.y < planks[0][1]:
+            esper.delete_entity(entity)
+    wait(scene, 60)
+    assert [at.y < y - 20 for at, y in planks] == [True] * 3
