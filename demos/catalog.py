@@ -91,6 +91,18 @@ def _slingshot_view() -> "type[View[Any]]":
     return SlingshotView
 
 
+def _pinball_scene() -> type[Scene]:
+    from .pinball.scene import PinballScene
+
+    return PinballScene
+
+
+def _pinball_view() -> "type[View[Any]]":
+    from .pinball.view import PinballView
+
+    return PinballView
+
+
 DEMOS = {
     "circles": Demo("2,000 circles bounce among polygons", _circles_scene, _circles_view),
     "sat": Demo("drag two shapes and see the separating axes", _sat_scene, _sat_view),
@@ -98,4 +110,5 @@ DEMOS = {
     "missiles": Demo("fly a ship through a cave and shoot it up", _missiles_scene, _missiles_view),
     "platformer": Demo("run and jump through a Tiled map", _platformer_scene, _platformer_view),
     "slingshot": Demo("knock down towers that topple and break", _slingshot_scene, _slingshot_view),
+    "pinball": Demo("flippers, bumpers and a multiball", _pinball_scene, _pinball_view),
 }
