@@ -159,3 +159,24 @@ def test_missiles_controls(play):
     assert user.scene.physics.bodies().velocity[-1, 0] < -800
     user.press("X", frames=20)
     assert user.scene.physics.stats.projectiles > 4900
+
+
+def test_pinball_controls(play):
+    user = play("pinball")
+    scene = user.scene
+    user.press("LEFT", frames=1)
+    assert (scene.left.held, scene.right.held) == (True, False)
+    user.press("D", frames=1)
+    assert (scene.left.held, scene.right.held) == (False, True)
+    user.press("SPACE", frames=45)
+    user.wait(200)
+    score = scene.rules.score
+    user.press("ENTER")
+    assert scene.rules.score == score > 0
+    for _ in range(200):
+        if not scene.rules.over:
+            user.press("SPACE", frames=45)
+            user.wait(10)
+    assert "game over" in scene.status()
+    user.press("ENTER")
+    assert scene.status() == "score 0   ball 1 of 3"
