@@ -54,7 +54,11 @@ class _Writes(ast.NodeVisitor):
         if isinstance(node, ast.Attribute) and (whole := self.place(node.value)):
             if _is_struct(whole.kind) and node.attr in whole.kind.__annotations__:
                 kind = _bare(whole.kind.__annotations__[node.attr])
-                return Place(kind, kind if whole.kind.__name__ == "World" else whole.owner)
+                # A struct that is only pointed at answers for itself.
+                is_own = whole.kind.__name__ == "World" or (
+                    _is_struct(kind) and kind is not whole.kind.__annotations__[node.attr]
+                )
+                return Place(kind, kind if is_own else whole.owner)
         elif isinstance(node, ast.Subscript):
             return self.item(node.value)
         elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):

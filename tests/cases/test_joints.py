@@ -195,13 +195,13 @@ def test_a_car_on_level_tiles_goes_as_on_one_long_box(grid):
 
 def test_a_car_never_catches_on_slopes_and_curves(grid):
     start(grid, gravity=(0, -G))
-    hills = "......aA##Bb.....aA#).....\n#############L..J#########\n" + "#" * 26
-    spawn(TileMap.from_text("\n".join([hills]), 64, friction=1), -64, -128)
+    hills = "......aA##Bb........aA#).....\n#############Bb.aA######L....\n" + "#" * 29
+    spawn(TileMap.from_text(hills, 64, friction=1), -64, -128)
     chassis, _ = car(0, 0, -15)
     step(30)
     for _ in range(900):
         step()
-        if place(chassis).x > 1500:
+        if place(chassis).x > 1700:
             return
         assert abs(velocity(chassis)) > 60
     pytest.fail(f"it got only to {place(chassis)}")

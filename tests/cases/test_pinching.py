@@ -79,7 +79,7 @@ WALLS = {
 }
 
 
-def soak(grid, walls, seed, steps):
+def soak(grid, walls, seed, steps, rotating=False):
     physics, rng = start(grid, gravity=GRAVITY), random.Random(seed)
     WALLS[walls]()
     machines = []
@@ -98,6 +98,8 @@ def soak(grid, walls, seed, steps):
         )
         for number in range(40)
     ]
+    for number, load in enumerate(loads):
+        get(load, Body).rotates = rotating and number % 7 != 0 and number % 5 != 1
     for number in range(steps):
         for machine in machines:
             if rng.random() < 0.04:
@@ -116,6 +118,11 @@ def soak(grid, walls, seed, steps):
 @pytest.mark.parametrize("seed", range(2))
 def test_nothing_gets_out_of_a_room_of_presses_and_lifts(grid, walls, seed):
     soak(grid, walls, seed, 500)
+
+
+@pytest.mark.parametrize("walls", WALLS)
+def test_nor_does_anything_that_rotates(grid, walls):
+    soak(grid, walls, 2, 150, rotating=True)
 
 
 @pytest.mark.parametrize("dt", [1 / 30, 1 / 60, 1 / 240])

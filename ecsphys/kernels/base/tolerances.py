@@ -241,7 +241,7 @@ MANIFOLD_MARGIN = 2.0
 SHOCK_TICK = 0.1
 """The time step of an impact's springs, in which one collision takes about 3."""
 
-JOINT_CYCLES, JOINT_DAMPING = 0.4, 2.0
+JOINT_CYCLES, JOINT_DAMPING = 0.25, 2.0
 """A joint's error is a spring with this many cycles in a substep, and this damping ratio."""
 
 JOINT_REACH, JOINT_TWIST = 8.0, 0.25

@@ -53,3 +53,6 @@ TREE_PIECES = 8
 """A shape with more pieces gets a tree of them."""
 
 INSERTION_SORT_ITEMS = 24
+
+JOINT_COLOURS = 12
+"""Joints are solved in batches that share no body: this many, and one for the rest."""

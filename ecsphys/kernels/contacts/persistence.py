@@ -238,12 +238,11 @@ def unmerge_contacts(world: World) -> None:
 
 
 @kernel
-def report_late(world: World, number: int, speed: float) -> None:
-    """Tell the game of a near contact after all, since the two have bounced."""
+def report_late(world: World, number: int) -> None:
+    """Tell the game of a near contact after all, since the solver has found that the two hit."""
     current, contact, told = world.contacts.current, world.contacts.current[number], False
     start, stop = find_pair(current, contact.entity, contact.other)
     for index in range(start, stop):
         told |= current[index].flags & DEEPEST != 0
     contact.flags |= REPORTED if told else REPORTED | DEEPEST
-    contact.speed = max(contact.speed, speed)
     world.contacts.pair_count += not told

@@ -28,7 +28,6 @@ def _wanted_change(
     closing, pull = -speed_of(each, point, a, b), bouncy.pull
     if closing <= bouncy.resting_speed or separation_of(each, point, a, b) > closing * h:
         return 0.0
-    bouncy.hit_speed = max(bouncy.hit_speed, closing)
     # Substeps carry a falling body half a step of gravity less far than a whole step does.
     parting = restitution_speed(bouncy.bounce, closing, pull, 0.5 * pull * dt * dt, dt)
     return closing + max(parting + 0.5 * pull * dt, 0.0)

@@ -64,7 +64,7 @@ def _set_point(
 def _warm_start(each: Manifold, contact: ContactRecord, substeps: int) -> None:
     """Pieces have no lasting names, so last step's push is shared between the points by its arm."""
     push, share = contact.normal_impulse / substeps, 0.0
-    if each.count == 2:
+    if each.second.arm_a != each.first.arm_a:
         share = (contact.pressure_arm - each.first.arm_a) / (each.second.arm_a - each.first.arm_a)
         share = min(max(share, 0.0), 1.0)
     each.first.impulse, each.second.impulse = push * (1.0 - share), push * share
@@ -106,7 +106,6 @@ def _add_bouncy(world: World, each: Manifold, a: int, b: int) -> None:
         bouncy.manifold, bouncy.bounce = len(world.rigid.manifolds) - 1, bounce
         bouncy.resting_speed = max(resting_speed(own, dt), resting_speed(other, dt), SAME_SPEED)
         bouncy.sudden = world.contacts.current[each.contact].flags & IMPACT != 0
-        bouncy.hit_speed = 0.0
         bouncy.pull = dot(other - own, each.normal)
 
 

@@ -67,7 +67,6 @@ def _tick(rigid: Rigid, speed: float) -> bool:
         each = rigid.manifolds[spring.bouncy.manifold]
         a, b = rigid.bodies[each.a], rigid.bodies[each.b]
         spring.closing = -speed_of(each, _point_of(each, spring.second), a, b)
-        spring.bouncy.hit_speed = max(spring.bouncy.hit_speed, spring.closing)
         spring.compression = max(spring.compression + spring.closing / speed * SHOCK_TICK, 0.0)
     for spring in rigid.springs:
         each, depth = rigid.manifolds[spring.bouncy.manifold], spring.compression

@@ -22,8 +22,10 @@ from ..base.tolerances import (
     JOINT_DAMPING,
     PUSH_OUT_SPEED,
     SAME_ANGLE,
+    SAME_SPEED,
 )
 from ..base.vectors import cross, dot, perpendicular, unit
+from ..contacts.materials import resting_speed
 from ..contacts.persistence import report_late
 from ..contacts.records import store_impulses, store_torques
 from ..state.contacts import REPORTED
@@ -32,6 +34,7 @@ from ..state.world import World
 from .bodies import choose_rigid_bodies, start_rigid_bodies
 from .bounce import bounce_manifolds
 from .contact import Softness, separation_of, softness, solve_manifold, warm_start
+from .energy import keep_to_budgets, set_budgets
 from .joints.constraints import clear_joints, prepare_joints
 from .joints.solver import aim_joints, relax_joints, solve_joints, warm_start_joints
 from .manifolds import effective_mass, prepare_manifolds
@@ -97,17 +100,15 @@ def _relax(rigid: Rigid, per_h: float, last: bool) -> None:
 
 @inline
 def _store_impulses(world: World, substeps: int) -> None:
+    least = max(resting_speed(world.settings.gravity, world.step.dt), SAME_SPEED)
     for each in world.rigid.manifolds:
         first, second, contact = each.first, each.second, world.contacts.current[each.contact]
         load = first.impulse + second.impulse
         arm = (first.impulse * first.arm_a + second.impulse * second.arm_a) / load if load else 0.0
         store_impulses(contact, load * substeps, each.tangent_impulse * substeps, 0.0)
         store_torques(contact, arm, each.rolling_impulse * substeps)
-    for bouncy in world.rigid.bouncy:
-        number = world.rigid.manifolds[bouncy.manifold].contact
-        told = world.contacts.current[number].flags & REPORTED != 0
-        if bouncy.hit_speed > bouncy.resting_speed and not told:
-            report_late(world, number, bouncy.hit_speed)
+        if not contact.flags & REPORTED and each.total.x > least * first.effective_mass:
+            report_late(world, each.contact)
 
 
 @inline
@@ -139,6 +140,9 @@ def solve_rigid(world: World) -> None:
     passes = 1 + int(
         min(rigid.worst_ratio / HIGH_MASS_RATIO, MASS_RATIO_BUDGET / (constraints + 1))
     )
+    uneven = rigid.worst_ratio > HIGH_MASS_RATIO
+    if uneven:
+        set_budgets(world)
     aim_joints(world)
     for _ in range(substeps):
         _accelerate(rigid, 1.0 / substeps)
@@ -156,4 +160,6 @@ def solve_rigid(world: World) -> None:
         for left in range(passes, 0, -1):
             relax_joints(world, h, left == 1)
             _relax(rigid, 1.0 / h, left == 1)
+        if uneven:
+            keep_to_budgets(rigid)
     _store_impulses(world, substeps)

@@ -1,6 +1,7 @@
 """Joints and their constraints. Written by `rigid`, and by Python between entries."""
 
 from ..base.memory import Int32, Ref, Struct, Table, Vec, struct
+from ..base.sorting import KeyList
 
 # JointRecord.kind
 REVOLUTE, PRISMATIC, DISTANCE, WELD, WHEEL, GEAR, TARGET = range(7)
@@ -137,4 +138,6 @@ class Joints(Struct):
     dragged: Table[Int32]  # the constraint of each target
     turns: Table[Vec]  # the cosine and sine of each end's turn. Ends are the first rigid bodies.
     strains: Table[float]  # by end
+    colours: Table[int]  # by row, a bit for each that its joints have
+    order: KeyList
     broken: Table[int]  # the entities whose joints broke in this step

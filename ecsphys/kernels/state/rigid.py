@@ -77,7 +77,6 @@ class BouncyManifold(Struct):
     bounce: float
     resting_speed: float
     pull: float  # the closing acceleration
-    hit_speed: float  # the fastest at which it has bounced
     sudden: bool  # it is a swept impact that is yet to happen
     shocked: bool  # it is among the springs
 
@@ -91,11 +90,22 @@ class ShockSpring(Struct):
 
 
 @struct
+class Budget(Struct):
+    """An island's."""
+
+    mass: float
+    energy: float  # twice the kinetic energy
+    drive: float  # the speed that it may be given from outside
+    most: float  # of the square root of `energy`
+
+
+@struct
 class Rigid(Struct):
     bodies: Table[RigidBody]
     slots: Table[Int32]  # by row. One is valid if that body names the row.
-    parents: Table[Int32]  # by row, while islands are found
+    parents: Table[Int32]  # by row while bodies are chosen, and then by body
     manifolds: Table[Manifold]
+    budgets: Table[Budget]  # by the body that is the root of each island
     feet: Table[Foot]
     arcs: Table[ArcManifold]
     bouncy: Table[BouncyManifold]

@@ -4,7 +4,9 @@ import math
 
 from ...base.decorators import inline, kernel
 from ...base.memory import Vec
+from ...base.sorting import add_key, sort_keys
 from ...base.tolerances import JOINT_REACH
+from ...base.tuning import JOINT_COLOURS
 from ...base.vectors import ZERO, dot, length, rotate
 from ...state.bodies import ASLEEP, FALLS, MOVES, ROTATES, VOID
 from ...state.inputs import LOST, JointLink
@@ -108,14 +110,43 @@ def _steady_ends(world: World, h: float) -> None:
             body.inverse_inertia = 1.0 / least
 
 
+@inline
+def _take_colour(world: World, link: JointLink) -> int:
+    """The first that neither end has yet. The last is shared by all that find none."""
+    taken, used, colour = world.joints.colours, 0, 0
+    for end in (link.row_a, link.row_b):
+        used |= taken[end] if _flags(world, end) & FALLS else 0
+    while colour < JOINT_COLOURS and used >> colour & 1:
+        colour += 1
+    for end in (link.row_a, link.row_b):
+        if end >= 0:
+            taken[end] |= 1 << colour
+    return colour
+
+
+@inline
+def _sort_by_colour(world: World) -> None:
+    """Joints of one colour share no body, so the processor can work on several at once."""
+    joints, links = world.joints, world.inputs.joints
+    joints.colours.resize(len(world.bodies.rows))
+    for link in links:
+        joints.colours[max(link.row_a, 0)] = joints.colours[max(link.row_b, 0)] = 0
+    joints.order.items.clear()
+    for number in range(len(links)):
+        link = links[number]
+        flags = _flags(world, link.row_a) | _flags(world, link.row_b)
+        if flags & (FALLS | ASLEEP | VOID) == FALLS and joint_acts(link):
+            add_key(joints.order, _take_colour(world, link), number)
+    sort_keys(joints.order)
+
+
 @kernel
 def prepare_joints(world: World, h: float) -> None:
     """Before any other body is taken into the solver."""
     joints = world.joints
-    for link in world.inputs.joints:
-        flags = _flags(world, link.row_a) | _flags(world, link.row_b)
-        if flags & (FALLS | ASLEEP | VOID) == FALLS and joint_acts(link):
-            _add_constraint(world, link, h)
+    _sort_by_colour(world)
+    for item in joints.order.items:
+        _add_constraint(world, world.inputs.joints[item.index], h)
     joints.turns.resize(len(world.rigid.bodies))
     _steady_ends(world, h)
 
