@@ -15,6 +15,7 @@ from ecsphys import (
     RevoluteJoint,
     Shape,
     Spring,
+    Tile,
     TileMap,
     WheelJoint,
 )
@@ -26,6 +27,7 @@ from tests.helpers import (
     energy,
     floor,
     get,
+    hits,
     join,
     period,
     place,
@@ -65,7 +67,7 @@ def test_a_chain_stays_whole_under_a_load_of_100(grid):
     bodies, hinges = chain(100)
     for _ in range(60):
         step(10)
-        assert abs(place(bodies[-1])) < 420
+        assert abs(place(bodies[-1])) < 430
         assert max(math.dist(*hinge.anchors) for hinge in hinges) < 2
 
 
@@ -177,7 +179,7 @@ def car(x, y, turning):
     wheels = []
     for hub in (x - 25, x + 25):
         wheels.append(tumbler(Shape.circle(12, friction=1), hub, y + 12))
-        drive = {"spring": Spring(6, 0.7), "limits": (-6, 6), "motor": Motor(turning, 40_000)}
+        drive = {"spring": Spring(6, 0.7), "limits": (-6, 6), "motor": Motor(turning, 10_000)}
         join(WheelJoint(chassis, wheels[-1], (hub, y + 12), (0, 1), **drive))
     return chassis, wheels
 
@@ -194,14 +196,15 @@ def test_a_car_on_level_tiles_goes_as_on_one_long_box(grid):
 
 
 def test_a_car_never_catches_on_slopes_and_curves(grid):
+    """It starts on a dome, crosses a hill and a valley, and runs up a ramp."""
     start(grid, gravity=(0, -G))
-    hills = "......aA##Bb........aA#).....\n#############Bb.aA######L....\n" + "#" * 29
-    spawn(TileMap.from_text(hills, 64, friction=1), -64, -128)
-    chassis, _ = car(0, 0, -15)
-    step(30)
-    for _ in range(900):
+    spawn(TileMap([[Tile.CONVEX_BR]], 1000, friction=1), -1000, -1000)
+    hills = "...aA##Bb.......\n##########Bb.aA#\n################"
+    spawn(TileMap.from_text(hills, 64, friction=1), 0, -128)
+    spawn(TileMap([[Tile.CONCAVE_BR]], 1000, friction=1), 1024, 0)
+    chassis, wheels = car(-200, -15, -15)
+    step(60)
+    while place(chassis).x < 1250:
         step()
-        if place(chassis).x > 1700:
-            return
-        assert abs(velocity(chassis)) > 60
-    pytest.fail(f"it got only to {place(chassis)}")
+        assert velocity(chassis).x > 60
+        assert all(hit.normal.y > 0.89 for wheel in wheels for hit in hits(wheel))

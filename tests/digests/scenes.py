@@ -23,6 +23,7 @@ from ecsphys import (
     Vec2,
 )
 from tests.helpers import GRAVITY, Between, block, floor, get, picture, room, spawn, start, step
+from tests.joints.kinds import KINDS, random_joint
 
 
 class Digest:
@@ -307,6 +308,30 @@ def tumbling(grid, rng):
     return digest
 
 
+def machines(grid, rng):
+    """Joints of every kind, bullets and a flipper, until things break or sleep."""
+    digest = Digest(physics := start(grid, gravity=GRAVITY, sleep=True))
+    room(400, 20, friction=0.6)
+    flipper = Body(spin=25, kinematic=True)
+    spawn(Shape.box(70, 4, offset=(35, 0)), 200, 90, flipper)
+    bodies = []
+    for number in range(36):
+        shape = any_shape(rng, 9, bounce=rng.choice([0, 0.6]), rolling_friction=0.2)
+        body = Body(*vector(rng, 1500), rotates=number % 6 > 0, bullet=number % 3 == 0)
+        bodies.append(spawn(shape, 50 + 35 * (number % 9), 200 + 35 * (number // 9), body))
+    for number in range(14):
+        a, b = bodies[2 * number : 2 * number + 2]
+        joint = random_joint(rng, KINDS[number % 7], a, b, 300, False, break_force=1e6)
+        esper.create_entity(joint)
+    for turn in range(12):
+        flipper.spin *= turn < 3
+        digest.step(15)
+        digest.add(physics.sleepers(), *physics.joints()[2:])
+        for kind in KINDS:
+            digest.add(sorted((e, j.reaction, j.torque) for e, j in esper.get_component(kind)))
+    return digest
+
+
 SCENES = {
     scene.__name__: scene
     for scene in (
@@ -321,6 +346,7 @@ SCENES = {
         queries,
         presses,
         tumbling,
+        machines,
     )
 }
 

@@ -11,9 +11,11 @@ from ecsphys import (
     Character,
     Contact,
     Damage,
+    DistanceJoint,
     Health,
     LimitError,
     Projectile,
+    RevoluteJoint,
     Shape,
     TileMap,
     Transform,
@@ -44,7 +46,9 @@ def assert_sound(physics):
         rows.add(row := store.row_of.get(entity))
         for view in filter(None, (transform, esper.try_component(entity, Body))):
             assert (view._table, view._row) == (tables, row)
-        shape = esper.try_component(entity, Shape) or get(entity, TileMap)
+        shape = esper.try_component(entity, Shape) or esper.try_component(entity, TileMap)
+        if shape is None:
+            continue
         assert tables.rows["shape"][row] == shape._address
         traits = tables.traits[tables.details["traits"][row]]
         for kind in (Health, Damage, Projectile, Character):
@@ -52,7 +56,7 @@ def assert_sound(physics):
             assert traits[kind.__name__.lower()] == (owned._address if owned else 0)
         assert get(entity, Contact)._value == entity
     assert sorted([*rows, *tables._free_rows]) == list(range(tables.used))
-    assert physics.stats.shapes == len(rows)
+    assert physics.stats.shapes == sum(store.shapes[row] is not None for row in rows)
 
 
 def ending(physics):
@@ -87,6 +91,16 @@ def replacements(physics):
     get(1, TileMap).__init__([[1, 0]], 64)
 
 
+def joining(physics):
+    hook = esper.create_entity(Transform(70, 60), RevoluteJoint(2, 3, (20, 4)))
+    holder = esper.create_entity(DistanceJoint(hook, 4, (70, 60), (70, 30)))
+    physics.at_point((0, 0))
+    esper.delete_entity(hook)
+    esper.add_component(
+        holder, DistanceJoint(esper.create_entity(Transform()), 4, (0, 0), (70, 30))
+    )
+
+
 def growth(physics):
     tables = physics._store.tables
     room = len(tables.rows), len(tables.traits)
@@ -107,7 +121,7 @@ def clearing(physics):
 
 
 @pytest.mark.usefixtures("either_watch")
-@pytest.mark.parametrize("change", [spawns, deletions, replacements, clearing])
+@pytest.mark.parametrize("change", [spawns, deletions, replacements, joining, clearing])
 def test_a_sync_loses_nothing(grid, change):
     def scene():
         change(physics := populate(grid))

@@ -33,6 +33,7 @@ from tests.helpers import (
     start,
     step,
 )
+from tests.joints.kinds import KINDS, random_joint
 from tests.reference import (
     SOLID_TILES,
     random_shape,
@@ -48,6 +49,11 @@ CHANGES = (
     "spawn",
     "delete",
     "swap",
+    "join",
+    "join",
+    "unjoin",
+    "tune",
+    "nap",
     "strip",
     "teleport",
     "edit",
@@ -60,6 +66,14 @@ _numbers = itertools.count()
 
 def alive(kind):
     return sorted(entity for entity, _ in esper.get_component(kind) if esper.entity_exists(entity))
+
+
+def joints():
+    return [(holder, get(holder, kind)) for kind in KINDS for holder in alive(kind)]
+
+
+def has_ends(joint):
+    return all(end is None or esper.entity_exists(end) for end in (joint.a, joint.b))
 
 
 def placed_shapes(entity):
@@ -94,10 +108,12 @@ class Game:
     def __init__(self, machine):
         self.machine, self.name = machine, f"game {next(_numbers)}"
         esper.switch_world(self.name)
-        self.physics, self.open = start(gravity=(0, -300)), collections.Counter()
+        self.physics, self.open = start(gravity=(0, -300), sleep=True), collections.Counter()
         self.waiting = collections.defaultdict(list)
         esper.set_handler("contact_begin", self.begin)
         esper.set_handler("contact_end", self.end)
+        esper.set_handler("joint_break", self.snap)
+        self.breaks, self.joined = collections.Counter(), []
         for priority in (-15, -25, -35, -45, -55):
             Between(lambda priority=priority: self.act_at(priority), priority)
 
@@ -106,6 +122,11 @@ class Game:
 
     def end(self, hit):
         self.count(hit, -1)
+
+    def snap(self, entity):
+        self.breaks[entity] += 1
+        assert self.breaks[entity] <= sum(holder == entity for holder, _ in self.joined)
+        self.act_at("handler")
 
     def count(self, hit, change):
         assert esper.current_world == self.name
@@ -119,7 +140,7 @@ class Game:
 
     def act(self, name, seed):
         rng, things = random.Random(seed), alive(Transform)
-        if name in ("spawn", "regrid", "query", "switch", "clear"):
+        if name in ("spawn", "regrid", "query", "switch", "clear", "unjoin", "tune", "nap"):
             getattr(self, name)(rng)
         elif things:
             getattr(self, name)(rng, rng.choice(things))
@@ -150,6 +171,31 @@ class Game:
                     if rng.random() < odds
                 ]
                 spawn(self.shape(rng), x, y, *chosen, angle=rng.choice([0, rng.random()]))
+
+    def join(self, rng, entity):
+        """On an entity of its own, on an end, or in place of another joint."""
+        other = rng.choice([None, *(each for each in alive(Transform) if each != entity)])
+        options = {"collide": rng.random() < 0.3, "break_force": rng.choice([None, 500])}
+        joint = random_joint(rng, rng.choice(KINDS), other, entity, 40, **options)
+        holder = rng.choice([entity, esper.create_entity(), *alive(type(joint))])
+        esper.add_component(holder, joint)
+        self.joined.append((holder, joint))
+
+    def unjoin(self, rng):
+        for holder, joint in joints()[-1:]:
+            if rng.random() < 0.5:
+                esper.remove_component(holder, type(joint))
+            else:
+                esper.delete_entity(holder, immediate=rng.random() < 0.5)
+
+    def tune(self, rng):
+        for _, joint in joints():
+            joint.collide = rng.random() < 0.3
+
+    def nap(self, rng):
+        self.physics.configure(gravity=(0, rng.choice([0, -300])))
+        for entity in alive(Body):
+            get(entity, Body).velocity = 0, 0
 
     def delete(self, rng, entity):
         esper.delete_entity(entity, immediate=rng.random() < 0.5)
@@ -191,6 +237,7 @@ class Game:
         if watch.hooks_work():
             esper.clear_database()
             self.open.clear()
+            self.breaks.clear()
 
     def check(self):
         """With nothing moving, the contacts are the overlaps, and what still rests together."""
@@ -199,12 +246,16 @@ class Game:
         things, found = colliders(), {(hit.entity, hit.other) for hit in self.physics.hits}
         assert set(+self.open) == found
         placed = {entity: placed_shapes(entity) for entity in things}
+        acting = [(holder, each) for holder, each in joints() if has_ends(each) and not each.broken]
+        assert self.physics.joints().entity.tolist() == sorted(holder for holder, _ in acting)
+        apart = [{joint.a, joint.b} for _, joint in acting if not joint.collide]
         for a, b in itertools.combinations(things, 2):
             first, second = things[a], things[b]
             maps = isinstance(first, TileMap) + isinstance(second, TileMap)
             moves = esper.has_component(a, Body) or esper.has_component(b, Body)
             meet = first.layer & second.mask and second.layer & first.mask
             meet = meet and (moves or (first.sensor != second.sensor and not maps))
+            meet = meet and {a, b} not in apart
             own, others = placed[a], placed[b]
             if meet and depth(own, others) > 1e-6:
                 assert (a, b) in found
@@ -240,6 +291,13 @@ class Machine(RuleBasedStateMachine):
         step()
 
     @rule()
+    def wait(self):
+        """Long enough for some to sleep."""
+        self.game.waiting.clear()
+        step(6, 0.1)
+        assert all(joint.broken or has_ends(joint) for _, joint in joints())
+
+    @rule()
     def check(self):
         self.game.check()
 
@@ -257,6 +315,7 @@ class Machine(RuleBasedStateMachine):
 
 
 @pytest.mark.filterwarnings("ignore:entity .* but no Body")
+@pytest.mark.filterwarnings("ignore:entity .* has a motor")
 @pytest.mark.usefixtures("either_watch")
 def test_random_play():
     # Shrinking a failure takes many minutes.
