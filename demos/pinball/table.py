@@ -20,7 +20,6 @@ BUMPER_POINTS, SLINGSHOT_POINTS = 100, 10
 
 BALL = Shape.circle(9, friction=FRICTION)
 PLUNGER = Shape.box(26, 36, offset=(0, -12))
-"""Long, since a thin one passes through the ball at full speed."""
 SERVE, MULTIBALL_HOLE = Vec2(SHOOTER, 84), Vec2(0, 580)
 STEEP = {
     "s": Tile.STEEP_THIN_BL,
