@@ -9,11 +9,11 @@ from arcade import key
 from ecsphys import Vec2
 from ecsphys.arcade import ShapeRenderer, SpriteSyncSystem
 
+from ..backdrop import Backdrop
 from ..scene import BAR, HEIGHT, WIDTH
 from ..view import FONT, GREEN, NIGHT, ORANGE, RED, STONE, TEAL, VIOLET, WHITE, YELLOW, View
 from .actor import Actor, Effects
 from .art import Art
-from .backdrop import Backdrop
 from .hero import Controls
 from .scene import PlatformerScene
 from .things import Role

@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw
 
 from ecsphys import Vec2
 
-from ..scene import HEIGHT, WIDTH
-from ..view import Color
+from .scene import HEIGHT, WIDTH
+from .view import Color
 
 ZENITH: Color = (38, 92, 176)
 HORIZON: Color = (138, 196, 226)
