@@ -6,6 +6,7 @@ import esper
 
 from ecsphys import Body, Config, Physics, Shape, TileMap, Transform, Vec2
 
+from ..dragging import Dragger
 from ..scene import BAR, Scene
 
 CELL = 40
@@ -74,6 +75,7 @@ class SlingshotScene(Scene):
         hill = TileMap.from_text(HILL, CELL, outside="solid", friction=0.8)
         self.ground = esper.create_entity(Transform(0, BAR), hill)
         self.shots: list[int] = []
+        self.dragger = Dragger(self.physics)
         self.breaking = Breaking(self.physics)
         esper.add_processor(self.breaking, -100)
         self._build_tower(790, BAR + 3 * CELL, 3)

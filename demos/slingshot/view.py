@@ -12,7 +12,7 @@ FLASH_FRAMES = 15
 
 
 class SlingshotView(View[SlingshotScene]):
-    keys = (("Drag and let go", "shoot"),)
+    keys = (("Drag and let go", "shoot"), ("Drag a body", "move it"))
 
     def setup(self) -> None:
         self.renderer = ShapeRenderer(
@@ -24,10 +24,15 @@ class SlingshotView(View[SlingshotScene]):
         self._broken_at: list[int] = []
 
     def on_mouse_press(self, button: int) -> None:
-        self._aiming = True
+        if self.buttons == {button}:
+            self._aiming = not self.scene.dragger.grab(self.mouse)
 
     def control(self) -> None:
-        if self._aiming and not self.buttons:
+        if self.buttons:
+            self.scene.dragger.move(self.mouse)
+            return
+        self.scene.dragger.release()
+        if self._aiming:
             self._aiming = False
             self.scene.shoot(self.scene.pull_to(self.mouse))
 
@@ -38,6 +43,9 @@ class SlingshotView(View[SlingshotScene]):
     def draw(self) -> None:
         self.renderer.draw()
         self._draw_sling()
+        if joint := self.scene.dragger.joint:
+            arcade.draw_line(*joint.anchors[1], *joint.target, WHITE, 2)
+            arcade.draw_circle_filled(*joint.anchors[1], 4, WHITE)
         for place, frame in zip(self.scene.breaking.broken, self._broken_at, strict=True):
             if (age := (self.scene.frame - frame) / FLASH_FRAMES) < 1:
                 arcade.draw_circle_outline(*place, 10 + 30 * age, (*WHITE, int(255 * (1 - age))), 3)

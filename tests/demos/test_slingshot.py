@@ -2,7 +2,7 @@ import esper
 import numpy as np
 
 from demos.slingshot.scene import PLANK, POST, Part, SlingshotScene
-from ecsphys import Body, Transform, Vec2
+from ecsphys import Body, Shape, TargetJoint, Transform, Vec2
 
 
 def test_the_towers_stand_until_they_are_shot(start):
@@ -59,3 +59,45 @@ def test_a_sleeping_tower_falls_when_its_posts_break(start):
             esper.delete_entity(entity)
     wait(scene, 60)
     assert [at.y < y - 20 for at, y in planks] == [True] * 3
+
+
+def test_a_dragged_piece_wakes_follows_and_falls_when_let_go(start):
+    scene = start(SlingshotScene)
+    wait(scene, 180)
+    (ball,) = scene.physics.at_point((790, 410))
+    at = esper.component_for_entity(ball, Transform)
+    assert scene.dragger.grab(at.position)
+    scene.dragger.move(Vec2(600, 550))
+    wait(scene, 120)
+    assert (at.position - (600, 550)).length < 3
+    scene.dragger.release()
+    wait(scene, 30)
+    assert at.y < 500
+
+
+def test_air_terrain_and_kinematic_bodies_are_not_grabbed(start):
+    scene = start(SlingshotScene)
+    esper.create_entity(Transform(400, 500), Shape.circle(20), Body(kinematic=True))
+    for point in (Vec2(300, 400), Vec2(300, 60), Vec2(400, 500)):
+        assert not scene.dragger.grab(point)
+    assert esper.get_component(TargetJoint) == []
+
+
+def test_a_second_grab_lets_go_of_the_first(start):
+    scene = start(SlingshotScene)
+    assert scene.dragger.grab(Vec2(790, 410)) and scene.dragger.grab(Vec2(868, 184))
+    held = [joint.b for _, joint in esper.get_component(TargetJoint)]
+    assert held == scene.physics.at_point((868, 184))
+
+
+def test_a_piece_may_break_while_it_is_held(start):
+    scene = start(SlingshotScene)
+    assert scene.dragger.grab(Vec2(790, 410))
+    scene.dragger.move(Vec2(500, 500))
+    wait(scene, 60)
+    assert scene.breaking.broken == []
+    scene.dragger.move(Vec2(500, 0))
+    wait(scene, 60)
+    assert len(scene.breaking.broken) == 1 and scene.dragger.joint is None
+    scene.dragger.release()
+    assert esper.get_component(TargetJoint) == []
