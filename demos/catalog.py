@@ -103,6 +103,18 @@ def _pinball_view() -> "type[View[Any]]":
     return PinballView
 
 
+def _car_scene() -> type[Scene]:
+    from .car.scene import CarScene
+
+    return CarScene
+
+
+def _car_view() -> "type[View[Any]]":
+    from .car.view import CarView
+
+    return CarView
+
+
 DEMOS = {
     "circles": Demo("2,000 circles bounce among polygons", _circles_scene, _circles_view),
     "sat": Demo("drag two shapes and see the separating axes", _sat_scene, _sat_view),
@@ -111,4 +123,5 @@ DEMOS = {
     "platformer": Demo("run and jump through a Tiled map", _platformer_scene, _platformer_view),
     "slingshot": Demo("knock down towers that topple and break", _slingshot_scene, _slingshot_view),
     "pinball": Demo("flippers, bumpers and a multiball", _pinball_scene, _pinball_view),
+    "car": Demo("drive a ragdoll over a see-saw and a rope bridge", _car_scene, _car_view),
 }

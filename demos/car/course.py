@@ -1,0 +1,64 @@
+"""The hills, and what stands on them."""
+
+import esper
+
+from ecsphys import RevoluteJoint, Shape, TileMap, Transform, Vec2
+
+from .parts import GROUND, PROP, Material, add_part
+
+CELL = 80
+HILLS = """
+..............................................................aA#)........................
+..................aA##Bb.................aA#Bb..............aA####........................
+................aA######Bb...........aA#########.......###########L.........aA#Bb.........
+################################################.......###################################
+################################################.......###################################
+################################################.......###################################
+##########################################################################################
+"""
+LENGTH, SKY, PLAIN, WATER = 90 * CELL, 2400, 4 * CELL, 3.6 * CELL
+BANKS = Vec2(48 * CELL, 5 * CELL), Vec2(55 * CELL, 5 * CELL)
+PIVOT = Vec2(31.5 * CELL, PLAIN + 46)
+FLAGS = (
+    Vec2(5 * CELL, PLAIN),
+    Vec2(27 * CELL, PLAIN),
+    Vec2(36 * CELL, PLAIN),
+    Vec2(57 * CELL, 5 * CELL),
+    Vec2(84 * CELL, PLAIN),
+)
+"""The start, the checkpoints and the finish."""
+CRATE = Shape.box(34, 34, layer=PROP, friction=0.5)
+WEIGHT = Shape.polygon([(-34, -24), (34, -24), (22, 24), (-22, 24)], layer=PROP, friction=0.8)
+
+
+def add_terrain() -> None:
+    _add_tiles(0, 0, CELL, HILLS)
+    _add_tiles(0, PLAIN, 240, "L")
+    _add_tiles(LENGTH - 240, PLAIN, 240, "J")
+    # Only the tops of these large curves show, as humps.
+    for x, height in ((760, 22), (1030, 30)):
+        _add_tiles(x - 260, PLAIN + height - 260, 260, "()")
+    for side in (-CELL / 2, LENGTH + CELL / 2):
+        esper.create_entity(Transform(side, SKY / 2), Shape.box(CELL, SKY, layer=GROUND))
+    esper.create_entity(Transform(LENGTH / 2, SKY), Shape.box(LENGTH, CELL, layer=GROUND))
+
+
+def _add_tiles(x: float, y: float, size: float, text: str) -> None:
+    esper.create_entity(Transform(x, y), TileMap.from_text(text, size, layer=GROUND, friction=0.9))
+
+
+def add_see_saw() -> RevoluteJoint:
+    """The hinge is off centre, so the near end sinks back to the ground."""
+    points = [(-230, 0), (-190, -5), (170, -5), (210, 0), (170, 5), (-190, 5)]
+    plank = add_part(PIVOT, Shape.polygon(points, layer=PROP, friction=0.9), 6, Material.WOOD)
+    esper.component_for_entity(plank, Transform).angle = 0.19
+    hinge = RevoluteJoint(None, plank, PIVOT)
+    esper.create_entity(hinge)
+    return hinge
+
+
+def add_crates() -> None:
+    for level in range(4):
+        for place in range(4 - level):
+            at = Vec2(81 * CELL + 30 + 36 * place + 18 * level, PLAIN + 17 + 34 * level)
+            add_part(at, CRATE, 0.25, Material.CRATE)

@@ -1,0 +1,134 @@
+"""Drives the car from the keys, and follows it with the camera."""
+
+import math
+
+import arcade
+import esper
+from arcade.key import DOWN, ENTER, LEFT, RIGHT, SPACE, UP, A, B, D, S, W
+
+from ecsphys import Transform, Vec2
+from ecsphys.arcade import ShapeRenderer
+
+from ..backdrop import Backdrop
+from ..scene import HEIGHT, WIDTH
+from ..view import GREY, NIGHT, ORANGE, RED, WHITE, YELLOW, Color, View
+from .course import LENGTH
+from .parts import Material
+from .scene import CarScene
+from .scenery import Scenery
+from .vehicle import HUBS
+
+ZOOM, FLASH_FRAMES = 1.2, 20
+EARTH = (112, 80, 58)
+COLORS: dict[Material, Color] = {
+    Material.PAINT: (232, 62, 66),
+    Material.RUBBER: (34, 36, 46),
+    Material.SKIN: (246, 198, 160),
+    Material.SHIRT: YELLOW,
+    Material.SLEEVE: (232, 168, 48),
+    Material.DENIM: (44, 70, 150),
+    Material.WOOD: (206, 152, 92),
+    Material.CRATE: ORANGE,
+    Material.IRON: (58, 62, 78),
+}
+
+
+class CarView(View[CarScene]):
+    keys = (
+        ("← →", "drive"),
+        ("↑ ↓", "lean"),
+        ("Space", "brake"),
+        ("Enter", "back to the last flag"),
+        ("B", "drop a weight at the mouse"),
+        ("Drag", "move anything"),
+    )
+
+    def setup(self) -> None:
+        self.renderer = ShapeRenderer(self.scene.physics, tile_color=EARTH, static_color=EARTH)
+        self._backdrop, self._scenery = Backdrop(), Scenery(self.scene.physics)
+        self._painted: set[int] = set()
+        self.camera.zoom = ZOOM
+        self.camera.position = self._focus()
+
+    def control(self) -> None:
+        car = self.scene.car
+        car.throttle = self.pressed(RIGHT, D) - self.pressed(LEFT, A)
+        car.lean = self.pressed(UP, W) - self.pressed(DOWN, S)
+        car.braking = self.pressed(SPACE)
+        if self.buttons:
+            self.scene.dragger.move(self.mouse)
+        else:
+            self.scene.dragger.release()
+
+    def on_key_press(self, key: int) -> None:
+        if key == ENTER:
+            self.scene.recover()
+        elif key == B:
+            self.scene.drop_weight(self.mouse)
+
+    def on_mouse_press(self, button: int) -> None:
+        self.scene.dragger.grab(self.mouse)
+
+    def _focus(self) -> Vec2:
+        car = self.scene.car
+        x, y = car.at.position + Vec2(120 + 0.4 * car.body.vx, 50)
+        half = Vec2(WIDTH, HEIGHT) / (2 * ZOOM)
+        return Vec2(min(max(x, half.x), LENGTH - half.x), max(y, half.y))
+
+    def update(self) -> None:
+        # Following a dragged car would move the mouse in the world, and so drag it on for ever.
+        if self.scene.dragger.joint is None:
+            at = Vec2(*self.camera.position)
+            self.camera.position = at + (self._focus() - at) * (1 - math.exp(-4 * self.scene.dt))
+
+    def draw(self) -> None:
+        scene = self.scene
+        for entity, material in esper.get_component(Material):
+            if entity not in self._painted:
+                self._painted.add(entity)
+                self.renderer.set_color(entity, COLORS[material])
+        self._backdrop.draw(Vec2(*self.camera.position) - (0, 590), scene.frame * scene.dt)
+        self._scenery.draw_behind(scene.bridge, scene.flag)
+        self._draw_frame()
+        self.renderer.draw()
+        self._draw_wheels()
+        self._draw_face()
+        self._scenery.draw_in_front()
+        for place, frame in scene.snaps:
+            if (age := (scene.frame - frame) / FLASH_FRAMES) < 1:
+                arcade.draw_circle_outline(*place, 10 + 50 * age, (*WHITE, int(255 * (1 - age))), 4)
+        if joint := scene.dragger.joint:
+            arcade.draw_line(*joint.anchors[1], *joint.target, WHITE, 2)
+            arcade.draw_circle_filled(*joint.anchors[1], 4, WHITE)
+
+    def _draw_frame(self) -> None:
+        at = self.scene.car.at
+        bars = [(-60, 16), (-48, 58), (-48, 58), (-41, 28), (30, 20), (18, 46), (26, 18), (8, 31)]
+        arcade.draw_lines([_on(at, point) for point in bars], NIGHT, 3)
+        arcade.draw_circle_filled(*_on(at, (64, 9)), 5, YELLOW)
+
+    def _draw_wheels(self) -> None:
+        car = self.scene.car
+        for wheel, hub in zip(car.wheels, HUBS, strict=True):
+            at = esper.component_for_entity(wheel, Transform)
+            arcade.draw_circle_filled(*at.position, 11, GREY)
+            for spoke in range(5):
+                hole = _on(at, Vec2(7, 0).rotated(spoke * math.tau / 5))
+                arcade.draw_circle_filled(*hole, 2.2, NIGHT, num_segments=8)
+            top = _on(car.at, hub + Vec2(0, 28))
+            along = at.position - top
+            across = along.perpendicular().normalized() * 4
+            coil = [top + along * (n / 8) + across * (-1) ** n for n in range(1, 8)]
+            arcade.draw_line_strip([top, *coil, at.position], WHITE, 2)
+
+    def _draw_face(self) -> None:
+        head = esper.component_for_entity(self.scene.passenger.head, Transform)
+        helmet = [_on(head, Vec2(11.5, 0).rotated(0.5 + 0.33 * n)) for n in range(11)]
+        arcade.draw_polygon_filled(helmet, WHITE)
+        arcade.draw_circle_filled(*_on(head, (-3, 6)), 2.5, RED)
+        arcade.draw_circle_filled(*_on(head, (5.5, 0.5)), 1.6, NIGHT)
+
+
+def _on(at: Transform, point: tuple[float, float]) -> Vec2:
+    """From a body's own coordinates to the world's."""
+    return at.position + Vec2(*point).rotated(at.angle)
