@@ -24,7 +24,7 @@ FLAGS = (
     Vec2(27 * CELL, PLAIN),
     Vec2(36 * CELL, PLAIN),
     Vec2(57 * CELL, 5 * CELL),
-    Vec2(84 * CELL, PLAIN),
+    Vec2(82 * CELL, PLAIN),
 )
 """The start, the checkpoints and the finish."""
 CRATE = Shape.box(34, 34, layer=PROP, friction=0.5)
@@ -60,5 +60,5 @@ def add_see_saw() -> RevoluteJoint:
 def add_crates() -> None:
     for level in range(4):
         for place in range(4 - level):
-            at = Vec2(81 * CELL + 30 + 36 * place + 18 * level, PLAIN + 17 + 34 * level)
+            at = Vec2(84 * CELL + 36 * place + 18 * level, PLAIN + 17 + 34 * level)
             add_part(at, CRATE, 0.25, Material.CRATE)
