@@ -3,13 +3,14 @@
 import gc
 import math
 
+import esper
 import pytest
 
 from demos.catalog import DEMOS
 from demos.sat.scene import CENTRE
 from demos.scene import BAR, Options
 from demos.tiles.course import CELL, ORIGIN
-from ecsphys import Tile, Vec2
+from ecsphys import Tile, Transform, Vec2
 from tests.arcade.gl import pixels
 
 LEFT_BUTTON, RIGHT_BUTTON = 1, 4
@@ -159,6 +160,48 @@ def test_missiles_controls(play):
     assert user.scene.physics.bodies().velocity[-1, 0] < -800
     user.press("X", frames=20)
     assert user.scene.physics.stats.projectiles > 4900
+
+
+def test_slingshot_drags_a_body_or_else_aims(play):
+    user = play("slingshot")
+    scene = user.scene
+    (ball,) = scene.physics.at_point((790, 410))
+    at = esper.component_for_entity(ball, Transform)
+    user.send("on_mouse_press", 790, 410, LEFT_BUTTON, 0)
+    user.send("on_mouse_drag", 600, 550, -190, 140, LEFT_BUTTON, 0)
+    user.wait(60)
+    assert at.position == pytest.approx((600, 550), abs=5)
+    user.send("on_mouse_release", 600, 550, LEFT_BUTTON, 0)
+    user.wait(30)
+    assert at.y < 500 and scene.shots == []
+    user.drag((150, 280), (60, 250))
+    user.wait()
+    assert len(scene.shots) == 1
+
+
+def test_car_controls(play):
+    user = play("car")
+    scene, view = user.scene, user.player.view
+    start, camera = scene.car.at.x, view.camera.position.x
+    user.press("RIGHT", frames=50)
+    assert scene.car.at.x > start + 100 and view.camera.position.x > camera + 100
+    user.press("ENTER", frames=60)
+    assert scene.car.at.x == pytest.approx(start, abs=5)
+    user.press("SPACE", frames=1)
+    assert scene.car.braking
+    user.press("UP", frames=5)
+    assert scene.car.at.angle > 0.02
+    user.wait(60)
+    x, y = view.camera.project(scene.car.at.position)
+    height, camera = scene.car.at.y, view.camera.position
+    user.send("on_mouse_press", x, y, LEFT_BUTTON, 0)
+    user.send("on_mouse_drag", x, y + 200, 0, 200, LEFT_BUTTON, 0)
+    user.wait(60)
+    assert scene.car.at.y > height + 120 and view.camera.position == camera
+    user.send("on_mouse_release", x, y + 200, LEFT_BUTTON, 0)
+    user.send("on_mouse_motion", 900, 600, 0, 0)
+    user.press("B", frames=90)
+    assert scene.car.at.y < height + 60 and len(scene.weights) == 1
 
 
 def test_pinball_controls(play):
