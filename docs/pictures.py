@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import runpy
 from pathlib import Path
 
 import esper
@@ -281,6 +282,18 @@ def sweep():
     return figure
 
 
+def joints():
+    drawn = runpy.run_path(str(Path(__file__).with_name("joint_pictures.py")))
+    figure = Figure((8, 4.2), dpi=110, layout="constrained")
+    grid = figure.subplots(2, 4).ravel()
+    for panel in grid:
+        panel.set(xlim=(-52, 56), ylim=(-48, 48), aspect="equal")
+        panel.axis("off")
+    for panel, scene in zip(grid, drawn["SCENES"], strict=False):
+        drawn["draw_joint"](panel, scene, draw_shape, (BLUE, INK, RED))
+    return figure
+
+
 def save(figure, path):
     """Write a figure with a palette, to keep the file small."""
     full = io.BytesIO()
@@ -293,7 +306,7 @@ def main(arguments=None):
     parser.add_argument("folder", nargs="?", type=Path, default=Path(__file__).parent / "img")
     folder = parser.parse_args(arguments).folder
     folder.mkdir(parents=True, exist_ok=True)
-    for picture in (grids, axes, voronoi, borders, seam, tiles, sweep):
+    for picture in (grids, axes, voronoi, borders, seam, tiles, sweep, joints):
         save(picture(), folder / f"{picture.__name__}.png")
 
 

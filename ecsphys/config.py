@@ -10,7 +10,7 @@ from .kernels.base.limits import MAX_COORDINATE, MAX_SUBSTEPS, MIN_DT
 from .vector import Point, Vec2
 
 _LARGEST_FILE = 1 << 20
-_LATER = ("substeps", "sleep")
+_LATER = ("substeps", "sleep", "y_down")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Config:
     """The finest cell, in pixels. None fits it to the shapes. It changes speed only."""
 
     gravity: Point = Vec2(0.0, 0.0)  # noqa: RUF009
-    """Pixels a second squared, with y up."""
+    """Pixels a second squared."""
 
     dt: float = 1 / 60
     """Seconds in a step, when `esper.process` is given none."""
@@ -43,6 +43,9 @@ class Config:
 
     sleep: bool = False
     """Whether bodies that have come to rest are left alone until something disturbs them."""
+
+    y_down: bool = False
+    """Whether y grows down the screen, as in pygame. It says which way tiles and shapes face."""
 
     def __new__(cls, *args: Any, **settings: Any) -> Self:
         known = [field.name for field in dataclasses.fields(cls)]
@@ -76,6 +79,7 @@ class Config:
             if self.substeps is None
             else checks.count("substeps", self.substeps, MAX_SUBSTEPS),
             "sleep": checks.flag("sleep", self.sleep),
+            "y_down": checks.flag("y_down", self.y_down),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import checks, native
+from .checks import ALL
 from .components.lock import LOCK
 from .config import Config
 from .kernels.state.output import Cell
@@ -64,6 +65,8 @@ class Physics(Queries):
     def configure(self, **changes: Any) -> None:
         """Change settings of a running world, as in `physics.configure(grid="loose")`."""
         config = dataclasses.replace(self.config, **changes)
+        if config.y_down != self.config.y_down:
+            raise ValueError("y_down can't change in a running world; give it to ecsphys.install")
         with LOCK:
             self._current_tables()
             self._pipeline.configure(config)
@@ -139,20 +142,23 @@ class Physics(Queries):
                 stage_seconds=dict(zip(STAGE_NAMES, self._parts().pipeline.seconds, strict=True)),
             )
 
-    def bodies(self) -> BodyArrays:
-        """The ids, positions, velocities and angles of all bodies, as arrays."""
+    def bodies(self, mask: int = ALL, *, fraction: float | None = None) -> BodyArrays:
+        """The ids, positions, velocities and angles of the bodies on some layers, as arrays.
+
+        With a `fraction`, they are placed that far through the latest step.
+        """
         with LOCK:
-            return self._parts().bulk.bodies()
+            return self._parts().bulk.bodies(mask, fraction)
 
     def sleepers(self) -> NDArray[np.int64]:
         """The ids of the bodies that are asleep, ascending."""
         with LOCK:
             return self._parts().bulk.sleepers()
 
-    def shapes(self) -> ShapeArrays:
+    def shapes(self, fraction: float | None = None) -> ShapeArrays:
         """Every shape and tile map with its place, as arrays, for drawing."""
         with LOCK:
-            return self._parts().bulk.shapes()
+            return self._parts().bulk.shapes(fraction)
 
     def contacts(self) -> ContactArrays:
         """`hits` as arrays."""
@@ -184,6 +190,11 @@ class Physics(Queries):
         """Set the velocities of many bodies. If any id or value is bad, nothing changes."""
         with LOCK:
             self._parts().bulk.set_velocities(entities, velocities)
+
+    def apply_impulses(self, entities: ArrayLike, impulses: ArrayLike) -> None:
+        """Push many bodies, through their centroids. If any id or value is bad, nothing changes."""
+        with LOCK:
+            self._parts().bulk.apply_impulses(entities, impulses)
 
     def snapshot(self) -> Snapshot:
         """Save the physics state between two steps: motion, health, characters, tiles, contacts."""

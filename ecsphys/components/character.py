@@ -5,7 +5,7 @@ from typing import Any
 
 from .. import checks
 from ..kernels.base.limits import MAX_COORDINATE
-from ..kernels.state.traits import CharacterRecord, CharacterState
+from ..kernels.state.character import CharacterRecord, CharacterState
 from ..vector import Vec2
 from .base import Recorded, recorded
 

@@ -179,8 +179,9 @@ class Joint(Recorded):
         record.ratio, record.lower, record.upper, record.stirred = 1.0, -math.inf, math.inf, True
         for name, value in settings.items():
             found = getattr(self._builtin, name, None)
-            is_setting = isinstance(found, setting)
-            fields = found.kept.fields(self._label(name), value) if is_setting else {name: value}
+            fields = {name: value}
+            if isinstance(found, setting):
+                fields = found.kept.fields(self._label(name), value)
             for field, stored in fields.items():
                 setattr(record, field, stored)
         ends = [end for end in (record.a, record.b) if end > 0]

@@ -46,6 +46,14 @@ class Transform(View):
     def position(self, value: Point) -> None:
         self.x, self.y = checks.pair("Transform.position", value)
 
+    def to_world(self, point: Point) -> Vec2:
+        """Where a point that is given in the entity's own frame is in the world."""
+        return self.position + checks.point("point", point).rotated(self.angle)
+
+    def to_local(self, point: Point) -> Vec2:
+        """The reverse."""
+        return (checks.point("point", point) - self.position).rotated(-self.angle)
+
 
 @view
 class Body(View):

@@ -21,7 +21,7 @@ def _hinge_marks(joints: JointArrays, pixel: float, color: int, limit_color: int
     at, ray = as_points(joints.anchor_a[hinges]), as_points(joints.axis[hinges]) * _RAY * pixel
     limits, angle = joints.limits[hinges], joints.value[hinges]
     ends = np.clip(limits, angle[:, None] - 2 * np.pi, angle[:, None] + 2 * np.pi)
-    arc = at + ray * np.exp(1j * np.linspace(*ends.T, _ARC_STEPS + 1))
+    arc = at + ray * np.exp(1j * np.linspace(ends[:, 0], ends[:, 1], _ARC_STEPS + 1))
     return [
         _lines(arc[:-1], arc[1:], limit_color),
         *(

@@ -5,11 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import checks
+from .. import checks, native
 from ..components import Shape, TileMap
 from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED
+from ..kernels.state.output import Pose
 from ..results import BodyArrays
 from .store import Store
+from .tables import as_pairs
+
+_POSE, _BITS = np.dtype(Pose), np.dtype(np.uint64)
 
 
 class ShapeArrays(NamedTuple):
@@ -50,13 +54,27 @@ class Bulk:
             self._palette, self._revision = None, store.revision
         return self._entities, self._rows
 
-    def bodies(self) -> BodyArrays:
+    def _poses(
+        self, rows: NDArray[np.intp], fraction: float | None
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        tables = self._store.tables
+        if fraction is None:
+            return tables.positions[rows], tables.details["angle"][rows]
+        native.pose_between(tables.address, checks.at_least_zero("fraction", fraction, 1))
+        poses = tables.output.poses.copy(_POSE)[rows]
+        return as_pairs(poses["position"]).copy(), poses["angle"].copy()
+
+    def bodies(self, mask: int, fraction: float | None) -> BodyArrays:
+        mask = checks.bits("mask", mask)
         self.ordered()
         tables, rows = self._store.tables, self._body_rows
-        entity, angle = tables.details["entity"][rows], tables.details["angle"][rows]
-        return BodyArrays(entity, tables.positions[rows], tables.velocities[rows], angle)
+        if mask != checks.ALL:
+            native.list_layers(tables.address)
+            rows = rows[tables.output.layers.copy(_BITS)[rows] & np.uint64(mask) != 0]
+        position, angle = self._poses(rows, fraction)
+        return BodyArrays(tables.details["entity"][rows], position, tables.velocities[rows], angle)
 
-    def shapes(self) -> ShapeArrays:
+    def shapes(self, fraction: float | None) -> ShapeArrays:
         self.ordered()
         tables, rows = self._store.tables, self._shape_rows
         if self._palette is None:
@@ -67,13 +85,10 @@ class Bulk:
             order = np.argsort(first)
             shapes = tuple(map(self._store.shapes.__getitem__, rows[first[order]].tolist()))
             self._palette = np.argsort(order)[index], shapes
-        entity, angle, moves = (
-            tables.details[name][rows] for name in ("entity", "angle", "has_body")
-        )
+        entity, moves = tables.details["entity"][rows], tables.details["has_body"][rows]
+        position, angle = self._poses(rows, fraction)
         index, palette = self._palette
-        return ShapeArrays(
-            entity, tables.positions[rows], angle, index.copy(), palette, moves, self._revision
-        )
+        return ShapeArrays(entity, position, angle, index.copy(), palette, moves, self._revision)
 
     def find(self, entities: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         """The rows of some entities, and which of those have one at all."""
@@ -83,7 +98,9 @@ class Bulk:
         places = np.minimum(np.searchsorted(known, entities), len(known) - 1)
         return rows[places], known[places] == entities
 
-    def _rows_for(self, entities: Any, count: int, *, bodies: bool) -> NDArray[np.intp]:
+    def _rows_for(
+        self, entities: Any, count: int, *, bodies: bool, once: bool = True
+    ) -> NDArray[np.intp]:
         wanted = np.asarray(entities)
         if wanted.ndim != 1 or (wanted.size and wanted.dtype.kind not in "iu"):
             raise TypeError(
@@ -102,7 +119,7 @@ class Bulk:
                 f"entity {wanted[np.argmin(found)]} is deleted, or lacks a Transform and {needs}; "
                 "take the ids from physics.bodies()"
             )
-        if count and (repeats := np.bincount(rows)).max() > 1:
+        if once and count and (repeats := np.bincount(rows)).max() > 1:
             twice = self._store.tables.details["entity"][repeats.argmax()]
             raise ValueError(f"entity {twice} is listed more than once; list each once")
         return rows
@@ -121,6 +138,23 @@ class Bulk:
     def set_velocities(self, entities: Any, velocities: Any) -> None:
         checked = checks.points("velocities", velocities, MAX_SPEED).copy()
         rows = self._rows_for(entities, len(checked), bodies=True)
+        self._write_velocities(rows, checked)
+
+    def apply_impulses(self, entities: Any, impulses: Any) -> None:
+        """A body may be listed more than once, as the targets of a blast's pieces are."""
+        checked = checks.points("impulses", impulses, checks.LARGEST)
+        rows = self._rows_for(entities, len(checked), bodies=True, once=False)
+        tables, (rows, places) = self._store.tables, np.unique(rows, return_inverse=True)
+        totals = np.column_stack([np.bincount(places, each, len(rows)) for each in checked.T])
+        totals *= ~tables.details["kinematic"][rows, None]
+        velocities = tables.velocities[rows] + totals / tables.details["mass"][rows, None]
+        if len(too_fast := np.flatnonzero((np.abs(velocities) > MAX_SPEED).any(axis=1))):
+            entity = tables.details["entity"][rows[too_fast[0]]]
+            name = f"entity {entity}'s velocity after that impulse"
+            checks.pair(name, velocities[too_fast[0]].tolist(), MAX_SPEED)
+        self._write_velocities(rows, velocities)
+
+    def _write_velocities(self, rows: NDArray[np.intp], checked: NDArray[np.float64]) -> None:
         tables = self._store.tables
         if tables.sleeps:
             for row in rows[tables.asleep(rows) & checked.any(axis=1)].tolist():

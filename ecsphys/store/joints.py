@@ -27,6 +27,7 @@ from .watch import Watch
 _KINDS, _NAMES = frozenset(JOINTS), np.array([kind.__name__ for kind in JOINTS])
 _LISTED = np.dtype([(name, np.int64) for name in ("entity", "kind", "a", "b", "address")])
 _LINK, _POSE = np.dtype(JointLink), np.dtype(JointPose)
+_ENDS = slice(*(getattr(JointRecord, name).offset for name in ("a", "collide")))
 
 Saved = dict[tuple[int, int], tuple[int, bytes]]
 """The identity and the record of each joint, by its entity and its kind."""
@@ -155,11 +156,9 @@ class Joints:
         lent = links, np.ascontiguousarray(pairs[order]), order
         # If this is cut short, the kernels hold some of each, and all are alive.
         self._kept = lent, book, self._kept
-        inputs = tables.inputs
-        for array, items in zip(
-            (inputs.joints, inputs.joined, inputs.joined_by), lent, strict=True
-        ):
-            array.lend(items)
+        tables.inputs.joints.lend(lent[0])
+        tables.inputs.joined.lend(lent[1])
+        tables.inputs.joined_by.lend(lent[2])
         self._links, self._kept, self._lent_book = links, lent, book
 
     def _rows_of(self, ends: NDArray[np.int64]) -> NDArray[np.intp]:
@@ -246,9 +245,9 @@ class Joints:
         )
         lost = np.minimum(self._links["row_a"], self._links["row_b"]) == LOST
         for (entity, joint), is_lost in zip(joints, lost.tolist(), strict=True):
-            record, ends = joint._record, slice(JointRecord.a.offset, JointRecord.collide.offset)
+            record = joint._record
             identity, then = saved.get((entity, joint._kind), (None, b""))
-            if (own and identity != joint._identity()) or then[ends] != bytes(record)[ends]:
+            if (own and identity != joint._identity()) or then[_ENDS] != bytes(record)[_ENDS]:
                 differing |= {record.a, record.b}
             elif not (is_lost and record.broken):
                 del unmatched[entity, joint._kind]

@@ -5,9 +5,10 @@ from typing import Any
 
 from ..components import Body, Character, Damage, Health, Projectile, Shape, TileMap, Transform
 from ..components.joints import JOINTS
+from ..kernels.state.character import CharacterRecord
 from ..kernels.state.joints import JointRecord
 from ..kernels.state.shapes import ShapeRecord
-from ..kernels.state.traits import CharacterRecord, DamageRecord, HealthRecord, ProjectileRecord
+from ..kernels.state.traits import DamageRecord, HealthRecord, ProjectileRecord
 from .tables import Tables, map_error
 from .watch import WATCHED
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..components import Health
+from ..kernels.state.character import CharacterState
 from ..kernels.state.contacts import BEGAN
-from ..kernels.state.traits import CharacterState
 from .bulk import Bulk
 from .contacts import CONTACT, all_records
 from .joints import Saved

@@ -179,7 +179,7 @@ def car(x, y, turning):
     wheels = []
     for hub in (x - 25, x + 25):
         wheels.append(tumbler(Shape.circle(12, friction=1), hub, y + 12))
-        drive = {"spring": Spring(6, 0.7), "limits": (-6, 6), "motor": Motor(turning, 10_000)}
+        drive = {"spring": Spring(6, 0.7), "limits": (-6, 6), "motor": Motor(turning, 20_000)}
         join(WheelJoint(chassis, wheels[-1], (hub, y + 12), (0, 1), **drive))
     return chassis, wheels
 

@@ -117,3 +117,20 @@ def test_sleepers_can_be_dimmed():
     dimmed, bright = FillMarks(physics, color=(64, 128, 0), dim_sleepers=True).marks(VIEW)["color"]
     assert (dimmed, bright) == (packed((42, 84, 0, 255)), packed((64, 128, 0, 255)))
     assert len(set(FillMarks(physics).marks(VIEW)["color"])) == 1
+
+
+def test_the_overlay_shows_anchors_axes_and_limits():
+    physics = ecsphys.install()
+    end = esper.create_entity(Transform(30, 0), Body())
+    esper.create_entity(ecsphys.PrismaticJoint(None, end, (10, 5), (0, 2), limits=(-7, 9)))
+    esper.create_entity(ecsphys.RevoluteJoint(None, end, (20, 0), limits=(0, np.pi / 2)))
+    esper.process()
+    marks = DebugMarks(physics).marks(VIEW)
+    own, limits = (
+        marks[marks["color"] == packed(DebugMarks.COLORS[n])] for n in ("joint", "limit")
+    )
+    assert set(own["points"][own["radius"] > 0, 0]) == {10 + 5j, 20}
+    assert [10 - 2j, 10 + 14j] in own["points"][:, :2].tolist()
+    middles = np.round(limits["points"][:, :2].mean(axis=1), 6).tolist()
+    assert {10 - 2j, 10 + 14j, 25.5, 20 + 5.5j} <= set(middles)
+    assert len(DebugMarks(physics, joints=False).marks(VIEW)) == 0

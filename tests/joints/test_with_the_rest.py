@@ -292,10 +292,11 @@ def state(physics, joints):
 @pytest.mark.filterwarnings("ignore:.*has a motor")
 @pytest.mark.parametrize("seed", range(4))
 def test_both_grids_and_a_rollback_give_the_same_bits(seed):
-    states = []
+    states, logs = [], []
     for grid in ("regular", "loose"):
         esper.switch_world(grid)
         physics, log = start(grid, gravity=(0, -900), sleep=True), Log()
+        logs.append(log)
         joints = tangle(random.Random(seed), 20, 14, break_force=20_000)
         step(3)
         snapshot = physics.snapshot()
@@ -399,6 +400,11 @@ def test_joints_pickle_with_their_rest_frames(source):
     step(40)
     found = [value for at, _ in bodies for value in (at.x, at.y, at.angle)]
     assert found == (approx(wanted, abs=0.5) if source == "sample" else wanted)
+
+
+def test_a_transform_takes_points_to_the_world_and_back():
+    at = Transform(10, 20, math.pi / 2)
+    assert at.to_world((3, 1)) == approx((9, 23)) and at.to_local((9, 23)) == approx((3, 1))
 
 
 def test_a_subclass_works_through_its_alias(physics):

@@ -19,9 +19,9 @@ from ..search.filter import (
 from ..search.neighbourhood import gather_near
 from ..search.sweep import free_fraction, sweep
 from ..state.bodies import KINEMATIC, MOVES, ROLES, ROTATES, TERRAIN, WALKS
+from ..state.character import CharacterRecord, CharacterState
 from ..state.plans import Plan
 from ..state.rows import detail_of, entity_of, flags_of, gravity_of, move_of, row_of, traits_of
-from ..state.traits import CharacterRecord, CharacterState
 from ..state.world import World
 from .slide import REPORTS, move_and_slide
 from .walking import gradient, move_in_air, right_of, walk

@@ -9,11 +9,11 @@ from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..search.filter import Filter
 from ..search.stairs import is_atop_stairs
 from ..search.sweep import free_fraction, sweep
+from ..state.character import CharacterRecord
 from ..state.plans import Plan
 from ..state.probe import Probe
 from ..state.rows import entity_of, row_of, traits_of
 from ..state.search import SweepHit
-from ..state.traits import CharacterRecord
 from ..state.world import World
 from .hits import report_hit, report_passed
 

@@ -22,6 +22,18 @@ def forget_undo(world: World) -> None:
 
 
 @inline
+def keep_last_turns(world: World) -> None:
+    world.undo.last_angles.swap(world.undo.angles)
+    world.undo.last_starts.swap(world.undo.starts)
+
+
+@inline
+def forget_last_turns(world: World) -> None:
+    world.undo.last_angles.clear()
+    world.undo.last_starts.clear()
+
+
+@inline
 def note_velocity(world: World, index: int, before: Vec, after: Vec) -> None:
     if not same_bits(before, after):
         note = world.undo.velocities.push()

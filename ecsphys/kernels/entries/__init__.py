@@ -1,5 +1,6 @@
 """All that Python calls: the stages of a step, syncing, queries and reading back."""
 
+from .bulk import list_layers, pose_between
 from .cells import count_entries, list_cells_of
 from .functions import atan2, cos_sin, exp
 from .hits import pick_damaging, pick_ended, pick_flagged, pick_for_entity
@@ -34,12 +35,14 @@ __all__ = [
     "forget_fault",
     "impulse_between",
     "list_cells_of",
+    "list_layers",
     "locate_joints",
     "move_bodies",
     "pick_damaging",
     "pick_ended",
     "pick_flagged",
     "pick_for_entity",
+    "pose_between",
     "replace_contacts",
     "replace_rests",
     "respond",

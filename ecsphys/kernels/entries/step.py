@@ -21,7 +21,7 @@ from ..dynamics.planned import carry_out_plans, end_preview, preview_plans, shov
 from ..dynamics.projection import solve
 from ..dynamics.rigid_bodies import place_rigid_bodies
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
-from ..dynamics.undo import forget_undo, undo_step
+from ..dynamics.undo import forget_last_turns, forget_undo, keep_last_turns, undo_step
 from ..rigid.flung import hold_flung_bullets
 from ..rigid.joints.constraints import finish_joints, forget_breaks
 from ..rigid.joints.frames import fix_new_joints
@@ -82,6 +82,7 @@ def _begin_joints(world: World) -> None:
 @entry
 def move_bodies(world: World) -> int:
     _begin_joints(world)
+    forget_last_turns(world)
     world.step.moved = True
     mark_stale(world, MOVED)
     integrate(world)
@@ -194,6 +195,7 @@ def respond(world: World, hurting: bool) -> int:
     retire_projectiles(world)
     finish_joints(world, world.step.dt / count_substeps(world))
     forget_forces(world)
+    keep_last_turns(world)
     forget_undo(world)
     if world.settings.sleep and world.step.moved:
         fall_asleep(world)

@@ -24,6 +24,12 @@ class Cell(Struct):
 
 
 @struct
+class Pose(Struct):
+    position: Vec
+    angle: float
+
+
+@struct
 class JointPose(Struct):
     anchor_a: Vec
     anchor_b: Vec
@@ -48,4 +54,6 @@ class Output(Struct):
     casts: Table[CastResult]
     rays: Array[CastResult]  # lent by Python, with room for each ray
     cells: Table[Cell]
+    poses: Table[Pose]  # by row
+    layers: Table[int]  # by row
     joints: Table[JointPose]

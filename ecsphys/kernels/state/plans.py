@@ -2,8 +2,8 @@
 
 from ..base.memory import Int32, Struct, Table, Vec, struct
 from ..base.sorting import KeyList
+from .character import CharacterState
 from .search import SweepHit
-from .traits import CharacterState
 
 
 @struct

@@ -1,6 +1,7 @@
 """The records of the rarer components. Written by `dynamics`, and by Python between entries."""
 
-from ..base.memory import Ref, Struct, Vec, struct
+from ..base.memory import Ref, Struct, struct
+from .character import CharacterRecord
 
 
 @struct
@@ -23,31 +24,6 @@ class DamageRecord(Struct):
 class ProjectileRecord(Struct):
     owner: int  # -1 for none
     delete_on_hit: bool
-
-
-@struct
-class CharacterState(Struct):
-    """What a character last stood on and ran into."""
-
-    floor_normal: Vec
-    floor_point: Vec  # where they touch, from the character's position
-    floor_entity: int
-    floor_row: int
-    air_time: float
-    on_floor: bool
-    on_wall: bool
-    on_ceiling: bool
-    crushed: bool
-    dropping: bool
-    on_face: bool  # that point is on a flat face of the floor
-
-
-@struct
-class CharacterRecord(Struct):
-    max_slope: float
-    step_height: float
-    snap: float
-    state: CharacterState
 
 
 @struct

@@ -1,7 +1,7 @@
 """What a step has overwritten, so that it can be taken back to the bit. Written by `dynamics`."""
 
 from ..base.memory import Struct, Table, Vec, struct
-from .traits import CharacterState
+from .character import CharacterState
 
 
 @struct
@@ -38,6 +38,9 @@ class Undo(Struct):
     angles: Table[AngleUndo]
     spins: Table[AngleUndo]
     starts: Table[VelocityUndo]
+    # Those two, of the latest step that was finished, for drawing between steps
+    last_angles: Table[AngleUndo]
+    last_starts: Table[VelocityUndo]
     # From the response
     bodies: Table[BodyUndo]
     characters: Table[CharacterUndo]
