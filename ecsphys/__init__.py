@@ -34,6 +34,7 @@ from .components import (
 )
 from .config import Config
 from .errors import LimitError
+from .fixed_step import FixedStep
 from .physics import Physics
 from .results import BodyArrays, CastHit, ContactArrays, Hit, JointArrays, Overlap, RayArrays, Stats
 from .store.bulk import ShapeArrays
@@ -82,6 +83,7 @@ __all__ = [
     "DistanceJoint",
     "Edge",
     "EventSystem",
+    "FixedStep",
     "GearJoint",
     "GridCell",
     "GridUpdateSystem",

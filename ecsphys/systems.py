@@ -79,7 +79,7 @@ def install(config: Config | None = None, priority: int = 0) -> Physics:
     checks.number("priority", priority)
     physics = Physics(config)
     with LOCK:
-        physics._store.attach()
+        physics._pipeline.attach()
     for place, system in enumerate(SYSTEMS, start=1):
         esper.remove_processor(system)
         esper.add_processor(system(physics), priority - 10 * place)

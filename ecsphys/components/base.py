@@ -3,7 +3,7 @@
 import contextlib
 import ctypes
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -26,6 +26,8 @@ class Component:
     if not TYPE_CHECKING:
         __slots__ = ()
     _names: ClassVar[tuple[str, ...]] = ()
+    _later: ClassVar[Mapping[str, Any]] = {}
+    """More names, which format 1 lacks, with their defaults. One counts only when it is set."""
     _builtin: ClassVar[Any]
     """The class itself or, for a game's subclass, the one of ours that it extends."""
 
@@ -38,13 +40,20 @@ class Component:
                 cls.__module__ = "ecsphys"
 
     def _state(self) -> dict[str, Any]:
-        return {name: getattr(self._builtin, name).__get__(self) for name in self._names}
+        return {name: self._own(name) for name in (*self._names, *self._later_set())}
+
+    def _own(self, name: str) -> Any:
+        """An attribute as ecsphys has it, whatever a subclass makes of it."""
+        return getattr(self._builtin, name).__get__(self)
+
+    def _later_set(self) -> list[str]:
+        return [name for name, default in self._later.items() if self._own(name) != default]
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._builtin.__init__(self, **state)
 
     def _needs_format_2(self) -> bool:
-        return False
+        return bool(self._later_set())
 
     def _require_resettable(self) -> None:
         """Raise if `_restore` can't be called on this one."""
@@ -75,7 +84,9 @@ class Component:
                 vars(self)[name] = value
 
     def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._names)
+        fields = ", ".join(
+            f"{name}={getattr(self, name)!r}" for name in (*self._names, *self._later_set())
+        )
         return f"{type(self).__name__}({fields})"
 
     def __eq__(self, other: object) -> bool:

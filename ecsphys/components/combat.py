@@ -1,5 +1,8 @@
 """`Health`, `Damage` and `Projectile`."""
 
+import math
+from typing import Any, ClassVar
+
 from .. import checks
 from ..checks import ALL
 from ..kernels.state.traits import DamageRecord, HealthRecord, ProjectileRecord
@@ -30,6 +33,7 @@ class Damage(Recorded):
 
     __slots__ = ()
     _names = ("base", "per_depth", "per_speed", "min_depth", "min_speed", "repeat", "mask")
+    _later: ClassVar[dict[str, Any]] = {"per_second": 0.0}
 
     base: float = recorded("Damage.base", checks.at_least_zero, "Points for any hit.")
     per_depth: float = recorded(
@@ -44,6 +48,10 @@ class Damage(Recorded):
     min_speed: float = recorded("Damage.min_speed", checks.at_least_zero, "Pixels a second.")
     repeat: bool = recorded("Damage.repeat", checks.flag, "Deal it in every step of a touch.")
 
+    per_second: float = recorded(
+        "Damage.per_second", checks.at_least_zero, "Points a second, for as long as a touch lasts."
+    )
+
     def __init__(
         self,
         *,
@@ -54,6 +62,7 @@ class Damage(Recorded):
         min_speed: float = 0.0,
         repeat: bool = False,
         mask: int = ALL,
+        per_second: float = 0.0,
     ) -> None:
         record = DamageRecord(
             checks.at_least_zero("Damage.base", base),
@@ -62,6 +71,7 @@ class Damage(Recorded):
             checks.at_least_zero("Damage.min_depth", min_depth),
             checks.at_least_zero("Damage.min_speed", min_speed),
         )
+        record.per_second = checks.at_least_zero("Damage.per_second", per_second)
         record.repeat = checks.flag("Damage.repeat", repeat)
         record.mask = checks.signed(checks.bits("Damage.mask", mask))
         self._set_record(record)
@@ -76,6 +86,12 @@ class Damage(Recorded):
         self._record.mask = checks.signed(checks.bits("Damage.mask", value))
 
 
+def _pierce(name: str, value: Any) -> int:
+    count = checks.whole(name, value)
+    checks.at_least_zero(name, count)
+    return count
+
+
 class Projectile(Recorded):
     """With a `Body`: swept against everything but other projectiles and its owner.
 
@@ -85,6 +101,7 @@ class Projectile(Recorded):
     __slots__ = ()
     __match_args__ = ("owner",)
     _names = ("owner", "delete_on_hit")
+    _later: ClassVar[dict[str, Any]] = {"pierce": 0, "lifetime": None}
 
     delete_on_hit: bool = recorded(
         "Projectile.delete_on_hit",
@@ -92,8 +109,20 @@ class Projectile(Recorded):
         "Stop at the first solid and be deleted in the next step. Otherwise it bounces and slides.",
     )
 
-    def __init__(self, owner: int | None = None, *, delete_on_hit: bool = True) -> None:
+    pierce: int = recorded(
+        "Projectile.pierce", _pierce, "How many dynamic bodies it passes through, all told."
+    )
+
+    def __init__(
+        self,
+        owner: int | None = None,
+        *,
+        delete_on_hit: bool = True,
+        pierce: int = 0,
+        lifetime: float | None = None,
+    ) -> None:
         record = ProjectileRecord(_owner(owner))
+        record.pierce, record.lifetime = _pierce("Projectile.pierce", pierce), _lifetime(lifetime)
         record.delete_on_hit = checks.flag("Projectile.delete_on_hit", delete_on_hit)
         self._set_record(record)
 
@@ -105,6 +134,19 @@ class Projectile(Recorded):
     @owner.setter
     def owner(self, value: int | None) -> None:
         self._record.owner = _owner(value)
+
+    @property
+    def lifetime(self) -> float | None:
+        """The seconds of flight after which it is used up, all told."""
+        return None if self._record.lifetime == math.inf else float(self._record.lifetime)
+
+    @lifetime.setter
+    def lifetime(self, value: float | None) -> None:
+        self._record.lifetime = _lifetime(value)
+
+
+def _lifetime(value: float | None) -> float:
+    return math.inf if value is None else checks.at_least_zero("Projectile.lifetime", value)
 
 
 def _owner(value: int | None) -> int:

@@ -18,6 +18,7 @@ from ..kernels.state.shapes import TILES
 from .base import Recorded
 from .lock import LOCK
 from .options import SURFACE, Surface, SurfaceOptions, checked_options
+from .orientation import is_y_down
 from .picture import LEGEND, as_tile, read_picture
 from .tile import Edge, Sides, Tile
 
@@ -76,6 +77,8 @@ class _ReadOnly:
 
 class TileMap(Surface, Recorded):
     """A grid of `Tile`s as one entity, with its bottom left corner at the `Transform`.
+
+    With `Config(y_down=True)` it looks the same on the screen, and that is its top left corner.
 
     `tiles[row][column]` has row 0 at the bottom. Beyond its edges the map is "empty" or "solid",
     or it repeats ("wrap"). It can't be turned, and can move only with a kinematic `Body`.
@@ -191,6 +194,7 @@ class TileMap(Surface, Recorded):
         """The (column, row) of a point relative to the map's corner. It may be outside the map."""
         column = math.floor(checks.number("x", x) / self.tile_size)
         row = math.floor(checks.number("y", y) / self.tile_size)
+        row = self.rows - 1 - row if is_y_down() else row
         return (column % self.columns, row % self.rows) if self.outside == "wrap" else (column, row)
 
     def block(self, columns: range, rows: range) -> NDArray[np.uint8]:

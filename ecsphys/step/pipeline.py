@@ -13,6 +13,7 @@ import numpy as np
 
 from .. import checks, native
 from ..components.lock import LOCK
+from ..components.orientation import govern_current_world
 from ..config import Config
 from ..kernels.base import limits
 from ..kernels.base.memory import Vec
@@ -65,6 +66,14 @@ class Pipeline:
         self._dt = 0.0
         self._lent: Any = None
         self._apply(config, False, False)
+        if config.y_down:
+            store.tables.turn_y_down()
+
+    def attach(self) -> None:
+        """Take the current world over."""
+        self._registry = esper.event_registry
+        self.store.attach()
+        govern_current_world(self)
 
     def configure(self, config: Config) -> None:
         regrid = (config.grid, config.cell_size) != (self.config.grid, self.config.cell_size)
@@ -187,7 +196,7 @@ class Pipeline:
         """Whether a system that finds itself outside a world that it follows should run."""
         store = self.store
         if esper.event_registry is store.watch.registry:
-            store.attach()
+            self.attach()
             return True
         if esper.get_processor(type(system)) is not system:
             # The game has switched worlds, and esper is finishing the old world's list.
@@ -202,7 +211,7 @@ class Pipeline:
                 f"this Physics belongs to the esper world {store.watch.name!r}, but its systems "
                 f"are in {esper.current_world!r}; give each world its own, with ecsphys.install()"
             )
-        store.attach()
+        self.attach()
         return True
 
     def _begin(self, stage: int, dt: float, system: esper.Processor, caller: Any) -> None:

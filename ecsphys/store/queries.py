@@ -1,6 +1,7 @@
 """Rays, casts and overlap tests against a store."""
 
 import functools
+import math
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
@@ -221,6 +222,30 @@ class Queries:
             if found[0] < 0:
                 return _refuse(tables) if tables.fault.kind else None
         return _cast_hit(found)
+
+    def nearest(
+        self,
+        point: Point,
+        max_distance: float,
+        *,
+        count: int = 1,
+        mask: int = ALL,
+        exclude: Iterable[int] = (),
+        sensors: bool = False,
+    ) -> list[CastHit]:
+        """The nearest point of each of the nearest entities, nearest first. From inside it is 0 away."""
+        x, y = checks.pair("point", point, LARGEST)
+        endless = isinstance(max_distance, float) and max_distance == math.inf
+        most = LARGEST if endless else checks.at_least_zero("max_distance", max_distance)
+        count = checks.count("count", count, (1 << 63) - 1)
+        mask, sensors, ids = _filter(mask, exclude, sensors)
+        with LOCK:
+            tables = self._prepare(ids)
+            native.find_nearest(tables.address, _POINT, x, y, most, count, mask, sensors)
+            if tables.fault.kind:
+                _refuse(tables)
+            found = _TOLD.iter_unpack(tables.output.casts.raw(_TOLD.size))
+        return [*map(_cast_hit, sorted(found, key=lambda hit: (hit[1], hit[0]))[:count])]
 
     def at_point(
         self, point: Point, *, mask: int = ALL, exclude: Iterable[int] = (), sensors: bool = False

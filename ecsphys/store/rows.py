@@ -103,10 +103,10 @@ class Rows:
         tables, traits = self.tables, Traits(*found)
         slot, before = self.traits.get(row, (0, _NO_TRAITS))
         same_projectile = bool(slot) and traits.projectile is before.projectile
-        spent = same_projectile and tables.traits["spent"][slot]
+        flight = tables.traits[slot].item()[-3:] if same_projectile else (False, 0, 0.0)
         slot = slot or tables.new_traits()
         addresses = [0 if each is None else each._address for each in traits]
-        tables.traits[slot] = (*addresses, *map(bool, addresses), spent)
+        tables.traits[slot] = (*addresses, *map(bool, addresses), *flight)
         if not any(addresses):
             self.traits.pop(row, None)
             tables.free_traits(slot)

@@ -74,13 +74,8 @@ class Tables:
         # while a `__del__` in the same garbage may still use the world.
         self._life = np.empty(0)
         weakref.finalize(self._life, _release, native.free, [world, *levels]).atexit = False
-        for array, items in (
-            (world.grid.levels, levels),
-            (world.tile_set.shapes, tile_shapes.SHAPES),
-            (world.tile_set.vertices, tile_shapes.VERTICES),
-        ):
-            array.address, array.count = ctypes.addressof(items), len(items)
-        world.tile_set.edge_states.lend(tile_shapes.EDGE_STATES.reshape(-1))
+        world.grid.levels.address, world.grid.levels.count = ctypes.addressof(levels), len(levels)
+        self._lend_tiles(False)
         self._arrays = tuple(np.zeros(0, kind) for kind in (Row, Detail, Proxy, np.int32))
         self.traits = _grown(np.zeros(0, Traits), _FIRST_ROOM)
         self.excluded: NDArray[np.int64] | None = None
@@ -96,6 +91,18 @@ class Tables:
         self.owner: Any = None
         self.extras = Extras(world.bodies.extras)
         self.reserve(_FIRST_ROOM)
+
+    def _lend_tiles(self, y_down: bool) -> None:
+        shapes, vertices, edge_states = tile_shapes.tile_set(y_down)
+        lent = self.world.tile_set
+        lent.shapes.address, lent.shapes.count = ctypes.addressof(shapes), len(shapes)
+        lent.vertices.address, lent.vertices.count = ctypes.addressof(vertices), len(vertices)
+        lent.edge_states.lend(edge_states.reshape(-1))
+
+    def turn_y_down(self) -> None:
+        """Before the world has any rows."""
+        self.world.probe.y_down = True
+        self._lend_tiles(True)
 
     def reserve(self, more: int) -> None:
         """Make room for `more` new rows."""

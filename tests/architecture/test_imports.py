@@ -10,6 +10,7 @@ LAYERS = [
     "arcade",
     "drawing",
     "levels",
+    "fixed_step",
     "systems",
     "physics",
     "step",

@@ -78,7 +78,7 @@ def push_straight(world: World, index: int, margin: float, pressed: Vec) -> tupl
     solids = 0
     for y in range(bottom, top + 1):
         for x in range(left, right + 1):
-            tile = tile_at(tilemap, x, y)
+            tile = tile_at(world, tilemap, x, y)
             if tile > FULL:
                 return False, ZERO
             solids += tile != EMPTY
@@ -95,7 +95,7 @@ def push_straight(world: World, index: int, margin: float, pressed: Vec) -> tupl
         return False, ZERO
     for y in range(y0, y1 + 1):
         for x in range(x0, x1 + 1):
-            if tile_at(tilemap, x, y) != EMPTY:
+            if tile_at(world, tilemap, x, y) != EMPTY:
                 return False, ZERO
     side_x, side_y = (0 if x0 > left else 1), (2 if y0 > bottom else 3)
     depth_x = depth_y = -FAR

@@ -19,21 +19,6 @@ def comes_before(a: ContactRecord, b: ContactRecord) -> bool:
     return a.entity < b.entity or (a.entity == b.entity and a.other < b.other)
 
 
-@kernel
-def find_pair(contacts: Table[ContactRecord], first: int, second: int) -> tuple[int, int]:
-    """The run of a sorted table that is between two entities."""
-    entity, other, low, high = min(first, second), max(first, second), 0, len(contacts)
-    while low < high:
-        here = contacts[(low + high) >> 1]
-        if here.entity < entity or (here.entity == entity and here.other < other):
-            low = ((low + high) >> 1) + 1
-        else:
-            high = (low + high) >> 1
-    while high < len(contacts) and (contacts[high].entity, contacts[high].other) == (entity, other):
-        high += 1
-    return low, high
-
-
 @inline
 def lies_still(flags: int) -> bool:
     """A kinematic body counts, since it wakes all that it touches before it moves."""

@@ -17,6 +17,7 @@ from ..search.neighbourhood import gather_near
 from ..state.bodies import DYNAMIC, SENSOR
 from ..state.contacts import NEAR, REPORTED, SOLID
 from ..state.grid import REDIRECTED
+from ..state.probe import from_y_up
 from ..state.rows import detail_of, entity_of, flags_of, is_ignored, row_of
 from ..state.shapes import BOX, CIRCLE, TILES
 from ..state.world import World
@@ -40,7 +41,8 @@ def _record(world: World, a: int, b: int, depth: float, normal: Vec, point: Vec)
 def _parting(world: World, a: int, b: int) -> Vec:
     """A direction for two shapes on one spot: up for neighbouring ids, and spread for a crowd."""
     apart = entity_of(world, a) - entity_of(world, b)
-    return rotate(UP, heading((abs(apart) - 1) * _GOLDEN_ANGLE)) * math.copysign(1.0, -apart)
+    spread = rotate(UP, heading((abs(apart) - 1) * _GOLDEN_ANGLE))
+    return from_y_up(world.probe, spread) * math.copysign(1.0, -apart)
 
 
 @inline

@@ -24,11 +24,12 @@ from ..state.contacts import (
     SWEPT,
     ContactRecord,
     Contacts,
+    find_pair,
 )
 from ..state.rows import flags_of, is_ignored, row_of
 from ..state.shapes import TILES
 from ..state.world import World
-from .dormant import find_pair, forget_dormant, sort_out_dormant
+from .dormant import forget_dormant, sort_out_dormant
 
 
 @inline

@@ -46,7 +46,9 @@ def add_probe_contact(
     probe = world.probe
     contact = add_contact(world, probe.row, other, normal, probe.origin + point, depth, flags)
     if column != NO_TILE:
-        contact.column, contact.tile_row = named_cell(row_of(world, other).shape, column, row)
+        contact.column, contact.tile_row = named_cell(
+            world, row_of(world, other).shape, column, row
+        )
     return contact
 
 

@@ -13,6 +13,7 @@ from ..contacts.unions import collide_gathered
 from ..geometry.placement import probe_body
 from ..search.filter import STRICT, TWO_WAY, Filter, with_rewind, with_roles, with_skipped
 from ..search.neighbourhood import gather_near, passes_near_anything, swings_near_anything
+from ..search.piercing import start_piercing, stop_piercing
 from ..state.bodies import BULLET, DYNAMIC, RIGID, ROTATES, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
 from ..state.grid import SWEEPING
 from ..state.plans import Plan
@@ -147,4 +148,6 @@ def plan_projectiles(world: World) -> None:
         blocking = SOLIDS if projectile.delete_on_hit or not row.shape.sensor else 0
         options = STRICT if projectile.delete_on_hit else 0
         filter = plan_filter(world, index, SOLIDS | SENSOR, blocking, options, projectile.owner)
+        start_piercing(world, projectile.pierce - traits_of(world, index).pierced)
         _plan_slide(world, filter, _start_plan(world, filter, index))
+        stop_piercing(world)

@@ -5,11 +5,11 @@ from ..base.elementary import atan2
 from ..base.limits import FAR, MAX_PIECES_MET
 from ..base.memory import Vec, upper
 from ..base.tolerances import ALIGN_REACH, SAME_ANGLE, SAME_SURFACE, STANDING
-from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, unit
+from ..base.vectors import ZERO, cross, dot, is_zero, length, unit
 from ..geometry.placement import place_point, probe_body
 from ..geometry.separation import INEXACT, separation
 from ..search.depenetration import find_way_out
-from ..search.filter import TWO_WAY, body_filter
+from ..search.filter import TWO_WAY, body_filter, own_up
 from ..search.neighbourhood import gather, gather_near
 from ..search.sweep import free_fraction, sweep
 from ..state.bodies import ALIGNS, DYNAMIC, TERRAIN, VOID
@@ -25,7 +25,7 @@ def _can_stand_on(world: World, index: int, normal: Vec) -> bool:
     gravity = gravity_of(world, index)
     if is_zero(gravity) or dot(normal, unit(gravity)) <= -STANDING:
         return True
-    return dot(normal, perpendicular(detail_of(world, index).turn)) >= SAME_SURFACE
+    return dot(normal, own_up(world, index)) >= SAME_SURFACE
 
 
 @kernel
@@ -49,7 +49,7 @@ def _surface_under(world: World, index: int, fallback: Vec) -> Vec:
 def _align(world: World, index: int, normal: Vec) -> None:
     """Turn the body, then settle it: out of whatever it now overlaps, or down to the surface."""
     probe, row, detail = world.probe, row_of(world, index), detail_of(world, index)
-    up, filter = perpendicular(detail.turn), body_filter(world, index, TERRAIN, TERRAIN, 0)
+    up, filter = own_up(world, index), body_filter(world, index, TERRAIN, TERRAIN, 0)
     turned = atan2(cross(up, normal), dot(up, normal))
     if abs(turned) < SAME_ANGLE:
         return

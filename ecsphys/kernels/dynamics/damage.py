@@ -1,4 +1,4 @@
-"""Damage by depth and by speed, and projectiles that are used up."""
+"""Damage by depth, by speed and by time."""
 
 from ..base.decorators import inline, kernel
 from ..contacts.dormant import comes_before, contact_at
@@ -20,12 +20,15 @@ def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> No
     if not flags_of(world, source) & HURTS or not traits.has_health:
         return
     damage, health = traits_of(world, source).damage, traits.health
-    if contact.flags & dealt and not damage.repeat:
+    once = damage.repeat or not contact.flags & dealt
+    if not once and damage.per_second == 0.0:
         return
     too_light = contact.depth < damage.min_depth or contact.speed < damage.min_speed
     if too_light or not damage.mask & row_of(world, victim).shape.layer:
         return
     amount = damage.base + damage.per_depth * contact.depth + damage.per_speed * contact.speed
+    dealt = dealt if amount > 0.0 else 0
+    amount = (amount if once else 0.0) + damage.per_second * world.step.dt
     if amount > 0.0 and health.points > 0.0:
         flag_contact(contact, dealt)
         health.points = max(health.points - amount, 0.0)
@@ -58,17 +61,6 @@ def deal_damage(world: World) -> None:
         _hurt_both(world, ~resting)
     for rest in range(number, len(current)):
         _hurt_both(world, rest)
-
-
-@inline
-def retire_projectiles(world: World) -> None:
-    """Take the role from each spent projectile, and list it by entity instead of by row."""
-    spent = world.events.spent
-    for number in range(len(spent)):
-        index = spent[number]
-        row_of(world, index).flags &= ~ROLES
-        traits_of(world, index).spent = True
-        spent[number] = entity_of(world, index)
 
 
 @inline

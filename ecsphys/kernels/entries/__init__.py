@@ -6,6 +6,7 @@ from .functions import atan2, cos_sin, exp
 from .hits import pick_damaging, pick_ended, pick_flagged, pick_for_entity
 from .impulses import impulse_between
 from .joints import locate_joints
+from .nearest import find_nearest
 from .queries import cast_first, cast_rays, collide_shapes, find_overlapping
 from .sleep import replace_rests, wake_all, wake_at_tile
 from .step import (
@@ -31,6 +32,7 @@ __all__ = [
     "count_entries",
     "exp",
     "find_contacts",
+    "find_nearest",
     "find_overlapping",
     "forget_fault",
     "impulse_between",

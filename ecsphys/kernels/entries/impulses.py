@@ -4,7 +4,7 @@ from ..base.decorators import entry, inline
 from ..base.memory import Table, Vec
 from ..base.sorting import add_key, first_at_least, sort_keys
 from ..base.vectors import ZERO, perpendicular
-from ..contacts.dormant import find_pair
+from ..state.contacts import find_pair
 from ..state.solver import ContactConstraint
 from ..state.world import World
 

@@ -35,7 +35,7 @@ _UNTURNED = Vec(1.0, 0.0)
 
 
 @inline
-def _start_query(
+def start_query(
     world: World, shape: ShapeRecord, origin: Vec, angle: float, mask: int, sensors: bool
 ) -> Filter:
     refresh_grid(world, MOVED)
@@ -58,7 +58,7 @@ def _tell(world: World, result: CastResult, hit: SweepHit, delta: Vec) -> None:
     result.normal, result.column, result.tile_row = hit.normal, NO_TILE, NO_TILE
     if hit.column != NO_TILE:
         tilemap = row_of(world, hit.row).shape
-        result.column, result.tile_row = named_cell(tilemap, hit.column, hit.tile_row)
+        result.column, result.tile_row = named_cell(world, tilemap, hit.column, hit.tile_row)
 
 
 @entry
@@ -75,7 +75,7 @@ def cast_first(
 ) -> tuple[int, float, float, float, float, float, int, int]:
     """The fields of the first `CastResult` on the way, with entity -1 for none."""
     delta = Vec(to_x - x, to_y - y)
-    stop = _cast(world, _start_query(world, shape, Vec(x, y), angle, mask, sensors), delta)
+    stop = _cast(world, start_query(world, shape, Vec(x, y), angle, mask, sensors), delta)
     if stop < 0 or world.fault.kind:
         return -1, 0.0, 0.0, 0.0, 0.0, 0.0, 0, 0
     world.output.casts.resize(1)
@@ -89,7 +89,7 @@ def cast_first(
 def cast_rays(world: World, point: ShapeRecord, mask: int, sensors: bool, every: bool) -> None:
     """Cast the lent rays. Each first hit goes in `output.rays`, or `every` hit in `casts`."""
     inputs, output = world.inputs, world.output
-    filter = _start_query(world, point, ZERO, 0.0, mask, sensors)
+    filter = start_query(world, point, ZERO, 0.0, mask, sensors)
     filter = with_roles(filter, filter.roles, 0 if every else filter.blocking)
     output.casts.clear()
     for number in range(len(inputs.ray_starts)):
@@ -113,7 +113,7 @@ def find_overlapping(
 ) -> None:
     """List in `output.entities`, ascending, what a shape overlaps or a point lies in or on."""
     probe, near = world.probe, world.neighbourhood
-    filter = with_options(_start_query(world, shape, Vec(x, y), angle, mask, sensors), TWO_WAY)
+    filter = with_options(start_query(world, shape, Vec(x, y), angle, mask, sensors), TWO_WAY)
     margin = ROUNDING * probe.tolerance if probe.is_ray else 0.0
     list_nearby(world, filter, ZERO, FLAT)
     world.output.entities.clear()

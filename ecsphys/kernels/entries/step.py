@@ -15,9 +15,10 @@ from ..dynamics.align import align_bodies
 from ..dynamics.bodies import clear_voided, flag_jointed
 from ..dynamics.constraints import prepare_constraints
 from ..dynamics.crush import mark_crushed
-from ..dynamics.damage import clear_events, deal_damage, retire_projectiles
+from ..dynamics.damage import clear_events, deal_damage
 from ..dynamics.integration import forget_forces, integrate
 from ..dynamics.planned import carry_out_plans, end_preview, preview_plans, shove_targets
+from ..dynamics.projectiles import age_projectiles, retire_projectiles
 from ..dynamics.projection import solve
 from ..dynamics.rigid_bodies import place_rigid_bodies
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
@@ -27,6 +28,7 @@ from ..rigid.joints.constraints import finish_joints, forget_breaks
 from ..rigid.joints.frames import fix_new_joints
 from ..rigid.substeps import count_substeps, gather_rigid, solve_rigid
 from ..search.filter import LOOK_BACK
+from ..search.piercing import stop_piercing
 from ..sleep.falling import fall_asleep
 from ..sleep.waking import (
     catch_up,
@@ -60,6 +62,7 @@ def abort_step(world: World) -> None:
     """Take back an unfinished step, to the bit. After a finished one it does nothing."""
     step = world.step
     undo_step(world)
+    stop_piercing(world)
     forget_late(world)
     if step.detected:
         unmerge_contacts(world)
@@ -193,6 +196,8 @@ def respond(world: World, hurting: bool) -> int:
     if hurting:
         deal_damage(world)
     retire_projectiles(world)
+    if len(world.grid.projectiles):
+        age_projectiles(world)
     finish_joints(world, world.step.dt / count_substeps(world))
     forget_forces(world)
     keep_last_turns(world)

@@ -8,7 +8,7 @@ from ..base.limits import FAR, MAX_NEWTON_STEPS
 from ..base.memory import Vec
 from ..base.tolerances import CAST_DEPTH, CAST_PRECISION, ROUNDING, TIE_BREAK_X, TIE_BREAK_Y
 from ..base.vectors import UP, dot, unit
-from ..state.probe import PlacedPiece, Probe
+from ..state.probe import PlacedPiece, Probe, from_y_up
 from ..state.shapes import CONCAVE_ARC
 from .separation import separate_circles, separation
 
@@ -117,7 +117,7 @@ def cast(
     if b.kind == CONCAVE_ARC:
         return _cast_concave(probe, a, b, start, delta, limit, strict)
     target, rest = _depths(probe, a)
-    aside = Vec(TIE_BREAK_X, TIE_BREAK_Y) * probe.tolerance
+    aside = from_y_up(probe, Vec(TIE_BREAK_X, TIE_BREAK_Y)) * probe.tolerance
     order = 0.0
     for step in range(MAX_NEWTON_STEPS):
         now = separation(probe, a, b, 0, start + aside + delta * order, FAR)

@@ -1,6 +1,7 @@
 """The geometry of the tiles, as plain data for both `Tile` and the kernels."""
 
 import ctypes
+import functools
 import math
 
 import numpy as np
@@ -61,10 +62,11 @@ def _side(start: tuple[float, float], end: tuple[float, float]) -> int:
     return 0
 
 
-def _build() -> tuple[ctypes.Array[TileShape], ctypes.Array[Vertex]]:
+def _build(y_down: bool) -> tuple[ctypes.Array[TileShape], ctypes.Array[Vertex]]:
     shapes: list[TileShape] = []
     vertices: list[Vertex] = []
-    for points, kind in CORNERS:
+    for upright, kind in CORNERS:
+        points = _mirrored(upright, 0, 1) if y_down and upright else upright
         shape = TileShape(first=len(vertices), count=len(points), kind=kind)
         for edge, start in enumerate(points):
             end = points[(edge + 1) % len(points)]
@@ -82,13 +84,10 @@ def _build() -> tuple[ctypes.Array[TileShape], ctypes.Array[Vertex]]:
     return (TileShape * len(shapes))(*shapes), (Vertex * len(vertices))(*vertices)
 
 
-SHAPES, VERTICES = _build()
-
-
-def _edge_states() -> NDArray[np.uint8]:
-    states = np.full((len(SHAPES), len(SHAPES), 4), EDGE_INTERESTING, np.uint8)
-    empty = np.arange(len(SHAPES)) == EMPTY
-    covers = np.array([shape.covers for shape in SHAPES])
+def _edge_states(shapes: ctypes.Array[TileShape]) -> NDArray[np.uint8]:
+    states = np.full((len(shapes), len(shapes), 4), EDGE_INTERESTING, np.uint8)
+    empty = np.arange(len(shapes)) == EMPTY
+    covers = np.array([shape.covers for shape in shapes])
     for index, (side, facing) in enumerate(
         ((LEFT, RIGHT), (RIGHT, LEFT), (BOTTOM, TOP), (TOP, BOTTOM))
     ):
@@ -98,7 +97,16 @@ def _edge_states() -> NDArray[np.uint8]:
     return states
 
 
-EDGE_STATES = _edge_states()
+@functools.cache
+def tile_set(
+    y_down: bool,
+) -> tuple[ctypes.Array[TileShape], ctypes.Array[Vertex], NDArray[np.uint8]]:
+    """For the kernels, to which the "top" of a cell is always its side of greater y."""
+    shapes, vertices = _build(y_down)
+    return shapes, vertices, _edge_states(shapes)
+
+
+SHAPES, VERTICES, EDGE_STATES = tile_set(False)
 """`[tile, neighbour, side]`, with the sides in the order left, right, bottom, top.
 
 A border's state follows from its two tiles, so maps don't store it and it can't go stale.

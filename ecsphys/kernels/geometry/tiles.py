@@ -23,20 +23,26 @@ _KINDS = len(SHAPES)
 
 
 @inline
-def tile_at(tilemap: ShapeRecord, column: int, row: int) -> int:
+def flipped_row(world: World, tilemap: ShapeRecord, row: int) -> int:
+    """Kernels count rows along y, and maps from the bottom of the screen. It goes either way."""
+    return tilemap.rows - 1 - row if world.probe.y_down else row
+
+
+@inline
+def tile_at(world: World, tilemap: ShapeRecord, column: int, row: int) -> int:
     if not (0 <= column < tilemap.columns and 0 <= row < tilemap.rows):
         if tilemap.outside != OUTSIDE_WRAP:
             return FULL if tilemap.outside == OUTSIDE_SOLID else EMPTY
         column, row = column % tilemap.columns, row % tilemap.rows
-    return tilemap.tiles[row * tilemap.columns + column]
+    return tilemap.tiles[flipped_row(world, tilemap, row) * tilemap.columns + column]
 
 
 @inline
-def named_cell(tilemap: ShapeRecord, column: int, row: int) -> tuple[int, int]:
+def named_cell(world: World, tilemap: ShapeRecord, column: int, row: int) -> tuple[int, int]:
     """A cell as hits name it: on a wrapped map, the one that it repeats."""
     if tilemap.outside == OUTSIDE_WRAP:
-        return column % tilemap.columns, row % tilemap.rows
-    return column, row
+        column, row = column % tilemap.columns, row % tilemap.rows
+    return column, flipped_row(world, tilemap, row)
 
 
 @inline
@@ -59,7 +65,9 @@ def neighbour(side: int) -> tuple[int, int]:
 def border(world: World, tilemap: ShapeRecord, column: int, row: int, side: int) -> int:
     """The state of one of a cell's borders."""
     across, along = neighbour(side)
-    pair = tile_at(tilemap, column, row) * _KINDS + tile_at(tilemap, column + across, row + along)
+    pair = tile_at(world, tilemap, column, row) * _KINDS + tile_at(
+        world, tilemap, column + across, row + along
+    )
     return world.tile_set.edge_states[pair * 4 + side]
 
 
@@ -82,7 +90,7 @@ def _add_piece(probe: Probe, index: int, column: int, row: int, first: int) -> P
 def place_tile(world: World, index: int, column: int, row: int, at: Vec) -> None:
     """Add the pieces of a solid cell to the probe's others. `at` is the map's corner."""
     probe, tile_set, tilemap = world.probe, world.tile_set, row_of(world, index).shape
-    tile, size, cell = tile_at(tilemap, column, row), tilemap.tile_size, Vec(column, row)
+    tile, size, cell = tile_at(world, tilemap, column, row), tilemap.tile_size, Vec(column, row)
     shape, first = tile_set.shapes[tile], len(probe.vertices)
     for number in range(shape.first, shape.first + shape.count):
         vertex = probe.vertices.push()
@@ -91,7 +99,7 @@ def place_tile(world: World, index: int, column: int, row: int, at: Vec) -> None
     buried = 0
     for side in range(4):
         across, along = neighbour(side)
-        beyond = tile_set.shapes[tile_at(tilemap, column + across, row + along)]
+        beyond = tile_set.shapes[tile_at(world, tilemap, column + across, row + along)]
         buried |= (beyond.covers >> (side ^ 1) & 1) << side
     piece = _add_piece(probe, index, column, row, first)
     for edge in range(shape.count):

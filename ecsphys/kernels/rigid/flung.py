@@ -7,11 +7,11 @@ from ..base.decorators import inline, kernel
 from ..base.limits import MAX_HOLDING_PASSES
 from ..base.vectors import ZERO, dot
 from ..broad.update import is_fast
-from ..contacts.dormant import find_pair
 from ..geometry.placement import probe_body
 from ..search.filter import body_filter
 from ..search.sweep import sweep
 from ..state.bodies import BULLET, DYNAMIC
+from ..state.contacts import find_pair
 from ..state.rigid import RigidBody
 from ..state.rows import entity_of, flags_of, row_of
 from ..state.world import World

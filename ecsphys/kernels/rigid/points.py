@@ -140,5 +140,10 @@ def find_points(
     if contact.arc_radius > 0.0 or (first.kind == CIRCLE and still):
         return _reported_point(world, a, contact, normal, free)
     if len(first.pieces) == 1 and len(second.pieces) == 1 and free.x == 0.0 and free.y == 0.0:
-        return _between_pieces(world, a, b, contact, normal, moved, margin)
-    return _on_union(world, a, b, contact, normal, free, margin)
+        found = _between_pieces(world, a, b, contact, normal, moved, margin)
+    else:
+        found = _on_union(world, a, b, contact, normal, free, margin)
+    if world.probe.y_down and found.second.separation < FAR:
+        # The order of the points tells in the result, and a mirror has swapped them.
+        return Points(found.normal, found.shift, found.second, found.first)
+    return found

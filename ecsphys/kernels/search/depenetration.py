@@ -43,7 +43,7 @@ from ..base.vectors import (
 from ..geometry.pieces import CHORD, is_all_hidden, is_hidden, support
 from ..geometry.separation import INEXACT, separation
 from ..state.bodies import SENSOR
-from ..state.probe import Probe
+from ..state.probe import Probe, from_y_up
 from ..state.rows import row_of
 from ..state.search import Curve, PiecePair
 from ..state.shapes import CONCAVE_ARC, CONVEX, CONVEX_ARC, TILES
@@ -116,7 +116,9 @@ def _add_curves(world: World, pair: PiecePair) -> None:
 @kernel
 def _consider(world: World, shift: Vec) -> None:
     search = world.depenetration
-    distance = length(shift) - UPWARD_BIAS * world.probe.tolerance * unit(shift).y
+    distance = (
+        length(shift) - UPWARD_BIAS * world.probe.tolerance * from_y_up(world.probe, unit(shift)).y
+    )
     if distance < search.best_distance and is_free(world, shift):
         search.best, search.best_distance = shift, distance
 
@@ -189,7 +191,7 @@ def _march(world: World, filter: Filter, limit: float) -> tuple[bool, Vec]:
     while best_distance == FAR and inside < limit:
         outside = inside + max(stride, inside / 8.0)
         for number in range(directions):
-            direction = rotate(UP, heading(number * math.tau / directions))
+            direction = from_y_up(probe, rotate(UP, heading(number * math.tau / directions)))
             blocked, clear = inside, min(outside, best_distance - MARGIN)
             if clear <= blocked or not _is_clear(world, filter, direction * clear):
                 continue

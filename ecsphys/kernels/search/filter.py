@@ -10,6 +10,7 @@ from ..base.vectors import dot, length, perpendicular
 from ..geometry.separation import separation
 from ..state.bodies import DYNAMIC, KINEMATIC, ROTATES, SENSOR, STATIC
 from ..state.grid import DRIVEN_LAYER, DYNAMIC_LAYER, MOVER_TIERS, SLEEP_TIERS, STATIC_TIERS
+from ..state.probe import up_sign
 from ..state.rows import (
     are_kept_apart,
     detail_of,
@@ -166,5 +167,11 @@ def is_passing_through(world: World, filter: Filter, index: int, first: int, shi
 
 
 @inline
+def own_up(world: World, index: int) -> Vec:
+    """The way that a row's top faces."""
+    return perpendicular(detail_of(world, index).turn) * up_sign(world.probe)
+
+
+@inline
 def faces_up(world: World, index: int, normal: Vec) -> bool:
-    return dot(normal, perpendicular(detail_of(world, index).turn)) > ONE_WAY_UP
+    return dot(normal, own_up(world, index)) > ONE_WAY_UP

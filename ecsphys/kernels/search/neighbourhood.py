@@ -138,7 +138,7 @@ def gather_row(world: World, filter: Filter, index: int, budget: int) -> bool:
         return False
     for row in range(bottom, top + 1):
         for column in range(left, right + 1):
-            if tile_at(shape, column, row) != EMPTY:
+            if tile_at(world, shape, column, row) != EMPTY:
                 first = len(probe.others)
                 place_tile(world, index, column, row, at)
                 if not _pair_pieces(world, filter, index, first, budget):

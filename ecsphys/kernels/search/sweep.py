@@ -35,6 +35,7 @@ from .filter import (
     turn_of,
 )
 from .neighbourhood import forget_neighbourhood
+from .piercing import choose_pierced, hit_before, hold_over
 
 
 @inline
@@ -132,7 +133,7 @@ def _sweep_tiles(world: World, filter: Filter, hit: SweepHit, start: Vec, delta:
             return
         for cell in range(near, far + 1):
             column, row = (cell, strip) if steep else (strip, cell)
-            if tile_at(tilemap, column, row) != EMPTY:
+            if tile_at(world, tilemap, column, row) != EMPTY:
                 clear_others(probe)
                 place_tile(world, hit.row, column, row, at)
                 _sweep_placed(world, filter, hit, start, delta)
@@ -167,14 +168,10 @@ def _sweep_row(
         result.hits.resize(len(result.hits) - 1)
     else:
         hit.point += moved * hit.fraction
+        if world.piercing.active and hit.blocks and flags_of(world, index) & DYNAMIC:
+            hold_over(world, hit)
         if hit.blocks:
             result.limit = min(result.limit, hit.order + result.slack)
-
-
-@inline
-def _comes_before(world: World, a: SweepHit, b: SweepHit) -> bool:
-    tied = a.order == b.order and entity_of(world, a.row) < entity_of(world, b.row)
-    return a.order < b.order or tied
 
 
 @kernel
@@ -210,10 +207,12 @@ def sweep(world: World, filter: Filter, start: Vec, delta: Vec, span: float) -> 
                 _sweep_row(world, filter, candidates[number], start, delta, span)
         done, window = done + window, 2.0 * window
     forget_found(world, candidates)
+    if len(world.piercing.met):
+        choose_pierced(world)
     stop = -1
     for number in range(len(result.hits)):
         hit = result.hits[number]
-        if hit.blocks and (stop < 0 or _comes_before(world, hit, result.hits[stop])):
+        if hit.blocks and (stop < 0 or hit_before(world, hit, result.hits[stop])):
             stop = number
         # From inside a solid, the nearest face may be a buried one.
         if hit.depth > 0.0 and (probe.row < 0 or hit.arc_radius == INEXACT):

@@ -16,6 +16,7 @@ from ..broad.update import insert_sleepers, is_fast, refresh_grid, remove_sleepe
 from ..contacts.dormant import lies_still, note_unsorted
 from ..dynamics.bodies import wake_body
 from ..dynamics.integration import integrate_body
+from ..geometry.tiles import flipped_row
 from ..rigid.joints.frames import take_stir
 from ..search.neighbourhood import is_within
 from ..state.bodies import ASLEEP, FALLS, KINEMATIC
@@ -225,7 +226,9 @@ def wake_beside_tile(world: World, index: int, column: int, row: int) -> None:
     if tilemap.shape.outside == OUTSIDE_WRAP:
         wake_everything(world)
         return
-    corner = tilemap.position + Vec(float(column), float(row)) * size
+    corner = (
+        tilemap.position + Vec(float(column), float(flipped_row(world, tilemap.shape, row))) * size
+    )
     find_in_bounds(world, SLEEP_TIERS, corner - both(MARGIN), corner + both(size + MARGIN), found)
     for sleeper in found:
         rouse(world, sleeper)

@@ -1,5 +1,6 @@
 """The contacts of this step and the last. Written by `contacts`."""
 
+from ..base.decorators import kernel
 from ..base.memory import Float32, Int32, Struct, Table, Vec, struct
 from ..base.sorting import KeyList
 
@@ -18,6 +19,8 @@ HURT_ENTITY = 1 << 10  # this touch has dealt its damage to that side
 HURT_OTHER = 1 << 11
 PINCHED = 1 << 12  # a kinematic body is crushing the other, which may only not go deeper
 IMPACT = 1 << 13  # a plan found it part of the way through the step, and it stands for its pair
+PIERCED = 1 << 14  # a projectile is passing through a body
+NEWLY_PIERCED = 1 << 15  # and that counts against its `pierce`
 
 
 @struct
@@ -83,3 +86,18 @@ class Contacts(Struct):
     depenetrations: Table[Depenetration]
     overlaps: Table[PieceOverlap]
     order: KeyList
+
+
+@kernel
+def find_pair(contacts: Table[ContactRecord], first: int, second: int) -> tuple[int, int]:
+    """The run of a sorted table that is between two entities."""
+    entity, other, low, high = min(first, second), max(first, second), 0, len(contacts)
+    while low < high:
+        here = contacts[(low + high) >> 1]
+        if here.entity < entity or (here.entity == entity and here.other < other):
+            low = ((low + high) >> 1) + 1
+        else:
+            high = (low + high) >> 1
+    while high < len(contacts) and (contacts[high].entity, contacts[high].other) == (entity, other):
+        high += 1
+    return low, high

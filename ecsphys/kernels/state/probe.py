@@ -1,5 +1,6 @@
 """The shape being tested, and the pieces placed round it. Written by `geometry`."""
 
+from ..base.decorators import inline
 from ..base.memory import Struct, Table, Vec, struct
 from ..base.sorting import KeyList
 from .shapes import Vertex
@@ -37,6 +38,7 @@ class Probe(Struct):
     low: Vec
     high: Vec
     is_ray: bool
+    y_down: bool  # from the Config, for good
     # For a character
     up: Vec
     floor_cosine: float  # 0 for anything else
@@ -48,3 +50,15 @@ class Probe(Struct):
     chosen: KeyList  # the pieces of a large shape that are worth placing
     own_vertices: int
     vertices: Table[Vertex]
+
+
+@inline
+def up_sign(probe: Probe) -> float:
+    """The sign of y towards the top of the screen."""
+    return -1.0 if probe.y_down else 1.0
+
+
+@inline
+def from_y_up(probe: Probe, direction: Vec) -> Vec:
+    """The direction that looks on the screen as that one would with y up."""
+    return Vec(direction.x, direction.y * up_sign(probe))

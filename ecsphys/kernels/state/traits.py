@@ -18,12 +18,15 @@ class DamageRecord(Struct):
     min_speed: float
     mask: int
     repeat: bool
+    per_second: float
 
 
 @struct
 class ProjectileRecord(Struct):
     owner: int  # -1 for none
     delete_on_hit: bool
+    pierce: int
+    lifetime: float  # infinite for none
 
 
 @struct
@@ -38,4 +41,7 @@ class Traits(Struct):
     has_damage: bool
     has_projectile: bool
     has_character: bool
-    spent: bool  # a projectile that has hit and waits to be deleted
+    # How far its projectile has got. Entities may share the component, so this is kept here.
+    spent: bool  # it is used up, and waits to be deleted
+    pierced: int
+    age: float

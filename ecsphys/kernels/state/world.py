@@ -10,6 +10,7 @@ from .inputs import Inputs
 from .joints import Joints
 from .output import Output
 from .pairs import Pairs
+from .piercing import Piercing
 from .plans import Plans
 from .probe import Probe
 from .rigid import Rigid
@@ -35,6 +36,7 @@ class World(Struct):
     probe: Probe
     neighbourhood: Neighbourhood
     sweep: Sweep
+    piercing: Piercing
     depenetration: DepenetrationSearch
     contacts: Contacts
     plans: Plans

@@ -1,0 +1,81 @@
+"""`FixedStep`."""
+
+import math
+from typing import Any
+
+import esper
+
+from . import checks
+from .components.orientation import current_config
+from .kernels.base.limits import MIN_DT
+from .kernels.base.tolerances import SAME_POINT
+
+_FASTEST = 1000
+
+
+class FixedStep:
+    """Turns frames of any length into whole steps of one length, so a game plays alike on any screen."""
+
+    def __init__(self, dt: float | None = None, *, max_frame_time: float = 0.1) -> None:
+        self._dt = None if dt is None else checks.positive("dt", dt, MIN_DT)
+        self._max_frame_time = checks.positive("max_frame_time", max_frame_time)
+        self._paused, self._time_scale, self._owed = False, 1.0, 0.0
+
+    def __repr__(self) -> str:
+        return f"<FixedStep of {self.dt:g} s, paused={self.paused}, time_scale={self.time_scale:g}>"
+
+    @property
+    def dt(self) -> float:
+        """Seconds in a step: as it was given, or else the current world's `Config.dt`."""
+        config = current_config()
+        return min(config.dt, config.max_dt) if self._dt is None else self._dt
+
+    @property
+    def paused(self) -> bool:
+        """While it is true no step runs, and `fraction` stands still."""
+        return self._paused
+
+    @paused.setter
+    def paused(self, value: bool) -> None:
+        self._paused = checks.flag("FixedStep.paused", value)
+
+    @property
+    def time_scale(self) -> float:
+        """Under 1 is slow motion: the steps are the same, and come less often."""
+        return self._time_scale
+
+    @time_scale.setter
+    def time_scale(self, value: float) -> None:
+        self._time_scale = checks.at_least_zero("FixedStep.time_scale", value, _FASTEST)
+
+    @property
+    def fraction(self) -> float:
+        """How far through the latest step to draw, from 0 to 1."""
+        return min(max(self._owed, 0.0), 1.0)
+
+    def advance(self, frame_time: float, *args: Any, **kwargs: Any) -> int:
+        """Run `esper.process(dt, *args, **kwargs)` for each step that is due, and say how many.
+
+        A frame longer than `max_frame_time` counts as that, so a stall slows the game and is not
+        made up for. A system or a handler that pauses it ends the frame's steps.
+        """
+        seconds, dt = checks.at_least_zero("frame_time", frame_time), self.dt
+        if not MIN_DT <= dt <= current_config().max_dt:
+            raise ValueError(
+                f"a FixedStep's dt of {dt:g} isn't a step that this world can take; keep it above "
+                f"0 and within Config.max_dt, which is {current_config().max_dt:g}"
+            )
+        if self._paused:
+            return 0
+        # Whole steps that a pause or an exception has left over are dropped.
+        self._owed = (
+            math.fmod(self._owed, 1) + min(seconds, self._max_frame_time) * self._time_scale / dt
+        )
+        steps = 0
+        while self._owed > 1 - SAME_POINT and not self._paused:
+            self._owed -= 1
+            esper.process(dt, *args, **kwargs)
+            steps += 1
+        if self._paused:
+            self._owed = 1 - 2 * SAME_POINT  # so that the step that paused it is drawn whole
+        return steps

@@ -1,0 +1,42 @@
+"""Uses projectiles up: by a hit, or by age. It also counts what each has pierced."""
+
+from ..base.decorators import inline, kernel
+from ..base.tolerances import SAME_POINT
+from ..state.bodies import PROJECTILE, ROLES
+from ..state.contacts import IGNORED, NEWLY_PIERCED
+from ..state.rows import entity_of, flags_of, row_of, traits_of
+from ..state.world import World
+
+
+@inline
+def _retire(world: World, index: int) -> int:
+    """Take its role from it, and give its entity."""
+    row_of(world, index).flags &= ~ROLES
+    traits_of(world, index).spent = True
+    return entity_of(world, index)
+
+
+@inline
+def retire_projectiles(world: World) -> None:
+    """Those that have hit. They are then listed by entity instead of by row."""
+    spent = world.events.spent
+    for number in range(len(spent)):
+        spent[number] = _retire(world, spent[number])
+
+
+@kernel
+def age_projectiles(world: World) -> None:
+    for contact in world.contacts.current:
+        if contact.flags & (NEWLY_PIERCED | IGNORED) == NEWLY_PIERCED:
+            for index, entity in (
+                (contact.row, contact.entity),
+                (contact.other_row, contact.other),
+            ):
+                if flags_of(world, index) & PROJECTILE and entity_of(world, index) == entity:
+                    traits_of(world, index).pierced += 1
+    for index in world.grid.projectiles:
+        if flags_of(world, index) & PROJECTILE:
+            traits = traits_of(world, index)
+            traits.age += world.step.dt
+            if traits.age > traits.projectile.lifetime - SAME_POINT:
+                world.events.spent.append(_retire(world, index))
