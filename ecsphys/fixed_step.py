@@ -14,7 +14,7 @@ _FASTEST = 1000
 
 
 class FixedStep:
-    """Turns frames of any length into whole steps of one length, so a game plays alike on any screen."""
+    """Turns frames of any length into whole steps, so a game plays alike on any screen."""
 
     def __init__(self, dt: float | None = None, *, max_frame_time: float = 0.1) -> None:
         self._dt = None if dt is None else checks.positive("dt", dt, MIN_DT)

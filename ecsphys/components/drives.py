@@ -60,5 +60,15 @@ class Spring:
         )
 
 
+def _refuse(settings: Any, name: str, value: Any) -> None:
+    kind = type(settings).__name__
+    raise dataclasses.FrozenInstanceError(
+        f"a {kind}'s {name} can't change; assign a new one: joint.{kind.lower()} = {kind}(...)"
+    )
+
+
+for _kind in (Motor, Spring):
+    setattr(_kind, "__setattr__", _refuse)  # noqa: B010
+
 # Pickles name the public path.
 Motor.__module__ = Spring.__module__ = "ecsphys"

@@ -22,7 +22,7 @@ Limits = tuple[float, float]
 _RUNNING = (
     *("framed", "broken", "local_a", "local_b", "local_axis", "rest_angle", "length"),
     *("point_force", "first_lock", "second_lock", "spring_force", "motor_force"),
-    *("lower_force", "upper_force", "reaction", "torque"),
+    *("lower_force", "upper_force", "reaction", "torque", "motor_lag"),
 )
 """The fields of the record that steps write, and so that pickles add to the arguments."""
 
@@ -163,6 +163,8 @@ class Joint(Recorded):
 
     collide: bool = assignable(_COLLIDE, "Whether its two ends still meet.")
     break_force: float | None = assignable(capped("break_force"), "A greater `force` breaks it.")
+
+    break_torque: float | None = assignable(capped("break_torque"), "So does a greater `torque`.")
 
     def __init__(self) -> None:
         raise TypeError("Joint is only a base class; make a RevoluteJoint or another of its kinds")

@@ -22,7 +22,11 @@ from .joint import (
     vec2,
 )
 
-_SHARED = ("collide", "break_force")
+_SHARED = ("collide", "break_force", "break_torque")
+
+
+def _shared(*values: Any) -> dict[str, Any]:
+    return dict(zip(_SHARED, values, strict=True))
 
 
 def _given(field: str, doc: str) -> Any:
@@ -61,9 +65,10 @@ class RevoluteJoint(Joint):
         spring: Spring | None = None,
         collide: bool = False,
         break_force: float | None = None,
+        break_torque: float | None = None,
     ) -> None:
         drives = {"limits": limits, "motor": motor, "spring": spring}
-        self._build(a, b, (anchor, anchor), **drives, collide=collide, break_force=break_force)
+        self._build(a, b, (anchor, anchor), **drives, **_shared(collide, break_force, break_torque))
 
 
 class PrismaticJoint(Joint):
@@ -91,10 +96,11 @@ class PrismaticJoint(Joint):
         spring: Spring | None = None,
         collide: bool = False,
         break_force: float | None = None,
+        break_torque: float | None = None,
     ) -> None:
         along = direction(self._label("axis"), axis)
         own = {"axis": along, "limits": limits, "motor": motor, "spring": spring}
-        self._build(a, b, (anchor, anchor), **own, collide=collide, break_force=break_force)
+        self._build(a, b, (anchor, anchor), **own, **_shared(collide, break_force, break_torque))
 
 
 def _lengths(label: str, value: Any) -> dict[str, Any]:
@@ -128,11 +134,12 @@ class DistanceJoint(Joint):
         spring: Spring | None = None,
         collide: bool = False,
         break_force: float | None = None,
+        break_torque: float | None = None,
     ) -> None:
         start, end = (checks.point(self._label("anchor"), each) for each in (anchor_a, anchor_b))
         apart = (end - start).length if length is None else self._checked(length)
         own = {"length": apart, "limits": limits, "spring": spring}
-        self._build(a, b, (start, end), **own, collide=collide, break_force=break_force)
+        self._build(a, b, (start, end), **own, **_shared(collide, break_force, break_torque))
         if length is not None:
             DistanceJoint.length.fset(self, length)  # type: ignore[attr-defined]
 
@@ -151,7 +158,7 @@ class DistanceJoint(Joint):
     @length.setter
     def length(self, value: float) -> None:
         length = self._checked(value)
-        rope = {"lower": min(self._record.lower, length), "upper": length}
+        rope = {"upper": max(self._record.lower, length)}
         self._assign({"length": length} | (rope if self._is_rope() else {}))
 
     @property
@@ -179,8 +186,11 @@ class WeldJoint(Joint):
         spring: Spring | None = None,
         collide: bool = False,
         break_force: float | None = None,
+        break_torque: float | None = None,
     ) -> None:
-        self._build(a, b, (anchor, anchor), spring=spring, collide=collide, break_force=break_force)
+        self._build(
+            a, b, (anchor, anchor), spring=spring, **_shared(collide, break_force, break_torque)
+        )
 
 
 class WheelJoint(Joint):
@@ -208,10 +218,11 @@ class WheelJoint(Joint):
         motor: Motor | None = None,
         collide: bool = False,
         break_force: float | None = None,
+        break_torque: float | None = None,
     ) -> None:
         along = direction(self._label("axis"), axis)
         own = {"axis": along, "limits": limits, "motor": motor, "spring": spring}
-        self._build(a, b, (anchor, anchor), **own, collide=collide, break_force=break_force)
+        self._build(a, b, (anchor, anchor), **own, **_shared(collide, break_force, break_torque))
 
 
 class GearJoint(Joint):
@@ -228,9 +239,12 @@ class GearJoint(Joint):
         *,
         collide: bool = False,
         break_force: float | None = None,
+        break_torque: float | None = None,
     ) -> None:
         ratio = checks.number(self._label("ratio"), ratio, MAX_GEAR_RATIO)
-        self._build(a, b, ((0, 0), (0, 0)), ratio=ratio, collide=collide, break_force=break_force)
+        self._build(
+            a, b, ((0, 0), (0, 0)), ratio=ratio, **_shared(collide, break_force, break_torque)
+        )
 
     @property
     def ratio(self) -> float:
@@ -267,10 +281,11 @@ class TargetJoint(Joint):
         max_force: float | None = None,
         collide: bool = False,
         break_force: float | None = None,
+        break_torque: float | None = None,
     ) -> None:
         at = checks.pair(self._label("anchor"), anchor)
         own = {"target": at, "spring": spring, "max_force": max_force}
-        self._build(None, b, (at, at), **own, collide=collide, break_force=break_force)
+        self._build(None, b, (at, at), **own, **_shared(collide, break_force, break_torque))
 
     def _state(self) -> dict[str, Any]:
         return super()._state() | {"target": (self._record.target.x, self._record.target.y)}

@@ -233,7 +233,7 @@ class Queries:
         exclude: Iterable[int] = (),
         sensors: bool = False,
     ) -> list[CastHit]:
-        """The nearest point of each of the nearest entities, nearest first. From inside it is 0 away."""
+        """The nearest point of each of the nearest entities, nearest first. Inside one is 0."""
         x, y = checks.pair("point", point, LARGEST)
         endless = isinstance(max_distance, float) and max_distance == math.inf
         most = LARGEST if endless else checks.at_least_zero("max_distance", max_distance)

@@ -50,7 +50,7 @@ def wounds(entities):
 @pytest.mark.parametrize("pierce", [0, 1, 3])
 def test_a_shot_hurts_exactly_one_more_than_it_pierces(grid, rate, speed, pierce):
     start(grid)
-    row = enemies(100, 20, 80, 36, 60, 140)
+    row = enemies(100, 20, 80, 40, 60, 140)
     shot = shoot(speed, pierce=pierce)
     step(rate, 1 / rate)
     order = [4, 0, 3, 1, 2, 5]

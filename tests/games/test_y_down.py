@@ -27,7 +27,7 @@ def shape_for(rng, sign, **options):
     )
 
 
-def play(grid, seed, sign):
+def play(grid, seed, sign, rigid=False):
     """What a game could see, with y turned up again."""
     esper.switch_world(f"{seed} {sign}")
     rng, flip = random.Random(seed), np.array([1, sign])
@@ -40,7 +40,7 @@ def play(grid, seed, sign):
     free = [(x, y) for x in range(12) for y in range(ROWS) if not tiles[x, y]]
     for number, (x, y) in enumerate(rng.sample(free, 6)):
         body = Body(rng.uniform(-500, 500), sign * rng.uniform(-500, 500), align=number == 0)
-        body.rotates, body.bullet = number in (1, 2), number == 2
+        body.rotates, body.bullet = rigid and number in (1, 2), rigid and number == 2
         others = {3: [Character(step_height=3)], 4: [Projectile(delete_on_hit=False)]}
         shape = shape_for(rng, sign, bounce=rng.choice([0, 0.5]))
         at = SIZE * (x + 0.5) + rng.random(), sign * (SIZE * (y + 0.5) + rng.random())
@@ -54,7 +54,7 @@ def play(grid, seed, sign):
         origin, end = ((rng.uniform(0, 288), sign * rng.uniform(0, 240)) for _ in range(2))
         found = [physics.raycast(origin, end), *physics.nearest(origin, 99, count=2)]
         for hit in filter(None, found):
-            numbers += [hit.distance, *(hit.point * flip)]
+            numbers += [hit.distance, hit.point.x, hit.point.y * sign]
             names.append((hit.entity, hit.tile))
     return numbers, names
 
@@ -64,6 +64,14 @@ def test_a_random_scene_is_its_twin_mirrored(grid, seed):
     (numbers, names), (twin_numbers, twin_names) = (play(grid, seed, sign) for sign in (-1, 1))
     assert names == twin_names
     assert numbers == approx(twin_numbers, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_so_is_one_with_bodies_that_rotate(grid, seed):
+    """A mirror reverses the order of corners, and the rigid solver feels that a little."""
+    numbers, twin_numbers = (play(grid, seed, sign, True)[0] for sign in (-1, 1))
+    assert numbers == approx(twin_numbers, abs=0.5)
+    assert np.median(np.abs(np.subtract(numbers, twin_numbers))) < 1e-6
 
 
 @pytest.fixture

@@ -52,11 +52,12 @@ DISC, HERE = Shape.circle(5), (0, 0)
         (lambda: Spring(1, max_force=-1), "Spring.max_force must be 0 or more"),
         (lambda: Motor(1, -1), "Motor.max_force must be 0 or more"),
         (lambda: Motor(math.nan, 1), "Motor.speed must be a finite"),
+        (lambda: setattr(Motor(1, 1), "speed", 2), r"joint.motor = Motor\("),
         (Joint, "only a base class"),
     ],
 )
 def test_bad_values_are_named(make, message):
-    with pytest.raises((TypeError, ValueError), match=message):
+    with pytest.raises((AttributeError, TypeError, ValueError), match=message):
         make()
 
 

@@ -162,6 +162,28 @@ def test_reeling_in_keeps_angular_momentum(limits):
     assert (rope.length, rope.distance, abs(velocity(bob))) == approx((100, 100, 200), rel=0.01)
 
 
+@pytest.mark.parametrize("limits", [None, (0, 1)])
+def test_reeling_a_heavy_load_in_does_not_slip_a_brake(limits):
+    start(gravity=(0, -G))
+    jib, ball = tumbler(Shape.box(300, 10), 150, 0, mass=20), tumbler(DISC, 300, -200, mass=60)
+    hinge = join(RevoluteJoint(None, jib, (0, 0), motor=Motor(0, math.inf), limits=limits))
+    rope = join(DistanceJoint(jib, ball, (300, 0), (300, -200), limits=(120, 200)))
+    for _ in range(100):
+        rope.length -= 1
+        step()
+    step(60)
+    assert (hinge.angle, rope.limits) == (approx(0, abs=0.002), (120, 120))
+    assert place(ball).y == approx(-120, abs=1)
+
+
+@pytest.mark.parametrize(("strength", "breaks"), [(44_000, True), (60_000, False)])
+def test_a_weld_breaks_by_bending(strength, breaks):
+    start(gravity=(0, -G))
+    weld = join(WeldJoint(None, tumbler(BAR, 50, 0), (0, 0), break_torque=strength))
+    step(30)
+    assert weld.broken == breaks
+
+
 def test_welded_bodies_move_as_one_compound():
     start()
     a, b = tumbler(BAR, 0, 0), tumbler(BAR, 100, 0)

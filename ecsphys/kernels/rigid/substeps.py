@@ -36,7 +36,7 @@ from .bounce import bounce_manifolds
 from .contact import Softness, separation_of, softness, solve_manifold, warm_start
 from .energy import keep_to_budgets, set_budgets
 from .joints.constraints import clear_joints, prepare_joints
-from .joints.solver import aim_joints, relax_joints, solve_joints, warm_start_joints
+from .joints.solver import advance_joints, aim_joints, relax_joints, solve_joints, warm_start_joints
 from .manifolds import effective_mass, prepare_manifolds
 
 
@@ -154,7 +154,7 @@ def solve_rigid(world: World) -> None:
             solve_joints(world, stiff, h)
             _solve(rigid, soft, 1.0 / h)
         _advance(rigid, h)
-        aim_joints(world)
+        advance_joints(world, h)
         _turn_arcs(rigid)
         bounce_manifolds(rigid, h, dt)
         for left in range(passes, 0, -1):

@@ -136,7 +136,8 @@ def gather_row(world: World, filter: Filter, index: int, budget: int) -> bool:
         return True
     if (right - left + 1.0) * (top - bottom + 1.0) > MAX_CELLS_UNDER:
         return False
-    for row in range(bottom, top + 1):
+    for number in range(top - bottom + 1):
+        row = top - number if probe.y_down else bottom + number  # the first wins a tie
         for column in range(left, right + 1):
             if tile_at(world, shape, column, row) != EMPTY:
                 first = len(probe.others)

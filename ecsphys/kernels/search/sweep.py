@@ -132,7 +132,8 @@ def _sweep_tiles(world: World, filter: Filter, hit: SweepHit, start: Vec, delta:
             report_fault(world.fault, TOO_MANY_TILES, entity_of(world, hit.row))
             return
         for cell in range(near, far + 1):
-            column, row = (cell, strip) if steep else (strip, cell)
+            upwards = near + far - cell if probe.y_down else cell  # the first wins a tie
+            column, row = (cell, strip) if steep else (strip, upwards)
             if tile_at(world, tilemap, column, row) != EMPTY:
                 clear_others(probe)
                 place_tile(world, hit.row, column, row, at)

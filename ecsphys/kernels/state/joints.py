@@ -33,6 +33,8 @@ class JointRecord(Struct):
     local_axis: Vec
     rest_angle: float
     break_force: float
+    break_torque: float
+    motor_lag: float  # how far it is behind where its motor would have it
     # What it bore in the last substep, as forces, for the warm start
     point_force: Vec
     first_lock: float
@@ -108,6 +110,8 @@ class AxisConstraint(Struct):
     lock: float
     spring: float
     motor: float
+    goal: float  # where the motor would have it, once that is known
+    has_goal: bool
     lower: float
     upper: float
     total: Vec

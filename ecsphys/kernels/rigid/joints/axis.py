@@ -33,7 +33,7 @@ def add_axis(
     axis.motor = record.motor_force * h if roles & DRIVEN else 0.0
     axis.lower = record.lower_force * h if roles & LIMITED else 0.0
     axis.upper = record.upper_force * h if roles & LIMITED else 0.0
-    axis.total, axis.total_couple = ZERO, 0.0
+    axis.total, axis.total_couple, axis.has_goal = ZERO, 0.0, False
     joint.axes += 1
 
 
@@ -45,6 +45,8 @@ def aim_axis(world: World, joint: JointConstraint, number: int, along: Jacobian)
     )
     axis.direction, axis.arm_a, axis.arm_b, axis.couple, axis.value = along
     axis.effective_mass = 1.0 / weight if weight > 0.0 else 0.0
+    if not axis.has_goal:
+        axis.goal, axis.has_goal = along.value + axis.record.motor_lag, True
     if weight == 0.0:
         axis.lock = axis.spring = axis.motor = axis.lower = axis.upper = 0.0
 
@@ -81,14 +83,32 @@ def _spring(axis: AxisConstraint, speed: float, h: float) -> float:
 
 
 @inline
-def _motor(axis: AxisConstraint, speed: float, h: float) -> float:
+def _motor_speed(axis: AxisConstraint, h: float) -> float:
     """It slows as it comes to a limit, or a strong one would force its way through."""
     record, aim = axis.record, axis.record.motor_speed
     if axis.roles & LIMITED:
-        aim = min(aim, max((record.upper - axis.value) / h, 0.0))
-        aim = max(aim, min((record.lower - axis.value) / h, 0.0))
-    wanted = axis.motor + axis.effective_mass * (aim - speed)
-    return max(-record.motor_cap * h, min(record.motor_cap * h, wanted))
+        aim = min(aim, max((record.upper - axis.goal) / h, 0.0))
+        aim = max(aim, min((record.lower - axis.goal) / h, 0.0))
+    return aim
+
+
+@inline
+def _motor(axis: AxisConstraint, speed: float, soft: Softness, h: float) -> float:
+    """It also makes up what it has lost, or each push by another joint would slip it for good."""
+    lag, most = max(-axis.reach, min(axis.reach, axis.goal - axis.value)), axis.record.motor_cap * h
+    aim = _motor_speed(axis, h) + 0.5 * soft.rate * lag
+    return max(-most, min(most, axis.motor + axis.effective_mass * (aim - speed)))
+
+
+@inline
+def advance_motor(axis: AxisConstraint, h: float) -> None:
+    """Once the bodies have moved. One that is at its cap has slipped, and owes nothing."""
+    if axis.roles & DRIVEN:
+        slipped = abs(axis.motor) >= axis.record.motor_cap * h or axis.effective_mass == 0.0
+        goal = axis.value if slipped else axis.goal + _motor_speed(axis, h) * h
+        if axis.roles & LIMITED:
+            goal = max(axis.record.lower, min(axis.record.upper, goal))
+        axis.goal = max(axis.value - axis.reach, min(axis.value + axis.reach, goal))
 
 
 @inline
@@ -122,7 +142,7 @@ def solve_axis(axis: AxisConstraint, bodies: Table[RigidBody], soft: Softness, h
     if axis.roles & SPRUNG and soft.rate > 0.0:
         axis.spring = _spring(axis, speed, h)
     if axis.roles & DRIVEN:
-        axis.motor = _motor(axis, speed + (impulse_of(axis) - before) / mass, h)
+        axis.motor = _motor(axis, speed + (impulse_of(axis) - before) / mass, soft, h)
     if axis.roles & LIMITED:
         now = speed + (impulse_of(axis) - before) / mass
         axis.lower = _stop(axis, axis.lower, axis.value - axis.record.lower, now, soft, h)

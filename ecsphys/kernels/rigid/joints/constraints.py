@@ -12,6 +12,7 @@ from ...state.bodies import ASLEEP, FALLS, MOVES, ROTATES, VOID
 from ...state.inputs import LOST, JointLink
 from ...state.joints import (
     DISTANCE,
+    DRIVEN,
     GEAR,
     PRISMATIC,
     REVOLUTE,
@@ -172,7 +173,7 @@ def forget_breaks(world: World) -> None:
 def _unload(record: JointRecord) -> None:
     record.point_force = record.reaction = ZERO
     record.first_lock = record.second_lock = record.spring_force = record.motor_force = 0.0
-    record.lower_force = record.upper_force = record.torque = 0.0
+    record.lower_force = record.upper_force = record.torque = record.motor_lag = 0.0
 
 
 @inline
@@ -188,6 +189,7 @@ def _store_forces(world: World, joint: JointConstraint, per_h: float, per_dt: fl
         record.second_lock += axis.lock * per_h * (number == 1)
         record.spring_force += axis.spring * per_h
         record.motor_force += axis.motor * per_h
+        record.motor_lag += axis.goal - axis.value if axis.roles & DRIVEN else 0.0
         record.lower_force += axis.lower * per_h
         record.upper_force += axis.upper * per_h
         record.reaction += axis.total * per_dt
@@ -203,8 +205,9 @@ def finish_joints(world: World, h: float) -> None:
         record = link.record
         moves = (_flags(world, link.row_a) | _flags(world, link.row_b)) & FALLS != 0
         load = abs(record.torque) if record.kind == GEAR else length(record.reaction)
+        overloaded = load > record.break_force or abs(record.torque) > record.break_torque
         if not (moves and joint_acts(link)):
             _unload(record)
-        if not record.broken and (load > record.break_force or min(link.row_a, link.row_b) == LOST):
+        if not record.broken and (overloaded or min(link.row_a, link.row_b) == LOST):
             world.joints.broken.append(link.entity)
             record.broken = True

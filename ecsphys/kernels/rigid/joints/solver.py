@@ -5,7 +5,7 @@ from ...base.elementary import heading
 from ...state.joints import DISTANCE, PRISMATIC, REVOLUTE, WELD, WHEEL
 from ...state.world import World
 from ..contact import Softness
-from .axis import impulse_of, push_axis, solve_axis
+from .axis import advance_motor, impulse_of, push_axis, solve_axis
 from .distance import aim_distance
 from .gear import aim_gear
 from .point import aim_point, push_point, relax_point, solve_point
@@ -39,6 +39,13 @@ def aim_joints(world: World) -> None:
             aim_wheel(world, joint)
         else:
             aim_gear(world, joint)
+
+
+@kernel
+def advance_joints(world: World, h: float) -> None:
+    aim_joints(world)
+    for axis in world.joints.axes:
+        advance_motor(axis, h)
 
 
 @kernel
