@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import checks
 from ..components import Tile
+from ..components.orientation import is_y_down
 from .errors import ArgumentError, LevelError, brief, component_checks, within
 from .figures import Point
 from .limits import MAX_NUMBER
@@ -38,6 +39,10 @@ def _listed(value: object) -> list[Any] | None:
 def flag(name: str, value: object) -> bool:
     with component_checks():
         return checks.flag(name, value)
+
+
+def y_down(value: object) -> bool:
+    return is_y_down() if value is None else flag("y_down", value)
 
 
 def scale(value: Any) -> float:

@@ -49,14 +49,14 @@ class Builder:
     def cover(self, top_left: Point, bottom_right: Point) -> None:
         """Grow the level's bounds to hold a rectangle of the file."""
         a, b = self.frame.to_world(top_left), self.frame.to_world(bottom_right)
-        left, bottom, right, top = self.draft.bounds
-        self.draft.bounds = min(left, a.x), min(bottom, b.y), max(right, b.x), max(top, a.y)
+        left, low, right, high = self.draft.bounds
+        self.draft.bounds = min(left, a.x), min(low, a.y, b.y), max(right, b.x), max(high, a.y, b.y)
 
     def shapes(self, parts: Iterable[Part]) -> list[Shape]:
         shapes = []
         for part in parts:
             if part not in self._shapes:
-                self._shapes[part] = shapes_of(part, self.frame.scale)
+                self._shapes[part] = shapes_of(part, self.frame)
             shapes += self._shapes[part]
         return shapes
 

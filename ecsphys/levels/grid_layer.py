@@ -135,7 +135,8 @@ def _split(builder: Builder, stamp: Stamp, cell: Point) -> tuple[dict[_Sheet, Ti
 def _add_tile_map(
     builder: Builder, layer: GridLayer, patch: Patch, sheet: _Sheet, tiles: NDArray[np.uint8]
 ) -> None:
-    corner = layer.frame.to_world(layer.pixel(patch.column, patch.end_row, sheet.shift))
+    row = patch.row if layer.frame.y_down else patch.end_row
+    corner = layer.frame.to_world(layer.pixel(patch.column, row, sheet.shift))
     with component_checks():
         size = layer.cell[0] * layer.frame.scale
         tile_map = TileMap(tiles[::-1], size, **sheet.options.for_tile_map())

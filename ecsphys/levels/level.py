@@ -32,7 +32,7 @@ class LevelObject:
     size: Vec2
     """Its box, before it is turned."""
     angle: float = 0.0
-    """Radians, counter-clockwise."""
+    """Radians, from +x towards +y."""
     points: tuple[Vec2, ...] = ()
     """A polygon's or polyline's points, as for a patrol route."""
     id: int | str | None = None
@@ -94,7 +94,7 @@ class Level:
         self.size = draft.size
         """The map's width and height in world pixels."""
         self.bounds = draft.bounds
-        """Its (left, bottom, right, top) in the world, with any chunks of an infinite map."""
+        """Its least x and y and then its greatest, with any chunks of an infinite map."""
         self.properties = draft.properties
         self.layers = [spelled(path) for path in draft.layers]
         """The layers that were loaded."""

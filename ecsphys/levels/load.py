@@ -17,6 +17,7 @@ def load_tiled(
     *,
     scale: float = 1,
     offset: Sequence[float] = (0, 0),
+    y_down: bool | None = None,
     **shape_options: Any,
 ) -> Level:
     """Create the colliders of an orthogonal Tiled map in the current world.
@@ -26,7 +27,8 @@ def load_tiled(
         layers: The name or path of a layer or group, several of them, or a dict that gives each
             its own options. By default every layer, hidden and decorative ones too.
         scale: World pixels per pixel of the map, like `scaling` in `arcade.load_tilemap`.
-        offset: Where the map's bottom left corner goes.
+        offset: Where the map's bottom left corner goes, or with y down its top left.
+        y_down: Keep the editor's own coordinates. By default, as the current world's `Config` says.
         **shape_options: `Shape`'s options; `separate=True` makes each tile an object with an
             entity of its own, and `collide=False` makes no entities. The map's properties win.
 
@@ -35,7 +37,7 @@ def load_tiled(
     """
     from .tiled import read_tiled
 
-    return Level(read_tiled(path, layers, scale, offset, shape_options))
+    return Level(read_tiled(path, layers, scale, offset, y_down, shape_options))
 
 
 def load_ldtk(
@@ -47,6 +49,7 @@ def load_ldtk(
     entities: Mapping[str, Mapping[str, Any]] | None = None,
     scale: float = 1,
     offset: Sequence[float] = (0, 0),
+    y_down: bool | None = None,
     in_world: bool = False,
     collision_layer: int | None = None,
     **shape_options: Any,
@@ -62,7 +65,8 @@ def load_ldtk(
         entities: The kinds of entity that get a box, each with its options. The others are only
             listed in `Level.objects`.
         scale: World pixels per pixel of the level.
-        offset: Where the level's bottom left corner goes.
+        offset: Where the level's bottom left corner goes, or with y down its top left.
+        y_down: Keep the editor's own coordinates. By default, as the current world's `Config` says.
         in_world: Add the level's place in its world to `offset`, so that neighbours join up.
         collision_layer: `Shape`'s option `layer`, whose name is taken here.
         **shape_options: `Shape`'s other options, `separate` and `collide`.
@@ -81,6 +85,7 @@ def load_ldtk(
             entities=entities,
             scale=scale,
             offset=offset,
+            y_down=y_down,
             in_world=in_world,
             collision_layer=collision_layer,
             keywords=shape_options,

@@ -11,6 +11,7 @@ from ..kernels.base.limits import MAX_PIECES, MIN_SIZE
 from ..vector import distance
 from .errors import LevelError, component_checks
 from .figures import Affine, Figure, Kind, Point
+from .frame import Frame
 from .limits import MAX_NUMBER
 from .options import Options
 from .trapezoids import trapezoids
@@ -32,9 +33,10 @@ def parts_of(figures: Iterable[tuple[Figure, Options]]) -> list[Part]:
     return [Part(tuple(group), options) for options, group in groups.items()]
 
 
-def shapes_of(part: Part, scale: float) -> list[Shape]:
-    """A part in world units, with y up: one shape, unless it has too many pieces for one."""
-    figures = [figure.moved(Affine(xx=scale, yy=-scale)) for figure in part.figures]
+def shapes_of(part: Part, frame: Frame) -> list[Shape]:
+    """A part in world units: one shape, unless it has too many pieces for one."""
+    to_world = Affine(xx=frame.scale, yy=frame.scale if frame.y_down else -frame.scale)
+    figures = [figure.moved(to_world) for figure in part.figures]
     for figure in figures:
         if max(abs(value) for point in figure.points for value in point) > MAX_NUMBER:
             raise LevelError(f"a shape is over {MAX_NUMBER:g} pixels across; lower the scale")

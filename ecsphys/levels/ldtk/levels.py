@@ -8,7 +8,7 @@ from .. import arguments
 from ..builder import Builder
 from ..errors import LevelError, unknown, within
 from ..files import locate
-from ..frame import Frame
+from ..frame import Frame, frame_for
 from ..level import Draft
 from .layers import add_entities, add_int_grid, properties_of
 from .projects import Entry, Project
@@ -23,6 +23,7 @@ def read_ldtk(
     entities: object,
     scale: object,
     offset: object,
+    y_down: object,
     in_world: object,
     collision_layer: object,
     keywords: Mapping[str, Any],
@@ -32,7 +33,7 @@ def read_ldtk(
     with within(file):
         wanted, layer = arguments.ldtk_level(level), arguments.ldtk_layer(layer)
         tiles, kinds = arguments.ldtk_values(values), arguments.ldtk_entities(entities)
-        placing = arguments.scale(scale), arguments.offset(offset)
+        placing = arguments.scale(scale), arguments.offset(offset), arguments.y_down(y_down)
         in_world = arguments.flag("in_world", in_world)
         if collision_layer is not None:
             arguments.refuse_name_as_bits("collision_layer", collision_layer, "layer")
@@ -45,7 +46,7 @@ def read_ldtk(
         entry = project.choose(wanted)
         with within(f"level {entry.name!r}"):
             contents = project.contents(entry)
-            frame = Frame((contents.integer("pxWid"), contents.integer("pxHei")), *placing)
+            frame = frame_for((contents.integer("pxWid"), contents.integer("pxHei")), *placing)
             if in_world:
                 frame = _in_world(frame, entry)
             properties = properties_of(contents, frame, (0, 0), project.grid_size)
@@ -71,5 +72,5 @@ def _in_world(frame: Frame, entry: Entry) -> Frame:
     layout = entry.world.text("worldLayout", "")
     if layout.startswith("Linear") or (not layout and x == y == -1):
         raise LevelError("a linear layout gives levels no place; use offset instead of in_world")
-    left, bottom = x * frame.scale, -(y + frame.size[1]) * frame.scale
-    return replace(frame, offset=(frame.offset[0] + left, frame.offset[1] + bottom))
+    left, low = x * frame.scale, (y if frame.y_down else -(y + frame.size[1])) * frame.scale
+    return replace(frame, offset=(frame.offset[0] + left, frame.offset[1] + low))

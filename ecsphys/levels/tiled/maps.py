@@ -9,7 +9,7 @@ from ..errors import LevelError, brief, within
 from ..fields import Fields
 from ..figures import Affine, Point
 from ..files import locate
-from ..frame import Frame
+from ..frame import frame_for
 from ..grid_layer import GridLayer, Stamp, add_grid_layer
 from ..level import Draft
 from ..options import Options
@@ -23,21 +23,26 @@ from .tilesets import Palette
 
 
 def read_tiled(
-    path: object, layers: object, scale: object, offset: object, keywords: Mapping[str, Any]
+    path: object,
+    layers: object,
+    scale: object,
+    offset: object,
+    y_down: object,
+    keywords: Mapping[str, Any],
 ) -> Draft:
     """Check the arguments of `load_tiled`, and build its level."""
     file = locate(path)
     with within(file):
         arguments.refuse_name_as_bits("layer", keywords.get("layer"), "layers")
         options, choice = arguments.options(keywords), arguments.tiled_layers(layers)
-        placing = arguments.scale(scale), arguments.offset(offset)
+        placing = arguments.scale(scale), arguments.offset(offset), arguments.y_down(y_down)
         tiled_map = read_document(file, "map")
         orientation = tiled_map.text("orientation", "orthogonal")
         if orientation.strip().lower() != "orthogonal":
             raise LevelError(f"the map is {brief(orientation)}; only orthogonal maps can be loaded")
         cell = tiled_map.integer("tilewidth", least=1), tiled_map.integer("tileheight", least=1)
         size = tiled_map.integer("width") * cell[0], tiled_map.integer("height") * cell[1]
-        frame = Frame(size, *placing)
+        frame = frame_for(size, *placing)
         builder = Builder(file, file.stem, frame, properties_of(tiled_map))
         library = Library(file)
         palette = library.palette(tiled_map.children("tilesets"), file)

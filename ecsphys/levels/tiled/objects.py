@@ -1,6 +1,5 @@
 """Places the objects of an object layer."""
 
-import math
 from typing import NamedTuple
 
 from ..builder import Builder
@@ -44,7 +43,7 @@ def add_object(builder: Builder, layer: Layer, instance: Instance, options: Opti
         position=frame.to_world(origin),
         center=frame.to_world(place(box.centre)),
         size=frame.scaled(box.size),
-        angle=-math.radians(math.remainder(degrees, 360)) or 0.0,
+        angle=frame.angle(degrees),
         points=tuple(frame.to_world(place(point)) for point in points),
         id=fields.integer("id", 0) or None,
         tile=tile.id if tile else None,
