@@ -115,7 +115,7 @@ class Drawer(abc.ABC):
     """Gives `draw` to a class that has marks."""
 
     @abc.abstractmethod
-    def marks(self, view: View) -> Marks:
+    def marks(self, view: View, fraction: float | None = None) -> Marks:
         """What one frame shows."""
 
     @functools.cached_property
@@ -123,12 +123,17 @@ class Drawer(abc.ABC):
         """One for each window, made on first use, so that a drawer can be made before any."""
         return {}
 
-    def draw(self) -> None:
-        """Draw in the current window, through its active camera."""
+    def draw(self, fraction: float | None = None) -> None:
+        """Draw in the current window, through its active camera.
+
+        With a `fraction`, shapes are placed that far through the latest step.
+        """
         ctx, canvases = _current_context(), self._canvases
         if ctx not in canvases:
             for old in [each for each in canvases if each.window not in pyglet.app.windows]:
                 del canvases[old]
             canvases[ctx] = Canvas(ctx)
         view = _view_of(ctx)
-        canvases[ctx].draw(self.marks(view), view)
+        # A game's subclass may have a `marks` that takes only the view.
+        marks = self.marks(view) if fraction is None else self.marks(view, fraction)
+        canvases[ctx].draw(marks, view)

@@ -48,7 +48,7 @@ ColorLike = Tint | Sequence[int]
 
 
 def checked_color(name: str, value: Any) -> RGBA:
-    """A `Tint`, an arcade colour, or three or four channels."""
+    """A `Tint`, an arcade or pygame colour, or three or four channels."""
     try:
         r, g, b, *rest = value
         (a,) = rest or (255,)

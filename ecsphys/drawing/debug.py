@@ -64,14 +64,15 @@ class DebugMarks:
         """Their anchors, axes and limits."""
         self._colors = {name: packed(color) for name, color in self.COLORS.items()}
         self._catalog = Catalog(lambda shape: outlined(shape.outlines))
-        self._tiles, self._sensor_tiles = TileMarks(self._trace_map), TileMarks(self._trace_sensor)
+        self._tiles = TileMarks(self._trace_map, y_down=physics.config.y_down)
+        self._sensor_tiles = TileMarks(self._trace_sensor, y_down=physics.config.y_down)
         self._traced_with = shapes, borders
 
-    def marks(self, view: View) -> Marks:
-        """One frame, of whatever is switched on."""
+    def marks(self, view: View, fraction: float | None = None) -> Marks:
+        """One frame, of whatever is switched on. A `fraction` places only outlines and borders."""
         parts = [self._cell_marks(view)] if self.cells else []
         if self.shapes or self.borders:
-            parts += self._geometry_marks(view)
+            parts += self._geometry_marks(view, fraction)
         if self.joints:
             colors = self._colors["joint"], self._colors["limit"]
             parts += joint_marks(self._physics.joints(), view, *colors)
@@ -86,8 +87,8 @@ class DebugMarks:
         numbers = np.zeros(np.count_nonzero(seen), np.intp)
         return _CELL.stamp(numbers, corners[seen], sizes[seen], self._colors["cell"])
 
-    def _geometry_marks(self, view: View) -> Iterator[Marks]:
-        shapes = self._physics.shapes()
+    def _geometry_marks(self, view: View, fraction: float | None) -> Iterator[Marks]:
+        shapes = self._physics.shapes(fraction)
         facts = self._catalog.follow(shapes)
         for tiles in (self._tiles, self._sensor_tiles):
             tiles.next_frame(keep=self._traced_with == (self.shapes, self.borders))

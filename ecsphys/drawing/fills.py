@@ -39,16 +39,19 @@ class FillMarks:
         self._spokes = Catalog(lambda shape: spoked(shape.pieces))
         self._has_spokes = checks.flag("spokes", spokes)
         self._dims_sleepers = checks.flag("dim_sleepers", dim_sleepers)
-        self._tiles = TileMarks(fill_tiles)
+        self._tiles = TileMarks(fill_tiles, y_down=physics.config.y_down)
 
     def set_color(self, entity: int, color: ColorLike | None) -> None:
         """Change one entity's colour. Alpha 0 hides it, and None gives it back its usual one."""
         checked = None if color is None else checked_color("color", color)
         self._own.set(checks.whole("entity", entity), checked)
 
-    def marks(self, view: View) -> Marks:
-        """One frame: tile maps, then static shapes, then bodies."""
-        shapes = self._physics.shapes()
+    def marks(self, view: View, fraction: float | None = None) -> Marks:
+        """One frame: tile maps, then static shapes, then bodies.
+
+        With a `fraction`, they are placed that far through the latest step.
+        """
+        shapes = self._physics.shapes(fraction)
         facts = self._catalog.follow(shapes)
         kinds = np.select([facts["sensor"], facts["is_map"], shapes.moves], [3, 2, 1])
         colors = self._own.over(shapes.entity, self._defaults[kinds])

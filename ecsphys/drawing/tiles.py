@@ -33,8 +33,9 @@ class Patch(NamedTuple):
         return self.columns.step
 
 
-def _patch_in(view: View, tilemap: TileMap, place: complex) -> Patch:
-    low, high = ((view.centre - place + side * view.half) / tilemap.tile_size for side in (-1, 1))
+def _patch_in(tilemap: TileMap, centre: complex, half: complex) -> Patch:
+    """The cells in a view, whose centre is measured right and up from the map's bottom left."""
+    low, high = ((centre + side * half) / tilemap.tile_size for side in (-1, 1))
     # One more cell all round gives each border in view both of its tiles.
     spans = [(low.real - 1, high.real + 1), (low.imag - 1, high.imag + 1)]
     if tilemap.outside == "empty":
@@ -88,8 +89,8 @@ def trace_borders(
 class TileMarks:
     """Keeps each map's marks until it is edited or another part of it comes into view."""
 
-    def __init__(self, trace: Callable[[NDArray[np.uint8]], Marks]) -> None:
-        self._trace = trace
+    def __init__(self, trace: Callable[[NDArray[np.uint8]], Marks], *, y_down: bool) -> None:
+        self._trace, self._y_down = trace, y_down
         self._last: dict[tuple[int, Patch], Marks] = {}
         self._current: dict[tuple[int, Patch], Marks] = {}
 
@@ -98,7 +99,10 @@ class TileMarks:
 
     def marks(self, tilemap: TileMap, place: complex, view: View) -> Marks:
         """A copy, in the world's coordinates."""
-        patch = _patch_in(view, tilemap, place)
+        # Row 0 is at the bottom of the screen, whichever way y points.
+        corner = place + 1j * tilemap.rows * tilemap.tile_size if self._y_down else place
+        centre = view.centre - corner
+        patch = _patch_in(tilemap, centre.conjugate() if self._y_down else centre, view.half)
         if not patch.columns:
             return np.empty(0, MARK)
         key = tilemap.revision, patch
@@ -108,7 +112,9 @@ class TileMarks:
             marks["points"] *= patch.stride
             marks["points"] += complex(patch.columns.start, patch.rows.start)
             marks["points"] *= tilemap.tile_size
+            if self._y_down:
+                marks["points"] = marks["points"].conjugate()
         self._current[key] = marks
         placed = marks.copy()
-        placed["points"] += place
+        placed["points"] += corner
         return placed

@@ -300,3 +300,12 @@ def test_each_window_is_drawn_in_through_its_own_camera(window, renderer):
     finally:
         second.close()
     assert lit_in(window) == (800, 40, 40)
+
+
+def test_drawing_between_steps(window, renderer):
+    esper.create_entity(Transform(50, 100), Shape.box(20, 20), Body(2400, 0))
+    esper.process(1 / 60)
+    for fraction, left in ((0, 40), (0.25, 50), (None, 80)):
+        window.clear()
+        renderer.draw(fraction)
+        assert np.flatnonzero(pixels()[:, 100, 0] > 127)[0] == left

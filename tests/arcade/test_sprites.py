@@ -105,6 +105,39 @@ def test_arcades_fixed_updates_give_even_motion_at_any_frame_rate(
     assert [b - a for a, b in itertools.pairwise(xs[8:])] == pytest.approx([1] * 31)
 
 
+def test_a_paused_sprite_stands_still_and_goes_on_smoothly(window, sync, sprite, monkeypatch):
+    class Game(arcade.View):
+        paused = False
+
+        def on_fixed_update(self, delta_time):
+            if not self.paused:
+                esper.process(delta_time)
+
+    place, game, xs = Transform(), Game(), []
+    esper.create_entity(place, Body(144, 0), SpriteLink(sprite))
+    window.show_view(game)
+    monkeypatch.setattr(window, "_enable_event_queue", False)
+    for frame in range(60):
+        game.paused = 20 <= frame < 40
+        window._dispatch_updates(1 / 144)
+        sync.interpolate()
+        xs.append(sprite.center_x)
+        if 24 <= frame < 40:
+            assert sprite.center_x == place.x
+    assert all(0 <= b - a < 1.001 for a, b in itertools.pairwise(xs[8:]))
+    assert xs[-1] > xs[39] + 15
+
+
+def test_a_body_that_the_game_moves_is_interpolated_too(sync, sprite):
+    place = Transform()
+    esper.create_entity(place, Body(kinematic=True), SpriteLink(sprite))
+    esper.process(0.1)
+    place.x = 10
+    esper.process(0.1)
+    sync.interpolate(0.5)
+    assert sprite.center_x == 5
+
+
 ENDINGS = {
     "deleted": esper.delete_entity,
     "deleted at once": lambda entity: esper.delete_entity(entity, immediate=True),

@@ -1,0 +1,155 @@
+"""What every back end's `SpriteLink` and `SpriteSyncSystem` share."""
+
+import abc
+import math
+import weakref
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import esper
+import numpy as np
+
+from .. import MotionSystem, Physics, Transform, checks
+
+Pose = tuple[float, float, float]
+S = TypeVar("S")
+L = TypeVar("L", bound="Link[Any]")
+
+
+def current_physics() -> Physics | None:
+    """That of the current world, if it has one that moves bodies."""
+    system = esper.get_processor(MotionSystem)
+    return system.physics if isinstance(system, MotionSystem) else None
+
+
+class Link(Generic[S]):
+    """A sprite, and the last two poses of its entity."""
+
+    __slots__ = ("__weakref__", "_after", "_before", "_offset", "_remove", "_rotate", "_sprite")
+
+    def __init__(
+        self,
+        sprite: S,
+        offset: Iterable[float],
+        rotate: bool,
+        remove: bool,
+        kind: "type[LinkSystem[Any]]",
+    ) -> None:
+        self._sprite = sprite
+        self._offset = checks.pair("offset", offset)
+        self._rotate = checks.flag("rotate", rotate)
+        self._remove = checks.flag("remove", remove)
+        self._before: Pose | None = None
+        self._after: Pose | None = None
+        system = esper.get_processor(kind)
+        if remove and isinstance(system, kind):
+            system._unseen.append((weakref.ref(self), sprite))
+
+    @property
+    def sprite(self) -> S:
+        """To show another, give the entity a new link."""
+        return self._sprite
+
+    def snap(self) -> None:
+        """Call it on a teleport, so that the sprite isn't drawn on the way there."""
+        self._before = self._after = None
+
+    def __repr__(self) -> str:
+        return f"SpriteLink({self._sprite!r})"
+
+    def _centre(self, x: float, y: float, angle: float) -> tuple[float, float]:
+        across, up = self._offset
+        if self._rotate:
+            cos, sin = math.cos(angle), math.sin(angle)
+            across, up = across * cos - up * sin, across * sin + up * cos
+        return x + across, y + up
+
+
+class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
+    """Follows the links of one type. A back end says how to place a sprite and how to remove it."""
+
+    _link_type: ClassVar[type[Any]]
+
+    def __init__(self) -> None:
+        self._world: object = None
+        self._linked: dict[int, L] = {}  # by the id of the sprite
+        self._moving: dict[int, L] = {}  # by entity
+        # An entity can come and go between two steps. Then only its link's death shows it.
+        self._unseen: list[tuple[weakref.ref[L], Any]] = []
+
+    @abc.abstractmethod
+    def _place(self, poses: list[tuple[L, Pose]]) -> None: ...
+
+    @abc.abstractmethod
+    def _discard(self, sprite: Any) -> None: ...
+
+    @classmethod
+    def _added(cls, priority: int) -> Self:
+        checks.number("priority", priority)
+        system = esper.get_processor(cls)
+        if not isinstance(system, cls):
+            system = cls()
+        esper.remove_processor(cls)
+        esper.add_processor(system, priority)
+        return system
+
+    def process(self, *args: Any, **kwargs: Any) -> None:
+        """Put each sprite where its entity is, and remove those whose link has gone."""
+        if self._world is None:
+            self._world = esper.event_registry
+        elif self._world is not esper.event_registry:
+            return  # a handler has switched worlds, and the new one has none of these sprites
+        linked, poses, self._moving = {}, [], {}
+        for entity, link in esper.get_component(self._link_type):
+            if esper.entity_exists(entity):
+                linked[id(link.sprite)] = link
+                if (transform := esper.try_component(entity, Transform)) is not None:
+                    pose = transform.x, transform.y, transform.angle
+                    link._before, link._after = link._after or pose, pose
+                    poses.append((link, pose))
+                    if link._before != pose:
+                        self._moving[entity] = link
+        self._place(poses)
+        self._remove_unlinked(linked)
+        self._linked = linked
+
+    def _remove_unlinked(self, linked: dict[int, L]) -> None:
+        for key in self._linked.keys() - linked.keys():
+            link = self._linked[key]
+            link.snap()
+            if link._remove:
+                self._discard(link.sprite)
+        unseen, self._unseen = self._unseen, []
+        for reference, sprite in unseen:
+            if id(sprite) in linked:
+                continue
+            if reference() is None:
+                self._discard(sprite)
+            else:
+                self._unseen.append((reference, sprite))
+
+    def _between(self, fraction: float) -> Iterator[tuple[L, Pose]]:
+        """Each link that moved, and its pose that far through the latest step."""
+        share = min(max(checks.number("fraction", fraction), 0.0), 1.0)
+        stepped = self._stepped(share)
+        for entity, link in self._moving.items():
+            if link._before is not None and link._after is not None:
+                yield link, stepped.get(entity) or _blend(link._before, link._after, share)
+
+    def _stepped(self, share: float) -> dict[int, Pose]:
+        """The poses that a renderer gives the linked bodies which the step itself moved."""
+        physics = current_physics() if self._world is esper.event_registry else None
+        if physics is None or not self._moving:
+            return {}
+        start, end = physics.bodies(fraction=0), physics.bodies()
+        moved = (start.position != end.position).any(axis=1) | (start.angle != end.angle)
+        moved &= np.isin(end.entity, list(self._moving))
+        now = physics.bodies(fraction=share)
+        poses = zip(*now.position[moved].T.tolist(), now.angle[moved].tolist(), strict=True)
+        return dict(zip(now.entity[moved].tolist(), poses, strict=True))
+
+
+def _blend(before: Pose, after: Pose, share: float) -> Pose:
+    (x, y, angle), (to_x, to_y, to_angle) = before, after
+    turn = math.remainder(to_angle - angle, math.tau)
+    return x + (to_x - x) * share, y + (to_y - y) * share, angle + turn * share

@@ -1,0 +1,24 @@
+"""From the outline of an image to a `Shape`, for the back ends' sprites."""
+
+from ..components import Shape
+from ..components.options import ShapeOptions, checked_options
+from ..components.outline import CrossingError, as_box, even_odd_pieces
+from ..vector import Vec2
+
+
+def shape_within(points: list[tuple[float, float]], options: ShapeOptions) -> Shape:
+    """A box, a polygon, or for an outline that crosses itself a compound, filled even-odd."""
+    try:
+        polygon = Shape.polygon(points, **options)
+    except CrossingError:
+        # Simplifying a traced image can twist it. arcade's own test of a point is even-odd too.
+        pieces = even_odd_pieces([Vec2(float(x), float(y)) for x, y in points])
+        if not pieces:
+            raise
+        return Shape.compound(*map(Shape.polygon, pieces), **options)
+    if box := as_box(points):
+        centre, size = box
+        moved = options.copy()
+        moved["offset"] = checked_options(options)["offset"] + centre
+        return Shape.box(*size, **moved)
+    return polygon
