@@ -39,7 +39,7 @@ def demos(folder: Path) -> list[str]:
     return names
 
 
-def check_without_arcade(folder: Path, wheel: Path) -> None:
+def check_without_extras(folder: Path, wheel: Path) -> None:
     run(folder, "pip", "install", "--quiet", wheel)
     listed = run(folder, "pip", "list", "--format=freeze").splitlines()
     installed = {line.split("==")[0] for line in listed} - {"pip", "setuptools"}
@@ -53,10 +53,12 @@ def check_without_arcade(folder: Path, wheel: Path) -> None:
         run(folder, "ecsphys-demo", name, "--headless", "--frames", FRAMES)
 
 
-def check_with_arcade(folder: Path, wheel: Path) -> None:
-    run(folder, "pip", "install", "--quiet", f"{wheel}[arcade]")
-    imported = run(folder, "python", "-c", "import ecsphys, sys; print('arcade' in sys.modules)")
-    require(imported.strip() == "False", "importing ecsphys imports arcade")
+def check_with_extras(folder: Path, wheel: Path) -> None:
+    run(folder, "pip", "install", "--quiet", f"{wheel}[arcade,pygame]")
+    for library in ("arcade", "pygame"):
+        code = f"import ecsphys, sys; print({library!r} in sys.modules)"
+        imported = run(folder, "python", "-c", code)
+        require(imported.strip() == "False", f"importing ecsphys imports {library}")
     for name in demos(folder):
         run(folder, "ecsphys-demo", name, "--frames", FRAMES, "--screenshot", f"{name}.png")
         with Image.open(folder / f"{name}.png") as screenshot:
@@ -67,8 +69,8 @@ def main(wheel: Path) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         venv.create(folder / "venv", with_pip=True, symlinks=True)
-        check_without_arcade(folder, wheel)
-        check_with_arcade(folder, wheel)
+        check_without_extras(folder, wheel)
+        check_with_extras(folder, wheel)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,51 @@
+"""Polygons, in the screen's pixels, that pygame can draw quickly and without overflow."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..drawing.marks import Points
+
+_HALF_TURN = np.linspace(-np.pi / 2, np.pi / 2, 13)
+_FINE = np.linspace(-1, 1, 97)
+
+
+def small_capsules(a: Points, b: Points, radius: NDArray[np.float64]) -> Points:
+    """A row of corners for each capsule."""
+    cap = radius[:, None] * np.exp(1j * (np.angle(b - a)[:, None] + _HALF_TURN))
+    return np.hstack([b[:, None] + cap, a[:, None] - cap])
+
+
+def large_capsule(a: complex, b: complex, radius: float, size: complex) -> Points:
+    """The corners of a capsule of any size, closest together where a surface can show them."""
+    caps = []
+    for end, way in ((b, np.exp(1j * np.angle(b - a))), (a, -np.exp(1j * np.angle(b - a)))):
+        facing = np.angle((size / 2 - end) / way) + _FINE * min(abs(size) / radius, np.pi)
+        angles = np.append(_FINE * np.pi / 2, facing[np.abs(facing) < np.pi / 2])
+        caps.append(end + way * radius * np.exp(1j * np.sort(angles)))
+    return np.concatenate(caps)
+
+
+def clipped(corners: Points, low: complex, high: complex) -> Points:
+    """The part of a polygon, or of a line, that is within a box."""
+    for way, limit in ((1, high.real), (-1, -low.real), (-1j, high.imag), (1j, -low.imag)):
+        beyond = (corners * way).real - limit
+        if (beyond > 0).any():
+            following, next_beyond = np.roll(corners, -1), np.roll(beyond, -1)
+            crosses = (beyond > 0) != (next_beyond > 0)
+            share = beyond / np.where(crosses, beyond - next_beyond, 1)
+            both = np.column_stack([corners, corners + (following - corners) * share])
+            corners = both[np.column_stack([beyond <= 0, crosses])]
+    return corners
+
+
+def pixels(corners: Points) -> NDArray[np.int64]:
+    """The (x, y) of the pixel that holds each corner."""
+    return np.floor(np.stack([corners.real, corners.imag], axis=-1)).astype(np.int64)
+
+
+def bounds(corners: Points, size: complex) -> NDArray[np.int64]:
+    """For each row of corners, the rectangle of pixels whose centres are in its bounds, or one."""
+    pairs = np.stack([corners.real, corners.imag], axis=-1).clip(-2, [size.real + 1, size.imag + 1])
+    whole = np.floor(pairs + 0.5).astype(np.int64)
+    low = whole.min(axis=1)
+    return np.hstack([low, np.maximum(whole.max(axis=1) - low, 1)])

@@ -1,0 +1,152 @@
+"""`SpriteLink` and `SpriteSyncSystem`."""
+
+import math
+import weakref
+from typing import NamedTuple, Self
+
+import pygame
+from pygame.sprite import Sprite
+
+from .. import checks
+from ..drawing.links import Link, LinkSystem, Pose, current_physics
+from ..vector import Point
+from .camera import Camera
+
+_LARGEST_IMAGE = 8192
+"""Pixels along a side, past which zooming no longer enlarges a sprite."""
+_FURTHEST = 1e9
+"""A `Rect` holds 32 bits, so a sprite further than this from the screen stops here."""
+
+
+class _Look(NamedTuple):
+    """The image that a sprite was given in place of the game's own."""
+
+    own: pygame.Surface
+    shown: pygame.Surface
+    degrees: int
+    zoom: float
+
+
+# By sprite and not by link, so that a new link doesn't turn an image that is already turned.
+_looks: "weakref.WeakKeyDictionary[Sprite, _Look]" = weakref.WeakKeyDictionary()
+
+
+class SpriteLink(Link[Sprite]):
+    """Makes a sprite's `rect` follow its entity's `Transform`, and turns and zooms its `image`.
+
+    `offset` is from the `Transform` to the sprite's centre, and turns with the sprite. With
+    `rotate=False` neither turns. When the link goes, with its entity or not, the sprite is killed,
+    unless `remove=False`.
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        sprite: Sprite,
+        *,
+        offset: Point = (0.0, 0.0),
+        rotate: bool = True,
+        remove: bool = True,
+    ) -> None:
+        checks.instance("sprite", sprite, Sprite)
+        if not isinstance(rect := getattr(sprite, "rect", None), pygame.Rect | pygame.FRect):
+            raise TypeError(
+                f"sprite.rect must be a Rect or an FRect, not {checks.shown(rect)}; "
+                "set sprite.rect = sprite.image.get_rect()"
+            )
+        super().__init__(sprite, offset, rotate, remove, SpriteSyncSystem)
+
+
+class SpriteSyncSystem(LinkSystem[SpriteLink]):
+    """Moves linked sprites to where their entities are on the screen, ready for `Group.draw`."""
+
+    _link_type = SpriteLink
+    _camera: Camera | None = None
+
+    @classmethod
+    def install(cls, priority: int = -100, *, camera: Camera | None = None) -> Self:
+        """Add one to the current world, after the step, or update the one that it has."""
+        if camera is not None:
+            checks.instance("camera", camera, Camera)
+        system = cls._added(priority)
+        system.camera = camera or system.camera
+        system.process()
+        return system
+
+    @property
+    def camera(self) -> Camera | None:
+        """What sprites are seen through. With None it is the display, with no offset or zoom."""
+        return self._camera
+
+    @camera.setter
+    def camera(self, value: Camera | None) -> None:
+        self._camera = None if value is None else checks.instance("camera", value, Camera)
+
+    def interpolate(self, fraction: float = 1) -> None:
+        """Put each sprite between its last two steps, from 0 for the older to 1 for the newer.
+
+        Call it before drawing, once the camera has moved.
+        """
+        poses = {link: link._after for link in self._linked.values() if link._after is not None}
+        poses.update(self._between(fraction))
+        self._place(list(poses.items()))
+
+    def _place(self, poses: list[tuple[SpriteLink, Pose]]) -> None:
+        if not poses:
+            return
+        camera = self._camera or _display_camera()
+        zoom = camera.zoom if camera else 1.0
+        # pygame turns images counter-clockwise on the screen.
+        way = 1 if camera and not camera._y_down else -1
+        for link, pose in poses:
+            x, y = camera._on_screen(*link._centre(*pose)) if camera else link._centre(*pose)
+            degrees = round(way * math.degrees(pose[2])) % 360 if link._rotate else 0
+            _show(link._sprite, x, y, degrees, zoom)
+
+    def _discard(self, sprite: Sprite) -> None:
+        sprite.kill()
+
+
+def _display_camera() -> Camera | None:
+    """None if the world's coordinates are the screen's."""
+    physics = current_physics()
+    if physics is None or physics.config.y_down:
+        return None
+    if (display := pygame.display.get_surface()) is None:
+        raise RuntimeError(
+            "this world's y points up, so placing a sprite takes the screen's height; call "
+            "pygame.display.set_mode first, set sync.camera, or use Config(y_down=True)"
+        )
+    return Camera(physics, display)
+
+
+def _show(sprite: Sprite, x: float, y: float, degrees: int, zoom: float) -> None:
+    rect, image = sprite.rect, getattr(sprite, "image", None)
+    assert rect is not None
+    if image is not None:
+        look = _looks.get(sprite)
+        if look is None or look.shown is not image:
+            look = _looks[sprite] = _Look(image, image, 0, 1.0)
+            rect.size = image.size
+        if (look.degrees, look.zoom) != (degrees, zoom):
+            sprite.image = shown = _transformed(look.own, degrees, zoom)
+            _looks[sprite] = _Look(look.own, shown, degrees, zoom)
+            rect.size = shown.size
+    left = min(max(x - rect.width / 2, -_FURTHEST), _FURTHEST)
+    top = min(max(y - rect.height / 2, -_FURTHEST), _FURTHEST)
+    if isinstance(rect, pygame.Rect):
+        left, top = math.floor(left + 0.5), math.floor(top + 0.5)
+    rect.topleft = left, top
+
+
+def _transformed(image: pygame.Surface, degrees: int, zoom: float) -> pygame.Surface:
+    if zoom != 1:
+        most = max(_LARGEST_IMAGE / max(*image.size, 1), 1)
+        image = pygame.transform.scale_by(image, min(zoom, most))
+    if degrees % 90 and not image.get_masks()[3] and image.get_colorkey() is None:
+        # An opaque image would have its new corners filled in.
+        clear = pygame.Surface(image.size, pygame.SRCALPHA)
+        clear.blit(image, (0, 0))
+        image = clear
+    return pygame.transform.rotate(image, degrees) if degrees else image
