@@ -5,11 +5,12 @@ This folder is installed as `ecsphys_demos`, so its modules import each other re
 A demo is a folder with two modules, and a line in `catalog.DEMOS`:
 
 - `scene.py` has a subclass of `scene.Scene`: the entities and the game's rules. It never imports
-  arcade, so it runs with no screen. It provides `build`, and may set `config`, `default_count` and
-  `takes_map`, and override `autoplay` and `status`. Its rules are esper processors and handlers,
-  and the player acts through its plain methods and attributes.
+  what draws, so it needs no screen. It provides `build`, and may set `config`, `default_count`
+  and `takes_map`, and override `autoplay` and `status`. Its rules are esper processors and
+  handlers, and the player acts through its plain methods and attributes.
 - `view.py` has a subclass of `view.View`: colours, camera and input. It lists its own `keys`, and
-  overrides whichever hooks it needs.
+  overrides whichever hooks it needs. For pygame the base is `pygame_window.view.PygameView`, and
+  the line in the catalog names that library.
 
 The window adds what all demos share: pause, single step, reset, the grid swap, the overlay, the
 key help and the readout. It keeps P, N, R, G, O, H and Escape for those.

@@ -30,7 +30,12 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--list", action="store_true", help="describe the demos")
     add("--grid", type=str.lower, choices=("regular", "loose"), help="the broad phase's grid")
     add("--config", metavar="FILE", help="a TOML file whose settings replace the demo's own")
-    add("--count", type=_whole(MAX_COUNT), metavar="N", help="how many circles, balls or asteroids")
+    add(
+        "--count",
+        type=_whole(MAX_COUNT),
+        metavar="N",
+        help="how many circles, balls, asteroids or enemies",
+    )
     add("--seed", type=int, default=0, metavar="N", help="for everything random (default 0)")
     add("--frames", type=_whole(10**9), metavar="N", help="play itself for N steps, then stop")
     add("--screenshot", type=_image, metavar="FILE", help="save the last frame")

@@ -1,7 +1,7 @@
 """The list of demos.
 
-Each is imported only when asked for, since a view needs arcade. The imports are spelled out so that
-bundlers such as PyInstaller can follow them.
+Each is imported only when asked for, since a view needs arcade or pygame. The imports are spelled
+out so that bundlers such as PyInstaller can follow them.
 """
 
 from collections.abc import Callable
@@ -10,13 +10,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from .scene import Scene
 
 if TYPE_CHECKING:
+    from .pygame_window.view import PygameView
     from .view import View
 
 
 class Demo(NamedTuple):
     about: str
     load_scene: Callable[[], type[Scene]]
-    load_view: Callable[[], "type[View[Any]]"]
+    load_view: Callable[[], "type[View[Any] | PygameView[Any]]"]
+    library: str = "arcade"
+    """What its view draws with, which is also the name of the extra that installs it."""
 
 
 def _circles_scene() -> type[Scene]:
@@ -115,6 +118,18 @@ def _car_view() -> "type[View[Any]]":
     return CarView
 
 
+def _survivors_scene() -> type[Scene]:
+    from .survivors.scene import SurvivorsScene
+
+    return SurvivorsScene
+
+
+def _survivors_view() -> "type[PygameView[Any]]":
+    from .survivors.view import SurvivorsView
+
+    return SurvivorsView
+
+
 DEMOS = {
     "circles": Demo("2,000 circles bounce among polygons", _circles_scene, _circles_view),
     "sat": Demo("drag two shapes and see the separating axes", _sat_scene, _sat_view),
@@ -124,4 +139,7 @@ DEMOS = {
     "slingshot": Demo("knock down towers that topple and break", _slingshot_scene, _slingshot_view),
     "pinball": Demo("flippers, bumpers and a multiball", _pinball_scene, _pinball_view),
     "car": Demo("drive a ragdoll over a see-saw and a rope bridge", _car_scene, _car_view),
+    "survivors": Demo(
+        "hold off 3,000 enemies, in pygame", _survivors_scene, _survivors_view, "pygame"
+    ),
 }

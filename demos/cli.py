@@ -4,6 +4,7 @@ import importlib.util
 import os
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ecsphys import LevelError, LimitError
@@ -13,7 +14,8 @@ from .catalog import DEMOS
 from .scene import Scene
 
 if TYPE_CHECKING:
-    import arcade
+    from .player import Player
+    from .pygame_window.player import PygamePlayer
 
 
 class CannotDrawError(Exception):
@@ -46,16 +48,14 @@ def main(argv: list[str] | None = None) -> int:
 
 def _run(scene: Scene, arguments: Namespace) -> int:
     if arguments.screenshot or not arguments.headless:
+        library = DEMOS[arguments.name].library
         try:
-            window = _open_window(arguments)
+            _require_means_to_draw(library, arguments)
+            (_run_in_pygame if library == "pygame" else _run_in_arcade)(scene, arguments)
         except CannotDrawError as error:
             loss = "and saving no screenshot" if arguments.screenshot else "instead"
             _say(f"{error}; running without drawing {loss}")
         else:
-            try:
-                _run_drawn(scene, arguments, window)
-            finally:
-                window.close()
             return 0
     scene.play(_frames(arguments))
     _summarise(arguments.name, scene)
@@ -67,39 +67,76 @@ def _frames(arguments: Namespace) -> int:
     return DEFAULT_FRAMES if arguments.frames is None else int(arguments.frames)
 
 
-def _open_window(arguments: Namespace) -> "arcade.Window":
-    """A window on the display. A screenshot needs none to be seen, so it may get a hidden one."""
-    if importlib.util.find_spec("arcade") is None:
-        raise CannotDrawError('arcade is not installed (pip install "ecsphys[arcade]")')
-    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+def _has_no_display() -> bool:
+    return sys.platform == "linux" and not os.environ.get("DISPLAY")
+
+
+def _require_means_to_draw(library: str, arguments: Namespace) -> None:
+    """A screenshot needs no window to be seen, so with no display it gets a hidden one."""
+    if importlib.util.find_spec(library) is None:
+        raise CannotDrawError(f'{library} is not installed (pip install "ecsphys[{library}]")')
+    # Unlike arcade, pygame can also open a window on Wayland, or with a driver that is named.
+    others = ("WAYLAND_DISPLAY", "SDL_VIDEODRIVER") if library == "pygame" else ()
+    if _has_no_display() and not any(map(os.environ.get, others)):
         if not arguments.screenshot:
             raise CannotDrawError("there is no display")
+        arguments.headless = True
+
+
+def _reason(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0] or type(error).__name__
+
+
+def _last_frame(arguments: Namespace) -> int | None:
+    """None for a run that goes on until someone quits."""
+    ends = arguments.headless or arguments.screenshot or arguments.frames is not None
+    return _frames(arguments) if ends else None
+
+
+def _run_in_arcade(scene: Scene, arguments: Namespace) -> None:
+    if _has_no_display():
         # arcade reads this when it is first imported, and then draws through EGL.
         os.environ["ARCADE_HEADLESS"] = "True"
-        arguments.headless = True
     try:
-        from .player import open_window
+        from .player import Player, open_window
 
-        return open_window(arguments.name, visible=not arguments.headless)
+        window = open_window(arguments.name, visible=not arguments.headless)
     except Exception as error:  # each platform and driver has its own ways to fail
-        reason = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise CannotDrawError(f"there is no display with OpenGL 3.3 ({reason})") from error
+        raise CannotDrawError(f"there is no display with OpenGL 3.3 ({_reason(error)})") from error
+    try:
+        arguments.headless = arguments.headless or window.headless
+        player = Player(arguments.name, scene, _last_frame(arguments))
+        _play(player, lambda: window.run(player), arguments)
+    finally:
+        window.close()
 
 
-def _run_drawn(scene: Scene, arguments: Namespace, window: "arcade.Window") -> None:
-    from .player import Player
+def _run_in_pygame(scene: Scene, arguments: Namespace) -> None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    try:
+        from .pygame_window.player import PygamePlayer, close_window, open_window
 
-    unseen = arguments.headless or window.headless
-    ends = unseen or arguments.screenshot or arguments.frames is not None
-    player = Player(arguments.name, scene, _frames(arguments) if ends else None)
-    if unseen:
+        screen = open_window(arguments.name, visible=not arguments.headless)
+    except ImportError as error:
+        raise CannotDrawError(_reason(error)) from error
+    except RuntimeError as error:  # pygame.error is one
+        raise CannotDrawError(f"pygame can't open a window ({_reason(error)})") from error
+    try:
+        player = PygamePlayer(arguments.name, scene, screen, _last_frame(arguments))
+        _play(player, player.run, arguments)
+    finally:
+        close_window()
+
+
+def _play(player: "Player | PygamePlayer", run: Callable[[], None], arguments: Namespace) -> None:
+    if arguments.headless:
         for _ in range(_frames(arguments)):
             player.step()
     else:
-        window.run(player)
+        run()
     if arguments.screenshot:
         player.save_screenshot(arguments.screenshot)
-    if ends:
+    if _last_frame(arguments) is not None:
         _summarise(arguments.name, player.scene)
     if arguments.screenshot:
         print(f"saved {arguments.screenshot}")

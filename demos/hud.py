@@ -4,18 +4,8 @@ import arcade
 from pyglet.graphics import Batch
 
 from .scene import BAR, HEIGHT, WIDTH
-from .view import FONT, GREY, WHITE, YELLOW, Color, Keys
+from .style import FONT, GREY, PANEL, SHARED_KEYS, WHITE, YELLOW, Color, Keys
 
-SHARED_KEYS: Keys = (
-    ("P", "pause"),
-    ("N", "one step"),
-    ("R", "reset"),
-    ("G", "swap grid"),
-    ("O", "overlay"),
-    ("H", "hide help"),
-    ("Esc", "quit"),
-)
-_PANEL = (9, 11, 18, 225)
 _MARGIN, _UPPER, _LOWER = 14, 29, 9
 
 
@@ -46,10 +36,10 @@ class Hud:
         self._status.text, self._figures.text, self._mode.text = status, figures, mode
 
     def draw(self) -> None:
-        arcade.draw_lbwh_rectangle_filled(0, HEIGHT - BAR, WIDTH, BAR, _PANEL)
+        arcade.draw_lbwh_rectangle_filled(0, HEIGHT - BAR, WIDTH, BAR, PANEL)
         self._top.draw()
         if self.shows_help:
-            arcade.draw_lbwh_rectangle_filled(0, 0, WIDTH, BAR, _PANEL)
+            arcade.draw_lbwh_rectangle_filled(0, 0, WIDTH, BAR, PANEL)
             self._bottom.draw()
 
 

@@ -1,6 +1,5 @@
-"""Plays any demo in a window, with the controls that all of them share."""
+"""Plays any arcade demo in a window, with the controls that all of them share."""
 
-import dataclasses
 from typing import Any
 
 import arcade
@@ -11,13 +10,11 @@ from ecsphys.arcade import DebugOverlay
 
 from .catalog import DEMOS
 from .hud import Hud
-from .scene import HEIGHT, WIDTH, Scene
+from .scene import HEIGHT, READOUT_PERIOD, WIDTH, Scene
 from .view import View
 
 MAX_STEPS_PER_FRAME = 4
 """A machine that can't keep up slows the game, instead of falling ever further behind."""
-READOUT_PERIOD = 0.2
-"""Seconds between changes of the readout. Any faster and it can't be read."""
 
 
 def open_window(name: str, *, visible: bool = True) -> arcade.Window:
@@ -34,7 +31,9 @@ class Player(arcade.View):
 
     def __init__(self, name: str, scene: Scene, frames: int | None = None) -> None:
         super().__init__()
-        self._view_type = DEMOS[name].load_view()
+        view_type = DEMOS[name].load_view()
+        assert issubclass(view_type, View), f"{name} is not drawn with arcade"
+        self._view_type = view_type
         self.hud = Hud(name, self._view_type.keys)
         self.paused = self.shows_overlay = False
         self.autoplays = frames is not None
@@ -59,10 +58,8 @@ class Player(arcade.View):
 
     def reset(self) -> None:
         """Start the scene again, on the grid that is in use now."""
-        scene, view = self.scene, self.view
-        settings = {**scene.options.settings, "grid": scene.physics.config.grid}
-        scene.close()
-        self._show(type(scene)(dataclasses.replace(scene.options, settings=settings)))
+        view = self.view
+        self._show(self.scene.restarted())
         self.view.held, self.view.pointer = view.held, view.pointer
 
     def save_screenshot(self, path: str) -> None:
@@ -107,7 +104,6 @@ class Player(arcade.View):
         self.hud.draw()
 
     def on_key_press(self, symbol: int, modifiers: int) -> None:
-        physics = self.scene.physics
         self._until_readout = 0.0
         match symbol:
             case key.ESCAPE:
@@ -120,7 +116,7 @@ class Player(arcade.View):
             case key.R:
                 self.reset()
             case key.G:
-                physics.configure(grid="loose" if physics.config.grid == "regular" else "regular")
+                self.scene.swap_grid()
             case key.O:
                 self.shows_overlay = not self.shows_overlay
             case key.H:

@@ -7,7 +7,7 @@ import statistics
 from collections import deque
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import esper
 
@@ -18,6 +18,8 @@ WIDTH, HEIGHT = 1280, 720
 """The window, in pixels."""
 BAR = 48
 """The height of the readout along the window's top, and of the key help along its bottom."""
+READOUT_PERIOD = 0.2
+"""Seconds between changes of the readout. Any faster and it can't be read."""
 
 _world_numbers = itertools.count(1)
 
@@ -89,6 +91,10 @@ class Scene:
     def step(self) -> None:
         """Run every processor once."""
         esper.process(self.dt)
+        self.count_step()
+
+    def count_step(self) -> None:
+        """Note a step for the readout. `step` does, and so must whatever else runs the world."""
         self.frame += 1
         self._step_times.append(self.physics.stats.step_seconds)
 
@@ -97,6 +103,15 @@ class Scene:
         for _ in range(frames):
             self.autoplay()
             self.step()
+
+    def restarted(self) -> Self:
+        """Close the scene and start it again, on the grid that is in use now."""
+        settings = {**self.options.settings, "grid": self.physics.config.grid}
+        self.close()
+        return type(self)(dataclasses.replace(self.options, settings=settings))
+
+    def swap_grid(self) -> None:
+        self.physics.configure(grid="loose" if self.physics.config.grid == "regular" else "regular")
 
     def close(self) -> None:
         """Delete the scene's world, and go back to the one that was current before."""

@@ -1,4 +1,4 @@
-"""The half of a demo that draws and takes input."""
+"""The half of a demo that draws and takes input, in arcade."""
 
 from typing import ClassVar, Generic, TypeVar
 
@@ -8,25 +8,42 @@ from ecsphys import Vec2
 from ecsphys.arcade import ShapeRenderer
 
 from .scene import HEIGHT, WIDTH, Scene
+from .style import (
+    BLUE,
+    FONT,
+    GREEN,
+    GREY,
+    NIGHT,
+    ORANGE,
+    RED,
+    STONE,
+    TEAL,
+    VIOLET,
+    WHITE,
+    YELLOW,
+    Color,
+    Keys,
+)
+
+__all__ = [
+    "BLUE",
+    "FONT",
+    "GREEN",
+    "GREY",
+    "NIGHT",
+    "ORANGE",
+    "RED",
+    "STONE",
+    "TEAL",
+    "VIOLET",
+    "WHITE",
+    "YELLOW",
+    "Color",
+    "Keys",
+    "View",
+]
 
 S = TypeVar("S", bound=Scene)
-
-Color = tuple[int, int, int]
-Keys = tuple[tuple[str, str], ...]
-
-NIGHT: Color = (17, 20, 31)
-STONE: Color = (71, 82, 110)
-GREY: Color = (140, 151, 176)
-WHITE: Color = (232, 236, 245)
-BLUE: Color = (86, 170, 255)
-TEAL: Color = (72, 214, 190)
-GREEN: Color = (140, 222, 110)
-YELLOW: Color = (255, 210, 90)
-ORANGE: Color = (255, 148, 77)
-RED: Color = (255, 92, 110)
-VIOLET: Color = (178, 132, 255)
-
-FONT = ("DejaVu Sans", "Segoe UI", "Helvetica Neue", "Arial")
 
 
 class View(Generic[S]):

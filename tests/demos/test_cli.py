@@ -103,19 +103,20 @@ def test_with_no_display_it_says_so_and_runs():
     assert done.stdout.startswith("sat, after 300 steps")
 
 
-def test_without_arcade_every_demo_says_so_and_runs(tmp_path):
+def test_without_its_library_every_demo_says_so_and_runs(tmp_path):
     shot = tmp_path / "shot.png"
     script = f"""
 import sys
 from importlib.util import find_spec
-sys.modules["arcade"] = sys.modules["pyglet"] = None
+sys.modules["arcade"] = sys.modules["pyglet"] = sys.modules["pygame"] = None
 from demos.cli import main
 assert [main([name, "--frames", "5"]) for name in {list(DEMOS)}] == [0] * {len(DEMOS)}
 assert main(["sat", "--screenshot", {str(shot)!r}]) == 1
 """
     done = python("-c", script)
     assert done.returncode == 0, done.stderr
-    assert done.stderr.count("arcade is not installed") == len(DEMOS) + 1
+    assert done.stderr.count("arcade is not installed") == len(DEMOS)
+    assert done.stderr.count('pygame is not installed (pip install "ecsphys[pygame]")') == 1
     assert done.stdout.count("after 5 steps") == len(DEMOS)
     assert "no screenshot" in done.stderr and not shot.exists()
 

@@ -24,7 +24,7 @@ def test_both_grids_play_the_same_game(name):
     assert regular == loose != outcome(name, 0)
 
 
-@pytest.mark.parametrize("name", ["circles", "tiles", "missiles"])
+@pytest.mark.parametrize("name", ["circles", "tiles", "missiles", "survivors"])
 def test_the_seed_changes_the_game(name):
     assert outcome(name, 5, count=20, seed=1) != outcome(name, 5, count=20, seed=2)
 

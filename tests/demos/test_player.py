@@ -70,7 +70,7 @@ def changed(before, after):
     return (before != after).any(axis=2).sum()
 
 
-@pytest.mark.parametrize("name", DEMOS)
+@pytest.mark.parametrize("name", [name for name in DEMOS if DEMOS[name].library == "arcade"])
 def test_each_demo_moves_has_an_overlay_and_resets(play, name):
     user = play(name, frames=100)
     first = user.look()

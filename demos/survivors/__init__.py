@@ -1,0 +1,1 @@
+"""A horde shooter in pygame, steered and pushed with the bulk API."""
