@@ -11,6 +11,7 @@ LAYERS = [
     "pygame",
     "drawing",
     "levels",
+    "fixed_step",
     "systems",
     "physics",
     "step",
