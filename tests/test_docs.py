@@ -25,7 +25,8 @@ from ecsphys.kernels.base import limits, tolerances
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.glob("*.md"))]
-NEED_A_WINDOW = {"arcade.md", "platformer.md"}  # tests/arcade/test_tutorial.py runs these
+# tests/arcade/test_tutorial.py and tests/pygame/test_manual.py run these.
+NEED_A_WINDOW = {"arcade.md", "platformer.md", "pygame.md"}
 
 EXAMPLE = re.compile(r"^```python\n(.*?)^```\n(?:\n```output\n(.*?)^```)?", re.M | re.S)
 FENCE = re.compile(r"^```.*?^```", re.M | re.S)

@@ -149,7 +149,7 @@ def test_the_tutorial_lists_all_of_character():
 def test_the_manuals_examples_draw_a_world(window, run):
     names = run(blocks("arcade.md"))
     for _ in range(120):
-        window.current_view.on_fixed_update(1 / 60)
+        window.current_view.on_update(1 / 60)
     window.current_view.on_draw()
     x, y = esper.component_for_entity(names["ball"], Transform).position
     assert y < 100 and pixels()[round(x), round(y) + 5].tolist() == [255, 80, 80]
