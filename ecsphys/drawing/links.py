@@ -43,12 +43,30 @@ class Link(Generic[S]):
         self._after: Pose | None = None
         system = esper.get_processor(kind)
         if remove and isinstance(system, kind):
-            system._unseen.append((weakref.ref(self), sprite))
+            system.expect(self)
 
     @property
     def sprite(self) -> S:
         """To show another, give the entity a new link."""
         return self._sprite
+
+    @property
+    def remove(self) -> bool:
+        """Whether the sprite goes when the link does."""
+        return self._remove
+
+    def note(self, pose: Pose) -> bool:
+        """For the system: take the entity's pose after a step, and say whether it has changed."""
+        self._before, self._after = self._after or pose, pose
+        return self._before != pose
+
+    def between(self, share: float) -> Pose | None:
+        """For the system: a pose between the last two, or None after a `snap`."""
+        if self._before is None or self._after is None:
+            return None
+        (x, y, angle), (to_x, to_y, to_angle) = self._before, self._after
+        turn = math.remainder(to_angle - angle, math.tau)
+        return x + (to_x - x) * share, y + (to_y - y) * share, angle + turn * share
 
     def snap(self) -> None:
         """Call it on a teleport, so that the sprite isn't drawn on the way there."""
@@ -93,6 +111,10 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
         esper.add_processor(system, priority)
         return system
 
+    def expect(self, link: L) -> None:
+        """For a new link: have its sprite removed even if the link is gone by the next step."""
+        self._unseen.append((weakref.ref(link), link.sprite))
+
     def process(self, *args: Any, **kwargs: Any) -> None:
         """Put each sprite where its entity is, and remove those whose link has gone."""
         if self._world is None:
@@ -105,9 +127,8 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
                 linked[id(link.sprite)] = link
                 if (transform := esper.try_component(entity, Transform)) is not None:
                     pose = transform.x, transform.y, transform.angle
-                    link._before, link._after = link._after or pose, pose
                     poses.append((link, pose))
-                    if link._before != pose:
+                    if link.note(pose):
                         self._moving[entity] = link
         self._place(poses)
         self._remove_unlinked(linked)
@@ -117,7 +138,7 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
         for key in self._linked.keys() - linked.keys():
             link = self._linked[key]
             link.snap()
-            if link._remove:
+            if link.remove:
                 self._discard(link.sprite)
         unseen, self._unseen = self._unseen, []
         for reference, sprite in unseen:
@@ -133,8 +154,8 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
         share = min(max(checks.number("fraction", fraction), 0.0), 1.0)
         stepped = self._stepped(share)
         for entity, link in self._moving.items():
-            if link._before is not None and link._after is not None:
-                yield link, stepped.get(entity) or _blend(link._before, link._after, share)
+            if (pose := link.between(share)) is not None:
+                yield link, stepped.get(entity, pose)
 
     def _stepped(self, share: float) -> dict[int, Pose]:
         """The poses that a renderer gives the linked bodies which the step itself moved."""
@@ -147,9 +168,3 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
         now = physics.bodies(fraction=share)
         poses = zip(*now.position[moved].T.tolist(), now.angle[moved].tolist(), strict=True)
         return dict(zip(now.entity[moved].tolist(), poses, strict=True))
-
-
-def _blend(before: Pose, after: Pose, share: float) -> Pose:
-    (x, y, angle), (to_x, to_y, to_angle) = before, after
-    turn = math.remainder(to_angle - angle, math.tau)
-    return x + (to_x - x) * share, y + (to_y - y) * share, angle + turn * share

@@ -1,6 +1,6 @@
 """From the outline of an image to a `Shape`, for the back ends' sprites."""
 
-from ..components import Shape
+from ..components import Shape, region
 from ..components.options import ShapeOptions, checked_options
 from ..components.outline import CrossingError, as_box, even_odd_pieces
 from ..vector import Vec2
@@ -12,7 +12,7 @@ def shape_within(points: list[tuple[float, float]], options: ShapeOptions) -> Sh
         polygon = Shape.polygon(points, **options)
     except CrossingError:
         # Simplifying a traced image can twist it. arcade's own test of a point is even-odd too.
-        pieces = even_odd_pieces([Vec2(float(x), float(y)) for x, y in points])
+        pieces = even_odd_pieces(_split([Vec2(float(x), float(y)) for x, y in points]))
         if not pieces:
             raise
         return Shape.compound(*map(Shape.polygon, pieces), **options)
@@ -22,3 +22,12 @@ def shape_within(points: list[tuple[float, float]], options: ShapeOptions) -> Sh
         moved["offset"] = checked_options(options)["offset"] + centre
         return Shape.box(*size, **moved)
     return polygon
+
+
+def _split(ring: list[Vec2]) -> list[Vec2]:
+    """With a corner at each crossing. The fill errs on corners whose x differs only by rounding."""
+    corners = [
+        Vec2(next((a.x for a, b in edges if a.x == b.x), round(place.x, 12)), place.y)
+        for *edges, place in region.crossings(ring)
+    ]
+    return region.split(ring, corners)

@@ -5,13 +5,16 @@ from numpy.typing import NDArray
 
 from ..drawing.marks import Points
 
-_HALF_TURN = np.linspace(-np.pi / 2, np.pi / 2, 13)
+_SAG = 0.4
+"""Pixels by which a side may fall short of its curve."""
 _FINE = np.linspace(-1, 1, 97)
 
 
 def small_capsules(a: Points, b: Points, radius: NDArray[np.float64]) -> Points:
     """A row of corners for each capsule."""
-    cap = radius[:, None] * np.exp(1j * (np.angle(b - a)[:, None] + _HALF_TURN))
+    sides = max(int(np.ceil(np.pi * np.sqrt(radius.max() / (8 * _SAG)))), 2)
+    half_turn = np.linspace(-np.pi / 2, np.pi / 2, sides + 1)
+    cap = radius[:, None] * np.exp(1j * (np.angle(b - a)[:, None] + half_turn))
     return np.hstack([b[:, None] + cap, a[:, None] - cap])
 
 

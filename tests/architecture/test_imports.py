@@ -68,7 +68,9 @@ def test_a_library_is_imported_only_where_it_belongs(library, users):
     assert {name for name in importers if not any(within(name, user) for user in users)} == set()
 
 
-@pytest.mark.parametrize("package", ["ecsphys.drawing", "ecsphys.arcade", "ecsphys.pygame", "demos"])
+@pytest.mark.parametrize(
+    "package", ["ecsphys.drawing", "ecsphys.arcade", "ecsphys.pygame", "demos"]
+)
 def test_drawing_and_demos_stay_off_the_insides(package):
     insides = ("ecsphys.kernels", "ecsphys.store", "ecsphys.step")
     imported = {each for name in TREES if within(name, package) for each in imports_of(name)}

@@ -1,3 +1,4 @@
+import gc
 import math
 import subprocess
 import sys
@@ -166,9 +167,11 @@ def test_a_shape_costs_no_python_function_call(renderer, camera):
             esper.create_entity(Transform(n % 200, n // 20, n % 2), shapes[n % 3])
         renderer.draw(camera)
         events = []
+        gc.disable()  # hypothesis has a callback for each collection
         sys.setprofile(lambda frame, event, argument: events.append(event))
         renderer.draw(camera)
         sys.setprofile(None)
+        gc.enable()
         return events.count("call")
 
     assert calls(3000) < calls(30) + 30
