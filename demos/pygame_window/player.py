@@ -1,5 +1,6 @@
 """Plays any pygame demo in a window, with the controls that all demos share."""
 
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -27,6 +28,13 @@ def open_window(name: str, *, visible: bool = True) -> pygame.Surface:
     if not visible:
         return pygame.Surface((WIDTH, HEIGHT))
     pygame.display.init()
+    # With no display to be had, SDL falls back on a window that nobody could see or close.
+    if (
+        pygame.display.get_driver() in ("offscreen", "dummy")
+        and "SDL_VIDEODRIVER" not in os.environ
+    ):
+        pygame.quit()
+        raise pygame.error("there is no display")
     pygame.display.set_caption(f"ecsphys: {name}")
     return pygame.display.set_mode((WIDTH, HEIGHT))
 

@@ -91,8 +91,8 @@ def spawn_hero(at: Transform, body: Body, health: Health) -> int:
     return esper.create_entity(at, shape, body, health, Tint(*WHITE))
 
 
-def spawn_enemy(breed: Breed, place: Vec2, shade: int) -> int:
-    vitals = Body(mass=breed.mass), Health(breed.health), _BITES[breed]
+def spawn_enemy(breed: Breed, place: Vec2, shade: int, toughness: float = 1) -> int:
+    vitals = Body(mass=breed.mass), Health(breed.health * toughness), _BITES[breed]
     tint = _SHADES[breed][shade % len(_SHADES[breed])]
     return esper.create_entity(Transform(*place), _BODIES[breed], *vitals, breed, tint)
 

@@ -1,4 +1,4 @@
-"""One hero against a horde that never thins."""
+"""One hero against a horde that never thins, and grows tougher."""
 
 from collections import deque
 
@@ -16,6 +16,8 @@ BLAST_REACH, BLAST_IMPULSE, BLAST_DAMAGE, BLAST_RELOAD = 300, 1000, 16, 3.0
 """The impulse and the damage are those at its middle, and fall to nothing at its edge."""
 FIRST_GAP, OUT_OF_SIGHT = 260, 780
 """How far from the hero the first enemies start, and the later ones."""
+TOUGHENING = 30
+"""The seconds in which new enemies gain as much health again as the first had."""
 DENSEST = 20_000
 """The most enemies that the arena has room for."""
 MEDKIT_CHANCE, GEM_CHANCE, MOST_PICKUPS = 0.012, 0.5, 400
@@ -62,7 +64,8 @@ class SurvivorsScene(Scene):
         esper.delete_entity(entity)
         self.slain += 1
         self._drop(place)
-        parts.spawn_enemy(breed, self._place(OUT_OF_SIGHT), self.random.getrandbits(8))
+        toughness = 1 + self.frame * self.dt / TOUGHENING
+        parts.spawn_enemy(breed, self._place(OUT_OF_SIGHT), self.random.getrandbits(8), toughness)
         esper.dispatch_event("slain", place, breed)
 
     def _drop(self, place: Vec2) -> None:

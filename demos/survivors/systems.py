@@ -47,7 +47,7 @@ class Hero:
     @property
     def progress(self) -> float:
         """The level, and how far it is to the next. Each takes more gems than the last."""
-        return math.sqrt(1 + self.gems / 5)
+        return math.sqrt(1 + self.gems / 12)
 
     @property
     def level(self) -> int:
