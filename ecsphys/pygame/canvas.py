@@ -15,8 +15,6 @@ _SMALL = 48
 """The greatest radius, in screen pixels, of a disc that is copied or a capsule of few corners."""
 _MARGIN = 512
 """pygame walks every row of a polygon, seen or not, so one that reaches further out is clipped."""
-_HAIR = 1e-3
-"""Screen pixels by which an upright edge may lean."""
 
 _Job = tuple[Callable[..., object], tuple[Any, ...]]
 """A function of a surface, and its other arguments."""
@@ -89,8 +87,9 @@ class _Batch:
         self.is_disc = self._is_plain & ~self._is_quad & (points[:, 0] == points[:, 1])
 
     def jobs(self) -> list[_Job]:
-        sides = np.roll(self._points, -1, axis=1) - self._points
-        level, plumb = np.abs(sides.imag) < _HAIR, np.abs(sides.real) < _HAIR
+        whole = np.round(self._points)
+        sides = np.roll(whole, -1, axis=1) - whole
+        level, plumb = sides.imag == 0, sides.real == 0
         kinds = {
             self._discs: self.is_disc,
             self._boxes: self._is_quad & (level ^ plumb).all(axis=1),

@@ -8,7 +8,10 @@ INEXACT = {
     *("sin", "cos", "tan", "asin", "acos", "atan", "atan2", "arctan", "arctan2", "angle"),
     *("exp", "log", "log2", "pow", "power", "hypot", "dist", "dot", "matmul", "linalg"),
 }
-ONLY_DRAWS = ("ecsphys.drawing", "ecsphys.arcade.sprites", "ecsphys.arcade.canvas")
+ONLY_DRAWS = (
+    *("ecsphys.drawing", "ecsphys.arcade.sprites", "ecsphys.arcade.canvas"),
+    *("ecsphys.pygame.discs", "ecsphys.pygame.polygons"),
+)
 
 
 def inexact_lines(tree):
