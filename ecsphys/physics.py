@@ -1,8 +1,9 @@
 """`Physics`, the handle on one world's collisions."""
 
 import dataclasses
+from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,6 +21,9 @@ from .store.queries import Queries
 from .store.snapshot import Snapshot, Snapshots
 from .store.tables import Tables
 from .vector import Vec2
+
+if TYPE_CHECKING:
+    from .saving.container import File
 
 
 class _Parts(NamedTuple):
@@ -82,9 +86,13 @@ class Physics(Queries):
 
     @property
     def epoch(self) -> int:
-        """A number that changes whenever entity ids start again, as after `clear_database`."""
+        """A number that changes whenever an id may have come to mean another entity.
+
+        That is after `clear_database`, `load`, and a `restore` that changes the entities.
+        """
         with LOCK:
-            return self._synced().clearings
+            store = self._synced()
+            return store.clearings + store.rewinds
 
     def visit(self) -> AbstractContextManager[object]:
         """A context in which this one's esper world is current, whichever was before."""
@@ -196,21 +204,63 @@ class Physics(Queries):
         with LOCK:
             self._parts().bulk.apply_impulses(entities, impulses)
 
-    def snapshot(self) -> Snapshot:
-        """Save the physics state between two steps: motion, health, characters, tiles, contacts."""
+    def snapshot(self, *, entities: bool = False) -> Snapshot:
+        """Save the physics state between two steps: motion, health, characters, tiles, contacts.
+
+        With `entities`, also which entities there are, what components they have, and the next id.
+        """
+        entities = checks.flag("entities", entities)
         with LOCK:
             parts = self._parts()
             parts.pipeline.require_rest("snapshot")
-            return parts.snapshots.take()
+            if not entities:
+                return parts.snapshots.take()
+            from .saving import rewind
+
+            return rewind.take(parts.pipeline, parts.snapshots, "snapshot(entities=True)")
 
     def restore(self, snapshot: Snapshot) -> None:
         """Roll back to a snapshot, so that the same inputs replay to the same bits.
 
-        It makes and deletes nothing, and sends no events. An entity made since keeps its state,
-        and one deleted since stays deleted.
+        It sends no events. Unless the snapshot was taken with `entities=True`, an entity made
+        since keeps its state, and one deleted since stays deleted.
         """
         checks.instance("snapshot", snapshot, Snapshot)
         with LOCK:
             parts = self._parts()
             parts.pipeline.require_rest("restore")
-            parts.snapshots.restore(snapshot, parts.pipeline.set_spent)
+            if snapshot._population is None:
+                parts.snapshots.restore(snapshot, parts.pipeline.set_spent)
+            else:
+                from .saving import rewind
+
+                rewind.restore(parts.pipeline, parts.snapshots, snapshot)
+
+    def save(self, file: "File", *, without: Iterable[type] = ()) -> None:
+        """Write the whole esper world to a path, atomically, or to a binary file.
+
+        Components are pickled, but for those of the types in `without`, which are left out.
+        """
+        from .saving import container, world
+
+        container.check_file(file, "write")
+        with LOCK:
+            parts = self._parts()
+            parts.pipeline.require_rest("save")
+            contents = world.save(parts.pipeline, parts.snapshots, without)
+        container.write(file, contents)
+
+    def load(self, file: "File") -> None:
+        """Replace the whole esper world with a saved one. If that fails, nothing changes.
+
+        It unpickles, and so can run any code: load only files that you trust.
+        """
+        from .saving import container, world
+
+        container.check_file(file, "read")
+        with LOCK:
+            self._parts().pipeline.require_rest("load")
+        contents = container.read(file)
+        with LOCK:
+            parts = self._parts()
+            world.load(parts.pipeline, parts.snapshots, contents, container.name_of(file))

@@ -8,7 +8,7 @@ from typing import Any
 import esper
 
 from ..components import Shape, TileMap, Transform
-from ..store.watch import Watch, id_counter
+from ..store.watch import Loaded, Watch, id_counter
 from ..vector import Vec2
 from .errors import LevelError, within
 from .names import LayerPath, layers_named, spelled
@@ -78,6 +78,9 @@ class Draft:
 class _Member:
     """Marks one level's entities. An id can't: `clear_database()` gives it out again."""
 
+    key: object = None
+    """The same for two loads of one level that got the same ids."""
+
 
 class Level:
     """A loaded level. `load_tiled` and `load_ldtk` make one."""
@@ -103,6 +106,7 @@ class Level:
             esper.create_entity(transform, collider, self._member)
             for _, transform, collider in draft.colliders
         )
+        self._member.key = (self.path.name, self.name, created[:1], len(created))
         self._entities = list(zip((path for path, _, _ in draft.colliders), created, strict=True))
         self._objects = [
             (path, replace(item, entities=created[own])) for path, item, own in draft.objects
@@ -117,11 +121,12 @@ class Level:
         return f"<Level {self.name!r}: {len(self.entities)} entities, {len(self.objects)} objects>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_world": None, "_id_counter": None}
+        # One system's kind of Path can't be unpickled on another.
+        return {**vars(self), "_world": None, "_id_counter": None, "path": self.path.as_posix()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A copy belongs to the world that is current when it is made."""
-        vars(self).update(state, _world=Watch(), _id_counter=id_counter())
+        vars(self).update(state, _world=Watch(), _id_counter=id_counter(), path=Path(state["path"]))
 
     def entities_in(self, layer: str) -> list[int]:
         """The entities of one layer or group: none once their ids may be given out again."""
@@ -155,6 +160,8 @@ class Level:
     def unload(self) -> None:
         """Delete what is left of the level's entities, at their world's next `esper.process()`."""
         with self._world.visit() as exists:
+            if exists:
+                self._follow_load()
             for _, entity in self._entities if exists else ():
                 if esper.try_component(entity, _Member) is self._member:
                     esper.delete_entity(entity)
@@ -162,10 +169,13 @@ class Level:
     def _still_ours(self, entities: Iterable[int]) -> list[int]:
         """Those whose ids still mean what the load made, even if that has been deleted since."""
         with self._world.visit() as exists:
+            if exists:
+                self._follow_load()
             if not exists or id_counter() is not self._id_counter:
                 return []
             if self._id_counter is not None:
-                return list(entities)
+                # A restore may have undone the load, and given its ids to others.
+                return [e for e in entities if self._mark_on(e) or not esper.entity_exists(e)]
             # With an esper that hides its counter, only living entities can be told apart.
             return [
                 entity
@@ -173,6 +183,24 @@ class Level:
                 if esper.try_component(entity, _Member) is self._member
                 or not esper.entity_exists(entity)
             ]
+
+    def _mark_on(self, entity: int) -> _Member | None:
+        """An entity's mark, if that is this level's or a copy of it."""
+        member = esper.try_component(entity, _Member)
+        return member if member is not None and member.key == self._member.key else None
+
+    def _follow_load(self) -> None:
+        """Take over the same level's entities in a world that `physics.load` has brought.
+
+        A restore may also undo that, and bring back those that it had before.
+        """
+        counter = id_counter()
+        was_loaded = isinstance(counter, Loaded) or isinstance(self._id_counter, Loaded)
+        if was_loaded and counter is not self._id_counter:
+            for _, entity in self._entities:
+                if (member := self._mark_on(entity)) is not None:
+                    self._id_counter, self._member = counter, member
+                    return
 
     def _named(self, layer: str | None) -> set[LayerPath]:
         if layer is None:

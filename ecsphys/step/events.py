@@ -33,7 +33,16 @@ class Events:
         if not self.due or not handled:
             self.due = False
             return
-        queue, tables = self._queue[self._started :], self._store.tables
+        queue = self._queue[self._started :] + self._of_step()
+        self._clearings = self._store.clearings
+        # An empty queue says that no handler waits either.
+        if queue:
+            self._queue, self._started, self.due = queue, 0, False
+        self.due = False
+
+    def _of_step(self) -> list[tuple[Any, ...]]:
+        handled, tables = self._store.watch.registry, self._store.tables
+        queue: list[tuple[Any, ...]] = []
         with LOCK:
             if "contact_end" in handled:
                 queue.extend(("contact_end", hit) for hit in contacts.ended(tables))
@@ -47,11 +56,17 @@ class Events:
                     queue.append(("damage", hit, amount))
                     if fatal:
                         queue.append(("death", hit.entity))
+        return queue
+
+    def unsent(self) -> list[tuple[Any, ...]]:
+        """The events that no handler has had yet, each as its name and its arguments."""
+        self._drop_if_cleared()
+        return self._queue[self._started :] + (self._of_step() if self.due else [])
+
+    def replace(self, unsent: list[tuple[Any, ...]]) -> None:
+        """Take the events of another moment, for a world that has been put back to it."""
+        self._waiting, self._queue, self._started, self.due = deque(), unsent[:], 0, False
         self._clearings = self._store.clearings
-        # An empty queue says that no handler waits either.
-        if queue:
-            self._queue, self._started, self.due = queue, 0, False
-        self.due = False
 
     def send(self) -> None:
         """Deliver the queue for as long as its own world is current.

@@ -234,6 +234,11 @@ class Joints:
             for joint in found
         }
 
+    @staticmethod
+    def has_other_ends(joint: Any, then: bytes) -> bool:
+        """Whether its `__init__` has joined other entities since it had that record."""
+        return then[_ENDS] != bytes(joint._record)[_ENDS]
+
     def restore(self, saved: Saved, own: bool) -> set[int]:
         """It gives the ends of the joints that have come or gone since.
 
@@ -247,7 +252,7 @@ class Joints:
         for (entity, joint), is_lost in zip(joints, lost.tolist(), strict=True):
             record = joint._record
             identity, then = saved.get((entity, joint._kind), (None, b""))
-            if (own and identity != joint._identity()) or then[_ENDS] != bytes(record)[_ENDS]:
+            if (own and identity != joint._identity()) or self.has_other_ends(joint, then):
                 differing |= {record.a, record.b}
             elif not (is_lost and record.broken):
                 del unmatched[entity, joint._kind]

@@ -66,6 +66,15 @@ class Rows:
         self.shape_count -= self.shapes[row] is not None
         self.transforms[row] = self.bodies[row] = self.shapes[row] = None
 
+    def empty_row(self) -> int:
+        """A row that no entity has, such as a deleted one leaves for its contacts to point at."""
+        row = self.tables.new_row()
+        self.tables.free_row(row)
+        for column in (self.transforms, self.bodies, self.shapes):
+            column += [None] * (self.tables.used - len(column))
+        self.tables.flush()
+        return row
+
     def bind(self, entity: int, components: Mapping[type, Any]) -> None:
         """Write an entity's row from checked components, whose views are unbound."""
         get, tables = components.get, self.tables

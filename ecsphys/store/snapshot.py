@@ -4,7 +4,7 @@ import dataclasses
 import os
 import weakref
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +12,23 @@ from numpy.typing import NDArray
 from ..components import Health
 from ..kernels.state.character import CharacterState
 from ..kernels.state.contacts import BEGAN
+from ..kernels.state.traits import Traits
 from .bulk import Bulk
 from .contacts import CONTACT, all_records
 from .joints import Saved
 from .rests import Rests, restore_rests, save_rests
 from .store import Store
 from .tables import BODY_DETAILS
+
+if TYPE_CHECKING:
+    from .population import Population
+
+_TRAITS = np.dtype(Traits).names or ()
+FLIGHT = list(_TRAITS[_TRAITS.index("spent") :])
+"""The fields of `Traits` that say how far a projectile has got."""
+UNFLOWN = np.zeros((), Traits)[FLIGHT].item()
+Flights = dict[int, tuple[Any, ...]]
+"""Their values, by entity."""
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -32,12 +43,13 @@ class Snapshot:
     _extras: NDArray[Any] | None
     _points: dict[int, tuple[int, float]]  # by entity, with the identity of its Health
     _characters: dict[int, bytes]
-    _spent: frozenset[int]
+    _flights: Flights
     _tiles: dict[int, tuple[int, NDArray[np.uint8]]]  # with the identity of its TileMap
     _contacts: NDArray[Any]
     _last_dt: float
     _rests: Rests | None
     _joints: Saved
+    _population: "Population | None" = None
 
     def __repr__(self) -> str:
         return f"<Snapshot of {len(self._entities)} entities>"
@@ -56,15 +68,16 @@ class Snapshots:
     def take(self) -> Snapshot:
         entities, rows = self._bulk.ordered()
         store, tables = self._store, self._store.tables
-        points, characters, spent, tiles = {}, {}, set(), {}
-        for row, (slot, (health, _, _, character)) in store.traits.items():
+        points, characters, slots, tiles = {}, {}, {}, {}
+        for row, (slot, (health, _, projectile, character)) in store.traits.items():
             entity = int(tables.details["entity"][row])
             if health is not None:
                 points[entity] = health._identity(), health._record.points
             if character is not None:
                 characters[entity] = bytes(character._record.state)
-            if tables.traits["spent"][slot]:
-                spent.add(entity)
+            if projectile is not None:
+                slots[entity] = slot
+        flights = tables.traits[list(slots.values())][FLIGHT].tolist() if slots else []
         for row, entity in tables.maps.items():
             key = store.shapes[row]._revision
             if (cells := self._tiles.get(key)) is None:
@@ -79,7 +92,7 @@ class Snapshots:
             tables.extras.copy_of(rows),
             points,
             characters,
-            frozenset(spent),
+            dict(zip(slots, flights, strict=True)),
             tiles,
             all_records(tables),
             tables.world.step.last_dt,
@@ -87,18 +100,49 @@ class Snapshots:
             store.joints.save(),
         )
 
+    def is_own(self, snapshot: Snapshot) -> bool:
+        return snapshot._origin[0] == self._id
+
     def restore(self, snapshot: Snapshot, set_spent: Callable[[list[int]], None]) -> None:
         """Roll back, and tell `set_spent` which projectiles are then due to be deleted."""
         rows, exists = self._bulk.find(snapshot._entities)
         store = self._store
         if snapshot._origin[0] == self._id and snapshot._origin[1] != store.clearings:
             raise ValueError(
-                "this snapshot is from before esper.clear_database(), and its ids now mean other "
-                "entities; take a new one"
+                "this snapshot is from before esper.clear_database() or physics.load, and its ids "
+                "now mean other entities; take a new one"
             )
         store.see_through(lambda: set_spent(self._write(snapshot, rows[exists], exists)))
 
+    def write_exactly(self, snapshot: Snapshot) -> list[int]:
+        """Roll back a world that has the snapshot's own entities, components and joints.
+
+        It gives the projectiles that are then due to be deleted.
+        """
+        rows, exists = self._bulk.find(snapshot._entities)
+        rows = rows[exists]
+        spent = self._write_rows(snapshot, rows, exists)
+        # Pairs with an entity that had just been deleted are kept: their ends are still to come.
+        contacts = snapshot._contacts.copy()
+        for side, row in (("entity", "row"), ("other", "other_row")):
+            contacts[row], found = self._bulk.find(contacts[side])
+            if not found.all():
+                contacts[row][~found] = self._store.empty_row()
+        self._store.tables.replace_contacts(contacts, snapshot._last_dt)
+        restore_rests(self._store, snapshot._rests, rows, exists)
+        return spent
+
     def _write(
+        self, snapshot: Snapshot, rows: NDArray[np.intp], exists: NDArray[np.bool_]
+    ) -> list[int]:
+        spent = self._write_rows(snapshot, rows, exists)
+        self._restore_contacts(snapshot, snapshot._entities[exists], rows)
+        rejoined = self._store.joints.restore(snapshot._joints, self.is_own(snapshot))
+        if self._store.tables.sleeps:
+            self._restore_sleep(snapshot, rows, exists, rejoined)
+        return spent
+
+    def _write_rows(
         self, snapshot: Snapshot, rows: NDArray[np.intp], exists: NDArray[np.bool_]
     ) -> list[int]:
         store, tables, saved = self._store, self._store.tables, snapshot._details[exists]
@@ -119,10 +163,6 @@ class Snapshots:
         self._restore_health(snapshot)
         spent = self._restore_traits(snapshot, set(rows.tolist()) & store.traits.keys())
         tables.take(2 * rows.astype(np.int64) + 1)
-        self._restore_contacts(snapshot, snapshot._entities[exists], rows)
-        rejoined = store.joints.restore(snapshot._joints, snapshot._origin[0] == self._id)
-        if tables.sleeps:
-            self._restore_sleep(snapshot, rows, exists, rejoined)
         return spent
 
     def _restore_sleep(
@@ -181,16 +221,17 @@ class Snapshots:
 
     def _restore_traits(self, snapshot: Snapshot, rows: set[int]) -> list[int]:
         store, tables = self._store, self._store.tables
-        spent = []
+        spent, flights = [], tables.traits[FLIGHT]
         for row, (slot, (_, _, projectile, character)) in store.traits.items():
             entity = int(tables.details["entity"][row])
             if row in rows:
-                tables.traits["spent"][slot] = projectile is not None and entity in snapshot._spent
+                if projectile is not None:
+                    flights[slot] = snapshot._flights.get(entity, UNFLOWN)
                 if character is not None and entity in snapshot._characters:
                     state = CharacterState.from_buffer_copy(snapshot._characters[entity])
                     character._record.state = state
                     store.find_floor(character)
-            if tables.traits["spent"][slot]:
+            if projectile is not None and tables.traits["spent"][slot]:
                 spent.append(entity)
         return sorted(spent)
 

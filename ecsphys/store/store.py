@@ -2,7 +2,7 @@
 
 import warnings
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from threading import get_ident
 from typing import Any, NoReturn, Protocol
 
@@ -58,6 +58,8 @@ class Store(Rows):
         self.revision = 0
         """Changes whenever an entity gains or loses a row or a component."""
         self.clearings = 0
+        self.rewinds = 0
+        """How many restores have changed which entities there are, or what they have."""
         self.open_step: OpenStep | None = None
         """Whoever sets it also sets `tables.unsettled`."""
         self.incomplete: dict[int, str] = {}
@@ -79,7 +81,7 @@ class Store(Rows):
     def __reduce__(self) -> NoReturn:
         raise TypeError(
             "a Physics and its systems can't be pickled or deep-copied; use physics.snapshot() "
-            "to roll back, or pickle the components to save a game"
+            "to roll back, or physics.save(file) to save a game"
         )
 
     # The link to esper
@@ -169,9 +171,19 @@ class Store(Rows):
             job()
         except BaseException:
             self._job = None if self._repeat(job) else job
+            self.tables.unsettled = True
             raise
         self._job = None
         self.tables.unsettled = self.torn or self.open_step is not None
+
+    def see_through_syncs(self, job: Callable[[], None]) -> None:
+        """The same for a job that syncs, or uses views."""
+
+        def unlisted() -> None:
+            self._job = None  # or else its own `settle` would start it again
+            job()
+
+        self.see_through(unlisted)
 
     @staticmethod
     def _repeat(job: Callable[[], None]) -> bool:
@@ -294,9 +306,9 @@ class Store(Rows):
         if not (is_plain and (body is None or type(body) is Body) and RARER.isdisjoint(components)):
             check_kinds(entity, components)
         if transform._table is not None:
-            self._claim(entity, transform)
+            self.claim(entity, transform)
         if body is not None and body._table is not None:
-            self._claim(entity, body)
+            self.claim(entity, body)
         if TileMap in components:
             check_map(entity, components)
         if body is not None and body._row[_ROTATES]:
@@ -307,6 +319,18 @@ class Store(Rows):
         elif has_shape:
             self._lend_readout(entity, Contact, get(Contact))
             self._lend_readout(entity, GridCell, get(GridCell))
+
+    def start_again(self, entities: Iterable[int]) -> None:
+        """Forget every row and contact, and have the next sync take those entities in afresh."""
+        self.settle()
+        self.watch.taken |= {*self.entities(), *entities}
+        try:
+            self.tables.unsettled = self.torn = self._syncing = True
+            self._forget_all()
+            self._syncing = False
+        except BaseException:
+            self._syncing = False
+            raise
 
     def _forget_all(self) -> None:
         self._readouts.store = None
@@ -335,7 +359,7 @@ class Store(Rows):
         made._source, made._value = self._readouts, entity
         self.watch.give(entity, made)
 
-    def _claim(self, entity: int, view: Any) -> None:
+    def claim(self, entity: int, view: Any) -> None:
         """Free a view from a world that has let go of it without noticing yet, or refuse it."""
         holder: Store = view._table.owner
         if holder is not self and not holder._syncing:

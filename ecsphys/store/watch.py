@@ -1,4 +1,4 @@
-"""Learns which entities have changed. This is the only file that touches esper's private state.
+"""Learns which entities have changed. Only this and `census.py` touch esper's private state.
 
 esper has no hooks, and scanning a world for replaced components takes longer than a step. But it
 tells a per-type set of every addition, replacement and removal. `HookedWatch` swaps those sets for
@@ -12,6 +12,7 @@ import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from threading import get_ident
 from types import FrameType
 from typing import Any
@@ -53,8 +54,17 @@ def visiting(name: str) -> Iterator[None]:
 
 
 def id_counter() -> object:
-    """What gives out the current world's ids. `clear_database` replaces it."""
-    return getattr(esper, "_entity_count", None)
+    """What gives out the current world's ids. `clear_database` and `physics.load` replace it."""
+    counter = INCOMING.get() or getattr(esper, "_entity_count", None)
+    return getattr(counter, "origin", counter)  # one that is wound back is still the same
+
+
+class Loaded:
+    """The `id_counter` of a world that has come from a save."""
+
+
+INCOMING: ContextVar[Loaded | None] = ContextVar("incoming", default=None)
+"""Set while a save is unpickled, whose components belong to the world that it will make."""
 
 
 LOOP_CODE = getattr(esper.process, "__code__", None)

@@ -1,0 +1,133 @@
+"""What a save holds: the components, and all that steps keep outside their pickles."""
+
+import dataclasses
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..components import Joint
+from ..config import Config
+from ..step.pipeline import Pipeline
+from ..store import Store, census
+from ..store.census import Census, Numbering
+from ..store.snapshot import Snapshot, Snapshots
+from ..store.watch import WATCHED, Loaded
+from . import fields, pickling, rewind
+from .container import Contents
+
+_OF_THE_MACHINE = ("grid", "cell_size")
+"""The settings that change only the speed, and so are not saved."""
+
+_OF_THE_RELEASE = ("floor_row", "kind")
+"""The fields of records whose numbers mean nothing in another world or release."""
+
+
+def _records(store: Store) -> Iterator[tuple[str, Any]]:
+    """Each record that steps write more of than its component pickles, with a name for it."""
+    for row, (_, traits) in store.traits.items():
+        if traits.character is not None:
+            entity = store.tables.details["entity"][row]
+            yield f"{entity} Character", traits.character._record.state
+    for entity, held in store.joints.book.held.items():
+        for joint in held:
+            yield f"{entity} {joint._builtin.__name__}", joint._record
+
+
+def save(pipeline: Pipeline, snapshots: Snapshots, without: Any) -> Contents:
+    without = pickling.checked_types(without)
+    for kind in without:
+        if issubclass(kind, WATCHED) or any(issubclass(ours, kind) for ours in WATCHED):
+            raise ValueError(
+                f"without has {kind.__name__}, but a world can't go on without ecsphys's "
+                "components; list only your own types"
+            )
+    store, snapshot = pipeline.store, rewind.take(pipeline, snapshots, "save")
+    assert snapshot._population is not None
+    listed, _, unsent = snapshot._population
+    rests = None
+    if snapshot._rests is not None:
+        rests = {name: snapshot._rests.saved[name].tolist() for name in ("seconds", "island")}
+        rests["entity"] = snapshot._entities.tolist()
+    config = vars(pipeline.config)
+    saved = {
+        "config": {name: value for name, value in config.items() if name not in _OF_THE_MACHINE},
+        "next_id": listed.numbering.next_id,
+        "deleted": sorted(map(int, listed.dead)),
+        "flights": fields.of_flights(snapshot._flights),
+        "last_dt": snapshot._last_dt,
+        "contacts": fields.of_contacts(snapshot._contacts),
+        "rests": rests,
+        "records": {
+            name: fields.of_record(each, _OF_THE_RELEASE) for name, each in _records(store)
+        },
+        "events": list(map(fields.of_event, unsent)),
+    }
+    return Contents(saved, pickling.dump(listed.entities, without))
+
+
+def load(pipeline: Pipeline, snapshots: Snapshots, contents: Contents, name: str) -> None:
+    store, saved = pipeline.store, contents.fields
+    before, old_config = rewind.take(pipeline, snapshots, "load"), pipeline.config
+    clearings, rewinds = store.clearings, store.rewinds
+    try:
+        config = Config(
+            **{key: getattr(old_config, key) for key in _OF_THE_MACHINE} | saved["config"]
+        )
+        numbering, dead = (
+            Numbering(saved["next_id"], origin := Loaded()),
+            frozenset(saved["deleted"]),
+        )
+    except (KeyError, TypeError, ValueError) as error:
+        raise ValueError(f"{name} can't be loaded ({error}); upgrade ecsphys") from error
+    if config.y_down != old_config.y_down:
+        raise ValueError(
+            f"{name} was saved with y_down={config.y_down}, which can't change in a running world; "
+            f"load it after ecsphys.install(Config(y_down={config.y_down}))"
+        )
+    with census.opened(store.watch, "load"):
+        listed = Census(pickling.load(contents.pickled, name, origin), dead, numbering)
+        try:
+            store.see_through_syncs(lambda: _replace(pipeline, snapshots, listed, config, saved))
+        except Exception as error:
+            # Only taking the entities in can show that this release refuses one.
+            pipeline.configure(old_config)
+            store.clearings = clearings
+            rewind.restore(pipeline, snapshots, before)
+            store.rewinds = rewinds
+            raise ValueError(f"{name} can't be loaded: {error}") from error
+
+
+def _replace(
+    pipeline: Pipeline, snapshots: Snapshots, listed: Census, config: Config, saved: dict[str, Any]
+) -> None:
+    """It can be repeated."""
+    store = pipeline.store
+    for owned in listed.entities.values():
+        for component in owned.values():
+            if isinstance(component, Joint):
+                component._had_ends = True  # one that has just lost an end is to break
+    census.put_back(listed, census.differing(listed), store.watch)
+    store.start_again(listed.entities)
+    pipeline.configure(config)
+    store.sync()
+    for name, record in _records(store):
+        fields.into_record(record, saved["records"].get(name, {}))
+    pipeline.set_spent(snapshots.write_exactly(_completed(snapshots.take(), saved)))
+    pipeline.events.replace(list(map(fields.as_event, saved["events"])))
+
+
+def _completed(snapshot: Snapshot, saved: dict[str, Any]) -> Snapshot:
+    """A snapshot of the entities as they were unpickled, with what the engine knew of them."""
+    if (rests := snapshot._rests) is not None:
+        _, here, there = np.intersect1d(
+            snapshot._entities, saved["rests"]["entity"], return_indices=True
+        )
+        for name in ("seconds", "island"):
+            rests.saved[name][here] = np.array(saved["rests"][name])[there]
+    return dataclasses.replace(
+        snapshot,
+        _contacts=fields.as_contacts(saved["contacts"]),
+        _last_dt=saved["last_dt"],
+        _flights=fields.as_flights(saved["flights"]),
+    )

@@ -1,0 +1,82 @@
+"""What a snapshot with `entities=True` holds beyond a plain one, and how that is put back."""
+
+import ctypes
+from typing import Any, NamedTuple
+
+from ..components import Body, Character, Contact, Damage, GridCell, Health, Projectile, Transform
+from ..components.base import Recorded
+from ..components.view import View
+from .census import Census
+from .store import Store
+
+_VIEWS, _RECORDED = (Transform, Body), (Health, Damage, Projectile, Character)
+
+
+class Values(NamedTuple):
+    """Those of our components that a plain snapshot passes over, whole or in part."""
+
+    views: list[tuple[View, list[Any]]]
+    records: list[tuple[Recorded, bytes]]
+    joints: list[tuple[int, Recorded, bytes]]
+
+
+class Population(NamedTuple):
+    census: Census
+    values: Values
+    unsent: list[tuple[Any, ...]]
+    """The events that were still to be sent."""
+
+
+def save_values(store: Store, entities: dict[int, dict[type, Any]], solid: list[int]) -> Values:
+    """`solid` are the entities that have a row for their own shape or body."""
+    views = []
+    recorded: list[Any] = [each for _, traits in store.traits.values() for each in traits[1:]]
+    for entity in entities.keys() - solid:
+        for kind, component in entities[entity].items():
+            if kind in _VIEWS and isinstance(component, View):
+                views.append((component, list(component._values().values())))
+            elif kind in _RECORDED and isinstance(component, Recorded):
+                recorded.append(component)
+    return Values(
+        views,
+        [(each, bytes(each._record)) for each in recorded if each is not None],
+        [
+            (entity, joint, bytes(joint._record))
+            for entity, held in store.joints.book.held.items()
+            for joint in held
+        ],
+    )
+
+
+def require_free(store: Store, entity: int, owned: dict[type, Any]) -> None:
+    """Raise if another world has taken one of an entity's old views."""
+    for kind in _VIEWS:
+        if getattr(owned.get(kind), "_table", None) not in (None, store.tables):
+            store.claim(entity, owned[kind])
+
+
+def prepare(now: dict[type, Any], then: dict[type, Any]) -> None:
+    """Get an entity's components ready to be swapped for its old ones."""
+    for kind in (Contact, GridCell):
+        if isinstance(readout := now.get(kind), kind) and readout is not then.get(kind):
+            readout._source = None  # or else it would read whoever gets the id next
+            readout._builtin.__init__(readout)
+    # What it has been set to since may not suit the old components. Its own value comes later.
+    if isinstance(body := then.get(Body), Body) and body.rotates:
+        body.rotates = False
+
+
+def restore_values(store: Store, values: Values) -> None:
+    """Write them back, once esper has the snapshot's entities again."""
+    for component, record in values.records:
+        ctypes.memmove(component._address, record, len(record))
+    for entity, joint, record in values.joints:
+        if store.joints.has_other_ends(joint, record):
+            store.joints.reload(entity)
+            ctypes.memmove(joint._address, record, len(record))
+    store.sync()
+    for view, fields in values.views:
+        if view._table is None or view._table is store.tables:
+            view._reset(fields[:])
+    for _, joint, record in values.joints:  # only now, since taking a joint in stirs it
+        ctypes.memmove(joint._address, record, len(record))
