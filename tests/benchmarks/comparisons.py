@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import ours, ours_rigid, rigid_scenes, scenes, start_up
+from . import ours, ours_rigid, rigid_scenes, rollback, scenes, start_up
 from .peers import time_arcade
 
 GRIDS = ("regular", "loose")
@@ -193,6 +193,14 @@ class Comparisons:
         ratios = tuple(map(_spike, own))
         yield Line("its slowest step", *map(_told, own), "its median", ratios, 4, True)
 
+    def rollback(self):
+        jobs = [lambda g=grid: rollback.time_both(1000, 10, g) for grid in GRIDS]
+        own = self._best(*jobs, key=sum)
+        name = "snapshot and restore with `entities=True`: 1,000 bodies, 10 replaced"
+        against = f"plain: {ms(own[0].plain)}, {ms(own[1].plain)}"
+        ratios = tuple(each.whole / each.plain for each in own)
+        yield Line(name, *(ms(each.whole) for each in own), against, ratios, 3, True)
+
     def start_up(self):
         size, own, needed = start_up.measure()
         name, against = f"first import and `install()`: {ms(own)}", f"NumPy and esper: {ms(needed)}"
@@ -239,6 +247,7 @@ class Comparisons:
             "few": lambda: versus("10 circles", circles(10), None),
             "still": lambda: versus("10,000 circles, none moving", scenes.still(), None),
             "spawning": self.spawning,
+            "rollback": self.rollback,
             "start": self.start_up,
             # Last, since arcade's objects would lengthen every later garbage collection.
             "arcade": self.arcade,
