@@ -4,6 +4,7 @@ import dataclasses
 import os
 import weakref
 from collections.abc import Callable
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -77,7 +78,8 @@ class Snapshots:
                 characters[entity] = bytes(character._record.state)
             if projectile is not None:
                 slots[entity] = slot
-        flights = tables.traits[list(slots.values())][FLIGHT].tolist() if slots else []
+        places = np.array(list(slots.values()), np.intp)
+        flights = zip(*(tables.traits[name][places].tolist() for name in FLIGHT), strict=True)
         for row, entity in tables.maps.items():
             key = store.shapes[row]._revision
             if (cells := self._tiles.get(key)) is None:
@@ -221,9 +223,11 @@ class Snapshots:
 
     def _restore_traits(self, snapshot: Snapshot, rows: set[int]) -> list[int]:
         store, tables = self._store, self._store.tables
-        spent, flights = [], tables.traits[FLIGHT]
+        slots, flights = {}, {}
         for row, (slot, (_, _, projectile, character)) in store.traits.items():
             entity = int(tables.details["entity"][row])
+            if projectile is not None:
+                slots[entity] = slot
             if row in rows:
                 if projectile is not None:
                     flights[slot] = snapshot._flights.get(entity, UNFLOWN)
@@ -231,9 +235,10 @@ class Snapshots:
                     state = CharacterState.from_buffer_copy(snapshot._characters[entity])
                     character._record.state = state
                     store.find_floor(character)
-            if projectile is not None and tables.traits["spent"][slot]:
-                spent.append(entity)
-        return sorted(spent)
+        if flights:
+            for name, column in zip(FLIGHT, zip(*flights.values(), strict=True), strict=True):
+                tables.traits[name][list(flights)] = column
+        return sorted(compress(slots, tables.traits["spent"][list(slots.values())].tolist()))
 
     def _restore_contacts(
         self, snapshot: Snapshot, restored: NDArray[np.int64], rows: NDArray[np.intp]
