@@ -8,10 +8,12 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import Physics, checks
+from .. import Contact, Physics, Transform, checks
 
 RGBA = tuple[int, int, int, int]
 _OWN_NONE = -1
+_SPARE = 1024
+"""How many colours of deleted entities may be kept, for a restore that brings them back."""
 
 
 def _channel(name: str, value: Any) -> int:
@@ -71,6 +73,8 @@ class OwnColors:
 
     def __init__(self, physics: Physics) -> None:
         self._physics = physics
+        self._chosen: dict[int, tuple[object, int]] = {}
+        """What `set` gave each entity, after a component by which to know that entity again."""
         self._forget(None)
 
     def _forget(self, epoch: int | None) -> None:
@@ -80,9 +84,18 @@ class OwnColors:
         self._pending: dict[int, int | None] = {}
 
     def _follow_epoch(self) -> None:
-        # Ids start again after clear_database, and the new entities must not inherit colours.
+        # An id may now mean another entity, which must not inherit a colour.
         if (epoch := self._physics.epoch) != self._epoch:
             self._forget(epoch)
+            with self._physics.visit():
+                self._pending = {entity: color for entity, (_, color) in self._still_chosen()}
+
+    def _still_chosen(self) -> list[tuple[int, tuple[object, int]]]:
+        return [
+            (entity, chosen)
+            for entity, chosen in self._chosen.items()
+            if any(mark is chosen[0] for mark in _marks_of(entity))
+        ]
 
     def set(self, entity: int, color: RGBA | None) -> None:
         """Give an entity a colour, or with None go back to its `Tint`."""
@@ -92,6 +105,11 @@ class OwnColors:
                 raise ValueError(
                     f"entity {entity} doesn't exist; check esper.entity_exists before set_color"
                 )
+            self._chosen.pop(entity, None)
+            if len(self._chosen) > 2 * len(self._entities) + _SPARE:
+                self._chosen = dict(self._still_chosen())
+            if color is not None and (marks := _marks_of(entity)):
+                self._chosen[entity] = marks[0], packed(color)
         self._pending[entity] = None if color is None else packed(color)
 
     def over(self, entities: NDArray[np.int64], defaults: NDArray[np.uint32]) -> NDArray[np.uint32]:
@@ -118,6 +136,12 @@ class OwnColors:
                 self._colors[place] = _tint_of(entity) if color is None else color
             elif esper.entity_exists(entity):  # it has no shape yet
                 self._pending[entity] = color
+
+
+def _marks_of(entity: int) -> list[object]:
+    """The components that no other entity can share, the most lasting first."""
+    found = (esper.try_component(entity, kind) for kind in (Contact, Transform))
+    return [each for each in found if each is not None]
 
 
 def _tint_of(entity: int) -> int:

@@ -13,6 +13,7 @@ LAYERS = [
     "fixed_step",
     "systems",
     "physics",
+    "saving",
     "step",
     "store",
     "components",

@@ -302,7 +302,7 @@ def tumbling(grid, rng):
         body = Body(*vector(rng, 900), spin=rng.uniform(-30, 30), rotates=number % 6 > 0)
         last = spawn(shape, 90 + 30 * (number % 12), 160 + 30 * (number // 12), body)
     for _ in range(12):
-        body.apply_force(vector(rng, 9000), get(last, Transform).position)
+        get(last, Body).apply_force(vector(rng, 9000), get(last, Transform).position)
         digest.step(10)
         digest.add([physics.impulse(hit) for hit in physics.hits])
     return digest
@@ -312,8 +312,7 @@ def machines(grid, rng):
     """Joints of every kind, bullets and a flipper, until things break or sleep."""
     digest = Digest(physics := start(grid, gravity=GRAVITY, sleep=True))
     room(400, 20, friction=0.6)
-    flipper = Body(spin=25, kinematic=True)
-    spawn(Shape.box(70, 4, offset=(35, 0)), 200, 90, flipper)
+    flipper = spawn(Shape.box(70, 4, offset=(35, 0)), 200, 90, Body(spin=25, kinematic=True))
     bodies = []
     for number in range(36):
         shape = any_shape(rng, 9, bounce=rng.choice([0, 0.6]), rolling_friction=0.2)
@@ -324,7 +323,7 @@ def machines(grid, rng):
         joint = random_joint(rng, KINDS[number % 7], a, b, 300, False, break_force=1e6)
         esper.create_entity(joint)
     for turn in range(12):
-        flipper.spin *= turn < 3
+        get(flipper, Body).spin *= turn < 3
         digest.step(15)
         digest.add(physics.sleepers(), *physics.joints()[2:])
         for kind in KINDS:
