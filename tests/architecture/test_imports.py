@@ -14,6 +14,7 @@ LAYERS = [
     "fixed_step",
     "systems",
     "physics",
+    "saving",
     "step",
     "store",
     "components",
