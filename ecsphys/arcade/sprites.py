@@ -73,3 +73,11 @@ class SpriteSyncSystem(LinkSystem[SpriteLink]):
 
     def _discard(self, sprite: arcade.BasicSprite) -> None:
         sprite.remove_from_sprite_lists()
+
+    def _lists_of(self, sprite: arcade.BasicSprite) -> list[Any]:
+        return list(sprite.sprite_lists)
+
+    def _enlist(self, sprite: arcade.BasicSprite, lists: list[Any]) -> None:
+        for each in lists:
+            if sprite not in each:
+                each.append(sprite)

@@ -22,10 +22,23 @@ def current_physics() -> Physics | None:
     return system.physics if isinstance(system, MotionSystem) else None
 
 
+def _epoch() -> int | None:
+    return None if (physics := current_physics()) is None else physics.epoch
+
+
 class Link(Generic[S]):
     """A sprite, and the last two poses of its entity."""
 
-    __slots__ = ("__weakref__", "_after", "_before", "_offset", "_remove", "_rotate", "_sprite")
+    __slots__ = (
+        "__weakref__",
+        "_after",
+        "_before",
+        "_left",
+        "_offset",
+        "_remove",
+        "_rotate",
+        "_sprite",
+    )
 
     def __init__(
         self,
@@ -41,6 +54,8 @@ class Link(Generic[S]):
         self._remove = checks.flag("remove", remove)
         self._before: Pose | None = None
         self._after: Pose | None = None
+        self._left: tuple[int | None, list[Any]] | None = None
+        """The epoch in which the sprite was removed, and the lists or groups that it left."""
         system = esper.get_processor(kind)
         if remove and isinstance(system, kind):
             system.expect(self)
@@ -101,6 +116,12 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
     @abc.abstractmethod
     def _discard(self, sprite: Any) -> None: ...
 
+    @abc.abstractmethod
+    def _lists_of(self, sprite: Any) -> list[Any]: ...
+
+    @abc.abstractmethod
+    def _enlist(self, sprite: Any, lists: list[Any]) -> None: ...
+
     @classmethod
     def _added(cls, priority: int) -> Self:
         checks.number("priority", priority)
@@ -125,6 +146,10 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
         for entity, link in esper.get_component(self._link_type):
             if esper.entity_exists(entity):
                 linked[id(link.sprite)] = link
+                if link._left is not None:
+                    if link._left[0] != _epoch():  # a restore has undone its going
+                        self._enlist(link.sprite, link._left[1])
+                    link._left = None
                 if (transform := esper.try_component(entity, Transform)) is not None:
                     pose = transform.x, transform.y, transform.angle
                     poses.append((link, pose))
@@ -139,6 +164,7 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
             link = self._linked[key]
             link.snap()
             if link.remove:
+                link._left = _epoch(), self._lists_of(link.sprite)
                 self._discard(link.sprite)
         unseen, self._unseen = self._unseen, []
         for reference, sprite in unseen:

@@ -2,7 +2,7 @@
 
 import math
 import weakref
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import pygame
 from pygame.sprite import Sprite
@@ -106,6 +106,12 @@ class SpriteSyncSystem(LinkSystem[SpriteLink]):
 
     def _discard(self, sprite: Sprite) -> None:
         sprite.kill()
+
+    def _lists_of(self, sprite: Sprite) -> list[Any]:
+        return list(sprite.groups())
+
+    def _enlist(self, sprite: Sprite, lists: list[Any]) -> None:
+        sprite.add(*lists)
 
 
 def _display_camera() -> Camera | None:

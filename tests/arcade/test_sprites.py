@@ -272,3 +272,18 @@ def test_without_arcade_the_error_names_the_extra():
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout == "ok\n"
     assert 'pip install "ecsphys[arcade]"' in result.stderr.splitlines()[-1]
+
+
+def test_a_restore_brings_a_deleted_entitys_sprite_back():
+    physics, sprites = ecsphys.install(), arcade.SpriteList(lazy=True)
+    SpriteSyncSystem.install()
+    sprites.append(sprite := arcade.SpriteSolidColor(4, 4))
+    entity = esper.create_entity(Transform(), SpriteLink(sprite))
+    esper.process()
+    snapshot = physics.snapshot(entities=True)
+    esper.delete_entity(entity)
+    esper.process()
+    assert list(sprites) == []
+    physics.restore(snapshot)
+    esper.process()
+    assert list(sprites) == [sprite]

@@ -169,3 +169,16 @@ def test_bad_input(sync, sprite):
         shape_from_mask(sprite.image, fricton=0)
     with pytest.raises(ValueError, match="clear the mask of specks"):
         shape_from_mask(mask_of(np.random.default_rng(0).random((100, 100)) < 0.1))
+
+
+def test_a_restore_brings_a_deleted_entitys_sprite_back(physics, sync, sprite):
+    (group,) = sprite.groups()
+    entity = esper.create_entity(Transform(), SpriteLink(sprite))
+    esper.process()
+    snapshot = physics.snapshot(entities=True)
+    esper.delete_entity(entity)
+    esper.process()
+    assert sprite not in group
+    physics.restore(snapshot)
+    esper.process()
+    assert sprite in group
