@@ -4,12 +4,17 @@ import math
 from typing import Any
 
 from .. import checks
-from ..kernels.base.limits import MAX_COORDINATE
+from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED
+from ..kernels.base.memory import Vec
 from ..kernels.state.character import CharacterRecord, CharacterState
-from ..vector import Vec2
+from ..vector import Point, Vec2, hypot
 from .base import Recorded, recorded
 
 _STORED = ("on_floor", "on_wall", "on_ceiling", "crushed", "dropping", "air_time", "floor_entity")
+# The rest is stored only where it is set. A reader of format 1 passes over what it doesn't know.
+_READINGS = ("on_tile", "floor_column", "floor_tile_row", "floor_velocity", "wall_normal")
+_UNDER_WAY = ("jump_speed", "clinging", "pushing", "push_entity", "push_speed")
+_LATER_SETTINGS = {"corner_correction": 0.0, "push_force": None, "cling_speed": None, "up": None}
 
 
 def _slope(name: str, value: Any) -> float:
@@ -23,6 +28,37 @@ def _height(name: str, value: Any) -> float:
     return checks.at_least_zero(name, value, MAX_COORDINATE)
 
 
+def _optional(name: str, limit: float, doc: str) -> Any:
+    def read(self: "Character") -> float | None:
+        return getattr(self._record, name) if getattr(self._record, f"has_{name}") else None
+
+    def write(self: "Character", value: float | None) -> None:
+        _set_optional(self._record, name, value, limit)
+
+    return property(read, write, doc=doc)
+
+
+def _set_optional(record: CharacterRecord, name: str, value: Any, limit: float) -> None:
+    number = 0.0 if value is None else checks.at_least_zero(f"Character.{name}", value, limit)
+    setattr(record, name, number)
+    setattr(record, f"has_{name}", value is not None)
+
+
+def _set_up(record: CharacterRecord, value: Any) -> None:
+    if value is None:
+        record.up = record.given_up = Vec()
+        return
+    x, y = checks.pair("Character.up", value, checks.LARGEST)
+    if not (largest := max(abs(x), abs(y))):
+        raise ValueError("Character.up must be a direction, not (0, 0); use None for gravity's")
+    size = hypot(x / largest, y / largest)
+    record.up, record.given_up = Vec(x / largest / size, y / largest / size), Vec(x, y)
+
+
+def _vector(vector: Vec) -> Vec2 | None:
+    return Vec2(vector.x + 0.0, vector.y + 0.0) if vector.x or vector.y else None
+
+
 def _reported(name: str, doc: str) -> Any:
     return property(lambda self: getattr(self._record.state, name), doc=doc)
 
@@ -34,12 +70,21 @@ class Character(Recorded):
     """
 
     __slots__ = ()
-    _names = ("max_slope", "step_height", "snap")
+    _names = ("max_slope", "step_height", "snap", *_LATER_SETTINGS)
 
     max_slope: float = recorded("Character.max_slope", _slope, "The steepest floor, in radians.")
     step_height: float = recorded("Character.step_height", _height, "The highest step, in pixels.")
     snap: float = recorded(
         "Character.snap", _height, "The deepest drop that it stays grounded over."
+    )
+    corner_correction: float = recorded(
+        "Character.corner_correction", _height, "How far it slips aside to pass a ceiling's corner."
+    )
+    push_force: float | None = _optional(
+        "push_force", checks.LARGEST, "The force that it pushes with, or None to use its momentum."
+    )
+    cling_speed: float | None = _optional(
+        "cling_speed", MAX_SPEED, "Above this speed any smooth curve is a floor. None for never."
     )
 
     on_floor: bool = _reported("on_floor", "Whether it stands on a floor.")
@@ -51,15 +96,36 @@ class Character(Recorded):
     air_time: float = _reported("air_time", "Seconds since it last stood on a floor.")
 
     def __init__(
-        self, *, max_slope: float = math.radians(50), step_height: float = 0.0, snap: float = 8.0
+        self,
+        *,
+        max_slope: float = math.radians(50),
+        step_height: float = 0.0,
+        snap: float = 8.0,
+        corner_correction: float = 0.0,
+        push_force: float | None = None,
+        cling_speed: float | None = None,
+        up: Point | None = None,
     ) -> None:
         record = CharacterRecord(
             max_slope=_slope("Character.max_slope", max_slope),
             step_height=_height("Character.step_height", step_height),
             snap=_height("Character.snap", snap),
+            corner_correction=_height("Character.corner_correction", corner_correction),
             state=CharacterState(floor_entity=-1, floor_row=-1),
         )
+        _set_optional(record, "push_force", push_force, checks.LARGEST)
+        _set_optional(record, "cling_speed", cling_speed, MAX_SPEED)
+        _set_up(record, up)
         self._set_record(record)
+
+    @property
+    def up(self) -> Vec2 | None:
+        """Its own up, of any length, against which its gravity pulls. None for the world's."""
+        return _vector(self._record.given_up)
+
+    @up.setter
+    def up(self, value: Point | None) -> None:
+        _set_up(self._record, value)
 
     @property
     def floor_normal(self) -> Vec2 | None:
@@ -72,6 +138,28 @@ class Character(Recorded):
         """What it stands on, or None in the air. That entity may have been deleted since."""
         return int(self._record.state.floor_entity) if self.on_floor else None
 
+    @property
+    def floor_tile(self) -> tuple[int, int] | None:
+        """The (column, row) that it stands on, or None unless its floor is a `TileMap`."""
+        state = self._record.state
+        return (
+            (state.floor_column, state.floor_tile_row) if self.on_floor and state.on_tile else None
+        )
+
+    @property
+    def floor_velocity(self) -> Vec2:
+        """That of the surface under it. In the air, the sideways part that `jump` has kept."""
+        return _vector(self._record.state.floor_velocity) or Vec2(0.0, 0.0)
+
+    @property
+    def wall_normal(self) -> Vec2 | None:
+        """That of a wall which it touches, pushing or not, or None."""
+        return _vector(self._record.state.wall_normal)
+
+    def jump(self, speed: float) -> None:
+        """Leave the floor in the next step, at `speed` relative to it. It works in the air too."""
+        self._record.state.jump_speed = checks.positive("a jump's speed", speed, limit=MAX_SPEED)
+
     def drop_through(self) -> None:
         """Leave a one-way floor in the next step. On any other floor it does nothing."""
         self._record.state.dropping = self.on_floor
@@ -80,7 +168,35 @@ class Character(Recorded):
         record = self._record.state
         state = {name: getattr(record, name) for name in _STORED}
         state["floor_normal"] = (record.floor_normal.x, record.floor_normal.y)
-        return super()._state() | {"stance": state}
+        for name in _READINGS + _UNDER_WAY:
+            value = getattr(record, name)
+            if isinstance(value, Vec):
+                value = (value.x, value.y) if value.x or value.y else None
+            if value:
+                state[name] = value
+        return self._settings() | {"stance": state}
+
+    def _settings(self) -> dict[str, Any]:
+        """Without those at their defaults that format 1 has no place for."""
+        settings = super()._state()
+        settings["up"] = settings["up"] and tuple(settings["up"])
+        for name, default in _LATER_SETTINGS.items():
+            if settings[name] == default:
+                del settings[name]
+        return settings
+
+    def _arguments(self) -> dict[str, Any]:
+        return self._settings()
+
+    def _needs_format_2(self) -> bool:
+        state = self._record.state
+        drifting = not state.on_floor and _vector(state.floor_velocity) is not None
+        under_way = drifting or any(getattr(state, name) for name in _UNDER_WAY)
+        return under_way or not self._settings().keys().isdisjoint(_LATER_SETTINGS)
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._settings())
+        return f"{type(self).__name__}({fields})"
 
     def _restore(self, state: dict[str, Any]) -> None:
         stance = CharacterState(**state.pop("stance") | {"floor_row": -1})

@@ -16,6 +16,7 @@ class SurfaceOptions(TypedDict, total=False):
     friction: float
     bounce: float
     rolling_friction: float
+    surface_speed: float
 
 
 class ShapeOptions(SurfaceOptions, total=False):
@@ -32,7 +33,9 @@ DEFAULTS: dict[str, Any] = {
     "friction": 0.5,
     "bounce": 0.0,
     "rolling_friction": 0.0,
+    "surface_speed": 0.0,
 }
+_LATER = ("rolling_friction", "surface_speed")  # format 1 has no place for these
 SURFACE = tuple(SurfaceOptions.__annotations__)
 
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
@@ -44,6 +47,7 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "friction": checks.at_least_zero,
     "bounce": lambda name, value: checks.at_least_zero(name, value, 100),
     "rolling_friction": checks.at_least_zero,
+    "surface_speed": checks.speed,
 }
 
 
@@ -79,6 +83,7 @@ class Surface:
     friction: float = _option("friction", "A pair takes the geometric mean of its two.")
     bounce: float = _option("bounce", "The share of speed kept. A pair takes the larger.")
     rolling_friction: float = _option("rolling_friction", "Slows rolling. A pair takes the larger.")
+    surface_speed: float = _option("surface_speed", "A conveyor: positive moves its top right.")
 
     def _require_resettable(self) -> None:
         if hasattr(self, "_record"):
@@ -95,13 +100,16 @@ class Surface:
             friction=self.friction,
             bounce=self.bounce,
             rolling_friction=self.rolling_friction,
+            surface_speed=self.surface_speed,
             scale=1.0,
         )
 
     def _stored_options(self) -> dict[str, Any]:
-        """Without a rolling friction of 0, which format 1 has no place for."""
         items = self._options.items()
-        return {name: value for name, value in items if value or name != "rolling_friction"}
+        return {name: value for name, value in items if value or name not in _LATER}
+
+    def _needs_format_2(self) -> bool:
+        return any(self._options[name] for name in _LATER)
 
     def _shown_options(self) -> list[str]:
         options = self._options.items()

@@ -187,9 +187,6 @@ class Shape(Surface, Recorded):
         options = self._stored_options() | {"offset": tuple(self.offset)}
         return {"kind": self._kind, "sizes": self._sizes, "options": options}
 
-    def _needs_format_2(self) -> bool:
-        return bool(self.rolling_friction)
-
     def _restore(self, state: dict[str, Any]) -> None:
         self._build(state["kind"], state["sizes"], checked_options(state["options"]))
 

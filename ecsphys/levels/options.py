@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from .. import checks
 from ..components import Shape
+from ..components.options import SURFACE
 from .errors import component_checks
 from .fields import to_flag, to_number
 
@@ -19,6 +20,7 @@ _PROPERTIES: dict[str, tuple[str, Callable[[object, str], object]]] = {
     "friction": ("friction", to_number),
     "bounce": ("bounce", to_number),
     "rollingfriction": ("rolling_friction", to_number),
+    "surfacespeed": ("surface_speed", to_number),
     "separate": ("separate", to_flag),
     "collide": ("collide", to_flag),
 }
@@ -35,12 +37,12 @@ class Options:
     friction: float = _PLAIN.friction
     bounce: float = _PLAIN.bounce
     rolling_friction: float = _PLAIN.rolling_friction
+    surface_speed: float = _PLAIN.surface_speed
     separate: bool = False
     collide: bool = True
 
     def for_tile_map(self) -> dict[str, Any]:
-        names = ("layer", "mask", "sensor", "friction", "bounce", "rolling_friction")
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in SURFACE}
 
     def for_shape(self) -> dict[str, Any]:
         return {**self.for_tile_map(), "one_way": self.one_way}

@@ -35,6 +35,9 @@ MAX_SLIDES = 64
 MAX_RETRIES = 4
 """Halvings of a character's stride that ends on ground too steep to stand on."""
 
+MAX_CLING_STRIDES = 256
+"""Of a character along a curve, in one step."""
+
 MAX_NEWTON_STEPS = 60
 """Of one cast between two pieces."""
 

@@ -177,6 +177,12 @@ MAX_GRADIENT = 100.0
 MIN_REDIRECTION = 0.1
 """The least cosine by which an overlap is divided when a character's normal replaces its own."""
 
+OVERHANG = -0.1
+"""A normal with less of up in it than this is under a corner, and not yet beside it."""
+
+SMOOTH_COSINE, SMOOTH_SINE = 0.86, 0.51
+"""A floor that bends by less than this at once, a little over 30°, is smooth enough to cling to."""
+
 # The solver
 
 RESTING_STEPS = 3.0

@@ -18,19 +18,33 @@ from ..search.filter import (
 )
 from ..search.neighbourhood import gather_near
 from ..search.sweep import free_fraction, sweep
-from ..state.bodies import KINEMATIC, MOVES, ROLES, ROTATES, TERRAIN, WALKS
+from ..state.bodies import ASLEEP, KINEMATIC, MOVES, ROLES, ROTATES, TERRAIN, WALKS
 from ..state.character import CharacterRecord, CharacterState
 from ..state.plans import Plan
-from ..state.rows import detail_of, entity_of, flags_of, gravity_of, move_of, row_of, traits_of
+from ..state.rows import (
+    along_surface,
+    belt_velocity,
+    detail_of,
+    entity_of,
+    flags_of,
+    gravity_of,
+    move_of,
+    row_of,
+    traits_of,
+)
 from ..state.world import World
+from .clinging import cling, unrolled
+from .pushing import finish_push, plan_push
 from .slide import REPORTS, move_and_slide
 from .walking import gradient, move_in_air, right_of, walk
+from .walls import touched_wall
 
 
 @inline
 def up_of(world: World, index: int) -> Vec:
     """Against gravity, even for a character that has switched its own off. Zero with none."""
-    gravity = world.settings.gravity
+    own = traits_of(world, index).character.up
+    gravity = world.settings.gravity if is_zero(own) else -own
     if is_zero(gravity):
         return ZERO
     return unit(gravity) * (1.0 if detail_of(world, index).gravity_scale < 0.0 else -1.0)
@@ -48,6 +62,8 @@ def _own_normal(world: World, index: int, normal: Vec) -> Vec:
     upness = dot(normal, up)
     if upness >= floor_cosine(character) and not is_zero(up):
         return up
+    if character.state.clinging:
+        return normal
     return unit(normal - up * upness) if character.state.on_floor and upness > 0.0 else normal
 
 
@@ -62,15 +78,21 @@ def character_normal(world: World, a: int, b: int, normal: Vec) -> Vec:
 
 
 @inline
-def _moving_floor(world: World, index: int) -> int:
-    """The row of the body that a character stood on, or -1."""
+def _last_floor(world: World, index: int) -> int:
+    """The row that a character stood on, or -1."""
     state = traits_of(world, index).character.state
     floor = state.floor_row
     if not state.on_floor or not world.step.moved or not 0 <= floor < len(world.bodies.rows):
         return -1
-    flags = flags_of(world, floor)
-    there = entity_of(world, floor) == state.floor_entity and flags & ROLES != 0
-    return floor if there and flags & MOVES else -1
+    there = entity_of(world, floor) == state.floor_entity and flags_of(world, floor) & ROLES != 0
+    return floor if there else -1
+
+
+@inline
+def _moving_floor(world: World, index: int) -> int:
+    """That row, if it has a body."""
+    floor = _last_floor(world, index)
+    return floor if floor >= 0 and flags_of(world, floor) & MOVES else -1
 
 
 @inline
@@ -126,16 +148,82 @@ def _ride(world: World, filter: Filter, plan: Plan, was: CharacterState) -> floa
 
 
 @inline
-def _walk_or_fall(world: World, filter: Filter, plan: Plan, was: CharacterState, dt: float) -> None:
-    probe, state, up = world.probe, plan.state, world.probe.up
-    stride, rise = dot(plan.velocity, right_of(probe)) * dt, dot(plan.velocity, up) * dt
+def _belt(world: World, index: int) -> Vec:
+    """The velocity of the conveyor that a character stood on."""
+    floor = _last_floor(world, index)
+    normal = traits_of(world, index).character.state.floor_normal
+    return belt_velocity(world, floor, normal) if floor >= 0 else ZERO
+
+
+@inline
+def _launch(world: World, plan: Plan, was: CharacterState, kick: float) -> None:
+    """Start a jump, as if the game had set the velocity before this step's `kick` of gravity."""
+    probe, up, dt = world.probe, world.probe.up, world.step.dt
+    speed = was.jump_speed * exp(-detail_of(world, plan.row).drag * dt)
+    plan.velocity -= up * dot(plan.velocity, up)
+    if was.clinging:
+        plan.velocity = unrolled(world, plan.velocity + up * speed, was.floor_normal)
+    elif was.on_floor and dot(was.floor_normal, up) >= probe.floor_cosine:
+        climb = gradient(probe, was.floor_normal) * dot(plan.velocity, right_of(probe))
+        plan.velocity += up * (speed + max(climb, 0.0))
+    else:
+        plan.velocity += up * speed
+    plan.velocity += up * kick
+
+
+@inline
+def _keep_floor_motion(world: World, plan: Plan, belt: Vec) -> None:
+    """After a jump's first step. A floor that may fall has had this step's gravity, unopposed."""
+    floor, up = _moving_floor(world, plan.row), world.probe.up
+    motion = plan.floor_velocity
+    if floor >= 0 and not flags_of(world, floor) & ASLEEP:
+        motion -= gravity_of(world, floor) * world.step.dt
+    plan.velocity += up * dot(motion, up)
+    sideways = dot(motion + belt, right_of(world.probe))
+    if not plan.state.on_wall and abs(sideways) > SAME_SPEED:
+        plan.state.floor_velocity = right_of(world.probe) * sideways
+
+
+@inline
+def _clings(world: World, plan: Plan, was: CharacterState) -> bool:
+    character = traits_of(world, plan.row).character
+    fast = abs(dot(plan.velocity, right_of(world.probe))) > character.cling_speed
+    return character.has_cling_speed and fast and was.on_floor and not was.dropping
+
+
+@inline
+def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt: float) -> None:
+    probe, state, up, right = world.probe, plan.state, world.probe.up, right_of(world.probe)
+    filter = with_options(own, STANDS | DROPPING if was.dropping else STANDS)
     pull = dot(gravity_of(world, plan.row), up) * exp(-detail_of(world, plan.row).drag * dt)
-    jumping = dot(plan.velocity, up) - pull * dt > SAME_SPEED
+    launched, belt = was.jump_speed > 0.0 and dt > 0.0, _belt(world, plan.row)
+    jumping = launched or dot(plan.velocity, up) - pull * dt > SAME_SPEED
+    walkable = was.on_floor and dot(was.floor_normal, up) >= probe.floor_cosine
+    clings, seconds = _clings(world, plan, was) and not jumping, dt
+    if launched:
+        _launch(world, plan, was, pull * dt)
+        plan.velocity += up * dot(belt, up)
+    elif was.clinging and not clings and not walkable:
+        kick = up * (pull * dt)
+        plan.velocity = unrolled(world, plan.velocity - kick, was.floor_normal) + kick
+    drifts = not was.on_floor and not is_zero(was.floor_velocity)
+    if drifts and detail_of(world, plan.row).gravity_scale != 0.0:
+        state.floor_velocity = right * dot(was.floor_velocity, right)
+    # A conveyor, or what a jump has kept of a floor's motion, lengthens the stride.
+    speed = dot(plan.velocity, right) - (0.0 - dot(belt + state.floor_velocity, right))
+    slope = gradient(probe, was.floor_normal) if walkable and not jumping else 0.0
+    if walkable or not clings:
+        speed -= dot(plan_push(world, own, plan, was, (right + up * slope) * speed), right)
+    if clings and not state.pushing:
+        along = dot(plan.velocity, right) + dot(belt, along_surface(was.floor_normal))
+        seconds = cling(world, filter, plan, was, along or SAME_SPEED)
+        speed = dot(plan.velocity, right)
+    stride, rise = speed * seconds, dot(plan.velocity, up) * seconds
     if was.on_floor and was.dropping:
-        rise = min(rise, -DROP * row_of(world, plan.row).shape.scale) + min(
-            gradient(probe, was.floor_normal) * stride, 0.0
-        )
-    elif was.on_floor and not jumping and dot(was.floor_normal, up) >= probe.floor_cosine:
+        rise = min(rise, -DROP * row_of(world, plan.row).shape.scale)
+        if walkable or not was.clinging:
+            rise += min(gradient(probe, was.floor_normal) * stride, 0.0)
+    elif walkable and not jumping and (state.pushing or not clings):
         walk(world, filter, plan, stride, -rise)
         stride = 0.0
     if not state.on_floor:
@@ -145,9 +233,40 @@ def _walk_or_fall(world: World, filter: Filter, plan: Plan, was: CharacterState,
             walk(world, filter, plan, stride, 0.0)
     if state.on_floor:
         plan.velocity -= up * dot(plan.velocity, up)
+        if not is_zero(belt):
+            plan.floor_velocity += right * dot(belt, right)
+        if state.clinging:
+            plan.floor_velocity += (
+                unrolled(world, plan.velocity, state.floor_normal) - plan.velocity
+            )
     else:
-        plan.velocity += up * max(dot(plan.floor_velocity, up), 0.0)
-        state.floor_normal, plan.floor_velocity = ZERO, ZERO
+        if launched and was.on_floor:
+            _keep_floor_motion(world, plan, belt)
+        else:
+            plan.velocity += up * max(dot(plan.floor_velocity, up), 0.0)
+        state.floor_normal, plan.floor_velocity = ZERO, state.floor_velocity
+
+
+@inline
+def _slide_flat(world: World, filter: Filter, plan: Plan, was: CharacterState, dt: float) -> None:
+    """With no up there are only walls."""
+    held = plan_push(world, filter, plan, was, plan.velocity)
+    slid = move_and_slide(world, filter, plan.position, plan.velocity - held, dt, REPORTS)
+    plan.position, plan.state.on_wall, plan.state.floor_normal = slid.at, slid.stopped, ZERO
+    plan.velocity = slid.velocity + held if plan.state.pushing else slid.velocity
+
+
+@inline
+def _clear_stance(plan: Plan, was: CharacterState, dt: float) -> None:
+    """A jump waits for a step that takes some time."""
+    state = plan.state
+    state.on_floor = state.on_wall = state.on_ceiling = state.dropping = False
+    state.floor_normal, state.floor_row, state.floor_entity = was.floor_normal, -1, -1
+    state.floor_point = state.floor_velocity = plan.push = plan.lag = ZERO
+    state.on_face = state.on_tile = state.clinging = state.pushing = False
+    state.floor_column = state.floor_tile_row = state.push_entity = 0
+    state.jump_speed, state.push_speed = 0.0 if dt > 0.0 else was.jump_speed, 0.0
+    plan.push_row = -1
 
 
 @kernel
@@ -156,18 +275,15 @@ def plan_character(world: World, filter: Filter, plan: Plan) -> None:
     character, state = traits_of(world, plan.row).character, plan.state
     dt, was = world.step.dt if world.step.moved else 0.0, character.state
     stand_probe(world.probe, up_of(world, plan.row), floor_cosine(character))
-    state.on_floor = state.on_wall = state.on_ceiling = state.dropping = False
-    state.floor_normal, state.floor_row, state.floor_entity = was.floor_normal, -1, -1
-    state.floor_point, state.on_face = ZERO, False
+    _clear_stance(plan, was, dt)
     own = with_rewind(filter, 0.0)
     pinch = _ride(world, own if state.crushed else filter, plan, was) if dt > 0.0 else 0.0
     # The response tells from where it ends up, but a fast press may have gone right through it.
     state.crushed = pinch * SLOW_SHARE > 2.0 * row_of(world, plan.row).shape.slow_move
     if is_zero(world.probe.up):
-        slid = move_and_slide(world, own, plan.position, plan.velocity, dt, REPORTS)
-        plan.position, plan.velocity, state.on_wall = slid.at, slid.velocity, slid.stopped
-        state.floor_normal = ZERO
+        _slide_flat(world, own, plan, was, dt)
     else:
-        options = STANDS | DROPPING if was.dropping else STANDS
-        _walk_or_fall(world, with_options(own, options), plan, was, dt)
+        _walk_or_fall(world, own, plan, was, dt)
+    finish_push(world, plan)
+    state.wall_normal = touched_wall(world, own, plan)
     state.air_time = 0.0 if state.on_floor else was.air_time + world.step.dt

@@ -26,6 +26,8 @@ from ..search.sweep import free_fraction, sweep
 from ..state.bodies import DYNAMIC, PROJECTILE, ROTATES
 from ..state.contacts import SHOVES
 from ..state.rows import (
+    along_surface,
+    belt_slip,
     centroid_of,
     detail_of,
     entity_of,
@@ -81,11 +83,12 @@ def _deflect(world: World, hit: SweepHit, relative: Vec, seconds: float) -> tupl
             return change, normal * (0.5 * pull * (dt - seconds))
     tangent = perpendicular(normal)
     grip = friction_of(own, other) * speed
-    return normal * speed - tangent * min(max(dot(relative, tangent), -grip), grip), ZERO
+    slip = dot(relative, tangent) - (0.0 - belt_slip(world, world.probe.row, hit.row))
+    return normal * speed - tangent * min(max(slip, -grip), grip), ZERO
 
 
 @inline
-def _chord(normal: Vec, arc_radius: float, travel: Vec) -> tuple[float, Vec]:
+def arc_chord(normal: Vec, arc_radius: float, travel: Vec) -> tuple[float, Vec]:
     """The angle that a body turns through along a tile's arc, and the chord of that turn.
 
     It stops at the arc's end, where the normal lies along an axis, so that it leaves straight.
@@ -149,14 +152,14 @@ def move_and_slide(
     do that too once they crush it, so that they still block it but can't push it.
     """
     left, late, rewind, pinch = 1.0, ZERO, filter.rewind, 0.0
-    normal, surface, arc_radius, friction = ZERO, ZERO, 0.0, 0.0  # of the last hit
+    normal, surface, arc_radius, friction, belt = ZERO, ZERO, 0.0, 0.0, 0.0  # of the last hit
     stopped = shoved = False
     fastest = 0.5 * MAX_SPEED
     for _ in range(MAX_SLIDES):
         delta, share, angle = velocity * (dt * left), 1.0, 0.0
         if arc_radius > 0.0:
             travel = (velocity - surface) * (dt * left)
-            angle, chord = _chord(normal, arc_radius, travel)
+            angle, chord = arc_chord(normal, arc_radius, travel)
             if abs(angle) > SAME_ANGLE:
                 share = min(abs(angle) * arc_radius / length(travel), 1.0)
                 delta = chord + surface * (dt * left * share)
@@ -174,6 +177,8 @@ def move_and_slide(
             kept = exp(-friction * abs(angle * done)) if effects & MATERIALS else 1.0
             velocity = surface + rotate(velocity - surface, turn) * kept
             normal = rotate(normal, turn)
+            if belt != 0.0:
+                velocity += along_surface(normal) * (belt * (1.0 - kept))
             arc_radius = arc_radius if abs(angle) == ARC_STEP else 0.0
         if stop < 0:
             if left < NO_TIME:
@@ -188,6 +193,7 @@ def move_and_slide(
         before, before_speed = normal, dot(normal, surface)
         normal, surface = hit.normal, _surface(world, hit, dt / rewind) if rewind else ZERO
         friction = friction_of(row_of(world, world.probe.row).shape, row_of(world, hit.row).shape)
+        belt = belt_slip(world, world.probe.row, hit.row)
         speed = max(0.0, dot(surface - velocity, normal))
         change, extra = normal * speed, ZERO
         if effects & MATERIALS and speed > 0.0:

@@ -4,23 +4,35 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import MAX_RETRIES, MAX_SLIDES
 from ..base.memory import Vec
-from ..base.tolerances import CEILING, FLAT, MAX_GRADIENT, MIN_STEP, PRESS_DEPTH, SAME_ANGLE
-from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
+from ..base.tolerances import (
+    CEILING,
+    FLAT,
+    MAX_GRADIENT,
+    MIN_STEP,
+    OVERHANG,
+    PRESS_DEPTH,
+    SAME_ANGLE,
+    SMOOTH_COSINE,
+)
+from ..base.vectors import ZERO, dot, is_zero, length
+from ..geometry.tiles import named_cell
 from ..search.filter import Filter
 from ..search.stairs import is_atop_stairs
 from ..search.sweep import free_fraction, sweep
 from ..state.character import CharacterRecord
 from ..state.plans import Plan
 from ..state.probe import Probe
-from ..state.rows import entity_of, row_of, traits_of
+from ..state.rows import along_surface, entity_of, row_of, traits_of
 from ..state.search import SweepHit
+from ..state.shapes import NO_TILE
 from ..state.world import World
+from .corners import corner_height, way_round_corner
 from .hits import report_hit, report_passed
 
 
 @inline
 def right_of(probe: Probe) -> Vec:
-    return -perpendicular(probe.up)
+    return along_surface(probe.up)
 
 
 @inline
@@ -51,7 +63,7 @@ def _is_low(world: World, filter: Filter, edge: Vec, at: Vec, height: float) -> 
 
 
 @kernel
-def _is_floor(world: World, filter: Filter, hit: SweepHit, at: Vec) -> bool:
+def is_floor(world: World, filter: Filter, hit: SweepHit, at: Vec) -> bool:
     """A surface within the slope, or the edge of one that a round character is stepping onto."""
     probe = world.probe
     upness = dot(hit.normal, probe.up)
@@ -71,10 +83,32 @@ def _stand_on(world: World, plan: Plan, hit: SweepHit) -> None:
         abs(hit.ledge - upness) < SAME_ANGLE,
     )
     state.floor_row, state.floor_entity = hit.row, entity_of(world, hit.row)
+    state.on_tile = hit.column != NO_TILE
+    state.floor_column = state.floor_tile_row = 0
+    if state.on_tile:
+        tilemap = row_of(world, hit.row).shape
+        state.floor_column, state.floor_tile_row = named_cell(tilemap, hit.column, hit.tile_row)
+
+
+@inline
+def cling_to(world: World, plan: Plan, hit: SweepHit) -> None:
+    _stand_on(world, plan, hit)
+    plan.state.floor_normal, plan.state.clinging = hit.normal, True
+
+
+@inline
+def _catches(world: World, plan: Plan, hit: SweepHit) -> bool:
+    """Whether a falling character meets a concave arc fast and flat enough to cling to it."""
+    character, up = _character(world), world.probe.up
+    if not character.has_cling_speed or hit.arc_radius <= 0.0 or dot(hit.normal, up) <= 0.0:
+        return False
+    along = abs(dot(plan.velocity, along_surface(hit.normal)))
+    fast = along > max(character.cling_speed, SMOOTH_COSINE * length(plan.velocity))
+    return fast and dot(plan.velocity, up) < 0.0
 
 
 @kernel
-def _advance(world: World, filter: Filter, plan: Plan, delta: Vec) -> int:
+def advance(world: World, filter: Filter, plan: Plan, delta: Vec) -> int:
     """Move as far along `delta` as is free, through any sensors. Gives the stop, or -1."""
     stop = sweep(world, filter, plan.position, delta, 0.0)
     report_passed(world, plan.velocity, world.step.dt, world.step.dt)
@@ -99,7 +133,7 @@ def _step_up(world: World, filter: Filter, plan: Plan, stride: float) -> float:
     if stop >= 0:
         hit = world.sweep.hits[stop]
         low = _is_low(world, filter, hit.point, plan.position, height)
-        if not low or not _is_floor(world, filter, hit, landed):
+        if not low or not is_floor(world, filter, hit, landed):
             return 0.0
     plan.position = landed
     return made
@@ -111,6 +145,8 @@ def _hit_wall(world: World, plan: Plan, normal: Vec) -> None:
     plan.state.on_wall = True
     if dot(plan.velocity, right) * dot(normal, right) < 0.0:
         plan.velocity -= right * dot(plan.velocity, right)
+    if dot(plan.state.floor_velocity, normal) < 0.0:
+        plan.state.floor_velocity = ZERO
 
 
 @kernel
@@ -123,7 +159,7 @@ def _stride(world: World, filter: Filter, plan: Plan, stride: float) -> float:
     for _ in range(MAX_SLIDES):
         if abs(stride) <= probe.tolerance:
             break
-        stop = _advance(world, filter, plan, right_of(probe) * stride + probe.up * climb)
+        stop = advance(world, filter, plan, right_of(probe) * stride + probe.up * climb)
         if stop < 0:
             break
         hit = world.sweep.hits[stop]
@@ -158,7 +194,7 @@ def _find_floor(world: World, filter: Filter, at: Vec, depth: float) -> tuple[in
             break
         hit = world.sweep.hits[stop]
         at, rest = at + delta * hit.fraction, dot(delta, probe.up) * (1.0 - hit.fraction)
-        if _is_floor(world, filter, hit, at):
+        if is_floor(world, filter, hit, at):
             return stop, at, steep
         steep = hit.normal if is_zero(steep) else steep
         if hit.ledge < probe.floor_cosine:
@@ -197,21 +233,34 @@ def walk(world: World, filter: Filter, plan: Plan, stride: float, fall: float) -
 def move_in_air(world: World, filter: Filter, plan: Plan, stride: float, rise: float) -> float:
     """Gives what is left of the stride if it lands."""
     probe, state = world.probe, plan.state
-    left, wall = 1.0, 0.0
+    left, wall, hit = 1.0, 0.0, world.plans.obstacle
     for _ in range(MAX_SLIDES):
         delta = right_of(probe) * stride + probe.up * rise
-        stop = _advance(world, filter, plan, delta)
+        stop = advance(world, filter, plan, delta)
         if stop < 0:
             break
-        hit = world.sweep.hits[stop]
+        world.plans.obstacle = world.sweep.hits[stop]
         rest = 1.0 - hit.fraction
         stride, rise, left = stride * rest, rise * rest, left * rest
         upness, sideways = dot(hit.normal, probe.up), dot(hit.normal, right_of(probe))
+        if upness < OVERHANG and rise > 0.0 and _character(world).corner_correction > 0.0:
+            aside = way_round_corner(world, filter, plan.position)
+            if not is_zero(aside):
+                lift = min(rise, corner_height(world))
+                advance(world, filter, plan, aside)
+                advance(world, filter, plan, probe.up * lift)
+                rise -= lift
+                stride = stride if stride * dot(aside, right_of(probe)) > 0.0 else 0.0
+                continue
         report_hit(world, hit, plan.velocity, world.step.dt * left)
+        if _catches(world, plan, hit):
+            cling_to(world, plan, hit)
+            plan.velocity = right_of(probe) * dot(plan.velocity, along_surface(hit.normal))
+            return 0.0
         rising = dot(plan.velocity, probe.up) > 0.0
         wedged = wall * sideways < 0.0 and length(delta) * hit.fraction < PRESS_DEPTH
         bow = _clearance(hit, delta * rest)
-        if not rising and (wedged or _is_floor(world, filter, hit, plan.position)):
+        if not rising and (wedged or is_floor(world, filter, hit, plan.position)):
             _stand_on(world, plan, hit)
             return 0.0 if wedged else stride
         if upness >= probe.floor_cosine:

@@ -16,6 +16,7 @@ from ..state.rows import detail_of, flags_of, move_of, row_of, surface_velocity
 from ..state.solver import Solver
 from ..state.world import World
 from .contact_constraint import add_constraint, note_pushes
+from .pushes import apply_pushes
 
 
 @kernel
@@ -109,3 +110,4 @@ def prepare_constraints(world: World) -> None:
         solver.constraints.append(constraint)
     _set_isolated_apart(solver)
     _constrain_walls_behind(world)
+    apply_pushes(world)

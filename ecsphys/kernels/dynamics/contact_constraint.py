@@ -24,7 +24,7 @@ from ..contacts.materials import bounce_of, friction_of, resting_speed, restitut
 from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, WALKS, Row
 from ..state.contacts import DEEPEST, PINCHED, REPORTED, ContactRecord
-from ..state.rows import flags_of, gravity_of, row_of, surface_velocity, traits_of
+from ..state.rows import belt_slip, flags_of, gravity_of, row_of, surface_velocity, traits_of
 from ..state.shapes import CIRCLE
 from ..state.solver import ContactConstraint
 from ..state.world import World
@@ -163,7 +163,9 @@ def add_constraint(world: World, number: int, a: int, b: int, normal: Vec) -> No
     other.constraints += 1
     constraint.effective_mass = 1.0 / (own.inverse_mass + other.inverse_mass)
     surface = surface_velocity(world, b, contact.point) if on_terrain else ZERO
-    constraint.tangent_speed = dot(surface, perpendicular(constraint.normal))
+    constraint.tangent_speed = dot(surface, perpendicular(constraint.normal)) - belt_slip(
+        world, a, b
+    )
     carried, relative = dot(surface, constraint.normal), own.velocity - other.velocity
     if contact.flags & PINCHED:
         # The kinematic body can't push it on. All that is undone is its own move into that.

@@ -11,7 +11,17 @@ from ..geometry.placement import probe_body
 from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
 from ..state.bodies import DYNAMIC, JOINTED, ROTATES, TERRAIN, VOID, WALKS
-from ..state.rows import check_limits, detail_of, flags_of, is_solid, row_of, traits_of
+from ..state.rows import (
+    along_surface,
+    belt_velocity,
+    check_limits,
+    detail_of,
+    flags_of,
+    is_solid,
+    row_of,
+    surface_velocity,
+    traits_of,
+)
 from ..state.solver import SolverBody, SolverStart
 from ..state.world import World
 
@@ -27,6 +37,7 @@ def solver_body_of(world: World, index: int) -> int:
         body.shift = start.depenetration = start.safe = ZERO
         body.inverse_mass, body.row, body.constraints = 1.0 / detail_of(world, index).mass, index, 0
         start.crushed = start.looked_back = False
+        start.pushed = 0.0
     return row.slot
 
 
@@ -38,7 +49,7 @@ def start_solver(world: World) -> None:
     solver.starts.resize(1)
     ground = solver.bodies[0]
     ground.velocity = ground.shift = ZERO
-    ground.inverse_mass, ground.constraints = 0.0, 0
+    ground.inverse_mass, ground.constraints, solver.starts[0].pushed = 0.0, 0, 0.0
 
 
 @kernel
@@ -66,10 +77,25 @@ def _place_character(world: World, body: SolverBody, start: SolverStart) -> None
     change, row = body.velocity - start.velocity, row_of(world, body.row)
     lifted = dot(row.position - start.position, up) > MARGIN * row.shape.scale
     if row.flags & JOINTED and lifted:
-        state.on_floor = False
+        state.on_floor = state.clinging = False
+        state.floor_velocity = ZERO
+    if state.clinging:
+        change = along_surface(up) * dot(change, along_surface(state.floor_normal))
     row.velocity += change - up * dot(change, up) if state.on_floor else change
     if start.crushed or not is_zero(start.depenetration):
         state.crushed = start.crushed
+
+
+@inline
+def _read_floors(world: World) -> None:
+    """Tell characters how fast their floors move, now that those have their final velocities."""
+    for plan in world.plans.items:
+        if plan.walks and flags_of(world, plan.row) & (WALKS | VOID) == WALKS:
+            state = traits_of(world, plan.row).character.state
+            if state.on_floor:
+                point = row_of(world, plan.row).position + state.floor_point
+                belt = belt_velocity(world, state.floor_row, state.floor_normal)
+                state.floor_velocity = surface_velocity(world, state.floor_row, point) + belt
 
 
 @kernel
@@ -95,4 +121,6 @@ def place_bodies(world: World) -> int:
             row.velocity = body.velocity
         start.velocity, world.undo.placed = given, number
         check_limits(world, body.row, row.position, row.velocity)
+    if flags & WALKS:
+        _read_floors(world)
     return flags

@@ -118,6 +118,15 @@ def body_of(world: World, index: int) -> int:
 
 
 @inline
+def add_kick(world: World, index: int, change: Vec, angular_impulse: float) -> None:
+    """Change a body's velocities little by little through the step, as a force does."""
+    slot = body_of(world, index)
+    body = world.rigid.bodies[slot]
+    body.kick += change
+    body.spin_kick += angular_impulse * body.inverse_inertia
+
+
+@inline
 def _joins(world: World, contact: ContactRecord) -> bool:
     both = flags_of(world, contact.row) & flags_of(world, contact.other_row)
     return both & DYNAMIC != 0 and is_solved(world, contact)

@@ -41,7 +41,7 @@ def speed_of(each: Manifold, point: ManifoldPoint, a: RigidBody, b: RigidBody) -
 @inline
 def slip_of(each: Manifold, a: RigidBody, b: RigidBody) -> float:
     turning = a.spin * each.tangent_arm_a - b.spin * each.tangent_arm_b
-    return dot(a.velocity - b.velocity, perpendicular(each.normal)) + turning
+    return dot(a.velocity - b.velocity, perpendicular(each.normal)) + turning - each.tangent_speed
 
 
 @inline
@@ -114,6 +114,7 @@ def solve_manifold(
                 spin_b - change * b.inverse_inertia,
             )
         slip = dot(relative, tangent) + spin_a * each.tangent_arm_a - spin_b * each.tangent_arm_b
+        slip -= each.tangent_speed
         most = each.friction * load
         wanted = max(-most, min(most, each.tangent_impulse - each.tangent_mass * slip))
         change, each.tangent_impulse = wanted - each.tangent_impulse, wanted

@@ -20,7 +20,7 @@ from ..geometry.clipping import ClipPoint
 from ..state.bodies import DYNAMIC, ROTATES, WALKS
 from ..state.contacts import IMPACT, PINCHED, ContactRecord
 from ..state.rigid import Manifold, ManifoldPoint, RigidBody
-from ..state.rows import flags_of, gravity_of, plan_number, row_of
+from ..state.rows import belt_slip, flags_of, gravity_of, plan_number, row_of
 from ..state.shapes import CIRCLE
 from ..state.world import World
 from .bodies import body_of, has_slid, is_rigid, is_solved, note_ratio
@@ -162,6 +162,7 @@ def _add_manifold(world: World, number: int, a: int, b: int, normal: Vec, subste
     arm_a, arm_b = _arms(world, each, a, points, points.second if nearer else points.first)
     each.tangent_arm_a, each.tangent_arm_b = dot(arm_a, each.normal), dot(arm_b, each.normal)
     each.tangent_mass = effective_mass(own, other, each.tangent_arm_a, each.tangent_arm_b)
+    each.tangent_speed = 0.0 - belt_slip(world, a, b)
     each.rolling_limit = _rolling_limit(world, each, a, b)
     _warm_start(each, contact, substeps)
     if contact.arc_radius > 0.0 and on_terrain and not walking:
@@ -196,6 +197,7 @@ def _add_impact(world: World, number: int, a: int, b: int) -> None:
     each.second = point
     each.tangent_arm_a, each.tangent_arm_b = dot(impact.arm, normal), dot(impact.other_arm, normal)
     each.tangent_mass = effective_mass(own, other, each.tangent_arm_a, each.tangent_arm_b)
+    each.tangent_speed = 0.0 - belt_slip(world, a, b)
     _warm_start(each, world.contacts.current[number], 1)
     if not walking:
         _add_bouncy(world, each, a, b)

@@ -11,6 +11,7 @@ from ..state.bodies import ASLEEP, DYNAMIC, FALLS, PROJECTILE, ROTATES, SENSOR, 
 from ..state.contacts import IGNORED, SOLID
 from ..state.inputs import JointLink
 from ..state.rows import (
+    belt_slip,
     detail_of,
     entity_of,
     extra_of,
@@ -114,6 +115,7 @@ def _find_islands(world: World) -> None:
             if contact.flags & (SOLID | IGNORED) and _is_awake_body(world, index):
                 # The game may stop ignoring it in any step.
                 _island_of(world, index).restless |= contact.flags & IGNORED != 0
+                _island_of(world, index).restless |= belt_slip(world, index, other) != 0.0
                 if not flags_of(world, other) & DYNAMIC:
                     _lean_on(world, index, other)
     for index in world.bodies.movers:

@@ -12,12 +12,22 @@ class CharacterState(Struct):
     floor_entity: int
     floor_row: int
     air_time: float
+    floor_column: int
+    floor_tile_row: int
+    floor_velocity: Vec  # in the air, what a jump has kept of it
+    wall_normal: Vec  # or zero
+    jump_speed: float  # that the game has asked for, or 0
+    push_entity: int
+    push_speed: float  # that the push would have given that body, had nothing resisted
     on_floor: bool
     on_wall: bool
     on_ceiling: bool
     crushed: bool
     dropping: bool
     on_face: bool  # that point is on a flat face of the floor
+    on_tile: bool
+    clinging: bool
+    pushing: bool
 
 
 @struct
@@ -25,4 +35,11 @@ class CharacterRecord(Struct):
     max_slope: float
     step_height: float
     snap: float
+    corner_correction: float
+    push_force: float
+    cling_speed: float
+    up: Vec  # of unit length, or zero for against gravity
+    given_up: Vec
+    has_push_force: bool
+    has_cling_speed: bool
     state: CharacterState

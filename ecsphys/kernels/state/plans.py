@@ -35,6 +35,11 @@ class Plan(Struct):
     angle: float  # of a body that rotates
     given_angle: float
     state: CharacterState
+    # Of a character that has a push force
+    push_row: int  # or -1
+    push: Vec  # the impulse
+    push_torque: float
+    lag: Vec  # by how much that body keeps it under its own velocity
 
 
 @struct
@@ -65,4 +70,5 @@ class Plans(Struct):
     touch: SweepHit  # where terrain has swung into the probe
     found: Table[Int32]
     impulses: Table[PairImpulse]
-    obstacle: SweepHit  # the wall that its character is trying to step over
+    obstacle: SweepHit  # what its character is trying to get over, round or along
+    pushed: SweepHit  # the body that its character is pushing

@@ -53,6 +53,7 @@ class Manifold(Struct):
     tangent_arm_a: float  # r × t
     tangent_arm_b: float
     tangent_mass: float
+    tangent_speed: float  # what friction aims for, which is 0 but on a conveyor
     tangent_impulse: float
     rolling_limit: float  # the rolling friction times the radius
     rolling_impulse: float

@@ -15,6 +15,7 @@ from .bodies import (
     ROTATES,
     SENSOR,
     TUNED,
+    WALKS,
     Detail,
     Extra,
     Row,
@@ -145,10 +146,42 @@ def surface_velocity(world: World, index: int, point: Vec) -> Vec:
 
 
 @inline
+def along_surface(normal: Vec) -> Vec:
+    """The tangent that goes clockwise round a solid."""
+    return -perpendicular(normal)
+
+
+@inline
+def belt_speed(world: World, index: int) -> float:
+    """How fast a row's surface runs along that tangent. Only this gives the option a sense."""
+    return row_of(world, index).shape.surface_speed
+
+
+@inline
+def belt_velocity(world: World, index: int, normal: Vec) -> Vec:
+    return along_surface(normal) * belt_speed(world, index)
+
+
+@inline
+def belt_slip(world: World, a: int, b: int) -> float:
+    """What two rows' belts add to (va - vb) · perpendicular(n), with n from b to a."""
+    return belt_speed(world, a) + belt_speed(world, b)
+
+
+@inline
+def turned_gravity(world: World, index: int, gravity: Vec) -> Vec:
+    """A character with an up of its own is pulled as hard, but against that."""
+    if flags_of(world, index) & WALKS and not is_zero(traits_of(world, index).character.up):
+        return traits_of(world, index).character.up * -length(gravity)
+    return gravity
+
+
+@inline
 def gravity_of(world: World, index: int) -> Vec:
-    flags, gravity = flags_of(world, index), world.settings.gravity
+    flags = flags_of(world, index)
     if not flags & FALLS:
         return ZERO
+    gravity = turned_gravity(world, index, world.settings.gravity)
     return gravity * detail_of(world, index).gravity_scale if flags & TUNED else gravity
 
 

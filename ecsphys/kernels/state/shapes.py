@@ -67,6 +67,7 @@ class ShapeRecord(Struct):
     moment: float  # the inertia of a unit mass about it
     swing: float  # how far a radian of turn about it moves the outline, at most
     rolling_friction: float
+    surface_speed: float
 
 
 @struct
