@@ -11,7 +11,7 @@ from ecsphys import Vec2
 from ecsphys.arcade import SpriteLink
 
 from ..view import BLUE, FONT, WHITE, YELLOW, Color
-from .hero import HEIGHT
+from .hero import HEIGHT, SHAPE
 from .scene import Event, PlatformerScene
 
 _IMAGES = ":resources:images/animated_characters/female_adventurer/femaleAdventurer_{}.png"
@@ -53,9 +53,22 @@ class Actor:
         )
         # A sprite scales about its centre, and her feet must stay on the ground.
         self.sprite.center_y -= tall * self._squash / 2
+        self._stand_on_curve(tall)
+
+    def _stand_on_curve(self, tall: float) -> None:
+        """In the loop only her picture turns. Its feet go where the upright capsule touches."""
+        scene, normal = self._scene, self._scene.character.floor_normal
+        self.sprite.angle = 0
+        if normal is not None and scene.character.cling_speed is not None:
+            radius = SHAPE.pieces[0].radius
+            depth = radius + (HEIGHT / 2 - radius) * abs(normal.y)
+            self.sprite.position = scene.place.position + normal * (tall / 2 - depth)
+            self.sprite.angle = math.degrees(math.atan2(normal.x, normal.y))
 
     def _pose(self) -> str:
         scene, body = self._scene, self._scene.body
+        if scene.state.swinging:
+            return "climb0"
         if scene.state.climbing:
             self._travelled += body.velocity.length * scene.dt
             return f"climb{int(self._travelled / _RUNG) % 2}"

@@ -1,5 +1,6 @@
 """Finds a sprite for each part of a stage, and links those that can move or go."""
 
+import itertools
 import math
 import warnings
 
@@ -16,14 +17,17 @@ Sprites = arcade.SpriteList[arcade.Sprite]
 
 _LIVELY = (Role.COIN, Role.MOVER, Role.CRATE)
 _COIN_SPIN = 3.2
+_WIDEST = 2048  # pixels of a texture
 _CAVE_SHADE = (115, 105, 110, 255)
 
 
 def _texture(picture: Picture) -> arcade.Texture:
     image = arcade.load_image(f":resources:images/tiles/{picture.name}.png")
-    strip = Image.new("RGBA", (image.width * picture.copies, image.height))
-    for copy in range(picture.copies):
-        strip.paste(image, (copy * image.width, 0))
+    if picture.copies * image.width > _WIDEST:
+        image = image.resize((TILE, TILE))
+    strip = Image.new("RGBA", (image.width * picture.copies, image.height * picture.rows))
+    for copy, row in itertools.product(range(picture.copies), range(picture.rows)):
+        strip.paste(image, (copy * image.width, row * image.height))
     return arcade.Texture(strip)
 
 

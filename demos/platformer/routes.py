@@ -8,7 +8,7 @@ import esper
 from ecsphys import Body, Character, Physics, Transform, Vec2
 
 from .hero import Controls, Hero
-from .things import SOLID, TILE, Patrol
+from .things import SOLID, TILE, Patrol, Stage
 
 Route = Iterator[Controls]
 
@@ -21,6 +21,7 @@ class Played(Protocol):
     body: Body
     character: Character
     state: Hero
+    stage: Stage
 
 
 def _steering(scene: Played, x: float) -> float:
@@ -46,7 +47,7 @@ def _jump_to(scene: Played, column: float) -> Route:
 
 
 def tour(scene: Played) -> Route:
-    """Take every coin in arcade's map, by way of the lift, the ladder and the ferry."""
+    """Take every coin in arcade's map, by way of the lift, the ladder and the ferry. Then play."""
     lift, ferry = (
         esper.component_for_entity(entity, Transform)
         for entity in sorted(entity for entity, _ in esper.get_component(Patrol))
@@ -70,6 +71,32 @@ def tour(scene: Played) -> Route:
     yield from _run_to(scene, 8.2)
     yield from _hold(Controls(), lambda: ferry.x < 6.3 * TILE)
     yield from _run_to(scene, 2.5)
+    for column in (6, 15.7):
+        yield from _run_to(scene, column)
+    yield from _jump_to(scene, 19.6)
+    yield from playground(scene)
+
+
+def playground(scene: Played) -> Route:
+    """Over the belt and the ice, round the loop, up the shaft and across on the rope."""
+    assert scene.stage.playground is not None
+    first, character = scene.stage.playground.x / TILE, scene.character
+    yield from _hold(Controls(run=1), lambda: scene.place.x > (first + 27) * TILE)
+    way = 1.0
+    while not (character.on_floor and scene.place.y > 7 * TILE):
+        if scene.state.jump_held:
+            yield Controls(run=way)
+        way = character.wall_normal.x if character.wall_normal and not character.on_floor else way
+        yield Controls(run=way, jump=True)
+        yield Controls(run=way, jump=True)
+        yield from _hold(
+            Controls(run=way, jump=True),
+            lambda: character.on_floor or (character.on_wall and scene.body.vy < 200),
+        )
+    yield from _hold(Controls(run=1), lambda: scene.place.x > (first + 30.8) * TILE)
+    yield from _hold(Controls(run=1, jump=True), lambda: scene.state.swinging)
+    yield from _hold(Controls(run=1), lambda: scene.place.x > (first + 36) * TILE)
+    yield from _jump_to(scene, first + 41)
 
 
 def wander(scene: Played) -> Route:

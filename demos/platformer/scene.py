@@ -12,7 +12,9 @@ from ecsphys import Body, Character, Config, Contact, LevelError, Shape, Transfo
 from ..scene import Scene
 from . import hero, routes
 from .hero import Controls, Hero, HeroSystem, create_hero
+from .loop import LoopSystem
 from .patrol import PatrolSystem
+from .rope import RopeSystem
 from .stages import arcade_stage, built_in_stage
 from .things import HAZARD, SOLID, TILE, Coin, Crate, Role
 from .tiled import load_stage
@@ -58,6 +60,8 @@ class PlatformerScene(Scene):
         self._build_walls()
         esper.add_processor(PatrolSystem())
         esper.add_processor(HeroSystem(self.physics, self._tell))
+        esper.add_processor(LoopSystem())
+        esper.add_processor(RopeSystem())
 
     def _find_start(self) -> Vec2:
         """The lowest safe place to stand, as far left as there is one."""
@@ -136,7 +140,7 @@ class PlatformerScene(Scene):
         self._tell("hurt", self.place.position)
         self._footholds = deque([self._footholds[0]], FOOTHOLDS)
         self.place.position, self.body.velocity = self._footholds[0], (0, 0)
-        self.state.climbing = False
+        self.state.climbing = self.state.swinging = False
         self._tell("return", self.place.position)
 
     @property

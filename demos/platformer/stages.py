@@ -4,6 +4,7 @@ import esper
 
 from ecsphys import Shape, Tile, TileMap, Vec2
 
+from .playground import add_playground
 from .things import HAZARD, HERO, LADDER, PICKUP, TILE, Coin, Patrol, Role, Stage
 from .tiled import load_stage
 
@@ -46,6 +47,7 @@ def arcade_stage() -> Stage:
     for foot in ((1.3, 1), (1.4, 1.82), (11.6, 10)):
         stage.add_crate(Vec2(*foot) * TILE)
     stage.caves.append((10 * TILE, TILE, 15 * TILE, 3 * TILE))
+    add_playground(stage)
     return stage
 
 
@@ -70,4 +72,5 @@ def built_in_stage() -> Stage:
     left, right = Vec2(17, 5) * TILE, Vec2(22, 5) * TILE
     stage.set_moving(stage.add_planks(left, 2), Patrol(left, right, 80))
     stage.add_crate(Vec2(0.6, 1) * TILE)
+    add_playground(stage)
     return stage

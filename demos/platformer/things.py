@@ -12,7 +12,7 @@ from ecsphys import Body, Level, Shape, Transform, Vec2
 TILE = 64
 """Every map is scaled to cells of this size, so that one set of speeds suits them all."""
 
-SOLID, HERO, LADDER, PICKUP, HAZARD = 1, 2, 4, 8, 16
+SOLID, HERO, LADDER, PICKUP, HAZARD, LOOP_LEFT, LOOP_RIGHT = 1, 2, 4, 8, 16, 32, 64
 """Collision layers."""
 
 
@@ -25,6 +25,10 @@ class Role(enum.Enum):
     COIN = enum.auto()
     HAZARD = enum.auto()
     SCENERY = enum.auto()
+    BELT = enum.auto()
+    ICE = enum.auto()
+    LOOP = enum.auto()
+    ROPE = enum.auto()
 
 
 @dataclasses.dataclass
@@ -56,6 +60,7 @@ class Picture(NamedTuple):
     copies: int = 1
     rise: float = 0.0
     """From the `Transform` up to the image's centre."""
+    rows: int = 1
 
 
 @dataclasses.dataclass
@@ -72,6 +77,8 @@ class Stage:
     scale: float = 1.0
     caves: list[tuple[float, float, float, float]] = dataclasses.field(default_factory=list)
     """Boxes, given like `bounds`, that have rock behind them instead of sky."""
+    playground: Vec2 | None = None
+    """Its bottom left corner, if the stage has one."""
 
     def add(self, role: Role, place: Vec2, *components: object) -> int:
         entity = esper.create_entity(Transform(*place), *components)

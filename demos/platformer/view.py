@@ -6,7 +6,7 @@ import arcade
 import esper
 from arcade import key
 
-from ecsphys import Vec2
+from ecsphys import Shape, Transform, Vec2
 from ecsphys.arcade import ShapeRenderer, SpriteSyncSystem
 
 from ..backdrop import Backdrop
@@ -15,8 +15,9 @@ from ..view import FONT, GREEN, NIGHT, ORANGE, RED, STONE, TEAL, VIOLET, WHITE, 
 from .actor import Actor, Effects
 from .art import Art
 from .hero import Controls
+from .rope import Rope
 from .scene import PlatformerScene
-from .things import Role
+from .things import Picture, Role
 
 ZOOM = 1.25
 """It makes a cell a whole number of pixels, so that no seams show between tiles."""
@@ -33,6 +34,8 @@ COLORS = {
     Role.MOVER: VIOLET,
     Role.CRATE: ORANGE,
     Role.COIN: YELLOW,
+    Role.LOOP: TEAL,
+    Role.ROPE: ORANGE,
     Role.LADDER: (*GREEN, 130),
     Role.HAZARD: (*RED, 130),
 }
@@ -43,7 +46,7 @@ CLEAR = (0, 0, 0, 0)
 class PlatformerView(View[PlatformerScene]):
     keys = (
         ("← → or A D", "run"),
-        ("Space", "jump, higher if held"),
+        ("Space", "jump, also off walls and the rope"),
         ("↑ or W", "climb"),
         ("↓ or S", "climb down, or drop through a platform"),
     )
@@ -123,12 +126,27 @@ class PlatformerView(View[PlatformerScene]):
         self._backdrop.draw((corner - Vec2(left, bottom)) * ZOOM, scene.frame * scene.dt)
         for sprites in self._art.behind:
             sprites.draw()
+        self._draw_belts_and_ropes()
         self.renderer.draw()
         arcade.draw_sprite(self._actor.sprite)
         for sprites in self._art.in_front:
             sprites.draw()
         self._effects.draw()
         arcade.draw_lbwh_rectangle_filled(corner.x - 1, bottom - BAR, WIDTH, BAR, NIGHT)
+
+    def _draw_belts_and_ropes(self) -> None:
+        scene, arrows = self.scene, []
+        for _, (rope, knot) in esper.get_components(Rope, Transform):
+            arcade.draw_line(*rope.top, *knot.position, ORANGE, 5)
+        for _, (picture, place, shape) in esper.get_components(Picture, Transform, Shape):
+            if speed := shape.surface_speed:
+                width, tip = picture.width * picture.copies - 24, math.copysign(7, speed)
+                for number in range(2 * picture.copies):
+                    run = number * width / (2 * picture.copies) + speed * scene.frame * scene.dt
+                    x, y = place.x - width / 2 + run % width, place.y + 16
+                    arrows += [(x - tip, y + 9), (x + tip, y), (x + tip, y), (x - tip, y - 9)]
+        if arrows:
+            arcade.draw_lines(arrows, YELLOW, 4)
 
     def draw_screen(self) -> None:
         if self.scene.won:

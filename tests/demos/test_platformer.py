@@ -7,6 +7,7 @@ import pytest
 
 from demos.cli import main
 from demos.platformer.hero import HEIGHT, Controls
+from demos.platformer.routes import playground
 from demos.platformer.scene import PlatformerScene
 from demos.platformer.things import TILE, Crate, Patrol, Picture, Role
 from demos.platformer.tiled import role_named
@@ -122,6 +123,81 @@ def test_water_sends_her_back_to_dry_land(scene):
         hold(scene, 1, run=1)
     hold(scene, 60)
     assert scene.falls == 1 and scene.character.on_floor and scene.place.x < 15.5 * TILE
+
+
+@pytest.fixture(params=["arcade", "built-in"])
+def either(request, grid, monkeypatch):
+    """Each of the two stages."""
+    if request.param == "arcade":
+        return request.getfixturevalue("scene")
+    monkeypatch.setitem(sys.modules, "arcade", None)
+    return PlatformerScene(Options({"grid": grid}))
+
+
+def stand_in_playground(scene, column, row=1):
+    stand(scene, scene.stage.playground.x / TILE + column, row)
+
+
+def column_of(scene):
+    return (scene.place.x - scene.stage.playground.x) / TILE
+
+
+def test_the_script_crosses_the_playground_by_the_loop_the_shaft_and_the_rope(either):
+    stand_in_playground(either, 1)
+    seen, route = Counter(), playground(either)
+    for _ in range(800):
+        either.steer(next(route, Controls()))
+        either.step()
+        normal = either.character.floor_normal
+        seen["upside down"] += normal is not None and normal.y < -0.9
+        seen["wall jumps"] += either.state.since_kick == 0
+        seen["swinging"] += either.state.swinging
+    assert seen["upside down"] > 10 and seen["wall jumps"] >= 2 and seen["swinging"] > 5
+    assert column_of(either) > 39 and feet(either) == pytest.approx(7, abs=0.01)
+
+
+def test_the_loop_can_be_run_backwards(either):
+    stand_in_playground(either, 23)
+    assert hold(either, 260, run=-1) > 4.4
+    assert column_of(either) < 16 and feet(either) == pytest.approx(1, abs=0.01)
+
+
+def test_the_belt_carries_her_and_she_slides_on_ice(either):
+    stand_in_playground(either, 3)
+    before = either.place.x
+    hold(either, 60)
+    assert either.place.x - before == pytest.approx(140)
+    slides = []
+    for column in (9, 36):
+        stand_in_playground(either, column)
+        either.body.vx, before = 300, either.place.x
+        hold(either, 90)
+        slides.append(either.place.x - before)
+    assert slides[0] > 2 * TILE and slides[1] < TILE / 4
+
+
+def test_one_wall_gives_one_jump(either):
+    stand_in_playground(either, 38.7)
+    heights = [hold(either, 20 if n % 2 else 1, run=1, jump=n % 2 == 1) for n in range(30)]
+    assert 4.5 < max(heights) < 7
+
+
+def test_she_hangs_on_the_rope_until_she_jumps(either):
+    stand_in_playground(either, 34.5, 7.6)
+    hold(either, 120)
+    assert either.state.swinging and feet(either) > 7
+    hold(either, 20, jump=True, run=-1)
+    hold(either, 90)
+    assert not either.state.swinging and either.character.on_floor
+
+
+@pytest.mark.parametrize("rise", range(4))
+def test_she_does_not_bob_at_the_top_of_a_ladder(either, rise):
+    stand_in_playground(either, 31.5)
+    either.place.y += rise
+    hold(either, 150, climb=1)
+    heights = {hold(either, 1, climb=1) for _ in range(30)}
+    assert len(heights) == 1 and heights.pop() == pytest.approx(7, abs=0.1)
 
 
 def test_without_arcade_it_plays_a_built_in_level_and_says_so(monkeypatch, capsys):
@@ -249,7 +325,7 @@ def test_the_geometry_lies_on_the_sprites(window):
     assert (solid & painted).sum() > 0.98 * solid.sum() > 100_000
     for _, (_, place, shape) in esper.get_components(Picture, Transform, Shape):
         x, y = map(round, view.camera.project(place.position + shape.offset))
-        assert y >= len(painted[0]) or painted[x + 20, y]
+        assert x + 20 >= len(painted) or y >= len(painted[0]) or painted[x + 20, y]
 
 
 def test_a_map_that_arcade_refuses_is_drawn_as_shapes(window, tmp_path):
