@@ -49,10 +49,10 @@ def test_a_wall_jump(game):
 def test_a_planet(game):
     spawn(Shape.circle(100), 0, 0)
     game.add(0, 150)
-    for _ in range(round(3.5 / game.dt)):
+    for _ in range(round(2.5 / game.dt)):
         steer(PLANET, game, CENTRE=Vec2(0, 0), way=1)
         game.step()
-    assert game.character.on_floor and game.place.x > 0 and game.place.y < -100
+    assert game.character.on_floor and game.place.x > 50 and game.place.y < -50
 
 
 @pytest.mark.parametrize("seed", range(4))
