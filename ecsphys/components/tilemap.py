@@ -248,9 +248,6 @@ class TileMap(Surface, Recorded):
             | {"columns": self.columns, "tiles": self._tiles.tobytes()}
         )
 
-    def _needs_format_2(self) -> bool:
-        return bool(self.rolling_friction)
-
     def _arguments(self) -> dict[str, Any]:
         return super()._arguments() | self._options | {"tiles": self._tiles}
 

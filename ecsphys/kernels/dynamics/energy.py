@@ -12,7 +12,7 @@ from ..base.limits import FAR
 from ..base.tolerances import CRUSH_SINE, ENERGY_SLACK
 from ..base.vectors import dot, length
 from ..state.bodies import KINEMATIC
-from ..state.rows import flags_of, gravity_of, row_of, surface_velocity
+from ..state.rows import belt_speed, flags_of, gravity_of, row_of, surface_velocity
 from ..state.solver import ContactConstraint, Island, Solver
 from ..state.world import World
 from .islands import island_of
@@ -41,10 +41,11 @@ def _gains(island: Island) -> bool:
 
 @inline
 def _allow_for(world: World, each: ContactConstraint) -> None:
-    """Moving surfaces add energy. So do gravity during a bounce, and a bounce over 1."""
+    """Moving surfaces and pushes add energy. So do gravity during a bounce, and a bounce over 1."""
     island, contact = island_of(world.solver, each.a), world.contacts.current[each.contact]
-    speed = 0.0
+    speed = world.solver.starts[each.a].pushed + world.solver.starts[each.b].pushed
     for index in (contact.row, contact.other_row):
+        speed += abs(belt_speed(world, index))
         if flags_of(world, index) & KINEMATIC:
             # A wedge of them squirts a body out at up to 1 / CRUSH_SINE of their speed.
             speed += length(surface_velocity(world, index, contact.point)) / CRUSH_SINE

@@ -8,8 +8,16 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import exp
 from ..base.memory import Vec
 from ..base.vectors import ZERO, is_zero, rotate
-from ..state.bodies import FALLS, FORCED, ROTATES, TUNED
-from ..state.rows import check_limits, check_spin, detail_of, extra_of, inverse_inertia_of, row_of
+from ..state.bodies import FALLS, FORCED, ROTATES, TUNED, WALKS
+from ..state.rows import (
+    check_limits,
+    check_spin,
+    detail_of,
+    extra_of,
+    inverse_inertia_of,
+    row_of,
+    turned_gravity,
+)
 from ..state.world import World
 from .undo import note_velocity, set_angle, set_spin, set_start
 
@@ -51,8 +59,8 @@ def integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
     """`kick` is g dt. A body that passes a limit is reported as a fault."""
     row = row_of(world, index)
     velocity, row.start = row.velocity, row.position
-    if row.flags & TUNED:
-        detail = detail_of(world, index)
+    if row.flags & (TUNED | WALKS):
+        detail, kick = detail_of(world, index), turned_gravity(world, index, kick)
         if row.flags & FORCED:
             velocity += _apply_forces(world, index, dt)
         if row.flags & ROTATES:

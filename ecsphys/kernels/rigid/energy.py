@@ -52,6 +52,9 @@ def set_budgets(world: World) -> None:
         if bodies[each.b].inverse_mass == 0.0:
             budget = _budget_of(rigid, each.a)
             budget.drive = max(budget.drive, _surface_speed(each, bodies[each.b]) / CRUSH_SINE)
+        if each.tangent_speed != 0.0:
+            budget = _budget_of(rigid, each.a)
+            budget.drive = max(budget.drive, abs(each.tangent_speed) / CRUSH_SINE)
     for bouncy in rigid.bouncy:
         if bouncy.bounce > 1.0:
             _budget_of(rigid, rigid.manifolds[bouncy.manifold].a).drive = FAR

@@ -23,6 +23,7 @@ class SolverStart(Struct):
     velocity: Vec
     depenetration: Vec
     safe: Vec  # the shift from which it slides to the solver's
+    pushed: float  # the speed that characters give it
     crushed: bool
     looked_back: bool  # for a wall behind it
 
