@@ -8,6 +8,15 @@ PRELUDE = "import copy, pickle, esper, ecsphys\nfrom ecsphys import *\n"
 
 _BALL = "ball = esper.create_entity(Transform(10, 0), Shape.circle(2), Body(60, 0))\n"
 _PAIR = _BALL + "wall = esper.create_entity(Transform(13, 0), Shape.box(4, 4))\n"
+_JOINTS = {
+    "RevoluteJoint": "None, ball, (0, 0)",
+    "PrismaticJoint": "None, ball, (0, 0), (1, 0)",
+    "DistanceJoint": "None, ball, (0, 0), (10, 0)",
+    "WeldJoint": "None, ball, (0, 0)",
+    "WheelJoint": "None, ball, (10, 0), (0, 1), spring=Spring(3)",
+    "GearJoint": "esper.create_entity(Transform(), Shape.circle(1), Body(rotates=True)), ball, 2",
+    "TargetJoint": "ball, (10, 0)",
+}
 _PROBE = "Shape.circle(1), Transform"
 
 
@@ -21,6 +30,15 @@ def _by_hand(*systems):
         f"for system in [{', '.join(systems)}]:\n"
         "    esper.add_processor(system(physics))\n"
         "esper.process(1 / 60)\n"
+    )
+
+
+def _jointed(joint):
+    return (
+        f"physics = install()\n{_BALL}link = {joint}\n"
+        "entity = esper.create_entity(link); esper.process(1 / 60)\n"
+        "it = physics.joints(); assert isinstance(it, JointArrays) and it.entity[0] == entity\n"
+        "assert isinstance(link, Joint)"
     )
 
 
@@ -60,6 +78,7 @@ PROGRAMS = {
         "assert loaded[6] == Transform(1, 2, 3) and len(loaded[4]) == 1\n"
         "assert pickle.loads(pickle.dumps(loaded)) == loaded"
     ),
+    "Motor Spring": "assert Motor(2, 9).speed == 2 and Spring(3).hertz == 3",
     # No world
     "collide Overlap": (
         "found = collide(Shape.circle(2), Transform(3, 0), Shape.circle(2), Transform())\n"
@@ -77,6 +96,11 @@ PROGRAMS = {
         f"physics = install()\n{_PAIR}esper.process(1 / 60)\n"
         "(hit,) = physics.hits; assert isinstance(hit, Hit) and hit.normal == (-1, 0)"
     ),
+    "FixedStep": (
+        f"physics = install()\n{_BALL}FixedStep().advance(2.5 / 60)\n"
+        "assert physics.bodies().position[0, 0] == 12"
+    ),
+    **{f"{kind} Joint JointArrays": _jointed(f"{kind}({ends})") for kind, ends in _JOINTS.items()},
     "MotionSystem": _by_hand("MotionSystem") + "assert physics.bodies().position[0, 0] == 11",
     "GridUpdateSystem": _by_hand("GridUpdateSystem") + "assert physics.stats.grid_entries >= 2",
     "BroadPhaseSystem SATSystem": _by_hand(*_DETECTION) + "assert physics.hits[0].depth == 1",

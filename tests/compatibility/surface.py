@@ -12,7 +12,7 @@ from unittest import mock
 
 import ecsphys
 
-MODULES = ("ecsphys", "ecsphys.levels", "ecsphys.arcade")
+MODULES = ("ecsphys", "ecsphys.levels", "ecsphys.arcade", "ecsphys.pygame")
 SAMPLES = Path(__file__).parent.parent / "levels/samples"
 
 _ARITHMETIC = "abs", "add", "mul", "neg", "radd", "rmul", "rsub", "sub", "truediv"

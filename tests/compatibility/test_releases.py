@@ -23,9 +23,10 @@ def stored(release, part):
 
 @pytest.mark.parametrize("module", MODULES)
 def test_public_names_still_hold(release, module):
-    if module == "ecsphys.arcade":
-        pytest.importorskip("arcade")
-    assert breaks(stored(release, module), describe_module(module)) == []
+    if module in ("ecsphys.arcade", "ecsphys.pygame"):
+        pytest.importorskip(module.removeprefix("ecsphys."))
+    released = json.loads(release.read_text("utf-8")).get(module, {})  # it may be newer
+    assert breaks(released, describe_module(module)) == []
 
 
 def test_the_demo_command_still_takes_its_arguments(release):

@@ -104,6 +104,26 @@ def test_a_character_jumps_up_through_a_one_way_floor_and_lands_on_it(physics, l
     assert hits(hero)[0].normal == (0, -1)
 
 
+@pytest.mark.parametrize("rider", [Character, None])
+def test_a_conveyor_still_moves_its_top_face_to_the_right(physics, rider):
+    block(-500, 500, 0, 20, surface_speed=40, friction=1)
+    entity = spawn(Shape.box(8, 8, friction=1), 0, -4, Body(), *([rider()] if rider else []))
+    step(60)
+    before = place(entity)[0]
+    step(60)
+    assert place(entity)[0] - before == approx(40)
+
+
+def test_a_character_jumps_up_the_screen_from_the_tile_that_it_names(physics):
+    ground = picture("..\n.#\n##")
+    hero = spawn(Shape.box(8, 8), 48, 20, Body(), character := Character())
+    step(30)
+    assert character.floor_tile == get(ground, TileMap).cell_at(48, 40) == (1, 1)
+    character.jump(300)
+    step()
+    assert get(hero, Body).vy == approx(-300 + 900 / 60)
+
+
 def test_an_aligned_body_stands_upright(physics):
     spawn(Shape.box(400, 20, friction=1), 0, 20, angle=0.2)
     crate = spawn(Shape.box(10, 20), 0, -10, Body(align=True))

@@ -87,7 +87,9 @@ def _stand_on(world: World, plan: Plan, hit: SweepHit) -> None:
     state.floor_column = state.floor_tile_row = 0
     if state.on_tile:
         tilemap = row_of(world, hit.row).shape
-        state.floor_column, state.floor_tile_row = named_cell(tilemap, hit.column, hit.tile_row)
+        state.floor_column, state.floor_tile_row = named_cell(
+            world, tilemap, hit.column, hit.tile_row
+        )
 
 
 @inline

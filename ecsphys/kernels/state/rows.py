@@ -22,6 +22,7 @@ from .bodies import (
 )
 from .fault import TOO_FAR, TOO_FAST, TOO_MUCH_SPIN, report_fault
 from .inputs import LOST, EntityPair, JointLink
+from .probe import up_sign
 from .shapes import CIRCLE, ShapeRecord
 from .traits import Traits
 from .world import World
@@ -154,7 +155,7 @@ def along_surface(normal: Vec) -> Vec:
 @inline
 def belt_speed(world: World, index: int) -> float:
     """How fast a row's surface runs along that tangent. Only this gives the option a sense."""
-    return row_of(world, index).shape.surface_speed
+    return row_of(world, index).shape.surface_speed * up_sign(world.probe)
 
 
 @inline
