@@ -56,6 +56,8 @@ def checked_options(given: Mapping[str, Any], known: Iterable[str] = DEFAULTS) -
     options = {name: DEFAULTS[name] for name in known}
     for name, value in given.items():
         if name not in options:
+            if name in ("mass", "inertia", "gravity_scale"):
+                raise TypeError(f"unknown option {name!r}; give it to the entity's Body")
             meant = "bounce" if name in ("restitution", "elasticity") else name
             raise TypeError(f"unknown option {name!r}; {checks.suggestion(meant, options)}")
         options[name] = _CHECKS[name](name, value)

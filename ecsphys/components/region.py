@@ -84,6 +84,12 @@ def _height(corner: Vec2, chained: tuple[Edge, list[Vec2]]) -> float:
     return (b.y - a.y) * (corner.x - a.x) - (b.x - a.x) * (corner.y - a.y)
 
 
+def _bend(a: Vec2, b: Vec2, c: Vec2) -> float:
+    """Like `turn`, but a hairpin is never straight. An all but upright chain can make one."""
+    u, v = b - a, c - b
+    return u.x * v.y - u.y * v.x if u.dot(v) < 0 else turn(a, b, c)
+
+
 def fill(edges: Iterable[Edge]) -> tuple[list[Triangle], list[Edge]]:
     """What edges that meet only at their ends enclose, by the even-odd rule.
 
@@ -105,7 +111,7 @@ def fill(edges: Iterable[Edge]) -> tuple[list[Triangle], list[Edge]]:
         low, high = bisect_left(cut, 0.0, key=height), bisect_right(cut, 0.0, key=height)
         for place in range(low - low % 2, min(high + high % 2, len(cut))):
             chain, side = cut[place][1], -1 if place % 2 else 1
-            while len(chain) > 1 and side * turn(corner, chain[-1], chain[-2]) > 0:
+            while len(chain) > 1 and side * _bend(corner, chain[-1], chain[-2]) > 0:
                 bend = chain.pop()
                 triangles.append(
                     (corner, bend, chain[-1]) if side > 0 else (chain[-1], bend, corner)

@@ -141,3 +141,11 @@ def test_outlines_with_holes_traced_from_pixels(gaps, angle, shift):
 def test_any_outline_can_be_filled_by_the_even_odd_rule(points):
     whole = shapely.union_all([face for face, turns in faces(points) if turns % 2])
     check_cover(even_odd_pieces([Vec2(*point) for point in points]), whole)
+
+
+@pytest.mark.parametrize("nudge", [0, 1e-15, -1e-15, 1e-12, -1e-12, 1e-10, -1e-10, 1e-7])
+@pytest.mark.parametrize("x", [3, 5])
+def test_corners_all_but_in_one_upright_line_lose_no_area(x, nudge):
+    rim = [(0, 0), (x + nudge, -1), (10, 0), (10, 10), (0, 10), (0, 0)]
+    hole = [(3, 3), (3 - nudge, 5), (5, 5), (5, 3), (3, 3)]
+    assert Shape.polygon(rim + hole).area == approx(101)

@@ -206,3 +206,8 @@ def test_vec2():
         (0, 0),
         (0, 0),
     )
+
+
+def test_a_mass_given_to_a_shape_is_sent_to_the_body():
+    with pytest.raises(TypeError, match="'mass'; give it to the entity's Body"):
+        Shape.circle(5, mass=5)

@@ -172,6 +172,7 @@ def test_in_a_long_autoplay_balls_keep_moving_and_leave_only_by_the_drain(start,
     scene = start(PinballScene, seed=seed)
     core, places, lingering, drained, most = Shape.circle(4), {}, {}, 0, 0
     (gate,) = (entity for entity, shape in esper.get_component(Shape) if shape.one_way)
+    hit_targets(scene)  # so that every seed has a multiball
     for _ in range(5 * 60 * 60):
         scene.play(1)
         before, places = places, {entity: at.position for entity, (at, _) in balls().items()}
