@@ -83,6 +83,15 @@ class Link(Generic[S]):
         turn = math.remainder(to_angle - angle, math.tau)
         return x + (to_x - x) * share, y + (to_y - y) * share, angle + turn * share
 
+    def leave(self, lists: list[Any]) -> None:
+        """For the system: the sprite is about to be taken out of these."""
+        self._left = _epoch(), lists
+
+    def lists_to_rejoin(self) -> list[Any] | None:
+        """For the system: those that the sprite left, once, if a restore has undone its going."""
+        left, self._left = self._left, None
+        return left[1] if left is not None and left[0] != _epoch() else None
+
     def snap(self) -> None:
         """Call it on a teleport, so that the sprite isn't drawn on the way there."""
         self._before = self._after = None
@@ -146,10 +155,8 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
         for entity, link in esper.get_component(self._link_type):
             if esper.entity_exists(entity):
                 linked[id(link.sprite)] = link
-                if link._left is not None:
-                    if link._left[0] != _epoch():  # a restore has undone its going
-                        self._enlist(link.sprite, link._left[1])
-                    link._left = None
+                if lists := link.lists_to_rejoin():
+                    self._enlist(link.sprite, lists)
                 if (transform := esper.try_component(entity, Transform)) is not None:
                     pose = transform.x, transform.y, transform.angle
                     poses.append((link, pose))
@@ -164,7 +171,7 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
             link = self._linked[key]
             link.snap()
             if link.remove:
-                link._left = _epoch(), self._lists_of(link.sprite)
+                link.leave(self._lists_of(link.sprite))
                 self._discard(link.sprite)
         unseen, self._unseen = self._unseen, []
         for reference, sprite in unseen:
