@@ -13,6 +13,7 @@ from .errors import BuildError
 from .targets import Target
 
 SOURCE = Path(__file__).with_name("module.c")
+_ABI = SOURCE.parent / "glue" / "abi.h"
 
 _C_FLAGS = ["-O2", "-ffreestanding", "-fno-stack-protector"]
 _FROM_LIBC = ["memcpy", "memmove", "memset"]
@@ -50,7 +51,7 @@ def _link_with_zig(folder: Path, target: Target) -> None:
     flags = _C_FLAGS if target.system == "win32" else [*_C_FLAGS, "-fPIC"]
     _zig(folder, "clang", f"--target={target.triple}", *flags, "-c", SOURCE, "-o", "module.o")
     if target.system == "win32":
-        declared = re.findall(r"(?m)^IMPORTED .*?(Py\w+)([(;])", SOURCE.read_text())
+        declared = re.findall(r"(?m)^IMPORTED .*?(Py\w+)([(;])", _ABI.read_text())
         names = [name if end == "(" else f"{name} DATA" for name, end in declared]
         objects.append(_import_library(folder, "python3", names))
         objects.append(_import_library(folder, "ucrtbase", _FROM_LIBC))

@@ -1,65 +1,10 @@
-/* The extension module: it gives Python a function for each row of `ecsphys_entries`.
- *
- * It includes no header, so that one machine can build it for every platform. What it declares of
- * Python is part of the stable ABI of 3.11.
- */
+/* The extension module: it gives Python a function for each row of `ecsphys_entries`. */
 
-#ifdef _WIN32
-#define IMPORTED __declspec(dllimport) extern
-#define EXPORTED __declspec(dllexport)
-#define HIDDEN
-typedef long long Size;
-int _fltused; /* the linker asks for this of any code with floats */
-#else
-#define IMPORTED extern __attribute__((visibility("default")))
-#define EXPORTED __attribute__((visibility("default")))
-#define HIDDEN __attribute__((visibility("hidden")))
-typedef long Size;
-#endif
+#include "glue/abi.h"
+#include "glue/attributes.c"
+#include "glue/hits.c"
 
-typedef struct Object Object;
-
-typedef struct {
-    const char *name;
-    Object *(*function)(Object *self, Object *const *arguments, Size count);
-    int flags;
-    const char *doc;
-} MethodDef;
-
-typedef struct {
-    Size references;
-    void *type, *init;
-    Size index;
-    void *copy;
-    const char *name, *doc;
-    Size state_size;
-    MethodDef *methods;
-    void *slots, *traverse, *clear, *free;
-} ModuleDef;
-
-enum { FASTCALL = 0x80, STABLE_ABI = 3, MOST_SLOTS = 16 };
-
-IMPORTED Object *PyExc_IndexError;
-IMPORTED Object *PyExc_MemoryError;
-IMPORTED Object *PyExc_RuntimeError;
-IMPORTED Object *PyExc_TypeError;
-IMPORTED Object *PyCFunction_NewEx(MethodDef *, Object *, Object *);
-IMPORTED Object *PyErr_Occurred(void);
-IMPORTED void PyErr_SetString(Object *, const char *);
-IMPORTED double PyFloat_AsDouble(Object *);
-IMPORTED Object *PyFloat_FromDouble(double);
-IMPORTED long long PyLong_AsLongLong(Object *);
-IMPORTED Object *PyLong_FromLongLong(long long);
-IMPORTED void PyMem_Free(void *);
-IMPORTED void *PyMem_Realloc(void *, Size);
-IMPORTED int PyModule_AddObjectRef(Object *, const char *, Object *);
-IMPORTED Object *PyModule_Create2(ModuleDef *, int);
-IMPORTED int PyObject_IsTrue(Object *);
-IMPORTED Object *PyTuple_New(Size);
-IMPORTED int PyTuple_SetItem(Object *, Size, Object *);
-IMPORTED Object *Py_BuildValue(const char *, ...);
-IMPORTED void Py_DecRef(Object *);
-IMPORTED void Py_IncRef(Object *);
+enum { MOST_SLOTS = 16 };
 
 /* Every target is little-endian, so a byte or a 32-bit address is the start of its slot. */
 typedef union {
@@ -78,16 +23,9 @@ typedef struct {
 extern HIDDEN Entry ecsphys_entries[];
 extern HIDDEN const char ecsphys_stamp[];
 
-static Object *none;
-
 /* Tables grow through Python's allocator, so tracemalloc sees them. */
 HIDDEN void *ecsphys_realloc(void *memory, long long size) {
     return size == (Size)size ? PyMem_Realloc(memory, (Size)size) : 0;
-}
-
-static Object *fail(Object *kind, const char *message) {
-    PyErr_SetString(kind, message);
-    return 0;
 }
 
 /* A kernel's error is its kind, a colon, a space and the message. */
@@ -115,10 +53,7 @@ static Object *give_all(const char *codes, const Slot *results) {
     Size count = 0;
     while (codes[count]) count++;
     if (count == 1) return give(*codes, *results);
-    if (count == 0) {
-        Py_IncRef(none);
-        return none;
-    }
+    if (count == 0) return held(none);
     Object *tuple = PyTuple_New(count);
     for (Size index = 0; tuple && index < count; index++) {
         Object *item = give(codes[index], results[index]);
@@ -155,12 +90,26 @@ static Object *free_memory(Object *self, Object *const *values, Size count) {
     return give_all("", 0);
 }
 
-static MethodDef methods[] = {{"free", free_memory, FASTCALL, 0}, {0, 0, 0, 0}};
+static MethodDef methods[] = {
+    {"aim_attribute", aim_attribute, FASTCALL, 0},
+    {"picked_hits", picked_hits, FASTCALL, 0},
+    {"place_contacts", place_contacts, FASTCALL, 0},
+    {"place_views", place_views, FASTCALL, 0},
+    {"free", free_memory, FASTCALL, 0},
+    {0, 0, 0, 0},
+};
 static ModuleDef definition = {1, 0, 0, 0, 0, "_native", ecsphys_stamp, -1, methods, 0, 0, 0, 0};
 
 EXPORTED Object *PyInit__native(void) {
     none = Py_BuildValue("");
+    no = PyBool_FromLong(0);
+    yes = PyBool_FromLong(1);
+    if (!attribute_type && !make_attribute_type()) return 0;
     Object *module = PyModule_Create2(&definition, STABLE_ABI);
+    if (module && PyModule_AddObjectRef(module, "Attribute", attribute_type)) {
+        Py_DecRef(module);
+        return 0;
+    }
     for (Entry *entry = ecsphys_entries; module && entry->call; entry++) {
         entry->method.function = call_entry;
         entry->method.flags = FASTCALL;

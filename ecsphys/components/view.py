@@ -18,6 +18,9 @@ FIELDS: list[str] = []
 RARE: dict[str, Any] = {}
 """The last of those, with their defaults. They take no room in a world that never sets one."""
 
+DECLARED: dict[str, tuple[type["View"], "Field"]] = {}
+"""The class and the declaration of each."""
+
 TELEPORTING: set[int] = set()
 """The columns that say where an entity is."""
 
@@ -108,7 +111,7 @@ class View(Component):
 V = TypeVar("V", bound=View)
 
 
-class _Field(NamedTuple):
+class Field(NamedTuple):
     check: Callable[[str, Any], Any]
     doc: str
     default: Any
@@ -136,10 +139,10 @@ def field(
 
     A private one has `init=False`, and comes last.
     """
-    return _Field(check, doc, default, kw_only, plain, teleports, rare, vetted, init)
+    return Field(check, doc, default, kw_only, plain, teleports, rare, vetted, init)
 
 
-def _attribute(label: str, declared: _Field, own: int, column: int) -> property:
+def _attribute(label: str, declared: Field, own: int, column: int) -> property:
     check, plain, teleports = declared.check, declared.plain, declared.teleports
     name = label.partition(".")[2]
 
@@ -187,7 +190,7 @@ def _attribute(label: str, declared: _Field, own: int, column: int) -> property:
     return property(read, vet_and_write if declared.vetted else write, doc=declared.doc)
 
 
-def _constructor(cls: type[View], fields: dict[str, _Field]) -> Any:
+def _constructor(cls: type[View], fields: dict[str, Field]) -> Any:
     """Written out as source, as a dataclass's is: a loop over the fields would slow each spawn."""
     public = [name for name, each in fields.items() if each.init]
     parameters = [f"{name}=default_{name}" for name in public]
@@ -224,7 +227,7 @@ def _constructor(cls: type[View], fields: dict[str, _Field]) -> Any:
 @dataclass_transform(eq_default=False, field_specifiers=(field,))
 def view(cls: type[V]) -> type[V]:
     """Make a view's constructor, attributes and stored state from its fields."""
-    fields = {name: each for name, each in vars(cls).items() if isinstance(each, _Field)}
+    fields = {name: each for name, each in vars(cls).items() if isinstance(each, Field)}
     for own, (name, declared) in enumerate(fields.items()):
         setattr(cls, name, _attribute(f"{cls.__name__}.{name}", declared, own, len(FIELDS)))
         if declared.teleports:
@@ -232,6 +235,7 @@ def view(cls: type[V]) -> type[V]:
         if declared.rare:
             RARE[name] = declared.default
         FIELDS.append(name)
+        DECLARED[name] = cls, declared
     made = {
         "__init__": _constructor(cls, fields),
         "__match_args__": tuple(

@@ -29,7 +29,7 @@ def fingerprint() -> str:
     for folder in ("kernels", "compiler"):
         for source in sorted((PACKAGE / folder).rglob("*"), key=Path.as_posix):
             # An editor's lock on a source can be a dangling link with the same suffix.
-            if source.suffix in (".py", ".c") and source.is_file():
+            if source.suffix in (".py", ".c", ".h") and source.is_file():
                 digest.update(source.read_bytes().replace(b"\r\n", b"\n") + b"\0")
     return digest.hexdigest()
 

@@ -8,40 +8,17 @@ from numpy.typing import NDArray
 from .. import native
 from ..kernels.state.contacts import BEGAN, DEEPEST, ContactRecord
 from ..kernels.state.events import DamageEvent
-from ..kernels.state.shapes import NO_TILE
 from ..results import ContactArrays, Hit
-from ..vector import Vec2
 from .packing import layout
 from .tables import Tables, as_pairs
 
 CONTACT = np.dtype(ContactRecord)
-_TOLD = layout(
-    ContactRecord,
-    "entity other normal.x normal.y point.x point.y depth speed column tile_row flags".split(),  # noqa: SIM905
-)
 _DEALT = layout(DamageEvent, ["victim", "amount", "fatal"])
-_new = tuple.__new__
 
 
-def _picked(tables: Tables, viewer: int | None = None, began: int = BEGAN) -> list[Hit]:
-    """The picked contacts, each seen from `viewer` if it is given. With `began` 0, none is new."""
-    found = []
-    for entity, other, x, y, at_x, at_y, depth, speed, column, row, flags in _TOLD.iter_unpack(
-        tables.output.contacts.raw(_TOLD.size)
-    ):
-        if other == viewer:
-            entity, other, x, y = other, entity, -x, -y
-        # Adding zero turns -0.0 into 0.0.
-        normal, point = _new(Vec2, (x + 0.0, y + 0.0)), _new(Vec2, (at_x, at_y))
-        tile = None if column == NO_TILE else (column, row)
-        found.append(
-            _new(Hit, (entity, other, normal, depth, point, speed, flags & began != 0, tile))
-        )
-    return found
-
-
-def hits_of(tables: Tables, entity: int) -> list[Hit]:
-    return _picked(tables, entity) if native.pick_for_entity(tables.address, entity) else []
+def _picked(tables: Tables, began: int = BEGAN) -> list[Hit]:
+    """The picked contacts. With `began` 0, none is new."""
+    return native.picked_hits(tables.address, -1, began)
 
 
 def all_hits(tables: Tables) -> list[Hit]:

@@ -27,6 +27,14 @@ def _scalars(kind: Any, prefix: str = "", start: int = 0) -> Iterator[tuple[str,
             yield from _scalars(field, f"{prefix}{name}.", offset)
 
 
+def offset_of(kind: Any, path: str) -> int:
+    """Where a field is in a struct. A dot leads into a struct within it."""
+    offset = 0
+    for name in path.split("."):
+        offset, kind = offset + getattr(kind, name).offset, dict(kind._fields_)[name]
+    return offset
+
+
 def layout(kind: type[ctypes.Structure], names: Sequence[str]) -> struct.Struct:
     """The format of a whole struct, with all but the named fields as padding.
 

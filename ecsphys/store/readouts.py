@@ -5,9 +5,9 @@ from typing import Protocol
 from .. import native
 from ..components.contact import Cells, Readout
 from ..components.lock import LOCK
+from ..kernels.state.contacts import BEGAN
 from ..kernels.state.output import Cell
 from ..results import Hit
-from .contacts import hits_of
 from .index import RowIndex
 from .packing import layout
 from .tables import Tables
@@ -54,7 +54,9 @@ class Readouts:
     def hits_of(self, entity: int) -> list[Hit]:
         with LOCK:
             store = self._settled()
-            return [] if store is None else hits_of(store.tables, entity)
+            if store is None or not native.pick_for_entity(store.tables.address, entity):
+                return []
+            return native.picked_hits(store.tables.address, entity, BEGAN)
 
     def count_hits_of(self, entity: int) -> int:
         with LOCK:

@@ -1,6 +1,7 @@
 """The `World` struct and the arrays that Python lends it: one row for each known entity."""
 
 import ctypes
+import functools
 import weakref
 from collections.abc import Callable, Container
 from typing import Any
@@ -15,11 +16,16 @@ from ..components.view import FIELDS, RARE, TELEPORTING
 from ..kernels.base.memory import tables_in
 from ..kernels.geometry import tile_shapes
 from ..kernels.state.bodies import ASLEEP, Detail, Row
+from ..kernels.state.contacts import ContactRecord
 from ..kernels.state.grid import GRID_LAYERS, LEVELS, GridLevel, Proxy
+from ..kernels.state.shapes import NO_TILE
 from ..kernels.state.traits import Traits
 from ..kernels.state.world import World
+from ..results import Hit
+from ..vector import Vec2
+from .attributes import TABLE_SLOTS, shorten_paths
 from .extras import Extras
-from .packing import Packing, picker
+from .packing import Packing, offset_of, picker
 
 _IN_ROW = {"x": "position.x", "y": "position.y", "vx": "velocity.x", "vy": "velocity.y"}
 """The fields of views that are in `Row`. The rare ones are in `Extra`, and the rest in `Detail`."""
@@ -62,10 +68,22 @@ def _grown(array: NDArray[Any], room: int) -> NDArray[Any]:
     return memory[start : start + room * array.itemsize].view(array.dtype)
 
 
+@functools.cache
+def _set_up_glue() -> None:
+    shorten_paths(Tables, _IN_ROW)
+    told = "entity", "other", "normal", "point", "depth", "speed", "column", "tile_row", "flags"
+    picked = offset_of(World, "output.contacts"), ctypes.sizeof(ContactRecord)
+    offsets = (offset_of(ContactRecord, name) for name in told)
+    native.place_contacts((Hit, Vec2, *picked, *offsets, NO_TILE))
+
+
 class Tables:
     """Owns the memory of one world, and tells the kernels which rows Python has written."""
 
+    __slots__ = (*TABLE_SLOTS, "__dict__", "__weakref__")
+
     def __init__(self) -> None:
+        _set_up_glue()
         self.world = world = World()
         self.address = ctypes.addressof(world)
         self.inputs, self.output, self.fault = world.inputs, world.output, world.fault

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import ours, ours_rigid, rigid_scenes, rollback, scenes, start_up
+from . import ours, ours_rigid, rigid_scenes, rollback, scenes, start_up, surface
 from .peers import time_arcade
 
 GRIDS = ("regular", "loose")
@@ -193,6 +193,20 @@ class Comparisons:
         ratios = tuple(map(_spike, own))
         yield Line("its slowest step", *map(_told, own), "its median", ratios, 4, True)
 
+    def surface(self):
+        def versus(name, own, unit, scale, goal):
+            times = [f"{each * scale:.1f} {unit}" for each, _ in own]
+            against = f"dataclasses {own[0][1] * scale:.1f} {unit}"
+            return Line(name, *times, against, tuple(a / b for a, b in own), goal, True)
+
+        for which, name, goal in ((0, "reading `transform.x`", 4), (1, "writing `body.vx`", 5)):
+            jobs = [lambda g=grid, w=which: surface.time_attributes(g)[w] for grid in GRIDS]
+            yield versus(name, self._best(*jobs, key=sum, turns=2), "ns", 1e9, goal)
+        own = self._best(*(lambda g=grid: surface.time_lives(g) for grid in GRIDS), key=sum)
+        yield versus("making, stepping once and deleting a body", own, "µs", 1e6, None)
+        own = self._best(*(lambda g=grid: surface.time_hits(g) for grid in GRIDS), key=float)
+        yield Line("iterating a `Contact`, a hit", *(f"{each * 1e6:.2f} µs" for each in own), "")
+
     def rollback(self):
         jobs = [lambda g=grid: rollback.time_both(1000, 10, g) for grid in GRIDS]
         own = self._best(*jobs, key=sum)
@@ -247,6 +261,7 @@ class Comparisons:
             "few": lambda: versus("10 circles", circles(10), None),
             "still": lambda: versus("10,000 circles, none moving", scenes.still(), None),
             "spawning": self.spawning,
+            "surface": self.surface,
             "rollback": self.rollback,
             "start": self.start_up,
             # Last, since arcade's objects would lengthen every later garbage collection.

@@ -61,6 +61,7 @@ CHANGES = (
     "query",
 )
 actions = st.tuples(st.sampled_from((*CHANGES * 3, "switch", "clear")), st.integers(0, 2**32))
+LONG_STEP = 0.1
 _numbers = itertools.count()
 
 
@@ -260,9 +261,11 @@ class Game:
             if meet and depth(own, others) > 1e-6:
                 assert (a, b) in found
             elif (a, b) in found:
-                assert (
-                    meet and min(solid(*a).distance(solid(*b)) for a in own for b in others) < 0.3
-                )
+                # A sleeper keeps what it met in its last step awake, which a step's fall reached.
+                bodies = [esper.try_component(each, Body) for each in (a, b)]
+                fall = 300 * LONG_STEP**2 * any(body and body.asleep for body in bodies)
+                gap = min(solid(*a).distance(solid(*b)) for a in own for b in others)
+                assert meet and gap < 0.3 + fall
         for entity in things:
             others = {a + b - entity for a, b in found if entity in (a, b)}
             assert {hit.other for hit in hits(entity)} == others
@@ -294,7 +297,7 @@ class Machine(RuleBasedStateMachine):
     def wait(self):
         """Long enough for some to sleep."""
         self.game.waiting.clear()
-        step(6, 0.1)
+        step(6, LONG_STEP)
         assert all(joint.broken or has_ends(joint) for _, joint in joints())
 
     @rule()

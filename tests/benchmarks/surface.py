@@ -1,0 +1,100 @@
+"""What a game's own Python pays to touch components, beside slotted dataclasses in plain esper."""
+
+from dataclasses import dataclass
+
+import esper
+
+from ecsphys import Body, Contact, Shape, Transform
+
+from . import scenes
+from .ours import World, fresh_world
+from .timing import best_of
+
+COUNT = 1000
+
+
+@dataclass(slots=True)
+class Place:
+    x: float
+    y: float
+
+
+@dataclass(slots=True)
+class Motion:
+    vx: float
+    vy: float
+
+
+@dataclass(slots=True)
+class Disc:
+    radius: float
+
+
+def _read(places):
+    for place in places:
+        place.x  # noqa: B018
+
+
+def _write(motions):
+    for motion in motions:
+        motion.vx = 1.5
+
+
+def _iterate(contacts):
+    for contact in contacts:
+        for _ in contact:
+            pass
+
+
+def _seconds_each(job, things, repeats=20):
+    def repeated():
+        for _ in range(repeats):
+            job(things)
+
+    return best_of(repeated) / repeats / len(things)
+
+
+def time_attributes(grid):
+    """Seconds for a read and for a write, loop and all: ours, and then a dataclass's."""
+    with fresh_world():
+        World(scenes.circles(COUNT), grid).step()
+        places, motions = zip(
+            *(parts for _, parts in esper.get_components(Transform, Body)), strict=True
+        )
+        plain_places = [Place(*at.position) for at in places]
+        plain_motions = [Motion(*body.velocity) for body in motions]
+        return (
+            (_seconds_each(_read, places), _seconds_each(_read, plain_places)),
+            (_seconds_each(_write, motions), _seconds_each(_write, plain_motions)),
+        )
+
+
+def time_hits(grid):
+    """Seconds for each hit in a loop over the `Contact` of every body in a pile."""
+    with fresh_world():
+        world = World(scenes.pile(COUNT), grid)
+        for _ in range(200):
+            world.step()
+        contacts = [contact for _, (contact, _) in esper.get_components(Contact, Body)]
+        return _seconds_each(_iterate, contacts, 3) * len(contacts) / sum(map(len, contacts))
+
+
+def _time_lives(parts):
+    def live():
+        entities = [esper.create_entity(*parts(20.0 * number)) for number in range(COUNT)]
+        esper.process(scenes.DT)
+        for entity in entities:
+            esper.delete_entity(entity)
+        esper.process(scenes.DT)
+
+    return best_of(live) / COUNT
+
+
+def time_lives(grid):
+    """Seconds to make a body, step once and delete it: ours, and then plain esper's."""
+    shape, disc = Shape.circle(4), Disc(4)
+    with fresh_world():
+        World(scenes.circles(1), grid)
+        ours = _time_lives(lambda x: (Transform(x, -500.0), shape, Body(1.0, 0.0)))
+    with fresh_world():
+        return ours, _time_lives(lambda x: (Place(x, -500.0), disc, Motion(1.0, 0.0)))
