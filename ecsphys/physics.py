@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -26,11 +26,10 @@ if TYPE_CHECKING:
     from .saving.container import File
 
 
-class _Parts(NamedTuple):
-    store: Store
-    pipeline: Pipeline
-    bulk: Bulk
-    snapshots: Snapshots
+class _Parts:
+    def __init__(self, store: Store, config: Config) -> None:
+        self.store, self.pipeline, self.bulk = store, Pipeline(store, config), Bulk(store)
+        self.snapshots = Snapshots(store, self.bulk)
 
 
 class Physics(Queries):
@@ -47,9 +46,8 @@ class Physics(Queries):
             )
         config = Config() if config is None else checks.instance("config", config, Config)
         super().__init__(store := Store())
-        pipeline, bulk = Pipeline(store, config), Bulk(store)
-        store.parts = _Parts(store, pipeline, bulk, Snapshots(store, bulk))
-        self._pipeline, self._world = pipeline, store.tables.world
+        store.parts = parts = _Parts(store, config)
+        self._pipeline, self._world = parts.pipeline, store.tables.world
 
     def _parts(self) -> _Parts:
         """What answers for this one's world. The caller holds the lock."""

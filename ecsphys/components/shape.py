@@ -16,7 +16,6 @@ from ..kernels.base.tolerances import PIXEL_SIZE, SAME_POINT, SLOW_SHARE, TYPICA
 from ..kernels.base.tuning import TREE_PIECES
 from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece, PieceNode
 from ..vector import Point, Vec2, distance
-from . import outline
 from .base import Recorded
 from .mass import MassProperties, mass_properties
 from .options import ShapeOptions, Surface, checked_options
@@ -105,6 +104,8 @@ class Shape(Surface, Recorded):
                 f"the polygon has {len(listed):,} points, and the limit is {MAX_VERTICES:,}; "
                 "simplify it or split it among entities"
             )
+        from . import outline  # here, so that a game with no polygon starts sooner
+
         corners = outline.tidy([Vec2(x, y) for x, y in listed.tolist()])
         return _make("polygon", (tuple(map(tuple, corners)),), options)
 
@@ -247,6 +248,8 @@ def _geometry(kind: str, sizes: tuple[Any, ...]) -> tuple[list[Piece], list[Piec
             p for part in sizes for p in part.pieces
         ]
     if kind == "polygon":
+        from . import outline
+
         corners = [Vec2(*point) for point in sizes[0]]
         pieces = [Piece(tuple(points), 0.0) for points in outline.convex_pieces(corners)]
         return [Piece(tuple(corners), 0.0)], pieces

@@ -32,7 +32,7 @@ Flights = dict[int, tuple[Any, ...]]
 """Their values, by entity."""
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
+@dataclasses.dataclass(eq=False, repr=False)
 class Snapshot:
     """The physics state at one moment, for `Physics.restore`. It is not a save-file format."""
 

@@ -14,9 +14,9 @@ from ecsphys.store.contacts import all_records
 from tests.helpers import asleep, block, get, picture, spawn, start, step
 
 SHORT = ["x", "y", "angle", "vx", "vy", "mass", "spin", "gravity_scale", "drag"]
-EDGES = [10.0**power for power in range(-13, 14)]
+EDGES = [sign * 10.0**power for power in range(-13, 14) for sign in (1, -1)]
 VALUES = [
-    *(sign * math.nextafter(edge, to) for edge in EDGES for to in (0, edge, math.inf) for sign in (1, -1)),
+    *(math.nextafter(edge, to) for edge in EDGES for to in (0, edge, edge * 2)),
     *(0.0, -0.0, 0, 3, -3, 2**63, -(2**63), 10**400, math.nan, math.inf, -math.inf),
     *(True, None, "1", np.float32(0.5), np.int64(2), np.array(1.5)),
 ]  # fmt: skip

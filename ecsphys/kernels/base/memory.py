@@ -8,6 +8,7 @@ world as one machine word, where each array of a tuple would cost seven and a re
 import ctypes
 import math
 from collections.abc import Iterator
+from types import GenericAlias
 from typing import (
     TYPE_CHECKING,
     Annotated,
@@ -88,6 +89,9 @@ class Array(ctypes.Structure, Generic[T]):
     _fields_: ClassVar[Any] = (("address", ctypes.c_uint64), ("count", ctypes.c_int64))
     address: int
     count: int
+
+    if not TYPE_CHECKING:
+        __class_getitem__ = classmethod(GenericAlias)  # `Generic`'s own would slow the import
 
     def lend(self, array: NDArray[Any]) -> None:
         """Point at the items of a contiguous array."""

@@ -120,10 +120,14 @@ def _insert_large(world: World, index: int, finest: float) -> None:
     level.low, level.high = lower(level.low, low_of(proxy)), upper(level.high, high_of(proxy))
 
 
+@inline
+def finest_rows(world: World, grid_layer: int) -> Table[Int32]:
+    return world.grid.levels[grid_layer * LEVELS].rows
+
+
 @kernel
 def fill_layer(world: World, grid_layer: int, rows: Table[Int32]) -> None:
-    """Make these rows all that a grid layer holds."""
-    empty_layer(world, grid_layer)
+    """Put these rows in an empty grid layer. They may have been gathered in its `finest_rows`."""
     if len(rows) == 0:
         return
     grid, finest = world.grid, _cell_size(world, grid_layer, rows)
@@ -166,4 +170,5 @@ def insert_batch(world: World, first_tier: int) -> None:
             break
         empty_layer(world, tier)
         tier, room = tier + 1, room * TIER_GROWTH
+    empty_layer(world, tier)
     fill_layer(world, tier, batch)

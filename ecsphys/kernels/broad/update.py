@@ -34,7 +34,7 @@ from ..state.grid import (
 )
 from ..state.rows import flags_of, move_of, row_of, spun_by, swings_far
 from ..state.world import World
-from .layers import adapt_cells, empty_layer, fill_layer, insert_batch
+from .layers import adapt_cells, empty_layer, fill_layer, finest_rows, insert_batch
 from .proxies import cover_turn, update_bounds
 from .slices import batch_slices, remove_slices
 from .static_pairs import note_static_change
@@ -54,7 +54,10 @@ def rebuild_movers(world: World) -> None:
     always, and dynamic bodies while there are projectiles or bullets.
     """
     grid, movers = world.grid, world.bodies.movers
-    grid.batch.clear()
+    empty_layer(world, DYNAMIC_LAYER)
+    empty_layer(world, DRIVEN_LAYER)
+    dynamic = finest_rows(world, DYNAMIC_LAYER)
+    dynamic.clear()
     grid.driven.clear()
     grid.projectiles.clear()
     grid.sweepers.clear()
@@ -74,7 +77,7 @@ def rebuild_movers(world: World) -> None:
                 fast |= flags & ROTATES != 0 and world.step.moved and swings_far(world, index)
                 if flags & BULLET:
                     grid.bullets.append(index)
-            grid.batch.append(index)
+            dynamic.append(index)
         elif flags & (KINEMATIC | SENSOR):
             update_bounds(world, index, world.step.moved)
             if spun_by(world, index) != 0.0:
@@ -90,11 +93,11 @@ def rebuild_movers(world: World) -> None:
             grid.sweepers.append(index)
     grid.swept = len(grid.projectiles) + len(grid.bullets) > 0 and world.step.moved
     if grid.swept:
-        for index in grid.batch:
+        for index in dynamic:
             update_bounds(world, index, True)
     for tier in range(MOVER_TIER, MOVER_TIER + TIERS):
         empty_layer(world, tier)
-    fill_layer(world, DYNAMIC_LAYER, grid.batch)
+    fill_layer(world, DYNAMIC_LAYER, dynamic)
     adapt_cells(world)
     fill_layer(world, DRIVEN_LAYER, grid.driven)
     grid.rigid, grid.spinning = rigid, spinning
