@@ -103,6 +103,18 @@ def colliders():
     }
 
 
+def way_out(entity, things):
+    """At least how far a dynamic body must move to be out of the terrain."""
+    if not is_dynamic(entity):
+        return 0
+    solids = [hit for hit in hits(entity) if hit.other in things and not things[hit.other].sensor]
+    return max((hit.depth for hit in solids if not is_dynamic(hit.other)), default=0)
+
+
+def is_dynamic(entity):
+    return esper.has_component(entity, Body) and not get(entity, Body).kinematic
+
+
 class Game:
     """One world, with the pairs that its events say are in contact."""
 
@@ -258,14 +270,16 @@ class Game:
             meet = meet and (moves or (first.sensor != second.sensor and not maps))
             meet = meet and {a, b} not in apart
             own, others = placed[a], placed[b]
-            if meet and depth(own, others) > 1e-6:
+            # A sleeper keeps the contacts of its last step awake, found a step's fall from here.
+            bodies = [esper.try_component(each, Body) for each in (a, b)]
+            fall = 300 * LONG_STEP**2 * any(body and body.asleep for body in bodies)
+            if meet and depth(own, others) > 1e-6 + fall:
                 assert (a, b) in found
             elif (a, b) in found:
-                # A sleeper keeps what it met in its last step awake, which a step's fall reached.
-                bodies = [esper.try_component(each, Body) for each in (a, b)]
-                fall = 300 * LONG_STEP**2 * any(body and body.asleep for body in bodies)
+                # A contact also goes on if a body that is in a solid will rest on it once freed.
+                freeing = max(way_out(each, things) for each in (a, b))
                 gap = min(solid(*a).distance(solid(*b)) for a in own for b in others)
-                assert meet and gap < 0.3 + fall
+                assert meet and gap < 0.3 + fall + freeing
         for entity in things:
             others = {a + b - entity for a, b in found if entity in (a, b)}
             assert {hit.other for hit in hits(entity)} == others
