@@ -1,4 +1,4 @@
-"""Fast, exact 2D collision for games built on the esper ECS.
+"""Fast 2D collision and physics for games built on the esper ECS.
 
 Pixels, seconds, y up, and angles in radians counter-clockwise. Start with `install`.
 """
