@@ -120,14 +120,9 @@ def _insert_large(world: World, index: int, finest: float) -> None:
     level.low, level.high = lower(level.low, low_of(proxy)), upper(level.high, high_of(proxy))
 
 
-@inline
-def finest_rows(world: World, grid_layer: int) -> Table[Int32]:
-    return world.grid.levels[grid_layer * LEVELS].rows
-
-
 @kernel
 def fill_layer(world: World, grid_layer: int, rows: Table[Int32]) -> None:
-    """Put these rows in an empty grid layer. They may have been gathered in its `finest_rows`."""
+    """Put these rows in an empty grid layer. They may be its own finest level's `rows`."""
     if len(rows) == 0:
         return
     grid, finest = world.grid, _cell_size(world, grid_layer, rows)

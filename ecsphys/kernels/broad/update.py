@@ -22,6 +22,7 @@ from ..state.grid import (
     DYNAMIC_LAYER,
     EDITED,
     GRID_LAYERS,
+    LEVELS,
     MOVED,
     MOVER_TIER,
     NO_LAYER,
@@ -34,7 +35,7 @@ from ..state.grid import (
 )
 from ..state.rows import flags_of, move_of, row_of, spun_by, swings_far
 from ..state.world import World
-from .layers import adapt_cells, empty_layer, fill_layer, finest_rows, insert_batch
+from .layers import adapt_cells, empty_layer, fill_layer, insert_batch
 from .proxies import cover_turn, update_bounds
 from .slices import batch_slices, remove_slices
 from .static_pairs import note_static_change
@@ -56,7 +57,7 @@ def rebuild_movers(world: World) -> None:
     grid, movers = world.grid, world.bodies.movers
     empty_layer(world, DYNAMIC_LAYER)
     empty_layer(world, DRIVEN_LAYER)
-    dynamic = finest_rows(world, DYNAMIC_LAYER)
+    dynamic = grid.levels[DYNAMIC_LAYER * LEVELS].rows
     dynamic.clear()
     grid.driven.clear()
     grid.projectiles.clear()
