@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import ours, ours_rigid, rigid_scenes, rollback, scenes, start_up, surface
+from . import ours, ours_horde, ours_rigid, rigid_scenes, rollback, scenes, start_up, surface
 from .peers import time_arcade
 
 GRIDS = ("regular", "loose")
@@ -107,6 +107,15 @@ class Comparisons:
         errors = [f"{each.error:.3f} px" for each in (*own, pymunk, box2d)]
         ratios = tuple(each.error / box2d.error for each in own)
         yield Line(error, *errors[:2], f"pymunk {errors[2]}, Box2D {errors[3]}", ratios, 1, True)
+
+    def survivors(self):
+        jobs = [lambda g=grid: ours_horde.time_frames(g, 600) for grid in GRIDS]
+        *own, peer = self._best(*jobs, lambda: self.pymunk("time_horde", ours_horde.rules(), 600))
+        ratios = tuple(peer.median / each.median for each in own)
+        faults = ("the two games differ",) * (not 0.75 < peer.slain / own[0].slain < 1 / 0.75)
+        name, against = "a frame of `survivors`", f"pymunk {ms(peer.median)}"
+        yield Line(name, *map(_told, own), against, ratios, faults=faults)
+        yield Line("enemies slain", *(str(each.slain) for each in own), f"pymunk {peer.slain}")
 
     def sleeping(self):
         jobs = [
@@ -244,6 +253,7 @@ class Comparisons:
             "net": lambda: self.rigid(
                 "net of 50×50", rigid_scenes.net(), "its mean gap", to_box2d=0.5
             ),
+            "survivors": self.survivors,
             "sleep": self.sleeping,
             "rays": self.rays,
             "large": lambda: itself("100,000 circles", circles(100_000), circles(), "10,000", 20),

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pymunk
 
+from .pymunk_horde import Game
 from .rigid_scenes import FRICTION, GRAVITY, SIZE
 from .scenes import DT
-from .timing import best_of, measure, measure_rigid
+from .timing import best_of, measure, measure_horde, measure_rigid
 
 INDEXES = (None, 2, 4)
 """Its tree, and its spatial hash with cells of this many mean radii."""
@@ -132,3 +133,9 @@ def time_rays(scene, starts, ends):
 
 def version():
     return pymunk.version
+
+
+def time_horde(rules, frames):
+    """With the fastest index. Its enemies' mean radius is 7."""
+    timings = (measure_horde(Game(rules, index and 7 * index), frames) for index in INDEXES)
+    return min(timings, key=lambda timing: timing.median)

@@ -5,11 +5,13 @@ import math
 
 import numpy as np
 import pytest
+import shapely
 from pytest import approx
 
+from demos.survivors.scene import SurvivorsScene
 from ecsphys import Shape, Transform, collide
 
-from . import ours, ours_rigid, rigid_scenes, scenes
+from . import ours, ours_horde, ours_rigid, rigid_scenes, scenes
 from .comparisons import Line
 
 SMALL = {
@@ -70,3 +72,14 @@ def test_the_drums_error_is_the_overlap_that_the_engine_would_find():
 def test_rigid_scenes_keep_their_bodies_and_their_shape(scene, grid):
     timing = ours_rigid.time_steps(scene, 40, grid)
     assert timing.escaped == 0 and 0 < timing.error < 0.1
+
+
+def test_the_peer_is_given_the_walls_that_the_horde_has():
+    rules, game = ours_horde.rules(50), SurvivorsScene()
+    walls = shapely.union_all([shapely.Polygon(outline) for outline in rules.walls])
+    points = np.random.default_rng(2).uniform((0, 0), rules.size, (3000, 2)).tolist()
+    clear = [point for point in points if walls.boundary.distance(shapely.Point(point)) > 0.5]
+    solid = [bool(game.physics.at_point(point, mask=rules.WALL)) for point in clear]
+    game.close()
+    assert solid == shapely.contains_xy(walls, clear).tolist() and sum(solid) > 50
+    assert len(rules.enemies) == 50

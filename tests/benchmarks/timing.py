@@ -74,3 +74,22 @@ def best_of(function, repeats=7):
         function()
         seconds.append(time.perf_counter() - started)
     return min(seconds)
+
+
+@dataclass(frozen=True)
+class HordeTiming:
+    median: float
+    slowest: float
+    slain: int
+
+
+def measure_horde(game, frames, settle=300):
+    """`game` has `play(frames)` and `slain`. The horde has closed in by the time it has settled."""
+    game.play(settle)
+    seconds = []
+    gc.collect()
+    for _ in range(frames):
+        started = time.perf_counter()
+        game.play(1)
+        seconds.append(time.perf_counter() - started)
+    return HordeTiming(float(np.median(seconds)), max(seconds), game.slain)
