@@ -67,7 +67,7 @@ def towards(
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The unit vector from each place to a point, and the distance."""
     apart = np.array(point) - places
-    distances = np.sqrt(np.square(apart).sum(axis=1))
+    distances = np.sqrt(np.square(apart[:, 0]) + np.square(apart[:, 1]))
     return apart / np.maximum(distances, 1e-9)[:, None], distances
 
 

@@ -32,6 +32,15 @@ class ShapeArrays(NamedTuple):
     """While this stays the same, only `position` and `angle` have changed."""
 
 
+def _as_items(pairs: NDArray[np.float64]) -> NDArray[np.complex128]:
+    """A view of each pair as one item, which NumPy indexes several times as fast."""
+    return pairs.view(np.complex128)[:, 0]
+
+
+def _picked(pairs: NDArray[np.float64], rows: NDArray[np.intp]) -> NDArray[np.float64]:
+    return as_pairs(_as_items(pairs)[rows])
+
+
 class Bulk:
     """Bulk access to a store. The order of its rows is worked out once for each revision."""
 
@@ -59,7 +68,7 @@ class Bulk:
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         tables = self._store.tables
         if fraction is None:
-            return tables.positions[rows], tables.details["angle"][rows]
+            return _picked(tables.positions, rows), tables.details["angle"][rows]
         native.pose_between(tables.address, checks.at_least_zero("fraction", fraction, 1))
         poses = tables.output.poses.copy(_POSE)[rows]
         return as_pairs(poses["position"]).copy(), poses["angle"].copy()
@@ -72,7 +81,8 @@ class Bulk:
             native.list_layers(tables.address)
             rows = rows[tables.output.layers.copy(_BITS)[rows] & np.uint64(mask) != 0]
         position, angle = self._poses(rows, fraction)
-        return BodyArrays(tables.details["entity"][rows], position, tables.velocities[rows], angle)
+        velocity = _picked(tables.velocities, rows)
+        return BodyArrays(tables.details["entity"][rows], position, velocity, angle)
 
     def shapes(self, fraction: float | None) -> ShapeArrays:
         self.ordered()
@@ -159,7 +169,7 @@ class Bulk:
         if tables.sleeps:
             for row in rows[tables.asleep(rows) & checked.any(axis=1)].tolist():
                 tables.wake(row)
-        tables.velocities[rows] = checked
+        _as_items(tables.velocities)[rows] = _as_items(checked)
 
     def sleepers(self) -> NDArray[np.int64]:
         entities, rows = self.ordered()

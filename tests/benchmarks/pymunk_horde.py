@@ -139,7 +139,7 @@ class Game:
         speeds = np.array([self.speeds.get(each, math.nan) for each in ids.tolist()])
         enemies, loot = speeds > 0, speeds == _LOOT
         apart = np.array(self.hero.position) - state[:, :2]
-        distances = np.sqrt(np.square(apart).sum(axis=1))
+        distances = np.sqrt(np.square(apart[:, 0]) + np.square(apart[:, 1]))
         ways, velocities = apart / np.maximum(distances, 1e-9)[:, None], state[:, 2:].copy()
 
         power = np.zeros(len(ids))
