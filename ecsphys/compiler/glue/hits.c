@@ -1,4 +1,4 @@
-/* Makes `Hit`s of the contacts that an entry has picked. store/contacts.py gives their layout. */
+/* Makes `Hit`s of the contacts that an entry has picked. store/tables.py gives their layout. */
 
 static struct {
     Object *hit_type, *vector_type;
