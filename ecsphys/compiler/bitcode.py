@@ -61,7 +61,7 @@ def _described(value: Any, names: tuple[str, ...] = ()) -> Any:
 def _keys(checked: bool) -> dict[str, str]:
     """A name for each kernel's bitcode, which changes with all that goes into it."""
     sources = [_HERE / "frontend.py", Path(__file__), *sorted(_HERE.glob("lowering/*.py"))]
-    sources.append(_HERE.parent / "kernels" / "base" / "memory.py")
+    sources += [_HERE.parent / "kernels" / "base" / name for name in ("memory.py", "lanes.py")]
     structs = sorted(Struct.__subclasses__(), key=lambda kind: kind.__name__)
     shared = (
         checked,

@@ -4,8 +4,10 @@ import re
 
 from llvmlite import binding
 
+from ..kernels.base.decorators import KERNELS
 from .errors import BuildError
 from .targets import Target
+from .wide import both_widths
 
 _EXACT = re.compile(
     r"ecsphys_realloc$|llvm\.(sqrt|fabs|floor|ceil|copysign|prefetch|memmove|memset|memcpy)\."
@@ -26,6 +28,15 @@ def _check_exact(module: binding.ModuleRef) -> None:
         )
 
 
+def _parts(module: binding.ModuleRef, target: Target) -> list[binding.ModuleRef]:
+    """What one kernel's module becomes on a target."""
+    for function in module.functions:
+        kernel = None if function.is_declaration else KERNELS.get(function.name)
+        if kernel and kernel.wide and target.triple.startswith("x86_64"):
+            return both_widths(module, kernel.name)
+    return [module]
+
+
 def emit_object(bitcode: list[bytes], table: str, target: Target, *, quick: bool = False) -> bytes:
     """`table` is the IR of the entries' table. Nothing is contracted to a fused multiply-add.
 
@@ -39,7 +50,8 @@ def emit_object(bitcode: list[bytes], table: str, target: Target, *, quick: bool
     )
     module = binding.parse_assembly(table)
     for each in bitcode:
-        module.link_in(binding.parse_bitcode(each))
+        for part in _parts(binding.parse_bitcode(each), target):
+            module.link_in(part)
     module.triple, module.data_layout = target.triple, str(machine.target_data)
     _check_exact(module)
     for value in (*module.functions, *module.global_variables):

@@ -3,6 +3,7 @@
 #include "glue/abi.h"
 #include "glue/attributes.c"
 #include "glue/hits.c"
+#include "glue/processor.c"
 
 enum { MOST_SLOTS = 16 };
 
@@ -95,12 +96,14 @@ static MethodDef methods[] = {
     {"picked_hits", picked_hits, FASTCALL, 0},
     {"place_contacts", place_contacts, FASTCALL, 0},
     {"place_views", place_views, FASTCALL, 0},
+    {"allow_wide", allow_wide, FASTCALL, 0},
     {"free", free_memory, FASTCALL, 0},
     {0, 0, 0, 0},
 };
 static ModuleDef definition = {1, 0, 0, 0, 0, "_native", ecsphys_stamp, -1, methods, 0, 0, 0, 0};
 
 EXPORTED Object *PyInit__native(void) {
+    ecsphys_wide = has_wide();
     none = Py_BuildValue("");
     no = PyBool_FromLong(0);
     yes = PyBool_FromLong(1);

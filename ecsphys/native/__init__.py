@@ -57,6 +57,9 @@ if TYPE_CHECKING:
     def free(address: int) -> None:
         """Give back the memory of a table."""
 
+    def allow_wide(allowed: bool) -> bool:
+        """Use the AVX2 kernels where the processor has it, as by default, or never."""
+
     # The rest of the glue, which `compiler/glue` describes.
     class Attribute(property): ...
 

@@ -6,7 +6,8 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import signature
 
 from ...kernels.base.memory import polynomial
-from .types import I64, declare, declare_for, lowers
+from .lanes import spread
+from .types import FLOATS, I64, declare, declare_for, lowers
 
 _NUMBERS = (types.int64, types.float64)
 
@@ -37,15 +38,16 @@ lowers(_truncate, types.float64)(lambda context, builder, sig, values: builder.f
 
 
 def _horner(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-    value, *coefficients = cgutils.unpack_tuple(builder, values[0])
+    series = cgutils.unpack_tuple(builder, values[0])
+    if sig.return_type == FLOATS:
+        series = [spread(builder, coefficient) for coefficient in series]
+    value, *coefficients = series
     for coefficient in coefficients:
         value = builder.fadd(builder.fmul(value, values[1]), coefficient)
     return value
 
 
-declare_for(
-    polynomial, types.UniTuple, lambda series, _: signature(types.float64, series, types.float64)
-)
-lowers(polynomial, types.UniTuple, types.float64)(_horner)
+declare_for(polynomial, types.UniTuple, lambda series, x: signature(x, series, x))
+lowers(polynomial, types.UniTuple, types.Any)(_horner)
 
 BUILTINS = {"min": _extreme("<"), "max": _extreme(">"), "int": _truncate}

@@ -45,6 +45,11 @@ def tagged(access: Any, name: str) -> Any:
     return access
 
 
+def _alignment(stored: Any) -> int | None:
+    """A vector in memory is aligned only as its floats are."""
+    return 8 if isinstance(stored, ir.VectorType | ir.ArrayType) else None
+
+
 def load(builder: Any, address: Any, annotation: Any, name: str) -> Any:
     """Read a field or item. One that is itself a struct or a table is given by its address."""
     stored = STORED.get(storage(annotation))
@@ -52,7 +57,7 @@ def load(builder: Any, address: Any, annotation: Any, name: str) -> Any:
         return address
     pointer = builder.bitcast(address, stored.as_pointer())
     name = FLOAT32 if isinstance(stored, ir.FloatType) else name
-    value = tagged(builder.load(pointer, align=8 if stored is PAIR else None), name)
+    value = tagged(builder.load(pointer, align=_alignment(stored)), name)
     if annotation is bool:
         return builder.trunc(value, ir.IntType(1))
     if stored is BYTE:
@@ -76,7 +81,7 @@ def store(builder: Any, address: Any, annotation: Any, name: str, value: Any) ->
         value = builder.fptrunc(value, stored)
     pointer = builder.bitcast(address, stored.as_pointer())
     name = FLOAT32 if isinstance(stored, ir.FloatType) else name
-    tagged(builder.store(value, pointer, align=8 if stored is PAIR else None), name)
+    tagged(builder.store(value, pointer, align=_alignment(stored)), name)
 
 
 def _field_type(kind: StructType, name: str) -> Any:

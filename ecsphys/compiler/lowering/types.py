@@ -9,6 +9,7 @@ from numba.core import imputils, types
 from numba.core.datamodel import models, register_default
 from numba.core.typing import templates
 
+from ...kernels.base.lanes import LANES, Lanes, Mask, VecLanes
 from ...kernels.base.memory import (
     Array,
     Struct,
@@ -20,6 +21,8 @@ from ...kernels.base.memory import (
 BYTE, I32, I64, F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
 POINTER = BYTE.as_pointer()
 PAIR = ir.VectorType(F64, 2)
+QUAD = ir.VectorType(F64, LANES)
+QUADS = ir.ArrayType(QUAD, 2)
 BOUNDS = ir.VectorType(ir.FloatType(), 4)
 FLOAT32 = "any Float32"  # one name for them all, since bounds are also read four at a time
 STORED: dict[Any, Any] = {
@@ -31,12 +34,17 @@ STORED: dict[Any, Any] = {
     ctypes.c_double: F64,
     ctypes.c_uint64: POINTER,
     Vec: PAIR,
+    Lanes: QUAD,
+    VecLanes: QUADS,
 }
 
 
-class VecType(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("ecsphys.Vec")
+class VectorType(types.Type):  # type: ignore[misc]
+    """A value that lives in SIMD registers."""
+
+    def __init__(self, cls: type, lowered: Any) -> None:
+        self.lowered = lowered
+        super().__init__(f"ecsphys.{cls.__name__}")
 
 
 class StructType(types.Type):  # type: ignore[misc]
@@ -64,8 +72,10 @@ class CursorType(types.SimpleIteratorType):  # type: ignore[misc]
         super().__init__(f"iter({table})", table.value)
 
 
-VEC = VecType()
-_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none, Vec: VEC}
+VEC, MASK = VectorType(Vec, PAIR), VectorType(Mask, ir.VectorType(ir.IntType(1), LANES))
+FLOATS, VECS = VectorType(Lanes, QUAD), VectorType(VecLanes, QUADS)
+_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
+_SCALARS |= {Vec: VEC, Mask: MASK, Lanes: FLOATS, VecLanes: VECS}
 
 
 def numba_type(annotation: Any) -> Any:
@@ -85,12 +95,12 @@ def numba_type(annotation: Any) -> Any:
     return types.BaseTuple.from_types(fields, annotation)
 
 
-class VecModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, dmm: Any, kind: VecType) -> None:
-        super().__init__(dmm, kind, PAIR)
+class VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, dmm: Any, kind: VectorType) -> None:
+        super().__init__(dmm, kind, kind.lowered)
 
 
-register_default(VecType)(VecModel)
+register_default(VectorType)(VectorModel)
 register_default(StructType)(models.OpaqueModel)
 register_default(TableType)(models.OpaqueModel)
 
@@ -116,6 +126,12 @@ def declare(function: Any, *cases: Any) -> None:
     """Let kernels call `function` with these signatures."""
     template = type("Declared", (templates.ConcreteTemplate,), {"key": function, "cases": cases})
     templates.infer_global(function, types.Function(template))
+
+
+def define(function: Any, sig: Any, emit: Callable[..., Any]) -> None:
+    """Declare one signature. `emit` makes its code from a builder and the arguments."""
+    declare(function, sig)
+    lowers(function, *sig.args)(lambda context, builder, _, values: emit(builder, *values))
 
 
 def declare_for(function: Any, first: type, typer: Callable[..., Any]) -> None:

@@ -1,7 +1,6 @@
 """Machine code for `Vec`."""
 
 import operator
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -17,17 +16,12 @@ from ...kernels.base.memory import (
     upper,
 )
 from .conversions import convert_unclamped
-from .types import F64, I32, I64, PAIR, VEC, VecType, declare, declare_attributes, lowers
+from .types import F64, I32, I64, PAIR, VEC, declare_attributes, define
 
 
-def _pair(builder: Any, x: Any, y: Any) -> Any:
+def pair(builder: Any, x: Any, y: Any) -> Any:
     half = builder.insert_element(ir.Constant(PAIR, ir.Undefined), x, I32(0))
     return builder.insert_element(half, y, I32(1))
-
-
-def _define(function: Any, sig: Any, emit: Callable[..., Any]) -> None:
-    declare(function, sig)
-    lowers(function, *sig.args)(lambda context, builder, _, values: emit(builder, *values))
 
 
 def _same_bits(builder: Any, u: Any, v: Any) -> Any:
@@ -45,25 +39,25 @@ def _floors(builder: Any, v: Any) -> Any:
     return cgutils.pack_array(builder, [convert_unclamped(builder, part, I64) for part in parts])
 
 
-def _coordinate(context: Any, builder: Any, kind: VecType, value: Any, name: str) -> Any:
+def _coordinate(context: Any, builder: Any, kind: Any, value: Any, name: str) -> Any:
     return builder.extract_element(value, I32("xy".index(name)))
 
 
 _SUM, _SCALE = signature(VEC, VEC, VEC), signature(VEC, VEC, types.float64)
-_define(Vec, signature(VEC, types.float64, types.float64), _pair)
-_define(operator.neg, signature(VEC, VEC), lambda b, v: b.fneg(v))
-_define(operator.truediv, _SCALE, lambda b, v, k: b.fdiv(v, _pair(b, k, k)))
+define(Vec, signature(VEC, types.float64, types.float64), pair)
+define(operator.neg, signature(VEC, VEC), lambda b, v: b.fneg(v))
+define(operator.truediv, _SCALE, lambda b, v, k: b.fdiv(v, pair(b, k, k)))
 for _operator in (operator.add, operator.iadd):
-    _define(_operator, _SUM, lambda b, u, v: b.fadd(u, v))
+    define(_operator, _SUM, lambda b, u, v: b.fadd(u, v))
 for _operator in (operator.sub, operator.isub):
-    _define(_operator, _SUM, lambda b, u, v: b.fsub(u, v))
+    define(_operator, _SUM, lambda b, u, v: b.fsub(u, v))
 for _operator in (operator.mul, operator.imul):
-    _define(_operator, _SCALE, lambda b, v, k: b.fmul(v, _pair(b, k, k)))
-_define(lower, _SUM, lambda b, u, v: b.select(b.fcmp_ordered("<", u, v), u, v))
-_define(upper, _SUM, lambda b, u, v: b.select(b.fcmp_ordered(">", u, v), u, v))
-_define(same_bits, signature(types.boolean, VEC, VEC), _same_bits)
-_define(floors, signature(types.UniTuple(types.int64, 2), VEC), _floors)
+    define(_operator, _SCALE, lambda b, v, k: b.fmul(v, pair(b, k, k)))
+define(lower, _SUM, lambda b, u, v: b.select(b.fcmp_ordered("<", u, v), u, v))
+define(upper, _SUM, lambda b, u, v: b.select(b.fcmp_ordered(">", u, v), u, v))
+define(same_bits, signature(types.boolean, VEC, VEC), _same_bits)
+define(floors, signature(types.UniTuple(types.int64, 2), VEC), _floors)
 declare_attributes(VEC, lambda kind, name: types.float64 if name in ("x", "y") else None)
-imputils.lower_getattr_generic(VecType)(_coordinate)
+imputils.lower_getattr_generic(VEC)(_coordinate)
 typeof_impl.register(Vec)(lambda value, c: VEC)
-imputils.lower_constant(VecType)(lambda context, b, kind, v: PAIR([F64(v.x), F64(v.y)]))
+imputils.lower_constant(VEC)(lambda context, b, kind, v: PAIR([F64(v.x), F64(v.y)]))

@@ -33,6 +33,8 @@ HALF_PI = _parts(_PI / 2, 53)
 HALF_PI_PARTS = _parts(_PI / 2, 33, 33, 33)
 """A whole number under SMALL_ANGLE times any of the first three is exact."""
 SMALL_ANGLE = float(1 << 20)
+FIRST_OCTANT = 0.785
+"""An angle under this, just short of π/4, needs no reduction."""
 LN2_PARTS = _parts(_LN2, 40)
 
 DIGIT_BITS = 24

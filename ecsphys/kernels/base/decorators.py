@@ -13,8 +13,8 @@ R = TypeVar("R")
 class Kernel:
     """One function of the kernels."""
 
-    def __init__(self, function: Callable[..., Any], *, inlined: bool) -> None:
-        self.function, self.inlined = function, inlined
+    def __init__(self, function: Callable[..., Any], *, inlined: bool, wide: bool = False) -> None:
+        self.function, self.inlined, self.wide = function, inlined, wide
         self.name = f"{function.__module__}.{function.__name__}"
         KERNELS[self.name] = self
 
@@ -30,6 +30,11 @@ def inline(function: F) -> F:
 def kernel(function: F) -> F:
     """A function that only other kernels call."""
     return cast(F, Kernel(function, inlined=False))
+
+
+def wide(function: F) -> F:
+    """A kernel that x86-64 has twice: processors with AVX2 run a copy that uses it."""
+    return cast(F, Kernel(function, inlined=False, wide=True))
 
 
 def entry(function: Callable[..., R]) -> Callable[..., R]:

@@ -15,6 +15,7 @@ from .constants import (
     DIGIT_BITS,
     EXP_RANGE,
     EXP_SERIES,
+    FIRST_OCTANT,
     HALF_PI,
     HALF_PI_PARTS,
     LN2_PARTS,
@@ -26,6 +27,7 @@ from .constants import (
     TWO_OVER_PI_DIGITS,
 )
 from .decorators import inline, kernel
+from .lanes import Lanes, VecLanes, bits_of, four
 from .memory import Vec, polynomial
 
 
@@ -102,17 +104,31 @@ def heading(angle: float) -> Vec:
         return Vec(1.0, angle)
     if not size < math.inf:
         return Vec(math.nan, math.nan)
-    quarters, rest, tail = _reduce_small(size) if size < SMALL_ANGLE else _reduce_large(size)
+    if size < FIRST_OCTANT:
+        quarters, rest, tail = 0, size, 0.0
+    else:
+        quarters, rest, tail = _reduce_small(size) if size < SMALL_ANGLE else _reduce_large(size)
     square = rest * rest
     rough = 1.0 - 0.5 * square
     sine = rest + (tail * rough + rest * square * polynomial(SINE_SERIES, square))
     higher = square * square * polynomial(COSINE_SERIES, square) - rest * tail
     cosine = rough + (1.0 - rough - 0.5 * square + higher)
-    if quarters & 1:
-        cosine, sine = -sine, cosine
-    if quarters & 2:
-        cosine, sine = -cosine, -sine
-    return Vec(cosine, sine if angle > 0.0 else -sine)
+    # Signs by multiplying, since no processor can predict a tumbling body's quadrant.
+    odd, sign = quarters & 1 != 0, 1.0 - (quarters & 2)
+    turn = Vec(-sine, cosine) if odd else Vec(cosine, sine)
+    return Vec(turn.x, turn.y * math.copysign(1.0, angle)) * sign
+
+
+@inline
+def headings(angles: Lanes) -> VecLanes:
+    """`heading` of four, which is quick if all are small."""
+    if bits_of(~(abs(angles) < FIRST_OCTANT)):
+        return four(heading(angles[0]), heading(angles[1]), heading(angles[2]), heading(angles[3]))
+    square = angles * angles
+    rough = 1.0 - 0.5 * square
+    sine = angles + angles * square * polynomial(SINE_SERIES, square)
+    higher = square * square * polynomial(COSINE_SERIES, square)
+    return VecLanes(rough + (1.0 - rough - 0.5 * square + higher), sine)
 
 
 @inline

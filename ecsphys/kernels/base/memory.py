@@ -17,6 +17,7 @@ from typing import (
     Generic,
     TypeAlias,
     TypeVar,
+    cast,
     get_args,
     get_origin,
 )
@@ -75,12 +76,12 @@ def same_bits(a: Vec, b: Vec) -> bool:
     return bytes(a) == bytes(b)
 
 
-def polynomial(coefficients: tuple[float, ...], x: float) -> float:
-    """By Horner's rule, highest power first. In a kernel it is unrolled."""
-    value = coefficients[0]
+def polynomial(coefficients: tuple[float, ...], x: T) -> T:
+    """By Horner's rule, highest power first. In a kernel it is unrolled, and x may be lanes."""
+    value: Any = coefficients[0]
     for coefficient in coefficients[1:]:
         value = value * x + coefficient
-    return value
+    return cast(T, value)
 
 
 class Array(ctypes.Structure, Generic[T]):

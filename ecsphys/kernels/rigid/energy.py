@@ -7,12 +7,14 @@ substep. An island that passes its budget is slowed to it, and starts again from
 import math
 
 from ..base.decorators import inline, kernel
+from ..base.lanes import Lanes, spread, where
 from ..base.limits import FAR
 from ..base.sets import find_root, join
 from ..base.tolerances import CRUSH_SINE, PUSH_OUT_SPEED
 from ..base.vectors import dot, length
 from ..state.rigid import Budget, Manifold, Rigid, RigidBody
 from ..state.world import World
+from .batches import scale_impulses
 
 
 @inline
@@ -92,7 +94,12 @@ def keep_to_budgets(rigid: Rigid) -> None:
         body = rigid.bodies[number]
         body.velocity *= _affordable(rigid, number)
         body.spin *= _affordable(rigid, number)
-    for each in rigid.manifolds:
-        if _affordable(rigid, each.a) < 1.0:
-            each.first.impulse = each.second.impulse = 0.0
-            each.tangent_impulse = each.rolling_impulse = 0.0
+    for number in range(len(rigid.batches)):
+        a = rigid.batches[number].a
+        shares = Lanes(
+            _affordable(rigid, a.first),
+            _affordable(rigid, a.second),
+            _affordable(rigid, a.third),
+            _affordable(rigid, a.fourth),
+        )
+        scale_impulses(rigid, number, where(shares < 1.0, spread(0.0), shares))

@@ -31,10 +31,13 @@ from ..contacts.records import store_impulses, store_torques
 from ..state.contacts import REPORTED
 from ..state.rigid import Rigid
 from ..state.world import World
+from .batches import batch_manifolds, read_impulses, update_batch
 from .bodies import choose_rigid_bodies, start_rigid_bodies
 from .bounce import bounce_manifolds
-from .contact import Softness, separation_of, softness, solve_manifold, warm_start
+from .contact import separation_of, softness
+from .contact_lanes import relax_manifolds, solve_manifolds, warm_start_manifolds
 from .energy import keep_to_budgets, set_budgets
+from .joints.batches import batch_points, read_point_impulses
 from .joints.constraints import clear_joints, prepare_joints
 from .joints.solver import advance_joints, aim_joints, relax_joints, solve_joints, warm_start_joints
 from .manifolds import effective_mass, prepare_manifolds
@@ -69,18 +72,7 @@ def _turn_arcs(rigid: Rigid) -> None:
         point.effective_mass = effective_mass(a, b, point.arm_a, point.arm_b)
         each.tangent_mass = effective_mass(a, b, each.tangent_arm_a, each.tangent_arm_b)
         point.separation += arc.path_radius - dot(inward, normal) - separation_of(each, point, a, b)
-
-
-@kernel
-def _warm_start(rigid: Rigid) -> None:
-    for each in rigid.manifolds:
-        warm_start(each, rigid.bodies)
-
-
-@kernel
-def _solve(rigid: Rigid, soft: Softness, per_h: float) -> None:
-    for each in rigid.manifolds:
-        solve_manifold(each, rigid.bodies, soft, per_h, False)
+        update_batch(rigid, arc.manifold)
 
 
 @inline
@@ -90,18 +82,12 @@ def _advance(rigid: Rigid, h: float) -> None:
         body.turn += body.spin * h
 
 
-@kernel
-def _relax(rigid: Rigid, per_h: float, last: bool) -> None:
-    for each in rigid.manifolds:
-        solve_manifold(each, rigid.bodies, Softness(0.0, 1.0, 0.0, 0.0), per_h, True)
-        if last:
-            each.total += Vec(each.first.impulse + each.second.impulse, each.tangent_impulse)
-
-
 @inline
 def _store_impulses(world: World, substeps: int) -> None:
     least = max(resting_speed(world.settings.gravity, world.step.dt), SAME_SPEED)
-    for each in world.rigid.manifolds:
+    for number in range(len(world.rigid.manifolds)):
+        read_impulses(world.rigid, number)
+        each = world.rigid.manifolds[number]
         first, second, contact = each.first, each.second, world.contacts.current[each.contact]
         load = first.impulse + second.impulse
         arm = (first.impulse * first.arm_a + second.impulse * second.arm_a) / load if load else 0.0
@@ -132,6 +118,8 @@ def solve_rigid(world: World) -> None:
     """Give each rigid body its shift, turn and velocities, and each contact its impulses."""
     rigid, dt, substeps = world.rigid, world.step.dt, count_substeps(world)
     prepare_manifolds(world, substeps)
+    batch_manifolds(rigid)
+    batch_points(world)
     h = dt / substeps
     soft = softness(math.tau * CONTACT_CYCLES / h, CONTACT_DAMPING, h, PUSH_OUT_SPEED)
     stiff = softness(math.tau * JOINT_CYCLES / h, JOINT_DAMPING, h, 0.0)
@@ -149,17 +137,18 @@ def solve_rigid(world: World) -> None:
         _turn_arcs(rigid)
         bounce_manifolds(rigid, h, dt)
         warm_start_joints(world)
-        _warm_start(rigid)
+        warm_start_manifolds(rigid)
         for _ in range(passes):
             solve_joints(world, stiff, h)
-            _solve(rigid, soft, 1.0 / h)
+            solve_manifolds(rigid, soft, 1.0 / h)
         _advance(rigid, h)
         advance_joints(world, h)
         _turn_arcs(rigid)
         bounce_manifolds(rigid, h, dt)
         for left in range(passes, 0, -1):
             relax_joints(world, h, left == 1)
-            _relax(rigid, 1.0 / h, left == 1)
+            relax_manifolds(rigid, 1.0 / h, left == 1)
         if uneven:
             keep_to_budgets(rigid)
     _store_impulses(world, substeps)
+    read_point_impulses(world.joints)

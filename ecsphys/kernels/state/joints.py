@@ -1,7 +1,9 @@
 """Joints and their constraints. Written by `rigid`, and by Python between entries."""
 
+from ..base.lanes import Lanes, VecLanes
 from ..base.memory import Int32, Ref, Struct, Table, Vec, struct
 from ..base.sorting import KeyList
+from .rigid import Colouring, FourBodies
 
 # JointRecord.kind
 REVOLUTE, PRISMATIC, DISTANCE, WELD, WHEEL, GEAR, TARGET = range(7)
@@ -79,16 +81,33 @@ class JointEnds(Struct):
 
 @struct
 class PointConstraint(Struct):
-    """Holds two anchors together. All but its ends and impulses are of this substep."""
+    """Holds two anchors together."""
 
-    ends: JointEnds
-    arm_a: Vec
-    arm_b: Vec
-    gap: Vec
-    mass_x: Vec  # the columns of the effective mass
-    mass_y: Vec
+    constraint: Int32  # the `JointConstraint` that it is part of
+    place: Int32  # its lane, counted through all the batches
     impulse: Vec
     total: Vec
+
+
+@struct
+class PointBatch(Struct):
+    """Four points of one colour. Through the substeps, their impulses are kept only here."""
+
+    a: FourBodies
+    b: FourBodies
+    impulse: VecLanes
+    # Of this substep
+    arm_a: VecLanes
+    arm_b: VecLanes
+    mass: VecLanes  # the diagonal of the effective mass
+    coupled_mass: Lanes  # and the rest of it
+    gap: VecLanes
+    # As in `JointEnds`
+    reach: Lanes
+    first_arm_a: VecLanes
+    first_arm_b: VecLanes
+    between: VecLanes
+    total: VecLanes
 
 
 @struct
@@ -137,9 +156,12 @@ class Joints(Struct):
     constraints: Table[JointConstraint]
     points: Table[PointConstraint]
     targets: Table[PointConstraint]
+    idle: JointEnds  # all zeros, for a lane with no point
+    colouring: Colouring  # of the points
+    batches: Table[PointBatch]  # those of the points, and then one for each target
+    point_batches: int
     axes: Table[AxisConstraint]
     aimed: Table[Int32]  # the constraints that have axes
-    dragged: Table[Int32]  # the constraint of each target
     turns: Table[Vec]  # the cosine and sine of each end's turn. Ends are the first rigid bodies.
     strains: Table[float]  # by end
     colours: Table[int]  # by row, a bit for each that its joints have

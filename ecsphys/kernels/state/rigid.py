@@ -1,5 +1,6 @@
 """The rigid solver's bodies and constraints. Written by `rigid`."""
 
+from ..base.lanes import Lanes, VecLanes
 from ..base.memory import Int32, Ref, Struct, Table, Vec, struct
 
 
@@ -61,6 +62,65 @@ class Manifold(Struct):
 
 
 @struct
+class FourBodies(Struct):
+    """The place among the bodies of each lane's. An idle lane has body 0."""
+
+    first: Int32
+    second: Int32
+    third: Int32
+    fourth: Int32
+
+
+@struct
+class PointLanes(Struct):
+    """Four of `ManifoldPoint`. Where there is no such point, the mass is 0."""
+
+    arm_a: Lanes
+    arm_b: Lanes
+    impulse: Lanes
+    separation: Lanes
+    effective_mass: Lanes
+
+
+@struct
+class ManifoldBatch(Struct):
+    """Four manifolds of one colour. Through the substeps, their impulses are kept only here."""
+
+    a: FourBodies
+    b: FourBodies
+    has_second: bool  # some lane has two points
+    is_special: bool  # some lane has rolling friction or a conveyor
+    normal: VecLanes
+    first: PointLanes
+    tangent_arm_a: Lanes
+    tangent_arm_b: Lanes
+    tangent_impulse: Lanes
+    tangent_mass: Lanes
+    friction: Lanes
+    total: VecLanes
+    second: PointLanes
+
+
+@struct
+class SpecialLanes(Struct):
+    """The rest of a batch, which most have no use for. Apart, it stays out of the cache."""
+
+    tangent_speed: Lanes
+    rolling_limit: Lanes
+    rolling_impulse: Lanes
+
+
+@struct
+class Colouring(Struct):
+    """Some constraints, put in batches of four that share no body that can be pushed."""
+
+    next_colours: Table[Int32]  # by body
+    starts: Table[Int32]  # by colour
+    places: Table[Int32]  # by constraint: its colour, and then its place in `order`
+    order: Table[Int32]  # the constraint in each lane of each batch, or -1
+
+
+@struct
 class ArcManifold(Struct):
     """A manifold on a concave arc, whose normal turns as the body goes round."""
 
@@ -106,6 +166,10 @@ class Rigid(Struct):
     slots: Table[Int32]  # by row. One is valid if that body names the row.
     parents: Table[Int32]  # by row while bodies are chosen, and then by body
     manifolds: Table[Manifold]
+    idle: Manifold  # all zeros, for a lane with none
+    colouring: Colouring
+    batches: Table[ManifoldBatch]
+    specials: Table[SpecialLanes]  # by batch
     budgets: Table[Budget]  # by the body that is the root of each island
     feet: Table[Foot]
     arcs: Table[ArcManifold]

@@ -82,7 +82,7 @@ def _add_constraint(world: World, link: JointLink, h: float) -> None:
     elif record.kind == GEAR:
         prepare_gear(world, joint, h)
     else:
-        prepare_target(world, joint, h)
+        prepare_target(world, h)
     if joint.axes:
         joint.angle = angle_of(world, link)
         joint.axis = rotate(record.local_axis, turn_of_end(world, link.row_a))
@@ -160,7 +160,6 @@ def clear_joints(world: World) -> None:
     joints.targets.clear()
     joints.axes.clear()
     joints.aimed.clear()
-    joints.dragged.clear()
     joints.turns.clear()
 
 

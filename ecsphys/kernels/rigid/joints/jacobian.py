@@ -5,10 +5,10 @@ from typing import NamedTuple
 from ...base.decorators import inline
 from ...base.memory import Vec
 from ...base.vectors import ZERO, cross, dot, perpendicular
-from ...state.joints import JointConstraint, PointConstraint
+from ...state.joints import JointConstraint
 from ...state.world import World
 from .ends import angle_now, place_ends
-from .point import times_mass
+from .point import aimed_point, times_mass
 
 
 class Jacobian(NamedTuple):
@@ -64,8 +64,9 @@ def apart_from(world: World, joint: JointConstraint, own: Jacobian, held: Jacobi
 
 
 @inline
-def turning_about(world: World, joint: JointConstraint, point: PointConstraint) -> Jacobian:
-    """The same for the angle, with a point held."""
+def turning_about(world: World, joint: JointConstraint) -> Jacobian:
+    """The same for the angle, with the joint's point held."""
+    point = aimed_point(world.joints, world.joints.points[joint.point])
     a, b = world.rigid.bodies[joint.ends.a], world.rigid.bodies[joint.ends.b]
     disturbed = perpendicular(point.arm_a * a.inverse_inertia + point.arm_b * b.inverse_inertia)
     direction = -times_mass(point, disturbed)

@@ -11,11 +11,11 @@ from .point import add_point
 
 @inline
 def prepare_revolute(world: World, joint: JointConstraint, h: float) -> None:
-    add_point(joint, world.joints.points, h)
+    add_point(world.joints, world.joints.points, h)
     if roles_set(joint):
         add_axis(world, joint, roles_set(joint), 0.0, JOINT_TWIST, h)
 
 
 @inline
 def aim_revolute(world: World, joint: JointConstraint) -> None:
-    aim_axis(world, joint, 0, turning_about(world, joint, world.joints.points[joint.point]))
+    aim_axis(world, joint, 0, turning_about(world, joint))

@@ -1,31 +1,40 @@
 """A drag: a point that is a spring, with a cap on its force."""
 
 from ...base.decorators import inline
-from ...base.memory import Table
-from ...base.vectors import length
-from ...state.joints import JointConstraint, JointRecord, PointConstraint
-from ...state.rigid import RigidBody
+from ...base.memory import Vec
+from ...base.vectors import cross, length, perpendicular
+from ...state.joints import PointConstraint
 from ...state.world import World
+from ..contact import push
 from .axis import spring_rates
-from .point import add_point, point_speed, push_point, times_mass
+from .point import add_point, aimed_point, times_mass
 
 
 @inline
-def prepare_target(world: World, joint: JointConstraint, h: float) -> None:
-    add_point(joint, world.joints.targets, h)
-    world.joints.dragged.append(len(world.joints.constraints) - 1)
+def prepare_target(world: World, h: float) -> None:
+    add_point(world.joints, world.joints.targets, h)
 
 
 @inline
-def solve_target(
-    point: PointConstraint, record: JointRecord, bodies: Table[RigidBody], h: float
-) -> None:
-    a, b = bodies[point.ends.a], bodies[point.ends.b]
+def push_target(world: World, target: PointConstraint, impulse: Vec) -> None:
+    ends, point = (
+        world.joints.constraints[target.constraint].ends,
+        aimed_point(world.joints, target),
+    )
+    a, b = world.rigid.bodies[ends.a], world.rigid.bodies[ends.b]
+    push(b, a, impulse, cross(point.arm_b, impulse), cross(point.arm_a, impulse))
+
+
+@inline
+def solve_target(world: World, target: PointConstraint, h: float) -> None:
+    joint, point = world.joints.constraints[target.constraint], aimed_point(world.joints, target)
+    a, b, record = world.rigid.bodies[joint.ends.a], world.rigid.bodies[joint.ends.b], joint.record
     stiffness, drag = spring_rates(record.hertz, record.damping, h)
-    pull = times_mass(point, point.gap * stiffness + point_speed(point, a, b) * drag)
-    wanted = point.impulse - (point.impulse + pull) / (1.0 + drag)
+    speed = b.velocity - a.velocity + perpendicular(point.arm_b * b.spin - point.arm_a * a.spin)
+    pull = times_mass(point, point.gap * stiffness + speed * drag)
+    wanted = target.impulse - (target.impulse + pull) / (1.0 + drag)
     most = min(record.spring_cap, record.target_cap) * h
     if length(wanted) > most:
         wanted *= most / length(wanted)
-    push_point(point, a, b, wanted - point.impulse)
-    point.impulse = wanted
+    push_target(world, target, wanted - target.impulse)
+    target.impulse = wanted

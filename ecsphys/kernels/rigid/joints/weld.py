@@ -11,10 +11,10 @@ from .point import add_point
 
 @inline
 def prepare_weld(world: World, joint: JointConstraint, h: float) -> None:
-    add_point(joint, world.joints.points, h)
+    add_point(world.joints, world.joints.points, h)
     add_axis(world, joint, roles_set(joint) or LOCKED, 0.0, JOINT_TWIST, h)
 
 
 @inline
 def aim_weld(world: World, joint: JointConstraint) -> None:
-    aim_axis(world, joint, 0, turning_about(world, joint, world.joints.points[joint.point]))
+    aim_axis(world, joint, 0, turning_about(world, joint))

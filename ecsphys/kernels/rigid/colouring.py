@@ -1,0 +1,47 @@
+"""Colours the constraint graph, so that four constraints can be solved in each instruction.
+
+A constraint takes the first colour after those of all earlier ones that share a body with it.
+Colour by colour, each body then meets its constraints in their first order. So the result is that
+of solving them one by one, whatever the number of lanes, and terrain still comes last.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.lanes import LANES
+from ..state.rigid import Colouring, Rigid
+
+
+@kernel
+def start_colouring(colouring: Colouring, bodies: int) -> None:
+    colouring.next_colours.resize(bodies)
+    for number in range(bodies):
+        colouring.next_colours[number] = 0
+    colouring.starts.clear()
+    colouring.places.clear()
+
+
+@inline
+def colour_next(colouring: Colouring, rigid: Rigid, a: int, b: int) -> None:
+    """Add a constraint between two bodies. Any number may share one that they can't push."""
+    colour = max(colouring.next_colours[a], colouring.next_colours[b])
+    for body in (a, b):
+        colouring.next_colours[body] = (colour + 1) * (rigid.bodies[body].inverse_mass > 0.0)
+    if colour == len(colouring.starts):
+        colouring.starts.append(0)
+    colouring.starts[colour] += 1
+    colouring.places.append(colour)
+
+
+@kernel
+def fill_batches(colouring: Colouring) -> int:
+    """Sort by colour, with idle lanes to fill each colour's last batch. It gives their number."""
+    starts, order, count = colouring.starts, colouring.order, 0
+    for colour in range(len(starts)):
+        starts[colour], count = count, count + (starts[colour] + LANES - 1 & -LANES)
+    order.resize(count)
+    for place in range(count):
+        order[place] = -1
+    for number in range(len(colouring.places)):
+        colour = colouring.places[number]
+        order[starts[colour]], colouring.places[number] = number, starts[colour]
+        starts[colour] += 1
+    return count // LANES
