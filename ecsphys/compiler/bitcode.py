@@ -20,6 +20,7 @@ from ..kernels.base.memory import Struct, Vec
 ENTRIES: list[Kernel] = [getattr(entries, name) for name in entries.__all__]
 
 _HERE = Path(__file__).parent
+_LOWERED = ("memory.py", "lanes.py", "columns.py")
 _KERNELS_FOR_A_PROCESS = 16  # fewer don't repay starting Numba again
 
 
@@ -61,7 +62,7 @@ def _described(value: Any, names: tuple[str, ...] = ()) -> Any:
 def _keys(checked: bool) -> dict[str, str]:
     """A name for each kernel's bitcode, which changes with all that goes into it."""
     sources = [_HERE / "frontend.py", Path(__file__), *sorted(_HERE.glob("lowering/*.py"))]
-    sources += [_HERE.parent / "kernels" / "base" / name for name in ("memory.py", "lanes.py")]
+    sources += [_HERE.parent / "kernels" / "base" / name for name in _LOWERED]
     structs = sorted(Struct.__subclasses__(), key=lambda kind: kind.__name__)
     shared = (
         checked,

@@ -10,7 +10,8 @@ from .targets import Target
 from .wide import both_widths
 
 _EXACT = re.compile(
-    r"ecsphys_realloc$|llvm\.(sqrt|fabs|floor|ceil|copysign|prefetch|memmove|memset|memcpy)\."
+    r"ecsphys_realloc$|"
+    r"llvm\.(sqrt|fabs|floor|ceil|copysign|cttz|prefetch|memmove|memset|memcpy)\."
 )
 """What kernels may call outside themselves: only what gives the same bits on every platform."""
 

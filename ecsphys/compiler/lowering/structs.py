@@ -11,6 +11,7 @@ from ...kernels.base.memory import (
     bounds_meet,
     prefetch,
     read_bounds,
+    round_bounds,
     storage,
     write_bounds,
 )
@@ -28,6 +29,7 @@ from .types import (
     StructType,
     declare_attributes,
     declare_for,
+    define,
     lowers,
     numba_type,
 )
@@ -124,6 +126,11 @@ def _lower_read_bounds(context: Any, builder: Any, sig: Any, values: Any) -> Any
     return builder.bitcast(_load_bounds(builder, values[0]), PAIR)
 
 
+def _round_bounds(builder: Any, low: Any, high: Any) -> Any:
+    four = builder.shuffle_vector(low, high, ir.VectorType(I32, 4)([0, 1, 2, 3]))
+    return builder.bitcast(builder.fptrunc(four, BOUNDS), PAIR)
+
+
 def _lower_write_bounds(context: Any, builder: Any, sig: Any, values: Any) -> None:
     target = builder.bitcast(values[0], BOUNDS.as_pointer())
     tagged(builder.store(builder.bitcast(values[1], BOUNDS), target, align=4), FLOAT32)
@@ -141,6 +148,7 @@ def _lower_bounds_meet(context: Any, builder: Any, sig: Any, values: Any) -> Any
 declare_for(bounds_meet, StructType, lambda a, b: signature(types.boolean, a, b))
 declare_for(read_bounds, StructType, lambda source: signature(VEC, source))
 declare_for(write_bounds, StructType, lambda target, _: signature(types.none, target, VEC))
+define(round_bounds, signature(VEC, VEC, VEC), _round_bounds)
 lowers(read_bounds, StructType)(_lower_read_bounds)
 lowers(write_bounds, StructType, VEC)(_lower_write_bounds)
 lowers(bounds_meet, StructType, StructType)(_lower_bounds_meet)

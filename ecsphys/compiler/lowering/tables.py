@@ -34,7 +34,7 @@ def _count(builder: Any, kind: TableType, table: Any) -> Any:
     return load(builder, at(builder, table, _COUNT), int, f"{kind}.count")
 
 
-def _item(context: Any, builder: Any, kind: TableType, table: Any, index: Any) -> Any:
+def item_at(context: Any, builder: Any, kind: TableType, table: Any, index: Any) -> Any:
     if check_bounds:
         with cgutils.if_unlikely(
             builder, builder.icmp_unsigned(">=", index, _count(builder, kind, table))
@@ -66,7 +66,7 @@ def _resize(context: Any, builder: Any, kind: TableType, table: Any, count: Any)
 def _push(context: Any, builder: Any, kind: TableType, table: Any) -> Any:
     index = _count(builder, kind, table)
     _resize(context, builder, kind, table, builder.add(index, I64(1)))
-    return _item(context, builder, kind, table, index)
+    return item_at(context, builder, kind, table, index)
 
 
 def _method_type(kind: TableType, name: str) -> Any:
@@ -102,7 +102,7 @@ def _lower_len(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 def _lower_get(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     return load(
         builder,
-        _item(context, builder, sig.args[0], *values),
+        item_at(context, builder, sig.args[0], *values),
         sig.args[0].item,
         sig.args[0].item_name,
     )
@@ -112,7 +112,7 @@ def _lower_get(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 def _lower_set(context: Any, builder: Any, sig: Any, values: Any) -> None:
     store(
         builder,
-        _item(context, builder, sig.args[0], *values[:2]),
+        item_at(context, builder, sig.args[0], *values[:2]),
         sig.args[0].item,
         sig.args[0].item_name,
         values[2],
@@ -172,7 +172,7 @@ def _lower_next(context: Any, builder: Any, sig: Any, values: Any, result: Any) 
         result.yield_(
             load(
                 builder,
-                _item(context, builder, kind, cursor.table, index),
+                item_at(context, builder, kind, cursor.table, index),
                 kind.item,
                 kind.item_name,
             )

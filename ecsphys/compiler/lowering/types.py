@@ -9,6 +9,7 @@ from numba.core import imputils, types
 from numba.core.datamodel import models, register_default
 from numba.core.typing import templates
 
+from ...kernels.base.columns import EIGHT, Eight
 from ...kernels.base.lanes import LANES, Lanes, Mask, VecLanes
 from ...kernels.base.memory import (
     Array,
@@ -74,6 +75,7 @@ class CursorType(types.SimpleIteratorType):  # type: ignore[misc]
 
 VEC, MASK = VectorType(Vec, PAIR), VectorType(Mask, ir.VectorType(ir.IntType(1), LANES))
 FLOATS, VECS = VectorType(Lanes, QUAD), VectorType(VecLanes, QUADS)
+COLUMN = VectorType(Eight, ir.VectorType(ir.FloatType(), EIGHT))
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
 _SCALARS |= {Vec: VEC, Mask: MASK, Lanes: FLOATS, VecLanes: VECS}
 

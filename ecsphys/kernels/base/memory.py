@@ -156,7 +156,12 @@ def bounds_meet(a: Struct, b: Struct) -> bool:
 
 
 def read_bounds(source: Struct) -> Vec:
-    """In a kernel, the bits of those four fields, in one register. Only `write_bounds` reads it."""
+    """In a kernel, the bits of those four fields, in one register. Don't do arithmetic on it."""
+    raise NotImplementedError("only kernels can call this")
+
+
+def round_bounds(low: Vec, high: Vec) -> Vec:
+    """In a kernel, the bits that those four fields would hold."""
     raise NotImplementedError("only kernels can call this")
 
 

@@ -37,6 +37,10 @@ REGULAR_CROWDING, LOOSE_CROWDING = (0.45, 0.9), (0.04, 0.35)
 
 ADAPTING_ROWS, MAX_DOUBLINGS = 256, 4
 
+MIN_STILL_ROWS, STILL_SHARES, UNSETTLED_SHARE = 64, (0.7, 0.8), 0.04
+"""Bodies get a still layer once the greater share haven't moved, and lose it below the lesser. It
+is filled anew when the last share could join it."""
+
 SPARSE_STRIDE = 1.3
 """The stride of a level with far more cells than buckets, in square roots of the buckets."""
 

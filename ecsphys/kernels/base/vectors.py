@@ -40,7 +40,7 @@ def unit(a: Vec) -> Vec:
 @inline
 def rotate(a: Vec, turn: Vec) -> Vec:
     """Turn `a` by the angle whose cosine and sine are `turn`."""
-    return Vec(a.x * turn.x - a.y * turn.y, a.x * turn.y + a.y * turn.x)
+    return turn * a.x + perpendicular(turn) * a.y
 
 
 @inline

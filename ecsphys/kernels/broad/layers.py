@@ -6,7 +6,7 @@ So a change costs a little work on average, however large the world is.
 """
 
 from ..base.constants import EIGHTH_OCTAVE
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Int32, Table, lower, upper
 from ..base.tolerances import LOOSE_FIT
@@ -120,7 +120,7 @@ def _insert_large(world: World, index: int, finest: float) -> None:
     level.low, level.high = lower(level.low, low_of(proxy)), upper(level.high, high_of(proxy))
 
 
-@kernel
+@wide
 def fill_layer(world: World, grid_layer: int, rows: Table[Int32]) -> None:
     """Put these rows in an empty grid layer. They may be its own finest level's `rows`."""
     if len(rows) == 0:

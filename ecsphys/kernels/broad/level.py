@@ -7,22 +7,32 @@ fail the test of bounds. The first buckets are repeated after the last, so that 
 
 import math
 
-from ..base.decorators import inline, kernel
-from ..base.memory import Vec, floors, prefetch, read_bounds, write_bounds
-from ..base.tuning import CACHED_ENTRIES, LOOK_AHEAD, MAX_SPAN, SPARSE_STRIDE
-from ..state.grid import STATIC_TIER, GridLevel, Proxy
+from ..base.columns import EIGHT
+from ..base.decorators import inline, kernel, wide
+from ..base.limits import FAR
+from ..base.memory import Vec, floors
+from ..base.tuning import MAX_SPAN, SPARSE_STRIDE
+from ..state.grid import STATIC_TIER, Grid, GridLevel, Proxy
 from ..state.world import World
 from .proxies import high_of, low_of, proxy_of
 
-# GridEntry.tag: the low bits of the cell's column and row, and whether each is the shape's first.
-# A shape that covers several cells is reported only from the first that the searcher also covers.
+# GridEntry.tag: whether the cell is in the shape's first column and first row, and the low bits of
+# the cell's place (row × stride + column) and of its row. A shape that covers several cells is
+# reported only from the first that the searcher also covers.
 FIRST_COLUMN, FIRST_ROW = 1, 2
 FIRST_CELL = FIRST_COLUMN | FIRST_ROW
-TAG_BITS = (1 << 14) - 1
-COLUMN_BITS, ROW_BITS = TAG_BITS << 2, TAG_BITS << 16
+TAG_BITS = (1 << 13) - 1
+PLACE_SHIFT, ROW_SHIFT = 2, 16
+PLACE_BITS, ROW_BITS = TAG_BITS << PLACE_SHIFT, TAG_BITS << ROW_SHIFT
 
-SPARE_ENTRIES = 3
-"""A search may read this many entries past the end of a run, if it ignores them."""
+# A key is a tag with the cell's bucket above it. Each field has a spare bit above, so a neighbour's
+# key is a sum, which needs masking only when it is read.
+_BUCKET_SHIFT = 32
+
+_LISTED_ROWS = 256  # between two checks for room
+
+SPARE_ENTRIES = EIGHT
+"""A search may read this many entries past the end of the last run. They meet nothing."""
 
 
 @inline
@@ -31,16 +41,24 @@ def cell(level: GridLevel, coordinate: float) -> int:
 
 
 @inline
+def _middle_cell(level: GridLevel, proxy: Proxy) -> tuple[int, int]:
+    return floors((low_of(proxy) + high_of(proxy)) * 0.5 * level.scale)
+
+
+@inline
+def _cells_under(level: GridLevel, proxy: Proxy) -> tuple[int, int, int, int]:
+    left, bottom = floors(low_of(proxy) * level.scale)
+    right, top = floors(high_of(proxy) * level.scale)
+    return left, right, bottom, top
+
+
+@inline
 def cells_of(world: World, level: GridLevel, proxy: Proxy) -> tuple[int, int, int, int]:
     """The first and last column, then row, that a proxy is inserted in."""
     if world.settings.loose:
-        column, row = floors((low_of(proxy) + high_of(proxy)) * 0.5 * level.scale)
+        column, row = _middle_cell(level, proxy)
         return column, column, row, row
-    (left, bottom), (right, top) = (
-        floors(low_of(proxy) * level.scale),
-        floors(high_of(proxy) * level.scale),
-    )
-    return left, right, bottom, top
+    return _cells_under(level, proxy)
 
 
 @inline
@@ -55,8 +73,20 @@ def bucket_of(level: GridLevel, column: int, row: int) -> int:
 
 
 @inline
-def tag_of(column: int, row: int) -> int:
-    return (column & TAG_BITS) << 2 | (row & TAG_BITS) << 16
+def tag_of(level: GridLevel, column: int, row: int) -> int:
+    return (row * level.stride + column & TAG_BITS) << PLACE_SHIFT | (row & TAG_BITS) << ROW_SHIFT
+
+
+@inline
+def _key_of(level: GridLevel, column: int, row: int) -> int:
+    return bucket_of(level, column, row) << _BUCKET_SHIFT | tag_of(level, column, row)
+
+
+@inline
+def entry_bounds(level: GridLevel, index: int) -> tuple[Vec, Vec]:
+    return Vec(level.lefts[index], level.bottoms[index]), Vec(
+        level.rights[index], level.tops[index]
+    )
 
 
 @inline
@@ -79,67 +109,104 @@ def _lay_out(world: World, level: GridLevel) -> None:
 
 
 @inline
-def _enter(
-    level: GridLevel, bounds: Vec, row: int, column: int, cell_row: int, first: int, used: bool
-) -> None:
-    """Insert a row in one cell. An unused entry goes to a spare place, to save a branch."""
-    bucket = bucket_of(level, column, cell_row)
-    level.starts[bucket] -= used
-    entry = level.entries[level.starts[bucket] if used else level.count]
-    write_bounds(entry, bounds)
-    entry.row, entry.tag = row, tag_of(column, cell_row) | first
+def _make_room(grid: Grid, count: int) -> None:
+    grid.keys.resize(count)
+    grid.keyed_rows.resize(count)
 
 
 @inline
-def _count_cells(world: World, level: GridLevel, static: bool) -> None:
-    starts = level.starts
-    for row in level.rows:
-        left, right, bottom, top = cells_of(world, level, _proxy(world, row, static))
-        if world.settings.loose:
-            starts[bucket_of(level, left, bottom)] += 1
-        elif (right - left) | (top - bottom) <= 1:
-            # Most shapes cover at most 2×2 cells, in a pattern that no processor can predict.
-            wide, tall = right - left, top - bottom
-            starts[bucket_of(level, left, bottom)] += 1
-            starts[bucket_of(level, left + 1, bottom)] += wide
-            starts[bucket_of(level, left, bottom + 1)] += tall
-            starts[bucket_of(level, left + 1, bottom + 1)] += wide & tall
-        else:
-            for y in range(bottom, top + 1):
-                for x in range(left, right + 1):
-                    starts[bucket_of(level, x, y)] += 1
+def _list(grid: Grid, count: int, key: int, row: int, used: int) -> int:
+    """Write an entry down, and give the new count. The next overwrites one that isn't used."""
+    grid.keys[count], grid.keyed_rows[count] = key, row
+    return count + used
 
 
-@inline
-def _fetch_cells(world: World, level: GridLevel, row: int) -> None:
-    """Start to fetch the places that a row's entries will go in."""
+@kernel
+def _list_large(world: World, level: GridLevel, row: int, count: int, later: int) -> int:
+    """List a shape that covers over 2×2 cells, and keep room for `later` more entries."""
     left, right, bottom, top = cells_of(world, level, proxy_of(world, row))
-    for column, cell_row in ((left, bottom), (right, bottom), (left, top), (right, top)):
-        prefetch(level.entries[max(level.starts[bucket_of(level, column, cell_row)] - 1, 0)])
+    _make_room(world.grid, count + (right - left + 1) * (top - bottom + 1) + later)
+    for y in range(bottom, top + 1):
+        for x in range(left, right + 1):
+            first = (x == left) * FIRST_COLUMN | (y == bottom) * FIRST_ROW
+            count = _list(world.grid, count, _key_of(level, x, y) | first, row, 1)
+    return count
 
 
 @inline
-def _enter_cells(world: World, level: GridLevel, static: bool) -> None:
-    for number in range(len(level.rows)):
-        if level.count > CACHED_ENTRIES:
-            _fetch_cells(world, level, level.rows[min(number + LOOK_AHEAD, len(level.rows) - 1)])
-        row = level.rows[number]
-        proxy = _proxy(world, row, static)
-        bounds = read_bounds(proxy)
-        left, right, bottom, top = cells_of(world, level, proxy)
-        if world.settings.loose:
-            _enter(level, bounds, row, left, bottom, FIRST_CELL, True)
-        elif (right - left) | (top - bottom) <= 1:
-            wide, tall = right > left, top > bottom
-            _enter(level, bounds, row, left, bottom, FIRST_CELL, True)
-            _enter(level, bounds, row, right, bottom, FIRST_ROW, wide)
-            _enter(level, bounds, row, left, top, FIRST_COLUMN, tall)
-            _enter(level, bounds, row, right, top, 0, wide & tall)
-        else:
-            for y in range(bottom, top + 1):
-                for x in range(left, right + 1):
-                    first = (x == left) * FIRST_COLUMN | (y == bottom) * FIRST_ROW
-                    _enter(level, bounds, row, x, y, first, True)
+def _list_regular(world: World, level: GridLevel, static: bool) -> int:
+    grid, rows, count = world.grid, level.rows, 0
+    across, up = _key_of(level, 1, 0) - FIRST_COLUMN, _key_of(level, 0, 1) - FIRST_ROW
+    for first in range(0, len(rows), _LISTED_ROWS):
+        _make_room(grid, count + 4 * min(_LISTED_ROWS, len(rows)))
+        for number in range(first, min(first + _LISTED_ROWS, len(rows))):
+            row = rows[number]
+            left, right, bottom, top = _cells_under(level, _proxy(world, row, static))
+            is_wide, is_tall = right - left, top - bottom
+            if is_wide | is_tall > 1:
+                count = _list_large(world, level, row, count, 4 * _LISTED_ROWS)
+                continue
+            # Most shapes cover at most 2×2 cells, in a pattern that no processor can predict.
+            key = _key_of(level, left, bottom) | FIRST_CELL
+            count = _list(grid, count, key, row, 1)
+            count = _list(grid, count, key + across, row, is_wide)
+            count = _list(grid, count, key + up, row, is_tall)
+            count = _list(grid, count, key + across + up, row, is_wide & is_tall)
+    return count
+
+
+@inline
+def _list_loose(world: World, level: GridLevel, static: bool) -> int:
+    _make_room(world.grid, len(level.rows))
+    count = 0
+    for row in level.rows:
+        column, cell_row = _middle_cell(level, _proxy(world, row, static))
+        count = _list(world.grid, count, _key_of(level, column, cell_row) | FIRST_CELL, row, 1)
+    return count
+
+
+@inline
+def _sort_entries(grid: Grid, level: GridLevel) -> None:
+    """A counting sort of the listed entries, by bucket."""
+    keys, starts, mask, count = grid.keys, level.starts, level.mask, 0
+    for number in range(level.count):
+        starts[keys[number] >> _BUCKET_SHIFT & mask] += 1
+    for bucket in range(mask + 1):
+        count += starts[bucket]
+        starts[bucket] = count
+    level.entries.resize(count)
+    for number in range(count):
+        bucket = keys[number] >> _BUCKET_SHIFT & mask
+        starts[bucket] -= 1
+        entry = level.entries[starts[bucket]]
+        entry.tag = keys[number] & (ROW_BITS | PLACE_BITS | FIRST_CELL)
+        entry.row = grid.keyed_rows[number]
+
+
+@inline
+def _repeat_first_buckets(level: GridLevel) -> None:
+    starts, count = level.starts, level.count
+    for bucket in range(level.stride + 4):
+        starts[level.mask + 1 + bucket] = count + starts[bucket]
+    level.entries.resize(starts[len(starts) - 1])
+    for index in range(count, len(level.entries)):
+        level.entries[index] = level.entries[index - count]
+
+
+@inline
+def _fill_columns(world: World, level: GridLevel, static: bool) -> None:
+    count, entries = len(level.entries), level.entries
+    entries.resize(count + SPARE_ENTRIES)
+    for column in (level.lefts, level.bottoms, level.rights, level.tops):
+        column.resize(count + SPARE_ENTRIES)
+    for index in range(count):
+        proxy = _proxy(world, entries[index].row, static)
+        level.lefts[index], level.bottoms[index] = proxy.left, proxy.bottom
+        level.rights[index], level.tops[index] = proxy.right, proxy.top
+    for index in range(count, count + SPARE_ENTRIES):
+        entries[index].tag = entries[index].row = 0
+        level.lefts[index] = level.bottoms[index] = FAR
+        level.rights[index] = level.tops[index] = -FAR
 
 
 @inline
@@ -155,25 +222,24 @@ def crowding(level: GridLevel) -> float:
 @inline
 def _build(world: World, level: GridLevel, static: bool) -> None:
     _lay_out(world, level)
-    _count_cells(world, level, static)
-    starts, count = level.starts, 0
-    for bucket in range(level.mask + 1):
-        count += starts[bucket]
-        starts[bucket] = count
-    level.count = count
-    level.entries.resize(count + 1)
-    _enter_cells(world, level, static)
-    for bucket in range(level.stride + 4):
-        starts[level.mask + 1 + bucket] = count + starts[bucket]
-    level.entries.resize(starts[len(starts) - 1] + SPARE_ENTRIES)
-    for index in range(count, len(level.entries)):
-        level.entries[index] = level.entries[index - count]
+    if world.settings.loose:
+        level.count = _list_loose(world, level, static)
+    else:
+        level.count = _list_regular(world, level, static)
+    _sort_entries(world.grid, level)
+    _repeat_first_buckets(level)
+    _fill_columns(world, level, static)
+
+
+@wide
+def _build_movers(world: World, level: GridLevel) -> None:
+    _build(world, level, False)
 
 
 @kernel
 def build_level(world: World, level: GridLevel) -> None:
-    """Counting-sort the level's rows into its buckets."""
+    """Sort the level's rows into its buckets."""
     if level.grid_layer >= STATIC_TIER:
         _build(world, level, True)
     else:
-        _build(world, level, False)
+        _build_movers(world, level)

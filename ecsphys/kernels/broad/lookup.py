@@ -1,29 +1,32 @@
 """Finds the rows in some bounds, or along a path. Each fills a table that its caller owns."""
 
-from ..base.decorators import inline, kernel
-from ..base.memory import Int32, Table, Vec, floors, lower, prefetch, upper
+from ..base.decorators import inline, kernel, wide
+from ..base.lanes import LANES, Lanes, bits_of, greatest
+from ..base.memory import Float32, Int32, Table, Vec, floors, lower, prefetch, upper
 from ..base.tolerances import LEVEL_PATH
-from ..base.vectors import ZERO, both, boxes_meet, cross
-from ..state.grid import GridEntry, GridLevel
+from ..base.vectors import ZERO, both, boxes_meet
+from ..state.grid import GridLevel
 from ..state.rows import detail_of, row_of
 from ..state.world import World
 from .level import (
-    COLUMN_BITS,
     FIRST_CELL,
     FIRST_COLUMN,
     FIRST_ROW,
+    PLACE_BITS,
     ROW_BITS,
     TAG_BITS,
     bucket_of,
     cell,
+    entry_bounds,
     tag_of,
 )
 from .proxies import owner_of, proxy_of
 
 
 @inline
-def _entry_meets(entry: GridEntry, low: Vec, high: Vec) -> bool:
-    return boxes_meet(Vec(entry.left, entry.bottom), Vec(entry.right, entry.top), low, high)
+def _entry_meets(level: GridLevel, index: int, low: Vec, high: Vec) -> bool:
+    own_low, own_high = entry_bounds(level, index)
+    return boxes_meet(own_low, own_high, low, high)
 
 
 @inline
@@ -40,14 +43,16 @@ def find_in_level(world: World, level: GridLevel, low: Vec, high: Vec, found: Ta
     inner_high = lower(high + both(level.slack), level.high)
     (left, bottom), (right, top) = floors(inner_low * level.scale), floors(inner_high * level.scale)
     first = count = len(found)
-    if right - left > level.stride or 2 * (top - bottom + 1) > min(level.count, TAG_BITS):
+    if right - left > min(level.stride, TAG_BITS) or 2 * (top - bottom + 1) > min(
+        level.count, TAG_BITS
+    ):
         for index in range(level.count):
             entry = level.entries[index]
-            if _entry_meets(entry, low, high) and entry.tag & FIRST_CELL == FIRST_CELL:
+            if _entry_meets(level, index, low, high) and entry.tag & FIRST_CELL == FIRST_CELL:
                 found.append(entry.row)
     elif left <= right:
         for y in range(bottom, top + 1):
-            bucket, tag = bucket_of(level, left, y), tag_of(left, y)
+            bucket, tag = bucket_of(level, left, y), tag_of(level, left, y)
             start, stop = level.starts[bucket], level.starts[bucket + right - left + 1]
             found.resize(count + stop - start)
             for index in range(start, stop):
@@ -55,10 +60,10 @@ def find_in_level(world: World, level: GridLevel, low: Vec, high: Vec, found: Ta
                 differs = entry.tag ^ tag
                 found[count] = entry.row
                 count += (
-                    _entry_meets(entry, low, high)
+                    _entry_meets(level, index, low, high)
                     & (differs & ROW_BITS == 0)
                     & ((entry.tag & FIRST_ROW != 0) | (y == bottom))
-                    & ((entry.tag & FIRST_COLUMN != 0) | (differs & COLUMN_BITS == 0))
+                    & ((entry.tag & FIRST_COLUMN != 0) | (differs & PLACE_BITS == 0))
                 )
         found.resize(count)
     count = first
@@ -96,21 +101,36 @@ def find_in_bounds(
 
 
 @inline
+def _lanes(column: Table[Float32], first: int) -> Lanes:
+    return Lanes(column[first], column[first + 1], column[first + 2], column[first + 3])
+
+
+@inline
+def _take(level: GridLevel, index: int, wanted: int, found: Table[Int32], count: int) -> int:
+    found[count] = level.entries[index].row
+    return count + wanted
+
+
+@inline
 def _take_crossed(
     level: GridLevel, first: int, stop: int, start: Vec, delta: Vec, half: Vec, found: Table[Int32]
 ) -> None:
     """Find the entries whose bounds are not wholly to one side of the path, or beyond its ends."""
     middle, run = start + delta * 0.5, upper(delta, -delta)
     extent, count = run * 0.5 + half, len(found)
-    found.resize(count + stop - first)
-    for index in range(first, stop):
-        entry = level.entries[index]
-        low = Vec(entry.left, entry.bottom) - middle
-        high = Vec(entry.right, entry.top) - middle
-        size = high - low + half * 2.0
-        beside = abs(cross(low + high, delta)) > size.x * run.y + size.y * run.x
-        found[count] = entry.row
-        count += boxes_meet(low, high, -extent, extent) & (not beside)
+    found.resize(count + stop - first + LANES)
+    for index in range(first, stop, LANES):
+        left, right = _lanes(level.lefts, index) - middle.x, _lanes(level.rights, index) - middle.x
+        bottom, top = _lanes(level.bottoms, index) - middle.y, _lanes(level.tops, index) - middle.y
+        width, height = right - left + half.x * 2.0, top - bottom + half.y * 2.0
+        aside = abs((left + right) * delta.y - (bottom + top) * delta.x)
+        near = (greatest(left, -right) <= extent.x) & (greatest(bottom, -top) <= extent.y)
+        bits = bits_of(near & (aside <= width * run.y + height * run.x))
+        bits &= (1 << min(stop - index, LANES)) - 1
+        count = _take(level, index, bits & 1, found, count)
+        count = _take(level, index + 1, bits >> 1 & 1, found, count)
+        count = _take(level, index + 2, bits >> 2 & 1, found, count)
+        count = _take(level, index + 3, bits >> 3, found, count)
     found.resize(count)
 
 
@@ -143,7 +163,7 @@ def _walk_cells(level: GridLevel, start: Vec, delta: Vec, half: Vec, found: Tabl
         _take_crossed(level, 0, level.count, start, delta, half, found)
 
 
-@kernel
+@wide
 def find_along(
     world: World, level: GridLevel, start: Vec, delta: Vec, half: Vec, found: Table[Int32]
 ) -> None:

@@ -2,10 +2,10 @@
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_COORDINATE
-from ..base.memory import Vec, lower, upper
+from ..base.memory import Vec, lower, round_bounds, same_bits, upper, write_bounds
 from ..base.tolerances import FLOAT32_ERROR, MARGIN
 from ..base.tuning import MAX_SLICES
-from ..base.vectors import ZERO, both, is_zero, length, rotate
+from ..base.vectors import ZERO, both, length, rotate
 from ..state.grid import Proxy
 from ..state.rows import detail_of, row_of, spun_by, swing_radius
 from ..state.shapes import CIRCLE, TILES
@@ -40,13 +40,18 @@ def owner_of(world: World, number: int) -> int:
 
 
 @inline
-def set_bounds(proxy: Proxy, low: Vec, high: Vec) -> None:
+def padded(low: Vec, high: Vec) -> Vec:
+    """A proxy's bits for these bounds. They hold all of them, and half of the margin."""
     pad = upper(-low, high) * FLOAT32_ERROR + both(0.5 * MARGIN)
-    low, high = low - pad, high + pad
-    proxy.left, proxy.bottom, proxy.right, proxy.top = low.x, low.y, high.x, high.y
+    return round_bounds(low - pad, high + pad)
 
 
-@kernel
+@inline
+def set_bounds(proxy: Proxy, low: Vec, high: Vec) -> None:
+    write_bounds(proxy, padded(low, high))
+
+
+@inline
 def _turned_bounds(world: World, index: int) -> tuple[Vec, Vec]:
     shape, turn = row_of(world, index).shape, detail_of(world, index).turn
     if shape.kind == TILES and shape.outside:
@@ -55,24 +60,40 @@ def _turned_bounds(world: World, index: int) -> tuple[Vec, Vec]:
         return shape.centre - shape.half, shape.centre + shape.half
     low, high = both(FAR), both(-FAR)
     for piece in shape.pieces:
+        least, most = both(FAR), both(-FAR)
         for number in range(piece.first, piece.first + piece.count):
             point = rotate(shape.vertices[number].point, turn)
-            low = lower(low, point - both(piece.radius))
-            high = upper(high, point + both(piece.radius))
+            least, most = lower(least, point), upper(most, point)
+        low, high = lower(low, least - both(piece.radius)), upper(high, most + both(piece.radius))
     return low, high
 
 
 @inline
-def update_bounds(world: World, index: int, swept: bool) -> None:
-    """Fit a row's proxy to its shape, over its whole move if `swept`."""
-    row, proxy = row_of(world, index), world.grid.proxies[index]
-    if row.shape.kind == CIRCLE and is_zero(row.shape.centre):
-        low, high = -row.shape.half, row.shape.half
+def bounds_of(world: World, index: int, swept: bool) -> Vec:
+    """The bits of a proxy that fits a row's shape, over its whole move if `swept`."""
+    row = row_of(world, index)
+    if row.shape.kind == CIRCLE and same_bits(row.shape.centre, ZERO):
+        low, high = row.position - row.shape.half, row.position + row.shape.half
     else:
         low, high = _turned_bounds(world, index)
-    back = (row.start - row.position) * (1.0 * swept)
-    low, high = row.position + low + lower(back, ZERO), row.position + high + upper(back, ZERO)
-    set_bounds(proxy, low, high)
+        low, high = row.position + low, row.position + high
+    if swept:
+        back = row.start - row.position
+        low, high = low + lower(back, ZERO), high + upper(back, ZERO)
+    return padded(low, high)
+
+
+@kernel
+def update_bounds(world: World, index: int, swept: bool) -> None:
+    """Only for a row that is about to be inserted, or is on no layer that lasts."""
+    write_bounds(world.grid.proxies[index], bounds_of(world, index, swept))
+
+
+@kernel
+def proxy_now(world: World, index: int) -> Proxy:
+    """A spare proxy, fitted to a row as it stands."""
+    write_bounds(world.grid.spare, bounds_of(world, index, False))
+    return world.grid.spare
 
 
 @kernel

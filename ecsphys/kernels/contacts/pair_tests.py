@@ -7,7 +7,7 @@ from ..base.elementary import heading
 from ..base.memory import Vec, lower, upper
 from ..base.tolerances import EPSILON, MARGIN, PARTING_SHIFT
 from ..base.vectors import UP, ZERO, dot, is_zero, rotate
-from ..broad.pairs import fetch_ahead
+from ..broad.filtering import fetch_ahead
 from ..broad.proxies import marks_of
 from ..geometry.pieces import witness
 from ..geometry.placement import place_pair, probe_body, tolerance_at

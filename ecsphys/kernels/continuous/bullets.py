@@ -64,7 +64,7 @@ def _scout(world: World, index: int) -> bool:
     flight, move, dt = world.plans.flights[index], move_of(world, index), world.step.dt
     filter = _start_flight(world, index)
     flight.path, flight.share = move, 1.0
-    if not is_zero(move) and passes_near_anything(world, index, ZERO):
+    if not is_zero(move) and passes_near_anything(world, world.grid.proxies[index], ZERO):
         flight.path = move_and_slide(world, filter, ZERO, move / dt, dt, TO_IMPACT).at
         flight.share = min(max(length(flight.path) / length(move), SAME_POINT), 1.0)
     first = _first_hit(world, filter, flight)

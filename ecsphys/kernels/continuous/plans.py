@@ -96,7 +96,7 @@ def _needs_sweep(world: World, index: int) -> bool:
     back = -move_of(world, index)
     if _turns_far(world, index):
         return swings_near_anything(world, index, back)
-    return length(back) > LONG_MOVE or passes_near_anything(world, index, back)
+    return length(back) > LONG_MOVE or passes_near_anything(world, world.grid.proxies[index], back)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from ..base.decorators import inline, kernel, wide
 from ..base.lanes import LANES, Lanes, VecLanes, bits_of, four, spread, where
+from ..base.memory import Vec
 from ..state.rigid import Manifold, ManifoldPoint, PointLanes, Rigid
 from .body_lanes import name_bodies
 from .colouring import colour_next, fill_batches, start_colouring
@@ -96,9 +97,17 @@ def read_impulses(rigid: Rigid, number: int) -> None:
     batch, lane = rigid.batches[place // LANES], place & LANES - 1
     each.first.impulse, each.second.impulse = batch.first.impulse[lane], batch.second.impulse[lane]
     each.tangent_impulse = batch.tangent_impulse[lane]
-    each.total += batch.total[lane]
+    each.total = batch.total[lane]
     if batch.is_special:
         each.rolling_impulse = rigid.specials[place // LANES].rolling_impulse[lane]
+
+
+@kernel
+def add_to_total(rigid: Rigid, manifold: int, impulse: Vec) -> None:
+    """Count an impulse along the normal and the tangent that the substeps didn't give."""
+    place = rigid.colouring.places[manifold]
+    batch, own = rigid.batches[place // LANES], Lanes(0.0, 1.0, 2.0, 3.0) == place & LANES - 1
+    batch.total = where(own, batch.total + four(impulse, impulse, impulse, impulse), batch.total)
 
 
 @inline

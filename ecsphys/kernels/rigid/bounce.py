@@ -10,6 +10,7 @@ from ..base.memory import Vec
 from ..base.vectors import perpendicular
 from ..contacts.materials import restitution_speed
 from ..state.rigid import BouncyManifold, Manifold, ManifoldPoint, Rigid, RigidBody
+from .batches import add_to_total
 from .contact import push, separation_of, slip_of, speed_of
 from .shock import spread_shock
 
@@ -84,6 +85,6 @@ def bounce_manifolds(rigid: Rigid, h: float, dt: float) -> None:
                 grip * each.tangent_arm_a,
                 grip * each.tangent_arm_b,
             )
-            each.total += Vec(one + two, grip)
+            add_to_total(rigid, bouncy.manifold, Vec(one + two, grip))
         if not bounced:
             return

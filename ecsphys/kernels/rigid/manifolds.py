@@ -70,7 +70,6 @@ def _warm_start(each: Manifold, contact: ContactRecord, substeps: int) -> None:
     each.first.impulse, each.second.impulse = push * (1.0 - share), push * share
     each.tangent_impulse = contact.tangent_impulse / substeps if each.friction > 0.0 else 0.0
     each.rolling_impulse = contact.rolling_impulse / substeps if each.rolling_limit > 0.0 else 0.0
-    each.total = ZERO
 
 
 @inline

@@ -14,6 +14,7 @@ from ..base.limits import MAX_SHOCK_POINTS, MAX_SHOCK_TICKS
 from ..base.memory import Vec
 from ..base.tolerances import MARGIN, SHOCK_TICK
 from ..state.rigid import BouncyManifold, Manifold, ManifoldPoint, Rigid
+from .batches import add_to_total
 from .contact import push, separation_of, speed_of
 
 
@@ -76,7 +77,7 @@ def _tick(rigid: Rigid, speed: float) -> bool:
         )
         impulse = point.effective_mass * speed * depth * math.sqrt(depth) * kept * SHOCK_TICK
         push(a, b, each.normal * impulse, impulse * point.arm_a, impulse * point.arm_b)
-        each.total += Vec(impulse, 0.0)
+        add_to_total(rigid, spring.bouncy.manifold, Vec(impulse, 0.0))
         pressing |= depth > 0.0
     return pressing
 

@@ -9,7 +9,7 @@ from ..base.tolerances import ONE_WAY_SLOP, ONE_WAY_UP, RIGID_SLOP
 from ..base.vectors import dot, length, perpendicular
 from ..geometry.separation import separation
 from ..state.bodies import DYNAMIC, KINEMATIC, ROTATES, SENSOR, STATIC
-from ..state.grid import DRIVEN_LAYER, DYNAMIC_LAYER, MOVER_TIERS, SLEEP_TIERS, STATIC_TIERS
+from ..state.grid import DRIVEN_LAYER, DYNAMIC_LAYERS, STATIC_TIERS
 from ..state.probe import up_sign
 from ..state.rows import (
     are_kept_apart,
@@ -106,7 +106,7 @@ def grid_layers_for(filter: Filter) -> int:
     layers = STATIC_TIERS if roles & (STATIC | SENSOR) else 0
     if roles & (KINEMATIC | SENSOR):
         layers |= 1 << DRIVEN_LAYER
-    return layers | 1 << DYNAMIC_LAYER | MOVER_TIERS | SLEEP_TIERS if roles & DYNAMIC else layers
+    return layers | DYNAMIC_LAYERS if roles & DYNAMIC else layers
 
 
 @inline

@@ -7,13 +7,13 @@ from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import FLAT, GATHER_MARGIN, MARGIN, ONE_WAY_LEAVING
 from ..base.vectors import ZERO, both, boxes_meet, dot, length
 from ..broad.lookup import find_in_bounds
-from ..broad.proxies import high_of, low_of, marks_of, update_bounds
+from ..broad.proxies import high_of, low_of, marks_of, proxy_now
 from ..geometry.placement import clear_others, drop_others, place_row, probe_body
 from ..geometry.separation import separation
 from ..geometry.tile_shapes import EMPTY
 from ..geometry.tiles import place_tile, span_of_cells, tile_at
 from ..state.bodies import ROTATES
-from ..state.grid import DRIVEN_LAYER, NEAR_TERRAIN, STATIC_TIERS
+from ..state.grid import DRIVEN_LAYER, NEAR_TERRAIN, STATIC_TIERS, Proxy
 from ..state.probe import PlacedPiece
 from ..state.rows import centroid_of, entity_of, flags_of, move_of, row_of, surface_velocity
 from ..state.shapes import CONCAVE_ARC, TILES
@@ -36,9 +36,9 @@ FIRST_OVERLAP = -1
 
 
 @inline
-def passes_near_anything(world: World, index: int, shift: Vec) -> bool:
-    """Whether a row's proxy, drawn out along a shift, meets any but a dynamic body's."""
-    proxy, found = world.grid.proxies[index], world.neighbourhood.found
+def passes_near_anything(world: World, proxy: Proxy, shift: Vec) -> bool:
+    """Whether a proxy, drawn out along a shift, meets any but a dynamic body's."""
+    found = world.neighbourhood.found
     low, high = low_of(proxy) + lower(shift, ZERO), high_of(proxy) + upper(shift, ZERO)
     find_in_bounds(world, STATIC_TIERS | 1 << DRIVEN_LAYER, low, high, found)
     return len(found) > 0
@@ -61,8 +61,7 @@ def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
         return True
     if dot(shift, shift) < MARGIN * MARGIN:
         return False
-    update_bounds(world, index, False)
-    return passes_near_anything(world, index, shift)
+    return passes_near_anything(world, proxy_now(world, index), shift)
 
 
 @inline

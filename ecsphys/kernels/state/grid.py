@@ -3,10 +3,11 @@
 from ..base.memory import Array, Float32, Int32, Ref, Struct, Table, UInt8, Vec, struct
 
 # Grid layers. Each is a stack of grids, one for each level of cell size. The driven layer holds
-# the movers that nothing pushes: kinematic bodies and sensors.
-NO_LAYER, DYNAMIC_LAYER, DRIVEN_LAYER = range(3)
+# the movers that nothing pushes: kinematic bodies and sensors. The still layer holds the dynamic
+# bodies whose bounds haven't changed since it was filled.
+NO_LAYER, DYNAMIC_LAYER, DRIVEN_LAYER, STILL_LAYER = range(4)
 TIERS = 4
-MOVER_TIER = 3  # the first of the layers for movers that changed since they were all inserted
+MOVER_TIER = 4  # the first of the layers for movers that changed since they were all inserted
 STATIC_TIER = MOVER_TIER + TIERS
 SLEEP_TIER = STATIC_TIER + TIERS
 GRID_LAYERS = SLEEP_TIER + TIERS
@@ -16,6 +17,7 @@ LEVELS = 22
 MOVER_TIERS = ((1 << TIERS) - 1) << MOVER_TIER
 STATIC_TIERS = ((1 << TIERS) - 1) << STATIC_TIER
 SLEEP_TIERS = ((1 << TIERS) - 1) << SLEEP_TIER
+DYNAMIC_LAYERS = 1 << DYNAMIC_LAYER | 1 << STILL_LAYER | MOVER_TIERS | SLEEP_TIERS
 ALL_LAYERS = (1 << GRID_LAYERS) - 1
 
 # Grid.stale
@@ -29,6 +31,7 @@ REDIRECTED = 1 << 2  # its sweep ended away from where it was inserted, so it ha
 CHANGED = 1 << 3  # a static shape whose pairs with static sensors are out of date
 SLICED = 1 << 4  # its slices are in the grid in its place
 SLANTED = 1 << 5  # it is one of the few that are worth slicing but are left whole
+UNMOVED = 1 << 6  # the last rebuild found its bounds as they had been
 
 
 @struct
@@ -47,14 +50,10 @@ class Proxy(Struct):
 
 @struct
 class GridEntry(Struct):
-    """A proxy's bounds, in one cell."""
+    """A proxy, in one cell."""
 
-    left: Float32
-    bottom: Float32
-    right: Float32
-    top: Float32
-    row: Int32
     tag: Int32  # tells apart the cells that share a bucket
+    row: Int32
 
 
 @struct
@@ -73,11 +72,17 @@ class GridLevel(Struct):
     rows: Table[Int32]  # a negative one is a slice
     starts: Table[Int32]
     entries: Table[GridEntry]
+    # The bounds of each entry, in columns, so that eight can be tested at once
+    lefts: Table[Float32]
+    bottoms: Table[Float32]
+    rights: Table[Float32]
+    tops: Table[Float32]
 
 
 @struct
 class Grid(Struct):
     proxies: Array[Proxy]
+    spare: Proxy
     levels: Array[GridLevel]
     live: Table[Ref[GridLevel]]  # the levels with anything in them
     slices: Table[Proxy]
@@ -95,3 +100,6 @@ class Grid(Struct):
     bullets: Table[Int32]
     sweepers: Table[Int32]  # the other movers that need a sweep
     batch: Table[Int32]  # the rows being inserted
+    keys: Table[int]  # the cell of each entry of the level being built
+    keyed_rows: Table[Int32]
+    still_rows: int  # how many the still layer was filled with, or 0 if it is empty

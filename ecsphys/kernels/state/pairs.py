@@ -10,6 +10,15 @@ class Pair(Struct):
 
 
 @struct
+class Meetings(Struct):
+    """Which of eight tests found that two entries' bounds meet."""
+
+    first: Int32
+    second: Int32
+    bits: Int32
+
+
+@struct
 class Pairs(Struct):
     candidates: Table[Pair]
     filtered: int  # how many of them have passed the layers
@@ -17,6 +26,9 @@ class Pairs(Struct):
     near_terrain: Table[Int32]
     current: bool  # they are those of the grid as it stands
     static: Table[Pair]  # each static shape in a static sensor
+    still: Table[Pair]  # within the still layer, past the layers
+    still_listed: bool  # since that layer was filled
+    meetings: Table[Meetings]
     changed: Table[Int32]  # the rows marked CHANGED
     seekers: Table[Int32]
     found: Table[Int32]
