@@ -1,5 +1,6 @@
 """The options that shapes and tile maps share."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict
 
@@ -95,6 +96,7 @@ class Surface:
 
     def _new_record(self, kind: int) -> ShapeRecord:
         return ShapeRecord(
+            reach=math.inf,
             kind=kind,
             sensor=self.sensor,
             layer=checks.signed(self.layer),

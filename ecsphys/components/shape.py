@@ -12,10 +12,10 @@ from .. import checks
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_COORDINATE, MAX_PIECES, MAX_VERTICES, MIN_SIZE
 from ..kernels.base.memory import Vec
-from ..kernels.base.tolerances import PIXEL_SIZE, SAME_POINT, SLOW_SHARE, TYPICAL_SIZE
+from ..kernels.base.tolerances import FLAT, MARGIN, PIXEL_SIZE, SAME_POINT, SLOW_SHARE, TYPICAL_SIZE
 from ..kernels.base.tuning import TREE_PIECES
 from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece, PieceNode
-from ..vector import Point, Vec2, distance
+from ..vector import Point, Vec2, distance, hypot
 from .base import Recorded
 from .mass import MassProperties, mass_properties
 from .options import ShapeOptions, Surface, checked_options
@@ -216,6 +216,8 @@ class Shape(Surface, Recorded):
         record.centre, record.half = Vec(*(low + high) / 2), Vec(*(high - low) / 2)
         if round_:
             record.centre, record.half = Vec(*points[0]), Vec(radius, radius)
+        if len(parts) == 1 and not self.one_way:
+            record.reach = _reach(self._pieces[0], normals)
         record.slow_move = SLOW_SHARE * thinnest / 2
         size = max(high - low)
         record.scale = min(max(size / TYPICAL_SIZE, size + 1 - PIXEL_SIZE), 1.0)
@@ -235,6 +237,21 @@ def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:
     # A matrix product would be fused and reordered as each platform's BLAS likes.
     (x, y), (across, up) = np.array(points).T[:, :, None], np.array(normals).T
     return float(np.ptp(x * across + y * up, axis=0).min())
+
+
+def _reach(piece: Piece, normals: list[Vec2]) -> float:
+    """The radius of a disc about the origin that holds a piece, and its share of the margin.
+
+    Sharp polygons are near when no face parts them by the margin, which is further at a corner.
+    """
+    mitre = 1.0
+    if piece.radius == 0.0 and len(piece.points) > 1:
+        sharpest = min(
+            hypot(*(a + b)) for a, b in zip(normals, normals[1:] + normals[:1], strict=True)
+        )
+        mitre = 2.0 / sharpest if sharpest > SAME_POINT else math.inf
+    radius = max(hypot(*point) for point in piece.points) + piece.radius
+    return radius + (0.5 * MARGIN + radius * FLAT + FLAT) * mitre
 
 
 def _moved(pieces: list[Piece], by: Vec2) -> tuple[Piece, ...]:

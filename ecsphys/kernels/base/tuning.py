@@ -56,6 +56,9 @@ REGULAR_WINDOW, LOOSE_WINDOW = 1.2, 3.5
 TREE_PIECES = 8
 """A shape with more pieces gets a tree of them."""
 
+LANE_VERTICES = 8
+"""Convex pairs with no more vertices each are tested four at a time."""
+
 INSERTION_SORT_ITEMS = 24
 
 JOINT_COLOURS = 12

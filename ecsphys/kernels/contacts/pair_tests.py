@@ -2,13 +2,19 @@
 
 import math
 
-from ..base.decorators import inline, kernel
+from ..base.columns import lowest_bit
+from ..base.decorators import inline, kernel, wide
 from ..base.elementary import heading
-from ..base.memory import Vec, lower, upper
+from ..base.lanes import LANES, bits_of
+from ..base.memory import Vec, lower, prefetch, upper
 from ..base.tolerances import EPSILON, MARGIN, PARTING_SHIFT
+from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import UP, ZERO, dot, is_zero, rotate
 from ..broad.filtering import fetch_ahead
 from ..broad.proxies import marks_of
+from ..broad.static_pairs import add_pair
+from ..geometry.convex_lanes import separations, witnesses
+from ..geometry.piece_lanes import FourRows, fits_a_lane, place_four_pairs, tolerances_at
 from ..geometry.pieces import witness
 from ..geometry.placement import place_pair, probe_body, tolerance_at
 from ..geometry.separation import separate_circles, separate_upright_boxes, separation
@@ -80,12 +86,16 @@ def _collide_upright_boxes(world: World, a: int, b: int) -> None:
         _record(world, a, b, depth, normal, (low + high) * 0.5)
 
 
+@inline
+def _coincide(world: World, a: int, b: int) -> bool:
+    return is_zero(row_of(world, b).position - row_of(world, a).position)
+
+
 @kernel
 def _collide_convex(world: World, a: int, b: int) -> None:
     probe = world.probe
     own, other = place_pair(world, a, b)
-    coincide = is_zero(row_of(world, b).position - probe.origin)
-    shift = _parting(world, a, b) * PARTING_SHIFT if coincide else ZERO
+    shift = _parting(world, a, b) * PARTING_SHIFT if _coincide(world, a, b) else ZERO
     depth, normal, _ = separation(probe, own, other, 0, shift, MARGIN)
     if depth >= -MARGIN:
         point = witness(probe, own, other, ZERO, normal, 0.0) - normal * (0.5 * depth)
@@ -110,12 +120,60 @@ def _collide_unions(world: World, a: int, b: int) -> None:
     collide_gathered(world, filter, gather_near(world, filter, ZERO), solid, ZERO)
 
 
-@kernel
-def collide_pairs(world: World) -> None:
-    candidates = world.pairs.candidates
+@inline
+def _record_lane(world: World, number: int, depth: float, normal: Vec, point: Vec) -> None:
+    pair = world.contacts.convex[number]
+    _record(world, pair.a, pair.b, depth, normal, point)
+
+
+@wide
+def _collide_in_lanes(world: World) -> None:
+    """`_collide_convex`, four pairs at a time. Spare lanes repeat the last pair."""
+    pairs, own, other = world.contacts.convex, world.probe.own_lanes, world.probe.other_lanes
+    last = len(pairs) - 1
+    for first in range(0, len(pairs), LANES):
+        p, q = pairs[first], pairs[min(first + 1, last)]
+        r, s = pairs[min(first + 2, last)], pairs[min(first + 3, last)]
+        origins = place_four_pairs(
+            world, FourRows(p.a, q.a, r.a, s.a), FourRows(p.b, q.b, r.b, s.b)
+        )
+        tolerance = tolerances_at(origins)
+        depths, normals = separations(own, other, tolerance, MARGIN)
+        near = bits_of(depths >= -MARGIN) & (1 << min(len(pairs) - first, LANES)) - 1
+        if near:
+            points = origins + (
+                witnesses(own, other, normals, tolerance) - normals * (0.5 * depths)
+            )
+            while near:
+                lane, near = lowest_bit(near), near & near - 1
+                _record_lane(world, first + lane, depths[lane], normals[lane], points[lane])
+
+
+@inline
+def _list_close(world: World) -> None:
+    """Drop the candidates whose discs are apart. It reads nothing of a row but its first line."""
+    candidates, close, count = world.pairs.candidates, world.contacts.close, 0
+    close.resize(len(candidates))
     for number in range(len(candidates)):
         fetch_ahead(world, number)
         a, b = candidates[number].a, candidates[number].b
+        first, second = row_of(world, a), row_of(world, b)
+        between, reach = first.position - second.position, first.shape.reach + second.shape.reach
+        close[count].a, close[count].b = a, b
+        count += dot(between, between) <= reach * reach
+    close.resize(count)
+
+
+@kernel
+def collide_pairs(world: World) -> None:
+    _list_close(world)
+    close = world.contacts.close
+    world.contacts.convex.clear()
+    for number in range(len(close)):
+        later = close[min(number + LOOK_AHEAD, len(close) - 1)]
+        prefetch(detail_of(world, later.a))
+        prefetch(detail_of(world, later.b))
+        a, b = close[number].a, close[number].b
         # Grids list a pair either way round. Rounding must not depend on which.
         swap = (a ^ b) * (entity_of(world, a) > entity_of(world, b))
         a, b = a ^ swap, b ^ swap
@@ -137,5 +195,8 @@ def collide_pairs(world: World) -> None:
             and detail_of(world, b).angle == 0.0
         ):
             _collide_upright_boxes(world, a, b)
+        elif fits_a_lane(first) and fits_a_lane(second) and not _coincide(world, a, b):
+            add_pair(world.contacts.convex, a, b)
         else:
             _collide_convex(world, a, b)
+    _collide_in_lanes(world)

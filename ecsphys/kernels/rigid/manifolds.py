@@ -9,7 +9,7 @@ With n the normal, r each body's arm to a point, and x and θ its shift and turn
 
 import math
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import LINEAR_TURN, SAME_SPEED
@@ -19,13 +19,14 @@ from ..continuous.character import character_normal
 from ..geometry.clipping import ClipPoint
 from ..state.bodies import DYNAMIC, ROTATES, WALKS
 from ..state.contacts import IMPACT, PINCHED, ContactRecord
-from ..state.rigid import Manifold, ManifoldPoint, RigidBody
+from ..state.rigid import Manifold, ManifoldPoint, ManifoldSeed, RigidBody
 from ..state.rows import belt_slip, flags_of, gravity_of, plan_number, row_of
 from ..state.shapes import CIRCLE
 from ..state.world import World
-from .bodies import body_of, has_slid, is_rigid, is_solved, note_ratio
+from .bodies import body_of, has_slid, note_ratio
 from .contact import separation_of, speed_of
 from .points import Points, find_points
+from .seeds import list_seeds
 
 
 @inline
@@ -122,9 +123,9 @@ def _start_clear(
     point.separation -= then if exactly else min(then - allowed, 0.0)
 
 
-@kernel
-def _add_manifold(world: World, number: int, a: int, b: int, normal: Vec, substeps: int) -> None:
-    """Row a is dynamic."""
+@inline
+def _add_manifold(world: World, seed: ManifoldSeed, substeps: int) -> None:
+    number, a, b, normal = seed.contact, seed.a, seed.b, seed.normal
     rigid, contact = world.rigid, world.contacts.current[number]
     pinched, on_terrain = contact.flags & PINCHED != 0, not flags_of(world, b) & DYNAMIC
     slot_a, slot_b = body_of(world, a), 0 if pinched else body_of(world, b)
@@ -137,7 +138,7 @@ def _add_manifold(world: World, number: int, a: int, b: int, normal: Vec, subste
     moved, free = other.shift - own.shift, own.free if on_terrain else ZERO
     reach = abs(dot(moved, normal)) + abs(own.turn) * length(first.shape.half)
     reach += abs(other.turn) * length(second.shape.half) if other.turn else 0.0
-    points = find_points(world, a, b, contact, normal, free, ZERO if on_terrain else moved, reach)
+    points = find_points(world, seed, contact, free, ZERO if on_terrain else moved, reach)
     each = rigid.manifolds.push()
     each.a, each.b, each.contact, each.normal = slot_a, slot_b, number, points.normal
     each.count, each.friction = (
@@ -203,24 +204,16 @@ def _add_impact(world: World, number: int, a: int, b: int) -> None:
     note_ratio(rigid, own, other)
 
 
-@kernel
+@wide
 def prepare_manifolds(world: World, substeps: int) -> None:
-    """In the order of the contacts, which is that of the entities, and with terrain last."""
-    rigid, contacts = world.rigid, world.contacts.current
+    rigid = world.rigid
     rigid.arcs.clear()
     rigid.bouncy.clear()
-    for terrain in range(2):
-        for number in range(len(contacts)):
-            contact = contacts[number]
-            a, b, normal = contact.row, contact.other_row, contact.normal
-            if not flags_of(world, a) & DYNAMIC:
-                a, b, normal = b, a, -normal
-            wanted = (flags_of(world, b) & DYNAMIC == 0) == (terrain == 1)
-            if not (wanted and is_solved(world, contact) and is_rigid(world, a)):
-                continue
-            if not contact.flags & IMPACT:
-                _add_manifold(world, number, a, b, normal, substeps)
-            elif _has_impact(world, a, b):
-                _add_impact(world, number, a, b)
-            else:
-                _add_impact(world, number, b, a)
+    list_seeds(world)
+    for seed in rigid.seeds:
+        if not world.contacts.current[seed.contact].flags & IMPACT:
+            _add_manifold(world, seed, substeps)
+        elif _has_impact(world, seed.a, seed.b):
+            _add_impact(world, seed.contact, seed.a, seed.b)
+        else:
+            _add_impact(world, seed.contact, seed.b, seed.a)

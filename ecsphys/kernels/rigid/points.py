@@ -9,7 +9,7 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_PIECES_MET
 from ..base.memory import Table, Vec
 from ..base.tolerances import FLAT, MANIFOLD_MARGIN, MARGIN, REST_GAP
-from ..base.vectors import ZERO, dot, perpendicular, rotate
+from ..base.vectors import ZERO, dot, is_zero, perpendicular, rotate
 from ..geometry.cast import cast
 from ..geometry.clipping import ClipPoint, clip
 from ..geometry.pieces import faces_inward
@@ -17,7 +17,7 @@ from ..geometry.placement import place_pair, probe_body
 from ..search.filter import TWO_WAY, pair_filter
 from ..search.neighbourhood import gather
 from ..state.contacts import ContactRecord
-from ..state.rigid import Foot
+from ..state.rigid import Foot, ManifoldSeed
 from ..state.rows import detail_of, row_of
 from ..state.shapes import CIRCLE, CONCAVE_ARC
 from ..state.world import World
@@ -60,6 +60,26 @@ def _near_points(normal: Vec, shift: Vec, a: ClipPoint, b: ClipPoint, margin: fl
     return Points(normal, shift, a, b)
 
 
+@inline
+def _clipped_points(
+    world: World,
+    a: int,
+    contact: ContactRecord,
+    normal: Vec,
+    shift: Vec,
+    clipped: tuple[ClipPoint, ClipPoint],
+    margin: float,
+) -> Points:
+    if clipped[0].separation == FAR:
+        return _reported_point(world, a, contact, normal, shift)
+    return _near_points(normal, shift, clipped[0], clipped[1], margin)
+
+
+@inline
+def _clip_point(foot: Foot) -> ClipPoint:
+    return ClipPoint(foot.across, foot.height, foot.separation)
+
+
 @kernel
 def _between_pieces(
     world: World, a: int, b: int, contact: ContactRecord, normal: Vec, moved: Vec, margin: float
@@ -71,10 +91,8 @@ def _between_pieces(
         found = cast(probe, own, other, -moved, moved, 1.0, False)
         if found.order <= 1.0 and not found.inside:
             normal, shift = found.normal, moved * (found.fraction - 1.0)
-    first, second = clip(probe, own, other, shift, normal)
-    if first.separation == FAR:
-        return _reported_point(world, a, contact, normal, shift)
-    return _near_points(normal, shift, first, second, margin)
+    clipped = clip(probe, own, other, shift, normal)
+    return _clipped_points(world, a, contact, normal, shift, clipped, margin)
 
 
 @inline
@@ -88,7 +106,7 @@ def _stance(feet: Table[Foot], deepest: ClipPoint, slack: float) -> tuple[ClipPo
     for number in range(len(feet) if slope < FAR else 0):
         foot = feet[number]
         if foot.separation <= deepest.separation + slope * (foot.across - deepest.across) + slack:
-            point = ClipPoint(foot.across, foot.height, foot.separation)
+            point = _clip_point(foot)
             left = point if point.across < left.across else left
             right = point if point.across > right.across else right
     return left, right
@@ -123,10 +141,8 @@ def _on_union(
 @inline
 def find_points(
     world: World,
-    a: int,
-    b: int,
+    seed: ManifoldSeed,
     contact: ContactRecord,
-    normal: Vec,
     free: Vec,
     moved: Vec,
     reach: float,
@@ -135,11 +151,15 @@ def find_points(
 
     A second point counts if the two could close its gap: by `reach`, or by a margin.
     """
+    a, b, normal = seed.a, seed.b, seed.normal
     first, second = row_of(world, a).shape, row_of(world, b).shape
     margin, still = MANIFOLD_MARGIN * first.scale + reach, dot(moved, moved) <= MARGIN * MARGIN
     if contact.arc_radius > 0.0 or (first.kind == CIRCLE and still):
         return _reported_point(world, a, contact, normal, free)
-    if len(first.pieces) == 1 and len(second.pieces) == 1 and free.x == 0.0 and free.y == 0.0:
+    if seed.clipped and is_zero(free) and (still or contact.overlap <= 0.0):
+        clipped = _clip_point(seed.first), _clip_point(seed.second)
+        found = _clipped_points(world, a, contact, normal, ZERO, clipped, margin)
+    elif len(first.pieces) == 1 and len(second.pieces) == 1 and is_zero(free):
         found = _between_pieces(world, a, b, contact, normal, moved, margin)
     else:
         found = _on_union(world, a, b, contact, normal, free, margin)

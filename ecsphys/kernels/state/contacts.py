@@ -3,6 +3,7 @@
 from ..base.decorators import kernel
 from ..base.memory import Float32, Int32, Struct, Table, Vec, struct
 from ..base.sorting import KeyList
+from .pairs import Pair
 
 # ContactRecord.flags
 REPORTED = 1 << 0  # the game sees it as a Hit
@@ -86,6 +87,8 @@ class Contacts(Struct):
     depenetrations: Table[Depenetration]
     overlaps: Table[PieceOverlap]
     order: KeyList
+    close: Table[Pair]  # the candidates that a quick test hasn't ruled out
+    convex: Table[Pair]  # those of them that are tested in lanes
 
 
 @kernel

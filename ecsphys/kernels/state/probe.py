@@ -1,6 +1,7 @@
 """The shape being tested, and the pieces placed round it. Written by `geometry`."""
 
 from ..base.decorators import inline
+from ..base.lanes import Lanes, VecLanes
 from ..base.memory import Struct, Table, Vec, struct
 from ..base.sorting import KeyList
 from .shapes import Vertex
@@ -28,6 +29,21 @@ class PlacedPiece(Struct):
 
 
 @struct
+class VertexLanes(Struct):
+    point: VecLanes
+    normal: VecLanes
+
+
+@struct
+class PieceLanes(Struct):
+    """Four convex pieces, placed. One with fewer vertices than another repeats its last."""
+
+    radius: Lanes
+    count: Lanes
+    vertices: Table[VertexLanes]
+
+
+@struct
 class Probe(Struct):
     """All is relative to `origin`, so results are as exact a million pixels out as at zero."""
 
@@ -50,6 +66,9 @@ class Probe(Struct):
     chosen: KeyList  # the pieces of a large shape that are worth placing
     own_vertices: int
     vertices: Table[Vertex]
+    # Four pairs of pieces, each relative to the origin of its own first
+    own_lanes: PieceLanes
+    other_lanes: PieceLanes
 
 
 @inline

@@ -40,6 +40,19 @@ class Foot(Struct):
 
 
 @struct
+class ManifoldSeed(Struct):
+    """A contact that is to have a manifold."""
+
+    contact: Int32
+    a: Int32  # its dynamic row
+    b: Int32
+    clipped: bool  # `first` and `second` are the two shapes' `clip`, as they stand
+    normal: Vec
+    first: Foot
+    second: Foot
+
+
+@struct
 class Manifold(Struct):
     """The constraint of one contact: a normal, one or two points, and one row of friction."""
 
@@ -166,6 +179,9 @@ class Rigid(Struct):
     slots: Table[Int32]  # by row. One is valid if that body names the row.
     parents: Table[Int32]  # by row while bodies are chosen, and then by body
     manifolds: Table[Manifold]
+    seeds: Table[ManifoldSeed]
+    to_clip: Table[Int32]  # those of the seeds that can be clipped in lanes
+    on_terrain: Table[Int32]  # the contacts that wait to be listed last
     idle: Manifold  # all zeros, for a lane with none
     colouring: Colouring
     batches: Table[ManifoldBatch]

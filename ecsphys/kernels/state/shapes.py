@@ -51,6 +51,7 @@ class ShapeRecord(Struct):
     centre: Vec  # of the unturned bounds
     half: Vec
     slow_move: float  # the longest move that needs no sweep
+    reach: float  # two shapes whose origins are further apart than their reaches have no contact
     layer: int
     mask: int
     friction: float
