@@ -6,6 +6,7 @@ import inspect
 import textwrap
 from typing import Annotated, NamedTuple, get_args, get_origin
 
+from ecsphys.kernels.base.columns import write_columns
 from ecsphys.kernels.base.decorators import Kernel
 from ecsphys.kernels.base.memory import Array, Struct, Table, write_bounds
 
@@ -115,7 +116,7 @@ class _Writes(ast.NodeVisitor):
     def visit_Call(self, node):
         if isinstance(node.func, ast.Attribute) and node.func.attr in _CHANGING_METHODS:
             self.write(node.func.value)
-        elif self.scope.get(getattr(node.func, "id", None)) is write_bounds:
+        elif self.scope.get(getattr(node.func, "id", None)) in (write_bounds, write_columns):
             self.write(node.args[0])
         elif callee := self.callee(node):
             for name, argument in zip(callee.__annotations__, node.args, strict=False):

@@ -3,6 +3,9 @@
 LOOK_AHEAD = 12
 """How many turns ahead a loop asks for the memory that it will need."""
 
+RUN_ROWS = 256
+"""How many rows a loop with no calls takes between two checks for room in its tables."""
+
 CACHED_ENTRIES = 40_000
 """About how many grid entries a core's own cache holds."""
 
@@ -46,6 +49,9 @@ SPARSE_STRIDE = 1.3
 
 SEARCH_COST = 8.0
 """Of one search of a level, in entries read."""
+
+SCANNED_ENTRIES = 24
+"""A search reads all of a level with no more, and works out no cells."""
 
 UNFILTERED_PAIRS = 4096
 """Pairs that may pile up before the layers thin them out."""

@@ -7,11 +7,11 @@ fail the test of bounds. The first buckets are repeated after the last, so that 
 
 import math
 
-from ..base.columns import EIGHT
+from ..base.columns import EIGHT, eight_from, eight_of, write_columns
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
-from ..base.memory import Vec, floors
-from ..base.tuning import MAX_SPAN, SPARSE_STRIDE
+from ..base.memory import Vec, floors, prefetch, read_bounds
+from ..base.tuning import CACHED_ENTRIES, LOOK_AHEAD, MAX_SPAN, RUN_ROWS, SPARSE_STRIDE
 from ..state.grid import STATIC_TIER, Grid, GridLevel, Proxy
 from ..state.world import World
 from .proxies import high_of, low_of, proxy_of
@@ -28,8 +28,6 @@ PLACE_BITS, ROW_BITS = TAG_BITS << PLACE_SHIFT, TAG_BITS << ROW_SHIFT
 # A key is a tag with the cell's bucket above it. Each field has a spare bit above, so a neighbour's
 # key is a sum, which needs masking only when it is read.
 _BUCKET_SHIFT = 32
-
-_LISTED_ROWS = 256  # between two checks for room
 
 SPARE_ENTRIES = EIGHT
 """A search may read this many entries past the end of the last run. They meet nothing."""
@@ -90,6 +88,18 @@ def entry_bounds(level: GridLevel, index: int) -> tuple[Vec, Vec]:
 
 
 @inline
+def meeting_bits(level: GridLevel, first: int, stop: int, low: Vec, high: Vec) -> int:
+    """Which of up to eight entries may meet some bounds. Rounding those can only add to them."""
+    return (
+        (eight_of(low.x) <= eight_from(level.rights, first))
+        & (eight_of(low.y) <= eight_from(level.tops, first))
+        & (eight_from(level.lefts, first) <= eight_of(high.x))
+        & (eight_from(level.bottoms, first) <= eight_of(high.y))
+        & (1 << min(stop - first, EIGHT)) - 1
+    )
+
+
+@inline
 def _lay_out(world: World, level: GridLevel) -> None:
     """Choose the number of buckets, and a stride that folds the occupied cells evenly onto them."""
     buckets = 16 if world.settings.loose else 4 * MAX_SPAN
@@ -122,10 +132,9 @@ def _list(grid: Grid, count: int, key: int, row: int, used: int) -> int:
 
 
 @kernel
-def _list_large(world: World, level: GridLevel, row: int, count: int, later: int) -> int:
-    """List a shape that covers over 2×2 cells, and keep room for `later` more entries."""
+def _list_large(world: World, level: GridLevel, row: int, count: int) -> int:
     left, right, bottom, top = cells_of(world, level, proxy_of(world, row))
-    _make_room(world.grid, count + (right - left + 1) * (top - bottom + 1) + later)
+    _make_room(world.grid, count + (right - left + 1) * (top - bottom + 1))
     for y in range(bottom, top + 1):
         for x in range(left, right + 1):
             first = (x == left) * FIRST_COLUMN | (y == bottom) * FIRST_ROW
@@ -135,23 +144,25 @@ def _list_large(world: World, level: GridLevel, row: int, count: int, later: int
 
 @inline
 def _list_regular(world: World, level: GridLevel, static: bool) -> int:
-    grid, rows, count = world.grid, level.rows, 0
+    """Most shapes cover at most 2×2 cells, in a pattern that no processor can predict."""
+    grid, rows, count, number = world.grid, level.rows, 0, 0
     across, up = _key_of(level, 1, 0) - FIRST_COLUMN, _key_of(level, 0, 1) - FIRST_ROW
-    for first in range(0, len(rows), _LISTED_ROWS):
-        _make_room(grid, count + 4 * min(_LISTED_ROWS, len(rows)))
-        for number in range(first, min(first + _LISTED_ROWS, len(rows))):
+    while number < len(rows):
+        stop = min(number + RUN_ROWS, len(rows))
+        _make_room(grid, count + 4 * (stop - number))
+        while number < stop:
             row = rows[number]
             left, right, bottom, top = _cells_under(level, _proxy(world, row, static))
             is_wide, is_tall = right - left, top - bottom
             if is_wide | is_tall > 1:
-                count = _list_large(world, level, row, count, 4 * _LISTED_ROWS)
-                continue
-            # Most shapes cover at most 2×2 cells, in a pattern that no processor can predict.
-            key = _key_of(level, left, bottom) | FIRST_CELL
+                break
+            key, number = _key_of(level, left, bottom) | FIRST_CELL, number + 1
             count = _list(grid, count, key, row, 1)
             count = _list(grid, count, key + across, row, is_wide)
             count = _list(grid, count, key + up, row, is_tall)
             count = _list(grid, count, key + across + up, row, is_wide & is_tall)
+        if number < stop:
+            count, number = _list_large(world, level, rows[number], count), number + 1
     return count
 
 
@@ -199,12 +210,24 @@ def _fill_columns(world: World, level: GridLevel, static: bool) -> None:
     entries.resize(count + SPARE_ENTRIES)
     for column in (level.lefts, level.bottoms, level.rights, level.tops):
         column.resize(count + SPARE_ENTRIES)
-    for index in range(count):
-        proxy = _proxy(world, entries[index].row, static)
-        level.lefts[index], level.bottoms[index] = proxy.left, proxy.bottom
-        level.rights[index], level.tops[index] = proxy.right, proxy.top
     for index in range(count, count + SPARE_ENTRIES):
-        entries[index].tag = entries[index].row = 0
+        entries[index].tag, entries[index].row = 0, entries[0].row
+    for index in range(0, count, 4):
+        if count > CACHED_ENTRIES:
+            later = min(index + 4 * LOOK_AHEAD, count)
+            for number in (later, later + 1, later + 2, later + 3):
+                prefetch(_proxy(world, entries[number].row, static))
+        p, q = (
+            _proxy(world, entries[index].row, static),
+            _proxy(world, entries[index + 1].row, static),
+        )
+        r, s = (
+            _proxy(world, entries[index + 2].row, static),
+            _proxy(world, entries[index + 3].row, static),
+        )
+        bounds = read_bounds(p), read_bounds(q), read_bounds(r), read_bounds(s)
+        write_columns(level.lefts, level.bottoms, level.rights, level.tops, index, bounds)
+    for index in range(count, count + SPARE_ENTRIES):
         level.lefts[index] = level.bottoms[index] = FAR
         level.rights[index] = level.tops[index] = -FAR
 

@@ -1,9 +1,11 @@
 """Finds the rows in some bounds, or along a path. Each fills a table that its caller owns."""
 
+from ..base.columns import EIGHT, lowest_bit
 from ..base.decorators import inline, kernel, wide
 from ..base.lanes import LANES, Lanes, bits_of, greatest
 from ..base.memory import Float32, Int32, Table, Vec, floors, lower, prefetch, upper
 from ..base.tolerances import LEVEL_PATH
+from ..base.tuning import SCANNED_ENTRIES
 from ..base.vectors import ZERO, both, boxes_meet
 from ..state.grid import GridLevel
 from ..state.rows import detail_of, row_of
@@ -18,6 +20,7 @@ from .level import (
     bucket_of,
     cell,
     entry_bounds,
+    meeting_bits,
     tag_of,
 )
 from .proxies import owner_of, proxy_of
@@ -36,36 +39,53 @@ def cells_under(level: GridLevel, low: Vec, high: Vec) -> float:
     return min((span.x + 2.0) * (span.y + 2.0), float(level.count))
 
 
-@kernel
-def find_in_level(world: World, level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) -> None:
-    """Add to `found`, once each, the rows and slices whose bounds meet these."""
+@inline
+def _scan(level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) -> None:
+    for first in range(0, level.count, EIGHT):
+        bits = meeting_bits(level, first, level.count, low, high)
+        while bits:
+            index, bits = first + lowest_bit(bits), bits & bits - 1
+            entry = level.entries[index]
+            if entry.tag & FIRST_CELL == FIRST_CELL and _entry_meets(level, index, low, high):
+                found.append(entry.row)
+
+
+@inline
+def _search_cells(level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) -> bool:
+    """False, with nothing done, if it would be quicker to scan."""
     inner_low = upper(low - both(level.slack), level.low)
     inner_high = lower(high + both(level.slack), level.high)
     (left, bottom), (right, top) = floors(inner_low * level.scale), floors(inner_high * level.scale)
-    first = count = len(found)
     if right - left > min(level.stride, TAG_BITS) or 2 * (top - bottom + 1) > min(
         level.count, TAG_BITS
     ):
-        for index in range(level.count):
-            entry = level.entries[index]
-            if _entry_meets(level, index, low, high) and entry.tag & FIRST_CELL == FIRST_CELL:
-                found.append(entry.row)
-    elif left <= right:
-        for y in range(bottom, top + 1):
-            bucket, tag = bucket_of(level, left, y), tag_of(level, left, y)
-            start, stop = level.starts[bucket], level.starts[bucket + right - left + 1]
-            found.resize(count + stop - start)
-            for index in range(start, stop):
+        return False
+    for y in range(bottom, top + 1 if left <= right else bottom):
+        bucket, tag = bucket_of(level, left, y), tag_of(level, left, y)
+        stop = level.starts[bucket + right - left + 1]
+        for first in range(level.starts[bucket], stop, EIGHT):
+            bits, count = meeting_bits(level, first, stop, low, high), len(found)
+            found.resize(count + EIGHT)
+            while bits:
+                index, bits = first + lowest_bit(bits), bits & bits - 1
                 entry = level.entries[index]
-                differs = entry.tag ^ tag
-                found[count] = entry.row
+                differs, found[count] = entry.tag ^ tag, entry.row
                 count += (
                     _entry_meets(level, index, low, high)
                     & (differs & ROW_BITS == 0)
                     & ((entry.tag & FIRST_ROW != 0) | (y == bottom))
                     & ((entry.tag & FIRST_COLUMN != 0) | (differs & PLACE_BITS == 0))
                 )
-        found.resize(count)
+            found.resize(count)
+    return True
+
+
+@wide
+def find_in_level(world: World, level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) -> None:
+    """Add to `found`, once each, the rows and slices whose bounds meet these."""
+    first = len(found)
+    if level.count <= SCANNED_ENTRIES or not _search_cells(level, low, high, found):
+        _scan(level, low, high, found)
     count = first
     for index in range(first, len(found)):
         found[count] = found[index]

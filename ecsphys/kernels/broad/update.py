@@ -1,5 +1,7 @@
 """Keeps the grid in step with the rows. What has moved is inserted afresh in each step."""
 
+from typing import NamedTuple
+
 from ..base.decorators import inline, kernel, wide
 from ..base.memory import Vec, read_bounds, same_bits, write_bounds
 from ..base.tuning import SHORT_MOVE
@@ -60,68 +62,87 @@ def _fit_driven(world: World, index: int) -> None:
     world.grid.driven.append(index)
 
 
-@inline
-def _list_sweeper(world: World, index: int) -> None:
-    world.grid.proxies[index].marks |= SWEEPING
-    world.grid.sweepers.append(index)
+class Tally(NamedTuple):
+    """Of the dynamic bodies that have been fitted so far."""
+
+    listed: int  # to be inserted
+    still: int  # that stay on the still layer
+    unmoved: int  # that could, with those that do
 
 
 @inline
-def _sort_out_special(world: World, index: int) -> bool:
-    """Note a dynamic body that is a character or the rigid solver's. True if it needs a sweep."""
-    grid, flags = world.grid, flags_of(world, index)
-    grid.rigid |= flags & RIGID != 0
-    if flags & BULLET:
-        grid.bullets.append(index)
-    return flags & WALKS != 0 or (
-        flags & ROTATES != 0 and world.step.moved and swings_far(world, index)
-    )
+def _fit_dynamic(world: World, index: int, swept: bool, may_last: bool, tally: Tally) -> Tally:
+    proxy, bounds = world.grid.proxies[index], bounds_of(world, index, swept)
+    world.grid.levels[DYNAMIC_LAYER * LEVELS].rows[tally.listed] = index
+    if may_last and same_bits(bounds, read_bounds(proxy)):
+        proxy.marks |= UNMOVED
+        stays = proxy.grid_layer == STILL_LAYER
+        return Tally(tally.listed + 1 - stays, tally.still + stays, tally.unmoved + 1)
+    write_bounds(proxy, bounds)
+    proxy.grid_layer = NO_LAYER
+    return Tally(tally.listed + 1, tally.still, tally.unmoved)
+
+
+@inline
+def _fit_any(world: World, index: int, tally: Tally) -> Tally:
+    grid, flags, move = world.grid, flags_of(world, index), move_of(world, index)
+    fast, short = is_fast(world, index, move), dot(move, move) <= SHORT_MOVE * SHORT_MOVE
+    grid.proxies[index].marks &= ~(SWEEPING | UNMOVED)
+    if flags & DYNAMIC:
+        # A joint may start or stop keeping two bodies apart, so their pair mustn't last.
+        tally = _fit_dynamic(world, index, grid.swept | (fast & short), not flags & JOINTED, tally)
+        fast &= not short
+        if flags & RIGID:
+            grid.rigid = True
+            fast |= flags & ROTATES != 0 and world.step.moved and swings_far(world, index)
+            if flags & BULLET:
+                grid.bullets.append(index)
+    elif flags & (KINEMATIC | SENSOR):
+        _fit_driven(world, index)
+    else:
+        if flags & PROJECTILE:
+            grid.projectiles.append(index)
+        return tally
+    if fast | (flags & WALKS != 0):
+        grid.proxies[index].marks |= SWEEPING
+        grid.sweepers.append(index)
+    return tally
+
+
+@inline
+def _fit_plain(world: World, first: int, tally: Tally) -> tuple[int, Tally]:
+    """`_fit_any` for a run of plain bodies, with no call in the loop. It gives the run's end."""
+    movers, moved, swept = world.bodies.movers, world.step.moved, world.grid.swept
+    for number in range(first, len(movers)):
+        index = movers[number]
+        row = row_of(world, index)
+        move = row.position - row.start
+        fast = is_fast(world, index, move) & moved
+        if row.flags & (DYNAMIC | RIGID | WALKS) != DYNAMIC:
+            return number, tally
+        if fast and dot(move, move) > SHORT_MOVE * SHORT_MOVE:
+            return number, tally
+        world.grid.proxies[index].marks &= ~(SWEEPING | UNMOVED)
+        tally = _fit_dynamic(world, index, swept | fast, True, tally)
+    return len(movers), tally
 
 
 @wide
-def _fit_movers(world: World) -> tuple[int, int]:
-    """Fit the movers' proxies, and list them by what is to be done with them.
-
-    It gives how many dynamic bodies stay on the still layer, and how many others haven't moved.
-    """
-    grid, movers, swept = world.grid, world.bodies.movers, world.grid.swept
-    dynamic, count, still, unmoved = grid.levels[DYNAMIC_LAYER * LEVELS].rows, 0, 0, 0
+def _fit_movers(world: World) -> Tally:
+    """Fit their proxies, and list them by what they need."""
+    grid, movers, number, tally = world.grid, world.bodies.movers, 0, Tally(0, 0, 0)
+    dynamic = grid.levels[DYNAMIC_LAYER * LEVELS].rows
     dynamic.resize(len(movers))
     for listed in (grid.driven, grid.projectiles, grid.sweepers, grid.bullets):
         listed.clear()
     grid.rigid = grid.spinning = False
-    for index in movers:
-        flags, move, proxy = flags_of(world, index), move_of(world, index), grid.proxies[index]
-        marks, fast = proxy.marks & ~(SWEEPING | UNMOVED), is_fast(world, index, move)
-        if flags & DYNAMIC:
-            covered = swept
-            if fast and dot(move, move) <= SHORT_MOVE * SHORT_MOVE:
-                fast, covered = False, True
-            if flags & (RIGID | WALKS):
-                fast |= _sort_out_special(world, index)
-            bounds = bounds_of(world, index, covered)
-            # A joint may start or stop keeping two bodies apart, so their pair mustn't last.
-            if same_bits(bounds, read_bounds(proxy)) and not flags & JOINTED:
-                proxy.marks = marks | UNMOVED
-                stays = proxy.grid_layer == STILL_LAYER
-                dynamic[count] = index
-                count, still, unmoved = count + 1 - stays, still + stays, unmoved + 1 - stays
-            else:
-                write_bounds(proxy, bounds)
-                proxy.marks, proxy.grid_layer = marks, NO_LAYER
-                dynamic[count], count = index, count + 1
-        else:
-            proxy.marks = marks
-            if flags & (KINEMATIC | SENSOR):
-                _fit_driven(world, index)
-            else:
-                fast = False
-                if flags & PROJECTILE:
-                    grid.projectiles.append(index)
-        if fast:
-            _list_sweeper(world, index)
-    dynamic.resize(count)
-    return still, unmoved
+    while number < len(movers):
+        if flags_of(world, movers[number]) & (DYNAMIC | RIGID) == DYNAMIC:
+            number, tally = _fit_plain(world, number, tally)
+        if number < len(movers):
+            number, tally = number + 1, _fit_any(world, movers[number], tally)
+    dynamic.resize(tally.listed)
+    return tally
 
 
 @kernel
@@ -138,12 +159,12 @@ def rebuild_movers(world: World) -> None:
         empty_layer(world, tier)
     # Whether there are any is known only afterwards. It is nearly always as it was last time.
     grid.swept = world.step.moved and len(grid.projectiles) + len(grid.bullets) > 0
-    still, unmoved = _fit_movers(world)
+    tally = _fit_movers(world)
     if grid.swept != (world.step.moved and len(grid.projectiles) + len(grid.bullets) > 0):
         grid.swept = not grid.swept
-        still, unmoved = _fit_movers(world)
+        tally = _fit_movers(world)
     dynamic = grid.levels[DYNAMIC_LAYER * LEVELS].rows
-    tend_still_layer(world, dynamic, still, unmoved)
+    tend_still_layer(world, dynamic, tally.still, tally.unmoved - tally.still)
     fill_layer(world, DYNAMIC_LAYER, dynamic)
     adapt_cells(world)
     fill_layer(world, DRIVEN_LAYER, grid.driven)

@@ -4,7 +4,7 @@ Few tests pass, and no processor can predict which. So the loops only note those
 notes are turned into pairs afterwards.
 """
 
-from ..base.columns import EIGHT, eight_from, eight_of, lowest_bit, same_tags
+from ..base.columns import EIGHT, eight_from, lowest_bit, same_tags
 from ..base.decorators import inline, wide
 from ..base.memory import floors
 from ..base.tuning import UNFILTERED_PAIRS
@@ -12,7 +12,7 @@ from ..state.grid import GridLevel
 from ..state.pairs import Pairs
 from ..state.world import World
 from .filtering import overflowed
-from .level import FIRST_CELL, PLACE_BITS, PLACE_SHIFT, bucket_of, entry_bounds
+from .level import FIRST_CELL, PLACE_BITS, PLACE_SHIFT, bucket_of, entry_bounds, meeting_bits
 
 _NOTES = UNFILTERED_PAIRS // EIGHT  # that may pile up before they are read
 
@@ -43,80 +43,95 @@ def _read_notes(world: World, level: GridLevel, count: int, in_step: bool) -> bo
             candidates[found].a, candidates[found].b = own.row, other.row
             same_cell = (own.tag ^ other.tag) <= FIRST_CELL
             is_first = same_cell & ((own.tag | other.tag) & FIRST_CELL == FIRST_CELL)
-            found += is_first | (not in_step)
+            # Past the last bucket come copies of the first, whose pairs are made already.
+            found += is_first & (second + place < level.count) if in_step else 1
             kept = _note(pairs, kept, first, second, bits & bits - 1)
         count = kept
     candidates.resize(found)
     return overflowed(world)
 
 
-@wide
-def _pair_regular(world: World, level: GridLevel) -> None:
-    """Test eight entries against those one place on, then two, until all leave their buckets."""
-    pairs, count, bucket_bits = world.pairs, 0, level.mask << PLACE_SHIFT & PLACE_BITS
-    for first in range(0, level.count, EIGHT):
+@inline
+def _note_regular(pairs: Pairs, level: GridLevel, first: int, second: int) -> tuple[int, int, int]:
+    """Test eight entries against those one place on, then two, until all leave their buckets.
+
+    It gives the count of notes and, if they are full, the two places to go on from.
+    """
+    count, bucket_bits = 0, level.mask << PLACE_SHIFT & PLACE_BITS
+    while first < level.count:
         left, bottom = eight_from(level.lefts, first), eight_from(level.bottoms, first)
         right, top = eight_from(level.rights, first), eight_from(level.tops, first)
-        for second in range(first + 1, level.count):
+        while second < level.count:
             together = same_tags(level.entries, first, second, bucket_bits)
-            if not together:
-                break
-            together &= (1 << min(level.count - second, EIGHT)) - 1
             bits = (
                 (left <= eight_from(level.rights, second))
                 & (bottom <= eight_from(level.tops, second))
                 & (eight_from(level.lefts, second) <= right)
                 & (eight_from(level.bottoms, second) <= top)
             )
-            count = _note(pairs, count, first, second, bits & together)
+            count, second = _note(pairs, count, first, second, bits & together), second + 1
             if count == _NOTES:
-                if _read_notes(world, level, count, True):
-                    return
-                count = 0
-    _read_notes(world, level, count, True)
+                return count, first, second
+            if not together:
+                break
+        first, second = first + EIGHT, first + EIGHT + 1
+    return count, first, second
+
+
+@wide
+def _pair_regular(world: World, level: GridLevel) -> None:
+    first, second = 0, 1
+    while first < level.count:
+        count, first, second = _note_regular(world.pairs, level, first, second)
+        if _read_notes(world, level, count, True):
+            return
 
 
 @inline
 def _note_run(pairs: Pairs, level: GridLevel, count: int, index: int, first: int, stop: int) -> int:
     """Test one entry against up to eight of a run."""
-    bits = (
-        (eight_of(level.lefts[index]) <= eight_from(level.rights, first))
-        & (eight_of(level.bottoms[index]) <= eight_from(level.tops, first))
-        & (eight_from(level.lefts, first) <= eight_of(level.rights[index]))
-        & (eight_from(level.bottoms, first) <= eight_of(level.tops[index]))
-    )
-    return _note(pairs, count, index, first, bits & (1 << min(stop - first, EIGHT)) - 1)
+    low, high = entry_bounds(level, index)
+    return _note(pairs, count, index, first, meeting_bits(level, first, stop, low, high))
 
 
-@wide
-def _pair_loose(world: World, level: GridLevel) -> None:
-    """Pair each entry with half of its 3×3 block; the other half pairs with it.
+@inline
+def _note_loose(pairs: Pairs, level: GridLevel, index: int) -> tuple[int, int]:
+    """Test each entry against half of its 3×3 block; the other half is tested against it.
 
-    That half is two runs: the rest of its own cell with the next cell, and the three above.
+    That half is two runs: the rest of its own cell with the next cell, and the three above. It
+    gives the count of notes, and the entry to go on from.
     """
-    pairs, starts, count = world.pairs, level.starts, 0
-    for index in range(level.count):
+    starts, count = level.starts, 0
+    while index < level.count and count < _NOTES:
         low, high = entry_bounds(level, index)
         column, row = floors((low + high) * 0.5 * level.scale)
         bucket = bucket_of(level, column, row)
         beside, beside_stop = index + 1, starts[bucket + 2]
         above, above_stop = starts[bucket + level.stride - 1], starts[bucket + level.stride + 2]
-        while True:
-            count = _note_run(pairs, level, count, index, beside, beside_stop)
-            count = _note_run(pairs, level, count, index, above, above_stop)
-            if count >= _NOTES:
-                if _read_notes(world, level, count, False):
-                    return
-                count = 0
-            if max(beside_stop - beside, above_stop - above) <= EIGHT:
-                break
-            beside, above = min(beside + EIGHT, beside_stop), min(above + EIGHT, above_stop)
-    _read_notes(world, level, count, False)
+        count = _note_run(pairs, level, count, index, beside, beside_stop)
+        count = _note_run(pairs, level, count, index, above, above_stop)
+        if max(beside_stop - beside, above_stop - above) > EIGHT:
+            for first in range(beside + EIGHT, beside_stop, EIGHT):
+                count = _note_run(pairs, level, count, index, first, beside_stop)
+            for first in range(above + EIGHT, above_stop, EIGHT):
+                count = _note_run(pairs, level, count, index, first, above_stop)
+        index += 1
+    return count, index
+
+
+@wide
+def _pair_loose(world: World, level: GridLevel) -> None:
+    index = 0
+    while index < level.count:
+        count, index = _note_loose(world.pairs, level, index)
+        if _read_notes(world, level, count, False):
+            return
 
 
 @inline
 def pair_within(world: World, level: GridLevel) -> None:
-    world.pairs.meetings.resize(_NOTES + 2)
+    # The last entry before the notes are read may meet two runs, each as long as the level.
+    world.pairs.meetings.resize(_NOTES + 2 * (len(level.entries) // EIGHT + 1))
     if world.settings.loose:
         _pair_loose(world, level)
     else:

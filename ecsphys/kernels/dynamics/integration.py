@@ -4,9 +4,12 @@ v = (v + (g + F / m) dt) exp(-drag dt),  then  x = x + v dt
 ω = (ω + τ dt / I) exp(-spin_drag dt),   then  θ = θ + ω dt
 """
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.elementary import exp
-from ..base.memory import Vec
+from ..base.lanes import LANES, Lanes, bits_of
+from ..base.limits import MAX_COORDINATE, MAX_SPEED
+from ..base.memory import Vec, same_bits
+from ..base.tuning import RUN_ROWS
 from ..base.vectors import ZERO, is_zero, rotate
 from ..state.bodies import FALLS, FORCED, ROTATES, TUNED, WALKS
 from ..state.rows import (
@@ -79,9 +82,39 @@ def integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
     check_limits(world, index, position, velocity)
 
 
-@kernel
+@inline
+def _drift(world: World, first: int, kick: Vec, dt: float) -> int:
+    """`integrate_body` for a run of plain bodies, with no call in the loop. It gives its end."""
+    movers, notes = world.bodies.movers, world.undo.velocities
+    stop, noted, limits = (
+        min(first + RUN_ROWS, len(movers)),
+        len(notes),
+        Lanes(MAX_COORDINATE, MAX_COORDINATE, MAX_SPEED, MAX_SPEED),
+    )
+    notes.resize(noted + stop - first)
+    for number in range(first, stop):
+        row = row_of(world, movers[number])
+        start, before, velocity = row.position, row.velocity, row.velocity + kick
+        position = start + velocity * dt
+        within = bits_of(abs(Lanes(position.x, position.y, velocity.x, velocity.y)) <= limits)
+        if row.flags & (FALLS | TUNED | WALKS) != FALLS or within != (1 << LANES) - 1:
+            stop = number
+            break
+        row.start, row.position = start, position
+        if not same_bits(before, velocity):
+            note, noted, row.velocity = notes[noted], noted + 1, velocity
+            note.row, note.before, note.after = movers[number], before, velocity
+    notes.resize(noted)
+    return stop
+
+
+@wide
 def integrate(world: World) -> None:
-    dt = world.step.dt
+    dt, movers, number = world.step.dt, world.bodies.movers, 0
     kick = world.settings.gravity * dt
-    for index in world.bodies.movers:
-        integrate_body(world, index, kick, dt)
+    while number < len(movers):
+        if not row_of(world, movers[number]).flags & TUNED:
+            number = _drift(world, number, kick, dt)
+        if number < len(movers):
+            integrate_body(world, movers[number], kick, dt)
+            number += 1
