@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba.core import cgutils, imputils, types
 from numba.core.typing.templates import signature
 
-from ...kernels.base.lanes import LANES, Lanes, VecLanes, bits_of, four, roots, where
+from ...kernels.base.lanes import LANES, Lanes, VecLanes, bits_of, floored, four, roots, where
 from .types import (
     FLOATS,
     I32,
@@ -116,6 +116,7 @@ define(operator.neg, signature(FLOATS, FLOATS), ir.IRBuilder.fneg)
 define(operator.getitem, signature(_FLOAT, FLOATS, types.int64), ir.IRBuilder.extract_element)
 define(where, signature(FLOATS, MASK, FLOATS, FLOATS), ir.IRBuilder.select)
 define(abs, signature(FLOATS, FLOATS), _intrinsic("fabs"))
+define(floored, signature(FLOATS, FLOATS), _intrinsic("floor"))
 define(roots, signature(FLOATS, FLOATS), _intrinsic("sqrt"))
 
 define(VecLanes, signature(VECS, FLOATS, FLOATS), _vecs)

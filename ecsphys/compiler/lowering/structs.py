@@ -34,6 +34,8 @@ from .types import (
     numba_type,
 )
 
+_LINE = 64  # bytes of cache
+
 
 def at(builder: Any, base: Any, offset: Any) -> Any:
     return builder.gep(base, [I64(offset) if isinstance(offset, int) else offset], inbounds=True)
@@ -111,7 +113,11 @@ imputils.lower_setattr_generic(StructType)(_set_field)
 def _lower_prefetch(context: Any, builder: Any, sig: Any, values: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [POINTER, I32, I32, I32])
     hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(hint, [values[0], I32(0), I32(3), I32(1)])
+    size = ctypes.sizeof(sig.args[0].cls)
+    # One of a line's size is aligned to it, and a small one seldom crosses into the next.
+    last = [size - 1] if size > _LINE else []
+    for offset in (*range(0, size - _LINE // 4 if last else 1, _LINE), *last):
+        builder.call(hint, [at(builder, values[0], offset), I32(0), I32(3), I32(1)])
 
 
 declare_for(prefetch, StructType, lambda kind: signature(types.none, kind))

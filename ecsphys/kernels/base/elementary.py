@@ -27,7 +27,7 @@ from .constants import (
     TWO_OVER_PI_DIGITS,
 )
 from .decorators import inline, kernel
-from .lanes import Lanes, VecLanes, bits_of, four
+from .lanes import Lanes, VecLanes, bits_of, floored, four, perpendiculars, spread, where
 from .memory import Vec, polynomial
 
 
@@ -120,15 +120,39 @@ def heading(angle: float) -> Vec:
 
 
 @inline
-def headings(angles: Lanes) -> VecLanes:
-    """`heading` of four, which is quick if all are small."""
-    if bits_of(~(abs(angles) < FIRST_OCTANT)):
-        return four(heading(angles[0]), heading(angles[1]), heading(angles[2]), heading(angles[3]))
-    square = angles * angles
+def _exact_sums(a: Lanes, b: Lanes) -> tuple[Lanes, Lanes]:
+    total = a + b
+    from_b = total - a
+    return total, (a - (total - from_b)) + (b - from_b)
+
+
+@inline
+def _small_headings(rest: Lanes, tail: Lanes) -> VecLanes:
+    square = rest * rest
     rough = 1.0 - 0.5 * square
-    sine = angles + angles * square * polynomial(SINE_SERIES, square)
-    higher = square * square * polynomial(COSINE_SERIES, square)
+    sine = rest + (tail * rough + rest * square * polynomial(SINE_SERIES, square))
+    higher = square * square * polynomial(COSINE_SERIES, square) - rest * tail
     return VecLanes(rough + (1.0 - rough - 0.5 * square + higher), sine)
+
+
+@inline
+def headings(angles: Lanes) -> VecLanes:
+    """`heading` of four, to the bit."""
+    size, zero = abs(angles), spread(0.0)
+    if not bits_of(~(size < FIRST_OCTANT)):
+        turn = _small_headings(size, zero)
+    elif bits_of(~(size < SMALL_ANGLE)):
+        return four(heading(angles[0]), heading(angles[1]), heading(angles[2]), heading(angles[3]))
+    else:
+        quarters = floored(size * TWO_OVER_PI + 0.5)
+        back = 0.0 - quarters
+        rest, first = _exact_sums(size - quarters * HALF_PI_PARTS[0], back * HALF_PI_PARTS[1])
+        rest, second = _exact_sums(rest, back * HALF_PI_PARTS[2])
+        rest, tail = _exact_sums(rest, first + second - quarters * HALF_PI_PARTS[3])
+        turn, halves = _small_headings(rest, tail), floored(quarters * 0.5)
+        turn = where(quarters > 2.0 * halves, perpendiculars(turn), turn)
+        turn = where(halves > 2.0 * floored(halves * 0.5), -turn, turn)
+    return VecLanes(turn.x, where(size == 0.0, angles, where(angles < 0.0, -turn.y, turn.y)))
 
 
 @inline
@@ -150,6 +174,12 @@ def exp(x: float) -> float:
     rest, tail = _exact_sum(x - doublings * LN2_PARTS[0], -doublings * LN2_PARTS[1])
     value = 1.0 + (rest + (tail + rest * rest * polynomial(EXP_SERIES, rest)))
     return value * _power_of_two(doublings >> 1) * _power_of_two(doublings - (doublings >> 1))
+
+
+@inline
+def decay(rate: float, time: float) -> float:
+    """exp(-rate × time), with no call for the usual rate of 0."""
+    return 1.0 if rate == 0.0 else exp(-rate * time)
 
 
 @kernel

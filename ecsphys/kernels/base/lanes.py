@@ -82,6 +82,10 @@ def roots(squares: Lanes) -> Lanes:
     raise NotImplementedError("only kernels can call this")
 
 
+def floored(values: Lanes) -> Lanes:
+    raise NotImplementedError("only kernels can call this")
+
+
 def four(first: Vec, second: Vec, third: Vec, fourth: Vec) -> VecLanes:
     raise NotImplementedError("only kernels can call this")
 

@@ -144,7 +144,7 @@ class Table(Array[T]):
 
 
 def prefetch(item: Struct) -> None:
-    """In a kernel, start to fetch a struct that a later turn of the loop will need."""
+    """In a kernel, start to fetch all of a struct that a later turn of the loop will need."""
 
 
 def bounds_meet(a: Struct, b: Struct) -> bool:

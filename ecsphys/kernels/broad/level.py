@@ -187,6 +187,9 @@ def _sort_entries(grid: Grid, level: GridLevel) -> None:
         starts[bucket] = count
     level.entries.resize(count)
     for number in range(count):
+        if count > CACHED_ENTRIES:
+            later = keys[min(number + 2 * LOOK_AHEAD, count - 1)] >> _BUCKET_SHIFT & mask
+            prefetch(level.entries[max(starts[later] - 1, 0)])
         bucket = keys[number] >> _BUCKET_SHIFT & mask
         starts[bucket] -= 1
         entry = level.entries[starts[bucket]]

@@ -8,7 +8,7 @@ from ..base.elementary import heading
 from ..base.lanes import LANES, bits_of
 from ..base.memory import Vec, lower, prefetch, upper
 from ..base.tolerances import EPSILON, MARGIN, PARTING_SHIFT
-from ..base.tuning import LOOK_AHEAD
+from ..base.tuning import LOOK_AHEAD, RUN_ROWS
 from ..base.vectors import UP, ZERO, dot, is_zero, rotate
 from ..broad.filtering import fetch_ahead
 from ..broad.proxies import marks_of
@@ -23,6 +23,7 @@ from ..search.neighbourhood import gather_near
 from ..state.bodies import DYNAMIC, SENSOR
 from ..state.contacts import NEAR, REPORTED, SOLID
 from ..state.grid import REDIRECTED
+from ..state.pairs import Pair
 from ..state.probe import from_y_up
 from ..state.rows import detail_of, entity_of, flags_of, is_ignored, row_of
 from ..state.shapes import BOX, CIRCLE, TILES
@@ -150,11 +151,17 @@ def _collide_in_lanes(world: World) -> None:
 
 
 @inline
-def _list_close(world: World) -> None:
+def _fetch_details(world: World, pair: Pair) -> None:
+    prefetch(detail_of(world, pair.a))
+    prefetch(detail_of(world, pair.b))
+
+
+@inline
+def _list_close(world: World, start: int, stop: int) -> None:
     """Drop the candidates whose discs are apart. It reads nothing of a row but its first line."""
     candidates, close, count = world.pairs.candidates, world.contacts.close, 0
-    close.resize(len(candidates))
-    for number in range(len(candidates)):
+    close.resize(stop - start)
+    for number in range(start, stop):
         fetch_ahead(world, number)
         a, b = candidates[number].a, candidates[number].b
         first, second = row_of(world, a), row_of(world, b)
@@ -164,15 +171,14 @@ def _list_close(world: World) -> None:
     close.resize(count)
 
 
-@kernel
-def collide_pairs(world: World) -> None:
-    _list_close(world)
+@inline
+def _collide_close(world: World) -> None:
     close = world.contacts.close
     world.contacts.convex.clear()
+    for number in range(min(len(close), LOOK_AHEAD)):
+        _fetch_details(world, close[number])
     for number in range(len(close)):
-        later = close[min(number + LOOK_AHEAD, len(close) - 1)]
-        prefetch(detail_of(world, later.a))
-        prefetch(detail_of(world, later.b))
+        _fetch_details(world, close[min(number + LOOK_AHEAD, len(close) - 1)])
         a, b = close[number].a, close[number].b
         # Grids list a pair either way round. Rounding must not depend on which.
         swap = (a ^ b) * (entity_of(world, a) > entity_of(world, b))
@@ -200,3 +206,12 @@ def collide_pairs(world: World) -> None:
         else:
             _collide_convex(world, a, b)
     _collide_in_lanes(world)
+
+
+@wide
+def collide_pairs(world: World) -> None:
+    """A run at a time, so that its rows stay in the cache through the three loops."""
+    count = len(world.pairs.candidates)
+    for start in range(0, count, RUN_ROWS):
+        _list_close(world, start, min(start + RUN_ROWS, count))
+        _collide_close(world)

@@ -5,7 +5,7 @@ v = (v + (g + F / m) dt) exp(-drag dt),  then  x = x + v dt
 """
 
 from ..base.decorators import inline, kernel, wide
-from ..base.elementary import exp
+from ..base.elementary import decay
 from ..base.lanes import LANES, Lanes, bits_of
 from ..base.limits import MAX_COORDINATE, MAX_SPEED
 from ..base.memory import Vec, same_bits
@@ -22,7 +22,7 @@ from ..state.rows import (
     turned_gravity,
 )
 from ..state.world import World
-from .undo import note_velocity, set_angle, set_spin, set_start
+from .undo import note_velocity, set_angle, set_bare_angle, set_spin, set_start, update_turns
 
 
 @kernel
@@ -30,7 +30,7 @@ def _apply_forces(world: World, index: int, dt: float) -> Vec:
     """Change a body's spin, and give what its force adds to its velocity."""
     detail, extra = detail_of(world, index), extra_of(world, index)
     spin = detail.spin + extra.torque * inverse_inertia_of(world, index) * dt
-    set_spin(world, index, spin * exp(-extra.spin_drag * dt))
+    set_spin(world, index, spin * decay(extra.spin_drag, dt))
     world.bodies.forced.append(index)
     extra.used_force, extra.used_torque = Vec(extra.force_x, extra.force_y), extra.torque
     extra.force_x = extra.force_y = extra.torque = 0.0
@@ -58,7 +58,7 @@ def forget_forces(world: World) -> None:
 
 
 @inline
-def integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
+def _integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
     """`kick` is g dt. A body that passes a limit is reported as a fault."""
     row = row_of(world, index)
     velocity, row.start = row.velocity, row.position
@@ -67,13 +67,18 @@ def integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
         if row.flags & FORCED:
             velocity += _apply_forces(world, index, dt)
         if row.flags & ROTATES:
-            extra_of(world, index).turned = 0.0
-            turn_about_centroid(world, index, detail.angle + detail.spin * dt)
+            extra, angle = extra_of(world, index), detail.angle + detail.spin * dt
+            if is_zero(row.shape.centroid):
+                extra.turned = angle - detail.angle
+                set_bare_angle(world, index, angle)
+            else:
+                extra.turned = 0.0
+                turn_about_centroid(world, index, angle)
             check_spin(world, index)
         elif detail.spin != 0.0:
-            set_angle(world, index, detail.angle + detail.spin * dt)
+            set_bare_angle(world, index, detail.angle + detail.spin * dt)
         if row.flags & FALLS:
-            velocity = (velocity + kick * detail.gravity_scale) * exp(-detail.drag * dt)
+            velocity = (velocity + kick * detail.gravity_scale) * decay(detail.drag, dt)
     elif row.flags & FALLS:
         velocity += kick
     note_velocity(world, index, row.velocity, velocity)
@@ -82,9 +87,16 @@ def integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
     check_limits(world, index, position, velocity)
 
 
+@kernel
+def integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
+    turned = len(world.undo.angles)
+    _integrate_body(world, index, kick, dt)
+    update_turns(world, turned)
+
+
 @inline
 def _drift(world: World, first: int, kick: Vec, dt: float) -> int:
-    """`integrate_body` for a run of plain bodies, with no call in the loop. It gives its end."""
+    """`_integrate_body` for a run of plain bodies, with no call in the loop. It gives its end."""
     movers, notes = world.bodies.movers, world.undo.velocities
     stop, noted, limits = (
         min(first + RUN_ROWS, len(movers)),
@@ -111,10 +123,11 @@ def _drift(world: World, first: int, kick: Vec, dt: float) -> int:
 @wide
 def integrate(world: World) -> None:
     dt, movers, number = world.step.dt, world.bodies.movers, 0
-    kick = world.settings.gravity * dt
+    kick, turned = world.settings.gravity * dt, len(world.undo.angles)
     while number < len(movers):
         if not row_of(world, movers[number]).flags & TUNED:
             number = _drift(world, number, kick, dt)
         if number < len(movers):
-            integrate_body(world, movers[number], kick, dt)
+            _integrate_body(world, movers[number], kick, dt)
             number += 1
+    update_turns(world, turned)

@@ -1,6 +1,7 @@
 """Writes the rigid solver's answers back, with terrain having the last word."""
 
 from ..base.decorators import inline, kernel
+from ..base.elementary import heading
 from ..base.memory import Vec
 from ..base.tolerances import MARGIN
 from ..base.vectors import is_zero, length, rotate
@@ -12,7 +13,7 @@ from ..state.rigid import RigidBody
 from ..state.rows import check_limits, check_spin, detail_of, flags_of, is_solid, row_of
 from ..state.world import World
 from .solver_bodies import solver_body_of
-from .undo import note_body, set_angle, set_spin
+from .undo import note_body, set_bare_angle, set_spin, update_turns
 
 
 @inline
@@ -42,10 +43,11 @@ def _place_rotating(world: World, body: RigidBody) -> None:
     index, row = body.row, row_of(world, body.row)
     centroid, angle = _allowed_pose(world, body)
     note_body(world, index)
-    set_angle(world, index, angle)
+    set_bare_angle(world, index, angle)
     set_spin(world, index, body.spin)
-    row.position = centroid - rotate(row.shape.centroid, detail_of(world, index).turn)
-    row.velocity = body.velocity
+    if not is_zero(row.shape.centroid):
+        centroid -= rotate(row.shape.centroid, heading(angle))
+    row.position, row.velocity = centroid, body.velocity
     check_limits(world, index, row.position, row.velocity)
     check_spin(world, index)
 
@@ -53,6 +55,7 @@ def _place_rotating(world: World, body: RigidBody) -> None:
 @kernel
 def place_rigid_bodies(world: World) -> None:
     """Those that don't rotate are handed to the projection solver's own last stage."""
+    turned = len(world.undo.angles)
     for number in range(1, len(world.rigid.bodies)):
         body = world.rigid.bodies[number]
         if flags_of(world, body.row) & ROTATES:
@@ -61,3 +64,4 @@ def place_rigid_bodies(world: World) -> None:
             slot = solver_body_of(world, body.row)
             plain = world.solver.bodies[slot]
             plain.velocity, plain.shift = body.velocity, body.shift
+    update_turns(world, turned)

@@ -1,10 +1,11 @@
 """Notes what a step overwrites, and takes the step back."""
 
-from ..base.decorators import inline, kernel
-from ..base.elementary import heading
+from ..base.decorators import inline, kernel, wide
+from ..base.elementary import heading, headings
+from ..base.lanes import LANES, Lanes
 from ..base.memory import Vec, same_bits
 from ..base.vectors import ZERO
-from ..state.bodies import FALLS, FORCED, TUNED
+from ..state.bodies import FALLS, FORCED, TUNED, Detail
 from ..state.rows import detail_of, extra_of, row_of, traits_of
 from ..state.world import World
 
@@ -41,10 +42,33 @@ def note_velocity(world: World, index: int, before: Vec, after: Vec) -> None:
 
 
 @inline
-def set_angle(world: World, index: int, angle: float) -> None:
+def set_bare_angle(world: World, index: int, angle: float) -> None:
+    """It leaves the row's `turn` as it was, until `update_turns`."""
     detail, note = detail_of(world, index), world.undo.angles.push()
     note.row, note.before, note.after = index, detail.angle, angle
-    detail.angle, detail.turn = angle, heading(angle)
+    detail.angle = angle
+
+
+@inline
+def set_angle(world: World, index: int, angle: float) -> None:
+    set_bare_angle(world, index, angle)
+    detail_of(world, index).turn = heading(angle)
+
+
+@inline
+def _turned(world: World, number: int) -> Detail:
+    notes = world.undo.angles
+    return detail_of(world, notes[min(number, len(notes) - 1)].row)
+
+
+@wide
+def update_turns(world: World, first: int) -> None:
+    """For the rows whose angles have been set since there were that many notes."""
+    for number in range(first, len(world.undo.angles), LANES):
+        p, q = _turned(world, number), _turned(world, number + 1)
+        r, s = _turned(world, number + 2), _turned(world, number + 3)
+        turns = headings(Lanes(p.angle, q.angle, r.angle, s.angle))
+        p.turn, q.turn, r.turn, s.turn = turns[0], turns[1], turns[2], turns[3]
 
 
 @inline

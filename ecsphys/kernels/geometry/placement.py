@@ -112,15 +112,20 @@ def place_row(
 ) -> None:
     """Add to the probe's others the pieces of a row that may be within `margin` of its path."""
     probe, shape = world.probe, row_of(world, index).shape
-    if len(shape.tree) == 0:
-        for number in range(len(shape.pieces)):
-            _place_piece(probe, probe.others, shape, number, at, turn).row = index
+    if len(shape.pieces) == 1:
+        _place_piece(probe, probe.others, shape, 0, at, turn).row = index
         return
     back, size = Vec(turn.x, -turn.y), upper(turn, -turn)
     middle = rotate((probe.low + probe.high + delta) * 0.5 + start - at, back)
     half = (probe.high - probe.low) * 0.5 + both(margin + MARGIN)
     half = Vec(dot(half, size), half.x * size.y + half.y * size.x)
-    _choose_pieces(probe, shape, middle, half, rotate(delta * 0.5, back))
+    run = rotate(delta * 0.5, back)
+    if len(shape.tree) == 0:
+        for number in range(len(shape.pieces)):
+            if not _is_beside(shape, number, middle, half, run):
+                _place_piece(probe, probe.others, shape, number, at, turn).row = index
+        return
+    _choose_pieces(probe, shape, middle, half, run)
     for item in probe.chosen.items:
         _place_piece(probe, probe.others, shape, item.key, at, turn).row = index
 

@@ -1,7 +1,7 @@
 """Takes bodies into the rigid solver: each that needs it, and each on an island with one."""
 
 from ..base.decorators import inline, kernel
-from ..base.elementary import exp
+from ..base.elementary import decay
 from ..base.memory import Vec
 from ..base.sets import find_root, join
 from ..base.vectors import ZERO
@@ -65,7 +65,7 @@ def _pushes(world: World, index: int, dt: float) -> Vec:
     detail, pull = detail_of(world, index), gravity_of(world, index)
     if len(world.bodies.extras):
         pull += extra_of(world, index).used_force / detail.mass
-    return pull * (dt * exp(-detail.drag * dt)) if world.step.moved else ZERO
+    return pull * (dt * decay(detail.drag, dt)) if world.step.moved else ZERO
 
 
 @kernel
@@ -83,7 +83,7 @@ def _add_dynamic(world: World, index: int) -> None:
         if world.step.moved:
             body.turn = -extra.turned
             body.spin_kick = (
-                extra.used_torque * body.inverse_inertia * dt * exp(-extra.spin_drag * dt)
+                extra.used_torque * body.inverse_inertia * dt * decay(extra.spin_drag, dt)
             )
     if not world.step.moved or has_slid(world, index):
         # Its move is not its velocity's. It starts where that would take it to where it is.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..base.decorators import inline
 from ..base.lanes import Lanes, VecLanes, four
-from ..base.memory import Table
+from ..base.memory import Table, Vec
 from ..state.rigid import FourBodies, RigidBody
 
 
@@ -25,6 +25,16 @@ def name_bodies(which: FourBodies, first: int, second: int, third: int, fourth: 
 
 
 @inline
+def _turning(body: RigidBody) -> Vec:
+    return Vec(body.spin, body.turn)
+
+
+@inline
+def _inverses(body: RigidBody) -> Vec:
+    return Vec(body.inverse_mass, body.inverse_inertia)
+
+
+@inline
 def read_bodies(bodies: Table[RigidBody], which: FourBodies) -> BodyLanes:
     p, q, r, s = (
         bodies[which.first],
@@ -32,13 +42,16 @@ def read_bodies(bodies: Table[RigidBody], which: FourBodies) -> BodyLanes:
         bodies[which.third],
         bodies[which.fourth],
     )
+    # Neighbouring fields are read as pairs, which takes half of the shuffles.
+    turning = four(_turning(p), _turning(q), _turning(r), _turning(s))
+    inverses = four(_inverses(p), _inverses(q), _inverses(r), _inverses(s))
     return BodyLanes(
         four(p.velocity, q.velocity, r.velocity, s.velocity),
         four(p.shift, q.shift, r.shift, s.shift),
-        Lanes(p.spin, q.spin, r.spin, s.spin),
-        Lanes(p.turn, q.turn, r.turn, s.turn),
-        Lanes(p.inverse_mass, q.inverse_mass, r.inverse_mass, s.inverse_mass),
-        Lanes(p.inverse_inertia, q.inverse_inertia, r.inverse_inertia, s.inverse_inertia),
+        turning.x,
+        turning.y,
+        inverses.x,
+        inverses.y,
     )
 
 

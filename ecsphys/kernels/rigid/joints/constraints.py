@@ -3,10 +3,10 @@
 import math
 
 from ...base.decorators import inline, kernel
-from ...base.memory import Vec
+from ...base.memory import Vec, prefetch
 from ...base.sorting import add_key, sort_keys
 from ...base.tolerances import JOINT_REACH
-from ...base.tuning import JOINT_COLOURS
+from ...base.tuning import JOINT_COLOURS, LOOK_AHEAD
 from ...base.vectors import ZERO, dot, length, rotate
 from ...state.bodies import ASLEEP, FALLS, MOVES, ROTATES, VOID
 from ...state.inputs import LOST, JointLink
@@ -146,8 +146,10 @@ def prepare_joints(world: World, h: float) -> None:
     """Before any other body is taken into the solver."""
     joints = world.joints
     _sort_by_colour(world)
-    for item in joints.order.items:
-        _add_constraint(world, world.inputs.joints[item.index], h)
+    order, links = joints.order.items, world.inputs.joints
+    for number in range(len(order)):
+        prefetch(links[order[min(number + LOOK_AHEAD, len(order) - 1)].index].record)
+        _add_constraint(world, links[order[number].index], h)
     joints.turns.resize(len(world.rigid.bodies))
     _steady_ends(world, h)
 
@@ -198,8 +200,10 @@ def _store_forces(world: World, joint: JointConstraint, per_h: float, per_dt: fl
 @kernel
 def finish_joints(world: World, h: float) -> None:
     """Once the step can't be taken back. Gears bear no force, so they break by their torque."""
-    for joint in world.joints.constraints:
-        _store_forces(world, joint, 1.0 / h, 1.0 / world.step.dt)
+    constraints = world.joints.constraints
+    for number in range(len(constraints)):
+        prefetch(constraints[min(number + LOOK_AHEAD, len(constraints) - 1)].record)
+        _store_forces(world, constraints[number], 1.0 / h, 1.0 / world.step.dt)
     for link in world.inputs.joints:
         record = link.record
         moves = (_flags(world, link.row_a) | _flags(world, link.row_b)) & FALLS != 0
