@@ -20,7 +20,7 @@ from ..kernels.base.memory import Struct, Vec
 ENTRIES: list[Kernel] = [getattr(entries, name) for name in entries.__all__]
 
 _HERE = Path(__file__).parent
-_LOWERED = ("memory.py", "lanes.py", "columns.py")
+_LOWERED = ("memory.py", "lanes.py", "columns.py", "tuning.py")
 _KERNELS_FOR_A_PROCESS = 16  # fewer don't repay starting Numba again
 
 

@@ -4,6 +4,7 @@
 #include "glue/attributes.c"
 #include "glue/hits.c"
 #include "glue/processor.c"
+#include "glue/tables.c"
 
 enum { MOST_SLOTS = 16 };
 
@@ -23,11 +24,6 @@ typedef struct {
 
 extern HIDDEN Entry ecsphys_entries[];
 extern HIDDEN const char ecsphys_stamp[];
-
-/* Tables grow through Python's allocator, so tracemalloc sees them. */
-HIDDEN void *ecsphys_realloc(void *memory, long long size) {
-    return size == (Size)size ? PyMem_Realloc(memory, (Size)size) : 0;
-}
 
 /* A kernel's error is its kind, a colon, a space and the message. */
 static Object *fail_as_told(const char *error) {
@@ -83,11 +79,11 @@ static Object *call_entry(Object *self, Object *const *values, Size count) {
 }
 
 static Object *free_memory(Object *self, Object *const *values, Size count) {
-    Slot memory;
+    Slot items;
     (void)self;
     if (count != 1) return fail(PyExc_TypeError, "free takes one address");
-    if (!take('p', *values, &memory)) return 0;
-    PyMem_Free(memory.address);
+    if (!take('p', *values, &items)) return 0;
+    PyMem_Free(block_of(items.address));
     return give_all("", 0);
 }
 

@@ -8,12 +8,14 @@
 #define EXPORTED __declspec(dllexport)
 #define HIDDEN
 typedef long long Size;
+typedef unsigned long long Unsigned;
 int _fltused; /* the linker asks for this of any code with floats */
 #else
 #define IMPORTED extern __attribute__((visibility("default")))
 #define EXPORTED __attribute__((visibility("default")))
 #define HIDDEN __attribute__((visibility("hidden")))
 typedef long Size;
+typedef unsigned long Unsigned;
 #endif
 
 typedef struct Object {

@@ -1,6 +1,7 @@
-"""Machine code for a struct's fields, and for `prefetch` and the functions on bounds."""
+"""Machine code for a struct's fields, and for `prefetch`, `is` and the functions on bounds."""
 
 import ctypes
+import operator
 from typing import Any
 
 from llvmlite import ir
@@ -10,11 +11,13 @@ from numba.core.typing.templates import signature
 from ...kernels.base.memory import (
     bounds_meet,
     prefetch,
+    prefetch_later,
     read_bounds,
     round_bounds,
     storage,
     write_bounds,
 )
+from ...kernels.base.tuning import LOOK_AHEAD
 from .types import (
     BOUNDS,
     BYTE,
@@ -110,18 +113,29 @@ imputils.lower_getattr_generic(StructType)(_get_field)
 imputils.lower_setattr_generic(StructType)(_set_field)
 
 
-def _lower_prefetch(context: Any, builder: Any, sig: Any, values: Any) -> None:
-    kind = ir.FunctionType(ir.VoidType(), [POINTER, I32, I32, I32])
-    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    size = ctypes.sizeof(sig.args[0].cls)
-    # One of a line's size is aligned to it, and a small one seldom crosses into the next.
-    last = [size - 1] if size > _LINE else []
-    for offset in (*range(0, size - _LINE // 4 if last else 1, _LINE), *last):
-        builder.call(hint, [at(builder, values[0], offset), I32(0), I32(3), I32(1)])
+def _prefetcher(items_ahead: int) -> Any:
+    def emit(context: Any, builder: Any, sig: Any, values: Any) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [POINTER, I32, I32, I32])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        size = ctypes.sizeof(sig.args[0].cls)
+        offsets = list(range(0, size, _LINE))
+        if not items_ahead and size > _LINE and size % _LINE:
+            offsets.append(size - 1)  # it may cross one more line, as a smaller one seldom does
+        for offset in offsets:
+            address = builder.gep(values[0], [I64(items_ahead * size + offset)])
+            builder.call(hint, [address, I32(0), I32(3), I32(1)])
+
+    return emit
 
 
-declare_for(prefetch, StructType, lambda kind: signature(types.none, kind))
-lowers(prefetch, StructType)(_lower_prefetch)
+for _function, _ahead in ((prefetch, 0), (prefetch_later, LOOK_AHEAD)):
+    declare_for(_function, StructType, lambda kind: signature(types.none, kind))
+    lowers(_function, StructType)(_prefetcher(_ahead))
+
+declare_for(operator.is_, StructType, lambda a, b: signature(types.boolean, a, b))
+lowers(operator.is_, StructType, StructType)(
+    lambda context, builder, sig, values: builder.icmp_unsigned("==", *values)
+)
 
 
 def _load_bounds(builder: Any, owner: Any) -> Any:

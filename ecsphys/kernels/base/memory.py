@@ -147,6 +147,10 @@ def prefetch(item: Struct) -> None:
     """In a kernel, start to fetch all of a struct that a later turn of the loop will need."""
 
 
+def prefetch_later(item: Struct) -> None:
+    """The same for the item some places after this one in its table. There need be none."""
+
+
 def bounds_meet(a: Struct, b: Struct) -> bool:
     """In a kernel, compare two structs that start with `Float32` left, bottom, right and top.
 

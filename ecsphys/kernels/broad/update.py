@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..base.decorators import inline, kernel, wide
-from ..base.memory import Vec, read_bounds, same_bits, write_bounds
+from ..base.memory import Vec, prefetch_later, read_bounds, same_bits, write_bounds
 from ..base.tuning import SHORT_MOVE
 from ..base.vectors import dot
 from ..state.bodies import (
@@ -116,6 +116,7 @@ def _fit_plain(world: World, first: int, tally: Tally) -> tuple[int, Tally]:
     for number in range(first, len(movers)):
         index = movers[number]
         row = row_of(world, index)
+        prefetch_later(row)
         move = row.position - row.start
         fast = is_fast(world, index, move) & moved
         if row.flags & (DYNAMIC | RIGID | WALKS) != DYNAMIC:

@@ -2,7 +2,7 @@
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
-from ..base.memory import Table, prefetch
+from ..base.memory import Table, prefetch, prefetch_later
 from ..base.sorting import sort_keys
 from ..base.tolerances import EPSILON, MAX_WARM_SCALE, REST_GAP, SAME_NORMAL, SAME_SURFACE
 from ..base.tuning import LOOK_AHEAD
@@ -42,6 +42,7 @@ def seek(contacts: Table[ContactRecord], start: int, wanted: ContactRecord) -> t
     """The run of a sorted table, from `start` on, that has the same pair as `wanted`."""
     while start < len(contacts):
         here = contacts[start]
+        prefetch_later(here)
         if here.entity > wanted.entity or (
             here.entity == wanted.entity and here.other >= wanted.other
         ):
@@ -90,6 +91,7 @@ def _sort_fresh(contacts: Contacts) -> None:
     order, fresh = contacts.order.items, contacts.fresh
     order.resize(len(fresh))
     for index in range(len(order)):
+        prefetch_later(fresh[index])
         order[index].key, order[index].index = fresh[index].other, index
     sort_keys(contacts.order)
     for item in order:
@@ -206,6 +208,7 @@ def merge_contacts(world: World, again: bool) -> None:
         prefetch(fresh[order[min(place + LOOK_AHEAD, len(order) - 1)].index])
         leader, first = fresh[order[place].index], len(contacts.current)
         contacts.current.append(leader)
+        prefetch_later(contacts.current[first])
         place += 1
         while place < len(order) and _same_pair(fresh[order[place].index], leader):
             _absorb(world, first, fresh[order[place].index])

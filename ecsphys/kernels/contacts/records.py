@@ -1,7 +1,7 @@
 """Writes contacts. Other folders change one only through these functions."""
 
 from ..base.decorators import inline, kernel
-from ..base.memory import Vec
+from ..base.memory import Vec, prefetch_later
 from ..base.vectors import dot
 from ..geometry.tiles import named_cell
 from ..state.contacts import ContactRecord
@@ -17,6 +17,7 @@ def add_contact(
 ) -> ContactRecord:
     """Record a contact whose normal frees `row`. It is stored from the lower id's side."""
     contact = world.contacts.fresh.push()
+    prefetch_later(contact)
     entity, other = entity_of(world, row), entity_of(world, other_row)
     closing = surface_velocity(world, other_row, point) - surface_velocity(world, row, point)
     contact.speed = max(0.0, dot(closing, normal))

@@ -1,7 +1,7 @@
 """Makes the solver's lists of constraints from the step's contacts."""
 
 from ..base.decorators import inline, kernel
-from ..base.memory import prefetch
+from ..base.memory import prefetch, prefetch_later
 from ..base.tolerances import MARGIN
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, dot, length, unit
@@ -90,8 +90,9 @@ def prepare_constraints(world: World) -> None:
     solver.constraints.clear()
     solver.terrain.clear()
     solver.isolated.clear()
-    for number in range(len(contacts)):
+    for number in range(0 if world.rigid.takes_all else len(contacts)):
         later = contacts[min(number + LOOK_AHEAD, len(contacts) - 1)]
+        prefetch_later(later)
         for index in (later.row, later.other_row):
             prefetch(row_of(world, index))
             prefetch(detail_of(world, index))

@@ -8,7 +8,7 @@ from ..base.decorators import inline, kernel, wide
 from ..base.elementary import decay
 from ..base.lanes import LANES, Lanes, bits_of
 from ..base.limits import MAX_COORDINATE, MAX_SPEED
-from ..base.memory import Vec, same_bits
+from ..base.memory import Vec, prefetch_later, same_bits
 from ..base.tuning import RUN_ROWS
 from ..base.vectors import ZERO, is_zero, rotate
 from ..state.bodies import FALLS, FORCED, ROTATES, TUNED, WALKS
@@ -106,6 +106,7 @@ def _drift(world: World, first: int, kick: Vec, dt: float) -> int:
     notes.resize(noted + stop - first)
     for number in range(first, stop):
         row = row_of(world, movers[number])
+        prefetch_later(row)
         start, before, velocity = row.position, row.velocity, row.velocity + kick
         position = start + velocity * dt
         within = bits_of(abs(Lanes(position.x, position.y, velocity.x, velocity.y)) <= limits)

@@ -64,6 +64,16 @@ def _place(world: World, lanes: PieceLanes, rows: FourRows, at: VecLanes) -> Non
     lanes.radius = Lanes(e.radius, f.radius, g.radius, h.radius)
     lanes.count = Lanes(e.count, f.count, g.count, h.count)
     lanes.vertices.resize(max(max(e.count, f.count), g.count, h.count))
+    if (a is b) & (a is c) & (a is d):
+        for number in range(e.count):
+            point, normal, placed = (
+                a.vertices[number].point,
+                a.vertices[number].normal,
+                lanes.vertices[number],
+            )
+            placed.point = rotated(VecLanes(spread(point.x), spread(point.y)), turn) + at
+            placed.normal = rotated(VecLanes(spread(normal.x), spread(normal.y)), turn)
+        return
     for number in range(len(lanes.vertices)):
         t, u, v, w = _vertex(a, number), _vertex(b, number), _vertex(c, number), _vertex(d, number)
         placed = lanes.vertices[number]

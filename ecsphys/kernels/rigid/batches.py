@@ -2,10 +2,11 @@
 
 from ..base.decorators import inline, kernel, wide
 from ..base.lanes import LANES, Lanes, VecLanes, bits_of, four, spread, where
-from ..base.memory import Vec
+from ..base.memory import Vec, prefetch
+from ..base.tuning import LOOK_AHEAD
 from ..state.rigid import Manifold, ManifoldPoint, PointLanes, Rigid
 from .body_lanes import name_bodies
-from .colouring import colour_next, fill_batches, start_colouring
+from .colouring import fill_batches
 
 
 @inline
@@ -80,13 +81,15 @@ def _fill_batch(rigid: Rigid, number: int) -> None:
 
 @wide
 def batch_manifolds(rigid: Rigid) -> None:
-    start_colouring(rigid.colouring, len(rigid.bodies))
-    for each in rigid.manifolds:
-        colour_next(rigid.colouring, rigid, each.a, each.b)
+    """They have been coloured as they were made."""
     count = fill_batches(rigid.colouring)
     rigid.batches.resize(count)
     rigid.specials.resize(count)
     for number in range(count):
+        later = min(number + LOOK_AHEAD // LANES, count - 1)
+        prefetch(rigid.batches[later])
+        for each in _manifolds_of(rigid, later):
+            prefetch(each)
         _fill_batch(rigid, number)
 
 

@@ -2,7 +2,7 @@
 
 from ..base.decorators import inline, kernel
 from ..base.elementary import decay
-from ..base.memory import Vec
+from ..base.memory import Vec, prefetch_later
 from ..base.sets import find_root, join
 from ..base.vectors import ZERO
 from ..state.bodies import DYNAMIC, FALLS, JOINTED, MOVES, RIGID, ROTATES, VOID, WALKS
@@ -164,6 +164,7 @@ def start_rigid_bodies(world: World) -> bool:
     rigid = world.rigid
     rigid.bodies.clear()
     rigid.manifolds.clear()
+    rigid.takes_all = False
     if not (world.grid.rigid or world.grid.spinning or len(world.inputs.joints)):
         return False
     rigid.slots.resize(len(world.bodies.rows))
@@ -175,12 +176,14 @@ def start_rigid_bodies(world: World) -> bool:
 def choose_rigid_bodies(world: World) -> None:
     """Add to the joints' ends. A body that touches nothing keeps the motion that it has had."""
     rigid = world.rigid
-    mixed = False
+    mixed, takes_all = False, world.grid.rigid
     for number in range(len(world.contacts.current) if world.grid.rigid else 0):
         contact = world.contacts.current[number]
+        prefetch_later(contact)
         if is_solved(world, contact):
             a, b = flags_of(world, contact.row), flags_of(world, contact.other_row)
             mixed |= a & b & DYNAMIC != 0 and _is_always_rigid(a) != _is_always_rigid(b)
+            takes_all &= (_is_always_rigid(a) | _is_always_rigid(b)) & ((a | b) & WALKS == 0)
             if _is_always_rigid(a):
                 body_of(world, contact.row)
             if _is_always_rigid(b):
@@ -190,6 +193,7 @@ def choose_rigid_bodies(world: World) -> None:
         if plan.rewinds and flags & (DYNAMIC | VOID) == DYNAMIC:
             body_of(world, plan.row)
             mixed |= not flags & RIGID
+    rigid.takes_all = takes_all
     if mixed:
         _add_islands(world)
     for each in world.contacts.depenetrations:

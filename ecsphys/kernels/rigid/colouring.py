@@ -10,11 +10,9 @@ from ..base.lanes import LANES
 from ..state.rigid import Colouring, Rigid
 
 
-@kernel
-def start_colouring(colouring: Colouring, bodies: int) -> None:
-    colouring.next_colours.resize(bodies)
-    for number in range(bodies):
-        colouring.next_colours[number] = 0
+@inline
+def start_colouring(colouring: Colouring) -> None:
+    colouring.next_colours.clear()
     colouring.starts.clear()
     colouring.places.clear()
 
@@ -22,6 +20,8 @@ def start_colouring(colouring: Colouring, bodies: int) -> None:
 @inline
 def colour_next(colouring: Colouring, rigid: Rigid, a: int, b: int) -> None:
     """Add a constraint between two bodies. Any number may share one that they can't push."""
+    while len(colouring.next_colours) <= max(a, b):
+        colouring.next_colours.append(0)
     colour = max(colouring.next_colours[a], colouring.next_colours[b])
     for body in (a, b):
         colouring.next_colours[body] = (colour + 1) * (rigid.bodies[body].inverse_mass > 0.0)

@@ -11,7 +11,7 @@ import math
 
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
-from ..base.memory import Vec
+from ..base.memory import Vec, prefetch_later
 from ..base.tolerances import LINEAR_TURN, SAME_SPEED
 from ..base.vectors import ZERO, cross, dot, length, perpendicular
 from ..contacts.materials import bounce_of, friction_of, resting_speed
@@ -24,6 +24,7 @@ from ..state.rows import belt_slip, flags_of, gravity_of, plan_number, row_of
 from ..state.shapes import CIRCLE
 from ..state.world import World
 from .bodies import body_of, has_slid, note_ratio
+from .colouring import colour_next, start_colouring
 from .contact import separation_of, speed_of
 from .points import Points, find_points
 from .seeds import list_seeds
@@ -210,10 +211,16 @@ def prepare_manifolds(world: World, substeps: int) -> None:
     rigid.arcs.clear()
     rigid.bouncy.clear()
     list_seeds(world)
+    start_colouring(rigid.colouring)
     for seed in rigid.seeds:
+        prefetch_later(seed)
+        prefetch_later(world.contacts.current[seed.contact])
         if not world.contacts.current[seed.contact].flags & IMPACT:
             _add_manifold(world, seed, substeps)
         elif _has_impact(world, seed.a, seed.b):
             _add_impact(world, seed.contact, seed.a, seed.b)
         else:
             _add_impact(world, seed.contact, seed.b, seed.a)
+        each = rigid.manifolds[len(rigid.manifolds) - 1]
+        prefetch_later(each)
+        colour_next(rigid.colouring, rigid, each.a, each.b)

@@ -2,6 +2,7 @@
 
 from ..base.decorators import inline, kernel, wide
 from ..base.lanes import LANES, four
+from ..base.memory import prefetch_later
 from ..geometry.convex_lanes import ClipLanes, clips
 from ..geometry.piece_lanes import FourRows, fits_a_lane, place_four_pairs, tolerances_at
 from ..state.bodies import DYNAMIC
@@ -56,6 +57,7 @@ def _add_seed(world: World, number: int) -> None:
         a, b, normal = b, a, -normal
     if is_solved(world, contact) and is_rigid(world, a):
         first, second, seed = row_of(world, a).shape, row_of(world, b).shape, rigid.seeds.push()
+        prefetch_later(seed)
         seed.contact, seed.a, seed.b, seed.normal = number, a, b, normal
         seed.clipped = first.kind != CIRCLE and fits_a_lane(first) and fits_a_lane(second)
         if seed.clipped:
@@ -71,6 +73,7 @@ def list_seeds(world: World) -> None:
     rigid.on_terrain.clear()
     for number in range(len(contacts)):
         contact = contacts[number]
+        prefetch_later(contact)
         if flags_of(world, contact.row) & flags_of(world, contact.other_row) & DYNAMIC:
             _add_seed(world, number)
         else:

@@ -13,7 +13,7 @@ import math
 
 from ..base.decorators import inline, kernel
 from ..base.limits import MASS_RATIO_BUDGET, MAX_SUBSTEPS, SUBSTEPS_A_SECOND
-from ..base.memory import Vec
+from ..base.memory import Vec, prefetch_later
 from ..base.tolerances import (
     CONTACT_CYCLES,
     CONTACT_DAMPING,
@@ -89,6 +89,8 @@ def _store_impulses(world: World, substeps: int) -> None:
         read_impulses(world.rigid, number)
         each = world.rigid.manifolds[number]
         first, second, contact = each.first, each.second, world.contacts.current[each.contact]
+        prefetch_later(each)
+        prefetch_later(contact)
         load = first.impulse + second.impulse
         arm = (first.impulse * first.arm_a + second.impulse * second.arm_a) / load if load else 0.0
         store_impulses(contact, load * substeps, each.tangent_impulse * substeps, 0.0)

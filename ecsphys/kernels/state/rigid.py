@@ -103,6 +103,8 @@ class ManifoldBatch(Struct):
     b: FourBodies
     has_second: bool  # some lane has two points
     is_special: bool  # some lane has rolling friction or a conveyor
+    padding: Vec  # with the next, so that no lanes cross a cache line
+    spare: float
     normal: VecLanes
     first: PointLanes
     tangent_arm_a: Lanes
@@ -192,4 +194,5 @@ class Rigid(Struct):
     bouncy: Table[BouncyManifold]
     springs: Table[ShockSpring]
     reached: Table[float]  # by body, the share of its shift that a flung one may make
+    takes_all: bool  # no contact is the projection solver's, or a character's
     worst_ratio: float  # of the masses of two bodies that touch

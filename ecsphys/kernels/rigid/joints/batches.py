@@ -2,12 +2,13 @@
 
 from ...base.decorators import inline, kernel, wide
 from ...base.lanes import LANES, Lanes, four
-from ...base.memory import Vec
+from ...base.memory import Vec, prefetch, prefetch_later
+from ...base.tuning import LOOK_AHEAD
 from ...base.vectors import ZERO
 from ...state.joints import JointEnds, Joints, PointBatch
 from ...state.world import World
 from ..body_lanes import name_bodies
-from ..colouring import colour_next, fill_batches, start_colouring
+from ..colouring import fill_batches
 
 
 @inline
@@ -18,6 +19,7 @@ def _point_at(joints: Joints, place: int) -> tuple[JointEnds, Vec]:
         return joints.idle, ZERO
     point = joints.points[number]
     point.place = place
+    prefetch_later(joints.constraints[point.constraint])
     return joints.constraints[point.constraint].ends, point.impulse
 
 
@@ -35,14 +37,11 @@ def _copy_ends(batch: PointBatch, p: JointEnds, q: JointEnds, r: JointEnds, s: J
 def batch_points(world: World) -> None:
     """A target is solved by itself, and has a batch only to be aimed in."""
     joints, batches = world.joints, world.joints.batches
-    start_colouring(joints.colouring, len(joints.turns))
-    for point in joints.points:
-        ends = joints.constraints[point.constraint].ends
-        colour_next(joints.colouring, world.rigid, ends.a, ends.b)
     joints.point_batches = fill_batches(joints.colouring)
     batches.resize(joints.point_batches)
     for number in range(len(batches)):
         batch, place = batches[number], LANES * number
+        prefetch(batches[min(number + LOOK_AHEAD // LANES, len(batches) - 1)])
         p, q = _point_at(joints, place), _point_at(joints, place + 1)
         r, s = _point_at(joints, place + 2), _point_at(joints, place + 3)
         _copy_ends(batch, p[0], q[0], r[0], s[0])

@@ -2,8 +2,8 @@
 
 import math
 
-from ...base.decorators import inline, kernel
-from ...base.memory import Vec, prefetch
+from ...base.decorators import inline, kernel, wide
+from ...base.memory import Vec, prefetch, prefetch_later
 from ...base.sorting import add_key, sort_keys
 from ...base.tolerances import JOINT_REACH
 from ...base.tuning import JOINT_COLOURS, LOOK_AHEAD
@@ -25,6 +25,7 @@ from ...state.joints import (
 from ...state.rows import flags_of, joint_acts, row_of
 from ...state.world import World
 from ..bodies import body_of, note_ratio
+from ..colouring import colour_next, start_colouring
 from .distance import prepare_distance
 from .frames import angle_of, turn_of_end
 from .gear import prepare_gear
@@ -59,6 +60,16 @@ def _take_end(world: World, end: int, local: Vec) -> tuple[int, Vec, Vec]:
 
 
 @inline
+def _add_strains(world: World, joint: JointConstraint) -> None:
+    """For a link with two equal pulls, √(2 Σ (F r)²) is Σ F r."""
+    strains, force, ends = world.joints.strains, joint.record.reaction, joint.ends
+    while len(strains) < len(world.rigid.bodies):
+        strains.append(0.0)
+    strains[ends.a] += dot(force, force) * dot(ends.arm_a, ends.arm_a)
+    strains[ends.b] += dot(force, force) * dot(ends.arm_b, ends.arm_b)
+
+
+@inline
 def _add_constraint(world: World, link: JointLink, h: float) -> None:
     joints, record = world.joints, link.record
     joint = joints.constraints.push()
@@ -83,6 +94,10 @@ def _add_constraint(world: World, link: JointLink, h: float) -> None:
         prepare_gear(world, joint, h)
     else:
         prepare_target(world, h)
+    prefetch_later(joint)
+    if joint.point >= 0 and record.kind != TARGET:
+        colour_next(joints.colouring, world.rigid, ends.a, ends.b)
+    _add_strains(world, joint)
     if joint.axes:
         joint.angle = angle_of(world, link)
         joint.axis = rotate(record.local_axis, turn_of_end(world, link.row_a))
@@ -97,14 +112,6 @@ def _steady_ends(world: World, h: float) -> None:
     Past ω h = 1 that would grow without end, so such a body is given more inertia for the step.
     """
     bodies, strains = world.rigid.bodies, world.joints.strains
-    strains.resize(len(bodies))
-    for number in range(len(strains)):
-        strains[number] = 0.0
-    for joint in world.joints.constraints:
-        force, ends = joint.record.reaction, joint.ends
-        # For a link with two equal pulls, √(2 Σ (F r)²) is Σ F r.
-        strains[ends.a] += dot(force, force) * dot(ends.arm_a, ends.arm_a)
-        strains[ends.b] += dot(force, force) * dot(ends.arm_b, ends.arm_b)
     for number in range(len(strains)):
         body, least = bodies[number], math.sqrt(2.0 * strains[number]) * h * h
         if body.inverse_inertia * least > 1.0:
@@ -141,7 +148,7 @@ def _sort_by_colour(world: World) -> None:
     sort_keys(joints.order)
 
 
-@kernel
+@wide
 def prepare_joints(world: World, h: float) -> None:
     """Before any other body is taken into the solver."""
     joints = world.joints
@@ -163,6 +170,8 @@ def clear_joints(world: World) -> None:
     joints.axes.clear()
     joints.aimed.clear()
     joints.turns.clear()
+    joints.strains.clear()
+    start_colouring(joints.colouring)
 
 
 @inline
@@ -197,18 +206,29 @@ def _store_forces(world: World, joint: JointConstraint, per_h: float, per_dt: fl
         record.torque += axis.total_couple * per_dt
 
 
+@inline
+def _is_overloaded(record: JointRecord) -> bool:
+    """Gears bear no force, so they break by their torque."""
+    load = abs(record.torque) if record.kind == GEAR else length(record.reaction)
+    return load > record.break_force or abs(record.torque) > record.break_torque
+
+
 @kernel
 def finish_joints(world: World, h: float) -> None:
-    """Once the step can't be taken back. Gears bear no force, so they break by their torque."""
+    """Once the step can't be taken back."""
     constraints = world.joints.constraints
+    all_hold = len(constraints) == len(world.inputs.joints)
     for number in range(len(constraints)):
-        prefetch(constraints[min(number + LOOK_AHEAD, len(constraints) - 1)].record)
+        later = constraints[min(number + LOOK_AHEAD, len(constraints) - 1)]
+        prefetch_later(later)
+        prefetch(later.record)
         _store_forces(world, constraints[number], 1.0 / h, 1.0 / world.step.dt)
+        all_hold &= not _is_overloaded(constraints[number].record)
+    if all_hold:
+        return
     for link in world.inputs.joints:
-        record = link.record
+        record, overloaded = link.record, _is_overloaded(link.record)
         moves = (_flags(world, link.row_a) | _flags(world, link.row_b)) & FALLS != 0
-        load = abs(record.torque) if record.kind == GEAR else length(record.reaction)
-        overloaded = load > record.break_force or abs(record.torque) > record.break_torque
         if not (moves and joint_acts(link)):
             _unload(record)
         if not record.broken and (overloaded or min(link.row_a, link.row_b) == LOST):
