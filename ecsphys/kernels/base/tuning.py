@@ -62,6 +62,9 @@ REGULAR_WINDOW, LOOSE_WINDOW = 1.2, 3.5
 TREE_PIECES = 8
 """A shape with more pieces gets a tree of them."""
 
+QUICK_VERTICES = 64
+"""The broad phase tries the faces of terrain with no more, before it marks a body as near."""
+
 LANE_VERTICES = 8
 """Convex pairs with no more vertices each are tested four at a time."""
 

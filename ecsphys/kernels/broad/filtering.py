@@ -1,12 +1,26 @@
 """Thins the broad phase's pairs out, as they come, to those that may make a contact."""
 
 from ..base.decorators import inline, kernel
-from ..base.memory import prefetch
+from ..base.memory import Vec, prefetch
+from ..base.tolerances import GATHER_MARGIN, MANIFOLD_MARGIN
 from ..base.tuning import LOOK_AHEAD, UNFILTERED_PAIRS
-from ..state.bodies import ASLEEP, DYNAMIC, TERRAIN
+from ..base.vectors import both, length, rotate
+from ..geometry.placement import is_clear_of
+from ..state.bodies import ASLEEP, DYNAMIC, MOVES, ROTATES, TERRAIN
 from ..state.fault import TOO_MANY_PAIRS, report_fault
 from ..state.grid import NEAR_TERRAIN, SWEEPING
-from ..state.rows import are_kept_apart, entity_of, flags_of, move_of, row_of
+from ..state.rows import (
+    are_kept_apart,
+    detail_of,
+    entity_of,
+    extra_of,
+    flags_of,
+    move_of,
+    row_of,
+    spun_by,
+    swing_radius,
+)
+from ..state.shapes import TILES
 from ..state.world import World
 from .static_pairs import layers_meet
 from .update import is_fast
@@ -21,13 +35,34 @@ def fetch_ahead(world: World, number: int) -> None:
     prefetch(row_of(world, pair.b))
 
 
+@kernel
+def _stays_clear(world: World, body: int, other: int) -> bool:
+    """Whether a body is far from a shape all through the step, though it is within its bounds.
+
+    Most are, in a room or a drum that is one compound.
+    """
+    row, terrain = row_of(world, body), row_of(world, other)
+    if terrain.shape.kind == TILES:
+        return False
+    travel = length(move_of(world, body)) + 2.0 * length(move_of(world, other))
+    if spun_by(world, other) != 0.0:
+        travel += abs(spun_by(world, other)) * swing_radius(terrain.shape)
+    if row.flags & ROTATES:
+        travel += abs(extra_of(world, body).turned) * row.shape.swing
+    size = length(row.shape.centre) + length(row.shape.half)
+    turn = detail_of(world, other).turn
+    centre = rotate(row.position - terrain.position, Vec(turn.x, -turn.y))
+    return is_clear_of(terrain.shape, centre, both(size + travel + GATHER_MARGIN + MANIFOLD_MARGIN))
+
+
 @inline
 def _note_obstacle(world: World, body: int, other: int) -> None:
     """Mark a dynamic body that has terrain near it, or something fast that it must be swept by."""
     proxy = world.grid.proxies[body]
     if flags_of(world, body) & ASLEEP:
         return
-    if flags_of(world, other) & TERRAIN and not proxy.marks & NEAR_TERRAIN:
+    is_new = flags_of(world, other) & TERRAIN != 0 and not proxy.marks & NEAR_TERRAIN
+    if is_new and not _stays_clear(world, body, other):
         proxy.marks |= NEAR_TERRAIN
         world.pairs.near_terrain.append(body)
     relative = move_of(world, body) - move_of(world, other)
@@ -43,14 +78,14 @@ def filter_pairs(world: World) -> None:
     A dynamic body meets all its terrain at once, so those pairs become a mark on the body.
     """
     pairs, candidates = world.pairs, world.pairs.candidates
-    kept = pairs.filtered
+    kept, crowded = pairs.filtered, candidates[0].a if pairs.filtered else 0
     for index in range(kept, len(candidates)):
         fetch_ahead(world, index)
         first, second = candidates[index].a, candidates[index].b
         a, b = row_of(world, first), row_of(world, second)
         if not layers_meet(a, b) or are_kept_apart(world, first, second):
             continue
-        pairs.count += 1
+        pairs.count, crowded = pairs.count + 1, first if a.flags & MOVES else second
         if (a.flags ^ b.flags) & DYNAMIC:
             if a.flags & DYNAMIC:
                 _note_obstacle(world, first, second)
@@ -63,7 +98,6 @@ def filter_pairs(world: World) -> None:
     candidates.resize(kept)
     pairs.filtered = kept
     if pairs.count > world.settings.max_pairs and not world.fault.kind:
-        crowded = candidates[kept - 1].a if kept else pairs.near_terrain[0]
         report_fault(world.fault, TOO_MANY_PAIRS, entity_of(world, crowded))
 
 

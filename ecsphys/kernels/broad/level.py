@@ -34,11 +34,6 @@ SPARE_ENTRIES = EIGHT
 
 
 @inline
-def cell(level: GridLevel, coordinate: float) -> int:
-    return math.floor(coordinate * level.scale)
-
-
-@inline
 def _middle_cell(level: GridLevel, proxy: Proxy) -> tuple[int, int]:
     return floors((low_of(proxy) + high_of(proxy)) * 0.5 * level.scale)
 

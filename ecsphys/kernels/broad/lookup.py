@@ -18,7 +18,6 @@ from .level import (
     ROW_BITS,
     TAG_BITS,
     bucket_of,
-    cell,
     entry_bounds,
     meeting_bits,
     tag_of,
@@ -133,20 +132,19 @@ def _take(level: GridLevel, index: int, wanted: int, found: Table[Int32], count:
 
 @inline
 def _take_crossed(
-    level: GridLevel, first: int, stop: int, start: Vec, delta: Vec, half: Vec, found: Table[Int32]
+    level: GridLevel, runs: Table[Int32], start: Vec, delta: Vec, half: Vec, found: Table[Int32]
 ) -> None:
     """Find the entries whose bounds are not wholly to one side of the path, or beyond its ends."""
     middle, run = start + delta * 0.5, upper(delta, -delta)
     extent, count = run * 0.5 + half, len(found)
-    found.resize(count + stop - first + LANES)
-    for index in range(first, stop, LANES):
+    found.resize(count + LANES * len(runs))
+    for index in runs:
         left, right = _lanes(level.lefts, index) - middle.x, _lanes(level.rights, index) - middle.x
         bottom, top = _lanes(level.bottoms, index) - middle.y, _lanes(level.tops, index) - middle.y
         width, height = right - left + half.x * 2.0, top - bottom + half.y * 2.0
         aside = abs((left + right) * delta.y - (bottom + top) * delta.x)
         near = (greatest(left, -right) <= extent.x) & (greatest(bottom, -top) <= extent.y)
         bits = bits_of(near & (aside <= width * run.y + height * run.x))
-        bits &= (1 << min(stop - index, LANES)) - 1
         count = _take(level, index, bits & 1, found, count)
         count = _take(level, index + 1, bits >> 1 & 1, found, count)
         count = _take(level, index + 2, bits >> 2 & 1, found, count)
@@ -155,15 +153,23 @@ def _take_crossed(
 
 
 @inline
-def _walk_cells(level: GridLevel, start: Vec, delta: Vec, half: Vec, found: Table[Int32]) -> None:
-    """The path crosses each row of cells in one run of columns.
+def _add_run(runs: Table[Int32], first: int, stop: int) -> None:
+    """The last four may go past its end. What they find there is near the path, or is dropped."""
+    for index in range(first, stop, LANES):
+        runs.append(index)
+
+
+@inline
+def _list_runs(level: GridLevel, start: Vec, delta: Vec, half: Vec, runs: Table[Int32]) -> None:
+    """The path crosses each row of cells in one run. List the first entry of every four in those.
 
     One that crosses more rows than the level has entries reads the entries instead.
     """
     reach, end = half + both(level.slack), start + delta
     low = upper(lower(start, end) - reach, level.low)
     high = lower(upper(start, end) + reach, level.high)
-    bottom, top = cell(level, low.y), cell(level, high.y)
+    bottom, top = floors(Vec(low.y, high.y) * level.scale)
+    runs.clear()
     scanning = level.count <= 8 or top - bottom > level.count
     per_height = 1.0 / (delta.y if abs(delta.y) > LEVEL_PATH else LEVEL_PATH)
     for y in range(bottom, bottom if scanning else top + 1):
@@ -171,16 +177,16 @@ def _walk_cells(level: GridLevel, start: Vec, delta: Vec, half: Vec, found: Tabl
         leave = ((y + 1) * level.size + reach.y - start.y) * per_height
         shares = upper(ZERO, lower(Vec(enter, leave), both(1.0)))
         across = both(start.x) + shares * delta.x
-        left = cell(level, max(min(across.x, across.y) - reach.x, low.x))
-        right = cell(level, min(max(across.x, across.y) + reach.x, high.x))
+        least, most = min(across.x, across.y) - reach.x, max(across.x, across.y) + reach.x
+        left, right = floors(Vec(max(least, low.x), min(most, high.x)) * level.scale)
         scanning = right - left > level.stride
         if scanning:
             break
         bucket = bucket_of(level, left, y)
-        stop = level.starts[bucket + max(right - left + 1, 0)]
-        _take_crossed(level, level.starts[bucket], stop, start, delta, half, found)
+        _add_run(runs, level.starts[bucket], level.starts[bucket + max(right - left + 1, 0)])
     if scanning:
-        _take_crossed(level, 0, level.count, start, delta, half, found)
+        runs.clear()
+        _add_run(runs, 0, level.count)
 
 
 @wide
@@ -192,7 +198,8 @@ def find_along(
     Call `forget_found` once the whole path has been searched.
     """
     count = len(found)
-    _walk_cells(level, start, delta, half, found)
+    _list_runs(level, start, delta, half, world.grid.runs)
+    _take_crossed(level, world.grid.runs, start, delta, half, found)
     for number in range(count, len(found)):
         if proxy_of(world, found[number]).grid_layer != level.grid_layer:
             continue

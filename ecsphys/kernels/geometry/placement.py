@@ -5,6 +5,7 @@ from ..base.limits import FAR
 from ..base.memory import Table, Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL, MARGIN
+from ..base.tuning import QUICK_VERTICES
 from ..base.vectors import ZERO, both, boxes_meet, dot, is_zero, rotate
 from ..state.probe import PlacedPiece, Probe
 from ..state.rows import detail_of, row_of
@@ -88,6 +89,17 @@ def _is_beside(shape: ShapeRecord, number: int, middle: Vec, half: Vec, run: Vec
         if dot(middle - shape.vertices[index].point, normal) > reach:
             return True
     return False
+
+
+@inline
+def is_clear_of(shape: ShapeRecord, middle: Vec, half: Vec) -> bool:
+    """Whether a box in a shape's own frame is beside all its pieces. False if that takes long."""
+    if len(shape.vertices) > QUICK_VERTICES:
+        return False
+    for number in range(len(shape.pieces)):
+        if not _is_beside(shape, number, middle, half, ZERO):
+            return False
+    return True
 
 
 @kernel

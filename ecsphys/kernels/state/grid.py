@@ -102,4 +102,5 @@ class Grid(Struct):
     batch: Table[Int32]  # the rows being inserted
     keys: Table[int]  # the cell of each entry of the level being built
     keyed_rows: Table[Int32]
+    runs: Table[Int32]  # the entries that a path is to be tested against, by fours
     still_rows: int  # how many the still layer was filled with, or 0 if it is empty
