@@ -110,8 +110,10 @@ class _Writes(ast.NodeVisitor):
         self.generic_visit(node)
 
     def visit_For(self, node):
-        self.bind(node.target, self.item(node.iter))
-        self.generic_visit(node)
+        is_listed = isinstance(node.iter, ast.Tuple)
+        for place in map(self.place, node.iter.elts) if is_listed else [self.item(node.iter)]:
+            self.bind(node.target, place)
+            self.generic_visit(node)
 
     def visit_Call(self, node):
         if isinstance(node.func, ast.Attribute) and node.func.attr in _CHANGING_METHODS:

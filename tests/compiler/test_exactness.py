@@ -37,3 +37,36 @@ def test_every_conversion_to_an_integer_is_clamped(tmp_path, options):
     _, results = miniature.build(tmp_path, calls, *options)
     assert results[:2] == [[-2, -3, -2], [1 << 60] * 3]
     assert results[2:] == [[LIMIT] * 3] * 2 + [[-LIMIT] * 3] * 3
+
+
+def test_lanes_pass_only_between_inlined_kernels(tmp_path):
+    source = """
+from ecsphys.kernels.base.lanes import Lanes
+@kernel
+def first(lanes: Lanes) -> float:
+    return lanes[0]
+@entry
+def f(x: float) -> float:
+    return first(Lanes(x, x, x, x))
+ENTRIES = [f]
+"""
+    miniature.write(tmp_path, source)
+    assert "sample.first takes or gives lanes" in refusal(miniature.attempt(tmp_path))
+
+
+@pytest.mark.parametrize("options", [[], ["--checked"]], ids=["plain", "checked"])
+def test_neither_copy_of_a_wide_kernel_fuses_a_product_with_a_sum(tmp_path, options):
+    source = """
+from ecsphys.kernels.base.decorators import wide
+from ecsphys.kernels.base.lanes import Lanes
+@wide
+def lost(x: float, y: float) -> float:
+    return (Lanes(0.0, 1.0, x, 3.0) * x - y)[2]
+@entry
+def f(x: float, y: float) -> float:
+    return lost(x, y)
+ENTRIES = [f]
+"""
+    miniature.write(tmp_path, source)
+    calls = "[(allow_wide(each), f(0.1, 0.1 * 0.1), f(3.0, 2.0))[1:] for each in (True, False)]"
+    assert miniature.build(tmp_path, calls, *options)[1] == [[0.0, 7.0]] * 2

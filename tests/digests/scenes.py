@@ -331,6 +331,35 @@ def machines(grid, rng):
     return digest
 
 
+def idlers(grid, rng):
+    """A crowd that mostly stands still, in a room of one shape, and is disturbed in every way."""
+    digest = Digest(physics := start(grid))
+    walls = [Shape.box(20, 640, offset=(x, 300)) for x in (-10, 610)]
+    walls += [Shape.box(640, 20, offset=(300, y)) for y in (-10, 610)]
+    spawn(Shape.compound(*walls), 0, 0)
+    block(100, 200, 100, 200, sensor=True)
+
+    def add(x, y):
+        shape = any_shape(rng, rng.choice([4, 4, 8]), bounce=rng.choice([0, 0.5]))
+        return spawn(shape, x, y, Body(drag=rng.choice([0, 40]), rotates=rng.random() < 0.1))
+
+    crowd = [add(15 + number % 20 * 30, 15 + number // 20 * 30) for number in range(400)]
+    for turn in range(60):
+        for entity in rng.sample(crowd, 200 if turn == 30 else 3):
+            get(entity, Body).velocity = vector(rng, rng.choice([60, 900]))
+        get(rng.choice(crowd), Transform).x += rng.uniform(-9, 9)
+        esper.add_component(rng.choice(crowd), Shape.box(30, 30, mask=rng.randrange(2)))
+        esper.delete_entity(crowd.pop(rng.randrange(len(crowd))))
+        crowd.append(add(rng.uniform(20, 580), rng.uniform(20, 580)))
+        if turn % 9 == 0:
+            spawn(Shape.circle(1), 300, 300, Body(*vector(rng, 3000)), Projectile())
+        digest.step(3)
+        digest.add(physics.raycast((5, rng.uniform(0, 600)), (595, rng.uniform(0, 600))))
+        for entity in crowd if turn % 4 == 3 else ():
+            get(entity, Body).velocity, get(entity, Body).spin = (0, 0), 0
+    return digest
+
+
 SCENES = {
     scene.__name__: scene
     for scene in (
@@ -346,6 +375,7 @@ SCENES = {
         presses,
         tumbling,
         machines,
+        idlers,
     )
 }
 

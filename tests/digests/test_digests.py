@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from ecsphys import native
 from tests.digests.scenes import SCENES, digest_of
 
 STORED = json.loads(Path(__file__).with_name("stored.json").read_text(encoding="utf-8"))
@@ -13,6 +14,15 @@ STORED = json.loads(Path(__file__).with_name("stored.json").read_text(encoding="
 @pytest.mark.parametrize("name", SCENES)
 def test_a_scene_gives_its_stored_digest(name, grid):
     assert digest_of(name, grid) == STORED[name]
+
+
+@pytest.mark.parametrize("name", ["hexagons", "tumbling", "machines", "idlers"])
+def test_a_processor_without_avx2_gives_the_same(name, grid):
+    try:
+        assert not native.allow_wide(False)
+        assert digest_of(name, grid) == STORED[name]
+    finally:
+        native.allow_wide(True)
 
 
 @pytest.mark.parametrize("name", ["hexagons", "presses"])

@@ -76,7 +76,12 @@ class CursorType(types.SimpleIteratorType):  # type: ignore[misc]
 VEC, MASK = VectorType(Vec, PAIR), VectorType(Mask, ir.VectorType(ir.IntType(1), LANES))
 FLOATS, VECS = VectorType(Lanes, QUAD), VectorType(VecLanes, QUADS)
 COLUMN = VectorType(Eight, ir.VectorType(ir.FloatType(), EIGHT))
-_SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
+_SCALARS: dict[Any, Any] = {
+    int: types.int64,
+    float: types.float64,
+    bool: types.boolean,
+    None: types.none,
+}
 _SCALARS |= {Vec: VEC, Mask: MASK, Lanes: FLOATS, VecLanes: VECS}
 
 
