@@ -5,6 +5,9 @@
 #include "glue/hits.c"
 #include "glue/processor.c"
 #include "glue/tables.c"
+#include "glue/members.c"
+#include "glue/bundles.c"
+#include "glue/rows.c"
 
 enum { MOST_SLOTS = 16 };
 
@@ -89,6 +92,13 @@ static Object *free_memory(Object *self, Object *const *values, Size count) {
 
 static MethodDef methods[] = {
     {"aim_attribute", aim_attribute, FASTCALL, 0},
+    {"bundle_entity", bundle_entity, FASTCALL, 0},
+    {"note_entity", note_entity, FASTCALL, 0},
+    {"place_bundles", place_bundles, FASTCALL, 0},
+    {"place_notes", place_notes, FASTCALL, 0},
+    {"place_rows", place_rows, FASTCALL, 0},
+    {"take_entities", take_entities, FASTCALL, 0},
+    {"unbind_entities", unbind_entities, FASTCALL, 0},
     {"picked_hits", picked_hits, FASTCALL, 0},
     {"place_contacts", place_contacts, FASTCALL, 0},
     {"place_views", place_views, FASTCALL, 0},
@@ -104,7 +114,14 @@ EXPORTED Object *PyInit__native(void) {
     no = PyBool_FromLong(0);
     yes = PyBool_FromLong(1);
     if (!attribute_type && !make_attribute_type()) return 0;
+    if (!members_type && !make_members_type()) return 0;
+    if (!bundle_type && !make_bundle_type()) return 0;
     Object *module = PyModule_Create2(&definition, STABLE_ABI);
+    if (module && (PyModule_AddObjectRef(module, "Members", members_type) ||
+                   PyModule_AddObjectRef(module, "Bundle", bundle_type))) {
+        Py_DecRef(module);
+        return 0;
+    }
     if (module && PyModule_AddObjectRef(module, "Attribute", attribute_type)) {
         Py_DecRef(module);
         return 0;

@@ -18,9 +18,9 @@ from ..config import Config
 from ..kernels.base import limits
 from ..kernels.base.memory import Vec
 from ..store import Store
-from ..store.watch import LOOP_CODE, is_running, loop_running
 from .events import Events
 from .faults import limit_error
+from .loops import LOOP_CODE, is_running, loop_running
 
 MOTION, GRID, BROAD, SAT, RESPONSE, EVENTS = range(6)
 STAGE_NAMES = ("motion", "grid", "broad", "sat", "response", "events")

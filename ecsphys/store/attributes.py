@@ -13,7 +13,7 @@ from ..components.view import DECLARED, RARE, Field, View
 from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED
 from ..kernels.state.bodies import ASLEEP, Detail, Row
 from ..kernels.state.world import World
-from .packing import offset_of
+from .packing import offset_of, slot_offset
 
 TABLE_SLOTS = ("address", "unsettled", "maps", "changes")
 """What the short path reads of `Tables`."""
@@ -29,15 +29,6 @@ _RANGES: dict[Any, tuple[float, float]] = {
 """The checks that pass a float in a range, and do nothing else to it."""
 
 
-def _slot_offset(kind: type[Any], name: str) -> int:
-    """Where an instance keeps a slot. The stable ABI doesn't say, so this fills one and looks."""
-    sample, mark = object.__new__(kind), object()
-    setattr(sample, name, mark)
-    size = ctypes.sizeof(ctypes.c_void_p)
-    words = (ctypes.c_void_p * (kind.__basicsize__ // size)).from_address(id(sample))
-    return list(words).index(id(mark)) * size
-
-
 def _writing(declared: Field) -> int:
     if declared.vetted:
         return _NOT_WRITTEN
@@ -51,8 +42,8 @@ def shorten_paths(tables: type[Any], in_row: Mapping[str, str]) -> None:
         """It has a `__dict__`, which a subclass of `property` needs for its `__doc__`."""
 
     rows, details = (offset_of(World, f"bodies.{name}") for name in ("rows", "details"))
-    slots = [_slot_offset(View, name) for name in ("_table", "_row")]
-    slots += [_slot_offset(tables, name) for name in TABLE_SLOTS]
+    slots = [slot_offset(View, name) for name in ("_table", "_row")]
+    slots += [slot_offset(tables, name) for name in TABLE_SLOTS]
     native.place_views((tables, *slots, rows, ctypes.sizeof(Row), offset_of(Row, "flags"), ASLEEP))
     for name, (kind, declared) in DECLARED.items():
         plain = vars(kind)[name]

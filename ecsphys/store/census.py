@@ -1,6 +1,6 @@
 """Lists all that an esper world holds, and puts that back.
 
-With `watch.py`, this is the only file that touches esper's private state: no public call makes an
+With `watch/`, this is the only file that touches esper's private state: no public call makes an
 entity with a chosen id, or tells or sets the next one. The world in question must be current.
 """
 
@@ -9,7 +9,7 @@ import gc
 import itertools
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, compress
-from operator import is_not, ne
+from operator import is_not, methodcaller, ne
 from typing import Any, NamedTuple
 
 import esper
@@ -68,8 +68,15 @@ def numbering() -> Numbering:
 
 def take() -> Census:
     entities = esper._entities
-    copies = dict(zip(entities, map(dict.copy, entities.values()), strict=True))
+    copies = dict(zip(entities, map(methodcaller("copy"), entities.values()), strict=True))
     return Census(copies, frozenset(esper._dead_entities), numbering())
+
+
+def _as_dicts(listed: list[Any]) -> list[Owned]:
+    is_bundle = map(is_not, map(type, listed), itertools.repeat(dict))
+    for place in list(compress(itertools.count(), is_bundle)):
+        listed[place] = listed[place].as_dict()
+    return listed
 
 
 def differing(census: Census) -> set[int]:
@@ -78,9 +85,11 @@ def differing(census: Census) -> set[int]:
     found = (now.keys() ^ then.keys()) | (census.dead ^ esper._dead_entities)
     # Components are compared by identity, since a game's `==` may mean anything. Those of all the
     # entities are compared in one run, in which one that is known to differ stands for itself.
-    old = list(then.values())
-    new = list(map(now.get, then, old))
-    ids, sizes = list(then), list(map(len, old))
+    # A bundle never changes, so one that is still in its place needs no more looking at.
+    ids = list(compress(then, map(is_not, then.values(), map(now.get, then, then.values()))))
+    old = _as_dicts(list(map(then.__getitem__, ids)))
+    new = _as_dicts(list(map(now.get, ids, old)))
+    sizes = list(map(len, old))
     for place in list(compress(itertools.count(), map(ne, sizes, map(len, new)))):
         found.add(ids[place])
         new[place] = old[place]

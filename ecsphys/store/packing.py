@@ -35,6 +35,15 @@ def offset_of(kind: Any, path: str) -> int:
     return offset
 
 
+def slot_offset(kind: type[Any], name: str) -> int:
+    """Where an instance keeps a slot. The stable ABI doesn't say, so this fills one and looks."""
+    sample, mark = object.__new__(kind), object()
+    setattr(sample, name, mark)
+    size = ctypes.sizeof(ctypes.c_void_p)
+    words = (ctypes.c_void_p * (kind.__basicsize__ // size)).from_address(id(sample))
+    return list(words).index(id(mark)) * size
+
+
 def layout(kind: type[ctypes.Structure], names: Sequence[str]) -> struct.Struct:
     """The format of a whole struct, with all but the named fields as padding.
 
@@ -58,7 +67,8 @@ class Packing:
         self.size = ctypes.sizeof(kind)
         # Packing zeroes the padding, so the format must end with the last named field.
         fields = struct.Struct(layout(kind, self.names).format[:-1].rstrip("0123456789"))
-        self.pack_into, self.unpack_from = fields.pack_into, fields.unpack_from
+        self.pack, self.pack_into = fields.pack, fields.pack_into
+        self.unpack_from = fields.unpack_from
 
 
 def picker(given: Sequence[str], wanted: Sequence[str]) -> Callable[[Sequence[Any]], Any]:

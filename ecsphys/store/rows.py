@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ..components import Body, Character, Damage, Health, Projectile, Shape, TileMap, Transform
 from ..components.motion import Leverage
 from .index import RowIndex
+from .plain import set_up_plain_rows
 from .refusals import shared_error
 from .tables import Tables
 
@@ -31,6 +32,7 @@ class Rows:
 
     def __init__(self) -> None:
         self.tables = Tables()
+        set_up_plain_rows()
         self.row_of = RowIndex()
         # By row. The kernels hold bare addresses, so these also keep the records alive.
         self.transforms: list[Any] = []
@@ -40,6 +42,11 @@ class Rows:
         """The slot and the components of each row that has any of the rarer ones."""
         self.shape_count = 0
         self._characters: dict[int, int] = {}
+
+    def books(self) -> tuple[Any, ...]:
+        """What the native module's short path keeps up, in its order."""
+        tables, lists = self.tables, (self.transforms, self.bodies, self.shapes)
+        return tables, *lists, self.row_of.pages, self.traits, tables._free_rows, tables.address
 
     def unbind(self, row: int) -> None:
         """Give a row's views their values back. It then waits for `bind` or `drop`."""

@@ -21,6 +21,7 @@ from ..components import (
     TileMap,
     Transform,
 )
+from ..components.joints import JOINTS
 from ..components.lock import LOCK
 from .contacts import CONTACT
 from .joints import Joints
@@ -261,29 +262,38 @@ class Store(Rows):
         if not entities:
             return None
         self.revision += 1
-        refusal = None
-        if Joint._ever_made:
-            refusal = self.joints.take(entities)
+        refusals: list[Exception] = []
+        if Joint._ever_made and (self.joints.book.held or self.watch.may_have(JOINTS)):
+            if (refusal := self.joints.take(entities)) is not None:
+                refusals.append(refusal)
             if bare := self.joints.bare_ends(entities):
                 self.watch.taken |= bare
                 entities = sorted({*entities, *bare})
-        # All let go before any takes hold, so a component may move from one entity to another.
-        known = [row for row in map(self.row_of.get, entities) if row >= 0]
-        for row in known:
-            self.unbind(row)
-        if len(entities) > 64:
-            self.tables.reserve(len(entities) - len(known))
         components_of = self.watch.components
-        for entity in entities:
+
+        def take(entity: int) -> None:
             try:
                 self._take_entity(entity, components_of(entity))
             except (AttributeError, TypeError, ValueError) as error:
-                refusal = refusal or explained(error, entity, components_of(entity))
+                if not refusals:
+                    refusals.append(explained(error, entity, components_of(entity)))
                 self.watch.changed.add(entity)
                 self.drop(entity)
+
+        # All let go before any takes hold, so a component may move from one entity to another.
+        known = native.unbind_entities(books := self.books(), entities, self.unbind)
+        if len(entities) > 64:
+            self.tables.reserve(len(entities) - known)
+        if (intake := self.watch.intake()) is None:
+            for entity in entities:
+                take(entity)
+        else:
+            intake += self._readouts, self.incomplete, self.unlent
+            more_shapes = native.take_entities(books, intake, entities, take)
+            self.shape_count += more_shapes
         self.joints.link(entities)
         self.tables.flush()
-        return refusal
+        return refusals.pop() if refusals else None
 
     def _take_entity(self, entity: int, components: Mapping[type, Any]) -> None:
         get = components.get
@@ -316,7 +326,7 @@ class Store(Rows):
         self.bind(entity, components)
         if has_shape and self.watch.is_visitor:
             self.unlent.add(entity)
-        elif has_shape:
+        elif has_shape and not self.watch.give_readouts(entity, self._readouts):
             self._lend_readout(entity, Contact, get(Contact))
             self._lend_readout(entity, GridCell, get(GridCell))
 

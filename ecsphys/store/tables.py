@@ -27,23 +27,26 @@ from .attributes import TABLE_SLOTS, shorten_paths
 from .extras import Extras
 from .packing import Packing, offset_of, picker
 
-_IN_ROW = {"x": "position.x", "y": "position.y", "vx": "velocity.x", "vy": "velocity.y"}
+IN_ROW = {"x": "position.x", "y": "position.y", "vx": "velocity.x", "vy": "velocity.y"}
 """The fields of views that are in `Row`. The rare ones are in `Extra`, and the rest in `Detail`."""
 
 _COMMON = [name for name in FIELDS if name not in RARE]
 
-if _unplaced := [name for name in _COMMON if name not in _IN_ROW and not hasattr(Detail, name)]:
+if _unplaced := [name for name in _COMMON if name not in IN_ROW and not hasattr(Detail, name)]:
     raise TypeError(f"add the field {_unplaced[0]!r} to Detail, in kernels/state/bodies.py")
 
-BODY_DETAILS = tuple(name for name in Body._names if name not in _IN_ROW | RARE)
+BODY_DETAILS = tuple(name for name in Body._names if name not in IN_ROW | RARE)
 
-_VIEWED = [_IN_ROW.get(name, name) for name in _COMMON]
+_VIEWED = [IN_ROW.get(name, name) for name in _COMMON]
 _FILLED = ["entity", "traits", "has_shape", "has_body", *_VIEWED]
 _ROW, _DETAIL = Packing(Row, _FILLED), Packing(Detail, _FILLED)
 _for_row, _for_detail = picker(_FILLED, _ROW.names), picker(_FILLED, _DETAIL.names)
 _for_views, _BODY_START = picker(_ROW.names + _DETAIL.names, _VIEWED), len(Transform._names)
-_NO_BODY, _NO_SHAPE = Body()._row, POINT._address
+_NO_BODY, NO_SHAPE = Body()._row, POINT._address
 _NO_ENTITY = _for_detail([-1, 0, False, False, *Transform()._row, *_NO_BODY])
+BLANK_DETAIL = _DETAIL.pack(*_NO_ENTITY)
+"""The start of a free row's `Detail`."""
+
 _RARE_START = -len(RARE)
 _NO_RARE = _NO_BODY[_RARE_START:]
 _FIRST_ROOM = 64
@@ -70,7 +73,7 @@ def _grown(array: NDArray[Any], room: int) -> NDArray[Any]:
 
 @functools.cache
 def _set_up_glue() -> None:
-    shorten_paths(Tables, _IN_ROW)
+    shorten_paths(Tables, IN_ROW)
     told = "entity", "other", "normal", "point", "depth", "speed", "column", "tile_row", "flags"
     picked = offset_of(World, "output.contacts"), ctypes.sizeof(ContactRecord)
     offsets = (offset_of(ContactRecord, name) for name in told)
@@ -80,7 +83,7 @@ def _set_up_glue() -> None:
 class Tables:
     """Owns the memory of one world, and tells the kernels which rows Python has written."""
 
-    __slots__ = (*TABLE_SLOTS, "__dict__", "__weakref__")
+    __slots__ = (*TABLE_SLOTS, "used", "__dict__", "__weakref__")
 
     def __init__(self) -> None:
         _set_up_glue()
@@ -160,9 +163,9 @@ class Tables:
         self._free_traits = [slot for slot in range(1, self._traits_used) if slot not in slots]
 
     def _column(self, name: str) -> NDArray[Any]:
-        if name not in _IN_ROW:
+        if name not in IN_ROW:
             return self.details[name]
-        vector, axis = _IN_ROW[name].split(".")
+        vector, axis = IN_ROW[name].split(".")
         return self.rows[vector][axis]
 
     def new_row(self) -> int:
@@ -175,7 +178,7 @@ class Tables:
 
     def free_row(self, row: int) -> None:
         _DETAIL.pack_into(self._detail_bytes, row * _DETAIL.size, *_NO_ENTITY)
-        self._shapes[row] = _NO_SHAPE
+        self._shapes[row] = NO_SHAPE
         if self.extras.exist:
             self.extras.clear(row)
         self.changes[row] = 1
@@ -206,7 +209,7 @@ class Tables:
         values = [entity, traits, shape != 0, body is not None, *transform, *(body or _NO_BODY)]
         _ROW.pack_into(self._row_bytes, row * _ROW.size, *_for_row(values))
         _DETAIL.pack_into(self._detail_bytes, row * _DETAIL.size, *_for_detail(values))
-        self._shapes[row] = shape or _NO_SHAPE
+        self._shapes[row] = shape or NO_SHAPE
         if self.extras.exist or values[_RARE_START:] != _NO_RARE:
             self.extras.fill(row, values[_RARE_START:])
 
