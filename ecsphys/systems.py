@@ -1,5 +1,6 @@
 """The six esper processors, and `install`."""
 
+import functools
 from typing import Any, ClassVar, Self
 
 import esper
@@ -9,6 +10,7 @@ from .components.lock import LOCK
 from .config import Config
 from .physics import Physics
 from .step.pipeline import BROAD, EVENTS, GRID, MOTION, RESPONSE, SAT
+from .step.plain import shortened
 
 
 class _System(esper.Processor):
@@ -17,18 +19,26 @@ class _System(esper.Processor):
     def __init__(self, physics: Physics) -> None:
         if not isinstance(physics, Physics):
             raise TypeError(f"{type(self).__name__} takes a Physics, not {physics!r}")
-        self.physics, self._pipeline = physics, physics._pipeline
-        self._pipeline.enlist(self._stage, self)
+        self.physics, self._turn = physics, (physics._pipeline, self._stage)
+        physics._pipeline.enlist(self._stage, self)
+        _shorten_process()
 
     def __copy__(self) -> Self:
         twin = type(self).__new__(type(self))
         vars(twin).update(vars(self))
-        self._pipeline.enlist(self._stage, twin)
+        self._turn[0].enlist(self._stage, twin)
         return twin
 
     def process(self, dt: float | None = None, *args: Any, **kwargs: Any) -> None:
         """Run this stage for `dt` seconds, or for `config.dt`."""
-        self._pipeline.run(self._stage, self, dt)
+        pipeline, stage = self._turn
+        pipeline.run(stage, self, dt)
+
+
+@functools.cache
+def _shorten_process() -> None:
+    """Not until there is a world, which loads the native module."""
+    _System.process = shortened(_System.process)  # type: ignore[method-assign]
 
 
 class MotionSystem(_System):

@@ -90,6 +90,8 @@ static Object *free_memory(Object *self, Object *const *values, Size count) {
     return give_all("", 0);
 }
 
+#include "glue/stages.c" /* which calls the entries */
+
 static MethodDef methods[] = {
     {"aim_attribute", aim_attribute, FASTCALL, 0},
     {"bundle_entity", bundle_entity, FASTCALL, 0},
@@ -97,6 +99,7 @@ static MethodDef methods[] = {
     {"place_bundles", place_bundles, FASTCALL, 0},
     {"place_notes", place_notes, FASTCALL, 0},
     {"place_rows", place_rows, FASTCALL, 0},
+    {"place_stages", place_stages, FASTCALL, 0},
     {"take_entities", take_entities, FASTCALL, 0},
     {"unbind_entities", unbind_entities, FASTCALL, 0},
     {"picked_hits", picked_hits, FASTCALL, 0},
@@ -116,9 +119,11 @@ EXPORTED Object *PyInit__native(void) {
     if (!attribute_type && !make_attribute_type()) return 0;
     if (!members_type && !make_members_type()) return 0;
     if (!bundle_type && !make_bundle_type()) return 0;
+    if (!process_type && !make_process_type()) return 0;
     Object *module = PyModule_Create2(&definition, STABLE_ABI);
     if (module && (PyModule_AddObjectRef(module, "Members", members_type) ||
-                   PyModule_AddObjectRef(module, "Bundle", bundle_type))) {
+                   PyModule_AddObjectRef(module, "Bundle", bundle_type) ||
+                   PyModule_AddObjectRef(module, "Process", process_type))) {
         Py_DecRef(module);
         return 0;
     }

@@ -16,6 +16,8 @@ class Events:
     An event moves on by one assignment, so that Ctrl-C can neither drop nor repeat it.
     """
 
+    __slots__ = ("__dict__", "_queue", "due")  # for the short path
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self._queue: list[tuple[Any, ...]] = []

@@ -25,7 +25,7 @@ from .loops import LOOP_CODE, is_running, loop_running
 MOTION, GRID, BROAD, SAT, RESPONSE, EVENTS = range(6)
 STAGE_NAMES = ("motion", "grid", "broad", "sat", "response", "events")
 
-_NO_TIME = [0.0] * len(STAGE_NAMES)
+NO_TIME = [0.0] * len(STAGE_NAMES)
 _ID = np.dtype(np.int64)
 
 
@@ -35,14 +35,22 @@ class Pipeline:
     A step is open from its first stage to the last that its world has, events aside. If the
     `esper.process` that began it ends sooner, it is taken back before the world is next used. A
     step that is run by hand has no such end, and is taken back only if a stage of its own raises.
+
+    `plain.py` has a short path for `run`. Whatever is added to a stage here needs a guard there.
     """
+
+    __slots__ = (  # for the short path
+        *("store", "events", "stage", "seconds", "spent", "_address", "_systems", "_last", "_loop"),
+        *("_dt", "_usual_dt", "_max_dt", "_by_hand", "_broken", "_detected", "_responding"),
+        *("_skipping", "_ignored", "_lent", "__dict__", "__weakref__"),
+    )
 
     def __init__(self, store: Store, config: Config) -> None:
         self.store, self.config = store, config
         self.world, self._address = store.tables.world, store.tables.address
         self._spent = self.world.events.spent
         self.events = Events(store)
-        self.seconds = _NO_TIME[:]
+        self.seconds = NO_TIME[:]
         self.spent: list[int] = []
         """Projectiles to delete in the next step."""
         self.stage = EVENTS
@@ -82,6 +90,7 @@ class Pipeline:
 
     def _apply(self, config: Config, regrid: bool, wake: bool) -> None:
         self.config, settings = config, self.world.settings
+        self._usual_dt, self._max_dt = min(config.dt, config.max_dt), config.max_dt
         settings.gravity, settings.loose = Vec(*config.gravity), config.grid == "loose"
         settings.cell_size, settings.max_pairs = config.cell_size or 0.0, config.max_pairs
         settings.iterations, settings.substeps = config.iterations, config.substeps or 0
@@ -117,9 +126,10 @@ class Pipeline:
                     return
                 self.run(stage, system, dt, True)
         else:
-            if type(dt) is not float or not 0.0 <= dt <= self.config.max_dt:
-                dt = self.config.dt if dt is None else checks.at_least_zero("dt", dt)
-                dt = min(dt, self.config.max_dt)
+            if dt is None:
+                dt = self._usual_dt
+            elif type(dt) is not float or not 0.0 <= dt <= self._max_dt:
+                dt = min(checks.at_least_zero("dt", dt), self._max_dt)
             try:
                 if stage != self.stage + 1 or is_behind or self._skipping:
                     if stage <= self.stage:
@@ -133,14 +143,25 @@ class Pipeline:
                     store.open_step = self._loop = None
                     tables.unsettled = False
             except BaseException:
-                with LOCK:
-                    self._broken = True
-                    self.take_back()
-                    self.stage = EVENTS
+                self.break_off()
                 raise
         if stage == EVENTS and not locked and not self._skipping:
             self.events.send()
         self.seconds[stage] = perf_counter() - started
+
+    def break_off(self) -> None:
+        """End a step whose stage has raised."""
+        with LOCK:
+            self._broken = True
+            self.take_back()
+            self.stage = EVENTS
+
+    def fail(self, fault: int) -> NoReturn:
+        """End a step whose stage has passed a limit on the short path."""
+        try:
+            self._give_up(fault)
+        finally:
+            self.break_off()
 
     def _resume(self, stage: int, system: esper.Processor) -> bool:
         """Get ready for a later stage of the same step. False if it is not to run."""
@@ -253,7 +274,7 @@ class Pipeline:
         while self._last > stage and self._system_for(self._last) is None:
             self._last -= 1
         self._broken = self._detected = self._responding = False
-        self.seconds = _NO_TIME[:]
+        self.seconds = NO_TIME[:]
         self.stage, self._loop, tables.unsettled, store.open_step = stage, loop, True, self
 
     def _delete_spent(self) -> None:

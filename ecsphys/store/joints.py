@@ -53,6 +53,8 @@ class _Book(NamedTuple):
 
 
 class Joints:
+    __slots__ = ("__dict__", "__weakref__", "unchecked")  # for the short path of a step
+
     def __init__(self, store: Rows) -> None:
         self._store = store
         self.book = self._lent_book = _Book({}, np.empty(0, _LISTED), frozenset())

@@ -51,6 +51,11 @@ class Store(Rows):
     Callers hold the lock.
     """
 
+    __slots__ = (  # for the short path of a step
+        *("tables", "watch", "joints", "traits", "open_step"),
+        *("torn", "shared", "unlent", "incomplete"),
+    )
+
     def __init__(self) -> None:
         super().__init__()
         self.tables.owner = self

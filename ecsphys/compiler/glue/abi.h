@@ -63,7 +63,7 @@ typedef struct {
 
 typedef int (*Visit)(Object *, void *);
 
-enum { FASTCALL = 0x80, STABLE_ABI = 3, EQUAL = 2 };
+enum { ANY_ARGUMENTS = 3, FASTCALL = 0x80, STABLE_ABI = 3, EQUAL = 2 };
 enum { NOT_CALLABLE = 1 << 7, BASE_TYPE = 1 << 10, TRACKED = 1 << 14 }; /* the flags of a type */
 
 /* The numbers of type slots. */
@@ -71,6 +71,7 @@ enum { SET_ITEM = 3, LENGTH = 4, GET_ITEM = 5, TRUTH = 9, CONTAINS = 41, DEALLOC
 enum { DESCRIPTOR_GET = 54, DESCRIPTOR_SET = 55, HASH = 59, ITERATE = 62, METHODS = 64, NEW = 65 };
 enum { COMPARE = 67, TRAVERSE = 71 };
 
+IMPORTED Object PyCFunction_Type;
 IMPORTED Object PyDict_Type;
 IMPORTED Object PyFloat_Type;
 IMPORTED Object PyList_Type;
@@ -90,6 +91,8 @@ IMPORTED void PyBuffer_Release(Buffer *);
 IMPORTED char *PyBytes_AsString(Object *);
 IMPORTED Object *PyBytes_FromStringAndSize(const char *, Size);
 IMPORTED Size PyBytes_Size(Object *);
+IMPORTED void *PyCFunction_GetFunction(Object *);
+IMPORTED Object *PyCFunction_GetSelf(Object *);
 IMPORTED Object *PyCFunction_NewEx(MethodDef *, Object *, Object *);
 IMPORTED void PyDict_Clear(Object *);
 IMPORTED int PyDict_Contains(Object *, Object *);
@@ -99,12 +102,16 @@ IMPORTED Object *PyDict_New(void);
 IMPORTED int PyDict_Next(Object *, Size *, Object **, Object **);
 IMPORTED int PyDict_SetItem(Object *, Object *, Object *);
 IMPORTED Size PyDict_Size(Object *);
+IMPORTED void PyErr_Fetch(Object **, Object **, Object **);
 IMPORTED Object *PyErr_NoMemory(void);
 IMPORTED Object *PyErr_Occurred(void);
+IMPORTED void PyErr_Restore(Object *, Object *, Object *);
 IMPORTED void PyErr_SetObject(Object *, Object *);
 IMPORTED void PyErr_SetString(Object *, const char *);
+IMPORTED Object *PyEval_GetFrame(void);
 IMPORTED double PyFloat_AsDouble(Object *);
 IMPORTED Object *PyFloat_FromDouble(double);
+IMPORTED Object *PyFrame_GetCode(Object *);
 IMPORTED int PyList_Append(Object *, Object *);
 IMPORTED Object *PyList_GetItem(Object *, Size);
 IMPORTED Object *PyList_GetSlice(Object *, Size, Size);
@@ -114,19 +121,25 @@ IMPORTED int PyList_SetSlice(Object *, Size, Size, Object *);
 IMPORTED Size PyList_Size(Object *);
 IMPORTED long long PyLong_AsLongLong(Object *);
 IMPORTED long long PyLong_AsLongLongAndOverflow(Object *, int *);
+IMPORTED unsigned long PyLong_AsUnsignedLong(Object *);
+IMPORTED void *PyLong_AsVoidPtr(Object *);
 IMPORTED Object *PyLong_FromLongLong(long long);
 IMPORTED Object *PyLong_FromUnsignedLong(unsigned long);
 IMPORTED void PyMem_Free(void *);
 IMPORTED void *PyMem_Realloc(void *, Size);
 IMPORTED int PyModule_AddObjectRef(Object *, const char *, Object *);
 IMPORTED Object *PyModule_Create2(ModuleDef *, int);
+IMPORTED Object *PyObject_Call(Object *, Object *, Object *);
 IMPORTED Object *PyObject_CallFunctionObjArgs(Object *, ...);
 IMPORTED Object *PyObject_CallMethod(Object *, const char *, const char *, ...);
+IMPORTED Object *PyObject_CallNoArgs(Object *);
 IMPORTED int PyObject_DelItem(Object *, Object *);
 IMPORTED void PyObject_GC_Del(void *);
 IMPORTED void PyObject_GC_UnTrack(void *);
+IMPORTED Object *PyObject_GetAttr(Object *, Object *);
 IMPORTED Object *PyObject_GetAttrString(Object *, const char *);
 IMPORTED int PyObject_GetBuffer(Object *, Buffer *, int);
+IMPORTED Object *PyObject_GetItem(Object *, Object *);
 IMPORTED Object *PyObject_GetIter(Object *);
 IMPORTED Size PyObject_Hash(Object *);
 IMPORTED int PyObject_IsTrue(Object *);

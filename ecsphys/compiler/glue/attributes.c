@@ -30,6 +30,12 @@ typedef struct {
     double *number;
 } Found;
 
+/* The latest world's address, which is slow to read from its int. The int is kept alive. */
+static struct {
+    Object *object;
+    long long value;
+} viewed;
+
 static inline int find(const Aim *aim, Object *view, Found *found) {
     if (!view || !aim->owner) return 0;
     if (view->type != aim->owner && !PyType_IsSubtype(view->type, aim->owner)) return 0;
@@ -37,9 +43,14 @@ static inline int find(const Aim *aim, Object *view, Found *found) {
     if (!tables || tables->type != places.tables_type) return 0;
     Object *row = AT(Object *, view, places.row), *world = AT(Object *, tables, places.address);
     if (AT(Object *, tables, places.unsettled) != no) return 0;
-    if (!row || row->type != &PyLong_Type || !world || world->type != &PyLong_Type) return 0;
+    if (!row || row->type != &PyLong_Type || !world) return 0;
     int overflow;
-    found->world = PyLong_AsLongLongAndOverflow(world, &overflow);
+    if (world != viewed.object) {
+        if (world->type != &PyLong_Type) return 0;
+        Py_DecRef(viewed.object);
+        viewed.object = held(world), viewed.value = PyLong_AsLongLongAndOverflow(world, &overflow);
+    }
+    found->world = viewed.value;
     found->row = PyLong_AsLongLongAndOverflow(row, &overflow);
     const Array *array = &AT(Array, found->world, aim->array);
     if (found->row < 0 || found->row >= array->count) return 0;

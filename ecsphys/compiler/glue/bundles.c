@@ -53,7 +53,8 @@ static Object *bundle_of(Object *home, Object *entity, Object *source) {
     owned = PyDict_GetItemWithError(home, entity);
     int is_sound = owned && owned->type == &PyDict_Type && PyDict_Size(owned) == count;
     while (is_sound && PyDict_Next(owned, &place, &kind, &component)) {
-        is_sound = is_plain_key(kind) && kind != bundling.readouts[0] && kind != bundling.readouts[1];
+        is_sound = is_plain_key(kind) && kind != bundling.readouts[0] &&
+                   kind != bundling.readouts[1];
         bundle->items[at++] = held(kind);
         bundle->items[at++] = held(component);
     }
@@ -186,7 +187,8 @@ static Object *thawed(Object *self) {
 static int set_bundle_item(Object *self, Object *kind, Object *component) {
     Object *owned = thawed(self);
     if (!owned) return -1;
-    int failed = component ? PyObject_SetItem(owned, kind, component) : PyObject_DelItem(owned, kind);
+    int failed =
+        component ? PyObject_SetItem(owned, kind, component) : PyObject_DelItem(owned, kind);
     Py_DecRef(owned);
     return failed;
 }
@@ -195,7 +197,8 @@ static Object *bundle_pop(Object *self, Object *const *values, Size count) {
     if (count != 1 && count != 2) return fail(PyExc_TypeError, "pop takes a key and a default");
     if (count == 2 && !bundle_has(self, *values)) return held(values[1]);
     Object *owned = PyErr_Occurred() ? 0 : thawed(self);
-    Object *popped = owned ? PyObject_CallMethod(owned, "pop", "(O)", *values) : 0;
+    Object *popped = owned ? PyObject_GetItem(owned, *values) : 0;
+    if (popped && PyObject_DelItem(owned, *values)) Py_DecRef(popped), popped = 0;
     Py_DecRef(owned);
     return popped;
 }

@@ -84,7 +84,9 @@ static int enlist(Members *members, long long id) {
             if (!pages) return PyErr_NoMemory(), -1;
             members->pages = pages, members->room = room;
         }
-        for (Size at = members->used++; at > place; at--) members->pages[at] = members->pages[at - 1];
+        for (Size at = members->used++; at > place; at--) {
+            members->pages[at] = members->pages[at - 1];
+        }
         members->pages[place].number = id >> 6, members->pages[place].bits = 0;
         members->empty++;
     }

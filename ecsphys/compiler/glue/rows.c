@@ -252,7 +252,7 @@ static Object *new_row(const Books *books) {
     if (used) put(books->tables, plain.used, used);
     int failed = free_count && PyList_SetSlice(books->free_rows, free_count - 1, free_count, 0);
     for (int part = 0; part < PARTS && !failed; part++) {
-        if (PyList_Size(books->lists[part]) == row) failed = PyList_Append(books->lists[part], none);
+        failed = PyList_Size(books->lists[part]) == row && PyList_Append(books->lists[part], none);
     }
     return failed ? Py_DecRef(number), (Object *)0 : number;
 }
@@ -321,13 +321,15 @@ static Object *take_entities(Object *self, Object *const *values, Size count) {
     Intake intake;
     Size shapes = 0;
     (void)self;
-    if (count != 4 || !bundling.type) return fail(PyExc_TypeError, "take_entities was called wrongly");
+    if (count != 4 || !bundling.type) {
+        return fail(PyExc_TypeError, "take_entities was called wrongly");
+    }
     if (!open_books(*values, &books) ||
         !PyArg_ParseTuple(values[1], "O!O!O!O!O!O!OO!O!", &PyDict_Type, &intake.home, members_type,
                           intake.readouts, members_type, intake.readouts + 1, &PySet_Type,
-                          &intake.dead, &PyDict_Type, intake.caches, &PyDict_Type, intake.caches + 1,
-                          &intake.source, &PyDict_Type, &intake.incomplete, &PySet_Type,
-                          &intake.unlent)) {
+                          &intake.dead, &PyDict_Type, intake.caches, &PyDict_Type,
+                          intake.caches + 1, &intake.source, &PyDict_Type, &intake.incomplete,
+                          &PySet_Type, &intake.unlent)) {
         return 0;
     }
     for (Size at = 0; at < PyList_Size(values[2]); at++) {

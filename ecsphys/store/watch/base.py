@@ -50,6 +50,9 @@ def is_another(thread: int | None) -> bool:
 class Watch:
     """The esper world that was current when this was made."""
 
+    # For the short path of a step.
+    __slots__ = ("__dict__", "changed", "order", "processors", "registry", "stepper")
+
     def __init__(self) -> None:
         self.name = esper.current_world
         # A name can be deleted and used again. This dict is public, and belongs to one world.
@@ -62,11 +65,14 @@ class Watch:
         """The thread that last stepped the world."""
         self.is_visitor = False
         """Whether, at the last `take`, another thread may have been changing the world."""
-        self._processors: list[Any] = getattr(esper, "_processors", [])
+        self.order: list[Any] = getattr(esper, "_processors", [])
+        """The world's systems, as esper runs them."""
+        self.processors: object = getattr(esper, "_processors_dict", None)
+        """What `esper.get_processor` looks in."""
 
     def runs_before(self, system: esper.Processor, other: esper.Processor) -> bool:
         """Whether both are in the world, in that order."""
-        places = {id(each): place for place, each in enumerate(self._processors)}
+        places = {id(each): place for place, each in enumerate(self.order)}
         if id(system) in places and id(other) in places:
             return places[id(system)] < places[id(other)]
         return system.priority > other.priority
