@@ -1,6 +1,7 @@
 """`Physics`, the handle on one world's collisions."""
 
 import dataclasses
+import functools
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
@@ -18,18 +19,24 @@ from .step.pipeline import STAGE_NAMES, Pipeline
 from .store import Store, contacts
 from .store.bulk import Bulk, ShapeArrays
 from .store.queries import Queries
-from .store.snapshot import Snapshot, Snapshots
+from .store.snapshot import Snapshot
 from .store.tables import Tables
 from .vector import Vec2
 
 if TYPE_CHECKING:
     from .saving.container import File
+    from .store.snapshots import Snapshots
 
 
 class _Parts:
     def __init__(self, store: Store, config: Config) -> None:
         self.store, self.pipeline, self.bulk = store, Pipeline(store, config), Bulk(store)
-        self.snapshots = Snapshots(store, self.bulk)
+
+    @functools.cached_property
+    def snapshots(self) -> "Snapshots":
+        from .store.snapshots import Snapshots
+
+        return Snapshots(self.store, self.bulk)
 
 
 class Physics(Queries):

@@ -1,9 +1,9 @@
 """The lock that lets one thread read a world while another changes it."""
 
 import os
-import threading
+from _thread import RLock  # what `threading` gives, without the time that it takes to import
 
-LOCK = threading.RLock()
+LOCK = RLock()
 """Held through each sync and query, and each stage of a world that threads share, but no handler.
 
 All worlds share it: a component may move between two, and entries hold the GIL anyway.

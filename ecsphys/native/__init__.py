@@ -5,7 +5,7 @@ They are loaded when the first is used, so that the compiler can import ecsphys 
 
 import importlib.util
 import os
-import threading
+from _thread import allocate_lock
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import ModuleType
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import sources
 
-_loading = threading.Lock()
+_loading = allocate_lock()
 
 
 def _expose(module: ModuleType) -> None:

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from ..kernels.state import contacts
 from ..results import Hit
 from ..store.contacts import CONTACT
-from ..store.snapshot import FLIGHT, UNFLOWN, Flights
+from ..store.snapshot import Flights
+from ..store.snapshots import FLIGHT, UNFLOWN
 from ..vector import Vec2
 
 _FLAGS = {

@@ -5,7 +5,8 @@ import dataclasses
 from ..step.pipeline import Pipeline
 from ..store import census, population
 from ..store.population import Population
-from ..store.snapshot import Snapshot, Snapshots
+from ..store.snapshot import Snapshot
+from ..store.snapshots import Snapshots
 
 
 def take(pipeline: Pipeline, snapshots: Snapshots, call: str) -> Snapshot:

@@ -11,7 +11,8 @@ from ..config import Config
 from ..step.pipeline import Pipeline
 from ..store import Store, census
 from ..store.census import Census, Numbering
-from ..store.snapshot import Snapshot, Snapshots
+from ..store.snapshot import Snapshot
+from ..store.snapshots import Snapshots
 from ..store.watch import WATCHED, Loaded
 from . import fields, pickling, rewind
 from .container import Contents

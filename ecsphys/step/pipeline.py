@@ -2,8 +2,8 @@
 
 import sys
 import weakref
+from _thread import get_ident
 from collections.abc import Callable
-from threading import get_ident
 from time import perf_counter
 from types import FrameType
 from typing import Any, NoReturn

@@ -78,6 +78,9 @@ def shortened(process: Callable[..., None]) -> Any:
         def __getattr__(self, name: str) -> Any:
             return getattr(process, name)
 
+        def __repr__(self) -> str:
+            return repr(process)
+
     Process.__doc__ = process.__doc__
     native.place_stages(
         (

@@ -39,9 +39,8 @@ def slot_offset(kind: type[Any], name: str) -> int:
     """Where an instance keeps a slot. The stable ABI doesn't say, so this fills one and looks."""
     sample, mark = object.__new__(kind), object()
     setattr(sample, name, mark)
-    size = ctypes.sizeof(ctypes.c_void_p)
-    words = (ctypes.c_void_p * (kind.__basicsize__ // size)).from_address(id(sample))
-    return list(words).index(id(mark)) * size
+    words = memoryview(ctypes.string_at(id(sample), kind.__basicsize__)).cast("P")
+    return words.tolist().index(id(mark)) * words.itemsize
 
 
 def layout(kind: type[ctypes.Structure], names: Sequence[str]) -> struct.Struct:

@@ -2,8 +2,8 @@
 
 import warnings
 import weakref
+from _thread import get_ident
 from collections.abc import Callable, Iterable, Mapping
-from threading import get_ident
 from typing import Any, NoReturn, Protocol
 
 import esper

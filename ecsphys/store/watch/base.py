@@ -1,9 +1,9 @@
 """What every watch has: its world, and the entities that have changed."""
 
 import contextlib
-import threading
+import sys
+from _thread import get_ident
 from collections.abc import Iterable, Iterator, Mapping
-from threading import get_ident
 from typing import Any
 
 import esper
@@ -42,9 +42,7 @@ def visiting(name: str) -> Iterator[None]:
 
 def is_another(thread: int | None) -> bool:
     """Whether a thread is alive, and isn't the caller's."""
-    if thread is None or thread == get_ident():
-        return False
-    return any(each.ident == thread for each in threading.enumerate())
+    return thread is not None and thread != get_ident() and thread in sys._current_frames()
 
 
 class Watch:
