@@ -48,6 +48,7 @@ class Bulk:
         self._store = store
         self._revision = -1
         self._palette: tuple[NDArray[np.intp], tuple[Any, ...]] | None = None
+        self._body_layers: NDArray[np.uint64] | None = None
 
     def ordered(self) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
         """Every known entity, ascending, and its row."""
@@ -60,7 +61,7 @@ class Bulk:
             self._entities = details["entity"][self._rows]
             self._body_rows = self._rows[details["has_body"][self._rows]]
             self._shape_rows = self._rows[details["has_shape"][self._rows]]
-            self._palette, self._revision = None, store.revision
+            self._palette, self._body_layers, self._revision = None, None, store.revision
         return self._entities, self._rows
 
     def _poses(
@@ -78,8 +79,10 @@ class Bulk:
         self.ordered()
         tables, rows = self._store.tables, self._body_rows
         if mask != checks.ALL:
-            native.list_layers(tables.address)
-            rows = rows[tables.output.layers.copy(_BITS)[rows] & np.uint64(mask) != 0]
+            if self._body_layers is None:
+                native.list_layers(tables.address)
+                self._body_layers = tables.output.layers.copy(_BITS)[rows]
+            rows = rows.compress(self._body_layers & np.uint64(mask) != 0)
         position, angle = self._poses(rows, fraction)
         velocity = _picked(tables.velocities, rows)
         return BodyArrays(tables.details["entity"][rows], position, velocity, angle)

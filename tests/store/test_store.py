@@ -19,6 +19,7 @@ from ecsphys import (
     Health,
     Hit,
     Shape,
+    TileMap,
     Transform,
 )
 from ecsphys.store import watch
@@ -258,3 +259,14 @@ def test_a_bad_bulk_write_changes_nothing(entities, vectors, words):
     with pytest.raises((TypeError, ValueError), match=words):
         physics.set_velocities(entities, vectors)
     assert velocity(ball) == (0, 0)
+
+
+def test_bodies_by_layer_follow_a_change_of_shape():
+    physics = start()
+    ball = spawn(circle(1, layer=2), 0, 0, Body())
+    raft = spawn(TileMap([[1]], 8, layer=4), 50, 0, Body(kinematic=True))
+    assert [physics.bodies(mask).entity.tolist() for mask in (2, 4)] == [[ball], [raft]]
+    esper.add_component(ball, circle(1, layer=4))
+    assert [physics.bodies(mask).entity.tolist() for mask in (2, 4)] == [[], [ball, raft]]
+    get(raft, TileMap).__init__([[1]], 8, layer=2)
+    assert [physics.bodies(mask).entity.tolist() for mask in (2, 4)] == [[raft], [ball]]
