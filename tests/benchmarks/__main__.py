@@ -36,7 +36,7 @@ def main():
     if arguments.plot:
         from .plot import draw
 
-        draw(arguments.plot, pymunk)
+        draw(arguments.plot, pymunk, box2d, arguments.rounds)
         return 0
     print(f"Python {platform.python_version()}, NumPy {np.__version__}", end=", ")
     print(f"pymunk {pymunk('version')}, pyb2d3 {box2d('version')}\n")

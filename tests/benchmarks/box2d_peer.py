@@ -1,4 +1,4 @@
-"""The scenes of bodies that rotate in Box2D 3: in metres, on one thread, with its defaults."""
+"""The scenes in Box2D 3: in metres, on one thread, with its defaults."""
 
 import importlib.metadata
 import math
@@ -8,7 +8,7 @@ import pyb2d3 as box2d
 
 from .rigid_scenes import FRICTION, GRAVITY, SIZE, SUBSTEPS
 from .scenes import DT
-from .timing import measure_rigid
+from .timing import measure, measure_rigid
 
 
 def _metres(pixels):
@@ -20,6 +20,37 @@ def _material(area):
 
 
 class World:
+    """Circles that bounce and don't rotate. Nothing is stacked, so one substep does."""
+
+    def __init__(self, scene):
+        self.world = world = box2d.World(gravity=_metres((0, -scene.gravity)))
+        world.sleeping_enabled = False
+        material = box2d.surface_material(friction=0, restitution=scene.bounce)
+        kind, walls = box2d.shape_def(material=material), world.create_static_body()
+        for centre, (width, height) in scene.walls():
+            half = _metres((width / 2, height / 2))
+            walls.create_shape(kind, box2d.box(*half, center=_metres(centre)))
+        self.bodies = []
+        for at, velocity, radius in zip(scene.position, scene.velocity, scene.radius, strict=True):
+            body = world.create_dynamic_body(
+                position=_metres(at), linear_velocity=_metres(velocity), fixed_rotation=True
+            )
+            body.create_shape(kind, box2d.circle(radius=float(radius) / SIZE))
+            self.bodies.append(body)
+
+    def step(self):
+        self.world.step(DT, 1)
+
+    def state(self):
+        states = [(tuple(body.position), tuple(body.linear_velocity)) for body in self.bodies]
+        return np.array(states).transpose(1, 0, 2) * SIZE
+
+
+def time_steps(scene, steps):
+    return measure(World(scene), scene, steps)
+
+
+class RigidWorld:
     def __init__(self, scene):
         self.world = world = box2d.World(gravity=_metres((0, -GRAVITY)))
         world.sleeping_enabled = False
@@ -54,7 +85,7 @@ class World:
 
 
 def time_rigid(scene, steps):
-    return measure_rigid(World(scene), scene, steps)
+    return measure_rigid(RigidWorld(scene), scene, steps)
 
 
 def version():

@@ -95,13 +95,12 @@ class Comparisons:
             "its mean overlap, and speed", *states[:2], f"pymunk {states[2]}", ratios, 1, True
         )
 
-    def rigid(self, name, scene, error, *, to_pymunk=None, to_box2d=None):
-        """The goals are how many times as fast as each peer."""
+    def rigid(self, name, scene, error):
         jobs = [lambda g=grid: ours_rigid.time_steps(scene, 200, g) for grid in GRIDS]
         jobs += [lambda p=peer: p("time_rigid", scene, 200) for peer in (self.pymunk, self.box2d)]
         *own, pymunk, box2d = self._best(*jobs)
         faults = tuple(f"it lost {each.escaped} bodies" for each in own if each.escaped)
-        for label, peer, goal in (("pymunk", pymunk, to_pymunk), ("Box2D", box2d, to_box2d)):
+        for label, peer, goal in (("pymunk", pymunk, 1.5), ("Box2D", box2d, 1)):
             ratios, against = tuple(peer.median / each.median for each in own), ms(peer.median)
             yield Line(name, *map(_told, own), f"{label} {against}", ratios, goal, faults=faults)
         errors = [f"{each.error:.3f} px" for each in (*own, pymunk, box2d)]
@@ -139,7 +138,7 @@ class Comparisons:
 
     def memory(self):
         held = tuple(ours.bytes_per_body(scenes.circles(100_000), grid) for grid in GRIDS)
-        yield Line("memory for each of 100,000", "", "", "", held, 1000, True, " B")
+        yield Line("memory for each of 100,000", "", "", "", held, 800, True, " B")
 
     def large_map(self):
         jobs = [lambda c=c, g=g: ours.time_map(c, 200, g) for c in (2000, 200) for g in GRIDS]
@@ -212,7 +211,7 @@ class Comparisons:
             jobs = [lambda g=grid, w=which: surface.time_attributes(g)[w] for grid in GRIDS]
             yield versus(name, self._best(*jobs, key=sum, turns=2), "ns", 1e9, goal)
         own = self._best(*(lambda g=grid: surface.time_lives(g) for grid in GRIDS), key=sum)
-        yield versus("making, stepping once and deleting a body", own, "µs", 1e6, None)
+        yield versus("making, stepping once and deleting a body", own, "µs", 1e6, 5)
         own = self._best(*(lambda g=grid: surface.time_hits(g) for grid in GRIDS), key=float)
         yield Line("iterating a `Contact`, a hit", *(f"{each * 1e6:.2f} µs" for each in own), "")
 
@@ -234,25 +233,21 @@ class Comparisons:
         """Each comparison as a function that yields its lines."""
         versus, itself, circles = self.against_pymunk, self.against_itself, scenes.circles
         return {
-            "circles": lambda: versus("10,000 circles", circles(), 4),
-            "hexagons": lambda: versus("10,000 hexagons", scenes.hexagons(), 4),
+            "circles": lambda: versus("10,000 circles", circles(), 8),
+            "hexagons": lambda: versus("10,000 hexagons", scenes.hexagons(), 8),
             "pile": self.pile,
             "churn": lambda: versus("10,000 circles, 50 replaced a step", circles(churn=50), 2),
-            "thousand": lambda: versus("1,000 circles", circles(1000), 2),
+            "thousand": lambda: versus("1,000 circles", circles(1000), 5),
             "hundred": lambda: versus(
                 "100 circles, all read", circles(100, read_positions=True), 1
             ),
             "mixed": lambda: versus("10,000 of sizes 2 to 500", scenes.mixed_sizes(), 2),
             "clusters": lambda: versus("10,000 in ten far clusters", scenes.clusters(), 2),
             "pyramid": lambda: self.rigid(
-                "pyramid of 1,830 boxes", rigid_scenes.pyramid(), "its top's drift", to_pymunk=1
+                "pyramid of 1,830 boxes", rigid_scenes.pyramid(), "its top's drift"
             ),
-            "drum": lambda: self.rigid(
-                "drum of 2,000", rigid_scenes.drum(), "its overlap, a body", to_pymunk=1
-            ),
-            "net": lambda: self.rigid(
-                "net of 50×50", rigid_scenes.net(), "its mean gap", to_box2d=0.5
-            ),
+            "drum": lambda: self.rigid("drum of 2,000", rigid_scenes.drum(), "its overlap, a body"),
+            "net": lambda: self.rigid("net of 50×50", rigid_scenes.net(), "its mean gap"),
             "survivors": self.survivors,
             "sleep": self.sleeping,
             "rays": self.rays,
@@ -268,8 +263,8 @@ class Comparisons:
             "map": self.large_map,
             "level": self.level,
             "projectiles": self.projectiles,
-            "few": lambda: versus("10 circles", circles(10), None),
-            "still": lambda: versus("10,000 circles, none moving", scenes.still(), None),
+            "few": lambda: versus("10 circles", circles(10), 0.7),
+            "still": lambda: versus("10,000 circles, none moving", scenes.still(), 3),
             "spawning": self.spawning,
             "surface": self.surface,
             "rollback": self.rollback,
