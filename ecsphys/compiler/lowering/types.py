@@ -82,7 +82,7 @@ _SCALARS: dict[Any, Any] = {
     bool: types.boolean,
     None: types.none,
 }
-_SCALARS |= {Vec: VEC, Mask: MASK, Lanes: FLOATS, VecLanes: VECS}
+_SCALARS |= {Vec: VEC, Mask: MASK, Lanes: FLOATS, VecLanes: VECS, Eight: COLUMN}
 
 
 def numba_type(annotation: Any) -> Any:

@@ -29,7 +29,7 @@ PLACE_BITS, ROW_BITS = TAG_BITS << PLACE_SHIFT, TAG_BITS << ROW_SHIFT
 # key is a sum, which needs masking only when it is read.
 _BUCKET_SHIFT = 32
 
-SPARE_ENTRIES = EIGHT
+SPARE_ENTRIES = 2 * EIGHT
 """A search may read this many entries past the end of the last run. They meet nothing."""
 
 

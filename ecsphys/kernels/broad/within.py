@@ -1,10 +1,10 @@
 """Pairs a level with itself, testing the bounds of eight entries at once.
 
-Few tests pass, and no processor can predict which. So the loops only note those that did, and the
-notes are turned into pairs afterwards.
+Few tests pass, and no processor can predict which. So the loops run eight tests with no branch and
+note the blocks in which any passed, and the notes are turned into pairs afterwards.
 """
 
-from ..base.columns import EIGHT, eight_from, lowest_bit, same_tags
+from ..base.columns import EIGHT, Eight, eight_from, eight_of, lowest_bit, same_tags
 from ..base.decorators import inline, wide
 from ..base.memory import floors
 from ..base.tuning import UNFILTERED_PAIRS
@@ -12,9 +12,20 @@ from ..state.grid import GridLevel
 from ..state.pairs import Pairs
 from ..state.world import World
 from .filtering import overflowed
-from .level import FIRST_CELL, PLACE_BITS, PLACE_SHIFT, bucket_of, entry_bounds, meeting_bits
+from .level import (
+    FIRST_CELL,
+    PLACE_BITS,
+    PLACE_SHIFT,
+    ROW_SHIFT,
+    TAG_BITS,
+    bucket_of,
+    entry_bounds,
+)
 
 _NOTES = UNFILTERED_PAIRS // EIGHT  # that may pile up before they are read
+_ALL = (1 << EIGHT) - 1
+_NOT_EARLIER = sum((_ALL << test + 1 & _ALL) << test * EIGHT for test in range(EIGHT))
+"""A byte for each entry after the first of eight, with the lanes that don't come before it."""
 
 
 @inline
@@ -26,11 +37,25 @@ def _note(pairs: Pairs, count: int, first: int, second: int, bits: int) -> int:
 
 
 @inline
-def _read_notes(world: World, level: GridLevel, count: int, in_step: bool) -> bool:
-    """Make the pairs. Only the first cell that two shapes share does. True after a fault.
+def _makes_regular_pair(level: GridLevel, own: int, other: int) -> bool:
+    """Only the first cell that two shapes share does."""
+    a, b = level.entries[own].tag, level.entries[other].tag
+    return (a ^ b <= FIRST_CELL) & ((a | b) & FIRST_CELL == FIRST_CELL)
 
-    If the tests went `in_step`, both entries advance with the bit, and otherwise only the second.
-    """
+
+@inline
+def _makes_loose_pair(level: GridLevel, own: int, other: int) -> bool:
+    """Only the entry in the earlier cell does, with just one of the other and its copy."""
+    a, b = level.entries[own].tag, level.entries[other].tag
+    up = (b >> ROW_SHIFT) - (a >> ROW_SHIFT) & TAG_BITS
+    along = (b >> PLACE_SHIFT) - (a >> PLACE_SHIFT) & TAG_BITS
+    later = (up == 1) | (up == 0) & (along == 1) | (a == b) & (other < level.count)
+    return later & (own < min(other, level.count)) & (other < own + level.count)
+
+
+@inline
+def _read_notes(world: World, level: GridLevel, count: int, loose: bool) -> bool:
+    """Make the pairs. True after a fault."""
     pairs, candidates = world.pairs, world.pairs.candidates
     found = len(candidates)
     while count:
@@ -38,13 +63,15 @@ def _read_notes(world: World, level: GridLevel, count: int, in_step: bool) -> bo
         kept = 0
         for number in range(count):
             note = pairs.meetings[number]
-            first, second, bits, place = note.first, note.second, note.bits, lowest_bit(note.bits)
-            own, other = level.entries[first + place * in_step], level.entries[second + place]
-            candidates[found].a, candidates[found].b = own.row, other.row
-            same_cell = (own.tag ^ other.tag) <= FIRST_CELL
-            is_first = same_cell & ((own.tag | other.tag) & FIRST_CELL == FIRST_CELL)
-            # Past the last bucket come copies of the first, whose pairs are made already.
-            found += is_first & (second + place < level.count) if in_step else 1
+            first, second, bits, bit = note.first, note.second, note.bits, lowest_bit(note.bits)
+            test, lane = bit >> 3, bit & EIGHT - 1
+            own, other = first + lane, second + test + (0 if loose else lane)
+            pair = candidates[found]
+            pair.a, pair.b = level.entries[own].row, level.entries[other].row
+            if loose:
+                found += _makes_loose_pair(level, own, other)
+            else:
+                found += _makes_regular_pair(level, own, other)
             kept = _note(pairs, kept, first, second, bits & bits - 1)
         count = kept
     candidates.resize(found)
@@ -52,86 +79,108 @@ def _read_notes(world: World, level: GridLevel, count: int, in_step: bool) -> bo
 
 
 @inline
-def _note_regular(pairs: Pairs, level: GridLevel, first: int, second: int) -> tuple[int, int, int]:
+def _eight_bounds(level: GridLevel, first: int) -> tuple[Eight, Eight, Eight, Eight]:
+    left, bottom = eight_from(level.lefts, first), eight_from(level.bottoms, first)
+    return left, bottom, eight_from(level.rights, first), eight_from(level.tops, first)
+
+
+@inline
+def _one_bounds(level: GridLevel, index: int) -> tuple[Eight, Eight, Eight, Eight]:
+    left, bottom = eight_of(level.lefts[index]), eight_of(level.bottoms[index])
+    return left, bottom, eight_of(level.rights[index]), eight_of(level.tops[index])
+
+
+@inline
+def _meet(a: tuple[Eight, Eight, Eight, Eight], b: tuple[Eight, Eight, Eight, Eight]) -> int:
+    return (a[0] <= b[2]) & (a[1] <= b[3]) & (b[0] <= a[2]) & (b[1] <= a[3])
+
+
+@inline
+def _list_followed(pairs: Pairs, level: GridLevel) -> None:
+    """Set the bit of each entry that is followed by another of its bucket."""
+    last, bucket_bits = (level.count - 1) >> 3, level.mask << PLACE_SHIFT & PLACE_BITS
+    pairs.followed.resize(last + 3)
+    for byte in range(last + 1):
+        pairs.followed[byte] = same_tags(level.entries, byte * EIGHT, byte * EIGHT + 1, bucket_bits)
+    pairs.followed[last] &= (1 << level.count - 1 - last * EIGHT) - 1
+    pairs.followed[last + 1] = pairs.followed[last + 2] = 0
+
+
+@inline
+def _note_regular(pairs: Pairs, level: GridLevel, first: int) -> tuple[int, int]:
     """Test eight entries against those one place on, then two, until all leave their buckets.
 
-    It gives the count of notes and, if they are full, the two places to go on from.
+    It gives the count of notes, and the entry to go on from.
     """
-    count, bucket_bits = 0, level.mask << PLACE_SHIFT & PLACE_BITS
-    while first < level.count:
-        left, bottom = eight_from(level.lefts, first), eight_from(level.bottoms, first)
-        right, top = eight_from(level.rights, first), eight_from(level.tops, first)
-        while second < level.count:
-            together = same_tags(level.entries, first, second, bucket_bits)
-            bits = (
-                (left <= eight_from(level.rights, second))
-                & (bottom <= eight_from(level.tops, second))
-                & (eight_from(level.lefts, second) <= right)
-                & (eight_from(level.bottoms, second) <= top)
-            )
-            count, second = _note(pairs, count, first, second, bits & together), second + 1
-            if count == _NOTES:
-                return count, first, second
-            if not together:
-                break
-        first, second = first + EIGHT, first + EIGHT + 1
-    return count, first, second
+    count = 0
+    while first < level.count and count < _NOTES:
+        own, reached, together = _eight_bounds(level, first), first, _ALL
+        while together:
+            byte, bits = reached >> 3, 0
+            followed = pairs.followed[byte] | pairs.followed[byte + 1] << EIGHT
+            for test in range(EIGHT):
+                together &= followed >> test
+                met = _meet(own, _eight_bounds(level, reached + 1 + test))
+                bits |= (met & together) << test * EIGHT
+            count, reached = _note(pairs, count, first, reached + 1, bits), reached + EIGHT
+        first += EIGHT
+    return count, first
 
 
 @wide
 def _pair_regular(world: World, level: GridLevel) -> None:
-    first, second = 0, 1
+    _list_followed(world.pairs, level)
+    first = 0
     while first < level.count:
-        count, first, second = _note_regular(world.pairs, level, first, second)
-        if _read_notes(world, level, count, True):
-            return
-
-
-@inline
-def _note_run(pairs: Pairs, level: GridLevel, count: int, index: int, first: int, stop: int) -> int:
-    """Test one entry against up to eight of a run."""
-    low, high = entry_bounds(level, index)
-    return _note(pairs, count, index, first, meeting_bits(level, first, stop, low, high))
-
-
-@inline
-def _note_loose(pairs: Pairs, level: GridLevel, index: int) -> tuple[int, int]:
-    """Test each entry against half of its 3×3 block; the other half is tested against it.
-
-    That half is two runs: the rest of its own cell with the next cell, and the three above. It
-    gives the count of notes, and the entry to go on from.
-    """
-    starts, count = level.starts, 0
-    while index < level.count and count < _NOTES:
-        low, high = entry_bounds(level, index)
-        column, row = floors((low + high) * 0.5 * level.scale)
-        bucket = bucket_of(level, column, row)
-        beside, beside_stop = index + 1, starts[bucket + 2]
-        above, above_stop = starts[bucket + level.stride - 1], starts[bucket + level.stride + 2]
-        count = _note_run(pairs, level, count, index, beside, beside_stop)
-        count = _note_run(pairs, level, count, index, above, above_stop)
-        if max(beside_stop - beside, above_stop - above) > EIGHT:
-            for first in range(beside + EIGHT, beside_stop, EIGHT):
-                count = _note_run(pairs, level, count, index, first, beside_stop)
-            for first in range(above + EIGHT, above_stop, EIGHT):
-                count = _note_run(pairs, level, count, index, first, above_stop)
-        index += 1
-    return count, index
-
-
-@wide
-def _pair_loose(world: World, level: GridLevel) -> None:
-    index = 0
-    while index < level.count:
-        count, index = _note_loose(world.pairs, level, index)
+        count, first = _note_regular(world.pairs, level, first)
         if _read_notes(world, level, count, False):
             return
 
 
 @inline
+def _bucket_at(level: GridLevel, index: int) -> int:
+    low, high = entry_bounds(level, index)
+    column, row = floors((low + high) * 0.5 * level.scale)
+    return bucket_of(level, column, row)
+
+
+@inline
+def _note_loose(pairs: Pairs, level: GridLevel, first: int) -> tuple[int, int]:
+    """Test eight entries against half of each one's 3×3 block; the other half is tested by others.
+
+    Those halves are two runs: up to the cell after the last one's, and the cells above them all.
+    It gives the count of notes, and the entry to go on from.
+    """
+    starts, count = level.starts, 0
+    while first < level.count and count < _NOTES:
+        own, second = _eight_bounds(level, first), first + 1
+        last = _bucket_at(level, min(first + EIGHT, level.count) - 1)
+        beside_stop, stop = starts[last + 2], starts[last + level.stride + 2]
+        above = starts[_bucket_at(level, first) + level.stride - 1]
+        while second < stop:
+            bits = 0
+            for test in range(EIGHT):
+                bits |= _meet(own, _one_bounds(level, second + test)) << test * EIGHT
+            bits &= ~_NOT_EARLIER if second == first + 1 else -1
+            count, second = _note(pairs, count, first, second, bits), second + EIGHT
+            second = second if second < beside_stop else max(second, above)
+        first += EIGHT
+    return count, first
+
+
+@wide
+def _pair_loose(world: World, level: GridLevel) -> None:
+    first = 0
+    while first < level.count:
+        count, first = _note_loose(world.pairs, level, first)
+        if _read_notes(world, level, count, True):
+            return
+
+
+@inline
 def pair_within(world: World, level: GridLevel) -> None:
-    # The last entry before the notes are read may meet two runs, each as long as the level.
-    world.pairs.meetings.resize(_NOTES + 2 * (len(level.entries) // EIGHT + 1))
+    # The last eight before the notes are read may meet every entry.
+    world.pairs.meetings.resize(_NOTES + len(level.entries) // EIGHT + 2)
     if world.settings.loose:
         _pair_loose(world, level)
     else:

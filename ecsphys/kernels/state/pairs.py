@@ -1,6 +1,6 @@
 """The broad phase's pairs. Written by `broad`."""
 
-from ..base.memory import Int32, Struct, Table, struct
+from ..base.memory import Int32, Struct, Table, UInt8, struct
 
 
 @struct
@@ -11,11 +11,11 @@ class Pair(Struct):
 
 @struct
 class Meetings(Struct):
-    """Which of eight tests found that two entries' bounds meet."""
+    """Where a block of tests found that bounds meet: a byte for each test, and a bit for a lane."""
 
     first: Int32
     second: Int32
-    bits: Int32
+    bits: int
 
 
 @struct
@@ -29,6 +29,7 @@ class Pairs(Struct):
     still: Table[Pair]  # within the still layer, past the layers
     still_listed: bool  # since that layer was filled
     meetings: Table[Meetings]
+    followed: Table[UInt8]  # a bit for each entry of the level being paired
     changed: Table[Int32]  # the rows marked CHANGED
     seekers: Table[Int32]
     found: Table[Int32]
