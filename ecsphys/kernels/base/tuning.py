@@ -29,7 +29,7 @@ FEW_SLANTED = 8
 
 FIRST_TIER_ROWS, TIER_GROWTH = 32, 32
 
-REGULAR_CELL, LOOSE_CELL = 3.0, 1.05
+REGULAR_CELL, LOOSE_CELL = 4.5, 1.05
 """The automatic cell size, in typical shapes."""
 
 CELL_SAMPLES = 32

@@ -29,6 +29,9 @@ from ..state.world import World
 from .level import build_level, crowding
 from .proxies import high_of, low_of, proxy_of
 
+_SURE_FIT = MAX_SPAN**0.5 - 2.0
+"""A square of this many cells a side fits a regular level."""
+
 
 @inline
 def _extent(proxy: Proxy) -> float:
@@ -101,10 +104,14 @@ def empty_layer(world: World, grid_layer: int) -> None:
 
 
 @inline
-def _open_level(world: World, level: GridLevel, grid_layer: int, size: float) -> None:
+def _reset_level(level: GridLevel, grid_layer: int, size: float) -> None:
     level.grid_layer, level.size, level.scale = grid_layer, size, 1.0 / size
     level.low, level.high = both(FAR), both(-FAR)
-    world.grid.live.append(level)
+
+
+@inline
+def _cover(level: GridLevel, proxy: Proxy) -> None:
+    level.low, level.high = lower(level.low, low_of(proxy)), upper(level.high, high_of(proxy))
 
 
 @kernel
@@ -115,9 +122,28 @@ def _insert_large(world: World, index: int, finest: float) -> None:
     proxy.level = number
     level = world.grid.levels[proxy.grid_layer * LEVELS + number]
     if len(level.rows) == 0:
-        _open_level(world, level, proxy.grid_layer, size)
+        _reset_level(level, proxy.grid_layer, size)
+        world.grid.live.append(level)
     level.rows.append(index)
-    level.low, level.high = lower(level.low, low_of(proxy)), upper(level.high, high_of(proxy))
+    _cover(level, proxy)
+
+
+@inline
+def _insert_small(world: World, level: GridLevel, rows: Table[Int32], first: int, kept: int) -> int:
+    """Put a run of rows that plainly fit on a level, from `kept` on. It gives the run's end."""
+    low, high, proxies, grid_layer = level.low, level.high, world.grid.proxies, level.grid_layer
+    most = level.size * (LOOSE_FIT if world.settings.loose else _SURE_FIT)
+    number = first
+    while number < len(rows) and rows[number] >= 0:
+        proxy = proxies[rows[number]]
+        size = high_of(proxy) - low_of(proxy)
+        if max(size.x, size.y) > most:
+            break
+        proxy.grid_layer, proxy.level = grid_layer, 0
+        low, high = lower(low, low_of(proxy)), upper(high, high_of(proxy))
+        level.rows[kept + number - first], number = rows[number], number + 1
+    level.low, level.high = low, high
+    return number
 
 
 @wide
@@ -125,23 +151,25 @@ def fill_layer(world: World, grid_layer: int, rows: Table[Int32]) -> None:
     """Put these rows in an empty grid layer. They may be its own finest level's `rows`."""
     if len(rows) == 0:
         return
-    grid, finest = world.grid, _cell_size(world, grid_layer, rows)
-    first_live = len(grid.live)
-    # Nearly all go on the finest level, whose bounds and count are kept in registers.
-    first, count, low, high = grid.levels[grid_layer * LEVELS], 0, both(FAR), both(-FAR)
-    first.rows.resize(len(rows))
-    for index in rows:
-        proxy = proxy_of(world, index)
+    grid, first_live, number, kept = world.grid, len(world.grid.live), 0, 0
+    finest = grid.levels[grid_layer * LEVELS]
+    _reset_level(finest, grid_layer, _cell_size(world, grid_layer, rows))
+    finest.rows.resize(len(rows))
+    while True:
+        stop = _insert_small(world, finest, rows, number, kept)
+        kept, number = kept + stop - number, stop + 1
+        if stop == len(rows):
+            break
+        proxy = proxy_of(world, rows[stop])
         proxy.grid_layer, proxy.level = grid_layer, 0
-        if _fits(world, proxy, finest):
-            first.rows[count] = index
-            count, low, high = count + 1, lower(low, low_of(proxy)), upper(high, high_of(proxy))
+        if _fits(world, proxy, finest.size):
+            finest.rows[kept], kept = rows[stop], kept + 1
+            _cover(finest, proxy)
         else:
-            _insert_large(world, index, finest)
-    first.rows.resize(count)
-    if count:
-        _open_level(world, first, grid_layer, finest)
-        first.low, first.high = low, high
+            _insert_large(world, rows[stop], finest.size)
+    finest.rows.resize(kept)
+    if kept:
+        grid.live.append(finest)
     for number in range(first_live, len(grid.live)):
         build_level(world, grid.live[number])
 

@@ -120,6 +120,19 @@ def find_in_bounds(
 
 
 @inline
+def may_find(world: World, grid_layers: int, low: Vec, high: Vec) -> bool:
+    """False if `find_in_bounds` would find nothing, as far as can be told with no call."""
+    for level in world.grid.live:
+        if grid_layers >> level.grid_layer & 1:
+            if level.count > SCANNED_ENTRIES:
+                return True
+            for first in range(0, level.count, EIGHT):
+                if meeting_bits(level, first, level.count, low, high):
+                    return True
+    return False
+
+
+@inline
 def _lanes(column: Table[Float32], first: int) -> Lanes:
     return Lanes(column[first], column[first + 1], column[first + 2], column[first + 3])
 

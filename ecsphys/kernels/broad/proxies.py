@@ -89,7 +89,7 @@ def update_bounds(world: World, index: int, swept: bool) -> None:
     write_bounds(world.grid.proxies[index], bounds_of(world, index, swept))
 
 
-@kernel
+@inline
 def proxy_now(world: World, index: int) -> Proxy:
     """A spare proxy, fitted to a row as it stands."""
     write_bounds(world.grid.spare, bounds_of(world, index, False))

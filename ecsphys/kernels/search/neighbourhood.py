@@ -1,12 +1,12 @@
 """Gathers the pieces that the probe may meet, and pairs them with its own."""
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_PIECE_PAIRS, MAX_PIECES_MET
 from ..base.memory import Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import FLAT, GATHER_MARGIN, MARGIN, ONE_WAY_LEAVING
 from ..base.vectors import ZERO, both, boxes_meet, dot, length
-from ..broad.lookup import find_in_bounds
+from ..broad.lookup import find_in_bounds, may_find
 from ..broad.proxies import high_of, low_of, marks_of, proxy_now
 from ..geometry.placement import clear_others, drop_others, place_row, probe_body
 from ..geometry.separation import separation
@@ -31,6 +31,8 @@ from .filter import (
     turn_of,
 )
 
+_TERRAIN_LAYERS = STATIC_TIERS | 1 << DRIVEN_LAYER
+
 FIRST_OVERLAP = -1
 """The budget of a gathering that stops as soon as the probe overlaps anything."""
 
@@ -40,7 +42,9 @@ def passes_near_anything(world: World, proxy: Proxy, shift: Vec) -> bool:
     """Whether a proxy, drawn out along a shift, meets any but a dynamic body's."""
     found = world.neighbourhood.found
     low, high = low_of(proxy) + lower(shift, ZERO), high_of(proxy) + upper(shift, ZERO)
-    find_in_bounds(world, STATIC_TIERS | 1 << DRIVEN_LAYER, low, high, found)
+    if not may_find(world, _TERRAIN_LAYERS, low, high):
+        return False
+    find_in_bounds(world, _TERRAIN_LAYERS, low, high, found)
     return len(found) > 0
 
 
@@ -50,11 +54,11 @@ def swings_near_anything(world: World, index: int, shift: Vec) -> bool:
     shape, centroid = row_of(world, index).shape, centroid_of(world, index)
     reach = both(length(shape.centroid - shape.centre) + length(shape.half) + MARGIN)
     low, high = centroid - reach + lower(shift, ZERO), centroid + reach + upper(shift, ZERO)
-    find_in_bounds(world, STATIC_TIERS | 1 << DRIVEN_LAYER, low, high, world.neighbourhood.found)
+    find_in_bounds(world, _TERRAIN_LAYERS, low, high, world.neighbourhood.found)
     return len(world.neighbourhood.found) > 0
 
 
-@kernel
+@wide
 def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
     """A quick test, by bounds, of whether shifting a dynamic body could bring it to terrain."""
     if marks_of(world, index) & NEAR_TERRAIN:
