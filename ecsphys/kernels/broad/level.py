@@ -9,6 +9,7 @@ import math
 
 from ..base.columns import EIGHT, eight_from, eight_of, write_columns
 from ..base.decorators import inline, kernel, wide
+from ..base.lanes import Lanes, bits_of, floored
 from ..base.limits import FAR
 from ..base.memory import Vec, floors, prefetch, read_bounds
 from ..base.tuning import CACHED_ENTRIES, LOOK_AHEAD, MAX_SPAN, RUN_ROWS, SPARSE_STRIDE
@@ -28,6 +29,8 @@ PLACE_BITS, ROW_BITS = TAG_BITS << PLACE_SHIFT, TAG_BITS << ROW_SHIFT
 # A key is a tag with the cell's bucket above it. Each field has a spare bit above, so a neighbour's
 # key is a sum, which needs masking only when it is read.
 _BUCKET_SHIFT = 32
+
+_WIDE, _TALL = 1, 2  # a shape covers a second column, and a second row
 
 SPARE_ENTRIES = 2 * EIGHT
 """A search may read this many entries past the end of the last run. They meet nothing."""
@@ -120,10 +123,10 @@ def _make_room(grid: Grid, count: int) -> None:
 
 
 @inline
-def _list(grid: Grid, count: int, key: int, row: int, used: int) -> int:
-    """Write an entry down, and give the new count. The next overwrites one that isn't used."""
+def _list(grid: Grid, count: int, key: int, row: int) -> int:
+    """Write an entry down, and give the new count."""
     grid.keys[count], grid.keyed_rows[count] = key, row
-    return count + used
+    return count + 1
 
 
 @kernel
@@ -133,13 +136,16 @@ def _list_large(world: World, level: GridLevel, row: int, count: int) -> int:
     for y in range(bottom, top + 1):
         for x in range(left, right + 1):
             first = (x == left) * FIRST_COLUMN | (y == bottom) * FIRST_ROW
-            count = _list(world.grid, count, _key_of(level, x, y) | first, row, 1)
+            count = _list(world.grid, count, _key_of(level, x, y) | first, row)
     return count
 
 
 @inline
 def _list_regular(world: World, level: GridLevel, static: bool) -> int:
-    """Most shapes cover at most 2×2 cells, in a pattern that no processor can predict."""
+    """Most shapes cover at most 2×2 cells, in a pattern that no processor can predict.
+
+    So four keys are written for each, and the next shape overwrites those that aren't used.
+    """
     grid, rows, count, number = world.grid, level.rows, 0, 0
     across, up = _key_of(level, 1, 0) - FIRST_COLUMN, _key_of(level, 0, 1) - FIRST_ROW
     while number < len(rows):
@@ -147,15 +153,19 @@ def _list_regular(world: World, level: GridLevel, static: bool) -> int:
         _make_room(grid, count + 4 * (stop - number))
         while number < stop:
             row = rows[number]
-            left, right, bottom, top = _cells_under(level, _proxy(world, row, static))
-            is_wide, is_tall = right - left, top - bottom
-            if is_wide | is_tall > 1:
+            proxy = _proxy(world, row, static)
+            cells = floored(Lanes(proxy.left, proxy.bottom, proxy.right, proxy.top) * level.scale)
+            width, height = cells[2] - cells[0], cells[3] - cells[1]
+            spans = bits_of(Lanes(width, height, width, height) > Lanes(0.0, 0.0, 1.0, 1.0))
+            if spans > _WIDE | _TALL:
                 break
+            left, bottom = floors(Vec(cells[0], cells[1]))
             key, number = _key_of(level, left, bottom) | FIRST_CELL, number + 1
-            count = _list(grid, count, key, row, 1)
-            count = _list(grid, count, key + across, row, is_wide)
-            count = _list(grid, count, key + up, row, is_tall)
-            count = _list(grid, count, key + across + up, row, is_wide & is_tall)
+            keys, keyed = grid.keys, grid.keyed_rows
+            keys[count], keys[count + 1] = key, key + (across if spans & _WIDE else up)
+            keys[count + 2], keys[count + 3] = key + up, key + across + up
+            keyed[count] = keyed[count + 1] = keyed[count + 2] = keyed[count + 3] = row
+            count += 1 + spans - (spans == _TALL)
         if number < stop:
             count, number = _list_large(world, level, rows[number], count), number + 1
     return count
@@ -167,7 +177,7 @@ def _list_loose(world: World, level: GridLevel, static: bool) -> int:
     count = 0
     for row in level.rows:
         column, cell_row = _middle_cell(level, _proxy(world, row, static))
-        count = _list(world.grid, count, _key_of(level, column, cell_row) | FIRST_CELL, row, 1)
+        count = _list(world.grid, count, _key_of(level, column, cell_row) | FIRST_CELL, row)
     return count
 
 

@@ -1,6 +1,6 @@
 """Makes the solver's lists of constraints from the step's contacts."""
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.memory import prefetch, prefetch_later
 from ..base.tolerances import MARGIN
 from ..base.tuning import LOOK_AHEAD
@@ -83,7 +83,7 @@ def _set_isolated_apart(solver: Solver) -> None:
     solver.constraints.resize(kept)
 
 
-@kernel
+@wide
 def prepare_constraints(world: World) -> None:
     """Fill the solver's lists. Terrain comes last, so that it has the last word in each pass."""
     solver, contacts = world.solver, world.contacts.current

@@ -9,7 +9,7 @@ Bodies have moved before their contacts are known, so it works in three rounds.
 3. Push apart what still overlaps, such as bodies that spawned in each other. This adds no speed.
 """
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.limits import CALM_PASSES, CONJUGATE_ROUNDS, FAR, POSITION_PASSES
 from ..base.memory import Table
 from ..base.tolerances import CAST_DEPTH, CROWD_MEMORY, CROWD_RELIEF, EPSILON
@@ -60,7 +60,7 @@ def _relax_velocity(each: ContactConstraint, bodies: Table[SolverBody], eager: b
     b.velocity -= push * b.inverse_mass
 
 
-@kernel
+@wide
 def _relax_velocities(
     constraints: Table[ContactConstraint], bodies: Table[SolverBody], passes: int
 ) -> None:
@@ -165,7 +165,7 @@ def _store_impulses(world: World, constraints: Table[ContactConstraint]) -> None
             store_impulses(contact, normal, tangent, each.position_impulse)
 
 
-@kernel
+@wide
 def solve(world: World) -> None:
     """Give each solver body its shift and final velocity, and each contact its impulses."""
     solver = world.solver

@@ -1,6 +1,6 @@
 """Takes bodies into the solver, and writes its answers back with terrain having the last word."""
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.memory import Vec, prefetch
 from ..base.tolerances import EPSILON, MARGIN
 from ..base.tuning import LOOK_AHEAD
@@ -98,7 +98,7 @@ def _read_floors(world: World) -> None:
                 state.floor_velocity = surface_velocity(world, state.floor_row, point) + belt
 
 
-@kernel
+@wide
 def place_bodies(world: World) -> int:
     """Write the solver's answers back. It gives the flags that any of these bodies has."""
     solver, flags = world.solver, 0
