@@ -66,22 +66,42 @@ def test_contacts_are_those_of_all_pairs(seed, cell_size, grid):
         assert [(hit.entity, hit.other) for hit in physics.hits if hit.depth > 0] == expected
 
 
+def overlaps_found(physics, centres, radii):
+    """Spawn some circles, and hold their contacts to those of all pairs. It gives their number."""
+    for centre, radius in zip(centres, radii, strict=True):
+        spawn(circle(radius), *centre, Body())
+    step(dt=0)
+    offsets, reach = centres[:, None] - centres, radii[:, None] + radii
+    expected = np.argwhere(np.triu(np.hypot(*offsets.T) < reach, 1)) + 1
+    found = physics.contacts()
+    assert np.column_stack([found.entity, found.other]).tolist() == expected.tolist()
+    return len(expected)
+
+
 @pytest.mark.parametrize("cell_size", [None, 3, 10, 300])
 @pytest.mark.parametrize("spread", [(400, 400), (20_000, 12), (12, 20_000)])
 def test_a_crowd_pairs_once_each(grid, cell_size, spread):
     physics, rng = start(grid, cell_size=cell_size), np.random.default_rng(1)
     centres = rng.uniform(-0.5, 0.5, (1500, 2)) * spread + rng.integers(0, 3, (1500, 1)) * 65536
     radii = rng.choice([2, 3, 20], 1500, p=[0.6, 0.39, 0.01])
-    for centre, radius in zip(centres, radii, strict=True):
-        spawn(circle(radius), *centre, Body())
-    step(dt=0)
-    offsets, reach = np.abs(centres[:, None] - centres), radii[:, None] + radii
-    expected = np.argwhere(np.triu(np.hypot(*offsets.T) < reach, 1)) + 1
-    found = physics.contacts()
-    assert np.column_stack([found.entity, found.other]).tolist() == expected.tolist()
-    assert (
-        len(expected) <= physics.stats.pairs <= np.triu(offsets.max(axis=2) < reach + 0.4, 1).sum()
-    )
+    overlaps = overlaps_found(physics, centres, radii)
+    gaps = np.abs(centres[:, None] - centres).max(axis=2) - radii[:, None] - radii
+    assert overlaps <= physics.stats.pairs <= np.triu(gaps < 0.4, 1).sum()
+
+
+@pytest.mark.parametrize("count", [3, 4, 7, 8, 9, 17, 70])
+@pytest.mark.parametrize("cell_size", [9, 1000])
+def test_a_clump_pairs_once_each_however_it_fills_the_lanes(grid, count, cell_size):
+    physics, rng = start(grid, cell_size=cell_size), np.random.default_rng(count)
+    assert overlaps_found(physics, rng.uniform(-5, 5, (count, 2)), np.full(count, 4.0)) >= count - 1
+
+
+@pytest.mark.parametrize("cell_size", [None, 0.01, 30])
+def test_crowds_pair_at_the_corners_of_the_world(grid, cell_size):
+    physics, rng = start(grid, cell_size=cell_size), np.random.default_rng(2)
+    corners = rng.choice([-9.9e8, 0, 9.9e8], (900, 2))
+    centres = corners + rng.uniform(-40, 40, (900, 2))
+    assert overlaps_found(physics, centres, np.full(900, 4.0)) > 900
 
 
 def test_the_regular_grid_files_a_shape_in_every_cell_it_covers():

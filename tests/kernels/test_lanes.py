@@ -125,3 +125,30 @@ def test_sharp_tips_that_are_nearly_touching_are_not_ruled_out(grid, tip):
     step(dt=0)
     assert physics._pipeline.world.contacts.current.count == 1
     assert 2 * spike._record.reach > 20 + gap
+
+
+@pytest.mark.parametrize("speed", [0, 50, 300, 2000])
+def test_circles_fitted_in_lanes_move_as_those_fitted_one_by_one(grid, speed):
+    """A lone box after each circle keeps any four circles from sharing lanes."""
+
+    def play(interleaved):
+        esper.clear_database()
+        physics, rng, balls = start(grid), random.Random(speed), []
+        for x, y, size in [(-1, 75, (2, 160)), (151, 75, (2, 160))]:
+            spawn(Shape.box(*size), x, y)
+            spawn(Shape.box(*size[::-1]), y, x)
+        for number in range(203):
+            shape = Shape.circle(rng.choice([1, 2, 3]), bounce=1)
+            body = Body(rng.uniform(-speed, speed), rng.uniform(-speed, speed))
+            balls.append(spawn(shape, rng.uniform(4, 146), rng.uniform(4, 146), body))
+            if interleaved:
+                spawn(Shape.box(2, 2), 9 * number, 900, Body(0, 1))
+        touches = 0
+        for _ in range(30):
+            step()
+            touches += len(physics.contacts().entity)
+        return touches, [get(each, Transform).position for each in balls]
+
+    touches, places = play(False)
+    assert touches > 0
+    assert (touches, places) == play(True)

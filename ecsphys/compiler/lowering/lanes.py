@@ -1,4 +1,4 @@
-"""Machine code for `Lanes`, `VecLanes` and `Mask`."""
+"""Machine code for `Lanes`, `VecLanes`, `Wholes` and `Mask`."""
 
 import operator
 from collections.abc import Callable
@@ -8,7 +8,17 @@ from llvmlite import ir
 from numba.core import cgutils, imputils, types
 from numba.core.typing.templates import signature
 
-from ...kernels.base.lanes import LANES, Lanes, VecLanes, bits_of, floored, four, roots, where
+from ...kernels.base.lanes import (
+    LANES,
+    Lanes,
+    VecLanes,
+    bits_of,
+    floored,
+    four,
+    roots,
+    where,
+    wholes_of,
+)
 from .types import (
     FLOATS,
     I32,
@@ -17,6 +27,7 @@ from .types import (
     QUAD,
     VEC,
     VECS,
+    WHOLES,
     declare_attributes,
     define,
 )
@@ -28,6 +39,12 @@ _SUMS = {
     "fsub": (operator.sub, operator.isub),
     "fmul": (operator.mul, operator.imul),
     "fdiv": (operator.truediv,),
+}
+_WHOLE_SUMS = {
+    "add": operator.add,
+    "and_": operator.and_,
+    "or_": operator.or_,
+    "shl": operator.lshift,
 }
 _TESTS = {
     "<": operator.lt,
@@ -94,6 +111,23 @@ def _vector_in(builder: Any, vecs: Any, lane: Any) -> Any:
     return pair(builder, *(builder.extract_element(axis, lane) for axis in axes))
 
 
+def _wholes_of(builder: Any, values: Any) -> Any:
+    """Added to 1.5 × 2⁵², a whole number is a float's low bits. AVX2 has no such conversion."""
+    bias = QUAD([1.5 * 2.0**52] * LANES)
+    biased = builder.bitcast(builder.fadd(values, bias), WHOLES.lowered)
+    return builder.sub(biased, builder.bitcast(bias, WHOLES.lowered))
+
+
+def _whole_arithmetic(name: str) -> Callable[..., Any]:
+    def emit(builder: Any, left: Any, right: Any) -> Any:
+        if right.type == I64:
+            one = builder.insert_element(WHOLES.lowered(ir.Undefined), right, I32(0))
+            right = builder.shuffle_vector(one, one, ir.VectorType(I32, LANES)([0] * LANES))
+        return getattr(builder, name)(left, right)
+
+    return emit
+
+
 for _name, _operators in _SUMS.items():
     for _operator in _operators:
         for _operands in ((FLOATS, FLOATS), (FLOATS, _FLOAT), (_FLOAT, FLOATS)):
@@ -118,6 +152,12 @@ define(where, signature(FLOATS, MASK, FLOATS, FLOATS), ir.IRBuilder.select)
 define(abs, signature(FLOATS, FLOATS), _intrinsic("fabs"))
 define(floored, signature(FLOATS, FLOATS), _intrinsic("floor"))
 define(roots, signature(FLOATS, FLOATS), _intrinsic("sqrt"))
+
+define(wholes_of, signature(WHOLES, FLOATS), _wholes_of)
+define(operator.getitem, signature(types.int64, WHOLES, types.int64), ir.IRBuilder.extract_element)
+for _name, _operator in _WHOLE_SUMS.items():
+    for _other in (WHOLES, types.int64):
+        define(_operator, signature(WHOLES, WHOLES, _other), _whole_arithmetic(_name))
 
 define(VecLanes, signature(VECS, FLOATS, FLOATS), _vecs)
 define(four, signature(VECS, *[VEC] * LANES), _transpose)

@@ -10,7 +10,7 @@ from numba.core.datamodel import models, register_default
 from numba.core.typing import templates
 
 from ...kernels.base.columns import EIGHT, Eight
-from ...kernels.base.lanes import LANES, Lanes, Mask, VecLanes
+from ...kernels.base.lanes import LANES, Lanes, Mask, VecLanes, Wholes
 from ...kernels.base.memory import (
     Array,
     Struct,
@@ -75,6 +75,7 @@ class CursorType(types.SimpleIteratorType):  # type: ignore[misc]
 
 VEC, MASK = VectorType(Vec, PAIR), VectorType(Mask, ir.VectorType(ir.IntType(1), LANES))
 FLOATS, VECS = VectorType(Lanes, QUAD), VectorType(VecLanes, QUADS)
+WHOLES = VectorType(Wholes, ir.VectorType(I64, LANES))
 COLUMN = VectorType(Eight, ir.VectorType(ir.FloatType(), EIGHT))
 _SCALARS: dict[Any, Any] = {
     int: types.int64,
@@ -82,7 +83,7 @@ _SCALARS: dict[Any, Any] = {
     bool: types.boolean,
     None: types.none,
 }
-_SCALARS |= {Vec: VEC, Mask: MASK, Lanes: FLOATS, VecLanes: VECS, Eight: COLUMN}
+_SCALARS |= {Vec: VEC, Mask: MASK, Lanes: FLOATS, VecLanes: VECS, Wholes: WHOLES, Eight: COLUMN}
 
 
 def numba_type(annotation: Any) -> Any:

@@ -6,6 +6,9 @@ LOOK_AHEAD = 12
 RUN_ROWS = 256
 """How many rows a loop with no calls takes between two checks for room in its tables."""
 
+SCALAR_ROWS = 32
+"""How many rows are taken one by one after four that don't suit lanes."""
+
 CACHED_ENTRIES = 40_000
 """About how many grid entries a core's own cache holds."""
 

@@ -9,10 +9,11 @@ import math
 
 from ..base.columns import EIGHT, eight_from, eight_of, write_columns
 from ..base.decorators import inline, kernel, wide
-from ..base.lanes import Lanes, bits_of, floored
+from ..base.lanes import LANES, bits_of, floored, four, greatest, wholes_of
 from ..base.limits import FAR
-from ..base.memory import Vec, floors, prefetch, read_bounds
+from ..base.memory import Vec, floors, prefetch, read_bounds, upper
 from ..base.tuning import CACHED_ENTRIES, LOOK_AHEAD, MAX_SPAN, RUN_ROWS, SPARSE_STRIDE
+from ..base.vectors import both
 from ..state.grid import STATIC_TIER, Grid, GridLevel, Proxy
 from ..state.world import World
 from .proxies import high_of, low_of, proxy_of
@@ -30,7 +31,8 @@ PLACE_BITS, ROW_BITS = TAG_BITS << PLACE_SHIFT, TAG_BITS << ROW_SHIFT
 # key is a sum, which needs masking only when it is read.
 _BUCKET_SHIFT = 32
 
-_WIDE, _TALL = 1, 2  # a shape covers a second column, and a second row
+_LANE_PLACES = 2.0**50
+"""Lanes work a cell's place out in floats, which is exact up to here."""
 
 SPARE_ENTRIES = 2 * EIGHT
 """A search may read this many entries past the end of the last run. They meet nothing."""
@@ -141,33 +143,61 @@ def _list_large(world: World, level: GridLevel, row: int, count: int) -> int:
 
 
 @inline
-def _list_regular(world: World, level: GridLevel, static: bool) -> int:
-    """Most shapes cover at most 2×2 cells, in a pattern that no processor can predict.
+def _list_four_keys(grid: Grid, count: int, keys: tuple[int, int, int, int], row: int) -> None:
+    grid.keys[count], grid.keys[count + 1], grid.keys[count + 2], grid.keys[count + 3] = keys
+    rows = grid.keyed_rows
+    rows[count] = rows[count + 1] = rows[count + 2] = rows[count + 3] = row
 
-    So four keys are written for each, and the next shape overwrites those that aren't used.
+
+@inline
+def _list_small(
+    world: World, level: GridLevel, first: int, count: int, static: bool
+) -> tuple[int, int]:
+    """List rows by fours, while each covers at most 2×2 cells. It gives their end, and the count.
+
+    No processor can predict how many cells each does cover. So four keys are written for it, and
+    the next row overwrites those that aren't used.
     """
-    grid, rows, count, number = world.grid, level.rows, 0, 0
+    grid, rows, stop = world.grid, level.rows, min(first + RUN_ROWS, len(level.rows))
     across, up = _key_of(level, 1, 0) - FIRST_COLUMN, _key_of(level, 0, 1) - FIRST_ROW
-    while number < len(rows):
-        stop = min(number + RUN_ROWS, len(rows))
-        _make_room(grid, count + 4 * (stop - number))
-        while number < stop:
-            row = rows[number]
-            proxy = _proxy(world, row, static)
-            cells = floored(Lanes(proxy.left, proxy.bottom, proxy.right, proxy.top) * level.scale)
-            width, height = cells[2] - cells[0], cells[3] - cells[1]
-            spans = bits_of(Lanes(width, height, width, height) > Lanes(0.0, 0.0, 1.0, 1.0))
-            if spans > _WIDE | _TALL:
-                break
-            left, bottom = floors(Vec(cells[0], cells[1]))
-            key, number = _key_of(level, left, bottom) | FIRST_CELL, number + 1
-            keys, keyed = grid.keys, grid.keyed_rows
-            keys[count], keys[count + 1] = key, key + (across if spans & _WIDE else up)
-            keys[count + 2], keys[count + 3] = key + up, key + across + up
-            keyed[count] = keyed[count + 1] = keyed[count + 2] = keyed[count + 3] = row
-            count += 1 + spans - (spans == _TALL)
-        if number < stop:
-            count, number = _list_large(world, level, rows[number], count), number + 1
+    _make_room(grid, count + 4 * (stop - first))
+    while first + LANES <= stop:
+        a, b, c, d = rows[first], rows[first + 1], rows[first + 2], rows[first + 3]
+        p, q = _proxy(world, a, static), _proxy(world, b, static)
+        r, s = _proxy(world, c, static), _proxy(world, d, static)
+        low = four(low_of(p), low_of(q), low_of(r), low_of(s)) * level.scale
+        high = four(high_of(p), high_of(q), high_of(r), high_of(s)) * level.scale
+        left, bottom = floored(low.x), floored(low.y)
+        width, height = floored(high.x) - left, floored(high.y) - bottom
+        if bits_of(greatest(width, height) > 1.0):
+            break
+        place = wholes_of(bottom * float(level.stride) + left)
+        tag = (place & TAG_BITS) << PLACE_SHIFT | (wholes_of(bottom) & TAG_BITS) << ROW_SHIFT
+        key = (place & level.mask) << _BUCKET_SHIFT | tag | FIRST_CELL
+        second = key + up + (wholes_of(-width) & across - up)
+        used = wholes_of((width + 1.0) * (height + 1.0))
+        _list_four_keys(grid, count, (key[0], second[0], key[0] + up, key[0] + up + across), a)
+        count += used[0]
+        _list_four_keys(grid, count, (key[1], second[1], key[1] + up, key[1] + up + across), b)
+        count += used[1]
+        _list_four_keys(grid, count, (key[2], second[2], key[2] + up, key[2] + up + across), c)
+        count += used[2]
+        _list_four_keys(grid, count, (key[3], second[3], key[3] + up, key[3] + up + across), d)
+        count, first = count + used[3], first + LANES
+    return first, count
+
+
+@inline
+def _list_regular(world: World, level: GridLevel, static: bool) -> int:
+    furthest = upper(-level.low, level.high) * level.scale + both(1.0)
+    is_near = furthest.y * level.stride + furthest.x < _LANE_PLACES
+    number = count = 0
+    while number < len(level.rows):
+        first = number
+        if is_near:
+            number, count = _list_small(world, level, number, count, static)
+        if number == first:
+            count, number = _list_large(world, level, level.rows[number], count), number + 1
     return count
 
 

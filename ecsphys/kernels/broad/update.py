@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..base.decorators import inline, kernel, wide
 from ..base.memory import Vec, prefetch_later, read_bounds, same_bits, write_bounds
-from ..base.tuning import SHORT_MOVE
+from ..base.tuning import SCALAR_ROWS, SHORT_MOVE
 from ..base.vectors import dot
 from ..state.bodies import (
     ASLEEP,
@@ -40,6 +40,7 @@ from ..state.grid import (
 )
 from ..state.rows import flags_of, move_of, row_of, spun_by, swings_far
 from ..state.world import World
+from .discs import fit_discs
 from .layers import adapt_cells, empty_layer, fill_layer, insert_batch
 from .proxies import bounds_of, cover_turn, update_bounds
 from .slices import batch_slices, remove_slices
@@ -110,10 +111,10 @@ def _fit_any(world: World, index: int, tally: Tally) -> Tally:
 
 
 @inline
-def _fit_plain(world: World, first: int, tally: Tally) -> tuple[int, Tally]:
+def _fit_plain(world: World, first: int, stop: int, tally: Tally) -> tuple[int, Tally]:
     """`_fit_any` for a run of plain bodies, with no call in the loop. It gives the run's end."""
     movers, moved, swept = world.bodies.movers, world.step.moved, world.grid.swept
-    for number in range(first, len(movers)):
+    for number in range(first, stop):
         index = movers[number]
         row = row_of(world, index)
         prefetch_later(row)
@@ -125,7 +126,7 @@ def _fit_plain(world: World, first: int, tally: Tally) -> tuple[int, Tally]:
             return number, tally
         world.grid.proxies[index].marks &= ~(SWEEPING | UNMOVED)
         tally = _fit_dynamic(world, index, swept | fast, True, tally)
-    return len(movers), tally
+    return stop, tally
 
 
 @wide
@@ -138,9 +139,13 @@ def _fit_movers(world: World) -> Tally:
         listed.clear()
     grid.rigid = grid.spinning = False
     while number < len(movers):
+        stop = len(movers)
         if flags_of(world, movers[number]) & (DYNAMIC | RIGID) == DYNAMIC:
-            number, tally = _fit_plain(world, number, tally)
-        if number < len(movers):
+            fitted = fit_discs(world, number, tally.listed)
+            tally = Tally(tally.listed + fitted - number, tally.still, tally.unmoved)
+            stop = min(fitted + SCALAR_ROWS, len(movers))
+            number, tally = _fit_plain(world, fitted, stop, tally)
+        if number < stop:
             number, tally = number + 1, _fit_any(world, movers[number], tally)
     dynamic.resize(tally.listed)
     return tally
