@@ -67,11 +67,12 @@ class Comparisons:
     def _ours(self, scene, steps=None):
         return [lambda g=grid: ours.time_steps(scene, steps or self.steps, g) for grid in GRIDS]
 
-    def _with_pymunk(self, scene, steps=None):
+    def _with_pymunk(self, scene):
         def peer():
-            return self.pymunk("time_steps", scene, min(steps or self.steps, 200))
+            return self.pymunk("time_steps", scene, min(self.steps, 200))
 
-        return self._best(*self._ours(scene, steps), peer)
+        is_short = len(scene.position) <= 1000 and not scene.churn
+        return self._best(*self._ours(scene), peer, turns=4 if is_short else 1)
 
     def against_pymunk(self, name, scene, goal):
         *own, peer = self._with_pymunk(scene)
@@ -251,7 +252,7 @@ class Comparisons:
             "survivors": self.survivors,
             "sleep": self.sleeping,
             "rays": self.rays,
-            "large": lambda: itself("100,000 circles", circles(100_000), circles(), "10,000", 20),
+            "large": lambda: itself("100,000 circles", circles(100_000), circles(), "10,000", 13),
             "memory": self.memory,
             "idle": lambda: itself(
                 "1,000 circles, 100,000 idle shapes",
