@@ -11,7 +11,7 @@ import numpy as np
 from .. import checks
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_COORDINATE, MAX_PIECES, MAX_VERTICES, MIN_SIZE
-from ..kernels.base.memory import Vec
+from ..kernels.base.memory import Vec, same_bits
 from ..kernels.base.tolerances import FLAT, MARGIN, PIXEL_SIZE, SAME_POINT, SLOW_SHARE, TYPICAL_SIZE
 from ..kernels.base.tuning import TREE_PIECES
 from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece, PieceNode
@@ -216,6 +216,7 @@ class Shape(Surface, Recorded):
         record.centre, record.half = Vec(*(low + high) / 2), Vec(*(high - low) / 2)
         if round_:
             record.centre, record.half = Vec(*points[0]), Vec(radius, radius)
+            record.is_disc = same_bits(record.centre, Vec(0.0, 0.0))
         if len(parts) == 1 and not self.one_way:
             record.reach = _reach(self._pieces[0], normals)
         record.slow_move = SLOW_SHARE * thinnest / 2

@@ -9,7 +9,10 @@ from numba.core import cgutils, imputils, types
 from numba.core.typing.templates import signature
 
 from ...kernels.base.memory import (
+    bounds_fit,
     bounds_meet,
+    greatest_bounds,
+    least_bounds,
     prefetch,
     prefetch_later,
     read_bounds,
@@ -38,6 +41,7 @@ from .types import (
 )
 
 _LINE = 64  # bytes of cache
+_CORNERS = [2, 3, 6, 7], [0, 1, 4, 5]  # of two bounds: the high, and the low
 
 
 def at(builder: Any, base: Any, offset: Any) -> Any:
@@ -151,6 +155,31 @@ def _round_bounds(builder: Any, low: Any, high: Any) -> Any:
     return builder.bitcast(builder.fptrunc(four, BOUNDS), PAIR)
 
 
+def _extreme(builder: Any, test: str, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(test, a, b), a, b)
+
+
+def _extreme_bounds(test: str) -> Any:
+    def emit(builder: Any, *bits: Any) -> Any:
+        a, b = (builder.bitcast(each, BOUNDS) for each in bits)
+        return builder.bitcast(_extreme(builder, test, a, b), PAIR)
+
+    return emit
+
+
+def _bounds_fit(builder: Any, bits: Any, size: Any) -> Any:
+    lanes = ir.VectorType(I32, 4)
+    p, q, r, s = (builder.bitcast(each, BOUNDS) for each in cgutils.unpack_tuple(builder, bits))
+    sides = [
+        builder.fsub(*(builder.shuffle_vector(a, b, lanes(corner)) for corner in _CORNERS))
+        for a, b in ((p, q), (r, s))
+    ]
+    most = builder.insert_element(BOUNDS(None), builder.fptrunc(size, ir.FloatType()), I32(0))
+    most = builder.shuffle_vector(most, most, lanes(None))
+    longer = builder.fcmp_ordered(">", _extreme(builder, ">", *sides), most)
+    return builder.icmp_unsigned("==", builder.bitcast(longer, ir.IntType(4)), ir.IntType(4)(0))
+
+
 def _lower_write_bounds(context: Any, builder: Any, sig: Any, values: Any) -> None:
     target = builder.bitcast(values[0], BOUNDS.as_pointer())
     tagged(builder.store(builder.bitcast(values[1], BOUNDS), target, align=4), FLOAT32)
@@ -169,6 +198,9 @@ declare_for(bounds_meet, StructType, lambda a, b: signature(types.boolean, a, b)
 declare_for(read_bounds, StructType, lambda source: signature(VEC, source))
 declare_for(write_bounds, StructType, lambda target, _: signature(types.none, target, VEC))
 define(round_bounds, signature(VEC, VEC, VEC), _round_bounds)
+define(least_bounds, signature(VEC, VEC, VEC), _extreme_bounds("<"))
+define(greatest_bounds, signature(VEC, VEC, VEC), _extreme_bounds(">"))
+define(bounds_fit, signature(types.boolean, types.UniTuple(VEC, 4), types.float64), _bounds_fit)
 lowers(read_bounds, StructType)(_lower_read_bounds)
 lowers(write_bounds, StructType, VEC)(_lower_write_bounds)
 lowers(bounds_meet, StructType, StructType)(_lower_bounds_meet)

@@ -169,6 +169,20 @@ def round_bounds(low: Vec, high: Vec) -> Vec:
     raise NotImplementedError("only kernels can call this")
 
 
+def least_bounds(a: Vec, b: Vec) -> Vec:
+    """In a kernel, the lesser of each of the four fields."""
+    raise NotImplementedError("only kernels can call this")
+
+
+def greatest_bounds(a: Vec, b: Vec) -> Vec:
+    raise NotImplementedError("only kernels can call this")
+
+
+def bounds_fit(bits: tuple[Vec, Vec, Vec, Vec], size: float) -> bool:
+    """In a kernel, whether no side of four bounds is over `size`, as near as `Float32`s tell."""
+    raise NotImplementedError("only kernels can call this")
+
+
 def write_bounds(target: Struct, bits: Vec) -> None:
     """In a kernel, set those four fields in one move."""
 

@@ -1,5 +1,7 @@
 """Sorting by entity id, which is what makes results independent of the grid."""
 
+from typing import NamedTuple
+
 from .decorators import inline, kernel
 from .memory import Int32, Struct, Table, struct
 from .tuning import INSERTION_SORT_ITEMS
@@ -51,6 +53,82 @@ def _insertion_sort(items: Table[Keyed]) -> None:
         items[place].index = index
 
 
+@inline
+def count_four(tally: Table[Int32], buckets: tuple[int, int, int, int]) -> None:
+    tally[buckets[0]] += 1
+    tally[buckets[1]] += 1
+    tally[buckets[2]] += 1
+    tally[buckets[3]] += 1
+
+
+@inline
+def end_buckets(tally: Table[Int32], buckets: int) -> None:
+    """Turn each one's count into the place where it ends."""
+    total = 0
+    for bucket in range(buckets):
+        total += tally[bucket]
+        tally[bucket] = total
+
+
+@inline
+def take_place(tally: Table[Int32], bucket: int) -> int:
+    """The last free one in a bucket. When all are taken, the tally says where each starts."""
+    place = tally[bucket] = tally[bucket] - 1
+    return place
+
+
+@inline
+def take_four(tally: Table[Int32], buckets: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
+    p, q = take_place(tally, buckets[0]), take_place(tally, buckets[1])
+    return p, q, take_place(tally, buckets[2]), take_place(tally, buckets[3])
+
+
+class Digit(NamedTuple):
+    least: int  # key
+    shift: int
+    mask: int
+
+
+@inline
+def _digit_of(item: Keyed, digit: Digit) -> int:
+    return (item.key - digit.least) >> digit.shift & digit.mask
+
+
+@inline
+def _four_digits(
+    items: Table[Keyed], first: int, step: int, digit: Digit
+) -> tuple[int, int, int, int]:
+    p, q = _digit_of(items[first], digit), _digit_of(items[first + step], digit)
+    r, s = _digit_of(items[first + 2 * step], digit), _digit_of(items[first + 3 * step], digit)
+    return p, q, r, s
+
+
+@inline
+def _sort_by_digit(
+    source: Table[Keyed], sink: Table[Keyed], tally: Table[Int32], digit: Digit
+) -> None:
+    """Buckets fill from their ends, so the items are taken last first."""
+    count, odd = len(source), len(source) & 3
+    tally.resize(digit.mask + 1)
+    for bucket in range(digit.mask + 1):
+        tally[bucket] = 0
+    for place in range(odd):
+        tally[_digit_of(source[place], digit)] += 1
+    for place in range(odd, count, 4):
+        count_four(tally, _four_digits(source, place, 1, digit))
+    end_buckets(tally, digit.mask + 1)
+    for place in range(count - 1, odd, -4):
+        p, q, r, s = take_four(tally, _four_digits(source, place, -1, digit))
+        a, b, c, d = source[place], source[place - 1], source[place - 2], source[place - 3]
+        items = (a.key, a.index), (b.key, b.index), (c.key, c.index), (d.key, d.index)
+        sink[p].key, sink[p].index = items[0]
+        sink[q].key, sink[q].index = items[1]
+        sink[r].key, sink[r].index = items[2]
+        sink[s].key, sink[s].index = items[3]
+    for place in range(odd - 1, -1, -1):
+        sink[take_place(tally, _digit_of(source[place], digit))] = source[place]
+
+
 @kernel
 def sort_keys(keys: KeyList) -> None:
     """A stable radix sort, with digits as wide as the number of items can pay for."""
@@ -72,19 +150,7 @@ def sort_keys(keys: KeyList) -> None:
     sink.resize(count)
     for number in range(passes):
         width = (bits + passes - 1) // passes
-        shift, mask = number * width, (1 << width) - 1
-        tally.resize(mask + 1)
-        for digit in range(mask + 1):
-            tally[digit] = 0
-        for item in source:
-            tally[(item.key - least) >> shift & mask] += 1
-        total = 0
-        for digit in range(mask + 1):
-            tally[digit], total = total, total + tally[digit]
-        for item in source:
-            digit = (item.key - least) >> shift & mask
-            sink[tally[digit]] = item
-            tally[digit] += 1
+        _sort_by_digit(source, sink, tally, Digit(least, number * width, (1 << width) - 1))
         source, sink = sink, source
     if passes & 1:
         for index in range(count):

@@ -9,8 +9,8 @@ RUN_ROWS = 256
 SCALAR_ROWS = 32
 """How many rows are taken one by one after four that don't suit lanes."""
 
-CACHED_ENTRIES = 40_000
-"""About how many grid entries a core's own cache holds."""
+CACHED_ENTRIES, CACHED_ROWS = 40_000, 2500
+"""About how many grid entries, or rows with their contacts, a core's own cache holds."""
 
 SHORT_MOVE = 6.0
 """A fast body's bounds cover all of a move this short, and it is swept only if they make a pair."""

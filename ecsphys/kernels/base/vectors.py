@@ -55,7 +55,7 @@ def swapped(a: Vec, swap: bool) -> Vec:
 
 @inline
 def is_zero(a: Vec) -> bool:
-    return a.x == 0.0 and a.y == 0.0
+    return (a.x == 0.0) & (a.y == 0.0)
 
 
 @inline

@@ -5,19 +5,19 @@ from ..base.lanes import LANES, Lanes, VecLanes, bits_of, dots, four, greatest, 
 from ..base.memory import Vec, prefetch_later, read_bounds, round_bounds, same_bits, write_bounds
 from ..base.tolerances import FLOAT32_ERROR, MARGIN
 from ..base.tuning import SHORT_MOVE
-from ..base.vectors import ZERO
 from ..state.bodies import DYNAMIC, RIGID, WALKS, Row
 from ..state.grid import DYNAMIC_LAYER, LEVELS, NO_LAYER, SWEEPING, UNMOVED
-from ..state.rows import row_of
-from ..state.shapes import CIRCLE
+from ..state.rows import is_past_cache, row_of
 from ..state.world import World
 
 
 @inline
-def _is_plain_disc(row: Row) -> bool:
-    prefetch_later(row)
-    is_plain = row.flags & (DYNAMIC | RIGID | WALKS) == DYNAMIC
-    return is_plain and row.shape.kind == CIRCLE and same_bits(row.shape.centre, ZERO)
+def _are_plain_discs(p: Row, q: Row, r: Row, s: Row) -> bool:
+    if (p.flags | q.flags | r.flags | s.flags) & (RIGID | WALKS):
+        return False
+    if not p.flags & q.flags & r.flags & s.flags & DYNAMIC:
+        return False
+    return p.shape.is_disc & q.shape.is_disc & r.shape.is_disc & s.shape.is_disc
 
 
 @inline
@@ -48,9 +48,12 @@ def fit_discs(world: World, first: int, listed: int) -> int:
     for number in range(first, len(movers) - LANES + 1 if world.step.moved else first, LANES):
         a, b, c, d = movers[number], movers[number + 1], movers[number + 2], movers[number + 3]
         p, q, r, s = row_of(world, a), row_of(world, b), row_of(world, c), row_of(world, d)
-        if not (
-            _is_plain_disc(p) and _is_plain_disc(q) and _is_plain_disc(r) and _is_plain_disc(s)
-        ):
+        if is_past_cache(world):
+            prefetch_later(p)
+            prefetch_later(q)
+            prefetch_later(r)
+            prefetch_later(s)
+        if not _are_plain_discs(p, q, r, s):
             return number
         centre = four(p.position, q.position, r.position, s.position)
         back = four(p.start, q.start, r.start, s.start) - centre

@@ -15,6 +15,7 @@ from ..state.rows import (
     entity_of,
     extra_of,
     flags_of,
+    is_past_cache,
     move_of,
     row_of,
     spun_by,
@@ -30,9 +31,10 @@ from .update import is_fast
 def fetch_ahead(world: World, number: int) -> None:
     """Start to fetch a later pair's rows. In a large world, most of the time is that wait."""
     candidates = world.pairs.candidates
-    pair = candidates[min(number + LOOK_AHEAD, len(candidates) - 1)]
-    prefetch(row_of(world, pair.a))
-    prefetch(row_of(world, pair.b))
+    if is_past_cache(world):
+        pair = candidates[min(number + LOOK_AHEAD, len(candidates) - 1)]
+        prefetch(row_of(world, pair.a))
+        prefetch(row_of(world, pair.b))
 
 
 @kernel

@@ -8,7 +8,19 @@ So a change costs a little work on average, however large the world is.
 from ..base.constants import EIGHTH_OCTAVE
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
-from ..base.memory import Int32, Table, lower, upper
+from ..base.memory import (
+    Int32,
+    Table,
+    Vec,
+    bounds_fit,
+    greatest_bounds,
+    least_bounds,
+    lower,
+    read_bounds,
+    round_bounds,
+    upper,
+    write_bounds,
+)
 from ..base.tolerances import LOOSE_FIT
 from ..base.tuning import (
     ADAPTING_ROWS,
@@ -130,19 +142,30 @@ def _insert_large(world: World, index: int, finest: float) -> None:
 
 @inline
 def _insert_small(world: World, level: GridLevel, rows: Table[Int32], first: int, kept: int) -> int:
-    """Put a run of rows that plainly fit on a level, from `kept` on. It gives the run's end."""
-    low, high, proxies, grid_layer = level.low, level.high, world.grid.proxies, level.grid_layer
+    """Put rows that plainly fit on a level, by fours, from `kept` on. It gives the run's end."""
+    grid, grid_layer = world.grid, level.grid_layer
+    low = high = round_bounds(level.low, level.high)
     most = level.size * (LOOSE_FIT if world.settings.loose else _SURE_FIT)
-    number = first
-    while number < len(rows) and rows[number] >= 0:
-        proxy = proxies[rows[number]]
-        size = high_of(proxy) - low_of(proxy)
-        if max(size.x, size.y) > most:
+    number, taken = first, level.rows
+    while number + 4 <= len(rows):
+        a, b, c, d = rows[number], rows[number + 1], rows[number + 2], rows[number + 3]
+        if a | b | c | d < 0:
             break
-        proxy.grid_layer, proxy.level = grid_layer, 0
-        low, high = lower(low, low_of(proxy)), upper(high, high_of(proxy))
-        level.rows[kept + number - first], number = rows[number], number + 1
-    level.low, level.high = low, high
+        p, q, r, s = grid.proxies[a], grid.proxies[b], grid.proxies[c], grid.proxies[d]
+        bounds = read_bounds(p), read_bounds(q), read_bounds(r), read_bounds(s)
+        if not bounds_fit(bounds, most):
+            break
+        low = least_bounds(least_bounds(low, bounds[0]), least_bounds(bounds[1], bounds[2]))
+        high = greatest_bounds(
+            greatest_bounds(high, bounds[0]), greatest_bounds(bounds[1], bounds[2])
+        )
+        low, high = least_bounds(low, bounds[3]), greatest_bounds(high, bounds[3])
+        p.grid_layer = q.grid_layer = r.grid_layer = s.grid_layer = grid_layer
+        p.level = q.level = r.level = s.level = 0
+        taken[kept], taken[kept + 1], taken[kept + 2], taken[kept + 3] = a, b, c, d
+        number, kept = number + 4, kept + 4
+    write_bounds(grid.spare, Vec(low.x, high.y))
+    level.low, level.high = low_of(grid.spare), high_of(grid.spare)
     return number
 
 

@@ -102,10 +102,11 @@ def meeting_bits(level: GridLevel, first: int, stop: int, low: Vec, high: Vec) -
 @inline
 def _lay_out(world: World, level: GridLevel) -> None:
     """Choose the number of buckets, and a stride that folds the occupied cells evenly onto them."""
-    buckets = 16 if world.settings.loose else 4 * MAX_SPAN
     span = (level.high - level.low) * level.scale
-    columns, rows = span.x + 3.0, span.y + 3.0
-    while buckets < min(2.0 * len(level.rows), columns * rows):
+    columns, rows, buckets = span.x + 3.0, span.y + 3.0, 16
+    # No two cells of one shape may share a bucket. None do if every cell has its own.
+    least = 0.0 if world.settings.loose else min(4.0 * MAX_SPAN, columns * max(rows, 4.0))
+    while buckets < max(least, min(2.0 * len(level.rows), columns * rows)):
         buckets *= 2
     if columns * rows <= 8.0 * buckets:
         level.stride = min(int(columns), buckets // 4 + 1)

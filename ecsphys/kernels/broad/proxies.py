@@ -2,13 +2,13 @@
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_COORDINATE
-from ..base.memory import Vec, lower, round_bounds, same_bits, upper, write_bounds
+from ..base.memory import Vec, lower, round_bounds, upper, write_bounds
 from ..base.tolerances import FLOAT32_ERROR, MARGIN
 from ..base.tuning import MAX_SLICES
 from ..base.vectors import ZERO, both, length, rotate
 from ..state.grid import Proxy
 from ..state.rows import detail_of, row_of, spun_by, swing_radius
-from ..state.shapes import CIRCLE, TILES
+from ..state.shapes import TILES
 from ..state.world import World
 
 
@@ -72,7 +72,7 @@ def _turned_bounds(world: World, index: int) -> tuple[Vec, Vec]:
 def bounds_of(world: World, index: int, swept: bool) -> Vec:
     """The bits of a proxy that fits a row's shape, over its whole move if `swept`."""
     row = row_of(world, index)
-    if row.shape.kind == CIRCLE and same_bits(row.shape.centre, ZERO):
+    if row.shape.is_disc:
         low, high = row.position - row.shape.half, row.position + row.shape.half
     else:
         low, high = _turned_bounds(world, index)

@@ -25,7 +25,7 @@ from ..state.contacts import NEAR, REPORTED, SOLID
 from ..state.grid import REDIRECTED
 from ..state.pairs import Pair
 from ..state.probe import from_y_up
-from ..state.rows import detail_of, entity_of, flags_of, is_ignored, row_of
+from ..state.rows import detail_of, entity_of, flags_of, is_ignored, is_past_cache, row_of
 from ..state.shapes import BOX, CIRCLE, TILES
 from ..state.world import World
 from .records import add_contact
@@ -55,7 +55,7 @@ def _parting(world: World, a: int, b: int) -> Vec:
 @inline
 def _centre(world: World, index: int) -> Vec:
     row = row_of(world, index)
-    if is_zero(row.shape.centre):
+    if row.shape.is_disc or is_zero(row.shape.centre):
         return row.position
     return row.position + rotate(row.shape.centre, detail_of(world, index).turn)
 
@@ -175,10 +175,12 @@ def _list_close(world: World, start: int, stop: int) -> None:
 def _collide_close(world: World) -> None:
     close = world.contacts.close
     world.contacts.convex.clear()
-    for number in range(min(len(close), LOOK_AHEAD)):
+    fetching = is_past_cache(world)
+    for number in range(min(len(close), LOOK_AHEAD) if fetching else 0):
         _fetch_details(world, close[number])
     for number in range(len(close)):
-        _fetch_details(world, close[min(number + LOOK_AHEAD, len(close) - 1)])
+        if fetching:
+            _fetch_details(world, close[min(number + LOOK_AHEAD, len(close) - 1)])
         a, b = close[number].a, close[number].b
         # Grids list a pair either way round. Rounding must not depend on which.
         swap = (a ^ b) * (entity_of(world, a) > entity_of(world, b))

@@ -1,6 +1,6 @@
 """Sorts the contacts by entity and joins them to last step's: begins, ends and warm starts."""
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Table, prefetch, prefetch_later
 from ..base.sorting import sort_keys
@@ -26,7 +26,7 @@ from ..state.contacts import (
     Contacts,
     find_pair,
 )
-from ..state.rows import flags_of, is_ignored, row_of
+from ..state.rows import flags_of, is_ignored, is_past_cache, row_of
 from ..state.shapes import TILES
 from ..state.world import World
 from .dormant import forget_dormant, sort_out_dormant
@@ -189,7 +189,7 @@ def _continue_pair(world: World, first: int, start: int, stop: int, scale: float
         contacts.pair_count += 1
 
 
-@kernel
+@wide
 def merge_contacts(world: World, again: bool) -> None:
     """Turn the fresh contacts into the current ones. Those become the previous."""
     contacts, step = world.contacts, world.step
@@ -205,7 +205,8 @@ def merge_contacts(world: World, again: bool) -> None:
     scale = min(scale, MAX_WARM_SCALE)
     place = stop = 0
     while place < len(order):
-        prefetch(fresh[order[min(place + LOOK_AHEAD, len(order) - 1)].index])
+        if is_past_cache(world):
+            prefetch(fresh[order[min(place + LOOK_AHEAD, len(order) - 1)].index])
         leader, first = fresh[order[place].index], len(contacts.current)
         contacts.current.append(leader)
         prefetch_later(contacts.current[first])

@@ -11,8 +11,8 @@ from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, TERRAIN
-from ..state.contacts import REPORTED
-from ..state.rows import detail_of, flags_of, move_of, row_of, surface_velocity
+from ..state.contacts import REPORTED, ContactRecord
+from ..state.rows import detail_of, flags_of, is_past_cache, move_of, row_of, surface_velocity
 from ..state.solver import Solver
 from ..state.world import World
 from .contact_constraint import add_constraint, note_pushes
@@ -83,6 +83,15 @@ def _set_isolated_apart(solver: Solver) -> None:
     solver.constraints.resize(kept)
 
 
+@inline
+def _fetch(world: World, contact: ContactRecord) -> None:
+    prefetch_later(contact)
+    prefetch(row_of(world, contact.row))
+    prefetch(row_of(world, contact.other_row))
+    prefetch(detail_of(world, contact.row))
+    prefetch(detail_of(world, contact.other_row))
+
+
 @wide
 def prepare_constraints(world: World) -> None:
     """Fill the solver's lists. Terrain comes last, so that it has the last word in each pass."""
@@ -91,11 +100,8 @@ def prepare_constraints(world: World) -> None:
     solver.terrain.clear()
     solver.isolated.clear()
     for number in range(0 if world.rigid.takes_all else len(contacts)):
-        later = contacts[min(number + LOOK_AHEAD, len(contacts) - 1)]
-        prefetch_later(later)
-        for index in (later.row, later.other_row):
-            prefetch(row_of(world, index))
-            prefetch(detail_of(world, index))
+        if is_past_cache(world):
+            _fetch(world, contacts[min(number + LOOK_AHEAD, len(contacts) - 1)])
         contact = contacts[number]
         a, b = contact.row, contact.other_row
         if not is_solved(world, contact):

@@ -17,6 +17,7 @@ from ..state.rows import (
     check_limits,
     detail_of,
     flags_of,
+    is_past_cache,
     is_solid,
     row_of,
     surface_velocity,
@@ -103,9 +104,10 @@ def place_bodies(world: World) -> int:
     """Write the solver's answers back. It gives the flags that any of these bodies has."""
     solver, flags = world.solver, 0
     for number in range(1, len(solver.bodies)):
-        later = solver.bodies[min(number + LOOK_AHEAD, len(solver.bodies) - 1)].row
-        prefetch(row_of(world, later))
-        prefetch(world.grid.proxies[later])
+        if is_past_cache(world):
+            later = solver.bodies[min(number + LOOK_AHEAD, len(solver.bodies) - 1)].row
+            prefetch(row_of(world, later))
+            prefetch(world.grid.proxies[later])
         body, start = solver.bodies[number], solver.starts[number]
         row, shift = row_of(world, body.row), body.shift
         if dot(shift - start.safe, shift - start.safe) <= EPSILON * EPSILON:

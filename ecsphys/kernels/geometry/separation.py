@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import VERTEX_AXIS_BIAS
@@ -62,7 +62,7 @@ def _vertex_axis(probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec) -> Ve
     return unit(offset)
 
 
-@kernel
+@wide
 def _separate_convex(
     probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec, cutoff: float
 ) -> tuple[float, Vec]:

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_PIECE_PAIRS, MAX_PIECES_MET
 from ..base.memory import Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
-from ..base.tolerances import FLAT, GATHER_MARGIN, MARGIN, ONE_WAY_LEAVING
+from ..base.tolerances import FLAT, FLOAT32_ERROR, GATHER_MARGIN, MARGIN, ONE_WAY_LEAVING
 from ..base.vectors import ZERO, both, boxes_meet, dot, length
 from ..broad.lookup import find_in_bounds, may_find
 from ..broad.proxies import high_of, low_of, marks_of, proxy_now
@@ -59,13 +59,22 @@ def swings_near_anything(world: World, index: int, shift: Vec) -> bool:
 
 
 @wide
+def _bounds_pass_terrain(world: World, index: int, shift: Vec) -> bool:
+    return passes_near_anything(world, proxy_now(world, index), shift)
+
+
+@inline
 def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
     """A quick test, by bounds, of whether shifting a dynamic body could bring it to terrain."""
     if marks_of(world, index) & NEAR_TERRAIN:
         return True
-    if dot(shift, shift) < MARGIN * MARGIN:
+    # A box that holds the proxy at any angle, and is quicker to find.
+    row = row_of(world, index)
+    rounding = upper(row.position, -row.position) + both(row.shape.reach)
+    half = upper(shift, -shift) + both(row.shape.reach + MARGIN) + rounding * (4.0 * FLOAT32_ERROR)
+    if not may_find(world, _TERRAIN_LAYERS, row.position - half, row.position + half):
         return False
-    return passes_near_anything(world, proxy_now(world, index), shift)
+    return dot(shift, shift) >= MARGIN * MARGIN and _bounds_pass_terrain(world, index, shift)
 
 
 @inline

@@ -4,6 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.limits import MAX_COORDINATE, MAX_SPEED, MAX_SPIN
 from ..base.memory import Array, Vec, upper
 from ..base.tolerances import SQUEEZE_SHARE
+from ..base.tuning import CACHED_ROWS
 from ..base.vectors import ZERO, both, is_zero, length, perpendicular, rotate
 from .bodies import (
     DYNAMIC,
@@ -26,6 +27,12 @@ from .probe import up_sign
 from .shapes import CIRCLE, ShapeRecord
 from .traits import Traits
 from .world import World
+
+
+@inline
+def is_past_cache(world: World) -> bool:
+    """Whether there are so many rows that it pays to fetch them ahead."""
+    return len(world.bodies.rows) > CACHED_ROWS
 
 
 @inline

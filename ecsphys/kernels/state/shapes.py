@@ -48,6 +48,7 @@ class ShapeRecord(Struct):
     sensor: bool
     one_way: bool
     outside: UInt8
+    is_disc: bool  # a circle about the origin, which turning leaves as it is
     centre: Vec  # of the unturned bounds
     half: Vec
     slow_move: float  # the longest move that needs no sweep
