@@ -1,5 +1,6 @@
 """Runs the stages of a step, whichever of them a world has and whatever a game does in between."""
 
+import ctypes
 import sys
 import weakref
 from _thread import get_ident
@@ -42,7 +43,7 @@ class Pipeline:
     __slots__ = (  # for the short path
         *("store", "events", "stage", "seconds", "spent", "_address", "_systems", "_last", "_loop"),
         *("_dt", "_usual_dt", "_max_dt", "_by_hand", "_broken", "_detected", "_responding"),
-        *("_skipping", "_ignored", "_lent", "__dict__", "__weakref__"),
+        *("_skipping", "_ignored", "_lent", "_seconds_address", "__dict__", "__weakref__"),
     )
 
     def __init__(self, store: Store, config: Config) -> None:
@@ -50,7 +51,8 @@ class Pipeline:
         self.world, self._address = store.tables.world, store.tables.address
         self._spent = self.world.events.spent
         self.events = Events(store)
-        self.seconds = NO_TIME[:]
+        self.seconds = (ctypes.c_double * len(STAGE_NAMES))()
+        self._seconds_address = ctypes.addressof(self.seconds)
         self.spent: list[int] = []
         """Projectiles to delete in the next step."""
         self.stage = EVENTS
@@ -274,7 +276,7 @@ class Pipeline:
         while self._last > stage and self._system_for(self._last) is None:
             self._last -= 1
         self._broken = self._detected = self._responding = False
-        self.seconds = NO_TIME[:]
+        self.seconds[:] = NO_TIME
         self.stage, self._loop, tables.unsettled, store.open_step = stage, loop, True, self
 
     def _delete_spent(self) -> None:

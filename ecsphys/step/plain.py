@@ -24,7 +24,7 @@ from ..store.tables import Tables
 from ..store.watch import Watch
 from .events import Events
 from .loops import LOOP_CODE
-from .pipeline import NO_TIME, Pipeline
+from .pipeline import Pipeline
 
 _HOLDERS: dict[str, type] = {
     "": Pipeline,
@@ -38,7 +38,7 @@ _HOLDERS: dict[str, type] = {
 
 _STATE = (
     *("stage", "_last", "_loop", "_dt", "_usual_dt", "_max_dt", "_broken", "_detected"),
-    *("_responding", "seconds", "_systems", "_address", "events.due", "store.open_step"),
+    *("_responding", "_seconds_address", "_systems", "_address", "events.due", "store.open_step"),
     *("store.traits", "store.tables.unsettled", "store.watch.registry", "store.watch.stepper"),
     *("store.watch.processors", "store.watch.order"),
 )
@@ -84,7 +84,7 @@ def shortened(process: Callable[..., None]) -> Any:
     Process.__doc__ = process.__doc__
     native.place_stages(
         (
-            *(process, Pipeline, LOOP_CODE, vars(esper), vars(native), perf_counter, NO_TIME),
+            *(process, Pipeline, LOOP_CODE, vars(esper), vars(native), perf_counter),
             offset_of(World, "events.spent") + offset_of(Array, "count"),
             offset_of(World, "fault.kind"),
             MIN_DT,

@@ -77,7 +77,9 @@ def _set_up_glue() -> None:
     told = "entity", "other", "normal", "point", "depth", "speed", "column", "tile_row", "flags"
     picked = offset_of(World, "output.contacts"), ctypes.sizeof(ContactRecord)
     offsets = (offset_of(ContactRecord, name) for name in told)
-    native.place_contacts((Hit, Vec2, *picked, *offsets, NO_TILE))
+    blanks = (((None,) * len(kind._fields),) for kind in (Hit, Vec2))
+    is_bare = tuple.__basicsize__ == object.__basicsize__ + ctypes.sizeof(ctypes.c_ssize_t)
+    native.place_contacts((Hit, Vec2, *blanks, is_bare, *picked, *offsets, NO_TILE))
 
 
 class Tables:

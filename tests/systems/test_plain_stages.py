@@ -34,8 +34,8 @@ def state_of(physics):
         value = physics._pipeline
         for name in path.split("."):
             value = getattr(value, name)
-        if path == "seconds":
-            value = [each > 0 for each in value]
+        if path == "_seconds_address":
+            value = [each > 0 for each in physics._pipeline.seconds]
         elif isinstance(value, list | dict | set):
             value = len(value)
         elif path == "_address" or not isinstance(value, int | float):

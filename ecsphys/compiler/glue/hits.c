@@ -1,7 +1,8 @@
 /* Makes `Hit`s of the contacts that an entry has picked. store/tables.py gives their layout. */
 
 static struct {
-    Object *hit_type, *vector_type;
+    Object *hit_type, *vector_type, *blank_hit, *blank_vector; /* a blank is what `new_tuple` takes */
+    int is_bare; /* a tuple is only its items, and has no field that zeros would leave wrong */
     Size picked, size, entity, other, normal, point, depth, speed, column, tile_row, flags;
     int no_tile;
 } contact;
@@ -11,21 +12,20 @@ static Object *(*new_tuple)(Object *, Object *, Object *);
 static Object *place_contacts(Object *self, Object *const *values, Size count) {
     (void)self;
     if (count != 1) return fail(PyExc_TypeError, "place_contacts takes one tuple");
-    if (!PyArg_ParseTuple(*values, "OOnnnnnnnnnnni", &contact.hit_type, &contact.vector_type,
+    if (!PyArg_ParseTuple(*values, "OOOOpnnnnnnnnnnni", &contact.hit_type, &contact.vector_type,
+                          &contact.blank_hit, &contact.blank_vector, &contact.is_bare,
                           &contact.picked, &contact.size, &contact.entity, &contact.other,
                           &contact.normal, &contact.point, &contact.depth, &contact.speed,
                           &contact.column, &contact.tile_row, &contact.flags, &contact.no_tile)) {
         return 0;
     }
-    Py_IncRef(contact.hit_type);
-    Py_IncRef(contact.vector_type);
+    Py_IncRef(*values); /* which keeps all of those */
     new_tuple = PyType_GetSlot(&PyTuple_Type, NEW);
     return held(none);
 }
 
 /* It takes the items over. If any is missing, so is the result. */
-static Object *tuple_of(Object *const *items, Size count) {
-    Object *tuple = PyTuple_New(count);
+static Object *filled(Object *tuple, Object *const *items, Size count) {
     int is_whole = tuple != 0;
     for (Size index = 0; index < count; index++) {
         is_whole &= items[index] != 0;
@@ -37,16 +37,20 @@ static Object *tuple_of(Object *const *items, Size count) {
     return 0;
 }
 
-static Object *named_tuple_of(Object *type, Object *const *items, Size count) {
-    Object *plain = tuple_of(items, count), *arguments = tuple_of(&plain, 1);
-    Object *named = arguments ? new_tuple(type, arguments, 0) : 0;
-    Py_DecRef(arguments);
-    return named;
+static Object *tuple_of(Object *const *items, Size count) {
+    return filled(PyTuple_New(count), items, count);
+}
+
+/* It holds only numbers, so it can be in no cycle, and the collector is spared it. */
+static Object *named_tuple_of(Object *type, Object *blank, Object *const *items, Size count) {
+    Object *named = contact.is_bare ? PyType_GenericAlloc(type, count) : new_tuple(type, blank, 0);
+    if (named) PyObject_GC_UnTrack(named);
+    return filled(named, items, count);
 }
 
 static Object *vector_of(double x, double y) {
     Object *items[] = {PyFloat_FromDouble(x), PyFloat_FromDouble(y)};
-    return named_tuple_of(contact.vector_type, items, 2);
+    return named_tuple_of(contact.vector_type, contact.blank_vector, items, 2);
 }
 
 static Object *tile_of(const char *record) {
@@ -72,7 +76,7 @@ static Object *hit_of(const char *record, long long viewer, long long began) {
         held(AT(int, record, contact.flags) & began ? yes : no),
         tile_of(record),
     };
-    return named_tuple_of(contact.hit_type, items, sizeof items / sizeof *items);
+    return named_tuple_of(contact.hit_type, contact.blank_hit, items, sizeof items / sizeof *items);
 }
 
 /* It takes the world's address, the entity to see the hits from or -1, and the flag of a new one. */
@@ -88,8 +92,9 @@ static Object *picked_hits(Object *self, Object *const *values, Size count) {
     Size length = (Size)picked->count;
     Object *copy = PyBytes_FromStringAndSize((char *)(Size)picked->address, length * contact.size);
     Object *hits = copy ? PyList_New(0) : 0;
+    const char *records = copy ? PyBytes_AsString(copy) : 0;
     for (Size index = 0; hits && index < length; index++) {
-        Object *hit = hit_of(PyBytes_AsString(copy) + index * contact.size, taken[1], taken[2]);
+        Object *hit = hit_of(records + index * contact.size, taken[1], taken[2]);
         if (!hit || PyList_Append(hits, hit)) {
             Py_DecRef(hits);
             hits = 0;

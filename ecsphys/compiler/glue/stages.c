@@ -27,7 +27,7 @@ typedef struct {
 } Guards;
 
 static struct {
-    Object *plain, *pipeline_type, *loop_code, *esper, *native, *clock, *no_time, *names[NAMES];
+    Object *plain, *pipeline_type, *loop_code, *esper, *native, *clock, *names[NAMES];
     Size spent, fault; /* where a world has two numbers that must be 0 for a step to begin */
     double least_dt;
     Object *functions[ENTRIES], *numbers[EVENTS + 1];
@@ -60,9 +60,9 @@ static Object *place_stages(Object *self, Object *const *values, Size count) {
     Object *names, *holders, *state, *guards;
     (void)self;
     if (count != 1) return fail(PyExc_TypeError, "place_stages takes one tuple");
-    if (!PyArg_ParseTuple(*values, "OOOOOOOnndOOOO", &stepping.plain, &stepping.pipeline_type,
+    if (!PyArg_ParseTuple(*values, "OOOOOOnndOOOO", &stepping.plain, &stepping.pipeline_type,
                           &stepping.loop_code, &stepping.esper, &stepping.native, &stepping.clock,
-                          &stepping.no_time, &stepping.spent, &stepping.fault, &stepping.least_dt,
+                          &stepping.spent, &stepping.fault, &stepping.least_dt,
                           &names, &holders, &state, &guards)) {
         return 0;
     }
@@ -175,7 +175,8 @@ static int begin_stages(const Turn *turn) {
     Object *loop = PyEval_GetFrame();
     Slot dt = {.real = PyFloat_AsDouble(turn->dt)};
     if (run_entry(turn, BEGIN_ENTRY, dt)) return -1;
-    if (PyList_SetSlice(STATE(SECONDS), 0, EVENTS + 1, stepping.no_time)) return -1;
+    double *seconds = PyLong_AsVoidPtr(STATE(SECONDS));
+    for (Size stage = MOTION; stage <= EVENTS; stage++) seconds[stage] = 0;
     SET_STATE(DT, turn->dt), SET_STATE(LAST, stepping.numbers[RESPONSE]), SET_STATE(LOOP, loop);
     SET_STATE(BROKEN, no), SET_STATE(DETECTED, no), SET_STATE(RESPONDING, no);
     SET_STATE(UNSETTLED, yes), SET_STATE(OPEN_STEP, turn->holders[PIPELINE]);
@@ -231,8 +232,8 @@ static Object *run_stage(const Turn *turn, Object *previous) {
         SET_STATE(OPEN_STEP, none), SET_STATE(LOOP, none), SET_STATE(UNSETTLED, no);
     }
     latest.system = turn->system, latest.ended = read_clock();
-    Object *seconds = PyFloat_FromDouble(latest.ended - started);
-    return !seconds || PyList_SetItem(STATE(SECONDS), (Size)turn->stage, seconds) ? 0 : held(none);
+    ((double *)PyLong_AsVoidPtr(STATE(SECONDS)))[turn->stage] = latest.ended - started;
+    return held(none);
 }
 
 /* A system's `_turn` is its pipeline and its stage. Null with no error set leaves it to Python. */
