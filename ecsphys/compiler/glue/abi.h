@@ -63,7 +63,7 @@ typedef struct {
 
 typedef int (*Visit)(Object *, void *);
 
-enum { ANY_ARGUMENTS = 3, FASTCALL = 0x80, STABLE_ABI = 3, EQUAL = 2 };
+enum { ANY_ARGUMENTS = 3, NO_ARGUMENTS = 4, FASTCALL = 0x80, STABLE_ABI = 3, EQUAL = 2 };
 enum { NOT_CALLABLE = 1 << 7, BASE_TYPE = 1 << 10, TRACKED = 1 << 14 }; /* the flags of a type */
 
 /* The numbers of type slots. */
@@ -91,6 +91,7 @@ IMPORTED void PyBuffer_Release(Buffer *);
 IMPORTED char *PyBytes_AsString(Object *);
 IMPORTED Object *PyBytes_FromStringAndSize(const char *, Size);
 IMPORTED Size PyBytes_Size(Object *);
+IMPORTED int PyCFunction_GetFlags(Object *);
 IMPORTED void *PyCFunction_GetFunction(Object *);
 IMPORTED Object *PyCFunction_GetSelf(Object *);
 IMPORTED Object *PyCFunction_NewEx(MethodDef *, Object *, Object *);
@@ -168,6 +169,9 @@ static Object *held(Object *object) {
     Py_IncRef(object);
     return object;
 }
+
+/* `Py_SIZE`: the length of a list or a tuple. */
+static Size size_of(const Object *sequence) { return *(const Size *)(sequence + 1); }
 
 static Object *fail(Object *kind, const char *message) {
     PyErr_SetString(kind, message);

@@ -30,6 +30,7 @@ static struct {
     Object *plain, *pipeline_type, *loop_code, *esper, *native, *clock, *names[NAMES];
     Size spent, fault; /* where a world has two numbers that must be 0 for a step to begin */
     double least_dt;
+    Object *clock_owner, *(*read_clock)(Object *, Object *); /* if the clock is a plain builtin */
     Object *functions[ENTRIES], *numbers[EVENTS + 1];
     const Entry *entries[ENTRIES];
     Size holder_count;
@@ -40,6 +41,7 @@ static struct {
 /* The system of the latest stage, if that took the short path. It is only ever compared. */
 static struct {
     Object *system;
+    Size place; /* in esper's order */
     double ended;
 } latest;
 
@@ -90,6 +92,11 @@ static Object *place_stages(Object *self, Object *const *values, Size count) {
         own->count = read_paths(PyTuple_GetItem(guards, stage), own->paths, MOST_GUARDS);
         if (own->count < 0 || !(stepping.numbers[stage] = PyLong_FromLongLong(stage))) return 0;
     }
+    Object *clock = stepping.clock;
+    if (clock->type == &PyCFunction_Type && PyCFunction_GetFlags(clock) == NO_ARGUMENTS) {
+        stepping.clock_owner = PyCFunction_GetSelf(clock);
+        stepping.read_clock = PyCFunction_GetFunction(clock);
+    }
     bind_function = PyType_GetSlot(stepping.plain->type, DESCRIPTOR_GET);
     return held(none);
 }
@@ -113,7 +120,7 @@ static int is_empty(Object *value) {
     if (value == no || value == none) return 1;
     if (value->type == &PySet_Type) return !PySet_Size(value);
     if (value->type == &PyDict_Type) return !PyDict_Size(value);
-    return value->type == &PyList_Type && !PyList_Size(value);
+    return value->type == &PyList_Type && !size_of(value);
 }
 
 /* The small ints of the stages, which Python makes only once. */
@@ -136,7 +143,7 @@ static int can_begin(const Turn *turn) {
     if (AT(long long, turn->world, stepping.fault)) return 0;
     Object *stepper = STATE(STEPPER), *responders = PyList_GetItem(STATE(SYSTEMS), RESPONSE);
     if (stepper == none || PyLong_AsUnsignedLong(stepper) != PyThread_get_thread_ident()) return 0;
-    if (!has_entry(BEGIN_ENTRY) || !PyList_Size(responders)) return 0;
+    if (!has_entry(BEGIN_ENTRY) || !size_of(responders)) return 0;
     Object *responder = PyObject_CallNoArgs(PyList_GetItem(responders, 0));
     int can = responder && is_in_world(turn, responder) && is_in_world(turn, turn->system);
     Py_DecRef(responder);
@@ -209,7 +216,8 @@ static Object *give_up(Object *pipeline, long long fault) {
 }
 
 static double read_clock(void) {
-    Object *now = PyObject_CallNoArgs(stepping.clock);
+    Object *now = stepping.read_clock ? stepping.read_clock(stepping.clock_owner, 0)
+                                      : PyObject_CallNoArgs(stepping.clock);
     double seconds = now ? PyFloat_AsDouble(now) : 0;
     Py_DecRef(now);
     return seconds;
@@ -218,10 +226,11 @@ static double read_clock(void) {
 /* A stage that runs straight after another starts as that one ends, which spares the clock. */
 static double start_of(const Turn *turn, Object *previous) {
     Object *order = STATE(ORDER);
-    if (!previous || turn->stage == MOTION || order->type != &PyList_Type) return read_clock();
-    Size at = PyList_Size(order);
-    while (--at > 0 && PyList_GetItem(order, at) != turn->system) {}
-    return at > 0 && PyList_GetItem(order, at - 1) == previous ? latest.ended : read_clock();
+    Size count = order->type == &PyList_Type ? size_of(order) : 0;
+    Size first = previous && turn->stage != MOTION ? latest.place + 1 : 0, at = first;
+    while (at < count && PyList_GetItem(order, at) != turn->system) at++;
+    latest.place = at;
+    return first && at == first && at < count ? latest.ended : read_clock();
 }
 
 static Object *run_stage(const Turn *turn, Object *previous) {
@@ -240,7 +249,7 @@ static Object *run_stage(const Turn *turn, Object *previous) {
 static Object *try_turn(Object *system, Object *own, Object *dt) {
     Object *previous = latest.system;
     latest.system = 0;
-    if (own->type != &PyTuple_Type || PyTuple_Size(own) != 2) return 0;
+    if (own->type != &PyTuple_Type || size_of(own) != 2) return 0;
     Object *pipeline = PyTuple_GetItem(own, 0), *number = PyTuple_GetItem(own, 1);
     if (pipeline->type != stepping.pipeline_type) return 0;
     Turn whole, *turn = &whole;
@@ -259,7 +268,7 @@ static Object *try_turn(Object *system, Object *own, Object *dt) {
 static Object *process(Object *system, Object *arguments, Object *keywords) {
     Object *own = PyObject_GetAttr(system, stepping.names[TURN_NAME]), *result = 0;
     if (own && !(keywords && PyDict_Size(keywords))) {
-        Object *dt = PyTuple_Size(arguments) ? PyTuple_GetItem(arguments, 0) : none;
+        Object *dt = size_of(arguments) ? PyTuple_GetItem(arguments, 0) : none;
         result = try_turn(system, own, dt);
     }
     Py_DecRef(own);
