@@ -44,7 +44,7 @@ def is_solved(world: World, contact: ContactRecord) -> bool:
 
 @inline
 def note_ratio(rigid: Rigid, a: RigidBody, b: RigidBody) -> None:
-    if min(a.inverse_mass, b.inverse_mass) > 0.0:
+    if a.inverse_mass != b.inverse_mass and min(a.inverse_mass, b.inverse_mass) > 0.0:
         ratio = a.inverse_mass / b.inverse_mass
         rigid.worst_ratio = max(rigid.worst_ratio, ratio, 1.0 / ratio)
 

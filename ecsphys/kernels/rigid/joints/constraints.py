@@ -2,7 +2,9 @@
 
 import math
 
+from ...base.columns import lowest_bit
 from ...base.decorators import inline, kernel, wide
+from ...base.limits import FAR
 from ...base.memory import Vec, prefetch, prefetch_later
 from ...base.sorting import add_key, sort_keys
 from ...base.tolerances import JOINT_REACH
@@ -121,11 +123,10 @@ def _steady_ends(world: World, h: float) -> None:
 @inline
 def _take_colour(world: World, link: JointLink) -> int:
     """The first that neither end has yet. The last is shared by all that find none."""
-    taken, used, colour = world.joints.colours, 0, 0
+    taken, used = world.joints.colours, 0
     for end in (link.row_a, link.row_b):
         used |= taken[end] if _flags(world, end) & FALLS else 0
-    while colour < JOINT_COLOURS and used >> colour & 1:
-        colour += 1
+    colour = min(lowest_bit(~used), JOINT_COLOURS)
     for end in (link.row_a, link.row_b):
         if end >= 0:
             taken[end] |= 1 << colour
@@ -209,6 +210,8 @@ def _store_forces(world: World, joint: JointConstraint, per_h: float, per_dt: fl
 @inline
 def _is_overloaded(record: JointRecord) -> bool:
     """Gears bear no force, so they break by their torque."""
+    if min(record.break_force, record.break_torque) == FAR:
+        return False
     load = abs(record.torque) if record.kind == GEAR else length(record.reaction)
     return load > record.break_force or abs(record.torque) > record.break_torque
 
