@@ -26,7 +26,7 @@ from .loops import LOOP_CODE, is_running, loop_running
 MOTION, GRID, BROAD, SAT, RESPONSE, EVENTS = range(6)
 STAGE_NAMES = ("motion", "grid", "broad", "sat", "response", "events")
 
-NO_TIME = [0.0] * len(STAGE_NAMES)
+NO_TIME: list[Any] = [0.0] * len(STAGE_NAMES)
 _ID = np.dtype(np.int64)
 
 

@@ -1,5 +1,6 @@
 """What attached `Contact` and `GridCell` components read."""
 
+from _thread import get_ident
 from typing import Protocol
 
 from .. import native
@@ -45,15 +46,17 @@ class Readouts:
             )
 
     def _settled(self) -> Rows | None:
-        if self.store is not None:
-            self.store.note_thread()
-            if self.store.tables.unsettled:
-                self.store.settle()
+        if (store := self.store) is not None:
+            store.note_thread()
+            if store.tables.unsettled:
+                store.settle()
         return self.store
 
     def hits_of(self, entity: int) -> list[Hit]:
         with LOCK:
-            store = self._settled()
+            store = self.store
+            if store is not None and (store.tables.unsettled or store.watch.stepper != get_ident()):
+                store = self._settled()
             if store is None or not native.pick_for_entity(store.tables.address, entity):
                 return []
             return native.picked_hits(store.tables.address, entity, BEGAN)

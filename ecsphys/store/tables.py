@@ -55,6 +55,9 @@ _FIXED_FOR_MAPS = {
     for name, value in {"angle": 0, "spin": 0, "kinematic": True, "rotates": False}.items()
 }
 
+TUPLES_ARE_BARE = tuple.__basicsize__ == object.__basicsize__ + ctypes.sizeof(ctypes.c_ssize_t)
+"""From Python 3.14 on, a tuple also keeps its hash."""
+
 
 def _release(free: Callable[[int], None], owners: list[Any]) -> None:
     for owner in owners:
@@ -71,15 +74,19 @@ def _grown(array: NDArray[Any], room: int) -> NDArray[Any]:
     return memory[start : start + room * array.itemsize].view(array.dtype)
 
 
-@functools.cache
-def _set_up_glue() -> None:
-    shorten_paths(Tables, IN_ROW)
+def place_contacts(is_bare: bool) -> None:
+    """Tell `glue/hits.c` the layout of a contact, and whether a tuple is only its items."""
     told = "entity", "other", "normal", "point", "depth", "speed", "column", "tile_row", "flags"
     picked = offset_of(World, "output.contacts"), ctypes.sizeof(ContactRecord)
     offsets = (offset_of(ContactRecord, name) for name in told)
     blanks = (((None,) * len(kind._fields),) for kind in (Hit, Vec2))
-    is_bare = tuple.__basicsize__ == object.__basicsize__ + ctypes.sizeof(ctypes.c_ssize_t)
     native.place_contacts((Hit, Vec2, *blanks, is_bare, *picked, *offsets, NO_TILE))
+
+
+@functools.cache
+def _set_up_glue() -> None:
+    shorten_paths(Tables, IN_ROW)
+    place_contacts(TUPLES_ARE_BARE)
 
 
 class Tables:

@@ -203,9 +203,9 @@ class Comparisons:
         yield Line("its slowest step", *map(_told, own), "its median", ratios, 4, True)
 
     def surface(self):
-        def versus(name, own, unit, scale, goal):
-            times = [f"{each * scale:.1f} {unit}" for each, _ in own]
-            against = f"dataclasses {own[0][1] * scale:.1f} {unit}"
+        def versus(name, own, unit, scale, goal, peer="dataclasses"):
+            times = [f"{each * scale:.3g} {unit}" for each, _ in own]
+            against = f"{peer} {own[0][1] * scale:.3g} {unit}"
             return Line(name, *times, against, tuple(a / b for a, b in own), goal, True)
 
         for which, name, goal in ((0, "reading `transform.x`", 4), (1, "writing `body.vx`", 5)):
@@ -213,8 +213,8 @@ class Comparisons:
             yield versus(name, self._best(*jobs, key=sum, turns=2), "ns", 1e9, goal)
         own = self._best(*(lambda g=grid: surface.time_lives(g) for grid in GRIDS), key=sum)
         yield versus("making, stepping once and deleting a body", own, "µs", 1e6, 5)
-        own = self._best(*(lambda g=grid: surface.time_hits(g) for grid in GRIDS), key=float)
-        yield Line("iterating a `Contact`, a hit", *(f"{each * 1e6:.2f} µs" for each in own), "")
+        own = self._best(*(lambda g=grid: surface.time_hits(g) for grid in GRIDS), key=sum, turns=2)
+        yield versus("iterating a `Contact`, a hit", own, "µs", 1e6, 0.5, "made in Python")
 
     def rollback(self):
         jobs = [lambda g=grid: rollback.time_both(1000, 10, g) for grid in GRIDS]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import esper
 
-from ecsphys import Body, Contact, Shape, Transform
+from ecsphys import Body, Contact, Hit, Shape, Transform, Vec2
 
 from . import scenes
 from .ours import World, fresh_world
@@ -46,6 +46,15 @@ def _iterate(contacts):
             pass
 
 
+def _make(contacts):
+    for numbers in contacts:
+        for _ in [
+            Hit(entity, other, Vec2(nx, ny), depth, Vec2(x, y), speed, began, tile)
+            for entity, other, nx, ny, depth, x, y, speed, began, tile in numbers
+        ]:
+            pass
+
+
 def _seconds_each(job, things, repeats=20):
     def repeated():
         for _ in range(repeats):
@@ -70,13 +79,20 @@ def time_attributes(grid):
 
 
 def time_hits(grid):
-    """Seconds for each hit in a loop over the `Contact` of every body in a pile."""
+    """Seconds for each hit in a loop over every `Contact` in a pile, and to make it in Python."""
     with fresh_world():
         world = World(scenes.pile(COUNT), grid)
         for _ in range(200):
             world.step()
         contacts = [contact for _, (contact, _) in esper.get_components(Contact, Body)]
-        return _seconds_each(_iterate, contacts, 3) * len(contacts) / sum(map(len, contacts))
+        numbers = [
+            [(*hit[:2], *hit.normal, hit.depth, *hit.point, *hit[5:]) for hit in contact]
+            for contact in contacts
+        ]
+        share = len(contacts) / sum(map(len, contacts))
+        return _seconds_each(_iterate, contacts, 3) * share, _seconds_each(
+            _make, numbers, 3
+        ) * share
 
 
 def _time_lives(parts):

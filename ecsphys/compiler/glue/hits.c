@@ -60,14 +60,15 @@ static Object *tile_of(const char *record) {
     return tuple_of(items, 2);
 }
 
-static Object *hit_of(const char *record, long long viewer, long long began) {
+/* `named` is the viewer as an int of Python's, if there is one to share. */
+static Object *hit_of(const char *record, long long viewer, Object *named, long long began) {
     long long entity = AT(long long, record, contact.entity);
     long long other = AT(long long, record, contact.other);
     const double *normal = &AT(double, record, contact.normal);
     const double *point = &AT(double, record, contact.point);
     double sign = other == viewer ? -1.0 : 1.0;
     Object *items[] = {
-        PyLong_FromLongLong(other == viewer ? other : entity),
+        named ? held(named) : PyLong_FromLongLong(other == viewer ? other : entity),
         PyLong_FromLongLong(other == viewer ? entity : other),
         vector_of(sign * normal[0] + 0.0, sign * normal[1] + 0.0), /* which turns -0.0 into 0.0 */
         PyFloat_FromDouble(AT(double, record, contact.depth)),
@@ -92,9 +93,10 @@ static Object *picked_hits(Object *self, Object *const *values, Size count) {
     Size length = (Size)picked->count;
     Object *copy = PyBytes_FromStringAndSize((char *)(Size)picked->address, length * contact.size);
     Object *hits = copy ? PyList_New(0) : 0;
+    Object *named = taken[1] >= 0 && values[1]->type == &PyLong_Type ? values[1] : 0;
     const char *records = copy ? PyBytes_AsString(copy) : 0;
     for (Size index = 0; hits && index < length; index++) {
-        Object *hit = hit_of(records + index * contact.size, taken[1], taken[2]);
+        Object *hit = hit_of(records + index * contact.size, taken[1], named, taken[2]);
         if (!hit || PyList_Append(hits, hit)) {
             Py_DecRef(hits);
             hits = 0;

@@ -12,6 +12,7 @@ from ..state.grid import NEAR_TERRAIN, SWEEPING
 from ..state.rows import (
     are_kept_apart,
     detail_of,
+    discs_meet,
     entity_of,
     extra_of,
     flags_of,
@@ -77,10 +78,13 @@ def _note_obstacle(world: World, body: int, other: int) -> None:
 def filter_pairs(world: World) -> None:
     """Thin the newest pairs out by layer.
 
-    A dynamic body meets all its terrain at once, so those pairs become a mark on the body.
+    A dynamic body meets all its terrain at once, so those pairs become a mark on the body. Two
+    dynamic bodies are paired again if either moves, so those that are apart can go while their rows
+    are in the cache.
     """
     pairs, candidates = world.pairs, world.pairs.candidates
     kept, crowded = pairs.filtered, candidates[0].a if pairs.filtered else 0
+    lasting = world.grid.still_rows > 0 and not pairs.still_listed  # the still layer's own
     for index in range(kept, len(candidates)):
         fetch_ahead(world, index)
         first, second = candidates[index].a, candidates[index].b
@@ -96,7 +100,7 @@ def filter_pairs(world: World) -> None:
             if (a.flags | b.flags) & TERRAIN:
                 continue
         candidates[kept].a, candidates[kept].b = first, second
-        kept += 1
+        kept += lasting or not a.flags & b.flags & DYNAMIC or discs_meet(a, b)
     candidates.resize(kept)
     pairs.filtered = kept
     if pairs.count > world.settings.max_pairs and not world.fault.kind:

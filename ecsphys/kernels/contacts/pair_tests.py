@@ -25,7 +25,15 @@ from ..state.contacts import NEAR, REPORTED, SOLID
 from ..state.grid import REDIRECTED
 from ..state.pairs import Pair
 from ..state.probe import from_y_up
-from ..state.rows import detail_of, entity_of, flags_of, is_ignored, is_past_cache, row_of
+from ..state.rows import (
+    detail_of,
+    discs_meet,
+    entity_of,
+    flags_of,
+    is_ignored,
+    is_past_cache,
+    row_of,
+)
 from ..state.shapes import BOX, CIRCLE, TILES
 from ..state.world import World
 from .records import add_contact
@@ -158,16 +166,14 @@ def _fetch_details(world: World, pair: Pair) -> None:
 
 @inline
 def _list_close(world: World, start: int, stop: int) -> None:
-    """Drop the candidates whose discs are apart. It reads nothing of a row but its first line."""
+    """Drop the candidates whose discs are apart."""
     candidates, close, count = world.pairs.candidates, world.contacts.close, 0
     close.resize(stop - start)
     for number in range(start, stop):
         fetch_ahead(world, number)
         a, b = candidates[number].a, candidates[number].b
-        first, second = row_of(world, a), row_of(world, b)
-        between, reach = first.position - second.position, first.shape.reach + second.shape.reach
         close[count].a, close[count].b = a, b
-        count += dot(between, between) <= reach * reach
+        count += discs_meet(row_of(world, a), row_of(world, b))
     close.resize(count)
 
 

@@ -3,13 +3,13 @@
 import math
 from typing import NamedTuple
 
-from ..base.decorators import inline, kernel, wide
+from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import VERTEX_AXIS_BIAS
 from ..base.vectors import UP, dot, length, unit
 from ..state.probe import PlacedPiece, Probe
-from ..state.shapes import CONCAVE_ARC, CONVEX_ARC
+from ..state.shapes import CONCAVE_ARC, CONVEX, CONVEX_ARC
 from .pieces import CHORD, in_quadrant, support
 
 INEXACT = -1.0
@@ -62,8 +62,8 @@ def _vertex_axis(probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec) -> Ve
     return unit(offset)
 
 
-@wide
-def _separate_convex(
+@inline
+def _separate_pieces(
     probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec, cutoff: float
 ) -> tuple[float, Vec]:
     radii = a.radius + b.radius
@@ -95,6 +95,16 @@ def _separate_convex(
         if gap > widest + VERTEX_AXIS_BIAS * probe.tolerance:
             widest, normal = gap, axis
     return radii - widest, normal
+
+
+@kernel
+def _separate_convex(
+    probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec, cutoff: float
+) -> tuple[float, Vec]:
+    """A circle and a polygon get a copy of their own, from which the compiler drops most loops."""
+    if a.count == 1 and a.kind == CONVEX and b.kind == CONVEX:
+        return _separate_pieces(probe, a, b, shift, cutoff)
+    return _separate_pieces(probe, a, b, shift, cutoff)
 
 
 @kernel

@@ -5,7 +5,7 @@ from ..base.limits import MAX_COORDINATE, MAX_SPEED, MAX_SPIN
 from ..base.memory import Array, Vec, upper
 from ..base.tolerances import SQUEEZE_SHARE
 from ..base.tuning import CACHED_ROWS
-from ..base.vectors import ZERO, both, is_zero, length, perpendicular, rotate
+from ..base.vectors import ZERO, both, dot, is_zero, length, perpendicular, rotate
 from .bodies import (
     DYNAMIC,
     FALLS,
@@ -64,6 +64,13 @@ def traits_of(world: World, index: int) -> Traits:
 def extra_of(world: World, index: int) -> Extra:
     """Only for a world that has them, as one does where a row ROTATES or is FORCED."""
     return world.bodies.extras[index]
+
+
+@inline
+def discs_meet(a: Row, b: Row) -> bool:
+    """False if two rows are too far apart for a contact. It reads only their first lines."""
+    between, reach = a.position - b.position, a.shape.reach + b.shape.reach
+    return dot(between, between) <= reach * reach
 
 
 @inline
