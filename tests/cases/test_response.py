@@ -115,3 +115,12 @@ def test_impact(grid, gap, rate):
     crate = spawn(box(16, 16), 0, 0, Body(600, 0), Health(100))
     step(rate, 1 / rate)
     assert get(crate, Health).points == approx(40)
+
+
+def test_a_hit_hashes_as_a_tuple_does():
+    physics = start()
+    spawn(circle(4), 0, 0, Body())
+    spawn(circle(4), 6, 1, Body())
+    step()
+    (hit,) = physics.hits
+    assert hash(hit.normal) == hash((*hit.normal,)) and hit in {(*hit,)}

@@ -1,4 +1,6 @@
-"""The compiler keeps out what platforms disagree on."""
+"""The compiler keeps out what platforms disagree on, and its loops do what Python's do."""
+
+import itertools
 
 import pytest
 
@@ -70,3 +72,21 @@ ENTRIES = [f]
     miniature.write(tmp_path, source)
     calls = "[(allow_wide(each), f(0.1, 0.1 * 0.1), f(3.0, 2.0))[1:] for each in (True, False)]"
     assert miniature.build(tmp_path, calls, *options)[1] == [[0.0, 7.0]] * 2
+
+
+@pytest.mark.parametrize("options", [[], ["--checked"]], ids=["plain", "checked"])
+def test_a_range_gives_what_pythons_does(tmp_path, options):
+    source = """
+def fold(start: int, stop: int, step: int) -> tuple[int, int]:
+    folded, number = 1, 99
+    for number in range(start, stop, step):
+        folded = folded * 7 + number
+    return folded, number
+ENTRIES = [entry(fold)]
+"""
+    miniature.write(tmp_path, source)
+    cases = list(itertools.product((-4, 0, 3), (-5, 0, 3, 4), (-3, -1, 1, 2)))
+    _, results = miniature.build(tmp_path, f"[fold(*case) for case in {cases}]", *options)
+    plain = {}
+    exec(source, {"entry": lambda function: function}, plain)
+    assert results == [list(plain["fold"](*case)) for case in cases]

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from ecsphys import Body, GridCell, Shape, Transform, Vec2, collide
 from tests.helpers import (
+    Between,
     block,
     circle,
     get,
@@ -102,6 +103,25 @@ def test_crowds_pair_at_the_corners_of_the_world(grid, cell_size):
     corners = rng.choice([-9.9e8, 0, 9.9e8], (900, 2))
     centres = corners + rng.uniform(-40, 40, (900, 2))
     assert overlaps_found(physics, centres, np.full(900, 4.0)) > 900
+
+
+@pytest.mark.parametrize("size", [(280, 4), (4, 280), (55, 55), (25, 120), (9, 9)])
+def test_a_few_long_shapes_pair_once_each(grid, size):
+    physics = start(grid, cell_size=10)
+    for number in range(3):
+        spawn(Shape.box(*size), number, -number, Body())
+    step(dt=0)
+    assert physics.stats.pairs == len(physics.hits) == 3
+
+
+def test_a_body_moved_into_a_near_miss_after_the_broad_phase_hits(grid):
+    physics = start(grid)
+    first, second = spawn(circle(4), 0, 0, Body()), spawn(circle(4), 7, 7, Body())
+    step()
+    assert (physics.stats.pairs, physics.hits) == (1, [])
+    Between(lambda: setattr(get(second, Transform), "y", 0.0), -35)
+    step()
+    assert [(hit.entity, hit.other, hit.depth) for hit in physics.hits] == [(first, second, 1)]
 
 
 def test_the_regular_grid_files_a_shape_in_every_cell_it_covers():

@@ -117,3 +117,15 @@ def test_its_pairs_count_towards_the_limit(grid):
     physics.configure(max_pairs=100, grid="loose" if grid == "regular" else "regular")
     step(3, dt=0)
     assert len(physics.hits) == 100
+
+
+def test_a_near_miss_is_kept_for_a_move_too_small_to_change_bounds(grid):
+    physics, far = start(grid), 2.0**29
+    for number in range(100):
+        spawn(circle(4), far + 1024 * number, far, Body())
+    mover = spawn(circle(4), far + 7, far + 7, Body())
+    step(4)
+    assert physics._store.tables.world.grid.still_rows == 101 and physics.hits == []
+    get(mover, Body).vy = -240
+    step()
+    assert [hit.other for hit in physics.hits] == [mover]

@@ -10,6 +10,7 @@ import pytest
 
 from ecsphys import Body, Contact, Hit, Shape, TileMap, Transform, Vec2
 from ecsphys.components.view import DECLARED
+from ecsphys.store import tables
 from ecsphys.store.contacts import all_records
 from tests.helpers import asleep, block, get, picture, spawn, start, step
 
@@ -106,7 +107,15 @@ def test_an_attribute_is_still_a_property_to_build_on():
         Transform.x.__get__(object())
 
 
-def test_hits_hold_what_the_records_do():
+@pytest.fixture(params=["as usual", "as from Python 3.14"])
+def tuples(request):
+    start()
+    tables.place_contacts(tables.TUPLES_ARE_BARE and request.param == "as usual")
+    yield
+    tables.place_contacts(tables.TUPLES_ARE_BARE)
+
+
+def test_hits_hold_what_the_records_do(tuples):
     physics = start(gravity=(0, -900))
     picture("##", x=-32, y=-32)
     block(4, 50, 0, 50)
@@ -126,7 +135,7 @@ def test_hits_hold_what_the_records_do():
         assert "-0.0" not in repr(own.normal)
 
 
-def test_making_hits_leaks_nothing():
+def test_making_hits_leaks_nothing(tuples):
     physics = start()
     picture("##", x=-32, y=-32)
     for x in range(20):
@@ -136,7 +145,7 @@ def test_making_hits_leaks_nothing():
     gc.collect()
     before = sys.getallocatedblocks()
     for _ in range(50):
-        _ = physics.hits
+        _ = physics.hits, list(get(9, Contact))
     del _
     gc.collect()
     assert sys.getallocatedblocks() - before < 100

@@ -54,7 +54,7 @@ def _insertion_sort(items: Table[Keyed]) -> None:
 
 
 @inline
-def count_four(tally: Table[Int32], buckets: tuple[int, int, int, int]) -> None:
+def _count_four(tally: Table[Int32], buckets: tuple[int, int, int, int]) -> None:
     tally[buckets[0]] += 1
     tally[buckets[1]] += 1
     tally[buckets[2]] += 1
@@ -62,29 +62,24 @@ def count_four(tally: Table[Int32], buckets: tuple[int, int, int, int]) -> None:
 
 
 @inline
-def end_buckets(tally: Table[Int32], buckets: int) -> None:
-    """Turn each one's count into the place where it ends."""
-    total = 0
-    for bucket in range(buckets):
-        total += tally[bucket]
-        tally[bucket] = total
-
-
-@inline
-def take_place(tally: Table[Int32], bucket: int) -> int:
-    """The last free one in a bucket. When all are taken, the tally says where each starts."""
+def _take_place(tally: Table[Int32], bucket: int) -> int:
+    """The last free one in a bucket."""
     place = tally[bucket] = tally[bucket] - 1
     return place
 
 
 @inline
-def take_four(tally: Table[Int32], buckets: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
-    p, q = take_place(tally, buckets[0]), take_place(tally, buckets[1])
-    return p, q, take_place(tally, buckets[2]), take_place(tally, buckets[3])
+def _take_four(
+    tally: Table[Int32], buckets: tuple[int, int, int, int]
+) -> tuple[int, int, int, int]:
+    p, q = _take_place(tally, buckets[0]), _take_place(tally, buckets[1])
+    return p, q, _take_place(tally, buckets[2]), _take_place(tally, buckets[3])
 
 
 class Digit(NamedTuple):
-    least: int  # key
+    """Some bits of a key's excess over the least."""
+
+    least: int
     shift: int
     mask: int
 
@@ -107,18 +102,24 @@ def _four_digits(
 def _sort_by_digit(
     source: Table[Keyed], sink: Table[Keyed], tally: Table[Int32], digit: Digit
 ) -> None:
-    """Buckets fill from their ends, so the items are taken last first."""
-    count, odd = len(source), len(source) & 3
+    """Buckets fill from their ends, so the items are taken last first.
+
+    Four are read before any is written: on some processors, a read waits for the address of each
+    write before it.
+    """
+    count, odd, total = len(source), len(source) & 3, 0
     tally.resize(digit.mask + 1)
     for bucket in range(digit.mask + 1):
         tally[bucket] = 0
     for place in range(odd):
         tally[_digit_of(source[place], digit)] += 1
     for place in range(odd, count, 4):
-        count_four(tally, _four_digits(source, place, 1, digit))
-    end_buckets(tally, digit.mask + 1)
+        _count_four(tally, _four_digits(source, place, 1, digit))
+    for bucket in range(digit.mask + 1):
+        total += tally[bucket]
+        tally[bucket] = total
     for place in range(count - 1, odd, -4):
-        p, q, r, s = take_four(tally, _four_digits(source, place, -1, digit))
+        p, q, r, s = _take_four(tally, _four_digits(source, place, -1, digit))
         a, b, c, d = source[place], source[place - 1], source[place - 2], source[place - 3]
         items = (a.key, a.index), (b.key, b.index), (c.key, c.index), (d.key, d.index)
         sink[p].key, sink[p].index = items[0]
@@ -126,7 +127,7 @@ def _sort_by_digit(
         sink[r].key, sink[r].index = items[2]
         sink[s].key, sink[s].index = items[3]
     for place in range(odd - 1, -1, -1):
-        sink[take_place(tally, _digit_of(source[place], digit))] = source[place]
+        sink[_take_place(tally, _digit_of(source[place], digit))] = source[place]
 
 
 @kernel

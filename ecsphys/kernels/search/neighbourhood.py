@@ -68,13 +68,15 @@ def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
     """A quick test, by bounds, of whether shifting a dynamic body could bring it to terrain."""
     if marks_of(world, index) & NEAR_TERRAIN:
         return True
+    if dot(shift, shift) < MARGIN * MARGIN:
+        return False
     # A box that holds the proxy at any angle, and is quicker to find.
     row = row_of(world, index)
     rounding = upper(row.position, -row.position) + both(row.shape.reach)
     half = upper(shift, -shift) + both(row.shape.reach + MARGIN) + rounding * (4.0 * FLOAT32_ERROR)
     if not may_find(world, _TERRAIN_LAYERS, row.position - half, row.position + half):
         return False
-    return dot(shift, shift) >= MARGIN * MARGIN and _bounds_pass_terrain(world, index, shift)
+    return _bounds_pass_terrain(world, index, shift)
 
 
 @inline
