@@ -90,9 +90,8 @@ def time_hits(grid):
             for contact in contacts
         ]
         share = len(contacts) / sum(map(len, contacts))
-        return _seconds_each(_iterate, contacts, 3) * share, _seconds_each(
-            _make, numbers, 3
-        ) * share
+        ours, made = _seconds_each(_iterate, contacts, 3), _seconds_each(_make, numbers, 3)
+        return ours * share, made * share
 
 
 def _time_lives(parts):
