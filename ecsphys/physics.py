@@ -7,30 +7,36 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from . import checks, native
 from .checks import ALL
 from .components.lock import LOCK
 from .config import Config
+from .kernels.base.arrays import ArrayLike, NDArray
 from .kernels.state.output import Cell
 from .results import BodyArrays, ContactArrays, Hit, JointArrays, Stats
 from .step.pipeline import STAGE_NAMES, Pipeline
 from .store import Store, contacts
-from .store.bulk import Bulk, ShapeArrays
 from .store.queries import Queries
-from .store.snapshot import Snapshot
 from .store.tables import Tables
 from .vector import Vec2
 
 if TYPE_CHECKING:
     from .saving.container import File
+    from .store.bulk import Bulk, ShapeArrays
+    from .store.snapshot import Snapshot
     from .store.snapshots import Snapshots
 
 
 class _Parts:
     def __init__(self, store: Store, config: Config) -> None:
-        self.store, self.pipeline, self.bulk = store, Pipeline(store, config), Bulk(store)
+        self.store, self.pipeline = store, Pipeline(store, config)
+
+    @functools.cached_property
+    def bulk(self) -> "Bulk":
+        from .store.bulk import Bulk
+
+        return Bulk(self.store)
 
     @functools.cached_property
     def snapshots(self) -> "Snapshots":
@@ -168,7 +174,7 @@ class Physics(Queries):
         with LOCK:
             return self._parts().bulk.sleepers()
 
-    def shapes(self, fraction: float | None = None) -> ShapeArrays:
+    def shapes(self, fraction: float | None = None) -> "ShapeArrays":
         """Every shape and tile map with its place, as arrays, for drawing."""
         with LOCK:
             return self._parts().bulk.shapes(fraction)
@@ -209,7 +215,7 @@ class Physics(Queries):
         with LOCK:
             self._parts().bulk.apply_impulses(entities, impulses)
 
-    def snapshot(self, *, entities: bool = False) -> Snapshot:
+    def snapshot(self, *, entities: bool = False) -> "Snapshot":
         """Save the physics state between two steps: motion, health, characters, tiles, contacts.
 
         With `entities`, also which entities there are, what components they have, and the next id.
@@ -224,12 +230,14 @@ class Physics(Queries):
 
             return rewind.take(parts.pipeline, parts.snapshots, "snapshot(entities=True)")
 
-    def restore(self, snapshot: Snapshot) -> None:
+    def restore(self, snapshot: "Snapshot") -> None:
         """Roll back to a snapshot, so that the same inputs replay to the same bits.
 
         It sends no events. Unless the snapshot was taken with `entities=True`, an entity made
         since keeps its state, and one deleted since stays deleted.
         """
+        from .store.snapshot import Snapshot
+
         checks.instance("snapshot", snapshot, Snapshot)
         with LOCK:
             parts = self._parts()

@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from typing import Any, Protocol, Self, Unpack
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from .. import checks
 from ..errors import LimitError
+from ..kernels.base.arrays import ArrayLike, NDArray
 from ..kernels.base.limits import MAX_COORDINATE, MAX_MAP_CELLS
 from ..kernels.base.memory import Vec
 from ..kernels.geometry.tile_shapes import EDGE_STATES

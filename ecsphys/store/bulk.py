@@ -3,10 +3,10 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import checks, native
 from ..components import Shape, TileMap
+from ..kernels.base.arrays import NDArray
 from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED
 from ..kernels.state.output import Pose
 from ..results import BodyArrays

@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import native
+from ..kernels.base.arrays import NDArray
 from ..kernels.state.contacts import BEGAN, DEEPEST, ContactRecord
 from ..kernels.state.events import DamageEvent
 from ..results import ContactArrays, Hit

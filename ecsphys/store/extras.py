@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..components.view import RARE
+from ..kernels.base.arrays import NDArray
 from ..kernels.base.memory import Array
 from ..kernels.state.bodies import Extra
 

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import native
 from ..components import Joint, Transform
 from ..components.joint import Pose, vec2
 from ..components.joints import JOINTS
+from ..kernels.base.arrays import NDArray
 from ..kernels.state.bodies import FALLS, ROTATES
 from ..kernels.state.inputs import LOST, THE_WORLD, JointLink
 from ..kernels.state.joints import PRISMATIC, JointRecord

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from .. import checks, native
 from ..checks import ALL, LARGEST
@@ -14,6 +13,7 @@ from ..components import Shape, Transform
 from ..components.lock import LOCK
 from ..components.shape import POINT
 from ..errors import LimitError
+from ..kernels.base.arrays import ArrayLike, NDArray
 from ..kernels.base.limits import MAX_CELLS_UNDER
 from ..kernels.state.output import CastResult
 from ..kernels.state.shapes import NO_TILE

@@ -4,8 +4,8 @@ import dataclasses
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..kernels.base.arrays import NDArray
 from .joints import Saved
 
 if TYPE_CHECKING:

@@ -7,12 +7,12 @@ from collections.abc import Callable, Container
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import native
 from ..components import Body, Transform
 from ..components.shape import POINT
 from ..components.view import FIELDS, RARE, TELEPORTING
+from ..kernels.base.arrays import NDArray
 from ..kernels.base.memory import tables_in
 from ..kernels.geometry import tile_shapes
 from ..kernels.state.bodies import ASLEEP, Detail, Row

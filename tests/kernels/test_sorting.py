@@ -10,7 +10,8 @@ def test_sorting_is_stable_for_every_count_and_spread(tmp_path):
 import importlib
 import ecsphys.kernels.base.sorting
 importlib.reload(ecsphys.kernels.base.sorting)  # so that its kernels are built too
-from ecsphys.kernels.base.sorting import KeyList, add_key, sort_keys
+from ecsphys.kernels.base.keys import KeyList
+from ecsphys.kernels.base.sorting import add_key, sort_keys
 @entry
 def sorted_at(keys: KeyList, count: int, spread: int, place: int) -> int:
     for index in range(count):

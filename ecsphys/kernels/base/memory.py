@@ -18,12 +18,11 @@ from typing import (
     TypeAlias,
     TypeVar,
     cast,
-    get_args,
-    get_origin,
 )
 
 import numpy as np
-from numpy.typing import NDArray
+
+from .arrays import NDArray
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Struct")
@@ -192,10 +191,9 @@ _PLAIN: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: cty
 
 def storage(annotation: Any) -> Any:
     """The ctypes type that holds a field or item with this annotation."""
-    origin = get_origin(annotation)
-    if origin is Annotated:
-        return get_args(annotation)[1]
-    return origin or _PLAIN.get(annotation, annotation)
+    if hasattr(annotation, "__metadata__"):  # `typing`'s own ways to ask would slow the import
+        return annotation.__metadata__[0]
+    return getattr(annotation, "__origin__", None) or _PLAIN.get(annotation, annotation)
 
 
 def struct(cls: type[S]) -> type[S]:

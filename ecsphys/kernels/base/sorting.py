@@ -3,23 +3,9 @@
 from typing import NamedTuple
 
 from .decorators import inline, kernel
-from .memory import Int32, Struct, Table, struct
+from .keys import Keyed, KeyList
+from .memory import Int32, Table
 from .tuning import INSERTION_SORT_ITEMS
-
-
-@struct
-class Keyed(Struct):
-    key: int
-    index: int
-
-
-@struct
-class KeyList(Struct):
-    """Indices with keys, and the scratch space to sort them in. Each user has its own."""
-
-    items: Table[Keyed]
-    spare: Table[Keyed]
-    tally: Table[Int32]
 
 
 @inline
@@ -54,7 +40,7 @@ def _insertion_sort(items: Table[Keyed]) -> None:
 
 
 @inline
-def _count_four(tally: Table[Int32], buckets: tuple[int, int, int, int]) -> None:
+def count_four(tally: Table[Int32], buckets: tuple[int, int, int, int]) -> None:
     tally[buckets[0]] += 1
     tally[buckets[1]] += 1
     tally[buckets[2]] += 1
@@ -62,18 +48,16 @@ def _count_four(tally: Table[Int32], buckets: tuple[int, int, int, int]) -> None
 
 
 @inline
-def _take_place(tally: Table[Int32], bucket: int) -> int:
+def take_place(tally: Table[Int32], bucket: int) -> int:
     """The last free one in a bucket."""
     place = tally[bucket] = tally[bucket] - 1
     return place
 
 
 @inline
-def _take_four(
-    tally: Table[Int32], buckets: tuple[int, int, int, int]
-) -> tuple[int, int, int, int]:
-    p, q = _take_place(tally, buckets[0]), _take_place(tally, buckets[1])
-    return p, q, _take_place(tally, buckets[2]), _take_place(tally, buckets[3])
+def take_four(tally: Table[Int32], buckets: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
+    p, q = take_place(tally, buckets[0]), take_place(tally, buckets[1])
+    return p, q, take_place(tally, buckets[2]), take_place(tally, buckets[3])
 
 
 class Digit(NamedTuple):
@@ -114,12 +98,12 @@ def _sort_by_digit(
     for place in range(odd):
         tally[_digit_of(source[place], digit)] += 1
     for place in range(odd, count, 4):
-        _count_four(tally, _four_digits(source, place, 1, digit))
+        count_four(tally, _four_digits(source, place, 1, digit))
     for bucket in range(digit.mask + 1):
         total += tally[bucket]
         tally[bucket] = total
     for place in range(count - 1, odd, -4):
-        p, q, r, s = _take_four(tally, _four_digits(source, place, -1, digit))
+        p, q, r, s = take_four(tally, _four_digits(source, place, -1, digit))
         a, b, c, d = source[place], source[place - 1], source[place - 2], source[place - 3]
         items = (a.key, a.index), (b.key, b.index), (c.key, c.index), (d.key, d.index)
         sink[p].key, sink[p].index = items[0]
@@ -127,7 +111,7 @@ def _sort_by_digit(
         sink[r].key, sink[r].index = items[2]
         sink[s].key, sink[s].index = items[3]
     for place in range(odd - 1, -1, -1):
-        sink[_take_place(tally, _digit_of(source[place], digit))] = source[place]
+        sink[take_place(tally, _digit_of(source[place], digit))] = source[place]
 
 
 @kernel

@@ -1,8 +1,9 @@
 """Copies contacts to `output.contacts` for the game. None of this runs unless someone asks."""
 
 from ..base.decorators import entry, inline, kernel
+from ..base.keys import KeyList
 from ..base.memory import Table
-from ..base.sorting import KeyList, add_key, first_at_least, sort_keys
+from ..base.sorting import add_key, first_at_least, sort_keys
 from ..contacts.dormant import comes_before, contact_at, merge_dormant
 from ..contacts.persistence import seek
 from ..state.contacts import DEEPEST, REPORTED, ContactRecord

@@ -5,8 +5,8 @@ import functools
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..base.arrays import NDArray
 from ..base.memory import Vec
 from ..state.shapes import CONCAVE_ARC, CONVEX, CONVEX_ARC, TileShape, Vertex
 
@@ -56,32 +56,29 @@ CORNERS: tuple[tuple[Points, int], ...] = (
 
 
 def _side(start: tuple[float, float], end: tuple[float, float]) -> int:
-    for axis, value, side in ((0, 0, LEFT), (0, 1, RIGHT), (1, 0, BOTTOM), (1, 1, TOP)):
-        if start[axis] == end[axis] == value:
-            return side
-    return 0
+    if start[0] == end[0]:
+        return {0.0: LEFT, 1.0: RIGHT}.get(start[0], 0)
+    return {0.0: BOTTOM, 1.0: TOP}.get(start[1], 0) if start[1] == end[1] else 0
 
 
 def _build(y_down: bool) -> tuple[ctypes.Array[TileShape], ctypes.Array[Vertex]]:
-    shapes: list[TileShape] = []
-    vertices: list[Vertex] = []
-    for upright, kind in CORNERS:
+    shapes, count = (TileShape * len(CORNERS))(), 0
+    numbers: list[float] = []
+    for shape, (upright, kind) in zip(shapes, CORNERS, strict=True):
         points = _mirrored(upright, 0, 1) if y_down and upright else upright
-        shape = TileShape(first=len(vertices), count=len(points), kind=kind)
+        shape.first, shape.count, shape.kind, count = count, len(points), kind, count + len(points)
+        sides = covers = 0
         for edge, start in enumerate(points):
             end = points[(edge + 1) % len(points)]
             x, y = end[1] - start[1], start[0] - end[0]
-            size = math.sqrt(x * x + y * y)
-            normal = Vec(x / size, y / size)
-            vertices.append(Vertex(Vec(*start), normal))
-            if len(points) > 2:
-                shape.sides |= _side(start, end) << 4 * edge
-                shape.covers |= _side(start, end) if size == 1 else 0
+            size, side = math.sqrt(x * x + y * y), _side(start, end) if len(points) > 2 else 0
+            numbers += (*start, x / size, y / size)
+            sides, covers = sides | side << 4 * edge, covers | (side if size == 1 else 0)
+        shape.sides, shape.covers = sides, covers
         if kind != CONVEX:
             x, y = points[0] if kind == CONVEX_ARC else (1 - points[0][0], 1 - points[0][1])
             shape.centre, shape.quadrant = Vec(x, y), Vec(1 - 2 * x, 1 - 2 * y)
-        shapes.append(shape)
-    return (TileShape * len(shapes))(*shapes), (Vertex * len(vertices))(*vertices)
+    return shapes, (Vertex * count).from_buffer(np.array(numbers).data)
 
 
 def _edge_states(shapes: ctypes.Array[TileShape]) -> NDArray[np.uint8]:

@@ -1,8 +1,8 @@
 """The contacts of this step and the last. Written by `contacts`."""
 
 from ..base.decorators import kernel
+from ..base.keys import KeyList
 from ..base.memory import Float32, Int32, Struct, Table, Vec, struct
-from ..base.sorting import KeyList
 from .pairs import Pair
 
 # ContactRecord.flags

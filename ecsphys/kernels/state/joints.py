@@ -1,8 +1,8 @@
 """Joints and their constraints. Written by `rigid`, and by Python between entries."""
 
+from ..base.keys import KeyList
 from ..base.lanes import Lanes, VecLanes
 from ..base.memory import Int32, Ref, Struct, Table, Vec, struct
-from ..base.sorting import KeyList
 from .rigid import Colouring, FourBodies
 
 # JointRecord.kind

@@ -1,7 +1,7 @@
 """The answers that Python reads. Written by `entries`."""
 
+from ..base.keys import KeyList
 from ..base.memory import Array, Int32, Struct, Table, Vec, struct
-from ..base.sorting import KeyList
 from .contacts import ContactRecord
 from .plans import PairImpulse
 

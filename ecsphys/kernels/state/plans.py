@@ -1,7 +1,7 @@
 """Where sweeps take bodies. Written by `continuous`."""
 
+from ..base.keys import KeyList
 from ..base.memory import Int32, Struct, Table, Vec, struct
-from ..base.sorting import KeyList
 from .character import CharacterState
 from .search import SweepHit
 

@@ -1,9 +1,9 @@
 """The shape being tested, and the pieces placed round it. Written by `geometry`."""
 
 from ..base.decorators import inline
+from ..base.keys import KeyList
 from ..base.lanes import Lanes, VecLanes
 from ..base.memory import Struct, Table, Vec, struct
-from ..base.sorting import KeyList
 from .shapes import Vertex
 
 

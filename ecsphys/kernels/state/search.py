@@ -1,7 +1,7 @@
 """What searches round the probe have found. Written by `search`."""
 
+from ..base.keys import KeyList
 from ..base.memory import Int32, Struct, Table, Vec, struct
-from ..base.sorting import KeyList
 
 
 @struct

@@ -1,7 +1,7 @@
 """How long bodies have rested, and which sleep together. Written by `sleep`."""
 
+from ..base.keys import KeyList
 from ..base.memory import Int32, Struct, Table, struct
-from ..base.sorting import KeyList
 
 
 @struct

@@ -1,7 +1,7 @@
 """The projection solver's bodies and constraints. Written by `dynamics`."""
 
+from ..base.keys import KeyList
 from ..base.memory import Int32, Struct, Table, Vec, struct
-from ..base.sorting import KeyList
 
 
 @struct
