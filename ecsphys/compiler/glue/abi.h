@@ -63,13 +63,13 @@ typedef struct {
 
 typedef int (*Visit)(Object *, void *);
 
-enum { ANY_ARGUMENTS = 3, NO_ARGUMENTS = 4, FASTCALL = 0x80, STABLE_ABI = 3, EQUAL = 2 };
+enum { NO_ARGUMENTS = 4, FASTCALL = 0x80, STABLE_ABI = 3, EQUAL = 2 };
 enum { NOT_CALLABLE = 1 << 7, BASE_TYPE = 1 << 10, TRACKED = 1 << 14 }; /* the flags of a type */
 
 /* The numbers of type slots. */
-enum { SET_ITEM = 3, LENGTH = 4, GET_ITEM = 5, TRUTH = 9, CONTAINS = 41, DEALLOCATE = 52 };
-enum { DESCRIPTOR_GET = 54, DESCRIPTOR_SET = 55, HASH = 59, ITERATE = 62, METHODS = 64, NEW = 65 };
-enum { COMPARE = 67, TRAVERSE = 71 };
+enum { SET_ITEM = 3, LENGTH = 4, GET_ITEM = 5, TRUTH = 9, CONTAINS = 41, CALL = 50 };
+enum { DEALLOCATE = 52, DESCRIPTOR_GET = 54, DESCRIPTOR_SET = 55, HASH = 59, ITERATE = 62 };
+enum { METHODS = 64, NEW = 65, COMPARE = 67, TRAVERSE = 71 };
 
 IMPORTED Object PyCFunction_Type;
 IMPORTED Object PyDict_Type;
@@ -135,6 +135,7 @@ IMPORTED Object *PyObject_CallFunctionObjArgs(Object *, ...);
 IMPORTED Object *PyObject_CallMethod(Object *, const char *, const char *, ...);
 IMPORTED Object *PyObject_CallNoArgs(Object *);
 IMPORTED int PyObject_DelItem(Object *, Object *);
+IMPORTED void PyObject_Free(void *);
 IMPORTED void PyObject_GC_Del(void *);
 IMPORTED void PyObject_GC_UnTrack(void *);
 IMPORTED Object *PyObject_GetAttr(Object *, Object *);

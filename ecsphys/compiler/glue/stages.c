@@ -45,7 +45,7 @@ static struct {
     double ended;
 } latest;
 
-static Object *process_type;
+static Object *process_type, *bound_type;
 static Object *(*bind_function)(Object *, Object *, Object *);
 
 static Size read_paths(Object *given, Path *paths, Size room) {
@@ -265,7 +265,20 @@ static Object *try_turn(Object *system, Object *own, Object *dt) {
     return 0;
 }
 
-static Object *process(Object *system, Object *arguments, Object *keywords) {
+/* What `esper.process` is given. It lasts for one call, so the garbage collector needn't know of it,
+ * which makes it far cheaper than a method. */
+typedef struct {
+    Object head, *system;
+} Bound;
+
+static void free_bound(Object *self) {
+    Object *system = ((Bound *)self)->system;
+    PyObject_Free(self);
+    Py_DecRef(bound_type), Py_DecRef(system);
+}
+
+static Object *process(Object *self, Object *arguments, Object *keywords) {
+    Object *system = ((Bound *)self)->system;
     Object *own = PyObject_GetAttr(system, stepping.names[TURN_NAME]), *result = 0;
     if (own && !(keywords && PyDict_Size(keywords))) {
         Object *dt = size_of(arguments) ? PyTuple_GetItem(arguments, 0) : none;
@@ -280,18 +293,22 @@ static Object *process(Object *system, Object *arguments, Object *keywords) {
 }
 
 static Object *get_process(Object *self, Object *system, Object *type) {
-    static MethodDef method = {"process", (void *)process, ANY_ARGUMENTS, 0};
     (void)self;
     if (!bind_function) return fail(PyExc_TypeError, "call place_stages first");
     Object *caller = system && system != none ? PyEval_GetFrame() : 0;
     Object *code = caller ? PyFrame_GetCode(caller) : 0;
     Py_DecRef(code);
-    if (code == stepping.loop_code) return PyCFunction_NewEx(&method, system, 0);
-    return bind_function(stepping.plain, system, type);
+    if (code != stepping.loop_code) return bind_function(stepping.plain, system, type);
+    Object *bound = PyType_GenericAlloc(bound_type, 0);
+    if (bound) ((Bound *)bound)->system = held(system);
+    return bound;
 }
 
 static Object *make_process_type(void) {
     static TypeSlot slots[] = {{DESCRIPTOR_GET, (void *)get_process}, {0, 0}};
     static TypeSpec spec = {"ecsphys._native.Process", sizeof(Object), 0, BASE_TYPE, slots};
+    static TypeSlot own[] = {{CALL, (void *)process}, {DEALLOCATE, (void *)free_bound}, {0, 0}};
+    static TypeSpec bound = {"ecsphys._native.BoundProcess", sizeof(Bound), 0, NOT_CALLABLE, own};
+    if (!(bound_type = PyType_FromSpecWithBases(&bound, 0))) return 0;
     return process_type = PyType_FromSpecWithBases(&spec, 0);
 }
