@@ -7,7 +7,7 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import VERTEX_AXIS_BIAS
-from ..base.vectors import UP, dot, length, unit
+from ..base.vectors import UP, dot, length, perpendicular, unit
 from ..state.probe import PlacedPiece, Probe
 from ..state.shapes import CONCAVE_ARC, CONVEX, CONVEX_ARC
 from .pieces import CHORD, in_quadrant, support
@@ -25,9 +25,9 @@ class Separation(NamedTuple):
 @inline
 def _face_axes(
     probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec, cutoff: float
-) -> tuple[float, Vec]:
-    """The widest gap between the cores along the normals of b's faces, and that normal."""
-    widest, normal = -FAR, UP
+) -> tuple[float, Vec, int]:
+    """The widest gap between the cores along the normals of b's faces, its normal and edge."""
+    widest, normal, face = -FAR, UP, 0
     if b.count > 1:
         for edge in range(b.count):
             if b.kind == CONVEX_ARC and edge == CHORD:
@@ -35,10 +35,21 @@ def _face_axes(
             vertex = probe.vertices[b.first + edge]
             gap = dot(shift - vertex.point, vertex.normal) - support(probe, a, -vertex.normal)
             if gap > widest:
-                widest, normal = gap, vertex.normal
+                widest, normal, face = gap, vertex.normal, edge
                 if gap > cutoff:
                     break
-    return widest, normal
+    return widest, normal, face
+
+
+@inline
+def _is_over_face(
+    probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec, face: int, gap: float
+) -> bool:
+    """Whether a circle's centre is well inside a face's Voronoi region, so that it wins."""
+    start, end = probe.vertices[b.first + face], b.first + (face + 1 if face + 1 < b.count else 0)
+    centre, along = probe.vertices[a.first].point + shift, perpendicular(start.normal)
+    inside = min(dot(centre - start.point, along), dot(probe.vertices[end].point - centre, along))
+    return b.count > 1 and inside > abs(gap)
 
 
 @inline
@@ -67,12 +78,14 @@ def _separate_pieces(
     probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec, cutoff: float
 ) -> tuple[float, Vec]:
     radii = a.radius + b.radius
-    widest, normal = _face_axes(probe, a, b, shift, cutoff + radii)
+    widest, normal, face = _face_axes(probe, a, b, shift, cutoff + radii)
     if widest <= cutoff + radii:
-        gap, axis = _face_axes(probe, b, a, -shift, cutoff + radii)
+        gap, axis, _ = _face_axes(probe, b, a, -shift, cutoff + radii)
         if gap > widest:
             widest, normal = gap, -axis
     if widest > cutoff + radii:
+        return radii - widest, normal
+    if a.count == 1 and b.kind == CONVEX and _is_over_face(probe, a, b, shift, face, widest):
         return radii - widest, normal
     if b.kind == CONVEX_ARC:
         for index in range(a.first, a.first + a.count):
