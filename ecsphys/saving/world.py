@@ -28,7 +28,7 @@ def _records(store: Store) -> Iterator[tuple[str, Any]]:
     """Each record that steps write more of than its component pickles, with a name for it."""
     for row, (_, traits) in store.traits.items():
         if traits.character is not None:
-            entity = store.tables.details["entity"][row]
+            entity = store.tables.entities[row]
             yield f"{entity} Character", traits.character._record.state
     for entity, held in store.joints.book.held.items():
         for joint in held:

@@ -55,10 +55,10 @@ class Bulk:
         store = self._store
         store.sync()
         if self._revision != store.revision:
-            details = store.tables.details[: store.tables.used]
-            rows = np.flatnonzero(details["entity"] >= 0)
-            self._rows = rows[np.argsort(details["entity"][rows], kind="stable")]
-            self._entities = details["entity"][self._rows]
+            details, entities = store.tables.details, store.tables.entities[: store.tables.used]
+            rows = np.flatnonzero(entities >= 0)
+            self._rows = rows[np.argsort(entities[rows], kind="stable")]
+            self._entities = entities[self._rows]
             self._body_rows = self._rows[details["has_body"][self._rows]]
             self._shape_rows = self._rows[details["has_shape"][self._rows]]
             self._palette, self._body_layers, self._revision = None, None, store.revision
@@ -85,7 +85,7 @@ class Bulk:
             rows = rows.compress(self._body_layers & np.uint64(mask) != 0)
         position, angle = self._poses(rows, fraction)
         velocity = _picked(tables.velocities, rows)
-        return BodyArrays(tables.details["entity"][rows], position, velocity, angle)
+        return BodyArrays(tables.entities[rows], position, velocity, angle)
 
     def shapes(self, fraction: float | None) -> ShapeArrays:
         self.ordered()
@@ -98,7 +98,7 @@ class Bulk:
             order = np.argsort(first)
             shapes = tuple(map(self._store.shapes.__getitem__, rows[first[order]].tolist()))
             self._palette = np.argsort(order)[index], shapes
-        entity, moves = tables.details["entity"][rows], tables.details["has_body"][rows]
+        entity, moves = tables.entities[rows], tables.details["has_body"][rows]
         position, angle = self._poses(rows, fraction)
         index, palette = self._palette
         return ShapeArrays(entity, position, angle, index.copy(), palette, moves, self._revision)
@@ -133,7 +133,7 @@ class Bulk:
                 "take the ids from physics.bodies()"
             )
         if once and count and (repeats := np.bincount(rows)).max() > 1:
-            twice = self._store.tables.details["entity"][repeats.argmax()]
+            twice = self._store.tables.entities[repeats.argmax()]
             raise ValueError(f"entity {twice} is listed more than once; list each once")
         return rows
 
@@ -160,9 +160,9 @@ class Bulk:
         tables, (rows, places) = self._store.tables, np.unique(rows, return_inverse=True)
         totals = np.column_stack([np.bincount(places, each, len(rows)) for each in checked.T])
         totals *= ~tables.details["kinematic"][rows, None]
-        velocities = tables.velocities[rows] + totals / tables.details["mass"][rows, None]
+        velocities = tables.velocities[rows] + totals / tables.masses[rows, None]
         if len(too_fast := np.flatnonzero((np.abs(velocities) > MAX_SPEED).any(axis=1))):
-            entity = tables.details["entity"][rows[too_fast[0]]]
+            entity = tables.entities[rows[too_fast[0]]]
             name = f"entity {entity}'s velocity after that impulse"
             checks.pair(name, velocities[too_fast[0]].tolist(), MAX_SPEED)
         self._write_velocities(rows, velocities)

@@ -1,6 +1,5 @@
 """Keeps the kernels' list of joints in step with the entities that have them."""
 
-import bisect
 import ctypes
 import warnings
 import weakref
@@ -165,7 +164,7 @@ class Joints:
 
     def _rows_of(self, ends: NDArray[np.int64]) -> NDArray[np.intp]:
         tables = self._store.tables
-        known = np.append(tables.details["entity"][: tables.used], -1)
+        known = np.append(tables.entities[: tables.used], -1)
         order = np.argsort(known)
         rows = order[np.minimum(np.searchsorted(known[order], ends), len(known) - 1)]
         return np.select([ends < 0, known[rows] == ends], [THE_WORLD, rows], LOST)
@@ -210,7 +209,7 @@ class Joints:
         if not self.holds(entity, joint):
             return None
         tables, kinds = self._store.tables, [each._kind for each in self.book.held[entity]]
-        first = bisect.bisect_left(self.book.listed["entity"].data, entity)
+        first = int(self.book.listed["entity"].searchsorted(entity))
         number = first + kinds.index(joint._kind)
         native.locate_joints(tables.address, number, number + 1)
         pose = JointPose.from_buffer_copy(tables.output.joints.raw(_POSE.itemsize))

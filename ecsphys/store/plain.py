@@ -56,7 +56,8 @@ def set_up_plain_rows() -> None:
             NO_SHAPE,
             _column(Detail),
             _column(Extra),
-            *(_column(Detail, name) for name in ("entity", "has_shape", "has_body")),
+            _column(Row, "entity"),
+            *(_column(Detail, name) for name in ("has_shape", "has_body")),
             _column(Row, "shape"),
         )
     )

@@ -89,7 +89,7 @@ def check_rotating(entity: int, components: Mapping[type, Any], inertia: float |
 
 
 def shared_error(entity: int, kind: str, holder: Tables, row: int) -> ValueError:
-    other, world = int(holder.details["entity"][row]), holder.owner.watch.name
+    other, world = int(holder.entities[row]), holder.owner.watch.name
     return ValueError(
         f"entity {entity} shares its {kind} with entity {other} of world {world!r}; "
         f"give each its own, for example with copy.copy({kind.lower()})"

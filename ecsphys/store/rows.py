@@ -147,7 +147,7 @@ class Rows:
 
     def entities(self) -> list[int]:
         """Those whose rows have been written, in no order."""
-        listed = self.tables.details["entity"][: self.tables.used]
+        listed = self.tables.entities[: self.tables.used]
         found: list[int] = listed[listed >= 0].tolist()
         return found
 

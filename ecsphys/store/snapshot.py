@@ -24,6 +24,7 @@ class Snapshot:
     _entities: NDArray[np.int64]
     _positions: NDArray[np.float64]
     _velocities: NDArray[np.float64]
+    _masses: NDArray[np.float64]
     _details: NDArray[Any]
     _extras: NDArray[Any] | None
     _points: dict[int, tuple[int, float]]  # by entity, with the identity of its Health

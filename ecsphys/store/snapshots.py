@@ -41,7 +41,7 @@ class Snapshots:
         store, tables = self._store, self._store.tables
         points, characters, slots, tiles = {}, {}, {}, {}
         for row, (slot, (health, _, projectile, character)) in store.traits.items():
-            entity = int(tables.details["entity"][row])
+            entity = int(tables.entities[row])
             if health is not None:
                 points[entity] = health._identity(), health._record.points
             if character is not None:
@@ -60,6 +60,7 @@ class Snapshots:
             entities,
             tables.positions[rows],
             tables.velocities[rows],
+            tables.masses[rows],
             tables.details[rows],
             tables.extras.copy_of(rows),
             points,
@@ -123,6 +124,7 @@ class Snapshots:
         tables.details["angle"][rows[turns]] = saved["angle"][turns]
         moves = saved["has_body"] & tables.details["has_body"][rows]
         tables.velocities[rows[moves]] = snapshot._velocities[exists][moves]
+        tables.masses[rows[moves & turns]] = snapshot._masses[exists][moves & turns]
         for name in BODY_DETAILS:
             tables.details[name][rows[moves & turns]] = saved[name][moves & turns]
         extras = None if snapshot._extras is None else snapshot._extras[exists][moves & turns]
@@ -150,8 +152,8 @@ class Snapshots:
         reshaped |= snapshot._details["has_body"][exists] != tables.details["has_body"][rows]
         same, pairs = restored[~reshaped], snapshot._contacts
         pairs = pairs[~(np.isin(pairs["entity"], same) & np.isin(pairs["other"], same))]
-        all_rows = np.flatnonzero(tables.details["entity"][: tables.used] >= 0)
-        entities = tables.details["entity"][all_rows]
+        all_rows = np.flatnonzero(tables.entities[: tables.used] >= 0)
+        entities = tables.entities[all_rows]
         bereft = np.isin(entities, (pairs["entity"], pairs["other"]))
         bereft |= np.isin(entities, list(rejoined))
         disturbed = ~np.isin(entities, same) | (bereft & tables.asleep(all_rows))
@@ -183,7 +185,7 @@ class Snapshots:
         replaced: dict[int, tuple[Health, set[tuple[int, float] | None]]] = {}
         for row, (_, traits) in store.traits.items():
             if (health := traits.health) is not None:
-                saved = snapshot._points.get(int(store.tables.details["entity"][row]))
+                saved = snapshot._points.get(int(store.tables.entities[row]))
                 replaced.setdefault(health._identity(), (health, set()))[1].add(saved)
         for identity, (health, before) in replaced.items():
             if identity in by_identity:
@@ -195,7 +197,7 @@ class Snapshots:
         store, tables = self._store, self._store.tables
         slots, flights = {}, {}
         for row, (slot, (_, _, projectile, character)) in store.traits.items():
-            entity = int(tables.details["entity"][row])
+            entity = int(tables.entities[row])
             if projectile is not None:
                 slots[entity] = slot
             if row in rows:

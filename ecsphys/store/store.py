@@ -148,7 +148,7 @@ class Store(Rows):
 
     def prepare_to_rotate(self, row: int, inertia: float | None) -> None:
         """Raise if a row's body can't rotate, by the components that its entity has now."""
-        entity = int(self.tables.details["entity"][row])
+        entity = int(self.tables.entities[row])
         with self.watch.reach() as exists:
             if exists and (components := self.watch.components(entity)):
                 check_rotating(entity, components, inertia)

@@ -15,7 +15,7 @@ from ..components.view import FIELDS, RARE, TELEPORTING
 from ..kernels.base.arrays import NDArray
 from ..kernels.base.memory import tables_in
 from ..kernels.geometry import tile_shapes
-from ..kernels.state.bodies import ASLEEP, Detail, Row
+from ..kernels.state.bodies import ASLEEP, Detail, Row, Start
 from ..kernels.state.contacts import ContactRecord
 from ..kernels.state.grid import GRID_LAYERS, LEVELS, GridLevel, Proxy
 from ..kernels.state.shapes import NO_TILE
@@ -27,7 +27,13 @@ from .attributes import TABLE_SLOTS, shorten_paths
 from .extras import Extras
 from .packing import Packing, offset_of, picker
 
-IN_ROW = {"x": "position.x", "y": "position.y", "vx": "velocity.x", "vy": "velocity.y"}
+IN_ROW = {
+    "x": "position.x",
+    "y": "position.y",
+    "vx": "velocity.x",
+    "vy": "velocity.y",
+    "mass": "mass",
+}
 """The fields of views that are in `Row`. The rare ones are in `Extra`, and the rest in `Detail`."""
 
 _COMMON = [name for name in FIELDS if name not in RARE]
@@ -106,7 +112,7 @@ class Tables:
         weakref.finalize(self._life, _release, native.free, [world, *levels]).atexit = False
         world.grid.levels.address, world.grid.levels.count = ctypes.addressof(levels), len(levels)
         self._lend_tiles(False)
-        self._arrays = tuple(np.zeros(0, kind) for kind in (Row, Detail, Proxy, np.int32))
+        self._arrays = tuple(np.zeros(0, kind) for kind in (Row, Start, Detail, Proxy, np.int32))
         self.traits = _grown(np.zeros(0, Traits), _FIRST_ROOM)
         self.excluded: NDArray[np.int64] | None = None
         """What `inputs.excluded` may point at. None while that is empty."""
@@ -144,16 +150,18 @@ class Tables:
 
     def lend_arrays(self) -> None:
         """Point the kernels and the views at the arrays. The old ones live until that is done."""
-        rows, self.details, proxies, places = self._arrays
+        rows, starts, self.details, proxies, places = self._arrays
         self.rows, bodies = rows, self.world.bodies
         bodies.traits.lend(self.traits)
         bodies.rows.lend(rows)
+        bodies.starts.lend(starts)
         bodies.details.lend(self.details)
         bodies.places.lend(places)
         self.world.grid.proxies.lend(proxies)
         self.positions, self.velocities = (
             as_pairs(rows[name]) for name in ("position", "velocity")
         )
+        self.entities, self.masses = rows["entity"], rows["mass"]
         self.extras.fit(len(rows))
         common: list[Any] = [self._column(name).data for name in _COMMON]
         self.columns = common + self.extras.columns
@@ -174,8 +182,8 @@ class Tables:
     def _column(self, name: str) -> NDArray[Any]:
         if name not in IN_ROW:
             return self.details[name]
-        vector, axis = IN_ROW[name].split(".")
-        return self.rows[vector][axis]
+        vector, _, axis = IN_ROW[name].partition(".")
+        return self.rows[vector][axis] if axis else self.rows[vector]
 
     def new_row(self) -> int:
         if self._free_rows:
@@ -186,6 +194,7 @@ class Tables:
         return self.used - 1
 
     def free_row(self, row: int) -> None:
+        self.entities[row] = -1
         _DETAIL.pack_into(self._detail_bytes, row * _DETAIL.size, *_NO_ENTITY)
         self._shapes[row] = NO_SHAPE
         if self.extras.exist:

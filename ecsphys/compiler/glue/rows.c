@@ -189,6 +189,7 @@ static int drop_row(const Books *books, const Listing *listing, Object *number, 
         if (failed) return -1;
     }
     blank_detail(books, row);
+    *(long long *)cell(books, &plain.entity, row) = -1;
     *(long long *)cell(books, &plain.shape, row) = plain.no_shape;
     for (Size at = extra_size(books); at--;) cell(books, &plain.extras, row)[at] = 0;
     if (note_teleport(books, number) || PyList_Append(books->free_rows, number)) return -1;

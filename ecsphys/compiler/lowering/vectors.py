@@ -30,6 +30,13 @@ def _same_bits(builder: Any, u: Any, v: Any) -> Any:
     return builder.icmp_unsigned("==", builder.bitcast(same, ir.IntType(2)), ir.IntType(2)(3))
 
 
+def _abs(builder: Any, v: Any) -> Any:
+    kind = ir.FunctionType(PAIR, [PAIR])
+    return builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, "llvm.fabs.v2f64"), [v]
+    )
+
+
 def _floors(builder: Any, v: Any) -> Any:
     floor = cgutils.get_or_insert_function(
         builder.module, ir.FunctionType(PAIR, [PAIR]), "llvm.floor.v2f64"
@@ -46,6 +53,7 @@ def _coordinate(context: Any, builder: Any, kind: Any, value: Any, name: str) ->
 _SUM, _SCALE = signature(VEC, VEC, VEC), signature(VEC, VEC, types.float64)
 define(Vec, signature(VEC, types.float64, types.float64), pair)
 define(operator.neg, signature(VEC, VEC), lambda b, v: b.fneg(v))
+define(abs, signature(VEC, VEC), _abs)
 define(operator.truediv, _SCALE, lambda b, v, k: b.fdiv(v, pair(b, k, k)))
 for _operator in (operator.add, operator.iadd):
     define(_operator, _SUM, lambda b, u, v: b.fadd(u, v))

@@ -56,7 +56,11 @@ def fit_discs(world: World, first: int, listed: int) -> int:
         if not _are_plain_discs(p, q, r, s):
             return number
         centre = four(p.position, q.position, r.position, s.position)
-        back = four(p.start, q.start, r.start, s.start) - centre
+        starts = world.bodies.starts
+        back = (
+            four(starts[a].position, starts[b].position, starts[c].position, starts[d].position)
+            - centre
+        )
         slow = Lanes(p.shape.slow_move, q.shape.slow_move, r.shape.slow_move, s.shape.slow_move)
         fast = dots(back, back) > slow * slow
         if bits_of(fast & (dots(back, back) > SHORT_MOVE * SHORT_MOVE)):

@@ -7,7 +7,7 @@ from ..base.tolerances import FLOAT32_ERROR, MARGIN
 from ..base.tuning import MAX_SLICES
 from ..base.vectors import ZERO, both, length, rotate
 from ..state.grid import Proxy
-from ..state.rows import detail_of, row_of, spun_by, swing_radius
+from ..state.rows import detail_of, row_of, spun_by, start_of, swing_radius
 from ..state.shapes import TILES
 from ..state.world import World
 
@@ -78,7 +78,7 @@ def bounds_of(world: World, index: int, swept: bool) -> Vec:
         low, high = _turned_bounds(world, index)
         low, high = row.position + low, row.position + high
     if swept:
-        back = row.start - row.position
+        back = start_of(world, index).position - row.position
         low, high = low + lower(back, ZERO), high + upper(back, ZERO)
     return padded(low, high)
 
@@ -102,7 +102,9 @@ def cover_turn(world: World, index: int) -> None:
     row, proxy = row_of(world, index), world.grid.proxies[index]
     swing = both(abs(spun_by(world, index)) * swing_radius(row.shape))
     disc = both(length(upper(row.shape.centre, -row.shape.centre) + row.shape.half))
-    low = upper(low_of(proxy) - swing, lower(row.start, row.position) - disc)
-    high = lower(high_of(proxy) + swing, upper(row.start, row.position) + disc)
+    low = upper(low_of(proxy) - swing, lower(start_of(world, index).position, row.position) - disc)
+    high = lower(
+        high_of(proxy) + swing, upper(start_of(world, index).position, row.position) + disc
+    )
     if swing.x > 0.0:
         set_bounds(proxy, low, high)

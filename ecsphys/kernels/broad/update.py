@@ -38,7 +38,7 @@ from ..state.grid import (
     TIERS,
     UNMOVED,
 )
-from ..state.rows import flags_of, move_of, row_of, spun_by, swings_far
+from ..state.rows import flags_of, move_of, row_of, spun_by, start_of, swings_far
 from ..state.world import World
 from .discs import fit_discs
 from .layers import adapt_cells, empty_layer, fill_layer, insert_batch
@@ -118,7 +118,7 @@ def _fit_plain(world: World, first: int, stop: int, tally: Tally) -> tuple[int, 
         index = movers[number]
         row = row_of(world, index)
         prefetch_later(row)
-        move = row.position - row.start
+        move = row.position - start_of(world, index).position
         fast = is_fast(world, index, move) & moved
         if row.flags & (DYNAMIC | RIGID | WALKS) != DYNAMIC:
             return number, tally

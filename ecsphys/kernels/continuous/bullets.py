@@ -12,7 +12,7 @@ from ..search.neighbourhood import passes_near_anything
 from ..search.sweep import sweep
 from ..state.bodies import BULLET, DYNAMIC, SENSOR, TERRAIN, VOID
 from ..state.plans import Flight
-from ..state.rows import entity_of, flags_of, gravity_of, move_of, pivot_of, row_of
+from ..state.rows import entity_of, flags_of, gravity_of, move_of, pivot_of, row_of, start_of
 from ..state.search import SweepHit
 from ..state.world import World
 from .hits import report_hit, report_impact
@@ -54,7 +54,7 @@ def _first_hit(world: World, filter: Filter, flight: Flight) -> int:
 
 @inline
 def _start_flight(world: World, index: int) -> Filter:
-    probe_body(world, index, row_of(world, index).start)
+    probe_body(world, index, start_of(world, index).position)
     return plan_filter(world, index, TERRAIN, TERRAIN, 0, -1)
 
 
@@ -77,7 +77,8 @@ def _plan_impact(world: World, index: int) -> None:
     flight, row, dt = world.plans.flights[index], row_of(world, index), world.step.dt
     hit = world.sweep.hits[_first_hit(world, _start_flight(world, index), flight)]
     plan = add_plan(world, index)
-    plan.position, plan.rewinds = row.start + flight.path * hit.fraction, True
+    plan.position = start_of(world, index).position + flight.path * hit.fraction
+    plan.rewinds = True
     for passed in world.sweep.hits:
         if flags_of(world, passed.row) & SENSOR and passed.order <= hit.order:
             report_hit(world, passed, row.velocity, dt * (1.0 - flight.share * passed.fraction))

@@ -30,6 +30,7 @@ from ..state.rows import (
     gravity_of,
     move_of,
     row_of,
+    start_of,
     traits_of,
 )
 from ..state.world import World
@@ -114,7 +115,8 @@ def _ride_turn(world: World, filter: Filter, plan: Plan, was: CharacterState, fl
     spot, upness = was.floor_point, dot(was.floor_normal, up)
     if was.on_face and upness > 0.0:
         spot = up * (dot(spot, was.floor_normal) / upness)
-    angle, arm = detail_of(world, floor).spin * dt, probe.origin + spot - row_of(world, floor).start
+    angle = detail_of(world, floor).spin * dt
+    arm = probe.origin + spot - start_of(world, floor).position
     if flags_of(world, floor) & ROTATES:
         arm -= rotate(row_of(world, floor).shape.centroid, detail_of(world, floor).turn)
     carry = move_of(world, floor) + rotate(arm, heading(angle)) - arm

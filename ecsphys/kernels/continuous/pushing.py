@@ -15,7 +15,6 @@ from ..state.character import CharacterState
 from ..state.plans import Plan
 from ..state.rows import (
     centroid_of,
-    detail_of,
     entity_of,
     gravity_of,
     inverse_inertia_of,
@@ -33,7 +32,7 @@ def _set_impulse(world: World, plan: Plan, was: CharacterState, way: Vec, wanted
     hit, dt = world.plans.pushed, world.step.dt
     point, entity = world.probe.origin + hit.point, entity_of(world, hit.row)
     arm = cross(point - centroid_of(world, hit.row), way)
-    give = 1.0 / detail_of(world, hit.row).mass + arm * arm * inverse_inertia_of(world, hit.row)
+    give = 1.0 / row_of(world, hit.row).mass + arm * arm * inverse_inertia_of(world, hit.row)
     speed = dot(surface_velocity(world, hit.row, point), way)
     lost = max(was.push_speed - speed, 0.0) if was.pushing and was.push_entity == entity else 0.0
     most = traits_of(world, plan.row).character.push_force * dt

@@ -29,7 +29,6 @@ from ..state.rows import (
     along_surface,
     belt_slip,
     centroid_of,
-    detail_of,
     entity_of,
     flags_of,
     gravity_of,
@@ -125,9 +124,9 @@ def _report_stop(world: World, hit: SweepHit, velocity: Vec, change: Vec, second
     Only a projectile is stopped by a dynamic body. Those two share the change by mass.
     """
     contact, index = report_hit(world, hit, velocity, seconds), world.probe.row
-    mass, solved = detail_of(world, index).mass, flags_of(world, index) & ROTATES
+    mass, solved = row_of(world, index).mass, flags_of(world, index) & ROTATES
     if flags_of(world, hit.row) & DYNAMIC:
-        other_mass = detail_of(world, hit.row).mass
+        other_mass = row_of(world, hit.row).mass
         if flags_of(world, hit.row) & ROTATES:
             arm = cross(contact.point - centroid_of(world, hit.row), hit.normal)
             other_mass = 1.0 / (1.0 / other_mass + arm * arm * inverse_inertia_of(world, hit.row))

@@ -35,6 +35,7 @@ from ..state.rows import (
     pivot_of,
     row_of,
     spun_by,
+    start_of,
     swing_radius,
 )
 from ..state.search import SweepHit
@@ -76,8 +77,8 @@ def _slices_for(world: World, index: int, travel: float) -> int:
 def _count_slices(world: World, filter: Filter, index: int) -> int:
     """For the kinematic bodies that swing near a body. It is 0 if there are none."""
     row, found, travel = row_of(world, index), world.plans.found, 0.0
-    size = both(_size_of(world, index) + MARGIN)
-    low, high = lower(row.start, row.position) - size, upper(row.start, row.position) + size
+    start, size = start_of(world, index).position, both(_size_of(world, index) + MARGIN)
+    low, high = lower(start, row.position) - size, upper(start, row.position) + size
     find_in_bounds(world, 1 << DRIVEN_LAYER, low, high, found)
     for other in found:
         swing = _swing_past(world, index, other) if flags_of(world, other) & KINEMATIC else 0.0

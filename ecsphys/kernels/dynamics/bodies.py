@@ -24,7 +24,7 @@ from ..state.bodies import (
     VOID,
     WALKS,
 )
-from ..state.rows import detail_of, extra_of, joint_acts, row_of, traits_of
+from ..state.rows import detail_of, extra_of, joint_acts, row_of, start_of, traits_of
 from ..state.shapes import ShapeRecord
 from ..state.world import World
 
@@ -98,7 +98,7 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
         _relist(world, index, _listing(old), _listing(flags))
     row.flags, detail.turn = flags, heading(detail.angle)
     if teleported or not flags & MOVES:
-        row.start = row.position
+        start_of(world, index).position = row.position
     if len(world.bodies.extras) and (teleported or not old & ROTATES):
         extra_of(world, index).turned = 0.0
 
@@ -113,7 +113,7 @@ def put_to_sleep(world: World, index: int) -> None:
     row = row_of(world, index)
     _relist(world, index, MOVES, ASLEEP)
     row.flags |= ASLEEP
-    row.start = row.position
+    start_of(world, index).position = row.position
     if row.flags & ROTATES:
         extra_of(world, index).turned = 0.0
 

@@ -6,8 +6,6 @@ v = (v + (g + F / m) dt) exp(-drag dt),  then  x = x + v dt
 
 from ..base.decorators import inline, kernel, wide
 from ..base.elementary import decay
-from ..base.lanes import LANES, Lanes, bits_of
-from ..base.limits import MAX_COORDINATE, MAX_SPEED
 from ..base.memory import Vec, prefetch_later, same_bits
 from ..base.tuning import RUN_ROWS
 from ..base.vectors import ZERO, is_zero, rotate
@@ -18,7 +16,9 @@ from ..state.rows import (
     detail_of,
     extra_of,
     inverse_inertia_of,
+    is_within_limits,
     row_of,
+    start_of,
     turned_gravity,
 )
 from ..state.world import World
@@ -34,7 +34,7 @@ def _apply_forces(world: World, index: int, dt: float) -> Vec:
     world.bodies.forced.append(index)
     extra.used_force, extra.used_torque = Vec(extra.force_x, extra.force_y), extra.torque
     extra.force_x = extra.force_y = extra.torque = 0.0
-    return extra.used_force * (dt / detail.mass)
+    return extra.used_force * (dt / row_of(world, index).mass)
 
 
 @kernel
@@ -45,7 +45,8 @@ def turn_about_centroid(world: World, index: int, angle: float) -> None:
     extra_of(world, index).turned += angle - detail.angle
     set_angle(world, index, angle)
     if not is_zero(arm):
-        set_start(world, index, row.start + (arm - rotate(row.shape.centroid, detail.turn)))
+        orbit = arm - rotate(row.shape.centroid, detail.turn)
+        set_start(world, index, start_of(world, index).position + orbit)
 
 
 @inline
@@ -61,7 +62,8 @@ def forget_forces(world: World) -> None:
 def _integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
     """`kick` is g dt. A body that passes a limit is reported as a fault."""
     row = row_of(world, index)
-    velocity, row.start = row.velocity, row.position
+    velocity, start = row.velocity, start_of(world, index)
+    start.position = row.position
     if row.flags & (TUNED | WALKS):
         detail, kick = detail_of(world, index), turned_gravity(world, index, kick)
         if row.flags & FORCED:
@@ -82,7 +84,7 @@ def _integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
     elif row.flags & FALLS:
         velocity += kick
     note_velocity(world, index, row.velocity, velocity)
-    position = row.start + velocity * dt
+    position = start.position + velocity * dt
     row.position, row.velocity = position, velocity
     check_limits(world, index, position, velocity)
 
@@ -98,22 +100,18 @@ def integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
 def _drift(world: World, first: int, kick: Vec, dt: float) -> int:
     """`_integrate_body` for a run of plain bodies, with no call in the loop. It gives its end."""
     movers, notes = world.bodies.movers, world.undo.velocities
-    stop, noted, limits = (
-        min(first + RUN_ROWS, len(movers)),
-        len(notes),
-        Lanes(MAX_COORDINATE, MAX_COORDINATE, MAX_SPEED, MAX_SPEED),
-    )
+    stop, noted = min(first + RUN_ROWS, len(movers)), len(notes)
     notes.resize(noted + stop - first)
     for number in range(first, stop):
-        row = row_of(world, movers[number])
+        row, began = row_of(world, movers[number]), start_of(world, movers[number])
         prefetch_later(row)
+        prefetch_later(began)
         start, before, velocity = row.position, row.velocity, row.velocity + kick
         position = start + velocity * dt
-        within = bits_of(abs(Lanes(position.x, position.y, velocity.x, velocity.y)) <= limits)
-        if row.flags & (FALLS | TUNED | WALKS) != FALLS or within != (1 << LANES) - 1:
+        if row.flags & (FALLS | TUNED | WALKS) != FALLS or not is_within_limits(position, velocity):
             stop = number
             break
-        row.start, row.position = start, position
+        began.position, row.position = start, position
         if not same_bits(before, velocity):
             note, noted, row.velocity = notes[noted], noted + 1, velocity
             note.row, note.before, note.after = movers[number], before, velocity

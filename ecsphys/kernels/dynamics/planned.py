@@ -72,7 +72,7 @@ def shove_targets(world: World) -> None:
             index = contact.row if hit_is_entity else contact.other_row
             row = row_of(world, index)
             if row.flags & (DYNAMIC | VOID) == DYNAMIC:
-                change = contact.normal_impulse / detail_of(world, index).mass
+                change = contact.normal_impulse / row.mass
                 note_body(world, index)
                 row.velocity += contact.normal * (change if hit_is_entity else -change)
                 check_limits(world, index, row.position, row.velocity)

@@ -6,7 +6,7 @@ from ..rigid.bodies import add_kick, is_rigid
 from ..state.bodies import ASLEEP, DYNAMIC, RIGID, VOID, WALKS
 from ..state.contacts import DEEPEST, IGNORED
 from ..state.plans import Plan
-from ..state.rows import detail_of, flags_of, plan_number
+from ..state.rows import flags_of, plan_number, row_of
 from ..state.world import World
 from .solver_bodies import solver_body_of
 
@@ -14,7 +14,7 @@ from .solver_bodies import solver_body_of
 @inline
 def _push(world: World, plan: Plan) -> None:
     index = plan.push_row
-    change = plan.push / detail_of(world, index).mass
+    change = plan.push / row_of(world, index).mass
     if is_rigid(world, index) or (flags_of(world, index) & RIGID and len(world.rigid.bodies)):
         add_kick(world, index, change, plan.push_torque)
     else:

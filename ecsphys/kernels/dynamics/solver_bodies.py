@@ -15,7 +15,6 @@ from ..state.rows import (
     along_surface,
     belt_velocity,
     check_limits,
-    detail_of,
     flags_of,
     is_past_cache,
     is_solid,
@@ -36,7 +35,7 @@ def solver_body_of(world: World, index: int) -> int:
         row.slot, start.position = len(solver.bodies) - 1, row.position
         body.velocity = start.velocity = row.velocity
         body.shift = start.depenetration = start.safe = ZERO
-        body.inverse_mass, body.row, body.constraints = 1.0 / detail_of(world, index).mass, index, 0
+        body.inverse_mass, body.row, body.constraints = 1.0 / row.mass, index, 0
         start.crushed = start.looked_back = False
         start.pushed = 0.0
     return row.slot

@@ -6,7 +6,7 @@ from ..base.lanes import LANES, Lanes
 from ..base.memory import Vec, same_bits
 from ..base.vectors import ZERO
 from ..state.bodies import FALLS, FORCED, TUNED, Detail
-from ..state.rows import detail_of, extra_of, row_of, traits_of
+from ..state.rows import detail_of, extra_of, row_of, start_of, traits_of
 from ..state.world import World
 
 
@@ -80,9 +80,9 @@ def set_spin(world: World, index: int, spin: float) -> None:
 
 @inline
 def set_start(world: World, index: int, start: Vec) -> None:
-    row, note = row_of(world, index), world.undo.starts.push()
-    note.row, note.before, note.after = index, row.start, start
-    row.start = start
+    began, note = start_of(world, index), world.undo.starts.push()
+    note.row, note.before, note.after = index, began.position, start
+    began.position = start
 
 
 @inline
@@ -139,10 +139,10 @@ def undo_step(world: World) -> None:
             row.velocity = velocity.before
     for number in range(len(undo.starts) - 1, -1, -1):
         began = undo.starts[number]
-        if same_bits(row_of(world, began.row).start, began.after):
-            row_of(world, began.row).start = began.before
+        if same_bits(start_of(world, began.row).position, began.after):
+            start_of(world, began.row).position = began.before
     for number in range(len(world.bodies.movers) if world.step.moved else 0):
-        row = row_of(world, world.bodies.movers[number])
-        row.position = row.start
+        index = world.bodies.movers[number]
+        row_of(world, index).position = start_of(world, index).position
     _give_back_forces(world)
     forget_undo(world)

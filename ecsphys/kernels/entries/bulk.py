@@ -5,7 +5,7 @@ from ..base.elementary import heading
 from ..base.memory import same_bits
 from ..base.vectors import rotate
 from ..state.bodies import ASLEEP, MOVES, ROTATES
-from ..state.rows import detail_of, row_of
+from ..state.rows import detail_of, row_of, start_of
 from ..state.world import World
 
 
@@ -25,7 +25,7 @@ def pose_between(world: World, fraction: float) -> None:
     poses.resize(len(world.bodies.rows))
     # First where each began. In a world with no response, the step's notes are still open.
     for index in range(len(poses)):
-        poses[index].position = row_of(world, index).start
+        poses[index].position = start_of(world, index).position
         poses[index].angle = detail_of(world, index).angle
     for angles in (undo.angles, undo.last_angles):
         for number in range(len(angles) - 1, -1, -1):

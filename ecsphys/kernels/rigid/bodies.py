@@ -64,7 +64,7 @@ def _pushes(world: World, index: int, dt: float) -> Vec:
     """What gravity and forces have added to a body's velocity in this step's motion."""
     detail, pull = detail_of(world, index), gravity_of(world, index)
     if len(world.bodies.extras):
-        pull += extra_of(world, index).used_force / detail.mass
+        pull += extra_of(world, index).used_force / row_of(world, index).mass
     return pull * (dt * decay(detail.drag, dt)) if world.step.moved else ZERO
 
 
@@ -73,7 +73,7 @@ def _add_dynamic(world: World, index: int) -> None:
     """Put a body back where its step began, and take the step's gravity back out of it."""
     row, detail, dt = row_of(world, index), detail_of(world, index), world.step.dt
     body = _add_body(world, index)
-    body.inverse_mass, body.kick = 1.0 / detail.mass, _pushes(world, index, dt)
+    body.inverse_mass, body.kick = 1.0 / row.mass, _pushes(world, index, dt)
     body.velocity = world.solver.starts[row.slot].velocity if row.slot else row.velocity
     body.shift = -move_of(world, index)
     if row.flags & ROTATES:

@@ -30,23 +30,29 @@ RIGID = ROTATES | BULLET | JOINTED  # a dynamic body with any of these is always
 
 @struct
 class Row(Struct):
-    """What every stage needs of an entity, in one cache line."""
+    """All that a plain contact needs of an entity, in one cache line."""
 
     position: Vec
     velocity: Vec
-    start: Vec  # where this step's motion began, had it its present angle then
+    entity: int  # -1 in a free row
+    mass: float
     shape: Ref[ShapeRecord]
     flags: Int32
     slot: Int32  # its place among the solver's bodies, or 0
 
 
 @struct
+class Start(Struct):
+    """Where a row's motion began in this step, had it its present angle then."""
+
+    position: Vec
+
+
+@struct
 class Detail(Struct):
     """The rest of an entity. A field of `Transform` or `Body` has the same name here."""
 
-    entity: int
     angle: float
-    mass: float
     spin: float
     gravity_scale: float
     drag: float
@@ -78,6 +84,7 @@ class Extra(Struct):
 @struct
 class Bodies(Struct):
     rows: Array[Row]
+    starts: Array[Start]
     details: Array[Detail]
     places: Array[Int32]  # of each row in `movers`, `sleepers` or `static_sensors`
     extras: Array[Extra]

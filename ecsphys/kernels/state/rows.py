@@ -1,11 +1,12 @@
 """Simple questions about a row."""
 
 from ..base.decorators import inline, kernel
+from ..base.lanes import LANES, Lanes, bits_of
 from ..base.limits import MAX_COORDINATE, MAX_SPEED, MAX_SPIN
 from ..base.memory import Array, Vec, upper
 from ..base.tolerances import SQUEEZE_SHARE
 from ..base.tuning import CACHED_ROWS
-from ..base.vectors import ZERO, both, dot, is_zero, length, perpendicular, rotate
+from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, rotate
 from .bodies import (
     DYNAMIC,
     FALLS,
@@ -20,6 +21,7 @@ from .bodies import (
     Detail,
     Extra,
     Row,
+    Start,
 )
 from .fault import TOO_FAR, TOO_FAST, TOO_MUCH_SPIN, report_fault
 from .inputs import LOST, EntityPair, JointLink
@@ -41,13 +43,18 @@ def row_of(world: World, index: int) -> Row:
 
 
 @inline
+def start_of(world: World, index: int) -> Start:
+    return world.bodies.starts[index]
+
+
+@inline
 def detail_of(world: World, index: int) -> Detail:
     return world.bodies.details[index]
 
 
 @inline
 def entity_of(world: World, index: int) -> int:
-    return world.bodies.details[index].entity
+    return world.bodies.rows[index].entity
 
 
 @inline
@@ -100,7 +107,7 @@ def inverse_inertia_of(world: World, index: int) -> float:
     if not row.flags & ROTATES:
         return 0.0
     given = extra_of(world, index).inertia
-    return 1.0 / (given if given > 0.0 else detail_of(world, index).mass * row.shape.moment)
+    return 1.0 / (given if given > 0.0 else row.mass * row.shape.moment)
 
 
 @inline
@@ -114,7 +121,7 @@ def swings_far(world: World, index: int) -> bool:
 def move_of(world: World, index: int) -> Vec:
     """How far this step's motion took a row."""
     row = world.bodies.rows[index]
-    return row.position - row.start if world.step.moved else ZERO
+    return row.position - start_of(world, index).position if world.step.moved else ZERO
 
 
 @inline
@@ -201,12 +208,17 @@ def gravity_of(world: World, index: int) -> Vec:
 
 
 @inline
+def is_within_limits(position: Vec, velocity: Vec) -> bool:
+    limits = Lanes(MAX_COORDINATE, MAX_COORDINATE, MAX_SPEED, MAX_SPEED)
+    sizes = abs(Lanes(position.x, position.y, velocity.x, velocity.y))
+    return bits_of(sizes <= limits) == (1 << LANES) - 1
+
+
+@inline
 def check_limits(world: World, index: int, position: Vec, velocity: Vec) -> None:
     """Report a fault if a row would be too far or too fast."""
-    beyond = upper(position, -position) - both(MAX_COORDINATE)
-    excess = upper(beyond, upper(velocity, -velocity) - both(MAX_SPEED))
-    if not max(excess.x, excess.y) <= 0.0:
-        kind = TOO_FAR if max(beyond.x, beyond.y) > 0.0 else TOO_FAST
+    if not is_within_limits(position, velocity):
+        kind = TOO_FAR if max(abs(position.x), abs(position.y)) > MAX_COORDINATE else TOO_FAST
         report_fault(world.fault, kind, entity_of(world, index))
 
 

@@ -33,7 +33,7 @@ class CharacterUndo(Struct):
 
 @struct
 class Undo(Struct):
-    # From the motion, after which the game may write too. Where a body started is in its row.
+    # From the motion, after which the game may write too. Where a body began is its `Start`.
     velocities: Table[VelocityUndo]
     angles: Table[AngleUndo]
     spins: Table[AngleUndo]
