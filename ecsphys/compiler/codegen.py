@@ -11,7 +11,7 @@ from .wide import both_widths
 
 _EXACT = re.compile(
     r"ecsphys_realloc$|"
-    r"llvm\.(sqrt|fabs|floor|ceil|copysign|cttz|prefetch|memmove|memset|memcpy)\."
+    r"llvm\.(sqrt|fabs|floor|ceil|copysign|cttz|ctpop|prefetch|memmove|memset|memcpy)\."
 )
 """What kernels may call outside themselves: only what gives the same bits on every platform."""
 

@@ -59,7 +59,7 @@ def _declared(kernel: Kernel) -> Any:
     """Let other kernels call this one by name, and give its signature."""
     kinds = {name: numba_type(kind) for name, kind in kernel.function.__annotations__.items()}
     if not kernel.inlined and re.search(
-        r"ecsphys\.(Lanes|VecLanes|Wholes|Mask|Eight)\b", str(list(kinds.values()))
+        r"ecsphys\.(Lanes|VecLanes|Mask|Floats|Ints|Octets)\b", str(list(kinds.values()))
     ):
         raise BuildError(f"the kernel {kernel.name} takes or gives lanes, so it must be @inline")
     signature = kinds.pop("return")(*kinds.values())

@@ -12,7 +12,15 @@ from .. import checks
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_COORDINATE, MAX_PIECES, MAX_VERTICES, MIN_SIZE
 from ..kernels.base.memory import Vec, same_bits
-from ..kernels.base.tolerances import FLAT, MARGIN, PIXEL_SIZE, SAME_POINT, SLOW_SHARE, TYPICAL_SIZE
+from ..kernels.base.tolerances import (
+    FLAT,
+    FLOAT32_ERROR,
+    MARGIN,
+    PIXEL_SIZE,
+    SAME_POINT,
+    SLOW_SHARE,
+    TYPICAL_SIZE,
+)
 from ..kernels.base.tuning import TREE_PIECES
 from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece, PieceNode
 from ..vector import Point, Vec2, distance, hypot
@@ -220,6 +228,10 @@ class Shape(Surface, Recorded):
         if len(parts) == 1 and not self.one_way:
             record.reach = _reach(self._pieces[0], normals)
         record.slow_move = SLOW_SHARE * thinnest / 2
+        if record.is_disc:
+            padded = radius * (1.0 + FLOAT32_ERROR) + 0.5 * MARGIN
+            record.padded_half = Vec(padded, padded)
+            record.slow_square = record.slow_move * record.slow_move
         size = max(high - low)
         record.scale = min(max(size / TYPICAL_SIZE, size + 1 - PIXEL_SIZE), 1.0)
         self._arrays = [np.array(parts, _LOCAL_PIECE), np.array(vertices)]

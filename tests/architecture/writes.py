@@ -6,10 +6,13 @@ import inspect
 import textwrap
 from typing import Annotated, NamedTuple, get_args, get_origin
 
-from ecsphys.kernels.base.columns import write_columns
+from ecsphys.kernels.base.bounds import write_bounds
+from ecsphys.kernels.base.columns import write_eight
 from ecsphys.kernels.base.decorators import Kernel
-from ecsphys.kernels.base.memory import Array, Struct, Table, write_bounds
+from ecsphys.kernels.base.memory import Array, Struct, Table
+from ecsphys.kernels.base.octets import write_octets
 
+_WRITERS = (write_bounds, write_eight, write_octets)
 _CHANGING_METHODS = {"push", "append", "resize", "swap", "clear"}
 
 
@@ -118,7 +121,7 @@ class _Writes(ast.NodeVisitor):
     def visit_Call(self, node):
         if isinstance(node.func, ast.Attribute) and node.func.attr in _CHANGING_METHODS:
             self.write(node.func.value)
-        elif self.scope.get(getattr(node.func, "id", None)) in (write_bounds, write_columns):
+        elif self.scope.get(getattr(node.func, "id", None)) in _WRITERS:
             self.write(node.args[0])
         elif callee := self.callee(node):
             for name, argument in zip(callee.__annotations__, node.args, strict=False):

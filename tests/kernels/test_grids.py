@@ -12,6 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ecsphys import Body, GridCell, Shape, Transform, Vec2, collide
+from ecsphys.kernels.base.tolerances import FLOAT32_ERROR, MARGIN
+from ecsphys.kernels.base.tuning import CACHED_ENTRIES, FLAT_ROWS
 from tests.helpers import (
     Between,
     block,
@@ -90,7 +92,22 @@ def test_a_crowd_pairs_once_each(grid, cell_size, spread):
     assert overlaps <= physics.stats.pairs <= np.triu(gaps < 0.4, 1).sum()
 
 
-@pytest.mark.parametrize("count", [3, 4, 7, 8, 9, 17, 70])
+def test_a_world_past_the_cache_pairs_across_a_long_run_of_empty_buckets(grid):
+    """Couples stand in two bands, with more buckets between them than a tag can count."""
+    physics, rng, shape = start(grid, cell_size=10), np.random.default_rng(5), circle(2)
+    sites = np.mgrid[:290, :70].reshape(2, -1).T * 13.0
+    sites[sites[:, 1] > 450, 1] += 2500
+    centres = np.repeat(rng.permutation(sites), 2, axis=0)
+    assert len(centres) > CACHED_ENTRIES
+    for centre in (centres + rng.uniform(-1.4, 1.4, centres.shape)).tolist():
+        spawn(shape, *centre, Body())
+    step(dt=0)
+    found = physics.contacts()
+    assert found.entity.tolist() == list(range(1, len(centres), 2))
+    assert (found.other == found.entity + 1).all()
+
+
+@pytest.mark.parametrize("count", [3, 8, 9, 24, 25, 31, 32, 33, 34, 63, 64, 65, 66, 130])
 @pytest.mark.parametrize("cell_size", [9, 1000])
 def test_a_clump_pairs_once_each_however_it_fills_the_lanes(grid, count, cell_size):
     physics, rng = start(grid, cell_size=cell_size), np.random.default_rng(count)
@@ -106,12 +123,41 @@ def test_crowds_pair_at_the_corners_of_the_world(grid, cell_size):
 
 
 @pytest.mark.parametrize("size", [(280, 4), (4, 280), (55, 55), (25, 120), (9, 9)])
-def test_a_few_long_shapes_pair_once_each(grid, size):
+@pytest.mark.parametrize("count", [3, FLAT_ROWS + 1])
+def test_long_shapes_pair_once_each(grid, size, count):
     physics = start(grid, cell_size=10)
-    for number in range(3):
-        spawn(Shape.box(*size), number, -number, Body())
+    for number in range(count):
+        spawn(Shape.box(*size), number / 8, -number / 8, Body())
     step(dt=0)
-    assert physics.stats.pairs == len(physics.hits) == 3
+    assert physics.stats.pairs == len(physics.hits) == math.comb(count, 2)
+
+
+@pytest.mark.parametrize("origin", [0, -3e4, 4e6, 5.2e6, -1e7, 1.1e7])
+@pytest.mark.parametrize("widest", [4, 9.9, 22])
+def test_the_pairs_are_those_whose_bounds_meet(grid, origin, widest):
+    """The origins lie on both sides of where cells stop being worked out in float32."""
+    rng = np.random.default_rng(3)
+    centres, sizes = origin + rng.uniform(-90, 90, (500, 2)), rng.uniform(1, widest, (500, 2))
+    physics = start(grid, cell_size=10)
+    for centre, size in zip(centres, sizes, strict=True):
+        spawn(Shape.box(*size), *centre, Body())
+    step(dt=0)
+    low, high = centres - sizes / 2, centres + sizes / 2
+    pad = np.maximum(-low, high) * FLOAT32_ERROR + MARGIN / 2
+    low, high = (low - pad).astype(np.float32), (high + pad).astype(np.float32)
+    before = (low[:, None] <= high).all(axis=2)
+    assert physics.stats.pairs == np.triu(before & before.T, 1).sum() > 50
+
+
+def test_movers_are_found_alike_before_and_after_their_level_gets_its_columns(grid):
+    physics, rng = start(grid), np.random.default_rng(4)
+    centres = rng.uniform(-200, 200, (600, 2))
+    entities = np.array([spawn(circle(4, sensor=True), *at, Body()) for at in centres])
+    step(dt=0)
+    for at in rng.uniform(-200, 200, (150, 2)):
+        found = physics.overlapping(circle(12), Transform(*at), sensors=True)
+        near = np.hypot(*(centres - at).T) < 16
+        assert found == entities[near].tolist()
 
 
 def test_a_body_moved_into_a_near_miss_after_the_broad_phase_hits(grid):

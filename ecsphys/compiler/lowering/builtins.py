@@ -7,7 +7,7 @@ from numba.core.typing.templates import signature
 
 from ...kernels.base.memory import polynomial
 from .lanes import spread
-from .types import FLOATS, I64, declare, declare_for, lowers
+from .types import DOUBLES, I64, declare, declare_for, lowers
 
 _NUMBERS = (types.int64, types.float64)
 
@@ -39,7 +39,7 @@ lowers(_truncate, types.float64)(lambda context, builder, sig, values: builder.f
 
 def _horner(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     series = cgutils.unpack_tuple(builder, values[0])
-    if sig.return_type == FLOATS:
+    if sig.return_type == DOUBLES:
         series = [spread(builder, coefficient) for coefficient in series]
     value, *coefficients = series
     for coefficient in coefficients:

@@ -1,4 +1,4 @@
-"""Machine code for `Lanes`, `VecLanes`, `Wholes` and `Mask`."""
+"""Machine code for `Lanes`, `VecLanes` and `Mask`."""
 
 import operator
 from collections.abc import Callable
@@ -17,21 +17,19 @@ from ...kernels.base.lanes import (
     four,
     roots,
     where,
-    wholes_of,
 )
 from .types import (
-    FLOATS,
+    DOUBLES,
     I32,
     I64,
     MASK,
     QUAD,
     VEC,
     VECS,
-    WHOLES,
     declare_attributes,
     define,
 )
-from .vectors import pair
+from .vectors import pair, shuffle
 
 _FLOAT = types.float64
 _SUMS = {
@@ -39,12 +37,6 @@ _SUMS = {
     "fsub": (operator.sub, operator.isub),
     "fmul": (operator.mul, operator.imul),
     "fdiv": (operator.truediv,),
-}
-_WHOLE_SUMS = {
-    "add": operator.add,
-    "and_": operator.and_,
-    "or_": operator.or_,
-    "shl": operator.lshift,
 }
 _TESTS = {
     "<": operator.lt,
@@ -99,11 +91,10 @@ def _intrinsic(name: str) -> Callable[..., Any]:
 
 
 def _transpose(builder: Any, first: Any, second: Any, third: Any, fourth: Any) -> Any:
-    order = ir.VectorType(I32, LANES)
-    even = builder.shuffle_vector(first, third, order([0, 1, 2, 3]))
-    odd = builder.shuffle_vector(second, fourth, order([0, 1, 2, 3]))
+    even = shuffle(builder, first, third, [0, 1, 2, 3])
+    odd = shuffle(builder, second, fourth, [0, 1, 2, 3])
     axes = ([0, 4, 2, 6], [1, 5, 3, 7])
-    return _vecs(builder, *(builder.shuffle_vector(even, odd, order(axis)) for axis in axes))
+    return _vecs(builder, *(shuffle(builder, even, odd, axis) for axis in axes))
 
 
 def _vector_in(builder: Any, vecs: Any, lane: Any) -> Any:
@@ -111,32 +102,15 @@ def _vector_in(builder: Any, vecs: Any, lane: Any) -> Any:
     return pair(builder, *(builder.extract_element(axis, lane) for axis in axes))
 
 
-def _wholes_of(builder: Any, values: Any) -> Any:
-    """Added to 1.5 × 2⁵², a whole number is a float's low bits. AVX2 has no such conversion."""
-    bias = QUAD([1.5 * 2.0**52] * LANES)
-    biased = builder.bitcast(builder.fadd(values, bias), WHOLES.lowered)
-    return builder.sub(biased, builder.bitcast(bias, WHOLES.lowered))
-
-
-def _whole_arithmetic(name: str) -> Callable[..., Any]:
-    def emit(builder: Any, left: Any, right: Any) -> Any:
-        if right.type == I64:
-            one = builder.insert_element(WHOLES.lowered(ir.Undefined), right, I32(0))
-            right = builder.shuffle_vector(one, one, ir.VectorType(I32, LANES)([0] * LANES))
-        return getattr(builder, name)(left, right)
-
-    return emit
-
-
 for _name, _operators in _SUMS.items():
     for _operator in _operators:
-        for _operands in ((FLOATS, FLOATS), (FLOATS, _FLOAT), (_FLOAT, FLOATS)):
-            define(_operator, signature(FLOATS, *_operands), _arithmetic(_name))
-        for _other in (VECS,) if _name in ("fadd", "fsub") else (FLOATS, _FLOAT):
+        for _operands in ((DOUBLES, DOUBLES), (DOUBLES, _FLOAT), (_FLOAT, DOUBLES)):
+            define(_operator, signature(DOUBLES, *_operands), _arithmetic(_name))
+        for _other in (VECS,) if _name in ("fadd", "fsub") else (DOUBLES, _FLOAT):
             define(_operator, signature(VECS, VECS, _other), _by_axis(_arithmetic(_name)))
 for _test, _operator in _TESTS.items():
-    for _other in (FLOATS, _FLOAT):
-        define(_operator, signature(MASK, FLOATS, _other), _comparison(_test))
+    for _other in (DOUBLES, _FLOAT):
+        define(_operator, signature(MASK, DOUBLES, _other), _comparison(_test))
 
 define(operator.and_, signature(MASK, MASK, MASK), ir.IRBuilder.and_)
 define(operator.or_, signature(MASK, MASK, MASK), ir.IRBuilder.or_)
@@ -145,26 +119,20 @@ define(
     bits_of, signature(types.int64, MASK), lambda b, m: b.zext(b.bitcast(m, ir.IntType(LANES)), I64)
 )
 
-define(Lanes, signature(FLOATS, *[_FLOAT] * LANES), _lanes)
-define(operator.neg, signature(FLOATS, FLOATS), ir.IRBuilder.fneg)
-define(operator.getitem, signature(_FLOAT, FLOATS, types.int64), ir.IRBuilder.extract_element)
-define(where, signature(FLOATS, MASK, FLOATS, FLOATS), ir.IRBuilder.select)
-define(abs, signature(FLOATS, FLOATS), _intrinsic("fabs"))
-define(floored, signature(FLOATS, FLOATS), _intrinsic("floor"))
-define(roots, signature(FLOATS, FLOATS), _intrinsic("sqrt"))
+define(Lanes, signature(DOUBLES, *[_FLOAT] * LANES), _lanes)
+define(operator.neg, signature(DOUBLES, DOUBLES), ir.IRBuilder.fneg)
+define(operator.getitem, signature(_FLOAT, DOUBLES, types.int64), ir.IRBuilder.extract_element)
+define(where, signature(DOUBLES, MASK, DOUBLES, DOUBLES), ir.IRBuilder.select)
+define(abs, signature(DOUBLES, DOUBLES), _intrinsic("fabs"))
+define(floored, signature(DOUBLES, DOUBLES), _intrinsic("floor"))
+define(roots, signature(DOUBLES, DOUBLES), _intrinsic("sqrt"))
 
-define(wholes_of, signature(WHOLES, FLOATS), _wholes_of)
-define(operator.getitem, signature(types.int64, WHOLES, types.int64), ir.IRBuilder.extract_element)
-for _name, _operator in _WHOLE_SUMS.items():
-    for _other in (WHOLES, types.int64):
-        define(_operator, signature(WHOLES, WHOLES, _other), _whole_arithmetic(_name))
-
-define(VecLanes, signature(VECS, FLOATS, FLOATS), _vecs)
+define(VecLanes, signature(VECS, DOUBLES, DOUBLES), _vecs)
 define(four, signature(VECS, *[VEC] * LANES), _transpose)
 define(operator.neg, signature(VECS, VECS), _by_axis(ir.IRBuilder.fneg))
 define(operator.getitem, signature(VEC, VECS, types.int64), _vector_in)
 define(where, signature(VECS, MASK, VECS, VECS), _by_axis(ir.IRBuilder.select))
-declare_attributes(VECS, lambda kind, name: FLOATS if name in ("x", "y") else None)
+declare_attributes(VECS, lambda kind, name: DOUBLES if name in ("x", "y") else None)
 imputils.lower_getattr_generic(VECS)(
     lambda context, builder, kind, value, name: builder.extract_value(value, "xy".index(name))
 )

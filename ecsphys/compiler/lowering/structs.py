@@ -1,4 +1,4 @@
-"""Machine code for a struct's fields, and for `prefetch`, `is` and the functions on bounds."""
+"""Machine code for a struct's fields, and for `prefetch` and `is`."""
 
 import ctypes
 import operator
@@ -9,39 +9,27 @@ from numba.core import cgutils, imputils, types
 from numba.core.typing.templates import signature
 
 from ...kernels.base.memory import (
-    bounds_fit,
-    bounds_meet,
-    greatest_bounds,
-    least_bounds,
     prefetch,
     prefetch_later,
-    read_bounds,
-    round_bounds,
     storage,
-    write_bounds,
 )
-from ...kernels.base.tuning import LOOK_AHEAD
+from ...kernels.base.tuning import BYTES_AHEAD
 from .types import (
-    BOUNDS,
     BYTE,
     F64,
     FLOAT32,
     I32,
     I64,
-    PAIR,
     POINTER,
     STORED,
-    VEC,
     StructType,
     declare_attributes,
     declare_for,
-    define,
     lowers,
     numba_type,
 )
 
 _LINE = 64  # bytes of cache
-_CORNERS = [2, 3, 6, 7], [0, 1, 4, 5]  # of two bounds: the high, and the low
 
 
 def at(builder: Any, base: Any, offset: Any) -> Any:
@@ -117,22 +105,25 @@ imputils.lower_getattr_generic(StructType)(_get_field)
 imputils.lower_setattr_generic(StructType)(_set_field)
 
 
-def _prefetcher(items_ahead: int) -> Any:
+def fetch(builder: Any, address: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [POINTER, I32, I32, I32])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(hint, [address, I32(0), I32(3), I32(1)])
+
+
+def _prefetcher(ahead: int) -> Any:
     def emit(context: Any, builder: Any, sig: Any, values: Any) -> None:
-        kind = ir.FunctionType(ir.VoidType(), [POINTER, I32, I32, I32])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         size = ctypes.sizeof(sig.args[0].cls)
         offsets = list(range(0, size, _LINE))
-        if not items_ahead and size > _LINE and size % _LINE:
-            offsets.append(size - 1)  # it may cross one more line, as a smaller one seldom does
+        if not ahead and size % _LINE and _LINE % size:
+            offsets.append(size - 1)  # it may cross one more line
         for offset in offsets:
-            address = builder.gep(values[0], [I64(items_ahead * size + offset)])
-            builder.call(hint, [address, I32(0), I32(3), I32(1)])
+            fetch(builder, builder.gep(values[0], [I64(ahead + offset)]))
 
     return emit
 
 
-for _function, _ahead in ((prefetch, 0), (prefetch_later, LOOK_AHEAD)):
+for _function, _ahead in ((prefetch, 0), (prefetch_later, BYTES_AHEAD)):
     declare_for(_function, StructType, lambda kind: signature(types.none, kind))
     lowers(_function, StructType)(_prefetcher(_ahead))
 
@@ -140,67 +131,3 @@ declare_for(operator.is_, StructType, lambda a, b: signature(types.boolean, a, b
 lowers(operator.is_, StructType, StructType)(
     lambda context, builder, sig, values: builder.icmp_unsigned("==", *values)
 )
-
-
-def _load_bounds(builder: Any, owner: Any) -> Any:
-    return tagged(builder.load(builder.bitcast(owner, BOUNDS.as_pointer()), align=4), FLOAT32)
-
-
-def _lower_read_bounds(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-    return builder.bitcast(_load_bounds(builder, values[0]), PAIR)
-
-
-def _round_bounds(builder: Any, low: Any, high: Any) -> Any:
-    four = builder.shuffle_vector(low, high, ir.VectorType(I32, 4)([0, 1, 2, 3]))
-    return builder.bitcast(builder.fptrunc(four, BOUNDS), PAIR)
-
-
-def _extreme(builder: Any, test: str, a: Any, b: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(test, a, b), a, b)
-
-
-def _extreme_bounds(test: str) -> Any:
-    def emit(builder: Any, *bits: Any) -> Any:
-        a, b = (builder.bitcast(each, BOUNDS) for each in bits)
-        return builder.bitcast(_extreme(builder, test, a, b), PAIR)
-
-    return emit
-
-
-def _bounds_fit(builder: Any, bits: Any, size: Any) -> Any:
-    lanes = ir.VectorType(I32, 4)
-    p, q, r, s = (builder.bitcast(each, BOUNDS) for each in cgutils.unpack_tuple(builder, bits))
-    sides = [
-        builder.fsub(*(builder.shuffle_vector(a, b, lanes(corner)) for corner in _CORNERS))
-        for a, b in ((p, q), (r, s))
-    ]
-    most = builder.insert_element(BOUNDS(None), builder.fptrunc(size, ir.FloatType()), I32(0))
-    most = builder.shuffle_vector(most, most, lanes(None))
-    longer = builder.fcmp_ordered(">", _extreme(builder, ">", *sides), most)
-    return builder.icmp_unsigned("==", builder.bitcast(longer, ir.IntType(4)), ir.IntType(4)(0))
-
-
-def _lower_write_bounds(context: Any, builder: Any, sig: Any, values: Any) -> None:
-    target = builder.bitcast(values[0], BOUNDS.as_pointer())
-    tagged(builder.store(builder.bitcast(values[1], BOUNDS), target, align=4), FLOAT32)
-
-
-def _lower_bounds_meet(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-    lanes = ir.VectorType(I32, 4)
-    a, b = (_load_bounds(builder, owner) for owner in values)
-    lows = builder.shuffle_vector(a, b, lanes([0, 1, 4, 5]))
-    highs = builder.shuffle_vector(a, b, lanes([6, 7, 2, 3]))
-    passed = builder.bitcast(builder.fcmp_ordered("<=", lows, highs), ir.IntType(4))
-    return builder.icmp_unsigned("==", passed, ir.IntType(4)(15))
-
-
-declare_for(bounds_meet, StructType, lambda a, b: signature(types.boolean, a, b))
-declare_for(read_bounds, StructType, lambda source: signature(VEC, source))
-declare_for(write_bounds, StructType, lambda target, _: signature(types.none, target, VEC))
-define(round_bounds, signature(VEC, VEC, VEC), _round_bounds)
-define(least_bounds, signature(VEC, VEC, VEC), _extreme_bounds("<"))
-define(greatest_bounds, signature(VEC, VEC, VEC), _extreme_bounds(">"))
-define(bounds_fit, signature(types.boolean, types.UniTuple(VEC, 4), types.float64), _bounds_fit)
-lowers(read_bounds, StructType)(_lower_read_bounds)
-lowers(write_bounds, StructType, VEC)(_lower_write_bounds)
-lowers(bounds_meet, StructType, StructType)(_lower_bounds_meet)

@@ -9,10 +9,8 @@ from numba.core import cgutils, imputils, types
 from numba.core.typing import templates
 from numba.core.typing.templates import signature
 
-from ...kernels.base.memory import (
-    storage,
-)
-from .structs import at, load, store, tagged
+from ...kernels.base.memory import prefetch_item, storage
+from .structs import at, fetch, load, store, tagged
 from .types import (
     I64,
     POINTER,
@@ -42,6 +40,14 @@ def item_at(context: Any, builder: Any, kind: TableType, table: Any, index: Any)
             context.call_conv.return_user_exc(builder, IndexError, (f"index outside {kind}",))
     base = tagged(builder.load(builder.bitcast(table, POINTER.as_pointer())), "address")
     return at(builder, base, builder.mul(index, I64(ctypes.sizeof(storage(kind.item)))))
+
+
+def run_at(
+    context: Any, builder: Any, kind: TableType, table: Any, first: Any, count: int, held: Any
+) -> Any:
+    """A pointer to some items, as the type that holds them all."""
+    item_at(context, builder, kind, table, builder.add(first, I64(count - 1)))  # for its check
+    return builder.bitcast(item_at(context, builder, kind, table, first), held.as_pointer())
 
 
 def _resize(context: Any, builder: Any, kind: TableType, table: Any, count: Any) -> None:
@@ -84,6 +90,7 @@ def _method_type(kind: TableType, name: str) -> Any:
 
 
 declare_attributes(TableType, _method_type)
+declare_for(prefetch_item, TableType, lambda kind, _: signature(types.none, kind, types.int64))
 declare_for(len, TableType, lambda kind: signature(types.int64, kind))
 declare_for(operator.getitem, TableType, lambda kind, _: signature(kind.value, kind, types.int64))
 declare_for(
@@ -117,6 +124,11 @@ def _lower_set(context: Any, builder: Any, sig: Any, values: Any) -> None:
         sig.args[0].item_name,
         values[2],
     )
+
+
+@lowers(prefetch_item, TableType, types.int64)
+def _lower_prefetch(context: Any, builder: Any, sig: Any, values: Any) -> None:
+    fetch(builder, item_at(context, builder, sig.args[0], *values))
 
 
 @lowers("ecsphys.push", TableType)

@@ -9,8 +9,9 @@ from numba.core import imputils, types
 from numba.core.datamodel import models, register_default
 from numba.core.typing import templates
 
-from ...kernels.base.columns import EIGHT, Eight
-from ...kernels.base.lanes import LANES, Lanes, Mask, VecLanes, Wholes
+from ...kernels.base.bounds import Bounds
+from ...kernels.base.columns import EIGHT, Floats, Ints
+from ...kernels.base.lanes import LANES, Lanes, Mask, VecLanes
 from ...kernels.base.memory import (
     Array,
     Struct,
@@ -18,20 +19,21 @@ from ...kernels.base.memory import (
     Vec,
     storage,
 )
+from ...kernels.base.octets import OCTETS, Octets
 
 BYTE, I32, I64, F64 = ir.IntType(8), ir.IntType(32), ir.IntType(64), ir.DoubleType()
+F32 = ir.FloatType()
 POINTER = BYTE.as_pointer()
 PAIR = ir.VectorType(F64, 2)
 QUAD = ir.VectorType(F64, LANES)
 QUADS = ir.ArrayType(QUAD, 2)
-BOUNDS = ir.VectorType(ir.FloatType(), 4)
 FLOAT32 = "any Float32"  # one name for them all, since bounds are also read four at a time
 STORED: dict[Any, Any] = {
     ctypes.c_bool: BYTE,
     ctypes.c_uint8: BYTE,
     ctypes.c_int32: I32,
     ctypes.c_int64: I64,
-    ctypes.c_float: ir.FloatType(),
+    ctypes.c_float: F32,
     ctypes.c_double: F64,
     ctypes.c_uint64: POINTER,
     Vec: PAIR,
@@ -74,16 +76,19 @@ class CursorType(types.SimpleIteratorType):  # type: ignore[misc]
 
 
 VEC, MASK = VectorType(Vec, PAIR), VectorType(Mask, ir.VectorType(ir.IntType(1), LANES))
-FLOATS, VECS = VectorType(Lanes, QUAD), VectorType(VecLanes, QUADS)
-WHOLES = VectorType(Wholes, ir.VectorType(I64, LANES))
-COLUMN = VectorType(Eight, ir.VectorType(ir.FloatType(), EIGHT))
+DOUBLES, VECS = VectorType(Lanes, QUAD), VectorType(VecLanes, QUADS)
+BOUNDS = VectorType(Bounds, ir.VectorType(F32, 4))
+FLOATS = VectorType(Floats, ir.VectorType(F32, EIGHT))
+BYTES = VectorType(Octets, ir.VectorType(BYTE, OCTETS))
+INTS = VectorType(Ints, ir.VectorType(I32, EIGHT))
 _SCALARS: dict[Any, Any] = {
     int: types.int64,
     float: types.float64,
     bool: types.boolean,
     None: types.none,
 }
-_SCALARS |= {Vec: VEC, Mask: MASK, Lanes: FLOATS, VecLanes: VECS, Wholes: WHOLES, Eight: COLUMN}
+_SCALARS |= {Vec: VEC, Mask: MASK, Lanes: DOUBLES, VecLanes: VECS}
+_SCALARS |= {Bounds: BOUNDS, Floats: FLOATS, Ints: INTS, Octets: BYTES}
 
 
 def numba_type(annotation: Any) -> Any:

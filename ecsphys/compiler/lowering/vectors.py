@@ -24,7 +24,26 @@ def pair(builder: Any, x: Any, y: Any) -> Any:
     return builder.insert_element(half, y, I32(1))
 
 
-def _same_bits(builder: Any, u: Any, v: Any) -> Any:
+def shuffle(builder: Any, a: Any, b: Any, order: list[int]) -> Any:
+    """Pick from the items of a, followed by those of b."""
+    return builder.shuffle_vector(a, b, ir.VectorType(I32, len(order))(order))
+
+
+def transpose(builder: Any, fours: list[Any]) -> list[Any]:
+    """Eight vectors of four, as four of eight. Only the first step crosses a register's halves."""
+    p, q, r, s = (shuffle(builder, fours[at], fours[at + 4], list(range(8))) for at in range(4))
+
+    def weave(a: Any, b: Any, order: list[int]) -> Any:
+        return shuffle(builder, a, b, order + [place + 4 for place in order])
+
+    columns = []
+    for half in ([0, 8, 1, 9], [2, 10, 3, 11]):
+        a, b = weave(p, q, half), weave(r, s, half)
+        columns += [weave(a, b, [0, 1, 8, 9]), weave(a, b, [2, 3, 10, 11])]
+    return columns
+
+
+def same_pairs(builder: Any, u: Any, v: Any) -> Any:
     words = ir.VectorType(I64, 2)
     same = builder.icmp_unsigned("==", builder.bitcast(u, words), builder.bitcast(v, words))
     return builder.icmp_unsigned("==", builder.bitcast(same, ir.IntType(2)), ir.IntType(2)(3))
@@ -63,7 +82,7 @@ for _operator in (operator.mul, operator.imul):
     define(_operator, _SCALE, lambda b, v, k: b.fmul(v, pair(b, k, k)))
 define(lower, _SUM, lambda b, u, v: b.select(b.fcmp_ordered("<", u, v), u, v))
 define(upper, _SUM, lambda b, u, v: b.select(b.fcmp_ordered(">", u, v), u, v))
-define(same_bits, signature(types.boolean, VEC, VEC), _same_bits)
+define(same_bits, signature(types.boolean, VEC, VEC), same_pairs)
 define(floors, signature(types.UniTuple(types.int64, 2), VEC), _floors)
 declare_attributes(VEC, lambda kind, name: types.float64 if name in ("x", "y") else None)
 imputils.lower_getattr_generic(VEC)(_coordinate)

@@ -65,20 +65,6 @@ class VecLanes(ctypes.Structure):
         def __getitem__(self, lane: int) -> Vec: ...
 
 
-class Wholes(ctypes.Structure):
-    """Four ints. A plain int beside them counts in every lane."""
-
-    _fields_ = tuple((f"lane{number}", ctypes.c_int64) for number in range(LANES))
-
-    if TYPE_CHECKING:
-
-        def __add__(self, other: "Wholes | int") -> "Wholes": ...
-        def __and__(self, other: "Wholes | int") -> "Wholes": ...
-        def __or__(self, other: "Wholes | int") -> "Wholes": ...
-        def __lshift__(self, other: int) -> "Wholes": ...
-        def __getitem__(self, lane: int) -> int: ...
-
-
 L = TypeVar("L", Lanes, VecLanes)
 
 
@@ -97,11 +83,6 @@ def roots(squares: Lanes) -> Lanes:
 
 
 def floored(values: Lanes) -> Lanes:
-    raise NotImplementedError("only kernels can call this")
-
-
-def wholes_of(values: Lanes) -> Wholes:
-    """Each must be a whole number within ±2⁵¹."""
     raise NotImplementedError("only kernels can call this")
 
 

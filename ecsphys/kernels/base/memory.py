@@ -147,44 +147,12 @@ def prefetch(item: Struct) -> None:
     """In a kernel, start to fetch all of a struct that a later turn of the loop will need."""
 
 
+def prefetch_item(table: Array[T], index: int) -> None:
+    """The same for a number in a table."""
+
+
 def prefetch_later(item: Struct) -> None:
-    """The same for the item some places after this one in its table. There need be none."""
-
-
-def bounds_meet(a: Struct, b: Struct) -> bool:
-    """In a kernel, compare two structs that start with `Float32` left, bottom, right and top.
-
-    It is one vector comparison with no branch, which Numba would not make of four.
-    """
-    raise NotImplementedError("only kernels can call this")
-
-
-def read_bounds(source: Struct) -> Vec:
-    """In a kernel, the bits of those four fields, in one register. Don't do arithmetic on it."""
-    raise NotImplementedError("only kernels can call this")
-
-
-def round_bounds(low: Vec, high: Vec) -> Vec:
-    """In a kernel, the bits that those four fields would hold."""
-    raise NotImplementedError("only kernels can call this")
-
-
-def least_bounds(a: Vec, b: Vec) -> Vec:
-    """In a kernel, the lesser of each of the four fields."""
-    raise NotImplementedError("only kernels can call this")
-
-
-def greatest_bounds(a: Vec, b: Vec) -> Vec:
-    raise NotImplementedError("only kernels can call this")
-
-
-def bounds_fit(bits: tuple[Vec, Vec, Vec, Vec], size: float) -> bool:
-    """In a kernel, whether no side of four bounds is over `size`, as near as `Float32`s tell."""
-    raise NotImplementedError("only kernels can call this")
-
-
-def write_bounds(target: Struct, bits: Vec) -> None:
-    """In a kernel, set those four fields in one move."""
+    """The same for as much memory, some way on in the struct's table. There need be none."""
 
 
 _PLAIN: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}

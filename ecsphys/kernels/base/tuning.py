@@ -3,11 +3,17 @@
 LOOK_AHEAD = 12
 """How many turns ahead a loop asks for the memory that it will need."""
 
+PAIRS_AHEAD = 60
+"""The same, for the short loops over candidate pairs, whose rows have left every cache."""
+
+BYTES_AHEAD = 3072
+"""The same, for a loop that goes through a table in order."""
+
 RUN_ROWS = 256
 """How many rows a loop with no calls takes between two checks for room in its tables."""
 
-SCALAR_ROWS = 32
-"""How many rows are taken one by one after four that don't suit lanes."""
+SLOW_PATH_ROWS = 32
+"""How many rows go the long way once a short path has turned its first away."""
 
 CACHED_ENTRIES, CACHED_ROWS = 40_000, 2500
 """About how many grid entries, or rows with their contacts, a core's own cache holds."""
@@ -38,8 +44,11 @@ REGULAR_CELL, LOOSE_CELL = 4.5, 1.05
 CELL_SAMPLES = 32
 """How many shapes it is fitted to."""
 
-REGULAR_CROWDING, LOOSE_CROWDING = (0.45, 0.9), (0.04, 0.35)
+REGULAR_CROWDING, LOOSE_CROWDING = (0.45, 0.9), (0.12, 0.6)
 """Below this range of `crowding` the automatic cells are doubled, and above it halved."""
+
+CROWDING_SAMPLES = 512
+"""How many entries that is measured on."""
 
 ADAPTING_ROWS, MAX_DOUBLINGS = 256, 4
 
@@ -53,8 +62,14 @@ SPARSE_STRIDE = 1.3
 SEARCH_COST = 8.0
 """Of one search of a level, in entries read."""
 
-SCANNED_ENTRIES = 24
-"""A search reads all of a level with no more, and works out no cells."""
+COLUMN_COST = 0.5
+"""Of putting an entry's bounds in the columns, in entries searched without them."""
+
+FLAT_ROWS = 24
+"""A level with no more has no buckets: a search reads all of it."""
+
+CLEARING_BODIES = 24
+"""It pays to find a box that is clear of terrain before placing more than this many bodies."""
 
 UNFILTERED_PAIRS = 4096
 """Pairs that may pile up before the layers thin them out."""

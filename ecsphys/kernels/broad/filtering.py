@@ -1,12 +1,12 @@
 """Thins the broad phase's pairs out, as they come, to those that may make a contact."""
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.memory import Vec, prefetch
 from ..base.tolerances import GATHER_MARGIN, MANIFOLD_MARGIN
-from ..base.tuning import LOOK_AHEAD, UNFILTERED_PAIRS
+from ..base.tuning import PAIRS_AHEAD, UNFILTERED_PAIRS
 from ..base.vectors import both, length, rotate
 from ..geometry.placement import is_clear_of
-from ..state.bodies import ASLEEP, DYNAMIC, MOVES, ROTATES, TERRAIN
+from ..state.bodies import ASLEEP, DYNAMIC, JOINTED, MOVES, ROTATES, TERRAIN
 from ..state.fault import TOO_MANY_PAIRS, report_fault
 from ..state.grid import NEAR_TERRAIN, SWEEPING
 from ..state.rows import (
@@ -24,8 +24,8 @@ from ..state.rows import (
 )
 from ..state.shapes import TILES
 from ..state.world import World
+from .fitting import is_fast
 from .static_pairs import layers_meet
-from .update import is_fast
 
 
 @inline
@@ -33,7 +33,7 @@ def fetch_ahead(world: World, number: int) -> None:
     """Start to fetch a later pair's rows. In a large world, most of the time is that wait."""
     candidates = world.pairs.candidates
     if is_past_cache(world):
-        pair = candidates[min(number + LOOK_AHEAD, len(candidates) - 1)]
+        pair = candidates[min(number + PAIRS_AHEAD, len(candidates) - 1)]
         prefetch(row_of(world, pair.a))
         prefetch(row_of(world, pair.b))
 
@@ -74,37 +74,63 @@ def _note_obstacle(world: World, body: int, other: int) -> None:
         world.grid.sweepers.append(body)
 
 
-@kernel
-def filter_pairs(world: World) -> None:
-    """Thin the newest pairs out by layer.
+@inline
+def _filter_dynamic(world: World, first: int, kept: int) -> tuple[int, int]:
+    """A run of pairs of unjointed dynamic bodies, with no call. It gives its end, and those kept.
 
-    A dynamic body meets all its terrain at once, so those pairs become a mark on the body. Two
-    dynamic bodies are paired again if either moves, so those that are apart can go while their rows
-    are in the cache.
+    Two such are paired again if either moves, so those that are apart can go while their rows are
+    in the cache.
     """
-    pairs, candidates = world.pairs, world.pairs.candidates
-    kept, crowded = pairs.filtered, candidates[0].a if pairs.filtered else 0
-    lasting = world.grid.still_rows > 0 and not pairs.still_listed  # the still layer's own
-    for index in range(kept, len(candidates)):
+    candidates, count, stop = world.pairs.candidates, 0, len(world.pairs.candidates)
+    for index in range(first, stop):
         fetch_ahead(world, index)
-        first, second = candidates[index].a, candidates[index].b
-        a, b = row_of(world, first), row_of(world, second)
-        if not layers_meet(a, b) or are_kept_apart(world, first, second):
-            continue
-        pairs.count, crowded = pairs.count + 1, first if a.flags & MOVES else second
-        if (a.flags ^ b.flags) & DYNAMIC:
-            if a.flags & DYNAMIC:
-                _note_obstacle(world, first, second)
-            else:
-                _note_obstacle(world, second, first)
-            if (a.flags | b.flags) & TERRAIN:
-                continue
-        candidates[kept].a, candidates[kept].b = first, second
-        kept += lasting or not a.flags & b.flags & DYNAMIC or discs_meet(a, b)
+        own, other = candidates[index].a, candidates[index].b
+        a, b = row_of(world, own), row_of(world, other)
+        if a.flags & b.flags & (DYNAMIC | JOINTED) != DYNAMIC:
+            stop = index
+            break
+        meet = layers_meet(a, b)
+        candidates[kept].a, candidates[kept].b = own, other
+        count, kept = count + meet, kept + (meet & discs_meet(a, b))
+    world.pairs.count += count
+    return stop, kept
+
+
+@inline
+def _passes(world: World, first: int, second: int) -> bool:
+    """A dynamic body meets all its terrain at once, so those pairs become a mark on the body."""
+    a, b = row_of(world, first), row_of(world, second)
+    if not layers_meet(a, b) or are_kept_apart(world, first, second):
+        return False
+    world.pairs.count += 1
+    if not (a.flags ^ b.flags) & DYNAMIC:
+        return True
+    if a.flags & DYNAMIC:
+        _note_obstacle(world, first, second)
+    else:
+        _note_obstacle(world, second, first)
+    return not (a.flags | b.flags) & TERRAIN
+
+
+@wide
+def filter_pairs(world: World) -> None:
+    """Thin the newest pairs out by layer."""
+    pairs, candidates = world.pairs, world.pairs.candidates
+    index = kept = pairs.filtered
+    lasting = world.grid.still_rows > 0 and not pairs.still_listed  # the still layer's own
+    while index < len(candidates):
+        if not lasting:
+            index, kept = _filter_dynamic(world, index, kept)
+        if index < len(candidates):
+            first, second = candidates[index].a, candidates[index].b
+            candidates[kept].a, candidates[kept].b = first, second
+            index, kept = index + 1, kept + _passes(world, first, second)
+    if pairs.count > world.settings.max_pairs and len(candidates) and not world.fault.kind:
+        last = candidates[max(kept - 1, 0)]
+        crowded = last.a if flags_of(world, last.a) & MOVES else last.b
+        report_fault(world.fault, TOO_MANY_PAIRS, entity_of(world, crowded))
     candidates.resize(kept)
     pairs.filtered = kept
-    if pairs.count > world.settings.max_pairs and not world.fault.kind:
-        report_fault(world.fault, TOO_MANY_PAIRS, entity_of(world, crowded))
 
 
 @inline

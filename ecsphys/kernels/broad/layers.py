@@ -8,19 +8,7 @@ So a change costs a little work on average, however large the world is.
 from ..base.constants import EIGHTH_OCTAVE
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
-from ..base.memory import (
-    Int32,
-    Table,
-    Vec,
-    bounds_fit,
-    greatest_bounds,
-    least_bounds,
-    lower,
-    read_bounds,
-    round_bounds,
-    upper,
-    write_bounds,
-)
+from ..base.memory import Int32, Table, lower, upper
 from ..base.tolerances import LOOSE_FIT
 from ..base.tuning import (
     ADAPTING_ROWS,
@@ -116,14 +104,8 @@ def empty_layer(world: World, grid_layer: int) -> None:
 
 
 @inline
-def _reset_level(level: GridLevel, grid_layer: int, size: float) -> None:
+def _size_level(level: GridLevel, grid_layer: int, size: float) -> None:
     level.grid_layer, level.size, level.scale = grid_layer, size, 1.0 / size
-    level.low, level.high = both(FAR), both(-FAR)
-
-
-@inline
-def _cover(level: GridLevel, proxy: Proxy) -> None:
-    level.low, level.high = lower(level.low, low_of(proxy)), upper(level.high, high_of(proxy))
 
 
 @kernel
@@ -134,64 +116,49 @@ def _insert_large(world: World, index: int, finest: float) -> None:
     proxy.level = number
     level = world.grid.levels[proxy.grid_layer * LEVELS + number]
     if len(level.rows) == 0:
-        _reset_level(level, proxy.grid_layer, size)
+        _size_level(level, proxy.grid_layer, size)
+        level.low, level.high = both(FAR), both(-FAR)
         world.grid.live.append(level)
     level.rows.append(index)
-    _cover(level, proxy)
+    level.low, level.high = lower(level.low, low_of(proxy)), upper(level.high, high_of(proxy))
 
 
 @inline
-def _insert_small(world: World, level: GridLevel, rows: Table[Int32], first: int, kept: int) -> int:
-    """Put rows that plainly fit on a level, by fours, from `kept` on. It gives the run's end."""
-    grid, grid_layer = world.grid, level.grid_layer
-    low = high = round_bounds(level.low, level.high)
-    most = level.size * (LOOSE_FIT if world.settings.loose else _SURE_FIT)
-    number, taken = first, level.rows
-    while number + 4 <= len(rows):
-        a, b, c, d = rows[number], rows[number + 1], rows[number + 2], rows[number + 3]
-        if a | b | c | d < 0:
-            break
-        p, q, r, s = grid.proxies[a], grid.proxies[b], grid.proxies[c], grid.proxies[d]
-        bounds = read_bounds(p), read_bounds(q), read_bounds(r), read_bounds(s)
-        if not bounds_fit(bounds, most):
-            break
-        low = least_bounds(least_bounds(low, bounds[0]), least_bounds(bounds[1], bounds[2]))
-        high = greatest_bounds(
-            greatest_bounds(high, bounds[0]), greatest_bounds(bounds[1], bounds[2])
-        )
-        low, high = least_bounds(low, bounds[3]), greatest_bounds(high, bounds[3])
-        p.grid_layer = q.grid_layer = r.grid_layer = s.grid_layer = grid_layer
-        p.level = q.level = r.level = s.level = 0
-        taken[kept], taken[kept + 1], taken[kept + 2], taken[kept + 3] = a, b, c, d
-        number, kept = number + 4, kept + 4
-    write_bounds(grid.spare, Vec(low.x, high.y))
-    level.low, level.high = low_of(grid.spare), high_of(grid.spare)
-    return number
+def _sure_fit(world: World, level: GridLevel) -> float:
+    return level.size * (LOOSE_FIT if world.settings.loose else _SURE_FIT)
+
+
+@inline
+def _insert_rows(world: World, finest: GridLevel, rows: Table[Int32]) -> None:
+    low, high, most, kept = both(FAR), both(-FAR), _sure_fit(world, finest), 0
+    finest.rows.resize(len(rows))
+    for index in rows:
+        proxy = proxy_of(world, index)
+        proxy.grid_layer, proxy.level = finest.grid_layer, 0
+        if _extent(proxy) <= most or _fits(world, proxy, finest.size):
+            finest.rows[kept], kept = index, kept + 1
+            low, high = lower(low, low_of(proxy)), upper(high, high_of(proxy))
+        else:
+            _insert_large(world, index, finest.size)
+    finest.rows.resize(kept)
+    finest.low, finest.high = low, high
 
 
 @wide
-def fill_layer(world: World, grid_layer: int, rows: Table[Int32]) -> None:
-    """Put these rows in an empty grid layer. They may be its own finest level's `rows`."""
+def fill_layer(world: World, grid_layer: int, rows: Table[Int32], largest: float) -> None:
+    """Put these rows in an empty grid layer. They may be its own finest level's `rows`.
+
+    If they are, and that level covers them and their proxies name it, pass their longest side as
+    `largest`. Else pass `FAR`.
+    """
     if len(rows) == 0:
         return
-    grid, first_live, number, kept = world.grid, len(world.grid.live), 0, 0
+    grid, first_live = world.grid, len(world.grid.live)
     finest = grid.levels[grid_layer * LEVELS]
-    _reset_level(finest, grid_layer, _cell_size(world, grid_layer, rows))
-    finest.rows.resize(len(rows))
-    while True:
-        stop = _insert_small(world, finest, rows, number, kept)
-        kept, number = kept + stop - number, stop + 1
-        if stop == len(rows):
-            break
-        proxy = proxy_of(world, rows[stop])
-        proxy.grid_layer, proxy.level = grid_layer, 0
-        if _fits(world, proxy, finest.size):
-            finest.rows[kept], kept = rows[stop], kept + 1
-            _cover(finest, proxy)
-        else:
-            _insert_large(world, rows[stop], finest.size)
-    finest.rows.resize(kept)
-    if kept:
+    _size_level(finest, grid_layer, _cell_size(world, grid_layer, rows))
+    if largest > _sure_fit(world, finest):
+        _insert_rows(world, finest, rows)
+    if len(finest.rows):
         grid.live.append(finest)
     for number in range(first_live, len(grid.live)):
         build_level(world, grid.live[number])
@@ -217,4 +184,4 @@ def insert_batch(world: World, first_tier: int) -> None:
         empty_layer(world, tier)
         tier, room = tier + 1, room * TIER_GROWTH
     empty_layer(world, tier)
-    fill_layer(world, tier, batch)
+    fill_layer(world, tier, batch, FAR)

@@ -3,14 +3,14 @@
 from ..base.columns import EIGHT, lowest_bit
 from ..base.decorators import inline, kernel, wide
 from ..base.lanes import LANES, Lanes, bits_of, greatest
+from ..base.limits import FAR
 from ..base.memory import Float32, Int32, Table, Vec, floors, lower, prefetch, upper
 from ..base.tolerances import LEVEL_PATH
-from ..base.tuning import SCANNED_ENTRIES
 from ..base.vectors import ZERO, both, boxes_meet
 from ..state.grid import GridLevel
 from ..state.rows import detail_of, row_of
 from ..state.world import World
-from .level import (
+from .cells import (
     FIRST_CELL,
     FIRST_COLUMN,
     FIRST_ROW,
@@ -18,17 +18,19 @@ from .level import (
     ROW_BITS,
     TAG_BITS,
     bucket_of,
-    entry_bounds,
-    meeting_bits,
+    is_flat,
     tag_of,
 )
-from .proxies import owner_of, proxy_of
+from .columns import fill_columns, meeting_bits, note_search, search_bits
+from .proxies import high_of, low_of, owner_of, proxy_of
 
 
 @inline
-def _entry_meets(level: GridLevel, index: int, low: Vec, high: Vec) -> bool:
-    own_low, own_high = entry_bounds(level, index)
-    return boxes_meet(own_low, own_high, low, high)
+def _is_found(world: World, level: GridLevel, number: int, low: Vec, high: Vec) -> bool:
+    """An entry is out of date once its proxy has gone to another layer."""
+    proxy = proxy_of(world, number)
+    meets = boxes_meet(low_of(proxy), high_of(proxy), low, high)
+    return meets & (proxy.grid_layer == level.grid_layer)
 
 
 @inline
@@ -39,18 +41,21 @@ def cells_under(level: GridLevel, low: Vec, high: Vec) -> float:
 
 
 @inline
-def _scan(level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) -> None:
+def _scan(world: World, level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) -> None:
+    note_search(world, level, level.count)
     for first in range(0, level.count, EIGHT):
-        bits = meeting_bits(level, first, level.count, low, high)
+        bits = search_bits(world, level, first, level.count, low, high)
         while bits:
             index, bits = first + lowest_bit(bits), bits & bits - 1
             entry = level.entries[index]
-            if entry.tag & FIRST_CELL == FIRST_CELL and _entry_meets(level, index, low, high):
+            if entry.tag & FIRST_CELL == FIRST_CELL and _is_found(
+                world, level, entry.row, low, high
+            ):
                 found.append(entry.row)
 
 
 @inline
-def _search_cells(level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) -> bool:
+def _search_cells(world: World, level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) -> bool:
     """False, with nothing done, if it would be quicker to scan."""
     inner_low = upper(low - both(level.slack), level.low)
     inner_high = lower(high + both(level.slack), level.high)
@@ -62,15 +67,16 @@ def _search_cells(level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) ->
     for y in range(bottom, top + 1 if left <= right else bottom):
         bucket, tag = bucket_of(level, left, y), tag_of(level, left, y)
         stop = level.starts[bucket + right - left + 1]
+        note_search(world, level, stop - level.starts[bucket])
         for first in range(level.starts[bucket], stop, EIGHT):
-            bits, count = meeting_bits(level, first, stop, low, high), len(found)
+            bits, count = search_bits(world, level, first, stop, low, high), len(found)
             found.resize(count + EIGHT)
             while bits:
                 index, bits = first + lowest_bit(bits), bits & bits - 1
                 entry = level.entries[index]
                 differs, found[count] = entry.tag ^ tag, entry.row
                 count += (
-                    _entry_meets(level, index, low, high)
+                    _is_found(world, level, entry.row, low, high)
                     & (differs & ROW_BITS == 0)
                     & ((entry.tag & FIRST_ROW != 0) | (y == bottom))
                     & ((entry.tag & FIRST_COLUMN != 0) | (differs & PLACE_BITS == 0))
@@ -80,16 +86,25 @@ def _search_cells(level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) ->
 
 
 @wide
+def _find_in_buckets(
+    world: World, level: GridLevel, low: Vec, high: Vec, found: Table[Int32]
+) -> None:
+    if not _search_cells(world, level, low, high, found):
+        _scan(world, level, low, high, found)
+
+
+@kernel
 def find_in_level(world: World, level: GridLevel, low: Vec, high: Vec, found: Table[Int32]) -> None:
     """Add to `found`, once each, the rows and slices whose bounds meet these."""
-    first = len(found)
-    if level.count <= SCANNED_ENTRIES or not _search_cells(level, low, high, found):
-        _scan(level, low, high, found)
-    count = first
-    for index in range(first, len(found)):
-        found[count] = found[index]
-        count += proxy_of(world, found[index]).grid_layer == level.grid_layer
-    found.resize(count)
+    if not is_flat(level):
+        _find_in_buckets(world, level, low, high, found)
+        return
+    for first in range(0, level.count, EIGHT):
+        bits = meeting_bits(level, first, level.count, low, high)
+        while bits:
+            number, bits = level.entries[first + lowest_bit(bits)].row, bits & bits - 1
+            if _is_found(world, level, number, low, high):
+                found.append(number)
 
 
 @kernel
@@ -124,12 +139,36 @@ def may_find(world: World, grid_layers: int, low: Vec, high: Vec) -> bool:
     """False if `find_in_bounds` would find nothing, as far as can be told with no call."""
     for level in world.grid.live:
         if grid_layers >> level.grid_layer & 1:
-            if level.count > SCANNED_ENTRIES:
+            if not is_flat(level):
                 return True
             for first in range(0, level.count, EIGHT):
                 if meeting_bits(level, first, level.count, low, high):
                     return True
     return False
+
+
+@inline
+def clearing_at(world: World, grid_layers: int, point: Vec) -> tuple[Vec, Vec]:
+    """A box round a point in which those layers have nothing. It is empty unless they hold little.
+
+    Each proxy cuts the box off on the side where it is furthest from the point.
+    """
+    low, high = both(-FAR), both(FAR)
+    for level in world.grid.live:
+        if grid_layers >> level.grid_layer & 1:
+            if not is_flat(level):
+                return both(FAR), both(-FAR)
+            for number in level.rows:
+                near, far = low_of(proxy_of(world, number)), high_of(proxy_of(world, number))
+                above, below = near - point, point - far
+                widest = max(max(above.x, above.y), max(below.x, below.y))
+                if widest == above.x:
+                    high = lower(high, Vec(near.x, FAR))
+                elif widest == above.y:
+                    high = lower(high, Vec(FAR, near.y))
+                else:
+                    low = upper(low, Vec(far.x, -FAR) if widest == below.x else Vec(-FAR, far.y))
+    return low, high
 
 
 @inline
@@ -183,7 +222,7 @@ def _list_runs(level: GridLevel, start: Vec, delta: Vec, half: Vec, runs: Table[
     high = lower(upper(start, end) + reach, level.high)
     bottom, top = floors(Vec(low.y, high.y) * level.scale)
     runs.clear()
-    scanning = level.count <= 8 or top - bottom > level.count
+    scanning = is_flat(level) or top - bottom > level.count
     per_height = 1.0 / (delta.y if abs(delta.y) > LEVEL_PATH else LEVEL_PATH)
     for y in range(bottom, bottom if scanning else top + 1):
         enter = (y * level.size - reach.y - start.y) * per_height
@@ -210,6 +249,8 @@ def find_along(
 
     Call `forget_found` once the whole path has been searched.
     """
+    if not level.has_columns:
+        fill_columns(world, level)
     count = len(found)
     _list_runs(level, start, delta, half, world.grid.runs)
     _take_crossed(level, world.grid.runs, start, delta, half, found)

@@ -1,7 +1,7 @@
 """The broad phase: every pair of rows that may touch, once."""
 
+from ..base.bounds import bounds_meet, read_bounds
 from ..base.decorators import inline, kernel
-from ..base.memory import bounds_meet
 from ..base.tuning import MAX_SLICES, SEARCH_COST
 from ..base.vectors import boxes_meet
 from ..state.bodies import DYNAMIC
@@ -31,10 +31,10 @@ from .within import pair_within
 @kernel
 def _pair_slice(world: World, number: int, mover: int) -> None:
     """A mover may meet several slices of a shape. Only the first makes the pair."""
-    grid = world.grid
+    grid, bounds = world.grid, read_bounds(world.grid.proxies[mover])
     for earlier in range(~number - 1, ~number // MAX_SLICES * MAX_SLICES - 1, -1):
         before = grid.slices[earlier]
-        if before.grid_layer != NO_LAYER and bounds_meet(before, grid.proxies[mover]):
+        if before.grid_layer != NO_LAYER and bounds_meet(read_bounds(before), bounds):
             return
     add_pair(world.pairs.candidates, owner_of(world, number), mover)
 
@@ -135,11 +135,13 @@ def pair_redirected(world: World) -> None:
     """Pair again the bodies whose sweeps ended away from where they were inserted."""
     grid, pairs = world.grid, world.pairs
     grid.batch.clear()
+    bits = 0  # their rows modulo 64, which clear most pairs with no look at a proxy
     for plan in world.plans.items:
         if flags_of(world, plan.row) & DYNAMIC:
             grid.proxies[plan.row].marks |= REDIRECTED
             update_bounds(world, plan.row, grid.swept)
             grid.batch.append(plan.row)
+            bits |= 1 << (plan.row & 63)
     if len(grid.batch) == 0:
         return
     insert_batch(world, MOVER_TIER)
@@ -147,7 +149,8 @@ def pair_redirected(world: World) -> None:
     for pair in pairs.candidates:
         a, b = pair.a, pair.b
         pairs.candidates[kept].a, pairs.candidates[kept].b = a, b
-        kept += (marks_of(world, a) | marks_of(world, b)) & REDIRECTED == 0
+        may_be = (bits >> (a & 63) | bits >> (b & 63)) & 1 != 0
+        kept += not may_be or (marks_of(world, a) | marks_of(world, b)) & REDIRECTED == 0
     pairs.candidates.resize(kept)
     counted, pairs.count, pairs.filtered = pairs.count, kept, kept
     for plan in world.plans.items:

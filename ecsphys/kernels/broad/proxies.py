@@ -1,11 +1,13 @@
 """The bounds that stand for a row in the grid."""
 
+from ..base.bounds import Bounds, read_bounds, round_bounds, write_bounds
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_COORDINATE
-from ..base.memory import Vec, lower, round_bounds, upper, write_bounds
+from ..base.memory import Vec, lower, upper
 from ..base.tolerances import FLOAT32_ERROR, MARGIN
 from ..base.tuning import MAX_SLICES
 from ..base.vectors import ZERO, both, length, rotate
+from ..state.bodies import Row
 from ..state.grid import Proxy
 from ..state.rows import detail_of, row_of, spun_by, start_of, swing_radius
 from ..state.shapes import TILES
@@ -34,21 +36,28 @@ def proxy_of(world: World, number: int) -> Proxy:
 
 
 @inline
+def bounds_at(world: World, number: int, static: bool) -> Bounds:
+    """Movers have no slices. Callers pass a constant, so that their loops don't ask."""
+    return read_bounds(proxy_of(world, number) if static else world.grid.proxies[number])
+
+
+@inline
 def owner_of(world: World, number: int) -> int:
     """A row itself, or the row that a slice is of."""
     return number if number >= 0 else world.grid.sliced_rows[~number // MAX_SLICES]
 
 
 @inline
-def padded(low: Vec, high: Vec) -> Vec:
-    """A proxy's bits for these bounds. They hold all of them, and half of the margin."""
+def _padded(low: Vec, high: Vec) -> tuple[Vec, Vec]:
+    """Once rounded, these still hold the given bounds and half of the margin."""
     pad = upper(-low, high) * FLOAT32_ERROR + both(0.5 * MARGIN)
-    return round_bounds(low - pad, high + pad)
+    return low - pad, high + pad
 
 
 @inline
 def set_bounds(proxy: Proxy, low: Vec, high: Vec) -> None:
-    write_bounds(proxy, padded(low, high))
+    low, high = _padded(low, high)
+    write_bounds(proxy, round_bounds(low, high))
 
 
 @inline
@@ -69,9 +78,17 @@ def _turned_bounds(world: World, index: int) -> tuple[Vec, Vec]:
 
 
 @inline
-def bounds_of(world: World, index: int, swept: bool) -> Vec:
-    """The bits of a proxy that fits a row's shape, over its whole move if `swept`."""
+def disc_corners(row: Row) -> tuple[Vec, Vec]:
+    half = row.shape.padded_half + abs(row.position) * FLOAT32_ERROR
+    return row.position - half, row.position + half
+
+
+@inline
+def fitted_corners(world: World, index: int, swept: bool) -> tuple[Vec, Vec]:
+    """Those of a proxy that fits a row's shape, over its whole move if `swept`, before rounding."""
     row = row_of(world, index)
+    if row.shape.is_disc and not swept:
+        return disc_corners(row)
     if row.shape.is_disc:
         low, high = row.position - row.shape.half, row.position + row.shape.half
     else:
@@ -80,7 +97,13 @@ def bounds_of(world: World, index: int, swept: bool) -> Vec:
     if swept:
         back = start_of(world, index).position - row.position
         low, high = low + lower(back, ZERO), high + upper(back, ZERO)
-    return padded(low, high)
+    return _padded(low, high)
+
+
+@inline
+def bounds_of(world: World, index: int, swept: bool) -> Bounds:
+    low, high = fitted_corners(world, index, swept)
+    return round_bounds(low, high)
 
 
 @kernel
@@ -102,9 +125,8 @@ def cover_turn(world: World, index: int) -> None:
     row, proxy = row_of(world, index), world.grid.proxies[index]
     swing = both(abs(spun_by(world, index)) * swing_radius(row.shape))
     disc = both(length(upper(row.shape.centre, -row.shape.centre) + row.shape.half))
-    low = upper(low_of(proxy) - swing, lower(start_of(world, index).position, row.position) - disc)
-    high = lower(
-        high_of(proxy) + swing, upper(start_of(world, index).position, row.position) + disc
-    )
+    start = start_of(world, index).position
+    low = upper(low_of(proxy) - swing, lower(start, row.position) - disc)
+    high = lower(high_of(proxy) + swing, upper(start, row.position) + disc)
     if swing.x > 0.0:
         set_bounds(proxy, low, high)

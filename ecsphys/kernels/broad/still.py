@@ -5,6 +5,7 @@ the layer is filled anew.
 """
 
 from ..base.decorators import inline, kernel
+from ..base.limits import FAR
 from ..base.memory import Int32, Table
 from ..base.tuning import MIN_STILL_ROWS, STILL_SHARES, UNSETTLED_SHARE
 from ..state.grid import LEVELS, NO_LAYER, STILL_LAYER, UNMOVED
@@ -39,20 +40,22 @@ def _fill_still_layer(world: World, dynamic: Table[Int32]) -> None:
             kept += 1
     dynamic.resize(kept)
     grid.still_rows = len(rows)
-    fill_layer(world, STILL_LAYER, rows)
+    fill_layer(world, STILL_LAYER, rows, FAR)
 
 
 @inline
-def tend_still_layer(world: World, dynamic: Table[Int32], still: int, unmoved: int) -> None:
-    """Fill or empty it, if that will pay. `dynamic` lists the bodies that aren't on it."""
+def tend_still_layer(world: World, dynamic: Table[Int32], still: int, unmoved: int) -> bool:
+    """Fill or empty it, if that will pay, and say so. `dynamic` lists the bodies not on it."""
     grid, total = world.grid, still + len(dynamic)
     least, enough = STILL_SHARES
     fill = (
         still + unmoved >= max(enough * total, MIN_STILL_ROWS) and unmoved > UNSETTLED_SHARE * total
     )
-    if grid.still_rows and (fill or still < least * max(total, grid.still_rows)):
+    empty = grid.still_rows > 0 and (fill or still < least * max(total, grid.still_rows))
+    if empty:
         empty_still_layer(world)
         for index in grid.batch:
             dynamic.append(index)
     if fill:
         _fill_still_layer(world, dynamic)
+    return fill or empty

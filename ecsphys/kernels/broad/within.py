@@ -1,31 +1,27 @@
-"""Pairs a level with itself, testing the bounds of eight entries at once.
+"""Pairs a level with itself, testing the quantised bounds of many entries at once.
 
-Few tests pass, and no processor can predict which. So the loops run eight tests with no branch and
+Few tests pass, and no processor can predict which. So the loops run their tests with no branch and
 note the blocks in which any passed, and the notes are turned into pairs afterwards.
 """
 
-from ..base.columns import EIGHT, Eight, eight_from, eight_of, lowest_bit, same_tags
+from ..base.bounds import bounds_meet, corners_of, read_bounds
+from ..base.columns import EIGHT, Ints, ints_from, ints_of, lowest_bit, same_tags
 from ..base.decorators import inline, wide
-from ..base.memory import floors
+from ..base.memory import prefetch
+from ..base.octets import OCTETS, octets_from, split_octets, write_octets
 from ..base.tuning import UNFILTERED_PAIRS
 from ..state.grid import GridLevel
 from ..state.pairs import Pairs
+from ..state.rows import is_past_cache
 from ..state.world import World
+from .cells import FIRST_CELL, PLACE_BITS, PLACE_SHIFT, bucket_holding, is_flat
+from .columns import meeting_bits
 from .filtering import overflowed
-from .level import (
-    FIRST_CELL,
-    PLACE_BITS,
-    PLACE_SHIFT,
-    ROW_SHIFT,
-    TAG_BITS,
-    bucket_of,
-    entry_bounds,
-)
+from .proxies import bounds_at
+from .quantised import OctetSides, columns_meet, may_meet
+from .static_pairs import add_pair
 
 _NOTES = UNFILTERED_PAIRS // EIGHT  # that may pile up before they are read
-_ALL = (1 << EIGHT) - 1
-_NOT_EARLIER = sum((_ALL << test + 1 & _ALL) << test * EIGHT for test in range(EIGHT))
-"""A byte for each entry after the first of eight, with the lanes that don't come before it."""
 
 
 @inline
@@ -44,91 +40,112 @@ def _makes_regular_pair(level: GridLevel, own: int, other: int) -> bool:
 
 
 @inline
-def _makes_loose_pair(level: GridLevel, own: int, other: int) -> bool:
-    """Only the entry in the earlier cell does, with just one of the other and its copy."""
-    a, b = level.entries[own].tag, level.entries[other].tag
-    up = (b >> ROW_SHIFT) - (a >> ROW_SHIFT) & TAG_BITS
-    along = (b >> PLACE_SHIFT) - (a >> PLACE_SHIFT) & TAG_BITS
-    later = (up == 1) | (up == 0) & (along == 1) | (a == b) & (other < level.count)
-    return later & (own < min(other, level.count)) & (other < own + level.count)
+def _entries_at(first: int, second: int, bit: int, loose: bool) -> tuple[int, int]:
+    """The two that a bit of a note stands for."""
+    if loose:
+        return first, bit + (first + 1 if bit < EIGHT else second - EIGHT)
+    test, lane = bit >> 5, bit & OCTETS - 1
+    return first + lane, second + test + lane
+
+
+@inline
+def _drop_near_misses(world: World, first: int) -> None:
+    candidates, proxies, kept = world.pairs.candidates, world.grid.proxies, first
+    for number in range(first, len(candidates)):
+        a, b = candidates[number].a, candidates[number].b
+        candidates[kept].a, candidates[kept].b = a, b
+        kept += bounds_meet(read_bounds(proxies[a]), read_bounds(proxies[b]))
+    candidates.resize(kept)
 
 
 @inline
 def _read_notes(world: World, level: GridLevel, count: int, loose: bool) -> bool:
-    """Make the pairs. True after a fault."""
+    """Make pairs of those whose proxies do meet. True after a fault."""
     pairs, candidates = world.pairs, world.pairs.candidates
-    found = len(candidates)
+    found = known = len(candidates)
     while count:
         candidates.resize(found + count)
         kept = 0
         for number in range(count):
             note = pairs.meetings[number]
-            first, second, bits, bit = note.first, note.second, note.bits, lowest_bit(note.bits)
-            test, lane = bit >> 3, bit & EIGHT - 1
-            own, other = first + lane, second + test + (0 if loose else lane)
+            first, second, bits = note.first, note.second, note.bits
+            own, other = _entries_at(first, second, lowest_bit(bits), loose)
+            kept = _note(pairs, kept, first, second, bits & bits - 1)
             pair = candidates[found]
             pair.a, pair.b = level.entries[own].row, level.entries[other].row
-            if loose:
-                found += _makes_loose_pair(level, own, other)
-            else:
-                found += _makes_regular_pair(level, own, other)
-            kept = _note(pairs, kept, first, second, bits & bits - 1)
+            if is_past_cache(world):
+                prefetch(world.grid.proxies[pair.a])
+                prefetch(world.grid.proxies[pair.b])
+            found += loose or _makes_regular_pair(level, own, other)
         count = kept
     candidates.resize(found)
+    _drop_near_misses(world, known)
     return overflowed(world)
 
 
 @inline
-def _eight_bounds(level: GridLevel, first: int) -> tuple[Eight, Eight, Eight, Eight]:
-    left, bottom = eight_from(level.lefts, first), eight_from(level.bottoms, first)
-    return left, bottom, eight_from(level.rights, first), eight_from(level.tops, first)
+def _test(level: GridLevel, own: Ints, first: int) -> int:
+    return may_meet(own, ints_from(level.quantised, first))
 
 
 @inline
-def _one_bounds(level: GridLevel, index: int) -> tuple[Eight, Eight, Eight, Eight]:
-    left, bottom = eight_of(level.lefts[index]), eight_of(level.bottoms[index])
-    return left, bottom, eight_of(level.rights[index]), eight_of(level.tops[index])
-
-
-@inline
-def _meet(a: tuple[Eight, Eight, Eight, Eight], b: tuple[Eight, Eight, Eight, Eight]) -> int:
-    return (a[0] <= b[2]) & (a[1] <= b[3]) & (b[0] <= a[2]) & (b[1] <= a[3])
+def _split_sides(pairs: Pairs, level: GridLevel) -> None:
+    for column in (pairs.lefts, pairs.bottoms, pairs.rights, pairs.tops):
+        column.resize(level.count + 2 * OCTETS)
+    for first in range(0, level.count, OCTETS):
+        lefts, bottoms, rights, tops = split_octets(level.quantised, first)
+        write_octets(pairs.lefts, first, lefts)
+        write_octets(pairs.bottoms, first, bottoms)
+        write_octets(pairs.rights, first, rights)
+        write_octets(pairs.tops, first, tops)
 
 
 @inline
 def _list_followed(pairs: Pairs, level: GridLevel) -> None:
-    """Set the bit of each entry that is followed by another of its bucket."""
-    last, bucket_bits = (level.count - 1) >> 3, level.mask << PLACE_SHIFT & PLACE_BITS
-    pairs.followed.resize(last + 3)
-    for byte in range(last + 1):
-        pairs.followed[byte] = same_tags(level.entries, byte * EIGHT, byte * EIGHT + 1, bucket_bits)
-    pairs.followed[last] &= (1 << level.count - 1 - last * EIGHT) - 1
-    pairs.followed[last + 1] = pairs.followed[last + 2] = 0
+    """Set the bit of each entry that is followed by another of its bucket, 32 to an item."""
+    last, bucket_bits = level.count - 1, level.mask << PLACE_SHIFT & PLACE_BITS
+    pairs.followed.resize(last // OCTETS + 2)
+    for first in range(0, level.count, OCTETS):
+        bits = 0
+        for lane in range(0, min(last - first, OCTETS), EIGHT):
+            bits |= same_tags(level.entries, first + lane, first + lane + 1, bucket_bits) << lane
+        pairs.followed[first // OCTETS] = bits & (1 << min(last - first, OCTETS)) - 1
+    pairs.followed[last // OCTETS + 1] = 0
+
+
+@inline
+def _sides_from(pairs: Pairs, first: int) -> OctetSides:
+    lefts, bottoms = octets_from(pairs.lefts, first), octets_from(pairs.bottoms, first)
+    return lefts, bottoms, octets_from(pairs.rights, first), octets_from(pairs.tops, first)
 
 
 @inline
 def _note_regular(pairs: Pairs, level: GridLevel, first: int) -> tuple[int, int]:
-    """Test eight entries against those one place on, then two, until all leave their buckets.
+    """Test 32 entries against those one place on, then two, until all have left their buckets.
 
-    It gives the count of notes, and the entry to go on from.
+    A note has two such tests. It gives the count of notes, and the entry to go on from.
     """
     count = 0
     while first < level.count and count < _NOTES:
-        own, reached, together = _eight_bounds(level, first), first, _ALL
+        own, reached, together = _sides_from(pairs, first), first, (1 << OCTETS) - 1
         while together:
-            byte, bits = reached >> 3, 0
-            followed = pairs.followed[byte] | pairs.followed[byte + 1] << EIGHT
-            for test in range(EIGHT):
-                together &= followed >> test
-                met = _meet(own, _eight_bounds(level, reached + 1 + test))
-                bits |= (met & together) << test * EIGHT
-            count, reached = _note(pairs, count, first, reached + 1, bits), reached + EIGHT
-        first += EIGHT
+            item = reached // OCTETS
+            followed = pairs.followed[item] | pairs.followed[item + 1] << OCTETS
+            for second in range(reached + 1, reached + OCTETS, 2):
+                bits = columns_meet(own, _sides_from(pairs, second)) & together & followed
+                together, followed = together & followed & followed >> 1, followed >> 2
+                bits |= (columns_meet(own, _sides_from(pairs, second + 1)) & together) << OCTETS
+                count = _note(pairs, count, first, second, bits)
+                if not together:
+                    break
+            reached += OCTETS
+        first += OCTETS
     return count, first
 
 
 @wide
 def _pair_regular(world: World, level: GridLevel) -> None:
+    _split_sides(world.pairs, level)
     _list_followed(world.pairs, level)
     first = 0
     while first < level.count:
@@ -138,34 +155,36 @@ def _pair_regular(world: World, level: GridLevel) -> None:
 
 
 @inline
-def _bucket_at(level: GridLevel, index: int) -> int:
-    low, high = entry_bounds(level, index)
-    column, row = floors((low + high) * 0.5 * level.scale)
-    return bucket_of(level, column, row)
+def _note_run(pairs: Pairs, level: GridLevel, count: int, index: int, first: int, stop: int) -> int:
+    own = ints_of(level.quantised[index])
+    for second in range(first, stop, EIGHT):
+        bits = _test(level, own, second) & (1 << min(stop - second, EIGHT)) - 1
+        count = _note(pairs, count, index, second, bits << EIGHT)
+    return count
 
 
 @inline
 def _note_loose(pairs: Pairs, level: GridLevel, first: int) -> tuple[int, int]:
-    """Test eight entries against half of each one's 3×3 block; the other half is tested by others.
+    """Test each entry against half of its 3×3 block; the other half is tested by others.
 
-    Those halves are two runs: up to the cell after the last one's, and the cells above them all.
-    It gives the count of notes, and the entry to go on from.
+    That half is two runs: up to the end of the next cell, and the three cells above. A note has a
+    byte for each. It gives the count of notes, and the entry to go on from.
     """
-    starts, count = level.starts, 0
-    while first < level.count and count < _NOTES:
-        own, second = _eight_bounds(level, first), first + 1
-        last = _bucket_at(level, min(first + EIGHT, level.count) - 1)
-        beside_stop, stop = starts[last + 2], starts[last + level.stride + 2]
-        above = starts[_bucket_at(level, first) + level.stride - 1]
-        while second < stop:
-            bits = 0
-            for test in range(EIGHT):
-                bits |= _meet(own, _one_bounds(level, second + test)) << test * EIGHT
-            bits &= ~_NOT_EARLIER if second == first + 1 else -1
-            count, second = _note(pairs, count, first, second, bits), second + EIGHT
-            second = second if second < beside_stop else max(second, above)
-        first += EIGHT
-    return count, first
+    starts, count, bucket = level.starts, 0, 0
+    for index in range(first, min(first + _NOTES, level.count)):
+        bucket, own = bucket_holding(level, index, bucket), ints_of(level.quantised[index])
+        above, stop = starts[bucket + level.stride - 1], starts[bucket + level.stride + 2]
+        beside, over = starts[bucket + 2] - (index + 1), stop - above
+        if beside | over >= EIGHT:
+            count = _note_run(pairs, level, count, index, index + 1, index + 1 + beside)
+            count = _note_run(pairs, level, count, index, above, stop)
+            if count >= _NOTES:
+                return count, index + 1
+        else:
+            bits = _test(level, own, index + 1) & (1 << beside) - 1
+            bits |= (_test(level, own, above) & (1 << over) - 1) << EIGHT
+            count = _note(pairs, count, index, above, bits)
+    return count, first + _NOTES
 
 
 @wide
@@ -177,10 +196,25 @@ def _pair_loose(world: World, level: GridLevel) -> None:
             return
 
 
+@wide
+def _pair_flat(world: World, level: GridLevel) -> None:
+    for index in range(level.count - 1):
+        own = level.entries[index].row
+        low, high = corners_of(bounds_at(world, own, False))
+        for first in range(index + 1, level.count, EIGHT):
+            bits = meeting_bits(level, first, level.count, low, high)
+            while bits:
+                add_pair(world.pairs.candidates, own, level.entries[first + lowest_bit(bits)].row)
+                bits &= bits - 1
+
+
 @inline
 def pair_within(world: World, level: GridLevel) -> None:
-    # The last eight before the notes are read may meet every entry.
-    world.pairs.meetings.resize(_NOTES + len(level.entries) // EIGHT + 2)
+    if is_flat(level):
+        _pair_flat(world, level)
+        return
+    # The last to be tested before the notes are read may meet every entry.
+    world.pairs.meetings.resize(2 * _NOTES + len(level.entries) // 2 + 2)
     if world.settings.loose:
         _pair_loose(world, level)
     else:

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import SAME_POINT
 from ..base.vectors import ZERO, dot, is_zero, length
-from ..broad.update import is_fast
+from ..broad.fitting import is_fast
 from ..contacts.materials import resting_speed
 from ..geometry.placement import probe_body
 from ..search.filter import Filter, with_roles

@@ -1,15 +1,16 @@
 """Takes bodies into the solver, and writes its answers back with terrain having the last word."""
 
 from ..base.decorators import inline, kernel, wide
-from ..base.memory import Vec, prefetch
+from ..base.limits import FAR
+from ..base.memory import Vec, prefetch, prefetch_later
 from ..base.tolerances import EPSILON, MARGIN
-from ..base.tuning import LOOK_AHEAD
-from ..base.vectors import ZERO, dot, is_zero
+from ..base.tuning import CLEARING_BODIES, LOOK_AHEAD
+from ..base.vectors import ZERO, both, dot, is_zero
 from ..continuous.character import up_of
 from ..continuous.slide import move_and_slide
 from ..geometry.placement import probe_body
 from ..search.filter import body_filter
-from ..search.neighbourhood import may_meet_terrain
+from ..search.neighbourhood import may_meet_terrain, stays_in_clearing, terrain_clearing
 from ..state.bodies import DYNAMIC, JOINTED, ROTATES, TERRAIN, VOID, WALKS
 from ..state.rows import (
     along_surface,
@@ -32,6 +33,8 @@ def solver_body_of(world: World, index: int) -> int:
     row, solver = row_of(world, index), world.solver
     if row.slot == 0:
         start, body = solver.starts.push(), solver.bodies.push()
+        prefetch_later(start)
+        prefetch_later(body)
         row.slot, start.position = len(solver.bodies) - 1, row.position
         body.velocity = start.velocity = row.velocity
         body.shift = start.depenetration = start.safe = ZERO
@@ -98,20 +101,33 @@ def _read_floors(world: World) -> None:
                 state.floor_velocity = surface_velocity(world, state.floor_row, point) + belt
 
 
+@inline
+def _may_be_stopped(
+    world: World, index: int, start: SolverStart, shift: Vec, clearing: tuple[Vec, Vec]
+) -> bool:
+    if is_zero(start.safe) and stays_in_clearing(world, index, shift, clearing):
+        return False
+    return is_solid(world, index) and may_meet_terrain(world, index, shift)
+
+
 @wide
 def place_bodies(world: World) -> int:
     """Write the solver's answers back. It gives the flags that any of these bodies has."""
-    solver, flags = world.solver, 0
+    solver, flags, clearing = world.solver, 0, (both(FAR), both(-FAR))
+    if len(solver.bodies) > CLEARING_BODIES:
+        clearing = terrain_clearing(world, solver.starts[1].position)
+    has_clearing = clearing[0].x < clearing[1].x
     for number in range(1, len(solver.bodies)):
         if is_past_cache(world):
-            later = solver.bodies[min(number + LOOK_AHEAD, len(solver.bodies) - 1)].row
+            later = solver.bodies[min(number + 2 * LOOK_AHEAD, len(solver.bodies) - 1)].row
             prefetch(row_of(world, later))
-            prefetch(world.grid.proxies[later])
+            if not has_clearing:
+                prefetch(world.grid.proxies[later])
         body, start = solver.bodies[number], solver.starts[number]
         row, shift = row_of(world, body.row), body.shift
         if dot(shift - start.safe, shift - start.safe) <= EPSILON * EPSILON:
             shift = start.safe
-        elif is_solid(world, body.row) and may_meet_terrain(world, body.row, shift):
+        elif _may_be_stopped(world, body.row, start, shift, clearing):
             shift = _slide(world, body.row, start, shift)
         start.position, given = row.position, row.velocity
         row.position += shift

@@ -2,7 +2,7 @@
 
 from ..base.decorators import entry, inline
 from ..base.tuning import MAX_SLICES
-from ..broad.level import cells_of
+from ..broad.cells import cells_of
 from ..broad.proxies import marks_of, proxy_of
 from ..broad.slices import block_of
 from ..broad.update import refresh_grid

@@ -6,7 +6,7 @@ It waits at the first one with all its speed, and hits it in the next step.
 from ..base.decorators import inline, kernel
 from ..base.limits import MAX_HOLDING_PASSES
 from ..base.vectors import ZERO, dot
-from ..broad.update import is_fast
+from ..broad.fitting import is_fast
 from ..geometry.placement import probe_body
 from ..search.filter import body_filter
 from ..search.sweep import sweep

@@ -6,7 +6,7 @@ from ..base.memory import Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import FLAT, FLOAT32_ERROR, GATHER_MARGIN, MARGIN, ONE_WAY_LEAVING
 from ..base.vectors import ZERO, both, boxes_meet, dot, length
-from ..broad.lookup import find_in_bounds, may_find
+from ..broad.lookup import clearing_at, find_in_bounds, may_find
 from ..broad.proxies import high_of, low_of, marks_of, proxy_now
 from ..geometry.placement import clear_others, drop_others, place_row, probe_body
 from ..geometry.separation import separation
@@ -64,17 +64,34 @@ def _bounds_pass_terrain(world: World, index: int, shift: Vec) -> bool:
 
 
 @inline
+def _reach_of(world: World, index: int, shift: Vec) -> Vec:
+    """Half of a box that holds a shifted body's proxy at any angle, and is quicker to find."""
+    row = row_of(world, index)
+    rounding = (abs(row.position) + both(row.shape.reach)) * (4.0 * FLOAT32_ERROR)
+    return abs(shift) + both(row.shape.reach + MARGIN) + rounding
+
+
+@kernel
+def terrain_clearing(world: World, point: Vec) -> tuple[Vec, Vec]:
+    return clearing_at(world, _TERRAIN_LAYERS, point)
+
+
+@inline
+def stays_in_clearing(world: World, index: int, shift: Vec, clearing: tuple[Vec, Vec]) -> bool:
+    at, half = row_of(world, index).position, _reach_of(world, index, shift)
+    room = lower(at - clearing[0], clearing[1] - at)
+    return (half.x < room.x) & (half.y < room.y)
+
+
+@inline
 def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
     """A quick test, by bounds, of whether shifting a dynamic body could bring it to terrain."""
     if marks_of(world, index) & NEAR_TERRAIN:
         return True
     if dot(shift, shift) < MARGIN * MARGIN:
         return False
-    # A box that holds the proxy at any angle, and is quicker to find.
-    row = row_of(world, index)
-    rounding = upper(row.position, -row.position) + both(row.shape.reach)
-    half = upper(shift, -shift) + both(row.shape.reach + MARGIN) + rounding * (4.0 * FLOAT32_ERROR)
-    if not may_find(world, _TERRAIN_LAYERS, row.position - half, row.position + half):
+    at, half = row_of(world, index).position, _reach_of(world, index, shift)
+    if not may_find(world, _TERRAIN_LAYERS, at - half, at + half):
         return False
     return _bounds_pass_terrain(world, index, shift)
 

@@ -9,10 +9,11 @@ from ..base.memory import Vec
 from ..base.sorting import add_key, first_at_least, sort_keys
 from ..base.tolerances import MARGIN
 from ..base.vectors import both, length
+from ..broad.fitting import is_fast
 from ..broad.lookup import find_in_bounds
 from ..broad.proxies import high_of, low_of, update_bounds
 from ..broad.static_pairs import layers_meet
-from ..broad.update import insert_sleepers, is_fast, refresh_grid, remove_sleeper
+from ..broad.update import insert_sleepers, refresh_grid, remove_sleeper
 from ..contacts.dormant import lies_still, note_unsorted
 from ..dynamics.bodies import wake_body
 from ..dynamics.integration import integrate_body

@@ -72,11 +72,24 @@ class GridLevel(Struct):
     rows: Table[Int32]  # a negative one is a slice
     starts: Table[Int32]
     entries: Table[GridEntry]
-    # The bounds of each entry, in columns, so that eight can be tested at once
+    quantised: Table[Int32]  # the bounds of each entry, for pairing a level of movers with itself
+    # The bounds of each entry, in columns, so that a search can test eight at once
+    has_columns: bool
+    searched: int  # entries, while it had none
     lefts: Table[Float32]
     bottoms: Table[Float32]
     rights: Table[Float32]
     tops: Table[Float32]
+
+
+@struct
+class Listing(Struct):
+    """The entries of the level being built, before they are sorted."""
+
+    buckets: Table[Int32]  # and then their places
+    tags: Table[Int32]
+    rows: Table[Int32]
+    bounds: Table[Int32]  # quantised
 
 
 @struct
@@ -100,7 +113,6 @@ class Grid(Struct):
     bullets: Table[Int32]
     sweepers: Table[Int32]  # the other movers that need a sweep
     batch: Table[Int32]  # the rows being inserted
-    keys: Table[int]  # the cell of each entry of the level being built
-    keyed_rows: Table[Int32]
+    listing: Listing
     runs: Table[Int32]  # the entries that a path is to be tested against, by fours
     still_rows: int  # how many the still layer was filled with, or 0 if it is empty

@@ -11,7 +11,7 @@ class Pair(Struct):
 
 @struct
 class Meetings(Struct):
-    """Where a block of tests found that bounds meet: a byte for each test, and a bit for a lane."""
+    """Where a block of tests found that bounds meet, with a bit for each test."""
 
     first: Int32
     second: Int32
@@ -29,7 +29,12 @@ class Pairs(Struct):
     still: Table[Pair]  # within the still layer, past the layers
     still_listed: bool  # since that layer was filled
     meetings: Table[Meetings]
-    followed: Table[UInt8]  # a bit for each entry of the level being paired
+    # The level being paired: a byte for each side of an entry, and a bit for whether it is followed
+    lefts: Table[UInt8]
+    bottoms: Table[UInt8]
+    rights: Table[UInt8]
+    tops: Table[UInt8]
+    followed: Table[int]
     changed: Table[Int32]  # the rows marked CHANGED
     seekers: Table[Int32]
     found: Table[Int32]

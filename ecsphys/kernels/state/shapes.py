@@ -51,6 +51,8 @@ class ShapeRecord(Struct):
     is_disc: bool  # a circle about the origin, which turning leaves as it is
     centre: Vec  # of the unturned bounds
     half: Vec
+    padded_half: Vec  # of a disc's proxy at the origin
+    slow_square: float  # of a disc's `slow_move`, or 0 for any other shape
     slow_move: float  # the longest move that needs no sweep
     reach: float  # two shapes whose origins are further apart than their reaches have no contact
     layer: int
