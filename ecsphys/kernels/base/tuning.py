@@ -12,6 +12,9 @@ BYTES_AHEAD = 3072
 RUN_ROWS = 256
 """How many rows a loop with no calls takes between two checks for room in its tables."""
 
+SOLVED_RUN = 24
+"""How many isolated constraints go through a round together. The next are fetched meanwhile."""
+
 SLOW_PATH_ROWS = 32
 """How many rows go the long way once a short path has turned its first away."""
 
@@ -85,6 +88,9 @@ QUICK_VERTICES = 64
 
 LANE_VERTICES = 8
 """Convex pairs with no more vertices each are tested four at a time."""
+
+SPARSE_CONTACTS = 0.4
+"""With no more contacts than this for each mover, most are new, and their bodies have no other."""
 
 INSERTION_SORT_ITEMS = 24
 

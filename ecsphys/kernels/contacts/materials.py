@@ -4,7 +4,7 @@ import math
 
 from ..base.decorators import inline
 from ..base.memory import Vec
-from ..base.tolerances import RESTING_STEPS
+from ..base.tolerances import EPSILON, RESTING_STEPS
 from ..base.vectors import length
 from ..state.shapes import ShapeRecord
 
@@ -34,4 +34,6 @@ def restitution_speed(bounce: float, speed: float, pull: float, depth: float, dt
     terms is what keeps an elastic ball at its height for good.
     """
     true_speed = speed + 0.5 * pull * dt
+    if pull == 0.0 and speed > EPSILON:
+        return bounce * speed  # the root of a float's square is that float
     return bounce * math.sqrt(max(true_speed * true_speed - 2.0 * pull * depth, 0.0))

@@ -20,7 +20,7 @@ from ..geometry.placement import place_pair, probe_body, tolerance_at
 from ..geometry.separation import separate_circles, separate_upright_boxes, separation
 from ..search.filter import LOOK_BACK, TWO_WAY, pair_filter
 from ..search.neighbourhood import gather_near
-from ..state.bodies import DYNAMIC, SENSOR
+from ..state.bodies import DYNAMIC, ROTATES, SENSOR
 from ..state.contacts import NEAR, REPORTED, SOLID
 from ..state.grid import REDIRECTED
 from ..state.pairs import Pair
@@ -36,7 +36,7 @@ from ..state.rows import (
 )
 from ..state.shapes import BOX, CIRCLE, TILES
 from ..state.world import World
-from .records import add_contact
+from .records import add_contact, add_plain_contact
 from .unions import collide_gathered
 
 _GOLDEN_ANGLE = math.pi * (3.0 - math.sqrt(5.0))
@@ -63,12 +63,12 @@ def _parting(world: World, a: int, b: int) -> Vec:
 @inline
 def _centre(world: World, index: int) -> Vec:
     row = row_of(world, index)
-    if row.shape.is_disc or is_zero(row.shape.centre):
+    if is_zero(row.shape.centre):
         return row.position
     return row.position + rotate(row.shape.centre, detail_of(world, index).turn)
 
 
-@inline
+@kernel
 def _collide_circles(world: World, a: int, b: int) -> None:
     centre, radius = _centre(world, b), row_of(world, b).shape.half.x
     between, radii = _centre(world, a) - centre, row_of(world, a).shape.half.x + radius
@@ -165,16 +165,60 @@ def _fetch_details(world: World, pair: Pair) -> None:
 
 
 @inline
+def _is_plain_circle(world: World, index: int) -> bool:
+    shape, flags = row_of(world, index).shape, flags_of(world, index)
+    return shape.is_disc & (not shape.one_way) & (flags & (DYNAMIC | ROTATES) == DYNAMIC)
+
+
+@inline
 def _list_close(world: World, start: int, stop: int) -> None:
-    """Drop the candidates whose discs are apart."""
-    candidates, close, count = world.pairs.candidates, world.contacts.close, 0
+    """Set the pairs of plain circles apart, and drop the others whose discs don't meet."""
+    candidates, contacts = world.pairs.candidates, world.contacts
+    close, circles = contacts.close, contacts.circles
+    count, circle_count, quick = 0, 0, len(world.inputs.ignored) == 0
     close.resize(stop - start)
+    circles.resize(stop - start)
     for number in range(start, stop):
         fetch_ahead(world, number)
         a, b = candidates[number].a, candidates[number].b
-        close[count].a, close[count].b = a, b
-        count += discs_meet(row_of(world, a), row_of(world, b))
+        if quick & _is_plain_circle(world, a) & _is_plain_circle(world, b):
+            circles[circle_count].a, circles[circle_count].b, circle_count = a, b, circle_count + 1
+        else:
+            close[count].a, close[count].b = a, b
+            count += discs_meet(row_of(world, a), row_of(world, b))
     close.resize(count)
+    circles.resize(circle_count)
+
+
+@inline
+def _in_order(world: World, pair: Pair) -> tuple[int, int]:
+    """Grids list a pair either way round. Rounding must not depend on which."""
+    swap = (pair.a ^ pair.b) * (entity_of(world, pair.a) > entity_of(world, pair.b))
+    return pair.a ^ swap, pair.b ^ swap
+
+
+@inline
+def _collide_plain_circles(world: World) -> None:
+    """`_collide_circles`, in three loops that are short enough for the processor to overlap."""
+    circles, gaps = world.contacts.circles, world.contacts.gaps
+    gaps.resize(len(circles))
+    for pair in circles:
+        pair.a, pair.b = _in_order(world, pair)
+    for number in range(len(circles)):
+        a, b, gap = row_of(world, circles[number].a), row_of(world, circles[number].b), gaps[number]
+        between, radii = a.position - b.position, a.shape.half.x + b.shape.half.x
+        gap.square = dot(between, between)
+        gap.depth, gap.normal = separate_circles(between, radii)
+    for number in range(len(circles)):
+        own, other, gap = circles[number].a, circles[number].b, gaps[number]
+        a, b = row_of(world, own), row_of(world, other)
+        reach = a.shape.half.x + b.shape.half.x + MARGIN
+        if gap.square == 0.0:
+            _collide_circles(world, own, other)
+        elif gap.square <= reach * reach:
+            point = b.position + gap.normal * (b.shape.half.x - 0.5 * gap.depth)
+            flags = SOLID | (REPORTED if gap.depth > tolerance_at(point) else NEAR)
+            add_plain_contact(world, own, other, gap.normal, point, gap.depth, flags)
 
 
 @inline
@@ -187,10 +231,7 @@ def _collide_close(world: World) -> None:
     for number in range(len(close)):
         if fetching:
             _fetch_details(world, close[min(number + LOOK_AHEAD, len(close) - 1)])
-        a, b = close[number].a, close[number].b
-        # Grids list a pair either way round. Rounding must not depend on which.
-        swap = (a ^ b) * (entity_of(world, a) > entity_of(world, b))
-        a, b = a ^ swap, b ^ swap
+        a, b = _in_order(world, close[number])
         if len(world.inputs.ignored) and is_ignored(
             world, entity_of(world, a), entity_of(world, b)
         ):
@@ -218,8 +259,9 @@ def _collide_close(world: World) -> None:
 
 @wide
 def collide_pairs(world: World) -> None:
-    """A run at a time, so that its rows stay in the cache through the three loops."""
+    """A run at a time, so that its rows stay in the cache through all the loops."""
     count = len(world.pairs.candidates)
     for start in range(0, count, RUN_ROWS):
         _list_close(world, start, min(start + RUN_ROWS, count))
+        _collide_plain_circles(world)
         _collide_close(world)

@@ -3,9 +3,8 @@
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Table, prefetch, prefetch_later
-from ..base.sorting import sort_keys
 from ..base.tolerances import EPSILON, MAX_WARM_SCALE, REST_GAP, SAME_NORMAL, SAME_SURFACE
-from ..base.tuning import LOOK_AHEAD
+from ..base.tuning import LOOK_AHEAD, SPARSE_CONTACTS
 from ..base.vectors import dot, length
 from ..state.bodies import DYNAMIC, TERRAIN, VOID
 from ..state.contacts import (
@@ -30,6 +29,7 @@ from ..state.rows import flags_of, is_ignored, is_past_cache, row_of
 from ..state.shapes import TILES
 from ..state.world import World
 from .dormant import forget_dormant, sort_out_dormant
+from .ordering import sort_fresh
 
 
 @inline
@@ -84,19 +84,6 @@ def flag_ignored(world: World) -> bool:
             roles = flags_of(world, contact.row) | flags_of(world, contact.other_row)
             again |= contact.flags & SWEPT != 0 or (roles & TERRAIN != 0 and roles & DYNAMIC != 0)
     return again
-
-
-@inline
-def _sort_fresh(contacts: Contacts) -> None:
-    order, fresh = contacts.order.items, contacts.fresh
-    order.resize(len(fresh))
-    for index in range(len(order)):
-        prefetch_later(fresh[index])
-        order[index].key, order[index].index = fresh[index].other, index
-    sort_keys(contacts.order)
-    for item in order:
-        item.key = fresh[item.index].entity
-    sort_keys(contacts.order)
 
 
 @inline
@@ -189,6 +176,36 @@ def _continue_pair(world: World, first: int, start: int, stop: int, scale: float
         contacts.pair_count += 1
 
 
+@inline
+def _mark_previous(contacts: Contacts) -> None:
+    """Set a bit for each of last step's pairs, so that most new ones needn't be sought there."""
+    marks, count = contacts.marks, 16
+    while count < 4 * len(contacts.previous):
+        count *= 2
+    marks.resize(count)
+    for index in range(count):
+        marks[index] = 0
+    for contact in contacts.previous:
+        prefetch_later(contact)
+        marks[contact.entity & count - 1] |= 1 << (contact.other & 7)
+
+
+@inline
+def _may_continue(contacts: Contacts, contact: ContactRecord) -> bool:
+    return contacts.marks[contact.entity & len(contacts.marks) - 1] >> (contact.other & 7) & 1 != 0
+
+
+@inline
+def _begin_alone(contacts: Contacts, contact: ContactRecord) -> None:
+    """`_continue_pair` for a new pair's only contact."""
+    reported = contact.flags & REPORTED != 0
+    contact.flags, contact.depth = (
+        contact.flags | BEGAN | reported * DEEPEST,
+        max(contact.depth, 0.0),
+    )
+    contacts.pair_count += reported
+
+
 @wide
 def merge_contacts(world: World, again: bool) -> None:
     """Turn the fresh contacts into the current ones. Those become the previous."""
@@ -200,7 +217,10 @@ def merge_contacts(world: World, again: bool) -> None:
         sort_out_dormant(world)
     contacts.current.clear()
     contacts.pair_count = 0
-    _sort_fresh(contacts)
+    sparse = len(fresh) <= SPARSE_CONTACTS * len(world.bodies.movers)
+    sort_fresh(contacts, sparse)
+    if sparse:
+        _mark_previous(contacts)
     scale = step.dt / step.last_dt if step.dt > 0.0 and step.last_dt > 0.0 else 1.0
     scale = min(scale, MAX_WARM_SCALE)
     place = stop = 0
@@ -211,6 +231,10 @@ def merge_contacts(world: World, again: bool) -> None:
         contacts.current.append(leader)
         prefetch_later(contacts.current[first])
         place += 1
+        alone = sparse and (place == len(order) or order[place].key != leader.entity)
+        if alone and not _may_continue(contacts, leader):
+            _begin_alone(contacts, contacts.current[first])
+            continue
         while place < len(order) and _same_pair(fresh[order[place].index], leader):
             _absorb(world, first, fresh[order[place].index])
             place += 1

@@ -12,23 +12,40 @@ from ..state.world import World
 
 
 @inline
-def add_contact(
+def _add(
     world: World, row: int, other_row: int, normal: Vec, point: Vec, depth: float, flags: int
 ) -> ContactRecord:
-    """Record a contact whose normal frees `row`. It is stored from the lower id's side."""
     contact = world.contacts.fresh.push()
     prefetch_later(contact)
-    entity, other = entity_of(world, row), entity_of(world, other_row)
-    closing = surface_velocity(world, other_row, point) - surface_velocity(world, row, point)
-    contact.speed = max(0.0, dot(closing, normal))
-    flipped = other < entity
-    contact.entity, contact.other = min(entity, other), max(entity, other)
-    contact.row, contact.other_row = (other_row, row) if flipped else (row, other_row)
-    contact.normal = normal * (-1.0 if flipped else 1.0)
+    contact.entity, contact.other = entity_of(world, row), entity_of(world, other_row)
+    contact.row, contact.other_row, contact.normal = row, other_row, normal
     contact.point, contact.depth, contact.overlap, contact.flags = point, depth, depth, flags
     contact.column = contact.tile_row = NO_TILE
     contact.normal_impulse = contact.tangent_impulse = contact.position_impulse = 0.0
     contact.arc_radius = contact.pressure_arm = contact.rolling_impulse = 0.0
+    return contact
+
+
+@inline
+def add_plain_contact(
+    world: World, row: int, other_row: int, normal: Vec, point: Vec, depth: float, flags: int
+) -> None:
+    """`add_contact` for two dynamic bodies that don't rotate, the one with the lower id first."""
+    closing = row_of(world, other_row).velocity - row_of(world, row).velocity
+    contact = _add(world, row, other_row, normal, point, depth, flags)
+    contact.speed = max(0.0, dot(closing, normal))
+
+
+@inline
+def add_contact(
+    world: World, row: int, other_row: int, normal: Vec, point: Vec, depth: float, flags: int
+) -> ContactRecord:
+    """Record a contact whose normal frees `row`. It is stored from the lower id's side."""
+    closing = surface_velocity(world, other_row, point) - surface_velocity(world, row, point)
+    flipped = entity_of(world, other_row) < entity_of(world, row)
+    first, second = (other_row, row) if flipped else (row, other_row)
+    contact = _add(world, first, second, normal * (-1.0 if flipped else 1.0), point, depth, flags)
+    contact.speed = max(0.0, dot(closing, normal))
     return contact
 
 

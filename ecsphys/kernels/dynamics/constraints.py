@@ -5,18 +5,19 @@ from ..base.memory import prefetch, prefetch_later
 from ..base.tolerances import MARGIN
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, dot, length, unit
+from ..contacts.materials import resting_speed
 from ..geometry.placement import probe_body
 from ..rigid.bodies import is_rigid, is_solved
 from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
 from ..search.sweep import sweep
-from ..state.bodies import DYNAMIC, TERRAIN
-from ..state.contacts import REPORTED, ContactRecord
-from ..state.rows import detail_of, flags_of, is_past_cache, move_of, row_of, surface_velocity
-from ..state.solver import Solver
+from ..state.bodies import DYNAMIC, TERRAIN, TUNED, WALKS
+from ..state.contacts import PINCHED, REPORTED, ContactRecord
+from ..state.rows import flags_of, is_past_cache, move_of, row_of, surface_velocity
 from ..state.world import World
-from .contact_constraint import add_constraint, note_pushes
+from .contact_constraint import fill_constraint, needs_constraint, note_pushes
 from .pushes import apply_pushes
+from .solver_bodies import solver_body_of
 
 
 @kernel
@@ -66,55 +67,76 @@ def _constrain_walls_behind(world: World) -> None:
 
 
 @inline
-def _set_isolated_apart(solver: Solver) -> None:
-    """A constraint whose bodies have no other needs one pass. Most of a lively scene is such."""
-    solver.bodies[0].constraints, kept = 1, 0
-    for number in range(len(solver.constraints)):
-        constraint = solver.constraints[number]
-        if solver.bodies[constraint.a].constraints + solver.bodies[constraint.b].constraints == 2:
-            constraint.position_impulse = 0.0
-            solver.isolated.append(constraint)
-            solver.bodies[constraint.a].constraints = 0
-            solver.bodies[constraint.b].constraints = constraint.b == 0
-        else:
-            if kept != number:
-                solver.constraints[kept] = constraint
-            kept += 1
-    solver.constraints.resize(kept)
-
-
-@inline
-def _fetch(world: World, contact: ContactRecord) -> None:
+def _fetch_rows(world: World, contact: ContactRecord) -> None:
     prefetch_later(contact)
     prefetch(row_of(world, contact.row))
     prefetch(row_of(world, contact.other_row))
-    prefetch(detail_of(world, contact.row))
-    prefetch(detail_of(world, contact.other_row))
+
+
+@inline
+def _list_constrained(world: World, resting: float) -> None:
+    """List the contacts that need a constraint, and give their bodies places in the solver."""
+    solver, contacts = world.solver, world.contacts.current
+    solver.constrained.clear()
+    for number in range(0 if world.rigid.takes_all else len(contacts)):
+        if is_past_cache(world):
+            _fetch_rows(world, contacts[min(number + LOOK_AHEAD, len(contacts) - 1)])
+        contact = contacts[number]
+        a, b = contact.row, contact.other_row
+        if not is_solved(world, contact):
+            continue
+        on_terrain = not flags_of(world, a) & flags_of(world, b) & DYNAMIC
+        body = a if flags_of(world, a) & DYNAMIC else b
+        if is_rigid(world, body):
+            if contact.flags & REPORTED and not on_terrain:
+                note_pushes(world, a, b, contact.normal)
+        elif needs_constraint(world, contact, resting):
+            solver.constrained.append(number)
+            slot = solver_body_of(world, body)
+            solver.bodies[slot].constraints += 1
+            if not on_terrain:
+                slot = solver_body_of(world, b)
+                solver.bodies[slot].constraints += 1
+
+
+@inline
+def _add_constraint(world: World, number: int, resting: float) -> None:
+    """A constraint whose bodies have no other needs one pass. Most of a lively scene is such."""
+    solver, contact = world.solver, world.contacts.current[number]
+    a, b = row_of(world, contact.row), row_of(world, contact.other_row)
+    own = solver.bodies[a.slot if a.flags & DYNAMIC else 0]
+    other = solver.bodies[b.slot if b.flags & DYNAMIC else 0]
+    isolated, dynamic = own.constraints + other.constraints == 2, a.flags & b.flags & DYNAMIC != 0
+    table = solver.isolated if isolated else solver.constraints if dynamic else solver.terrain
+    constraint = table.push()
+    prefetch_later(constraint)
+    if dynamic and not (a.flags | b.flags) & (TUNED | WALKS) and not contact.flags & PINCHED:
+        fill_constraint(world, constraint, number, resting, True)
+    else:
+        fill_constraint(world, constraint, number, resting, False)
+    if isolated:
+        constraint.position_impulse, own.constraints, other.constraints = 0.0, 0, 0
+        solver.bodies[0].constraints = 1
 
 
 @wide
 def prepare_constraints(world: World) -> None:
     """Fill the solver's lists. Terrain comes last, so that it has the last word in each pass."""
     solver, contacts = world.solver, world.contacts.current
+    resting = resting_speed(world.settings.gravity, world.step.dt)
     solver.constraints.clear()
     solver.terrain.clear()
     solver.isolated.clear()
-    for number in range(0 if world.rigid.takes_all else len(contacts)):
+    _list_constrained(world, resting)
+    solver.bodies[0].constraints = 1
+    for place in range(len(solver.constrained)):
         if is_past_cache(world):
-            _fetch(world, contacts[min(number + LOOK_AHEAD, len(contacts) - 1)])
-        contact = contacts[number]
-        a, b = contact.row, contact.other_row
-        if not is_solved(world, contact):
-            continue
-        turned = not flags_of(world, a) & DYNAMIC
-        if is_rigid(world, b if turned else a):
-            if contact.flags & REPORTED and flags_of(world, a) & flags_of(world, b) & DYNAMIC:
-                note_pushes(world, a, b, contact.normal)
-            continue
-        normal = contact.normal * (1.0 - 2.0 * turned)
-        add_constraint(world, number, b if turned else a, a if turned else b, normal)
+            later = contacts[
+                solver.constrained[min(place + LOOK_AHEAD, len(solver.constrained) - 1)]
+            ]
+            _fetch_rows(world, later)
+        _add_constraint(world, solver.constrained[place], resting)
     for constraint in solver.terrain:
         solver.constraints.append(constraint)
-    _set_isolated_apart(solver)
     _constrain_walls_behind(world)
     apply_pushes(world)

@@ -22,13 +22,12 @@ from ..base.tolerances import (
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
 from ..continuous.character import character_normal, floor_cosine, up_of
-from ..state.bodies import DYNAMIC, WALKS, Row
+from ..state.bodies import DYNAMIC, TUNED, WALKS, Row
 from ..state.contacts import DEEPEST, PINCHED, REPORTED, ContactRecord
 from ..state.rows import belt_slip, flags_of, gravity_of, row_of, surface_velocity, traits_of
 from ..state.shapes import CIRCLE
 from ..state.solver import ContactConstraint
 from ..state.world import World
-from .solver_bodies import solver_body_of
 
 
 @inline
@@ -128,24 +127,39 @@ def _follow_arc(
 
 
 @inline
-def add_constraint(world: World, number: int, a: int, b: int, normal: Vec) -> None:
-    """Prepare the constraint of a contact between rows a, which is dynamic, and b."""
-    solver, contact, dt = world.solver, world.contacts.current[number], world.step.dt
-    first, second = row_of(world, a), row_of(world, b)
-    on_terrain, touching = not second.flags & DYNAMIC, contact.flags & REPORTED != 0
+def _resting_speed(world: World, a: int, b: int, plain: float) -> float:
+    """`plain` is that of two bodies that fall as usual."""
+    if not (flags_of(world, a) | flags_of(world, b)) & (TUNED | WALKS):
+        return plain
+    dt = world.step.dt
+    return max(resting_speed(gravity_of(world, a), dt), resting_speed(gravity_of(world, b), dt))
+
+
+@inline
+def needs_constraint(world: World, contact: ContactRecord, resting: float) -> bool:
+    first, second = row_of(world, contact.row), row_of(world, contact.other_row)
     if contact.overlap < -MARGIN * min(first.shape.scale, second.shape.scale):
-        return
-    bounce, resting = bounce_of(first.shape, second.shape), 0.0
-    if bounce > 0.0:
-        resting = max(
-            resting_speed(gravity_of(world, a), dt), resting_speed(gravity_of(world, b), dt)
-        )
-        # Bodies that will bounce when they meet must not be slowed before they do.
-        if not touching and abs(dot(first.velocity - second.velocity, normal)) >= resting:
-            return
-    constraint = solver.terrain.push() if on_terrain else solver.constraints.push()
-    constraint.a = solver_body_of(world, a)
-    constraint.b = 0 if on_terrain else solver_body_of(world, b)
+        return False
+    if contact.flags & REPORTED or bounce_of(first.shape, second.shape) <= 0.0:
+        return True
+    # Bodies that will bounce when they meet must not be slowed before they do.
+    speed = abs(dot(first.velocity - second.velocity, contact.normal))
+    return speed < _resting_speed(world, contact.row, contact.other_row, resting)
+
+
+@inline
+def fill_constraint(
+    world: World, constraint: ContactConstraint, number: int, resting: float, plain: bool
+) -> None:
+    """`plain` promises two dynamic bodies, with no tuning, character or pinch."""
+    solver, contact, dt = world.solver, world.contacts.current[number], world.step.dt
+    a, b, normal = contact.row, contact.other_row, contact.normal
+    if not plain and not flags_of(world, a) & DYNAMIC:
+        a, b, normal = b, a, -normal
+    first, second = row_of(world, a), row_of(world, b)
+    on_terrain, touching = not plain and not second.flags & DYNAMIC, contact.flags & REPORTED != 0
+    bounce = bounce_of(first.shape, second.shape)
+    constraint.a, constraint.b = first.slot, 0 if on_terrain else second.slot
     constraint.contact, constraint.touching = number, touching
     constraint.normal, constraint.overlap = normal, contact.overlap
     constraint.friction = friction_of(first.shape, second.shape)
@@ -155,19 +169,17 @@ def add_constraint(world: World, number: int, a: int, b: int, normal: Vec) -> No
     circles = first.shape.kind == CIRCLE and second.shape.kind == CIRCLE
     if circles and not on_terrain and bounce == 0.0:
         _face_as_at_start(world, constraint, first, second)
-    walking = (first.flags | second.flags) & WALKS != 0
+    walking = not plain and (first.flags | second.flags) & WALKS != 0
     if walking:
         _suit_characters(world, constraint, a, b)
     own, other = solver.bodies[constraint.a], solver.bodies[constraint.b]
-    own.constraints += 1
-    other.constraints += 1
     constraint.effective_mass = 1.0 / (own.inverse_mass + other.inverse_mass)
     surface = surface_velocity(world, b, contact.point) if on_terrain else ZERO
     constraint.tangent_speed = dot(surface, perpendicular(constraint.normal)) - belt_slip(
         world, a, b
     )
     carried, relative = dot(surface, constraint.normal), own.velocity - other.velocity
-    if contact.flags & PINCHED:
+    if not plain and contact.flags & PINCHED:
         # The kinematic body can't push it on. All that is undone is its own move into that.
         carried, bounce = min(carried, 0.0), 0.0
         constraint.overlap = 0.0 if walking else (carried - dot(relative, normal)) * dt
@@ -177,9 +189,13 @@ def add_constraint(world: World, number: int, a: int, b: int, normal: Vec) -> No
         # The character's own rules have dealt with its speed. This only resists other bodies.
         constraint.target_speed = min(constraint.target_speed, carried - closing)
         constraint.restitution_speed = carried - max(closing, 0.0)
-    constraint.bounces = bounce > 0.0 and touching and not walking and abs(closing) > resting
+    constraint.bounces = bounce > 0.0 and touching and not walking
     if constraint.bounces:
-        gravity = gravity_of(world, b) - gravity_of(world, a)
+        constraint.bounces = abs(closing) > (
+            resting if plain else _resting_speed(world, a, b, resting)
+        )
+    if constraint.bounces:
+        gravity = ZERO if plain else gravity_of(world, b) - gravity_of(world, a)
         _aim_at_bounce(world, constraint, bounce, closing, gravity)
     constraint.over_relaxation = OVER_RELAXATION if constraint.normal_impulse > 0.0 else 1.0
     on_arc = contact.arc_radius > 0.0 and contact.flags & DEEPEST != 0 and on_terrain

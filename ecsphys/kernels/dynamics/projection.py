@@ -11,8 +11,9 @@ Bodies have moved before their contacts are known, so it works in three rounds.
 
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import CALM_PASSES, CONJUGATE_ROUNDS, FAR, POSITION_PASSES
-from ..base.memory import Table
+from ..base.memory import Table, prefetch_later
 from ..base.tolerances import CAST_DEPTH, CROWD_MEMORY, CROWD_RELIEF, EPSILON
+from ..base.tuning import SOLVED_RUN
 from ..base.vectors import dot, perpendicular
 from ..contacts.records import store_impulses
 from ..state.solver import ContactConstraint, Solver, SolverBody
@@ -22,17 +23,16 @@ from .energy import limit_energy
 from .islands import find_islands, island_of
 
 
-@kernel
-def _warm_start(constraints: Table[ContactConstraint], bodies: Table[SolverBody]) -> None:
-    for each in constraints:
-        a, b = bodies[each.a], bodies[each.b]
-        if each.contact < 0:
-            # It has no last step. It comes after the others, so it starts from what they ask of it.
-            short = each.target_speed - dot(a.velocity, each.normal)
-            each.normal_impulse = max(each.effective_mass * short, 0.0)
-        push = each.normal * each.normal_impulse + perpendicular(each.normal) * each.tangent_impulse
-        a.velocity += push * a.inverse_mass
-        b.velocity -= push * b.inverse_mass
+@inline
+def _warm_start(each: ContactConstraint, bodies: Table[SolverBody]) -> None:
+    a, b = bodies[each.a], bodies[each.b]
+    if each.contact < 0:
+        # It has no last step. It comes after the others, so it starts from what they ask of it.
+        short = each.target_speed - dot(a.velocity, each.normal)
+        each.normal_impulse = max(each.effective_mass * short, 0.0)
+    push = each.normal * each.normal_impulse + perpendicular(each.normal) * each.tangent_impulse
+    a.velocity += push * a.inverse_mass
+    b.velocity -= push * b.inverse_mass
 
 
 @inline
@@ -93,7 +93,8 @@ def _relax_positions(
 @kernel
 def _solve_velocities(world: World) -> None:
     solver, passes = world.solver, world.settings.iterations
-    _relax_velocities(solver.isolated, solver.bodies, 1)
+    if len(solver.constraints) == 0:
+        return
     _relax_velocities(solver.constraints, solver.bodies, passes)
     for _ in range(CONJUGATE_ROUNDS if len(solver.high_ratio.items) else 0):
         solve_high_ratios(solver, False)
@@ -108,7 +109,6 @@ def _solve_velocities(world: World) -> None:
 
 @inline
 def _solve_positions(solver: Solver) -> None:
-    _relax_positions(solver.isolated, solver.bodies, 1)
     _relax_positions(solver.constraints, solver.bodies, POSITION_PASSES)
     for _ in range(CONJUGATE_ROUNDS if len(solver.high_ratio.items) else 0):
         solve_high_ratios(solver, True)
@@ -121,6 +121,7 @@ def _shift_bodies(world: World) -> None:
     """Shift by the first round's change of velocity, and at least as far as the terrain asks."""
     for number in range(1, len(world.solver.bodies)):
         body, start = world.solver.bodies[number], world.solver.starts[number]
+        prefetch_later(start)
         if world.step.moved:
             body.shift = (body.velocity - start.velocity) * world.step.dt
         free = start.depenetration
@@ -130,12 +131,11 @@ def _shift_bodies(world: World) -> None:
 
 
 @inline
-def _aim_at_rest(constraints: Table[ContactConstraint], dt: float) -> None:
-    for each in constraints:
-        pushed = each.normal_impulse * dt > each.effective_mass * CAST_DEPTH * EPSILON
-        # Bodies that haven't met yet keep their speed, so next step reports the true impact.
-        each.target_speed = each.restitution_speed if each.touching or pushed else -FAR
-        each.target_tangent_speed = each.tangent_speed
+def _aim_at_rest(each: ContactConstraint, dt: float) -> None:
+    pushed = each.normal_impulse * dt > each.effective_mass * CAST_DEPTH * EPSILON
+    # Bodies that haven't met yet keep their speed, so next step reports the true impact.
+    each.target_speed = each.restitution_speed if each.touching or pushed else -FAR
+    each.target_tangent_speed = each.tangent_speed
 
 
 @inline
@@ -154,15 +154,43 @@ def _ease_crowds(constraints: Table[ContactConstraint], bodies: Table[SolverBody
         b.shift -= each.normal * (each.position_impulse * b.inverse_mass)
 
 
-@kernel
-def _store_impulses(world: World, constraints: Table[ContactConstraint]) -> None:
-    for each in constraints:
-        if each.contact >= 0:
-            normal, tangent = (
-                (0.0, 0.0) if each.bounces else (each.normal_impulse, each.tangent_impulse)
-            )
-            contact = world.contacts.current[each.contact]
-            store_impulses(contact, normal, tangent, each.position_impulse)
+@inline
+def _store_impulses(world: World, each: ContactConstraint) -> None:
+    if each.contact >= 0:
+        normal, tangent = (
+            (0.0, 0.0) if each.bounces else (each.normal_impulse, each.tangent_impulse)
+        )
+        contact = world.contacts.current[each.contact]
+        prefetch_later(contact)
+        store_impulses(contact, normal, tangent, each.position_impulse)
+
+
+@inline
+def _begin_isolated(solver: Solver) -> None:
+    """Round 1 for the isolated constraints, a run at a time so that each is fetched once."""
+    isolated, bodies = solver.isolated, solver.bodies
+    for start in range(0, len(isolated), SOLVED_RUN):
+        stop = min(start + SOLVED_RUN, len(isolated))
+        for number in range(start, stop):
+            _warm_start(isolated[number], bodies)
+        for number in range(start, stop):
+            prefetch_later(isolated[number])
+            _relax_velocity(isolated[number], bodies, False)
+
+
+@inline
+def _finish_isolated(world: World) -> None:
+    """Rounds 2 and 3, in the same way."""
+    isolated, bodies = world.solver.isolated, world.solver.bodies
+    for start in range(0, len(isolated), SOLVED_RUN):
+        stop = min(start + SOLVED_RUN, len(isolated))
+        for number in range(start, stop):
+            _aim_at_rest(isolated[number], world.step.dt)
+            _relax_velocity(isolated[number], bodies, False)
+        for number in range(start, stop):
+            prefetch_later(isolated[number])
+            _relax_position(isolated[number], bodies)
+            _store_impulses(world, isolated[number])
 
 
 @wide
@@ -171,14 +199,16 @@ def solve(world: World) -> None:
     solver = world.solver
     find_islands(solver)
     list_high_ratios(solver)
-    _warm_start(solver.isolated, solver.bodies)
-    _warm_start(solver.constraints, solver.bodies)
+    for each in solver.constraints:
+        _warm_start(each, solver.bodies)
     _solve_velocities(world)
+    _begin_isolated(solver)
     _shift_bodies(world)
-    _aim_at_rest(solver.isolated, world.step.dt)
-    _aim_at_rest(solver.constraints, world.step.dt)
+    _finish_isolated(world)
+    for each in solver.constraints:
+        _aim_at_rest(each, world.step.dt)
     _solve_velocities(world)
     _ease_crowds(solver.constraints, solver.bodies)
     _solve_positions(solver)
-    _store_impulses(world, solver.isolated)
-    _store_impulses(world, solver.constraints)
+    for each in solver.constraints:
+        _store_impulses(world, each)

@@ -2,7 +2,7 @@
 
 from ..base.decorators import kernel
 from ..base.keys import KeyList
-from ..base.memory import Float32, Int32, Struct, Table, Vec, struct
+from ..base.memory import Float32, Int32, Struct, Table, UInt8, Vec, struct
 from .pairs import Pair
 
 # ContactRecord.flags
@@ -72,6 +72,13 @@ class Depenetration(Struct):
 
 
 @struct
+class CircleGap(Struct):
+    normal: Vec
+    depth: float
+    square: float  # of the distance between the centres
+
+
+@struct
 class Contacts(Struct):
     fresh: Table[ContactRecord]  # as they are found, in no order
     current: Table[ContactRecord]  # by entity, then by other
@@ -87,8 +94,11 @@ class Contacts(Struct):
     depenetrations: Table[Depenetration]
     overlaps: Table[PieceOverlap]
     order: KeyList
+    marks: Table[UInt8]
     close: Table[Pair]  # the candidates that a quick test hasn't ruled out
-    convex: Table[Pair]  # those of them that are tested in lanes
+    circles: Table[Pair]  # the candidates that are two plain circles
+    gaps: Table[CircleGap]  # of those
+    convex: Table[Pair]  # the close ones that are tested in lanes
 
 
 @kernel

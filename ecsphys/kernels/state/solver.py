@@ -88,6 +88,7 @@ class Unknown(Struct):
 class Solver(Struct):
     bodies: Table[SolverBody]
     starts: Table[SolverStart]
+    constrained: Table[Int32]  # the contacts that need a constraint
     constraints: Table[ContactConstraint]
     isolated: Table[ContactConstraint]  # those whose bodies have no other
     terrain: Table[ContactConstraint]  # until they are put last among the others
