@@ -92,16 +92,15 @@ static Object *picked_hits(Object *self, Object *const *values, Size count) {
     const Array *picked = &AT(Array, taken[0], contact.picked);
     Size length = (Size)picked->count;
     Object *copy = PyBytes_FromStringAndSize((char *)(Size)picked->address, length * contact.size);
-    Object *hits = copy ? PyList_New(0) : 0;
+    Object *hits = copy ? PyList_New(length) : 0;
     Object *named = taken[1] >= 0 && values[1]->type == &PyLong_Type ? values[1] : 0;
     const char *records = copy ? PyBytes_AsString(copy) : 0;
     for (Size index = 0; hits && index < length; index++) {
         Object *hit = hit_of(records + index * contact.size, taken[1], named, taken[2]);
-        if (!hit || PyList_Append(hits, hit)) {
+        if (!hit || PyList_SetItem(hits, index, hit)) { /* which takes the hit over */
             Py_DecRef(hits);
             hits = 0;
         }
-        Py_DecRef(hit);
     }
     Py_DecRef(copy);
     return hits;
