@@ -8,7 +8,7 @@ cd "$2"
 # Away from the checkout, the only ecsphys to import is the installed one.
 cp -r "$root/tests" "$root/pyproject.toml" .
 export ECSPHYS_NO_SKIPS=1
-suites=(--quiet -p no:cacheprovider tests/cases tests/digests)
+suites=(--quiet -p no:cacheprovider tests/cases tests/digests tests/store/test_bulk.py)
 
 conda_install() { micromamba create --quiet --yes --channel conda-forge --prefix "$PWD/$1" "${@:2}"; }
 

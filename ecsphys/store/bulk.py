@@ -1,5 +1,6 @@
 """Reads and writes many entities at once, with no Python for each."""
 
+import ctypes
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,13 +8,14 @@ import numpy as np
 from .. import checks, native
 from ..components import Shape, TileMap
 from ..kernels.base.arrays import NDArray
+from ..kernels.base.keys import Keyed
 from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED
-from ..kernels.state.output import Pose
+from ..kernels.state.output import BodyColumns, Lookup, Pose
 from ..results import BodyArrays
 from .store import Store
-from .tables import as_pairs
+from .tables import Tables, as_pairs
 
-_POSE, _BITS = np.dtype(Pose), np.dtype(np.uint64)
+_POSE, _KEYED, _ROW = np.dtype(Pose), np.dtype(Keyed), np.dtype(np.int64)
 
 
 class ShapeArrays(NamedTuple):
@@ -47,22 +49,24 @@ class Bulk:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._revision = -1
-        self._palette: tuple[NDArray[np.intp], tuple[Any, ...]] | None = None
-        self._body_layers: NDArray[np.uint64] | None = None
+        self._palette: tuple[NDArray[np.intp], NDArray[np.intp], tuple[Any, ...]] | None = None
+        self._order: tuple[NDArray[np.int64], NDArray[np.intp]] | None = None
 
-    def ordered(self) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
-        """Every known entity, ascending, and its row."""
+    def _sorted_tables(self) -> Tables:
         store = self._store
         store.sync()
         if self._revision != store.revision:
-            details, entities = store.tables.details, store.tables.entities[: store.tables.used]
-            rows = np.flatnonzero(entities >= 0)
-            self._rows = rows[np.argsort(entities[rows], kind="stable")]
-            self._entities = entities[self._rows]
-            self._body_rows = self._rows[details["has_body"][self._rows]]
-            self._shape_rows = self._rows[details["has_shape"][self._rows]]
-            self._palette, self._body_layers, self._revision = None, None, store.revision
-        return self._entities, self._rows
+            native.order_rows(store.tables.address, store.tables.used)
+            self._order, self._palette, self._revision = None, None, store.revision
+        return store.tables
+
+    def ordered(self) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+        """Every known entity, ascending, and its row."""
+        tables = self._sorted_tables()
+        if self._order is None:
+            items = tables.output.order.items.copy(_KEYED)
+            self._order = items["key"].copy(), items["index"].astype(np.intp)
+        return self._order
 
     def _poses(
         self, rows: NDArray[np.intp], fraction: float | None
@@ -75,41 +79,49 @@ class Bulk:
         return as_pairs(poses["position"]).copy(), poses["angle"].copy()
 
     def bodies(self, mask: int, fraction: float | None) -> BodyArrays:
-        mask = checks.bits("mask", mask)
-        self.ordered()
-        tables, rows = self._store.tables, self._body_rows
-        if mask != checks.ALL:
-            if self._body_layers is None:
-                native.list_layers(tables.address)
-                self._body_layers = tables.output.layers.copy(_BITS)[rows]
-            rows = rows.compress(self._body_layers & np.uint64(mask) != 0)
-        position, angle = self._poses(rows, fraction)
-        velocity = _picked(tables.velocities, rows)
-        return BodyArrays(tables.entities[rows], position, velocity, angle)
+        mask = checks.signed(checks.bits("mask", mask))
+        tables, columns = self._sorted_tables(), BodyColumns()
+        count = native.pick_bodies(tables.address, mask)
+        entity, angle = np.empty(count, np.int64), np.empty(count)
+        position, velocity = np.empty((count, 2)), np.empty((count, 2))
+        columns.entities.lend(entity)
+        columns.positions.lend(position)
+        columns.velocities.lend(velocity)
+        columns.angles.lend(angle)
+        native.read_bodies(tables.address, ctypes.addressof(columns))
+        if fraction is not None:
+            position, angle = self._poses(tables.output.bodies.copy(_ROW), fraction)
+        return BodyArrays(entity, position, velocity, angle)
 
     def shapes(self, fraction: float | None) -> ShapeArrays:
-        self.ordered()
-        tables, rows = self._store.tables, self._shape_rows
+        tables, (_, rows) = self._store.tables, self.ordered()
         if self._palette is None:
+            rows = rows[tables.details["has_shape"][rows]]
             _, first, index = np.unique(
                 tables.rows["shape"][rows], return_index=True, return_inverse=True
             )
             # Order by first use, not by address, so that it is the same on every run.
             order = np.argsort(first)
             shapes = tuple(map(self._store.shapes.__getitem__, rows[first[order]].tolist()))
-            self._palette = np.argsort(order)[index], shapes
+            self._palette = rows, np.argsort(order)[index], shapes
+        rows, index, palette = self._palette
         entity, moves = tables.entities[rows], tables.details["has_body"][rows]
         position, angle = self._poses(rows, fraction)
-        index, palette = self._palette
         return ShapeArrays(entity, position, angle, index.copy(), palette, moves, self._revision)
+
+    def _look_up(self, entities: NDArray[Any], bodies: bool) -> tuple[NDArray[np.intp], bool]:
+        """Each entity's row or -1, and True only if none is missing or repeated."""
+        tables, lookup = self._sorted_tables(), Lookup()
+        wanted, rows = entities.astype(np.int64, "C"), np.empty(len(entities), np.int64)
+        lookup.entities.lend(wanted)
+        lookup.rows.lend(rows)
+        ascending = native.find_rows(tables.address, ctypes.addressof(lookup), bodies)
+        return rows.astype(np.intp, copy=False), ascending == len(rows)
 
     def find(self, entities: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
         """The rows of some entities, and which of those have one at all."""
-        known, rows = self.ordered()
-        if len(known) == 0:
-            return np.zeros(len(entities), np.intp), np.zeros(len(entities), bool)
-        places = np.minimum(np.searchsorted(known, entities), len(known) - 1)
-        return rows[places], known[places] == entities
+        rows, _ = self._look_up(entities, False)
+        return rows, rows >= 0
 
     def _rows_for(
         self, entities: Any, count: int, *, bodies: bool, once: bool = True
@@ -123,16 +135,16 @@ class Bulk:
             raise ValueError(
                 f"there are {len(wanted)} entities but {count} vectors; give one for each"
             )
-        rows, found = self.find(wanted.astype(np.int64))
-        if bodies:
-            found &= self._store.tables.details["has_body"][rows]
-        if not found.all():
+        rows, is_plain = self._look_up(wanted, bodies)
+        if is_plain:
+            return rows
+        if not (found := rows >= 0).all():
             needs = "a Body" if bodies else "a Shape, a TileMap or a Body"
             raise ValueError(
                 f"entity {wanted[np.argmin(found)]} is deleted, or lacks a Transform and {needs}; "
                 "take the ids from physics.bodies()"
             )
-        if once and count and (repeats := np.bincount(rows)).max() > 1:
+        if once and (repeats := np.bincount(rows)).max() > 1:
             twice = self._store.tables.entities[repeats.argmax()]
             raise ValueError(f"entity {twice} is listed more than once; list each once")
         return rows

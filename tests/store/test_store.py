@@ -6,7 +6,6 @@ import sys
 import warnings
 
 import esper
-import numpy as np
 import pytest
 from pytest import approx
 
@@ -17,9 +16,7 @@ from ecsphys import (
     Damage,
     GridCell,
     Health,
-    Hit,
     Shape,
-    TileMap,
     Transform,
 )
 from ecsphys.store import watch
@@ -35,7 +32,6 @@ from tests.helpers import (
     spawn,
     start,
     step,
-    velocity,
 )
 
 
@@ -212,61 +208,3 @@ def test_memory_is_flat_over_a_million_spawns_and_deletions():
     (blocks, *room), (later_blocks, *later_room) = churn(10), churn(2000)
     assert later_room == room
     assert later_blocks - blocks < 100
-
-
-def test_bulk_reading_and_writing(grid):
-    physics = start(grid)
-    wall = block(100, 110, -9, 9)
-    balls = [spawn(circle(2), 10 * n, 50, Body(n, 0), angle=n) for n in range(4)]
-    step(dt=0)
-    esper.delete_entity(balls.pop(0))
-    balls.append(spawn(circle(3), 40, 50, Body(4, 0), angle=4))
-    bodies, shapes = physics.bodies(), physics.shapes()
-    assert (bodies.entity.tolist(), bodies.angle.tolist()) == (balls, [1, 2, 3, 4])
-    assert bodies.position.tolist() == [list(place(ball)) for ball in balls]
-    assert [shapes.palette[index] for index in shapes.shape] == [
-        get(e, Shape) for e in [wall, *balls]
-    ]
-    physics.set_positions([wall, balls[0]], [(0, 0), (6, 0)])
-    physics.set_velocities(bodies.entity, -bodies.velocity)
-    assert (physics.at_point((0, 0)), velocity(balls[1])) == ([wall], (-2, 0))
-    step(dt=0)
-    assert (
-        [
-            Hit(*row, None)
-            for row in zip(*(column.tolist() for column in physics.contacts()), strict=True)
-        ]
-        == [hit._replace(normal=list(hit.normal), point=list(hit.point)) for hit in physics.hits]
-        != []
-    )
-
-
-@pytest.mark.parametrize(
-    ("entities", "vectors", "words"),
-    [
-        ([2, 9], [(1, 1), (1, 1)], "entity 9 is deleted"),
-        ([2, 1], [(1, 1), (1, 1)], "entity 1 .* a Body"),
-        ([2, 2], [(1, 1), (1, 1)], "more than once"),
-        ([2], [(1, 1), (1, 1)], "1 entities but 2"),
-        ([2], [(1, np.nan)], "finite"),
-        ([2.0], [(1, 1)], "ids"),
-    ],
-)
-def test_a_bad_bulk_write_changes_nothing(entities, vectors, words):
-    physics = start()
-    floor()
-    ball = spawn(circle(2), 0, 50, Body())
-    with pytest.raises((TypeError, ValueError), match=words):
-        physics.set_velocities(entities, vectors)
-    assert velocity(ball) == (0, 0)
-
-
-def test_bodies_by_layer_follow_a_change_of_shape():
-    physics = start()
-    ball = spawn(circle(1, layer=2), 0, 0, Body())
-    raft = spawn(TileMap([[1]], 8, layer=4), 50, 0, Body(kinematic=True))
-    assert [physics.bodies(mask).entity.tolist() for mask in (2, 4)] == [[ball], [raft]]
-    esper.add_component(ball, circle(1, layer=4))
-    assert [physics.bodies(mask).entity.tolist() for mask in (2, 4)] == [[], [ball, raft]]
-    get(raft, TileMap).__init__([[1]], 8, layer=2)
-    assert [physics.bodies(mask).entity.tolist() for mask in (2, 4)] == [[raft], [ball]]

@@ -16,15 +16,28 @@ def add_key(keys: KeyList, key: int, index: int) -> None:
 
 
 @inline
-def first_at_least(items: Table[Keyed], key: int) -> int:
-    """The place of the first of some sorted items whose key is no less."""
-    low, high = 0, len(items)
+def _bisect(items: Table[Keyed], key: int, low: int, high: int) -> int:
     while low < high:
         if items[(low + high) >> 1].key < key:
             low = ((low + high) >> 1) + 1
         else:
             high = (low + high) >> 1
     return low
+
+
+@inline
+def first_at_least(items: Table[Keyed], key: int) -> int:
+    """The place of the first of some sorted items whose key is no less."""
+    return _bisect(items, key, 0, len(items))
+
+
+@inline
+def gallop_to(items: Table[Keyed], key: int, start: int) -> int:
+    """The same among those from `start` on, in fewer steps the nearer to that it is."""
+    low, high, stride = start, start, 1
+    while high < len(items) and items[high].key < key:
+        low, high, stride = high + 1, high + stride, 2 * stride
+    return _bisect(items, key, low, min(high, len(items)))
 
 
 @inline

@@ -1,6 +1,6 @@
 """All that Python calls: the stages of a step, syncing, queries and reading back."""
 
-from .bulk import list_layers, pose_between
+from .bulk import find_rows, order_rows, pick_bodies, pose_between, read_bodies
 from .cells import count_entries, list_cells_of
 from .functions import atan2, cos_sin, exp
 from .hits import pick_damaging, pick_ended, pick_flagged, pick_for_entity
@@ -34,17 +34,20 @@ __all__ = [
     "find_contacts",
     "find_nearest",
     "find_overlapping",
+    "find_rows",
     "forget_fault",
     "impulse_between",
     "list_cells_of",
-    "list_layers",
     "locate_joints",
     "move_bodies",
+    "order_rows",
+    "pick_bodies",
     "pick_damaging",
     "pick_ended",
     "pick_flagged",
     "pick_for_entity",
     "pose_between",
+    "read_bodies",
     "replace_contacts",
     "replace_rests",
     "respond",

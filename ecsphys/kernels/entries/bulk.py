@@ -1,21 +1,68 @@
-"""What bulk reads need of every row."""
+"""What bulk reads and writes need of every row."""
 
 from ..base.decorators import entry
 from ..base.elementary import heading
 from ..base.memory import same_bits
+from ..base.sorting import add_key, first_at_least, gallop_to, sort_keys
 from ..base.vectors import rotate
 from ..state.bodies import ASLEEP, MOVES, ROTATES
-from ..state.rows import detail_of, row_of, start_of
+from ..state.output import BodyColumns, Lookup
+from ..state.rows import detail_of, entity_of, row_of, start_of
 from ..state.world import World
 
 
 @entry
-def list_layers(world: World) -> None:
-    """A row with no shape is on no layer."""
-    layers = world.output.layers
-    layers.resize(len(world.bodies.rows))
-    for index in range(len(layers)):
-        layers[index] = row_of(world, index).shape.layer if detail_of(world, index).has_shape else 0
+def order_rows(world: World, used: int) -> None:
+    """Sort the first so many rows by entity, leaving out the free ones."""
+    order = world.output.order
+    order.items.clear()
+    for index in range(used):
+        if entity_of(world, index) >= 0:
+            add_key(order, entity_of(world, index), index)
+    sort_keys(order)
+
+
+@entry
+def find_rows(world: World, lookup: Lookup, only_bodies: bool) -> int:
+    """It gives how many it finds with a higher id than the one before, which is the quick case."""
+    items, start, previous, ascending = world.output.order.items, 0, -1, 0
+    for number in range(len(lookup.entities)):
+        entity, row = lookup.entities[number], -1
+        if entity > previous:
+            start = gallop_to(items, entity, start)
+        else:
+            start = first_at_least(items, entity)
+        if start < len(items) and items[start].key == entity:
+            row, start = items[start].index, start + 1
+            if only_bodies and not detail_of(world, row).has_body:
+                row = -1
+        ascending += row >= 0 and entity > previous
+        lookup.rows[number], previous = row, entity
+    return ascending
+
+
+@entry
+def pick_bodies(world: World, mask: int) -> int:
+    """It gives their number. A body with no shape is on no layer, but the full mask takes it."""
+    items, picked, count = world.output.order.items, world.output.bodies, 0
+    picked.resize(len(items))
+    for item in items:
+        detail, layer = detail_of(world, item.index), row_of(world, item.index).shape.layer
+        # With no branch, since the layers of a crowd come in no order.
+        picked[count] = item.index
+        count += detail.has_body & ((mask == -1) | detail.has_shape & (layer & mask != 0))
+    picked.resize(count)
+    return count
+
+
+@entry
+def read_bodies(world: World, columns: BodyColumns) -> None:
+    picked = world.output.bodies
+    for number in range(min(len(picked), len(columns.entities))):
+        row = row_of(world, picked[number])
+        columns.entities[number] = row.entity
+        columns.positions[number], columns.velocities[number] = row.position, row.velocity
+        columns.angles[number] = detail_of(world, picked[number]).angle
 
 
 @entry

@@ -30,6 +30,24 @@ class Pose(Struct):
 
 
 @struct
+class BodyColumns(Struct):
+    """Lent by Python for one call, with room for each picked body."""
+
+    entities: Array[int]
+    positions: Array[Vec]
+    velocities: Array[Vec]
+    angles: Array[float]
+
+
+@struct
+class Lookup(Struct):
+    """Lent by Python for one call."""
+
+    entities: Array[int]
+    rows: Array[int]  # one for each of those, or -1
+
+
+@struct
 class JointPose(Struct):
     anchor_a: Vec
     anchor_b: Vec
@@ -55,5 +73,6 @@ class Output(Struct):
     rays: Array[CastResult]  # lent by Python, with room for each ray
     cells: Table[Cell]
     poses: Table[Pose]  # by row
-    layers: Table[int]  # by row
+    order: KeyList  # each row in use, by its entity
+    bodies: Table[int]  # the rows that a bulk read has picked
     joints: Table[JointPose]
