@@ -55,7 +55,9 @@ class Contact(Readout):
         return list(self._value) if self._source is None else self._source.hits_of(self._value)
 
     def __iter__(self) -> Iterator[Hit]:
-        return iter(self._value if self._source is None else self._source.hits_of(self._value))
+        if self._source is None or type(self) is not Contact:  # a subclass may override `hits`
+            return iter(self.hits)
+        return iter(self._source.hits_of(self._value))
 
     def __len__(self) -> int:
         return len(self._value) if self._source is None else self._source.count_hits_of(self._value)

@@ -208,3 +208,18 @@ def test_memory_is_flat_over_a_million_spawns_and_deletions():
     (blocks, *room), (later_blocks, *later_room) = churn(10), churn(2000)
     assert later_room == room
     assert later_blocks - blocks < 100
+
+
+def test_a_subclass_of_contact_iterates_over_its_own_hits():
+    class Footing(Contact):
+        @property
+        def hits(self):
+            return [hit for hit in super().hits if hit.normal.y > 0.5]
+
+    start()
+    ground, _ = floor(), block(3, 9, 0, 50)
+    ball = spawn(circle(4), 0, 3, Body())
+    esper.add_component(ball, footing := Footing(), type_alias=Contact)
+    step()
+    assert len(footing) == 2
+    assert [(hit.entity, hit.other) for hit in footing] == [(ball, ground)]
