@@ -3,8 +3,6 @@
 Pixels, seconds, y up, and angles in radians counter-clockwise. Start with `install`.
 """
 
-from typing import TYPE_CHECKING
-
 from .checks import ALL
 from .components import (
     Body,
@@ -34,9 +32,13 @@ from .components import (
 )
 from .config import Config
 from .errors import LimitError
+from .fixed_step import FixedStep
+from .levels import Level, LevelError, LevelObject, load_ldtk, load_tiled
 from .physics import Physics
 from .results import BodyArrays, CastHit, ContactArrays, Hit, JointArrays, Overlap, RayArrays, Stats
+from .store.bulk import ShapeArrays
 from .store.queries import collide
+from .store.snapshot import Snapshot
 from .systems import (
     BroadPhaseSystem,
     EventSystem,
@@ -48,35 +50,7 @@ from .systems import (
 )
 from .vector import Vec2
 
-if TYPE_CHECKING:
-    from .fixed_step import FixedStep
-    from .levels import Level, LevelError, LevelObject, load_ldtk, load_tiled
-    from .store.bulk import ShapeArrays
-    from .store.snapshot import Snapshot
-else:
-
-    def __getattr__(name):
-        """These are imported on first use, so that a game without them starts sooner.
-
-        They are plain imports, which PyInstaller and its kind can follow.
-        """
-        if name == "FixedStep":
-            import ecsphys.fixed_step as home
-        elif name == "ShapeArrays":
-            import ecsphys.store.bulk as home
-        elif name == "Snapshot":
-            import ecsphys.store.snapshot as home
-        elif name == "levels" or name in __all__:
-            import ecsphys.levels as home
-        else:
-            raise AttributeError(f"module 'ecsphys' has no attribute {name!r}")
-        return home if name == "levels" else getattr(home, name)
-
-    def __dir__():
-        return sorted({*globals(), *__all__})
-
-
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ALL",

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .errors import LimitError
-from .kernels.base.arrays import NDArray
 from .kernels.base.limits import MAX_COORDINATE, MAX_SPEED, MIN_SIZE
 from .vector import Vec2
 

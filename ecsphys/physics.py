@@ -1,48 +1,35 @@
 """`Physics`, the handle on one world's collisions."""
 
 import dataclasses
-import functools
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import checks, native
 from .checks import ALL
 from .components.lock import LOCK
 from .config import Config
-from .kernels.base.arrays import ArrayLike, NDArray
 from .kernels.state.output import Cell
 from .results import BodyArrays, ContactArrays, Hit, JointArrays, Stats
+from .saving import container, rewind, world
+from .saving.container import File
 from .step.pipeline import STAGE_NAMES, Pipeline
 from .store import Store, contacts
+from .store.bulk import Bulk, ShapeArrays
 from .store.queries import Queries
+from .store.snapshot import Snapshot
+from .store.snapshots import Snapshots
 from .store.tables import Tables
 from .vector import Vec2
-
-if TYPE_CHECKING:
-    from .saving.container import File
-    from .store.bulk import Bulk, ShapeArrays
-    from .store.snapshot import Snapshot
-    from .store.snapshots import Snapshots
 
 
 class _Parts:
     def __init__(self, store: Store, config: Config) -> None:
-        self.store, self.pipeline = store, Pipeline(store, config)
-
-    @functools.cached_property
-    def bulk(self) -> "Bulk":
-        from .store.bulk import Bulk
-
-        return Bulk(self.store)
-
-    @functools.cached_property
-    def snapshots(self) -> "Snapshots":
-        from .store.snapshots import Snapshots
-
-        return Snapshots(self.store, self.bulk)
+        self.store, self.pipeline, self.bulk = store, Pipeline(store, config), Bulk(store)
+        self.snapshots = Snapshots(store, self.bulk)
 
 
 class Physics(Queries):
@@ -60,15 +47,15 @@ class Physics(Queries):
         config = Config() if config is None else checks.instance("config", config, Config)
         super().__init__(store := Store())
         store.parts = parts = _Parts(store, config)
-        self._pipeline, self._world = parts.pipeline, store.tables.world
+        self._pipeline = parts.pipeline
 
     def _parts(self) -> _Parts:
         """What answers for this one's world. The caller holds the lock."""
-        parts: _Parts = self._store.serving().parts
+        parts: _Parts = self._store.active().parts
         return parts
 
     def _synced(self) -> Store:
-        store = self._store.serving()
+        store = self._store.active()
         store.sync()
         return store
 
@@ -88,10 +75,10 @@ class Physics(Queries):
 
     def _current_tables(self) -> Tables:
         """The tables, without the contacts of a cleared world. A replaced `Physics` raises."""
-        store = self._store.serving()
-        if store.tables.unsettled:
-            store.settle()
-        if store.retired or (store.watch.changed and store.watch.was_cleared()):
+        store = self._store.active()
+        if store.tables.in_progress:
+            store.recover()
+        if store.replaced or (store.tracker.changed and store.tracker.was_cleared()):
             store.sync()
         return store.tables
 
@@ -103,12 +90,12 @@ class Physics(Queries):
         """
         with LOCK:
             store = self._synced()
-            return store.clearings + store.rewinds
+            return store.clear_count + store.rewinds
 
     def visit(self) -> AbstractContextManager[object]:
         """A context in which this one's esper world is current, whichever was before."""
         with LOCK:
-            return self._synced().watch.visit()
+            return self._synced().tracker.visit()
 
     @property
     def hits(self) -> list[Hit]:
@@ -149,15 +136,15 @@ class Physics(Queries):
         """Counts, and the time that each stage of the latest step took."""
         with LOCK:
             store = self._synced()
-            world = store.tables.world
+            state = store.tables.world
             grid_entries = native.count_entries(store.tables.address, False)
             return Stats(
                 shapes=store.shape_count,
-                bodies=world.bodies.movers.count + world.bodies.sleepers.count,
-                projectiles=world.grid.projectiles.count,
+                bodies=state.bodies.movers.count + state.bodies.sleepers.count,
+                projectiles=state.grid.projectiles.count,
                 grid_entries=grid_entries,
-                pairs=world.pairs.count,
-                contacts=world.contacts.pair_count + world.contacts.dormant_pairs,
+                pairs=state.pairs.count,
+                contacts=state.contacts.pair_count + state.contacts.dormant_pairs,
                 stage_seconds=dict(zip(STAGE_NAMES, self._parts().pipeline.seconds, strict=True)),
             )
 
@@ -174,7 +161,7 @@ class Physics(Queries):
         with LOCK:
             return self._parts().bulk.sleepers()
 
-    def shapes(self, fraction: float | None = None) -> "ShapeArrays":
+    def shapes(self, fraction: float | None = None) -> ShapeArrays:
         """Every shape and tile map with its place, as arrays, for drawing."""
         with LOCK:
             return self._parts().bulk.shapes(fraction)
@@ -215,7 +202,7 @@ class Physics(Queries):
         with LOCK:
             self._parts().bulk.apply_impulses(entities, impulses)
 
-    def snapshot(self, *, entities: bool = False) -> "Snapshot":
+    def snapshot(self, *, entities: bool = False) -> Snapshot:
         """Save the physics state between two steps: motion, health, characters, tiles, contacts.
 
         With `entities`, also which entities there are, what components they have, and the next id.
@@ -226,36 +213,28 @@ class Physics(Queries):
             parts.pipeline.require_rest("snapshot")
             if not entities:
                 return parts.snapshots.take()
-            from .saving import rewind
+            return rewind.take(parts.pipeline, parts.snapshots)
 
-            return rewind.take(parts.pipeline, parts.snapshots, "snapshot(entities=True)")
-
-    def restore(self, snapshot: "Snapshot") -> None:
+    def restore(self, snapshot: Snapshot) -> None:
         """Roll back to a snapshot, so that the same inputs replay to the same bits.
 
         It sends no events. Unless the snapshot was taken with `entities=True`, an entity made
         since keeps its state, and one deleted since stays deleted.
         """
-        from .store.snapshot import Snapshot
-
         checks.instance("snapshot", snapshot, Snapshot)
         with LOCK:
             parts = self._parts()
             parts.pipeline.require_rest("restore")
-            if snapshot._population is None:
+            if snapshot._entity_snapshot is None:
                 parts.snapshots.restore(snapshot, parts.pipeline.set_spent)
             else:
-                from .saving import rewind
-
                 rewind.restore(parts.pipeline, parts.snapshots, snapshot)
 
-    def save(self, file: "File", *, without: Iterable[type] = ()) -> None:
+    def save(self, file: File, *, without: Iterable[type] = ()) -> None:
         """Write the whole esper world to a path, atomically, or to a binary file.
 
         Components are pickled, but for those of the types in `without`, which are left out.
         """
-        from .saving import container, world
-
         container.check_file(file, "write")
         with LOCK:
             parts = self._parts()
@@ -263,13 +242,11 @@ class Physics(Queries):
             contents = world.save(parts.pipeline, parts.snapshots, without)
         container.write(file, contents)
 
-    def load(self, file: "File") -> None:
+    def load(self, file: File) -> None:
         """Replace the whole esper world with a saved one. If that fails, nothing changes.
 
         It unpickles, and so can run any code: load only files that you trust.
         """
-        from .saving import container, world
-
         container.check_file(file, "read")
         with LOCK:
             self._parts().pipeline.require_rest("load")

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .kernels.base.arrays import NDArray
 from .vector import Vec2
 
 

@@ -1,6 +1,5 @@
 """The six esper processors, and `install`."""
 
-import functools
 from typing import Any, ClassVar, Self
 
 import esper
@@ -10,7 +9,6 @@ from .components.lock import LOCK
 from .config import Config
 from .physics import Physics
 from .step.pipeline import BROAD, EVENTS, GRID, MOTION, RESPONSE, SAT
-from .step.plain import shortened
 
 
 class _System(esper.Processor):
@@ -21,7 +19,6 @@ class _System(esper.Processor):
             raise TypeError(f"{type(self).__name__} takes a Physics, not {physics!r}")
         self.physics, self._turn = physics, (physics._pipeline, self._stage)
         physics._pipeline.enlist(self._stage, self)
-        _shorten_process()
 
     def __copy__(self) -> Self:
         twin = type(self).__new__(type(self))
@@ -33,12 +30,6 @@ class _System(esper.Processor):
         """Run this stage for `dt` seconds, or for `config.dt`."""
         pipeline, stage = self._turn
         pipeline.run(stage, self, dt)
-
-
-@functools.cache
-def _shorten_process() -> None:
-    """Not until there is a world, which loads the native module."""
-    _System.process = shortened(_System.process)  # type: ignore[method-assign]
 
 
 class MotionSystem(_System):

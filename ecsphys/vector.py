@@ -5,8 +5,9 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
 
+from numpy.typing import NDArray
+
 from . import native
-from .kernels.base.arrays import NDArray
 
 Point: TypeAlias = Sequence[float] | NDArray[Any]
 """Two numbers: a `Vec2`, a tuple, a list or an array."""

@@ -20,7 +20,8 @@ import pytest
 import ecsphys
 from ecsphys import Body, Config, Health, LimitError, Shape, Tile, TileMap, Transform
 from ecsphys.components.base import STATE_VERSION
-from ecsphys.kernels.base import limits, tolerances
+from ecsphys.components.shape import SLOW_SHARE
+from ecsphys.kernels.base import limits
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"
@@ -200,7 +201,7 @@ def test_limits_table_agrees_with_the_code():
     ("page", "words"),
     [
         ("fast-bodies.md", f"budget of {limits.MAX_SLIDES} iterations"),
-        ("fast-bodies.md", f"{tolerances.SLOW_SHARE / 2:.0%} of its own thickness"),
+        ("fast-bodies.md", f"{SLOW_SHARE / 2:.0%} of its own thickness"),
         ("rollback.md", f"format version, which is {STATE_VERSION},"),
     ],
 )

@@ -1,10 +1,13 @@
 """The bitcode of every kernel. It is kept between builds, so that an edit costs only its own."""
 
+import contextlib
 import dis
 import hashlib
+import io
 import os
 import re
 import sys
+import zipfile
 from concurrent.futures import ProcessPoolExecutor
 from importlib import metadata
 from pathlib import Path
@@ -13,14 +16,12 @@ from typing import Any, get_args, get_origin
 
 from llvmlite import binding
 
-from ..kernels import entries
+from ..files import replace_file
+from ..kernels import entries  # noqa: F401 (it imports, and so records, every kernel)
 from ..kernels.base.decorators import KERNELS, Kernel
 from ..kernels.base.memory import Struct, Vec
 
-ENTRIES: list[Kernel] = [getattr(entries, name) for name in entries.__all__]
-
 _HERE = Path(__file__).parent
-_LOWERED = ("memory.py", "lanes.py", "columns.py", "tuning.py")
 _KERNELS_FOR_A_PROCESS = 16  # fewer don't repay starting Numba again
 
 
@@ -61,8 +62,8 @@ def _described(value: Any, names: tuple[str, ...] = ()) -> Any:
 
 def _keys(checked: bool) -> dict[str, str]:
     """A name for each kernel's bitcode, which changes with all that goes into it."""
-    sources = [_HERE / "frontend.py", Path(__file__), *sorted(_HERE.glob("lowering/*.py"))]
-    sources += [_HERE.parent / "kernels" / "base" / name for name in _LOWERED]
+    folders = _HERE, _HERE.parent / "kernels" / "base"
+    sources = [source for folder in folders for source in sorted(folder.rglob("[!.]*.py"))]
     structs = sorted(Struct.__subclasses__(), key=lambda kind: kind.__name__)
     shared = (
         checked,
@@ -108,28 +109,29 @@ def _compile_all(names: list[str], checked: bool) -> list[bytes]:
     return [_compile(name, checked) for name in names]
 
 
-def _read(path: Path) -> bytes | None:
-    """What `_write` stored, unless it is missing or damaged."""
+def _read_cache(path: Path) -> dict[str, bytes]:
     try:
-        content = path.read_bytes()
-    except OSError:
-        return None
-    return content[32:] if hashlib.sha256(content[32:]).digest() == content[:32] else None
+        with zipfile.ZipFile(path) as archive:
+            return {key: archive.read(key) for key in archive.namelist()}
+    except (OSError, zipfile.BadZipFile):
+        return {}
+
+
+def _write_cache(path: Path, bitcode: dict[str, bytes]) -> None:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for key, each in bitcode.items():
+            archive.writestr(key, each)
+    with contextlib.suppress(OSError):  # a cache that can't be written costs only time
+        path.parent.mkdir(parents=True, exist_ok=True)
+        replace_file(path, packed.getvalue())
 
 
 def kernel_bitcode(cache: Path, checked: bool) -> list[bytes]:
-    """Compile the kernels that the cache lacks. If it can't be written, that is all it costs."""
-    keys = _keys(checked)
-    folder = cache / ("checked" if checked else "plain")
-    found = {name: _read(folder / key) for name, key in keys.items()}
-    missing = [name for name, bitcode in found.items() if bitcode is None]
-    made = dict(zip(missing, _compile_all(missing, checked), strict=True))
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, bitcode in made.items():
-            (folder / keys[name]).write_bytes(hashlib.sha256(bitcode).digest() + bitcode)
-        for stale in {path.name for path in folder.iterdir()} - set(keys.values()):
-            (folder / stale).unlink()
-    except OSError:
-        pass
-    return [found[name] or made[name] for name in sorted(keys)]
+    """The bitcode of every kernel, in order of name. Only what the cache lacks is compiled."""
+    keys, path = _keys(checked), cache / ("checked.zip" if checked else "plain.zip")
+    found = _read_cache(path)
+    if missing := [name for name, key in keys.items() if key not in found]:
+        made = zip(missing, _compile_all(missing, checked), strict=True)
+        found |= {keys[name]: bitcode for name, bitcode in made}
+        _write_cache(path, {key: found[key] for key in keys.values()})
+    return [found[keys[name]] for name in sorted(keys)]

@@ -38,6 +38,11 @@ def _parts(module: binding.ModuleRef, target: Target) -> list[binding.ModuleRef]
     return [module]
 
 
+def _with_unwind_tables(module: binding.ModuleRef) -> binding.ModuleRef:
+    """The x64 ABI of Windows requires unwind data for every function that calls another."""
+    return binding.parse_assembly(re.sub(r"(?m)^(define .*) \{$", r"\1 uwtable {", str(module)))
+
+
 def emit_object(bitcode: list[bytes], table: str, target: Target, *, quick: bool = False) -> bytes:
     """`table` is the IR of the entries' table. Nothing is contracted to a fused multiply-add.
 
@@ -53,6 +58,8 @@ def emit_object(bitcode: list[bytes], table: str, target: Target, *, quick: bool
     for each in bitcode:
         for part in _parts(binding.parse_bitcode(each), target):
             module.link_in(part)
+    if target.system == "win32":
+        module = _with_unwind_tables(module)
     module.triple, module.data_layout = target.triple, str(machine.target_data)
     _check_exact(module)
     for value in (*module.functions, *module.global_variables):

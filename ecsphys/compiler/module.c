@@ -5,9 +5,6 @@
 #include "glue/hits.c"
 #include "glue/processor.c"
 #include "glue/tables.c"
-#include "glue/members.c"
-#include "glue/bundles.c"
-#include "glue/rows.c"
 
 enum { MOST_SLOTS = 16 };
 
@@ -90,21 +87,11 @@ static Object *free_memory(Object *self, Object *const *values, Size count) {
     return give_all("", 0);
 }
 
-#include "glue/stages.c" /* which calls the entries */
-
 static MethodDef methods[] = {
-    {"aim_attribute", aim_attribute, FASTCALL, 0},
-    {"bundle_entity", bundle_entity, FASTCALL, 0},
-    {"note_entity", note_entity, FASTCALL, 0},
-    {"place_bundles", place_bundles, FASTCALL, 0},
-    {"place_notes", place_notes, FASTCALL, 0},
-    {"place_rows", place_rows, FASTCALL, 0},
-    {"place_stages", place_stages, FASTCALL, 0},
-    {"take_entities", take_entities, FASTCALL, 0},
-    {"unbind_entities", unbind_entities, FASTCALL, 0},
+    {"set_field", set_field, FASTCALL, 0},
     {"picked_hits", picked_hits, FASTCALL, 0},
-    {"place_contacts", place_contacts, FASTCALL, 0},
-    {"place_views", place_views, FASTCALL, 0},
+    {"set_hit_layout", set_hit_layout, FASTCALL, 0},
+    {"set_view_layout", set_view_layout, FASTCALL, 0},
     {"allow_wide", allow_wide, FASTCALL, 0},
     {"free", free_memory, FASTCALL, 0},
     {0, 0, 0, 0},
@@ -117,16 +104,7 @@ EXPORTED Object *PyInit__native(void) {
     no = PyBool_FromLong(0);
     yes = PyBool_FromLong(1);
     if (!attribute_type && !make_attribute_type()) return 0;
-    if (!members_type && !make_members_type()) return 0;
-    if (!bundle_type && !make_bundle_type()) return 0;
-    if (!process_type && !make_process_type()) return 0;
     Object *module = PyModule_Create2(&definition, STABLE_ABI);
-    if (module && (PyModule_AddObjectRef(module, "Members", members_type) ||
-                   PyModule_AddObjectRef(module, "Bundle", bundle_type) ||
-                   PyModule_AddObjectRef(module, "Process", process_type))) {
-        Py_DecRef(module);
-        return 0;
-    }
     if (module && PyModule_AddObjectRef(module, "Attribute", attribute_type)) {
         Py_DecRef(module);
         return 0;

@@ -6,7 +6,7 @@ A wrapper takes its arguments, and leaves its results, in 8-byte slots. Numba's 
 
 from typing import Any, get_args
 
-from ..kernels.base.decorators import Kernel
+from ..kernels.base.decorators import KERNELS, Kernel
 
 _CODES = {int: "i", float: "d", bool: "b"}
 _TYPES = {"i": "i64", "d": "double", "b": "i8", "p": "ptr"}
@@ -49,8 +49,9 @@ define private i32 @"call.{name}"(ptr %arguments, ptr %results, ptr %error) noun
     return code, f'{_ROW} {{ptr @"name.{name}", ptr null, i32 0, ptr null, {parts}}}'
 
 
-def entry_table(entries: list[Kernel], stamp: str) -> str:
+def entry_table(stamp: str) -> str:
     """`ecsphys_entries`, which ends with an empty row, and the stamp that marks the build."""
+    entries = [KERNELS[name] for name in sorted(KERNELS) if KERNELS[name].entry]
     codes, rows = zip(*map(_wrapper, entries), strict=True)
     items = ", ".join([*rows, f"{_ROW} zeroinitializer"])
     table = f"@ecsphys_entries = hidden global [{len(rows) + 1} x {_ROW}] [{items}]\n"

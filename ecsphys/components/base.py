@@ -3,17 +3,19 @@
 import contextlib
 import ctypes
 import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-STATE_VERSION = 2
-"""The newest format. Raise it when a component's state changes, and keep reading the old ones.
+from ..kernels.base.memory import Vec
 
-Format 1 is `_state()`. Format 2 adds a subclass's own attributes, and the state of rigid bodies.
-A component that has neither writes format 1.
+STATE_VERSION = 2
+"""The format that pickles are written in. Raise it when a component's state changes.
+
+Every older format is still read. Format 1 is `_state()` alone, and format 2 also has the attributes
+of a subclass. A stored state that lacks a setting gets that setting's default.
 """
 
 _serials = itertools.count()
@@ -26,8 +28,6 @@ class Component:
     if not TYPE_CHECKING:
         __slots__ = ()
     _names: ClassVar[tuple[str, ...]] = ()
-    _later: ClassVar[Mapping[str, Any]] = {}
-    """More names, which format 1 lacks, with their defaults. One counts only when it is set."""
     _builtin: ClassVar[Any]
     """The class itself or, for a game's subclass, the one of ours that it extends."""
 
@@ -40,20 +40,14 @@ class Component:
                 cls.__module__ = "ecsphys"
 
     def _state(self) -> dict[str, Any]:
-        return {name: self._own(name) for name in (*self._names, *self._later_set())}
+        return {name: self._own(name) for name in self._names}
 
     def _own(self, name: str) -> Any:
         """An attribute as ecsphys has it, whatever a subclass makes of it."""
         return getattr(self._builtin, name).__get__(self)
 
-    def _later_set(self) -> list[str]:
-        return [name for name, default in self._later.items() if self._own(name) != default]
-
     def _restore(self, state: dict[str, Any]) -> None:
         self._builtin.__init__(self, **state)
-
-    def _needs_format_2(self) -> bool:
-        return bool(self._later_set())
 
     def _require_resettable(self) -> None:
         """Raise if `_restore` can't be called on this one."""
@@ -84,9 +78,7 @@ class Component:
                 vars(self)[name] = value
 
     def __repr__(self) -> str:
-        fields = ", ".join(
-            f"{name}={getattr(self, name)!r}" for name in (*self._names, *self._later_set())
-        )
+        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._names)
         return f"{type(self).__name__}({fields})"
 
     def __eq__(self, other: object) -> bool:
@@ -100,9 +92,7 @@ class Component:
         )
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
-        if type(self) is self._builtin and not self._needs_format_2():
-            return 1, self._state()
-        return 2, {"state": self._state(), "added": self._added()}
+        return STATE_VERSION, {"state": self._state(), "added": self._added()}
 
     def __setstate__(self, stored: tuple[int, dict[str, Any]]) -> None:
         version, state = stored
@@ -137,31 +127,33 @@ def _equal(a: Any, b: Any) -> bool:
 class Recorded(Component):
     """A component that keeps its values in a record of its own, which kernels use in place."""
 
-    __slots__ = ("_record", "_serial")
+    __slots__ = ("_address", "_record", "_serial")
+    _record_type: ClassVar[type[ctypes.Structure]]
     _record: Any
+    _address: int
     _serial: int
-
-    @property
-    def _address(self) -> int:
-        return ctypes.addressof(self._record)
 
     def _set_record(self, record: ctypes.Structure) -> None:
         """Take checked values. A record is never replaced, since a row may hold its address."""
-        own = getattr(self, "_record", None)
-        if own is None:
-            self._record = record
-        elif type(own) is type(record):
-            ctypes.memmove(ctypes.byref(own), ctypes.byref(record), ctypes.sizeof(record))
-        else:
+        if type(record) is not self._record_type:
             raise TypeError(
                 f"a {type(self).__name__} can't be two kinds of component; use one object for each"
             )
+        if hasattr(self, "_record"):
+            ctypes.memmove(self._address, ctypes.byref(record), ctypes.sizeof(record))
+        else:
+            self._record, self._address = record, ctypes.addressof(record)
 
     def _identity(self) -> int:
         """A number that no other component has had, not even a copy of this one."""
         if not hasattr(self, "_serial"):
             self._serial = next(_serials)
         return self._serial
+
+
+def plain(field: Any) -> Any:
+    """A field of a record as plain data, for a pickle."""
+    return (field.x, field.y) if isinstance(field, Vec) else field
 
 
 def recorded(label: str, check: Callable[[str, Any], Any], doc: str) -> Any:

@@ -8,13 +8,14 @@ from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED
 from ..kernels.base.memory import Vec
 from ..kernels.state.character import CharacterRecord, CharacterState
 from ..vector import Point, Vec2, hypot
-from .base import Recorded, recorded
+from .base import Recorded, plain, recorded
 
-_STORED = ("on_floor", "on_wall", "on_ceiling", "crushed", "dropping", "air_time", "floor_entity")
-# The rest is stored only where it is set. A reader of format 1 passes over what it doesn't know.
-_READINGS = ("on_tile", "floor_column", "floor_tile_row", "floor_velocity", "wall_normal")
-_UNDER_WAY = ("jump_speed", "clinging", "pushing", "push_entity", "push_speed")
-_LATER_SETTINGS = {"corner_correction": 0.0, "push_force": None, "cling_speed": None, "up": None}
+_STANCE = (
+    *("on_floor", "on_wall", "on_ceiling", "crushed", "dropping", "air_time", "floor_entity"),
+    *("floor_normal", "on_tile", "floor_column", "floor_tile_row", "floor_velocity", "wall_normal"),
+    *("jump_speed", "clinging", "pushing", "push_entity", "push_speed"),
+)
+"""The fields of `CharacterState` that a pickle holds."""
 
 
 def _slope(name: str, value: Any) -> float:
@@ -70,7 +71,16 @@ class Character(Recorded):
     """
 
     __slots__ = ()
-    _names = ("max_slope", "step_height", "snap", *_LATER_SETTINGS)
+    _names = (
+        "max_slope",
+        "step_height",
+        "snap",
+        "corner_correction",
+        "push_force",
+        "cling_speed",
+        "up",
+    )
+    _record_type = CharacterRecord
 
     max_slope: float = recorded("Character.max_slope", _slope, "The steepest floor, in radians.")
     step_height: float = recorded("Character.step_height", _height, "The highest step, in pixels.")
@@ -165,38 +175,8 @@ class Character(Recorded):
         self._record.state.dropping = self.on_floor
 
     def _state(self) -> dict[str, Any]:
-        record = self._record.state
-        state = {name: getattr(record, name) for name in _STORED}
-        state["floor_normal"] = (record.floor_normal.x, record.floor_normal.y)
-        for name in _READINGS + _UNDER_WAY:
-            value = getattr(record, name)
-            if isinstance(value, Vec):
-                value = (value.x, value.y) if value.x or value.y else None
-            if value:
-                state[name] = value
-        return self._settings() | {"stance": state}
-
-    def _settings(self) -> dict[str, Any]:
-        """Without those at their defaults that format 1 has no place for."""
-        settings = super()._state()
-        settings["up"] = settings["up"] and tuple(settings["up"])
-        for name, default in _LATER_SETTINGS.items():
-            if settings[name] == default:
-                del settings[name]
-        return settings
-
-    def _arguments(self) -> dict[str, Any]:
-        return self._settings()
-
-    def _needs_format_2(self) -> bool:
-        state = self._record.state
-        drifting = not state.on_floor and _vector(state.floor_velocity) is not None
-        under_way = drifting or any(getattr(state, name) for name in _UNDER_WAY)
-        return under_way or not self._settings().keys().isdisjoint(_LATER_SETTINGS)
-
-    def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name in self._settings())
-        return f"{type(self).__name__}({fields})"
+        stance = {name: plain(getattr(self._record.state, name)) for name in _STANCE}
+        return super()._state() | {"up": self.up and tuple(self.up), "stance": stance}
 
     def _restore(self, state: dict[str, Any]) -> None:
         stance = CharacterState(**state.pop("stance") | {"floor_row": -1})

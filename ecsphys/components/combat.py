@@ -1,7 +1,7 @@
 """`Health`, `Damage` and `Projectile`."""
 
 import math
-from typing import Any, ClassVar
+from typing import Any
 
 from .. import checks
 from ..checks import ALL
@@ -14,6 +14,7 @@ class Health(Recorded):
 
     __slots__ = ()
     __match_args__ = _names = ("points",)
+    _record_type = HealthRecord
 
     points: float = recorded(
         "Health.points",
@@ -32,8 +33,17 @@ class Damage(Recorded):
     """
 
     __slots__ = ()
-    _names = ("base", "per_depth", "per_speed", "min_depth", "min_speed", "repeat", "mask")
-    _later: ClassVar[dict[str, Any]] = {"per_second": 0.0}
+    _names = (
+        "base",
+        "per_depth",
+        "per_speed",
+        "min_depth",
+        "min_speed",
+        "repeat",
+        "mask",
+        "per_second",
+    )
+    _record_type = DamageRecord
 
     base: float = recorded("Damage.base", checks.at_least_zero, "Points for any hit.")
     per_depth: float = recorded(
@@ -100,8 +110,8 @@ class Projectile(Recorded):
 
     __slots__ = ()
     __match_args__ = ("owner",)
-    _names = ("owner", "delete_on_hit")
-    _later: ClassVar[dict[str, Any]] = {"pierce": 0, "lifetime": None}
+    _names = ("owner", "delete_on_hit", "pierce", "lifetime")
+    _record_type = ProjectileRecord
 
     delete_on_hit: bool = recorded(
         "Projectile.delete_on_hit",

@@ -12,7 +12,7 @@ from .. import checks
 from ..kernels.base.memory import Vec
 from ..kernels.state.joints import JointRecord
 from ..vector import Point, Vec2
-from .base import Recorded
+from .base import Recorded, plain
 from .drives import Motor, Spring, cap
 from .lock import LOCK
 from .motion import Body, Transform
@@ -153,9 +153,8 @@ class Joint(Recorded):
     """The base of the seven joints. Angles, speeds and limits are those of `b` relative to `a`."""
 
     __slots__ = ("_had_ends", "_home", "_warned")
+    _record_type = JointRecord
     _kind: ClassVar[int]
-    _ever_made: ClassVar[bool] = False
-    """Until then no sync need look for one."""
     _had_ends: bool
     """They were there once, so if one is missing now the joint breaks, and is no mistake."""
     _home: "tuple[weakref.ref[Home], int]"
@@ -189,7 +188,7 @@ class Joint(Recorded):
         ends = [end for end in (record.a, record.b) if end > 0]
         had_ends = all(esper.entity_exists(e) and esper.has_component(e, Transform) for e in ends)
         with LOCK:
-            Joint._ever_made, self._had_ends, self._warned = True, had_ends, False
+            self._had_ends, self._warned = had_ends, False
             if home := self._held_by():
                 home[0].reload(home[1])
             self._set_record(record)
@@ -257,12 +256,9 @@ class Joint(Recorded):
         """Whether it has been overloaded, or has lost an end. It then does nothing, for good."""
         return bool(self._record.broken)
 
-    def _needs_format_2(self) -> bool:
-        return True
-
     def _state(self) -> dict[str, Any]:
         running = {name: getattr(self._record, name) for name in _RUNNING}
-        state = super()._state() | {"running": {name: _plain(v) for name, v in running.items()}}
+        state = super()._state() | {"running": {name: plain(v) for name, v in running.items()}}
         return {name: tuple(v) if isinstance(v, Vec2) else v for name, v in state.items()}
 
     def _restore(self, state: dict[str, Any]) -> None:
@@ -270,10 +266,6 @@ class Joint(Recorded):
         super()._restore(state)
         for name, value in running.items():
             setattr(self._record, name, value)
-
-
-def _plain(value: Any) -> Any:
-    return (value.x, value.y) if isinstance(value, Vec) else value
 
 
 def direction(label: str, value: Point) -> Vec:

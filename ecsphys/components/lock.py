@@ -1,7 +1,7 @@
 """The lock that lets one thread read a world while another changes it."""
 
 import os
-from _thread import RLock  # what `threading` gives, without the time that it takes to import
+from threading import RLock
 
 LOCK = RLock()
 """Held through each sync and query, and each stage of a world that threads share, but no handler.

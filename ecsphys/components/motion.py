@@ -1,15 +1,19 @@
-"""`Transform` and `Body`. A field is declared here and in `Detail` or `Extra`, by one name."""
+"""`Transform` and `Body`. A field is declared here and in `Detail`, by one name."""
 
+import ctypes
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 from .. import checks
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_SPEED, MAX_SPIN
-from ..kernels.state.bodies import ASLEEP
+from ..kernels.state.bodies import ASLEEP, RowRecord
+from ..packing import offset_of
 from ..vector import Point, Vec2
 from .lock import LOCK
 from .view import View, field, view
+
+_BODY_START = offset_of(RowRecord, "detail.turn")
 
 
 class Leverage(NamedTuple):
@@ -19,8 +23,8 @@ class Leverage(NamedTuple):
     inertia: float
 
 
-def _inertia(name: str, value: Any) -> float | None:
-    return None if value is None else checks.positive(name, value, limit=checks.LARGEST**2)
+def _inertia(name: str, value: Any) -> float:
+    return 0.0 if value is None else checks.positive(name, value, limit=checks.LARGEST**2)
 
 
 def _torque(name: str, value: Any) -> float:
@@ -32,6 +36,7 @@ class Transform(View):
     """Where an entity is. Writing to it teleports, with no sweep, also for a static shape."""
 
     __slots__ = ()
+    _span: ClassVar[slice] = slice(offset_of(RowRecord, "position"), _BODY_START)
 
     x: float = field(checks.coordinate, "Pixels to the right.", default=0.0, teleports=True)
     y: float = field(checks.coordinate, "Pixels up.", default=0.0, teleports=True)
@@ -60,6 +65,7 @@ class Body(View):
     """Makes an entity move. Without one it is static."""
 
     __slots__ = ()
+    _span: ClassVar[slice] = slice(_BODY_START, ctypes.sizeof(RowRecord))
     _sync_current_world: ClassVar[Callable[[], None]]
     """Set by the store, so that a body can be pushed off centre before its first step."""
 
@@ -86,28 +92,27 @@ class Body(View):
         vetted=True,
     )
     rotates: bool = field(
-        checks.flag, "Contacts turn it.", default=False, kw_only=True, rare=True, vetted=True
+        checks.flag, "Contacts turn it.", default=False, kw_only=True, vetted=True
     )
     inertia: float | None = field(
         _inertia,
         "About the centroid. None follows the shape and the mass.",
         default=None,
         kw_only=True,
-        rare=True,
         vetted=True,
     )
     spin_drag: float = field(
-        checks.at_least_zero, "As `drag`, for spin.", default=0.0, kw_only=True, rare=True
+        checks.at_least_zero, "As `drag`, for spin.", default=0.0, kw_only=True
     )
     bullet: bool = field(
-        checks.flag, "Is swept against dynamic bodies too.", default=False, kw_only=True, rare=True
+        checks.flag, "Is swept against dynamic bodies too.", default=False, kw_only=True
     )
     can_sleep: bool = field(
-        checks.flag, "Matters only with `Config.sleep`.", default=True, kw_only=True, rare=True
+        checks.flag, "Matters only with `Config.sleep`.", default=True, kw_only=True
     )
-    _force_x: float = field(checks.number, "For the next step.", default=0.0, rare=True, init=False)
-    _force_y: float = field(checks.number, "For the next step.", default=0.0, rare=True, init=False)
-    _torque: float = field(_torque, "For the next step.", default=0.0, rare=True, init=False)
+    _force_x: float = field(checks.number, "For the next step.", default=0.0, init=False)
+    _force_y: float = field(checks.number, "For the next step.", default=0.0, init=False)
+    _torque: float = field(_torque, "For the next step.", default=0.0, init=False)
 
     @property
     def velocity(self) -> Vec2:
@@ -129,7 +134,7 @@ class Body(View):
     def wake(self) -> None:
         """Wake it and all that sleeps with it, or else put off its sleep."""
         with LOCK:
-            if (table := self._settled_table()) is not None:
+            if (table := self._recovered_table()) is not None:
                 table.wake(self._row)
 
     def apply_impulse(self, impulse: Point, point: Point | None = None) -> None:
@@ -178,22 +183,24 @@ class Body(View):
         centroid, inertia = self._table.owner.leverage(self._row)
         return (at - centroid).perpendicular().dot(push), inertia
 
-    def _vet_write(self, name: str, value: Any) -> None:
-        if value if name == "rotates" else self.rotates:
-            self._vet(self._values() | {name: value})
-
-    def _vet(self, values: dict[str, Any]) -> None:
-        if not values["rotates"]:
-            return
-        if values["align"]:
+    def _vet(self, values: tuple[Any, ...]) -> None:
+        if values[_ROTATES] and values[_ALIGN]:
             raise ValueError(
                 "a Body can't have both rotates=True and align=True, since each sets its angle; "
                 "keep one"
             )
-        if abs(values["spin"]) > MAX_SPIN:
+        if values[_ROTATES] and abs(values[_SPIN]) > MAX_SPIN:
             raise LimitError(
-                f"Body.spin would be {values['spin']:g}, past the limit for a body that rotates; "
+                f"Body.spin would be {values[_SPIN]:g}, past the limit for a body that rotates; "
                 f"keep it within ±{MAX_SPIN:g}"
             )
-        if (table := getattr(self, "_table", None)) is not None:
-            table.owner.prepare_to_rotate(self._row, values["inertia"])
+
+    def _vet_attached(self, values: tuple[Any, ...]) -> None:
+        if values[_ROTATES] and self._table is not None:
+            self._table.owner.prepare_to_rotate(self._row, values[_INERTIA])
+
+
+_SPIN, _ALIGN, _ROTATES, _INERTIA = map(
+    Body._declared.index, ("spin", "align", "rotates", "inertia")
+)
+"""Where those fields are among a body's stored values."""

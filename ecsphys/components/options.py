@@ -36,7 +36,6 @@ DEFAULTS: dict[str, Any] = {
     "rolling_friction": 0.0,
     "surface_speed": 0.0,
 }
-_LATER = ("rolling_friction", "surface_speed")  # format 1 has no place for these
 SURFACE = tuple(SurfaceOptions.__annotations__)
 
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
@@ -107,13 +106,6 @@ class Surface:
             surface_speed=self.surface_speed,
             scale=1.0,
         )
-
-    def _stored_options(self) -> dict[str, Any]:
-        items = self._options.items()
-        return {name: value for name, value in items if value or name not in _LATER}
-
-    def _needs_format_2(self) -> bool:
-        return any(self._options[name] for name in _LATER)
 
     def _shown_options(self) -> list[str]:
         options = self._options.items()

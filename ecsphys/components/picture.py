@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import checks
 from ..errors import LimitError
-from ..kernels.base.arrays import NDArray
 from ..kernels.base.limits import MAX_MAP_CELLS
 from .tile import Tile
 

@@ -13,8 +13,14 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ..kernels.base.tolerances import STRAIGHT, TOUCHING
 from ..vector import Vec2, hypot
+
+STRAIGHT = 1e-10
+"""The sine of a bend too slight to be a corner."""
+
+TOUCHING = 1e-6
+"""A point this near to another part of its outline touches it, whatever rounding did."""
+
 
 Edge = tuple[Vec2, Vec2]
 Triangle = tuple[Vec2, Vec2, Vec2]

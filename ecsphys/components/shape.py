@@ -1,5 +1,6 @@
 """`Shape`."""
 
+import ctypes
 import functools
 import math
 import weakref
@@ -21,13 +22,17 @@ from ..kernels.base.tolerances import (
     SLOW_SHARE,
     TYPICAL_SIZE,
 )
-from ..kernels.base.tuning import TREE_PIECES
 from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece, PieceNode
 from ..vector import Point, Vec2, distance, hypot
+from . import outline
 from .base import Recorded
 from .mass import MassProperties, mass_properties
 from .options import ShapeOptions, Surface, checked_options
 from .piece_tree import piece_tree
+
+TREE_PIECES = 8
+"""A shape with more pieces gets a tree of them."""
+
 
 _LOCAL_PIECE, _PIECE_NODE = np.dtype(LocalPiece), np.dtype(PieceNode)
 _ORIGIN = Vec2(0.0, 0.0)
@@ -112,8 +117,6 @@ class Shape(Surface, Recorded):
                 f"the polygon has {len(listed):,} points, and the limit is {MAX_VERTICES:,}; "
                 "simplify it or split it among entities"
             )
-        from . import outline  # here, so that a game with no polygon starts sooner
-
         corners = outline.tidy([Vec2(x, y) for x, y in listed.tolist()])
         return _make("polygon", (tuple(map(tuple, corners)),), options)
 
@@ -193,7 +196,7 @@ class Shape(Surface, Recorded):
         return hash((self._kind, self._sizes, *self._options.values()))
 
     def _state(self) -> dict[str, Any]:
-        options = self._stored_options() | {"offset": tuple(self.offset)}
+        options = self._options | {"offset": tuple(self.offset)}
         return {"kind": self._kind, "sizes": self._sizes, "options": options}
 
     def _restore(self, state: dict[str, Any]) -> None:
@@ -235,12 +238,13 @@ class Shape(Surface, Recorded):
         size = max(high - low)
         record.scale = min(max(size / TYPICAL_SIZE, size + 1 - PIXEL_SIZE), 1.0)
         self._arrays = [np.array(parts, _LOCAL_PIECE), np.array(vertices)]
-        record.pieces.lend(self._arrays[0])
-        record.vertices.lend(self._arrays[1])
+        record.pieces.point_at(self._arrays[0])
+        record.vertices.point_at(self._arrays[1])
         if len(parts) > TREE_PIECES:
             self._arrays.append(np.array(piece_tree(bounds), _PIECE_NODE))
-            record.tree.lend(self._arrays[2])
-        self._record = record  # last, since a world takes any shape that has one
+            record.tree.point_at(self._arrays[2])
+        # This comes last, since a world takes any shape that has an address.
+        self._record, self._address = record, ctypes.addressof(record)
 
 
 def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:
@@ -278,8 +282,6 @@ def _geometry(kind: str, sizes: tuple[Any, ...]) -> tuple[list[Piece], list[Piec
             p for part in sizes for p in part.pieces
         ]
     if kind == "polygon":
-        from . import outline
-
         corners = [Vec2(*point) for point in sizes[0]]
         pieces = [Piece(tuple(points), 0.0) for points in outline.convex_pieces(corners)]
         return [Piece(tuple(corners), 0.0)], pieces

@@ -5,9 +5,9 @@ import math
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from .. import checks, native
-from ..kernels.base.arrays import ArrayLike, NDArray
 from ..kernels.geometry.tile_shapes import (
     CORNERS,
     EDGE_EMPTY,

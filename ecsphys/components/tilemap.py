@@ -1,5 +1,6 @@
 """`TileMap`."""
 
+import ctypes
 import itertools
 import math
 import weakref
@@ -7,10 +8,10 @@ from collections.abc import Mapping
 from typing import Any, Protocol, Self, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from .. import checks
 from ..errors import LimitError
-from ..kernels.base.arrays import ArrayLike, NDArray
 from ..kernels.base.limits import MAX_COORDINATE, MAX_MAP_CELLS
 from ..kernels.base.memory import Vec
 from ..kernels.geometry.tile_shapes import EDGE_STATES
@@ -112,7 +113,7 @@ class TileMap(Surface, Recorded):
         record.rows, record.columns = rows, columns
         record.tile_size, record.slow_move = size, math.inf
         record.centre = record.half = Vec(columns * size / 2, rows * size / 2)
-        record.tiles.lend(cells.reshape(-1))
+        record.tiles.point_at(cells.reshape(-1))
         vars(record)["cells"] = cells  # whoever keeps the record keeps what it points at
         with LOCK:
             if not hasattr(self, "_holders"):
@@ -120,7 +121,8 @@ class TileMap(Surface, Recorded):
             for holder in self._holders:
                 holder.reload(self)
             self._revision = next(_revisions)
-            self._record, self._tiles, self._options = record, cells, made._options
+            address, kept = ctypes.addressof(record), made._options
+            self._record, self._address, self._tiles, self._options = record, address, cells, kept
 
     def _require_resettable(self) -> None:
         """Unlike a shape, a map may be made again: its worlds follow."""
@@ -248,7 +250,7 @@ class TileMap(Surface, Recorded):
     def _state(self) -> dict[str, Any]:
         return (
             super()._state()
-            | self._stored_options()
+            | self._options
             | {"columns": self.columns, "tiles": self._tiles.tobytes()}
         )
 

@@ -2,27 +2,46 @@
 
 Copying them in and out of the arrays would cost more than the whole step. So while one is attached
 to an entity that the plugin knows, it is a view of that entity's row. Before and after, it holds
-its values in a list.
+its values as bytes, laid out as its part of the kernels' `RowRecord`.
 """
 
+import struct
 from collections.abc import Callable
+from operator import itemgetter
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar, dataclass_transform
 
-from ..kernels.state.bodies import ASLEEP
+from ..kernels.state.bodies import ASLEEP, RowRecord
+from ..packing import layout, offset_of
 from .base import Component
 from .lock import LOCK
 
 FIELDS: list[str] = []
 """The fields of all the views, in the order of their columns."""
 
-RARE: dict[str, Any] = {}
-"""The last of those, with their defaults. They take no room in a world that never sets one."""
-
 DECLARED: dict[str, tuple[type["View"], "Field"]] = {}
 """The class and the declaration of each."""
 
 TELEPORTING: set[int] = set()
 """The columns that say where an entity is."""
+
+
+IN_ROW = {
+    "x": "position.x",
+    "y": "position.y",
+    "vx": "velocity.x",
+    "vy": "velocity.y",
+    "mass": "mass",
+}
+"""The fields of views that are in `Row`, with their paths there. The rest are in `Detail`."""
+
+
+def path_of(name: str) -> str:
+    """Where a field of a view is, in its `Row` or its `Detail`."""
+    return IN_ROW.get(name, name.lstrip("_"))
+
+
+def _record_path(name: str) -> str:
+    return path_of(name) if name in IN_ROW else f"detail.{path_of(name)}"
 
 
 class Columns(Protocol):
@@ -33,7 +52,7 @@ class Columns(Protocol):
 
     changes: dict[int, int]
     maps: dict[int, int]
-    unsettled: bool
+    in_progress: bool
     """Whether a step or a sync is under way, or has been cut short."""
 
     sleeps: bool
@@ -45,10 +64,10 @@ class Columns(Protocol):
     def wake(self, row: int) -> None:
         """Have the next sync wake a row."""
 
-    def settle(self) -> None:
+    def recover(self) -> None:
         """Take back or finish whatever has been cut short."""
 
-    def rewrite(self, row: int, first: int, values: list[Any]) -> None:
+    def rewrite(self, row: int, first: int, values: tuple[Any, ...]) -> None:
         """Set all of a view's fields, from the column `first` on."""
 
     def write(self, row: int, column: int, value: Any) -> None:
@@ -58,22 +77,31 @@ class Columns(Protocol):
 class View(Component):
     __slots__ = ("_row", "_table")
     _table: Columns | None
-    _row: Any  # the row's index, or the values themselves
+    _row: Any  # the row's index, or the bytes of its values
     _declared: ClassVar[tuple[str, ...]]
     """Its `_names`, and then the private ones."""
+    _span: ClassVar[slice]
+    """Its bytes of a `RowRecord`."""
+    _offsets: ClassVar[dict[str, int]]
+    """Where each field is in those bytes, in ascending order."""
+    _format: ClassVar[struct.Struct]
 
-    def _values(self) -> dict[str, Any]:
-        return {name: getattr(self._builtin, name).__get__(self) for name in self._declared}
+    def _unpacked(self) -> dict[str, Any]:
+        return dict(zip(self._offsets, self._format.unpack(self._row), strict=True))
+
+    def _pack(self, values: dict[str, Any]) -> None:
+        self._row = self._format.pack(*map(values.__getitem__, self._offsets))
+
+    def _values(self) -> tuple[Any, ...]:
+        """Its fields as they are stored, in the order of `_declared`."""
+        with LOCK:
+            if (table := self._recovered_table()) is None:
+                return tuple(map(self._unpacked().__getitem__, self._declared))
+            first = FIELDS.index(self._declared[0])
+            return tuple(each[self._row] for each in table.columns[first:][: len(self._declared)])
 
     def _state(self) -> dict[str, Any]:
-        values = self._values().items()
-        return {name: value for name, value in values if name not in RARE or value != RARE[name]}
-
-    def _arguments(self) -> dict[str, Any]:
-        return {name: value for name, value in self._state().items() if name[0] != "_"}
-
-    def _needs_format_2(self) -> bool:
-        return not RARE.keys().isdisjoint(self._state())
+        return {name: self._own(name) for name in self._declared}
 
     def _restore(self, state: dict[str, Any]) -> None:
         private = {
@@ -83,28 +111,25 @@ class View(Component):
         for name, value in private.items():
             setattr(self, name, value)
 
-    def __repr__(self) -> str:
-        shown = (f"{name}={getattr(self, name)!r}" for name in self._arguments())
-        return f"{type(self).__name__}({', '.join(shown)})"
+    def _vet(self, values: tuple[Any, ...]) -> None:
+        """Raise if new values for all the fields don't suit one another."""
 
-    def _vet(self, values: dict[str, Any]) -> None:
-        """Raise if new values for all the fields don't suit one another, or the entity."""
+    def _vet_attached(self, values: tuple[Any, ...]) -> None:
+        """Raise if new values for all the fields don't suit the entity that it is attached to."""
 
-    def _vet_write(self, name: str, value: Any) -> None:
-        """The same for one field that is declared `vetted`."""
-
-    def _settled_table(self) -> Columns | None:
+    def _recovered_table(self) -> Columns | None:
         """The arrays that it views, once they can be trusted. The caller holds the lock."""
-        if self._table is not None and self._table.unsettled:
-            self._table.settle()
+        if self._table is not None and self._table.in_progress:
+            self._table.recover()
         return self._table
 
-    def _reset(self, values: list[Any]) -> None:
+    def _reset(self, values: tuple[Any, ...]) -> None:
         """Set every field of a view that has been made before."""
         with LOCK:
-            if (table := self._settled_table()) is None:
-                self._row = values
+            if (table := self._recovered_table()) is None:
+                self._pack(dict(zip(self._declared, values, strict=True)))
             else:
+                self._vet_attached(values)
                 table.rewrite(self._row, FIELDS.index(self._names[0]), values)
 
 
@@ -118,7 +143,6 @@ class Field(NamedTuple):
     kw_only: bool
     plain: bool
     teleports: bool
-    rare: bool
     vetted: bool
     init: bool
 
@@ -131,38 +155,39 @@ def field(
     kw_only: bool = False,
     plain: bool = False,
     teleports: bool = False,
-    rare: bool = False,
     vetted: bool = False,
     init: bool = True,
 ) -> Any:
-    """Declare a field of a view. Nothing is derived from a `plain` one, so a write only wakes it.
+    """Declare a field of a view.
 
-    A private one has `init=False`, and comes last.
+    The kernels derive nothing from a `plain` field, so a write to one only wakes the body. A field
+    whose default is None stores None as 0. A private field has `init=False`, and comes last.
     """
-    return Field(check, doc, default, kw_only, plain, teleports, rare, vetted, init)
+    return Field(check, doc, default, kw_only, plain, teleports, vetted, init)
 
 
-def _attribute(label: str, declared: Field, own: int, column: int) -> property:
+def _attribute(cls: type[View], name: str, declared: Field, column: int) -> property:
+    label, unpack = f"{cls.__name__}.{name}", cls._format.unpack
+    own, place = cls._declared.index(name), [*cls._offsets].index(name)
     check, plain, teleports = declared.check, declared.plain, declared.teleports
-    name = label.partition(".")[2]
 
     def read(self: View) -> Any:
         table = self._table
         if table is None:
-            return self._row[own]
-        if not table.unsettled:
+            return unpack(self._row)[place]
+        if not table.in_progress:
             # With no call since `_table` was read, no other thread can have run.
             return table.columns[column][self._row]
         with LOCK:
-            table = self._settled_table()
-            return self._row[own] if table is None else table.columns[column][self._row]
+            table = self._recovered_table()
+            return unpack(self._row)[place] if table is None else table.columns[column][self._row]
 
     def write(self: View, value: Any) -> None:
         value = check(label, value)  # first, since a number's own methods may do anything
         table = self._table
         if (
             table is not None
-            and not table.unsettled
+            and not table.in_progress
             and self._row not in table.maps
             and not (table.sleeps and table.flags[self._row] & ASLEEP)
         ):
@@ -172,8 +197,8 @@ def _attribute(label: str, declared: Field, own: int, column: int) -> property:
             table.columns[column][self._row] = value
             return
         with LOCK:
-            if (table := self._settled_table()) is None:
-                self._row[own] = value
+            if (table := self._recovered_table()) is None:
+                self._pack(self._unpacked() | {name: value})
             elif plain and not (
                 table.flags[self._row] & ASLEEP and table.columns[column][self._row] != value
             ):
@@ -184,10 +209,18 @@ def _attribute(label: str, declared: Field, own: int, column: int) -> property:
     def vet_and_write(self: View, value: Any) -> None:
         value = check(label, value)
         with LOCK:
-            self._vet_write(name, value)
+            values = self._values()
+            values = (*values[:own], value, *values[own + 1 :])
+            self._vet(values)
+            if self._table is not None:
+                self._vet_attached(values)
             write(self, value)
 
-    return property(read, vet_and_write if declared.vetted else write, doc=declared.doc)
+    def read_optional(self: View) -> Any:
+        return read(self) or None
+
+    getter = read_optional if declared.default is None else read
+    return property(getter, vet_and_write if declared.vetted else write, doc=declared.doc)
 
 
 def _constructor(cls: type[View], fields: dict[str, Field]) -> Any:
@@ -196,26 +229,28 @@ def _constructor(cls: type[View], fields: dict[str, Field]) -> Any:
     parameters = [f"{name}=default_{name}" for name in public]
     if (positional := sum(not fields[name].kw_only for name in public)) < len(public):
         parameters.insert(positional, "*")
-    values = ", ".join(
-        f"{name} if {name} is default_{name} else check_{name}('{cls.__name__}.{name}', {name})"
-        if name in public
-        else f"default_{name}"
-        for name in fields
+    checked = "".join(
+        f"    {name} = stored_{name} if {name} is default_{name} "
+        f"else check_{name}('{cls.__name__}.{name}', {name})\n"
+        for name in public
     )
-    rare_given = " or ".join(
-        f"{name} is not default_{name}" for name in public if fields[name].rare
+    values, packed = (
+        ", ".join(name if name in public else f"stored_{name}" for name in names)
+        for names in (fields, cls._offsets)
     )
-    scope: dict[str, Any] = {f"check_{name}": each.check for name, each in fields.items()}
-    scope |= {f"default_{name}": each.default for name, each in fields.items()}
+    vetted = [f"{name} is not stored_{name}" for name in public if fields[name].vetted]
+    scope: dict[str, Any] = {"pack": cls._format.pack}
+    for name, each in fields.items():
+        scope[f"check_{name}"], scope[f"default_{name}"] = each.check, each.default
+        scope[f"stored_{name}"] = 0.0 if each.default is None else each.default
     exec(
-        f"def __init__(self, {', '.join(parameters)}):\n"
-        f"    values = [{values}]\n"
-        f"    if {rare_given or False}:\n"
-        "        self._vet(dict(zip(self._declared, values)))\n"
+        f"def __init__(self, {', '.join(parameters)}):\n{checked}"
+        f"    if {' or '.join(vetted) or False}:\n"
+        f"        self._vet(({values}))\n"
         "    if hasattr(self, '_table'):\n"
-        "        self._reset(values)\n"
+        f"        self._reset(({values}))\n"
         "    else:\n"
-        "        self._table, self._row = None, values\n",
+        f"        self._table, self._row = None, pack({packed})\n",
         scope,
     )
     constructor = scope["__init__"]
@@ -228,12 +263,14 @@ def _constructor(cls: type[View], fields: dict[str, Field]) -> Any:
 def view(cls: type[V]) -> type[V]:
     """Make a view's constructor, attributes and stored state from its fields."""
     fields = {name: each for name, each in vars(cls).items() if isinstance(each, Field)}
-    for own, (name, declared) in enumerate(fields.items()):
-        setattr(cls, name, _attribute(f"{cls.__name__}.{name}", declared, own, len(FIELDS)))
+    offsets = {name: offset_of(RowRecord, _record_path(name)) - cls._span.start for name in fields}
+    cls._declared, cls._offsets = tuple(fields), dict(sorted(offsets.items(), key=itemgetter(1)))
+    paths = list(map(_record_path, cls._offsets))
+    cls._format = layout(RowRecord, paths, cls._span.start, cls._span.stop)
+    for name, declared in fields.items():
+        setattr(cls, name, _attribute(cls, name, declared, len(FIELDS)))
         if declared.teleports:
             TELEPORTING.add(len(FIELDS))
-        if declared.rare:
-            RARE[name] = declared.default
         FIELDS.append(name)
         DECLARED[name] = cls, declared
     made = {
@@ -243,7 +280,6 @@ def view(cls: type[V]) -> type[V]:
         ),
         # Pickles name the public path.
         "__module__": "ecsphys",
-        "_declared": tuple(fields),
         "_names": tuple(name for name, each in fields.items() if each.init),
     }
     for name, value in made.items():

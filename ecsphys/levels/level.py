@@ -8,7 +8,7 @@ from typing import Any
 import esper
 
 from ..components import Shape, TileMap, Transform
-from ..store.watch import Loaded, Watch, id_counter
+from ..store.worlds import EsperWorld, Loaded, id_counter
 from ..vector import Vec2
 from .errors import LevelError, within
 from .names import LayerPath, layers_named, spelled
@@ -86,7 +86,7 @@ class Level:
     """A loaded level. `load_tiled` and `load_ldtk` make one."""
 
     def __init__(self, draft: Draft) -> None:
-        self._world = Watch()
+        self._world = EsperWorld()
         self._id_counter, self._member = id_counter(), _Member()
         self._layers = draft.layers
         self._tile_finders = draft.tile_finders
@@ -126,7 +126,9 @@ class Level:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A copy belongs to the world that is current when it is made."""
-        vars(self).update(state, _world=Watch(), _id_counter=id_counter(), path=Path(state["path"]))
+        vars(self).update(
+            state, _world=EsperWorld(), _id_counter=id_counter(), path=Path(state["path"])
+        )
 
     def entities_in(self, layer: str) -> list[int]:
         """The entities of one layer or group: none once their ids may be given out again."""
@@ -173,16 +175,8 @@ class Level:
                 self._follow_load()
             if not exists or id_counter() is not self._id_counter:
                 return []
-            if self._id_counter is not None:
-                # A restore may have undone the load, and given its ids to others.
-                return [e for e in entities if self._mark_on(e) or not esper.entity_exists(e)]
-            # With an esper that hides its counter, only living entities can be told apart.
-            return [
-                entity
-                for entity in entities
-                if esper.try_component(entity, _Member) is self._member
-                or not esper.entity_exists(entity)
-            ]
+            # A restore may have undone the load, and given its ids to others.
+            return [e for e in entities if self._mark_on(e) or not esper.entity_exists(e)]
 
     def _mark_on(self, entity: int) -> _Member | None:
         """An entity's mark, if that is this level's or a copy of it."""

@@ -5,15 +5,14 @@ They are loaded when the first is used, so that the compiler can import ecsphys 
 
 import importlib.util
 import os
-from _thread import allocate_lock
-from collections.abc import Callable, Iterator
 from pathlib import Path
+from threading import Lock
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from . import sources
+from . import checkout, sources
 
-_loading = allocate_lock()
+_loading = Lock()
 
 
 def _expose(module: ModuleType) -> None:
@@ -32,9 +31,13 @@ def _load() -> None:
         raise ImportError(sources.NEEDS_THE_GIL)
     checked = os.environ.get(sources.CHECKED_VARIABLE, "0") not in ("", "0")
     if sources.IS_CHECKOUT:
-        from .checkout import current_module
-
-        adopt(current_module(checked))
+        path = checkout.current_module(checked)
+        try:
+            adopt(path)
+        except ImportError as error:  # as when another platform has built in the same folder
+            raise ImportError(
+                f"ecsphys can't load its kernels ({error}). Delete {path}, and they are built again"
+            ) from None
         return
     if checked:
         raise ImportError(
@@ -64,43 +67,15 @@ if TYPE_CHECKING:
     # The rest of the glue, which `compiler/glue` describes.
     class Attribute(property): ...
 
-    class Bundle:
-        def as_dict(self) -> dict[type, Any]: ...
-
-    class Members:
-        def __init__(self, notes: object) -> None: ...
-        def __iter__(self) -> Iterator[int]: ...
-        def add_quietly(self, entity: int) -> None: ...
-
-    class Process: ...
-
-    def place_stages(places: tuple[Any, ...]) -> None: ...
-    def place_notes(places: tuple[Any, ...]) -> None: ...
-    def note_entity(notes: object, entity: int) -> None: ...
-    def place_bundles(places: tuple[Any, ...]) -> None: ...
-    def bundle_entity(
-        home: dict[int, Any], contacts: Members, cells: Members, source: object, entity: int
-    ) -> bool: ...
-    def place_rows(places: tuple[Any, ...]) -> None: ...
-    def unbind_entities(
-        books: tuple[Any, ...], entities: list[int], unbind: Callable[[int], None]
-    ) -> int: ...
-    def take_entities(
-        books: tuple[Any, ...],
-        intake: tuple[Any, ...],
-        entities: list[int],
-        take: Callable[[int], None],
-    ) -> int: ...
-    def aim_attribute(attribute: Attribute, aim: tuple[Any, ...]) -> None: ...
-    def place_views(places: tuple[Any, ...]) -> None: ...
-    def place_contacts(places: tuple[Any, ...]) -> None: ...
+    def set_field(attribute: Attribute, field: tuple[Any, ...]) -> None: ...
+    def set_view_layout(layout: tuple[Any, ...]) -> None: ...
+    def set_hit_layout(layout: tuple[Any, ...]) -> None: ...
     def picked_hits(address: int, viewer: int, began: int) -> list[Any]: ...
 
 else:
 
     def __getattr__(name: str) -> Any:
-        # `from . import checkout` and inspection ask for names too, and must not load anything.
-        if not name.startswith("_") and name != "checkout":
+        if not name.startswith("_"):  # inspection asks for such names, and must not load anything
             with _loading:
                 if "free" not in globals():
                     _load()

@@ -8,21 +8,14 @@ from pathlib import Path
 from . import sources
 
 
-def _is_sound(path: Path, module: bytes) -> bool:
-    """pip put a wheel's module in place. A checkout's may be cut short, or another machine's."""
-    is_from_wheel = not (path.parent / "compiler").is_dir() and path != sources.place_for(True)
-    return is_from_wheel or sources.seal_path(path).read_bytes() == sources.seal_of(module)
-
-
 def _find(checked: bool) -> Path | None:
     """The checkout's own module, or that of an installed copy which the checkout hides."""
     stamp = sources.stamp(checked).encode()
     installed = (Path(folder, "ecsphys", sources.FILE_NAME) for folder in sys.path)
     for path in (sources.place_for(checked), *installed):
         try:
-            # A loaded library can't be unloaded, and a damaged one crashes. So read the file first.
-            module = path.read_bytes()
-            if stamp in module and _is_sound(path, module):
+            # A library can't be unloaded, so look for the stamp before loading it.
+            if stamp in path.read_bytes():
                 return path.absolute()
         except OSError:
             continue
@@ -40,7 +33,7 @@ def current_module(checked: bool) -> Path:
                 f"{missing}. Unset it, or run `{sources.INSTALL_TOOLS}` in {root}"
             )
         raise ImportError(
-            f"the compiled kernels of the ecsphys in {root} are missing, damaged or older than "
+            f"the compiled kernels of the ecsphys in {root} are missing, or older than "
             f"their sources, and building them needs {missing}. In that folder, run "
             f"`pip install .`, or `{sources.INSTALL_TOOLS}` to have them rebuilt at each change"
         )

@@ -1,6 +1,6 @@
 """What a checkout knows of its kernels' sources, and of the tools that build them."""
 
-import os
+import hashlib
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,7 +13,7 @@ CHECKED_VARIABLE = "ECSPHYS_BOUNDSCHECK"
 INSTALL_TOOLS = 'pip install -e ".[build]"'
 FILE_NAME = "_native.pyd" if sys.platform == "win32" else "_native.abi3.so"
 
-# Such a Python crashes on a module for the stable ABI. sysconfig would tell too, but is slow.
+# Such a Python crashes on a module for the stable ABI.
 IS_FREE_THREADED = "free-threading" in sys.version
 NEEDS_THE_GIL = (
     "ecsphys needs the GIL and Python's stable ABI, which this free-threaded build lacks; "
@@ -23,8 +23,6 @@ NEEDS_THE_GIL = (
 
 def fingerprint() -> str:
     """A hash of all that the module is built from, as it is on disk now."""
-    import hashlib
-
     digest = hashlib.sha256()
     for folder in ("kernels", "compiler"):
         for source in sorted((PACKAGE / folder).rglob("*"), key=Path.as_posix):
@@ -48,20 +46,6 @@ def place_for(checked: bool) -> Path:
     return (PACKAGE.parent / "build" / "checked" if checked else PACKAGE) / FILE_NAME
 
 
-def seal_of(module: bytes) -> bytes:
-    """What is kept beside a checkout's module, to show that it is whole and for this platform."""
-    import hashlib
-
-    machine = (
-        os.environ.get("PROCESSOR_ARCHITECTURE") if sys.platform == "win32" else os.uname().machine
-    )
-    return f"{sys.platform} {machine} {hashlib.sha256(module).hexdigest()}\n".encode()
-
-
-def seal_path(module: Path) -> Path:
-    return module.with_name(f"{module.name}.seal")
-
-
 def missing_tools() -> str:
-    """The build tools that aren't installed. zig isn't among them: a C compiler will do."""
-    return " and ".join(tool for tool in ("numba", "llvmlite") if find_spec(tool) is None)
+    """The names of the build tools that aren't installed, for a message."""
+    return ", ".join(tool for tool in ("numba", "llvmlite", "ziglang") if find_spec(tool) is None)

@@ -1,1 +1,1 @@
-"""Whole worlds: rolling entities back, and save files. It is imported when first used."""
+"""Whole worlds: rolling entities back, and save files."""

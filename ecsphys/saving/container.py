@@ -10,17 +10,16 @@
 Only the body may differ in a later version, so that any release can tell new from damaged.
 """
 
-import contextlib
 import hashlib
 import io
 import json
 import os
-import stat
 import struct
 import zlib
 from typing import IO, Any, NamedTuple, TypeAlias
 
 from .. import checks
+from ..files import replace_file
 
 File: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
@@ -58,35 +57,19 @@ def write(file: File, contents: Contents) -> None:
     counts = _COUNTS.pack(VERSION, len(body))
     data = _SIGNATURE + counts + hashlib.sha256(counts + body).digest() + body
     if isinstance(file, str | os.PathLike):
+        path = os.path.realpath(file)
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise ValueError(
+                f"{path!r} is a folder or a device; give the name of a file to save to"
+            )
         try:
-            _replace(os.path.realpath(file), data)
+            replace_file(path, data)
         except OSError as error:  # which may name the temporary file
             raise OSError(error.errno, error.strerror, os.fspath(file)) from None
     else:
         while data:
             written = file.write(data)
             data = data[written:] if isinstance(file, io.RawIOBase) else b""
-
-
-def _replace(path: str, data: bytes) -> None:
-    """Whatever stops this, the path has all of its old contents or all of the new."""
-    mode = os.stat(path).st_mode if os.path.exists(path) else None
-    if mode is not None and not stat.S_ISREG(mode):
-        raise ValueError(f"{path!r} is a folder or a device; give the name of a file to save to")
-    temporary = os.path.join(os.path.dirname(path), f".ecsphys-{os.urandom(8).hex()}.tmp")
-    try:
-        with open(temporary, "xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if mode is not None:
-            with contextlib.suppress(OSError):  # not every file system has modes
-                os.chmod(temporary, stat.S_IMODE(mode))
-        os.replace(temporary, path)
-    except BaseException:
-        with contextlib.suppress(OSError):
-            os.remove(temporary)
-        raise
 
 
 def read(file: File) -> Contents:

@@ -8,8 +8,8 @@ from typing import Any
 
 from .. import checks
 from ..components import Contact, GridCell
-from ..store.census import Owned
-from ..store.watch import INCOMING, Loaded
+from ..store.entity_table import Owned
+from ..store.worlds import INCOMING, Loaded
 
 _PROTOCOL = 5
 

@@ -3,47 +3,49 @@
 import dataclasses
 
 from ..step.pipeline import Pipeline
-from ..store import census, population
-from ..store.population import Population
+from ..store import entity_snapshot, entity_table
+from ..store.entity_snapshot import EntitySnapshot
 from ..store.snapshot import Snapshot
 from ..store.snapshots import Snapshots
 
 
-def take(pipeline: Pipeline, snapshots: Snapshots, call: str) -> Snapshot:
+def take(pipeline: Pipeline, snapshots: Snapshots) -> Snapshot:
     store, plain = pipeline.store, snapshots.take()
-    with census.opened(store.watch, call):
-        listed = census.take()
+    with entity_table.opened(store.tracker):
+        listed = entity_table.take()
     solid = plain._entities[plain._details["has_shape"] | plain._details["has_body"]]
-    values = population.save_values(store, listed.entities, solid.tolist())
+    values = entity_snapshot.save_values(store, listed.entities, solid.tolist())
     return dataclasses.replace(
-        plain, _population=Population(listed, values, pipeline.events.unsent())
+        plain, _entity_snapshot=EntitySnapshot(listed, values, pipeline.events.unsent())
     )
 
 
 def restore(pipeline: Pipeline, snapshots: Snapshots, snapshot: Snapshot) -> None:
-    store, saved = pipeline.store, snapshot._population
+    store, saved = pipeline.store, snapshot._entity_snapshot
     assert saved is not None
     if not snapshots.is_own(snapshot):
         raise ValueError(
             "this snapshot has entities=True and holds another Physics's components; restore it "
             "with that one, or copy the world with physics.save and physics.load"
         )
-    if store.retired:
+    if store.replaced:
         store.sync()  # which says so
-    with census.opened(store.watch, "restore"):
-        then = saved.census.entities
-        changed = sorted(census.differing(saved.census))
+    with entity_table.opened(store.tracker):
+        then = saved.table.entities
+        changed = sorted(entity_table.differing(saved.table))
         for entity in changed:
-            population.require_free(store, entity, then.get(entity, {}))
-        rewinds = store.rewinds + (bool(changed) or census.numbering() != saved.census.numbering)
+            entity_snapshot.require_free(store, entity, then.get(entity, {}))
+        rewinds = store.rewinds + (
+            bool(changed) or entity_table.numbering() != saved.table.numbering
+        )
 
         def write() -> None:
             store.rewinds = rewinds
             for entity in changed:
-                population.prepare(census.owned_by(entity), then.get(entity, {}))
-            census.put_back(saved.census, changed, store.watch)
-            population.restore_values(store, saved.values)
+                entity_snapshot.prepare(entity_table.owned_by(entity), then.get(entity, {}))
+            entity_table.put_back(saved.table, changed, store.tracker)
+            entity_snapshot.restore_values(store, saved.values)
             pipeline.set_spent(snapshots.write_exactly(snapshot))
             pipeline.events.replace(saved.unsent)
 
-        store.see_through_syncs(write)
+        store.run_atomically_with_syncs(write)

@@ -9,11 +9,12 @@ import numpy as np
 from ..components import Joint
 from ..config import Config
 from ..step.pipeline import Pipeline
-from ..store import Store, census
-from ..store.census import Census, Numbering
+from ..store import Store, entity_table
+from ..store.entity_table import EntityTable, Numbering
+from ..store.hooks import TRACKED
 from ..store.snapshot import Snapshot
 from ..store.snapshots import Snapshots
-from ..store.watch import WATCHED, Loaded
+from ..store.worlds import Loaded
 from . import fields, pickling, rewind
 from .container import Contents
 
@@ -26,11 +27,10 @@ _OF_THE_RELEASE = ("floor_row", "kind")
 
 def _records(store: Store) -> Iterator[tuple[str, Any]]:
     """Each record that steps write more of than its component pickles, with a name for it."""
-    for row, (_, traits) in store.traits.items():
-        if traits.character is not None:
-            entity = store.tables.entities[row]
-            yield f"{entity} Character", traits.character._record.state
-    for entity, held in store.joints.book.held.items():
+    for row, (*_, character) in store.traits.items():
+        if character is not None:
+            yield f"{store.tables.entities[row]} Character", character._record.state
+    for entity, held in store.joints.table.held.items():
         for joint in held:
             yield f"{entity} {joint._builtin.__name__}", joint._record
 
@@ -38,14 +38,14 @@ def _records(store: Store) -> Iterator[tuple[str, Any]]:
 def save(pipeline: Pipeline, snapshots: Snapshots, without: Any) -> Contents:
     without = pickling.checked_types(without)
     for kind in without:
-        if issubclass(kind, WATCHED) or any(issubclass(ours, kind) for ours in WATCHED):
+        if issubclass(kind, TRACKED) or any(issubclass(ours, kind) for ours in TRACKED):
             raise ValueError(
                 f"without has {kind.__name__}, but a world can't go on without ecsphys's "
                 "components; list only your own types"
             )
-    store, snapshot = pipeline.store, rewind.take(pipeline, snapshots, "save")
-    assert snapshot._population is not None
-    listed, _, unsent = snapshot._population
+    store, snapshot = pipeline.store, rewind.take(pipeline, snapshots)
+    assert snapshot._entity_snapshot is not None
+    listed, _, unsent = snapshot._entity_snapshot
     rests = None
     if snapshot._rests is not None:
         rests = {name: snapshot._rests.saved[name].tolist() for name in ("seconds", "island")}
@@ -69,8 +69,8 @@ def save(pipeline: Pipeline, snapshots: Snapshots, without: Any) -> Contents:
 
 def load(pipeline: Pipeline, snapshots: Snapshots, contents: Contents, name: str) -> None:
     store, saved = pipeline.store, contents.fields
-    before, old_config = rewind.take(pipeline, snapshots, "load"), pipeline.config
-    clearings, rewinds = store.clearings, store.rewinds
+    before, old_config = rewind.take(pipeline, snapshots), pipeline.config
+    clear_count, rewinds = store.clear_count, store.rewinds
     try:
         config = Config(
             **{key: getattr(old_config, key) for key in _OF_THE_MACHINE} | saved["config"]
@@ -86,21 +86,27 @@ def load(pipeline: Pipeline, snapshots: Snapshots, contents: Contents, name: str
             f"{name} was saved with y_down={config.y_down}, which can't change in a running world; "
             f"load it after ecsphys.install(Config(y_down={config.y_down}))"
         )
-    with census.opened(store.watch, "load"):
-        listed = Census(pickling.load(contents.pickled, name, origin), dead, numbering)
+    with entity_table.opened(store.tracker):
+        listed = EntityTable(pickling.load(contents.pickled, name, origin), dead, numbering)
         try:
-            store.see_through_syncs(lambda: _replace(pipeline, snapshots, listed, config, saved))
+            store.run_atomically_with_syncs(
+                lambda: _replace(pipeline, snapshots, listed, config, saved)
+            )
         except Exception as error:
             # Only taking the entities in can show that this release refuses one.
             pipeline.configure(old_config)
-            store.clearings = clearings
+            store.clear_count = clear_count
             rewind.restore(pipeline, snapshots, before)
             store.rewinds = rewinds
             raise ValueError(f"{name} can't be loaded: {error}") from error
 
 
 def _replace(
-    pipeline: Pipeline, snapshots: Snapshots, listed: Census, config: Config, saved: dict[str, Any]
+    pipeline: Pipeline,
+    snapshots: Snapshots,
+    listed: EntityTable,
+    config: Config,
+    saved: dict[str, Any],
 ) -> None:
     """It can be repeated."""
     store = pipeline.store
@@ -108,7 +114,7 @@ def _replace(
         for component in owned.values():
             if isinstance(component, Joint):
                 component._had_ends = True  # one that has just lost an end is to break
-    census.put_back(listed, census.differing(listed), store.watch)
+    entity_table.put_back(listed, entity_table.differing(listed), store.tracker)
     store.start_again(listed.entities)
     pipeline.configure(config)
     store.sync()

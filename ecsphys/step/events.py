@@ -16,14 +16,12 @@ class Events:
     An event moves on by one assignment, so that Ctrl-C can neither drop nor repeat it.
     """
 
-    __slots__ = ("__dict__", "_queue", "due")  # for the short path
-
     def __init__(self, store: Store) -> None:
         self._store = store
         self._queue: list[tuple[Any, ...]] = []
         self._started = 0  # how many of those have been given to `_waiting`
         self._waiting: deque[tuple[Any, list[Any]]] = deque()  # the handlers of one event
-        self._clearings = 0
+        self._clear_count = 0
         self.due = False
         """Whether a step has found contacts whose events are not yet queued."""
 
@@ -31,19 +29,19 @@ class Events:
         """Queue the step's events. A `Hit` is built only for an event that has a handler."""
         if self._queue:
             self._drop_if_cleared()
-        handled = self._store.watch.registry
+        handled = self._store.tracker.registry
         if not self.due or not handled:
             self.due = False
             return
         queue = self._queue[self._started :] + self._of_step()
-        self._clearings = self._store.clearings
+        self._clear_count = self._store.clear_count
         # An empty queue says that no handler waits either.
         if queue:
             self._queue, self._started, self.due = queue, 0, False
         self.due = False
 
     def _of_step(self) -> list[tuple[Any, ...]]:
-        handled, tables = self._store.watch.registry, self._store.tables
+        handled, tables = self._store.tracker.registry, self._store.tables
         queue: list[tuple[Any, ...]] = []
         with LOCK:
             if "contact_end" in handled:
@@ -68,7 +66,7 @@ class Events:
     def replace(self, unsent: list[tuple[Any, ...]]) -> None:
         """Take the events of another moment, for a world that has been put back to it."""
         self._waiting, self._queue, self._started, self.due = deque(), unsent[:], 0, False
-        self._clearings = self._store.clearings
+        self._clear_count = self._store.clear_count
 
     def send(self) -> None:
         """Deliver the queue for as long as its own world is current.
@@ -77,11 +75,11 @@ class Events:
         worlds, skip them after one has raised, and fail if one removes itself.
         """
         store = self._store
-        if not self._queue and not store.watch.registry:
+        if not self._queue and not store.tracker.registry:
             self.due = False
             return
         self.collect()
-        while self._queue and esper.event_registry is store.watch.registry and not store.retired:
+        while self._queue and esper.event_registry is store.tracker.registry and not store.replaced:
             if self._waiting:
                 if (handler := self._waiting[0][0]()) is None:
                     self._waiting.popleft()
@@ -97,5 +95,5 @@ class Events:
 
     def _drop_if_cleared(self) -> None:
         """After `clear_database`, the ids in waiting events would mean other entities."""
-        if self._clearings != self._store.clearings or self._store.watch.was_cleared():
+        if self._clear_count != self._store.clear_count or self._store.tracker.was_cleared():
             self._waiting, self._queue, self._started = deque(), [], 0

@@ -1,7 +1,7 @@
 """Finds the call of `esper.process` that runs a step, and tells whether it is over."""
 
 import sys
-from _thread import get_ident
+from threading import get_ident
 from types import FrameType
 
 import esper

@@ -1,10 +1,9 @@
 """Runs the stages of a step, whichever of them a world has and whatever a game does in between."""
 
-import ctypes
 import sys
 import weakref
-from _thread import get_ident
 from collections.abc import Callable
+from threading import get_ident
 from time import perf_counter
 from types import FrameType
 from typing import Any, NoReturn
@@ -26,7 +25,6 @@ from .loops import LOOP_CODE, is_running, loop_running
 MOTION, GRID, BROAD, SAT, RESPONSE, EVENTS = range(6)
 STAGE_NAMES = ("motion", "grid", "broad", "sat", "response", "events")
 
-NO_TIME: list[Any] = [0.0] * len(STAGE_NAMES)
 _ID = np.dtype(np.int64)
 
 
@@ -36,23 +34,14 @@ class Pipeline:
     A step is open from its first stage to the last that its world has, events aside. If the
     `esper.process` that began it ends sooner, it is taken back before the world is next used. A
     step that is run by hand has no such end, and is taken back only if a stage of its own raises.
-
-    `plain.py` has a short path for `run`. Whatever is added to a stage here needs a guard there.
     """
-
-    __slots__ = (  # for the short path
-        *("store", "events", "stage", "seconds", "spent", "_address", "_systems", "_last", "_loop"),
-        *("_dt", "_usual_dt", "_max_dt", "_by_hand", "_broken", "_detected", "_responding"),
-        *("_skipping", "_ignored", "_lent", "_seconds_address", "__dict__", "__weakref__"),
-    )
 
     def __init__(self, store: Store, config: Config) -> None:
         self.store, self.config = store, config
         self.world, self._address = store.tables.world, store.tables.address
         self._spent = self.world.events.spent
         self.events = Events(store)
-        self.seconds = (ctypes.c_double * len(STAGE_NAMES))()
-        self._seconds_address = ctypes.addressof(self.seconds)
+        self.seconds = [0.0] * len(STAGE_NAMES)
         self.spent: list[int] = []
         """Projectiles to delete in the next step."""
         self.stage = EVENTS
@@ -74,21 +63,20 @@ class Pipeline:
         self._skipping = False  # the rest of this step's stages are not to run
         self._ignored: set[tuple[int, int]] = set()
         self._dt = 0.0
-        self._lent: Any = None
+        self._ignored_array: Any = None
         self._apply(config, False, False)
         if config.y_down:
             store.tables.turn_y_down()
 
     def attach(self) -> None:
         """Take the current world over."""
-        self._registry = esper.event_registry
         self.store.attach()
         govern_current_world(self)
 
     def configure(self, config: Config) -> None:
         regrid = (config.grid, config.cell_size) != (self.config.grid, self.config.cell_size)
         wake = (config.gravity, config.sleep) != (self.config.gravity, self.config.sleep)
-        self.store.see_through(lambda: self._apply(config, regrid, wake))
+        self.store.run_atomically(lambda: self._apply(config, regrid, wake))
 
     def _apply(self, config: Config, regrid: bool, wake: bool) -> None:
         self.config, settings = config, self.world.settings
@@ -119,12 +107,12 @@ class Pipeline:
     def run(self, stage: int, system: esper.Processor, dt: Any, locked: bool = False) -> None:
         """Only a system's `process` may call this: it looks at who called that."""
         started, store = perf_counter(), self.store
-        watch, tables = store.watch, store.tables
-        is_away = esper.event_registry is not watch.registry
-        is_behind = watch.changed or tables.changes or store.torn
-        if (is_away or is_behind or store.shared) and not locked:
+        tracker, tables = store.tracker, store.tables
+        is_away = esper.event_registry is not tracker.registry
+        is_behind = tracker.changed or tables.changes or store.sync_open
+        if (is_away or is_behind or store.multithreaded) and not locked:
             with LOCK:
-                if (is_away or not store.attached) and not self._settle_in(stage, system):
+                if (is_away or not store.attached) and not self._enter_world(stage, system):
                     return
                 self.run(stage, system, dt, True)
         else:
@@ -143,34 +131,27 @@ class Pipeline:
                     self._give_up(fault)
                 if stage >= self._last:
                     store.open_step = self._loop = None
-                    tables.unsettled = False
+                    tables.in_progress = False
             except BaseException:
-                self.break_off()
+                self._break_off()
                 raise
         if stage == EVENTS and not locked and not self._skipping:
             self.events.send()
         self.seconds[stage] = perf_counter() - started
 
-    def break_off(self) -> None:
+    def _break_off(self) -> None:
         """End a step whose stage has raised."""
         with LOCK:
             self._broken = True
             self.take_back()
             self.stage = EVENTS
 
-    def fail(self, fault: int) -> NoReturn:
-        """End a step whose stage has passed a limit on the short path."""
-        try:
-            self._give_up(fault)
-        finally:
-            self.break_off()
-
     def _resume(self, stage: int, system: esper.Processor) -> bool:
         """Get ready for a later stage of the same step. False if it is not to run."""
         if self._skipping:
             self.stage = stage
             return False
-        if self.store.watch.changed or self.store.tables.changes or self.store.torn:
+        if self.store.tracker.changed or self.store.tables.changes or self.store.sync_open:
             self.store.sync(True)
         if self._loop is not None:
             self._catch_up(stage, system)
@@ -180,12 +161,12 @@ class Pipeline:
         """Run the stages that esper has passed over, as it does after a system removes itself."""
         for missed in range(self.stage + 1, stage):
             own = self._system_for(missed)
-            is_due = own is not None and self.store.watch.runs_before(own, system)
+            is_due = own is not None and self.store.tracker.runs_before(own, system)
             if is_due and (fault := self._work[missed](self._address)):
                 self._give_up(fault)
 
     def take_back_if_abandoned(self) -> None:
-        loop, thread = self._loop, self.store.watch.stepper
+        loop, thread = self._loop, self.store.tracker.stepping_thread
         if self._broken:
             self.take_back()
         elif loop is not None and thread is not None and not is_running(loop, thread):
@@ -198,7 +179,7 @@ class Pipeline:
             for stage in (self._last, self.stage)
         )
         closing, latest = systems
-        if closing and latest and self.store.watch.runs_before(closing[-1], latest[-1]):
+        if closing and latest and self.store.tracker.runs_before(closing[-1], latest[-1]):
             self._loop = None  # the game has ordered the systems so that a step spans two calls
         else:
             self.take_back()
@@ -215,10 +196,10 @@ class Pipeline:
         native.abort_step(self._address)
         self.stage, self._loop, store.open_step = EVENTS, None, None
 
-    def _settle_in(self, stage: int, system: esper.Processor) -> bool:
+    def _enter_world(self, stage: int, system: esper.Processor) -> bool:
         """Whether a system that finds itself outside a world that it follows should run."""
         store = self.store
-        if esper.event_registry is store.watch.registry:
+        if esper.event_registry is store.tracker.registry:
             self.attach()
             return True
         if esper.get_processor(type(system)) is not system:
@@ -231,7 +212,7 @@ class Pipeline:
             return False
         if store.attached:
             raise RuntimeError(
-                f"this Physics belongs to the esper world {store.watch.name!r}, but its systems "
+                f"this Physics belongs to the esper world {store.tracker.name!r}, but its systems "
                 f"are in {esper.current_world!r}; give each world its own, with ecsphys.install()"
             )
         self.attach()
@@ -243,13 +224,13 @@ class Pipeline:
         loop = None if by_hand else caller
         if loop is not None and loop.f_code is not LOOP_CODE:
             loop = loop_running(system, caller)
-        if tables.unsettled:
+        if tables.in_progress:
             with LOCK:
-                store.settle()
+                store.recover()
                 if self._loop is not None and self._loop is not loop:
                     self._end_open_step()
                 store.open_step = None
-        self.stage, self._skipping, store.watch.stepper = EVENTS, False, get_ident()
+        self.stage, self._skipping, store.tracker.stepping_thread = EVENTS, False, get_ident()
         if self.events.due and self._system_for(EVENTS) is not None:
             self.events.collect()
         if self._spent.count:
@@ -258,9 +239,9 @@ class Pipeline:
         if tables.fault.kind:  # of a query that was cut short
             native.forget_fault(self._address)
         native.begin_step(self._address, self._dt)
-        if store.watch.changed or tables.changes or store.unlent or self.spent:
+        if store.tracker.changed or tables.changes or store.awaiting_readouts or self.spent:
             with LOCK:
-                store.watch.changed |= store.unlent
+                store.tracker.changed |= store.awaiting_readouts
                 store.sync(True)
                 if self.spent:
                     self._delete_spent()
@@ -268,23 +249,22 @@ class Pipeline:
             store.warn_of_incomplete()
         if store.joints.unchecked:
             store.joints.warn_of_idle_motors()
-        if self._ignored or self._lent is not None:
+        if self._ignored or self._ignored_array is not None:
             self._ignored.clear()
-            self._lend_ignored()
-            self._lent = None
+            self._pass_ignored()
+            self._ignored_array = None
         self._by_hand, self._last = by_hand, RESPONSE
         while self._last > stage and self._system_for(self._last) is None:
             self._last -= 1
         self._broken = self._detected = self._responding = False
-        self.seconds[:] = NO_TIME
-        self.stage, self._loop, tables.unsettled, store.open_step = stage, loop, True, self
+        self.seconds = [0.0] * len(STAGE_NAMES)
+        self.stage, self._loop, tables.in_progress, store.open_step = stage, loop, True, self
 
     def _delete_spent(self) -> None:
         store = self.store
         for entity in self.spent:
             # The game may have deleted it, armed it with a new Projectile, or cleared the world.
-            slot = store.traits.get(store.row_of.get(entity), (0,))[0]
-            if store.tables.traits["spent"][slot]:
+            if entity in store.row_of and store.tables.traits["spent"][store.row_of[entity]]:
                 esper.delete_entity(entity)
         self.spent = []
         store.sync(True)
@@ -293,7 +273,7 @@ class Pipeline:
         self.spent = entities
 
     def ignore(self, entity: int, other: int) -> None:
-        self.store.settle()
+        self.store.recover()
         if self.stage != SAT:
             raise RuntimeError(
                 "physics.ignore works only between SATSystem and ResponseSystem; call it from a "
@@ -303,7 +283,7 @@ class Pipeline:
 
     def require_rest(self, call: str) -> None:
         """Refuse a call in the middle of a step, when the state is half made."""
-        self.store.settle()
+        self.store.recover()
         if self.store.open_step is not None and (
             self._loop is not None
             or any(self._system_for(stage) for stage in range(self.stage + 1, EVENTS))
@@ -326,13 +306,13 @@ class Pipeline:
         if self._dt == 0.0 or not self._detected:
             return 0
         if self._ignored:
-            self._lend_ignored()
+            self._pass_ignored()
         self._responding = True
         return native.respond(address, len(self.store.traits) > 0)
 
-    def _lend_ignored(self) -> None:
-        self._lent = np.array(sorted(self._ignored), np.int64)
-        self.world.inputs.ignored.lend(self._lent)
+    def _pass_ignored(self) -> None:
+        self._ignored_array = np.array(sorted(self._ignored), np.int64)
+        self.world.inputs.ignored.point_at(self._ignored_array)
 
     def _give_up(self, fault: int) -> NoReturn:
         """Say which limit the step has passed. `run` takes it back."""

@@ -4,10 +4,10 @@ import ctypes
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import checks, native
 from ..components import Shape, TileMap
-from ..kernels.base.arrays import NDArray
 from ..kernels.base.keys import Keyed
 from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED
 from ..kernels.state.output import BodyColumns, Lookup, Pose
@@ -84,10 +84,10 @@ class Bulk:
         count = native.pick_bodies(tables.address, mask)
         entity, angle = np.empty(count, np.int64), np.empty(count)
         position, velocity = np.empty((count, 2)), np.empty((count, 2))
-        columns.entities.lend(entity)
-        columns.positions.lend(position)
-        columns.velocities.lend(velocity)
-        columns.angles.lend(angle)
+        columns.entities.point_at(entity)
+        columns.positions.point_at(position)
+        columns.velocities.point_at(velocity)
+        columns.angles.point_at(angle)
         native.read_bodies(tables.address, ctypes.addressof(columns))
         if fraction is not None:
             position, angle = self._poses(tables.output.bodies.copy(_ROW), fraction)
@@ -113,8 +113,8 @@ class Bulk:
         """Each entity's row or -1, and True only if none is missing or repeated."""
         tables, lookup = self._sorted_tables(), Lookup()
         wanted, rows = entities.astype(np.int64, "C"), np.empty(len(entities), np.int64)
-        lookup.entities.lend(wanted)
-        lookup.rows.lend(rows)
+        lookup.entities.point_at(wanted)
+        lookup.rows.point_at(rows)
         ascending = native.find_rows(tables.address, ctypes.addressof(lookup), bodies)
         return rows.astype(np.intp, copy=False), ascending == len(rows)
 
@@ -158,7 +158,7 @@ class Bulk:
             tables.positions[rows] = checked
             tables.take(2 * rows.astype(np.int64) + 1)
 
-        self._store.see_through(teleport)
+        self._store.run_atomically(teleport)
 
     def set_velocities(self, entities: Any, velocities: Any) -> None:
         checked = checks.points("velocities", velocities, MAX_SPEED).copy()

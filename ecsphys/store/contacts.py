@@ -3,13 +3,13 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import native
-from ..kernels.base.arrays import NDArray
 from ..kernels.state.contacts import BEGAN, DEEPEST, ContactRecord
 from ..kernels.state.events import DamageEvent
+from ..packing import layout
 from ..results import ContactArrays, Hit
-from .packing import layout
 from .tables import Tables, as_pairs
 
 CONTACT = np.dtype(ContactRecord)

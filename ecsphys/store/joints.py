@@ -7,21 +7,20 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import native
 from ..components import Joint, Transform
 from ..components.joint import Pose, vec2
 from ..components.joints import JOINTS
-from ..kernels.base.arrays import NDArray
 from ..kernels.state.bodies import FALLS, ROTATES
 from ..kernels.state.inputs import LOST, THE_WORLD, JointLink
 from ..kernels.state.joints import PRISMATIC, JointRecord
 from ..kernels.state.output import JointPose
 from ..results import JointArrays
-from .index import RowIndex
-from .refusals import check_kinds
 from .tables import Tables, as_pairs
-from .watch import Watch
+from .tracker import ChangeTracker
+from .validation import check_kinds
 
 _KINDS, _NAMES = frozenset(JOINTS), np.array([kind.__name__ for kind in JOINTS])
 _LISTED = np.dtype([(name, np.int64) for name in ("entity", "kind", "a", "b", "address")])
@@ -36,13 +35,13 @@ class Rows(Protocol):
     """What joints need of the store."""
 
     tables: Tables
-    watch: Watch
-    row_of: RowIndex
+    tracker: ChangeTracker
+    row_of: dict[int, int]
 
     def sync(self) -> None: ...
 
 
-class _Book(NamedTuple):
+class _JointTable(NamedTuple):
     """All the joints. It is replaced whole, so an exception can't leave it half changed."""
 
     held: dict[int, tuple[Joint, ...]]
@@ -52,11 +51,9 @@ class _Book(NamedTuple):
 
 
 class Joints:
-    __slots__ = ("__dict__", "__weakref__", "unchecked")  # for the short path of a step
-
     def __init__(self, store: Rows) -> None:
         self._store = store
-        self.book = self._lent_book = _Book({}, np.empty(0, _LISTED), frozenset())
+        self.table = self._linked_table = _JointTable({}, np.empty(0, _LISTED), frozenset())
         self._links = np.empty(0, _LINK)
         self._kept: Any = None
         self.unchecked: set[int] = set()
@@ -65,7 +62,7 @@ class Joints:
     def _check_ends(self, entity: int, joint: Joint) -> None:
         kind, ends = type(joint).__name__, [end for end in (joint.a, joint.b) if end is not None]
         for end in () if joint._had_ends or joint.broken else ends:
-            if Transform not in self._store.watch.components(end):
+            if Transform not in self._store.tracker.components(end):
                 raise ValueError(
                     f"entity {entity}'s {kind} is joined to entity {end}, which doesn't exist or "
                     "has no Transform; make that entity first, or use None for the world"
@@ -87,22 +84,22 @@ class Joints:
         return found
 
     def _still_has(self, entity: int, joint: Joint) -> bool:
-        return self._store.watch.components(entity).get(joint._builtin) is joint
+        return self._store.tracker.components(entity).get(joint._builtin) is joint
 
     def take(self, entities: list[int]) -> Exception | None:
         """Take in some entities' joints. It gives the error of the first that it refuses."""
-        watch, old, refusal = self._store.watch, self.book, None
+        tracker, old, refusal = self._store.tracker, self.table, None
         held, changed, owners = {}, [], dict[int, int]()
         for entity in entities:
             try:
-                found = self._joints_of(entity, watch.components(entity))
+                found = self._joints_of(entity, tracker.components(entity))
                 if any(owners.setdefault(id(joint), entity) != entity for joint in found):
                     raise ValueError(
                         f"entity {entity} shares a joint with another; give each its own"
                     )
             except (TypeError, ValueError) as error:
                 refusal, found = refusal or error, ()
-                watch.changed.add(entity)
+                tracker.changed.add(entity)
             if found or entity in old.held:
                 changed.append(entity)
                 held[entity] = found
@@ -111,7 +108,7 @@ class Joints:
         return refusal
 
     def _rewrite(self, changed: dict[int, tuple[Joint, ...]], outdated: NDArray[np.bool_]) -> None:
-        old, added = self.book, []
+        old, added = self.table, []
         self._wake(old.listed[outdated])
         for entity, found in changed.items():
             for joint in found:
@@ -129,38 +126,40 @@ class Joints:
         held = old.held | changed
         for entity in [entity for entity, found in changed.items() if not found]:
             del held[entity]
-        self.book = _Book(held, listed, frozenset(listed["a"].tolist() + listed["b"].tolist()))
+        self.table = _JointTable(
+            held, listed, frozenset(listed["a"].tolist() + listed["b"].tolist())
+        )
 
     def _wake(self, listed: NDArray[Any]) -> None:
         tables, row_of = self._store.tables, self._store.row_of
         for end in listed["a"].tolist() + listed["b"].tolist() if tables.sleeps else ():
-            if end > 0 and (row := row_of.get(end)) >= 0 and tables.flags[row] & FALLS:
+            if end > 0 and (row := row_of.get(end, -1)) >= 0 and tables.flags[row] & FALLS:
                 tables.wake(row)
 
     def bare_ends(self, entities: Iterable[int]) -> set[int]:
-        """The ends of those entities' joints that have no row, as one with only a place hasn't."""
-        held, row_of = self.book.held, self._store.row_of
+        """The ends of those entities' joints that have no row, such as a lone `Transform`."""
+        held, row_of = self.table.held, self._store.row_of
         joints = [joint for entity in held.keys() & entities for joint in held[entity]]
         ends = (end for joint in joints for end in (joint.a, joint.b))
-        return {end for end in ends if end is not None and row_of.get(end) < 0}
+        return {end for end in ends if end is not None and row_of.get(end, -1) < 0}
 
     def link(self, entities: list[int]) -> None:
         """Give the kernels the joints and the rows of their ends, once those entities have rows."""
-        book, tables = self.book, self._store.tables
-        if book is self._lent_book and book.ends.isdisjoint(entities):
+        table, tables = self.table, self._store.tables
+        if table is self._linked_table and table.ends.isdisjoint(entities):
             return
-        listed, links = book.listed, np.zeros(len(book.listed), _LINK)
+        listed, links = table.listed, np.zeros(len(table.listed), _LINK)
         links["record"], links["entity"] = listed["address"], listed["entity"]
         links["row_a"], links["row_b"] = self._rows_of(listed["a"]), self._rows_of(listed["b"])
         pairs = np.sort(np.column_stack([listed["a"], listed["b"]]))
         order = np.lexsort(pairs.T[::-1]).astype(np.int64)
-        lent = links, np.ascontiguousarray(pairs[order]), order
+        linked = links, np.ascontiguousarray(pairs[order]), order
         # If this is cut short, the kernels hold some of each, and all are alive.
-        self._kept = lent, book, self._kept
-        tables.inputs.joints.lend(lent[0])
-        tables.inputs.joined.lend(lent[1])
-        tables.inputs.joined_by.lend(lent[2])
-        self._links, self._kept, self._lent_book = links, lent, book
+        self._kept = linked, table, self._kept
+        tables.inputs.joints.point_at(linked[0])
+        tables.inputs.joined.point_at(linked[1])
+        tables.inputs.joined_by.point_at(linked[2])
+        self._links, self._kept, self._linked_table = links, linked, table
 
     def _rows_of(self, ends: NDArray[np.int64]) -> NDArray[np.intp]:
         tables = self._store.tables
@@ -170,7 +169,7 @@ class Joints:
         return np.select([ends < 0, known[rows] == ends], [THE_WORLD, rows], LOST)
 
     def clear(self) -> None:
-        self.book = _Book({}, np.empty(0, _LISTED), frozenset())
+        self.table = _JointTable({}, np.empty(0, _LISTED), frozenset())
         self.unchecked.clear()
         self.link([])
 
@@ -179,8 +178,8 @@ class Joints:
         flags, row_of = self._store.tables.flags, self._store.row_of
         for entity in sorted(self.unchecked):
             self.unchecked.discard(entity)
-            for joint in self.book.held.get(entity, ()):
-                rows = [row_of.get(end) for end in (joint.a, joint.b) if end is not None]
+            for joint in self.table.held.get(entity, ()):
+                rows = [row_of.get(end, -1) for end in (joint.a, joint.b) if end is not None]
                 slides = joint._kind == PRISMATIC
                 if not joint._record.has_motor or joint._warned or min(rows) < 0:
                     continue
@@ -196,10 +195,10 @@ class Joints:
     # What a joint asks of its world
 
     def holds(self, entity: int, joint: Joint) -> bool:
-        return any(each is joint for each in self.book.held.get(entity, ()))
+        return any(each is joint for each in self.table.held.get(entity, ()))
 
     def reload(self, entity: int) -> None:
-        self._store.watch.changed.add(entity)
+        self._store.tracker.changed.add(entity)
 
     def check_motor(self, entity: int) -> None:
         self.unchecked.add(entity)
@@ -208,8 +207,8 @@ class Joints:
         self._store.sync()
         if not self.holds(entity, joint):
             return None
-        tables, kinds = self._store.tables, [each._kind for each in self.book.held[entity]]
-        first = int(self.book.listed["entity"].searchsorted(entity))
+        tables, kinds = self._store.tables, [each._kind for each in self.table.held[entity]]
+        first = int(self.table.listed["entity"].searchsorted(entity))
         number = first + kinds.index(joint._kind)
         native.locate_joints(tables.address, number, number + 1)
         pose = JointPose.from_buffer_copy(tables.output.joints.raw(_POSE.itemsize))
@@ -219,7 +218,7 @@ class Joints:
 
     def arrays(self) -> JointArrays:
         self._store.sync()
-        tables, listed = self._store.tables, self.book.listed
+        tables, listed = self._store.tables, self.table.listed
         native.locate_joints(tables.address, 0, len(listed))
         poses = tables.output.joints.copy(_POSE)
         poses, listed = poses[poses["acts"]], listed[poses["acts"]]
@@ -231,7 +230,7 @@ class Joints:
     def save(self) -> Saved:
         return {
             (entity, joint._kind): (joint._identity(), bytes(joint._record))
-            for entity, found in self.book.held.items()
+            for entity, found in self.table.held.items()
             for joint in found
         }
 
@@ -247,7 +246,7 @@ class Joints:
         """
         unmatched, differing = dict(saved), set()
         joints = (
-            (entity, joint) for entity, found in sorted(self.book.held.items()) for joint in found
+            (entity, joint) for entity, found in sorted(self.table.held.items()) for joint in found
         )
         lost = np.minimum(self._links["row_a"], self._links["row_b"]) == LOST
         for (entity, joint), is_lost in zip(joints, lost.tolist(), strict=True):

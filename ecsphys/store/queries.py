@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from .. import checks, native
 from ..checks import ALL, LARGEST
@@ -13,13 +14,12 @@ from ..components import Shape, Transform
 from ..components.lock import LOCK
 from ..components.shape import POINT
 from ..errors import LimitError
-from ..kernels.base.arrays import ArrayLike, NDArray
 from ..kernels.base.limits import MAX_CELLS_UNDER
 from ..kernels.state.output import CastResult
 from ..kernels.state.shapes import NO_TILE
+from ..packing import layout
 from ..results import CastHit, Overlap, RayArrays
 from ..vector import Point, Vec2
-from .packing import layout
 from .store import Store
 from .tables import Tables, as_pairs
 
@@ -73,8 +73,8 @@ def _refuse(tables: Tables) -> NoReturn:
 def _cast_rays(
     tables: Tables, starts: Any, ends: Any, mask: int, sensors: bool, *, every: bool
 ) -> None:
-    tables.inputs.ray_starts.lend(starts)
-    tables.inputs.ray_ends.lend(ends)
+    tables.inputs.ray_starts.point_at(starts)
+    tables.inputs.ray_ends.point_at(ends)
     native.cast_rays(tables.address, _POINT, mask, sensors, every)
     if tables.fault.kind:
         _refuse(tables)
@@ -112,15 +112,15 @@ class Queries:
 
     def _prepare(self, excluded: NDArray[np.int64] | None) -> Tables:
         """Bring the world up to date, and say which entities to leave out. It needs the lock."""
-        store = self._store.serving()
+        store = self._store.active()
         tables = store.tables
-        if store.watch.changed or tables.changes or tables.unsettled:
+        if store.tracker.changed or tables.changes or tables.in_progress:
             store.sync()
         if tables.fault.kind:  # of a query that was cut short
             native.forget_fault(tables.address)
         if excluded is not None or tables.excluded is not None:
             tables.excluded = _NO_IDS if excluded is None else excluded
-            tables.inputs.excluded.lend(tables.excluded)
+            tables.inputs.excluded.point_at(tables.excluded)
             tables.excluded = excluded
         return tables
 
@@ -140,7 +140,7 @@ class Queries:
             mask, ids = -1 if mask is ALL else checks.signed(checks.bits("mask", mask)), None
             store = self._store
             tables, fault = store.tables, store.tables.fault
-            is_behind = store.watch.changed or tables.changes or tables.unsettled or fault.kind
+            is_behind = store.tracker.changed or tables.changes or tables.in_progress or fault.kind
             if not is_behind and tables.excluded is None:
                 # One entry that gives its own answer needs no lock.
                 found = native.cast_first(
@@ -198,7 +198,7 @@ class Queries:
         mask, sensors, ids = _filter(mask, exclude, sensors)
         with LOCK:
             tables = self._prepare(ids)
-            tables.output.rays.lend(rays)
+            tables.output.rays.point_at(rays)
             _cast_rays(tables, first, last, mask, sensors, every=False)
         point, normal = as_pairs(rays["point"]), as_pairs(rays["normal"])
         return RayArrays(rays["entity"], rays["distance"], point, normal)

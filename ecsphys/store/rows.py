@@ -1,30 +1,43 @@
 """Gives entities their rows, and takes them away.
 
-An exception may land between any two lines here. `row_of` is then the truth about who has which
-row: `repair` works the counts and free lists out from it, and every other step can be done again.
+Every entity takes the same path, whatever its components. Python stages one record for each, and a
+kernel then writes the whole batch.
+
+An exception may land between any two lines here. `row_of` is then the truth about which entity has
+which row: `repair` works the rest out from it, and every other method can be called again.
 """
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+import ctypes
+import struct
+from typing import Any
 
-from ..components import Body, Character, Damage, Health, Projectile, Shape, TileMap, Transform
+from ..components import Body, Character, Damage, Health, Projectile, TileMap, Transform
 from ..components.motion import Leverage
-from .index import RowIndex
-from .plain import set_up_plain_rows
-from .refusals import shared_error
+from ..components.shape import POINT
+from ..kernels.state import traits
+from ..kernels.state.bodies import RowRecord
+from ..packing import layout, offset_of
 from .tables import Tables
 
+Traits = tuple[Health | None, Damage | None, Projectile | None, Character | None]
+"""An entity's gameplay components, in the order of the kernels' `Traits`."""
 
-class Traits(NamedTuple):
-    """An entity's rarer components, in the order of the kernels' `Traits`."""
+NO_TRAITS: Traits = (None, None, None, None)
 
-    health: Health | None = None
-    damage: Damage | None = None
-    projectile: Projectile | None = None
-    character: Character | None = None
-
-
-_NO_TRAITS = Traits()
+_PROJECTILE, _CHARACTER = 2, 3
+_TRAIT_NAMES = ["health", "damage", "projectile", "character"]
+_pack_traits = layout(traits.Traits, _TRAIT_NAMES + [f"has_{name}" for name in _TRAIT_NAMES]).pack
+_NO_ADDRESSES, _NO_SHAPE = bytes(ctypes.sizeof(traits.Traits)), POINT._address
+_NO_TRANSFORM, _NO_BODY = Transform()._row, Body()._row
+_HEADER = layout(
+    RowRecord,
+    ["row", "entity", "shape", "has_shape", "has_body", "keeps_flight"],
+    stop=offset_of(RowRecord, "traits"),
+)
+_RECORD = struct.Struct(
+    _HEADER.format + "".join(f"{len(part)}s" for part in (_NO_ADDRESSES, _NO_TRANSFORM, _NO_BODY))
+)
+_VIEWS = struct.Struct(f"{Transform._span.start}x{len(_NO_TRANSFORM)}s{len(_NO_BODY)}s")
 
 
 class Rows:
@@ -32,111 +45,117 @@ class Rows:
 
     def __init__(self) -> None:
         self.tables = Tables()
-        set_up_plain_rows()
-        self.row_of = RowIndex()
-        # By row. The kernels hold bare addresses, so these also keep the records alive.
+        self.row_of: dict[int, int] = {}
+        # These are indexed by row. The kernels hold bare addresses, so they also keep the
+        # components' records alive.
         self.transforms: list[Any] = []
         self.bodies: list[Any] = []
         self.shapes: list[Any] = []
-        self.traits: dict[int, tuple[int, Traits]] = {}
-        """The slot and the components of each row that has any of the rarer ones."""
+        self.traits: dict[int, Traits] = {}
+        """The gameplay components of each row that has any."""
         self.shape_count = 0
-        self._characters: dict[int, int] = {}
+        self.character_rows: dict[int, int] = {}
+        """The row of each `Character`, by its `id`."""
 
-    def books(self) -> tuple[Any, ...]:
-        """What the native module's short path keeps up, in its order."""
-        tables, lists = self.tables, (self.transforms, self.bodies, self.shapes)
-        return tables, *lists, self.row_of.pages, self.traits, tables._free_rows, tables.address
+    def reserve(self, more: int) -> None:
+        """Make room for `more` new rows."""
+        self.tables.reserve(more)
+        for column in (self.transforms, self.bodies, self.shapes):
+            if missing := len(self.tables.rows) - len(column):
+                column += [None] * missing
 
-    def unbind(self, row: int) -> None:
-        """Give a row's views their values back. It then waits for `bind` or `drop`."""
-        tables, transform, body = self.tables, self.transforms[row], self.bodies[row]
-        place, motion = tables.read(row)
-        if transform is not None and transform._table is tables and transform._row == row:
-            transform._table, transform._row = None, place
-        if body is not None and body._table is tables and body._row == row:
-            body._table, body._row = None, motion
-        if row in self.traits:
-            self._characters.pop(id(self.traits[row][1].character), None)
+    def unbind(self, rows: list[int]) -> None:
+        """Give the views of some rows their values back. Each row then needs `bind` or `drop`."""
+        tables, transforms, bodies = self.tables, self.transforms, self.bodies
+        for row, (place, motion) in zip(rows, _VIEWS.iter_unpack(tables.read(rows)), strict=True):
+            transform, body = transforms[row], bodies[row]
+            if transform is not None and transform._table is tables and transform._row == row:
+                transform._table, transform._row = None, place
+            if body is not None and body._table is tables and body._row == row:
+                body._table, body._row = None, motion
+        if self.character_rows:
+            for row in self.traits.keys() & rows:
+                self.character_rows.pop(id(self.traits[row][_CHARACTER]), None)
 
     def drop(self, entity: int) -> None:
-        row = self.row_of.get(entity)
-        if row >= 0:
-            self.row_of.remove(entity)
-            self._empty(row)
+        """Free an entity's row, if it has one. Its views must be unbound."""
+        if (row := self.row_of.pop(entity, -1)) >= 0:
+            self._free(row)
 
-    def _empty(self, row: int) -> None:
-        self.tables.free_row(row)
+    def _free(self, row: int) -> None:
+        tables = self.tables
+        tables.staged.append(
+            _RECORD.pack(row, -1, _NO_SHAPE, 0, 0, 0, _NO_ADDRESSES, _NO_TRANSFORM, _NO_BODY)
+        )
+        tables.changes[row] = 1
+        tables.free_rows.append(row)
+        if row in tables.maps:
+            del tables.maps[row]
         if row in self.traits:
-            self._set_traits(row, _NO_TRAITS)
-        self.tables.maps.pop(row, None)
+            del self.traits[row]
         self.shape_count -= self.shapes[row] is not None
         self.transforms[row] = self.bodies[row] = self.shapes[row] = None
 
+    def _new_row(self) -> int:
+        tables = self.tables
+        if tables.free_rows:
+            return tables.free_rows.pop()
+        tables.used += 1
+        return tables.used - 1
+
     def empty_row(self) -> int:
         """A row that no entity has, such as a deleted one leaves for its contacts to point at."""
-        row = self.tables.new_row()
-        self.tables.free_row(row)
-        for column in (self.transforms, self.bodies, self.shapes):
-            column += [None] * (self.tables.used - len(column))
+        self.reserve(1)
+        self._free(row := self._new_row())
         self.tables.flush()
         return row
 
-    def bind(self, entity: int, components: Mapping[type, Any]) -> None:
-        """Write an entity's row from checked components, whose views are unbound."""
-        get, tables = components.get, self.tables
-        transform, body, character = components[Transform], get(Body), get(Character)
-        shape = get(Shape, tilemap := get(TileMap))
-        address = 0 if shape is None else shape._address
-        if character is not None and id(character) in self._characters:
-            raise shared_error(entity, "Character", tables, self._characters[id(character)])
-        row = self.row_of.get(entity)
-        if row < 0:
-            row = tables.new_row()
-            if row == len(self.shapes):
-                for column in (self.transforms, self.bodies, self.shapes):
-                    column.append(None)
-            self.row_of.add(entity, row)
-        found, slot = (get(Health), get(Damage), get(Projectile), character), 0
-        if found != _NO_TRAITS or row in self.traits:
-            slot = self._set_traits(row, found)
-        if tilemap is None:
-            tables.maps.pop(row, None)
-        else:
-            tilemap._holders.add(self)
+    def bind(self, entity: int, transform: Any, body: Any, shape: Any, found: Traits) -> None:
+        """Stage an entity's row from checked components, whose views are unbound.
+
+        The caller has reserved room for it, and flushes the tables afterwards.
+        """
+        tables, addresses, keeps_flight = self.tables, _NO_ADDRESSES, False
+        if (row := self.row_of.get(entity, -1)) < 0:
+            row = self.row_of[entity] = self._new_row()
+        if found is not NO_TRAITS:
+            keeps_flight = self.traits.get(row, NO_TRAITS)[_PROJECTILE] is found[_PROJECTILE]
+            health, damage, projectile, character = found
+            a = 0 if health is None else health._address
+            b = 0 if damage is None else damage._address
+            c = 0 if projectile is None else projectile._address
+            d = 0 if character is None else character._address
+            addresses = _pack_traits(a, b, c, d, a, b, c, d)
+        address = _NO_SHAPE if shape is None else shape._address
+        has_shape, has_body = shape is not None, body is not None
+        place, motion = transform._row, body._row if has_body else _NO_BODY
+        tables.staged.append(
+            _RECORD.pack(
+                row, entity, address, has_shape, has_body, keeps_flight, addresses, place, motion
+            )
+        )
+        if found is not NO_TRAITS:
+            self.traits[row] = found
+            if character is not None:
+                self.character_rows[id(character)] = row
+                self.find_floor(character)
+        elif row in self.traits:
+            del self.traits[row]
+        if isinstance(shape, TileMap):
             tables.maps[row] = entity
-        tables.changes[row] = tables.changes.get(row, 0) | (transform is not self.transforms[row])
-        self.shape_count += (shape is not None) - (self.shapes[row] is not None)
-        motion = None if body is None else body._row
-        tables.fill(row, entity, transform._row, motion, address, slot)
+        elif row in tables.maps:
+            del tables.maps[row]
+        tables.changes[row] = transform is not self.transforms[row] or tables.changes.get(row, 0)
+        self.shape_count += has_shape - (self.shapes[row] is not None)
         self.transforms[row], self.bodies[row], self.shapes[row] = transform, body, shape
         transform._table, transform._row = tables, row
-        if body is not None:
+        if has_body:
             body._table, body._row = tables, row
 
-    def _set_traits(self, row: int, found: tuple[Any, ...]) -> int:
-        """Point a row at its rarer components, and give their slot."""
-        tables, traits = self.tables, Traits(*found)
-        slot, before = self.traits.get(row, (0, _NO_TRAITS))
-        same_projectile = bool(slot) and traits.projectile is before.projectile
-        flight = tables.traits[slot].item()[-3:] if same_projectile else (False, 0, 0.0)
-        slot = slot or tables.new_traits()
-        addresses = [0 if each is None else each._address for each in traits]
-        tables.traits[slot] = (*addresses, *map(bool, addresses), *flight)
-        if not any(addresses):
-            self.traits.pop(row, None)
-            tables.free_traits(slot)
-            return 0
-        self.traits[row] = slot, traits
-        if (character := traits.character) is not None:
-            self._characters[id(character)] = row
-            self.find_floor(character)
-        return slot
-
     def find_floor(self, character: Character) -> None:
-        """A character knows its floor by entity. Kernels need the row."""
+        """Look up the row of a character's floor, which the character knows only as an entity."""
         state = character._record.state
-        state.floor_row = self.row_of.get(state.floor_entity)
+        state.floor_row = self.row_of.get(state.floor_entity, -1)
 
     def leverage(self, row: int) -> Leverage:
         at, body, shape = self.transforms[row], self.bodies[row], self.shapes[row]
@@ -145,22 +164,14 @@ class Rows:
         centroid = at.position + shape.centroid.rotated(at.angle)
         return Leverage(centroid, body.inertia or body.mass * shape.moment)
 
-    def entities(self) -> list[int]:
-        """Those whose rows have been written, in no order."""
-        listed = self.tables.entities[: self.tables.used]
-        found: list[int] = listed[listed >= 0].tolist()
-        return found
-
-    def repair(self, unfinished: Iterable[int]) -> None:
-        """Make the books agree again. The `unfinished` entities must then be bound or dropped."""
-        tables = self.tables
-        tables.lend_arrays()
-        self.row_of.recount()
-        for column in (self.transforms, self.bodies, self.shapes):
-            column += [None] * (tables.used - len(column))
-        held = set(map(self.row_of.get, {*self.entities(), *unfinished}))
+    def repair(self) -> None:
+        """Free each row that an interrupted sync left with no entity, and count the shapes."""
+        tables, in_use = self.tables, set(self.row_of.values())
+        tables.point_at_arrays()
+        self.reserve(0)
+        tables.free_rows.clear()
         for row in range(tables.used):
-            if row not in held:
-                self._empty(row)
-        tables.list_free(held, {slot for slot, _ in self.traits.values()})
+            if row not in in_use:
+                self._free(row)
+        tables.write_staged()
         self.shape_count = sum(shape is not None for shape in self.shapes)

@@ -1,4 +1,4 @@
-"""Saves the physics state of a world, and rolls it back. It is imported when first used."""
+"""Saves the physics state of a world, and rolls it back."""
 
 import os
 import weakref
@@ -15,7 +15,7 @@ from ..kernels.state.contacts import BEGAN
 from ..kernels.state.traits import Traits
 from .bulk import Bulk
 from .contacts import CONTACT, all_records
-from .rests import restore_rests, save_rests
+from .sleep import restore_rests, save_rests
 from .snapshot import Snapshot
 from .store import Store
 from .tables import BODY_DETAILS
@@ -39,16 +39,16 @@ class Snapshots:
     def take(self) -> Snapshot:
         entities, rows = self._bulk.ordered()
         store, tables = self._store, self._store.tables
-        points, characters, slots, tiles = {}, {}, {}, {}
-        for row, (slot, (health, _, projectile, character)) in store.traits.items():
+        points, characters, shots, tiles = {}, {}, {}, {}
+        for row, (health, _, projectile, character) in store.traits.items():
             entity = int(tables.entities[row])
             if health is not None:
                 points[entity] = health._identity(), health._record.points
             if character is not None:
                 characters[entity] = bytes(character._record.state)
             if projectile is not None:
-                slots[entity] = slot
-        places = np.array(list(slots.values()), np.intp)
+                shots[entity] = row
+        places = np.array(list(shots.values()), np.intp)
         flights = zip(*(tables.traits[name][places].tolist() for name in FLIGHT), strict=True)
         for row, entity in tables.maps.items():
             key = store.shapes[row]._revision
@@ -56,16 +56,15 @@ class Snapshots:
                 cells = self._tiles[key] = store.shapes[row]._tiles.copy()
             tiles[entity] = store.shapes[row]._identity(), cells
         return Snapshot(
-            (self._id, store.clearings),
+            (self._id, store.clear_count),
             entities,
             tables.positions[rows],
             tables.velocities[rows],
             tables.masses[rows],
             tables.details[rows],
-            tables.extras.copy_of(rows),
             points,
             characters,
-            dict(zip(slots, flights, strict=True)),
+            dict(zip(shots, flights, strict=True)),
             tiles,
             all_records(tables),
             tables.world.step.last_dt,
@@ -80,12 +79,12 @@ class Snapshots:
         """Roll back, and tell `set_spent` which projectiles are then due to be deleted."""
         rows, exists = self._bulk.find(snapshot._entities)
         store = self._store
-        if snapshot._origin[0] == self._id and snapshot._origin[1] != store.clearings:
+        if snapshot._origin[0] == self._id and snapshot._origin[1] != store.clear_count:
             raise ValueError(
                 "this snapshot is from before esper.clear_database() or physics.load, and its ids "
                 "now mean other entities; take a new one"
             )
-        store.see_through(lambda: set_spent(self._write(snapshot, rows[exists], exists)))
+        store.run_atomically(lambda: set_spent(self._write(snapshot, rows[exists], exists)))
 
     def write_exactly(self, snapshot: Snapshot) -> list[int]:
         """Roll back a world that has the snapshot's own entities, components and joints.
@@ -124,15 +123,12 @@ class Snapshots:
         tables.details["angle"][rows[turns]] = saved["angle"][turns]
         moves = saved["has_body"] & tables.details["has_body"][rows]
         tables.velocities[rows[moves]] = snapshot._velocities[exists][moves]
-        tables.masses[rows[moves & turns]] = snapshot._masses[exists][moves & turns]
+        bodies, settings = rows[moves & turns], saved[moves & turns]
+        tables.masses[bodies] = snapshot._masses[exists][moves & turns]
         for name in BODY_DETAILS:
-            tables.details[name][rows[moves & turns]] = saved[name][moves & turns]
-        extras = None if snapshot._extras is None else snapshot._extras[exists][moves & turns]
-        tables.extras.put(rows[moves & turns], extras)
-        if extras is not None:
-            for shape in set(map(store.shapes.__getitem__, rows[moves & turns][extras["rotates"]])):
-                if shape is not None:
-                    shape._mass_properties()
+            tables.details[name][bodies] = settings[name]
+        for shape in set(map(store.shapes.__getitem__, bodies[settings["rotates"]])) - {None}:
+            shape._mass_properties()
         self._restore_maps(snapshot)
         self._restore_health(snapshot)
         spent = self._restore_traits(snapshot, set(rows.tolist()) & store.traits.keys())
@@ -183,8 +179,8 @@ class Snapshots:
         store = self._store
         by_identity = dict(snapshot._points.values()) if snapshot._origin[0] == self._id else {}
         replaced: dict[int, tuple[Health, set[tuple[int, float] | None]]] = {}
-        for row, (_, traits) in store.traits.items():
-            if (health := traits.health) is not None:
+        for row, (health, *_) in store.traits.items():
+            if health is not None:
                 saved = snapshot._points.get(int(store.tables.entities[row]))
                 replaced.setdefault(health._identity(), (health, set()))[1].add(saved)
         for identity, (health, before) in replaced.items():
@@ -195,14 +191,14 @@ class Snapshots:
 
     def _restore_traits(self, snapshot: Snapshot, rows: set[int]) -> list[int]:
         store, tables = self._store, self._store.tables
-        slots, flights = {}, {}
-        for row, (slot, (_, _, projectile, character)) in store.traits.items():
+        shots, flights = {}, {}
+        for row, (_, _, projectile, character) in store.traits.items():
             entity = int(tables.entities[row])
             if projectile is not None:
-                slots[entity] = slot
+                shots[entity] = row
             if row in rows:
                 if projectile is not None:
-                    flights[slot] = snapshot._flights.get(entity, UNFLOWN)
+                    flights[row] = snapshot._flights.get(entity, UNFLOWN)
                 if character is not None and entity in snapshot._characters:
                     state = CharacterState.from_buffer_copy(snapshot._characters[entity])
                     character._record.state = state
@@ -210,7 +206,7 @@ class Snapshots:
         if flights:
             for name, column in zip(FLIGHT, zip(*flights.values(), strict=True), strict=True):
                 tables.traits[name][list(flights)] = column
-        return sorted(compress(slots, tables.traits["spent"][list(slots.values())].tolist()))
+        return sorted(compress(shots, tables.traits["spent"][list(shots.values())].tolist()))
 
     def _restore_contacts(
         self, snapshot: Snapshot, restored: NDArray[np.int64], rows: NDArray[np.intp]

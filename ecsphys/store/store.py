@@ -2,38 +2,30 @@
 
 import warnings
 import weakref
-from _thread import get_ident
 from collections.abc import Callable, Iterable, Mapping
+from threading import get_ident
 from typing import Any, NoReturn, Protocol
 
 import esper
 import numpy as np
 
 from .. import native
-from ..components import (
-    Body,
-    Character,
-    Contact,
-    GridCell,
-    Joint,
-    Projectile,
-    Shape,
-    TileMap,
-    Transform,
-)
+from ..components import Body, Character, Damage, Health, Projectile, Shape, TileMap, Transform
 from ..components.joints import JOINTS
 from ..components.lock import LOCK
 from .contacts import CONTACT
+from .hooks import TRAITS
 from .joints import Joints
 from .readouts import Readouts
-from .refusals import RARER, check_kinds, check_map, check_rotating, explained, shared_error
-from .rows import Rows
-from .watch import Watch, watch_current_world
+from .rows import NO_TRAITS, Rows
+from .tracker import ChangeTracker, require_working_hooks
+from .validation import check_kinds, check_map, check_rotating, explained, shared_error
 
 _NO_TRANSFORM = "a Shape or TileMap but no Transform, so it can't collide; add one"
 _NO_BODY = "a Character or Projectile but no Body, so it stays static; add a Body()"
 
-_ROTATES, _INERTIA = map(Body._declared.index, ("rotates", "inertia"))
+_TRAITS = frozenset(TRAITS)
+_ROTATES = Body._offsets["rotates"]
 
 _stores: "weakref.WeakValueDictionary[int, Store]" = weakref.WeakValueDictionary()
 
@@ -46,39 +38,40 @@ class OpenStep(Protocol):
 
 
 class Store(Rows):
-    """Whatever is cut short here is finished by `settle`, before anything reads the rows.
+    """The rows of one esper world. A *sync* takes in what the game has changed since the last.
 
-    Callers hold the lock.
+    An exception may cut any method short. `recover` then finishes its work, before anything reads
+    the rows. Callers hold the lock.
     """
 
-    __slots__ = (  # for the short path of a step
-        *("tables", "watch", "joints", "traits", "open_step"),
-        *("torn", "shared", "unlent", "incomplete"),
-    )
-
     def __init__(self) -> None:
+        require_working_hooks()
         super().__init__()
         self.tables.owner = self
-        self.watch: Watch = Watch()
-        self.attached = self.retired = False
+        self.tracker = self._new_tracker()
+        self.attached = False
+        """Whether it has ever hooked a world."""
+        self.replaced = False
+        """Whether a newer store has taken this one's world over."""
         self.revision = 0
         """Changes whenever an entity gains or loses a row or a component."""
-        self.clearings = 0
+        self.clear_count = 0
+        """How many times `clear_database` or a load has started the ids again."""
         self.rewinds = 0
         """How many restores have changed which entities there are, or what they have."""
         self.open_step: OpenStep | None = None
-        """Whoever sets it also sets `tables.unsettled`."""
+        """The step that is under way. Whoever sets it also sets `tables.in_progress`."""
         self.incomplete: dict[int, str] = {}
         """The warning that each entity is still due."""
-        self.unlent: set[int] = set()
-        """The entities that another thread took in, and so could give no readouts."""
-        self.shared = False
+        self.awaiting_readouts: set[int] = set()
+        """The entities that a reading thread took in. It may not attach their `Contact`."""
+        self.multithreaded = False
         """Whether any thread but the one that steps the world has used it."""
         self.parts: Any = None
-        """What its `Physics` has built on it."""
+        """The objects that its `Physics` has built on it."""
         self._readouts = Readouts(self)
         self.joints = Joints(self)
-        self.torn = False
+        self.sync_open = False
         """Whether a sync has begun and not ended."""
         self._syncing = False
         self._job: Callable[[], None] | None = None
@@ -95,105 +88,109 @@ class Store(Rows):
     def attach(self) -> None:
         """Start to follow the current world, in place of any other store that does."""
         if (older := _stores.get(id(esper.event_registry))) and older is not self:
-            older._retire()
+            older._hand_over()
         _stores[id(esper.event_registry)] = self
+        tracker = self._new_tracker()
+        tracker.hook()
+        self.tracker, self.attached = tracker, True
+
+    def _new_tracker(self) -> ChangeTracker:
         me = weakref.ref(self)  # esper keeps the hooks for ever
 
         def knows(entity: int) -> bool:
             store = me()
             return store is not None and (
-                store.row_of.get(entity) >= 0
+                entity in store.row_of
                 or entity in store.incomplete
-                or entity in store.joints.book.held
+                or entity in store.joints.table.held
             )
 
-        self.watch, self.attached = watch_current_world(knows), True
+        return ChangeTracker(knows)
 
-    def serving(self) -> "Store":
+    def active(self) -> "Store":
         """The store that answers for this one's world. Only stepping takes a world over."""
-        other = None if self.attached else _stores.get(id(self.watch.registry))
-        store = self if other is None or other.retired else other
+        other = None if self.attached else _stores.get(id(self.tracker.registry))
+        store = self if other is None or other.replaced else other
         store.note_thread()
         return store
 
     def note_thread(self) -> None:
-        if not self.shared and self.watch.stepper not in (None, get_ident()):
-            self.shared = True
+        if not self.multithreaded and self.tracker.stepping_thread not in (None, get_ident()):
+            self.multithreaded = True
 
-    def _retire(self) -> None:
+    def _hand_over(self) -> None:
         if self.open_step is not None:
             self.open_step.take_back()
         if self._job is not None:
-            self.see_through(self._job)
-        unfinished, watch = self.watch.taken, Watch()
-        watch.taken = unfinished
-        self.watch, self.retired = watch, True
-        self.repair(unfinished)
+            self.run_atomically(self._job)
+        self.tracker, self.replaced = self._new_tracker(), True
+        self.repair()
         self._forget_all()
-        self.torn = self.tables.unsettled = False
+        self.sync_open = self.tables.in_progress = False
 
     def reload(self, tilemap: TileMap) -> None:
         for row, entity in self.tables.maps.items():
             if self.shapes[row] is tilemap:
                 self._outdated.append(tilemap._record)
-                self.watch.changed.add(entity)
+                self.tracker.changed.add(entity)
 
     def note_edit(self, tilemap: TileMap, column: int, cell_row: int) -> None:
         if self.tables.sleeps:
             with LOCK:
-                self.settle()
+                self.recover()
                 for row in self.tables.maps:
                     if self.shapes[row] is tilemap:
                         native.wake_at_tile(self.tables.address, row, column, cell_row)
 
-    def prepare_to_rotate(self, row: int, inertia: float | None) -> None:
+    def prepare_to_rotate(self, row: int, inertia: float) -> None:
         """Raise if a row's body can't rotate, by the components that its entity has now."""
         entity = int(self.tables.entities[row])
-        with self.watch.reach() as exists:
-            if exists and (components := self.watch.components(entity)):
+        with self.tracker.reach() as exists:
+            if exists and (components := self.tracker.components(entity)):
                 check_rotating(entity, components, inertia)
 
     # Syncing
 
-    def settle(self) -> None:
+    def recover(self) -> None:
         """Take back an abandoned step, and finish a write or a sync that was cut short."""
-        if self._syncing:
+        if self._syncing:  # as when a `__del__` reads a component
+            self.tables.write_staged()
             return
         self.note_thread()
         if self._job is not None:
-            self.see_through(self._job)
+            self.run_atomically(self._job)
         if self.open_step is not None:
             self.open_step.take_back_if_abandoned()
-        if self.torn and not self.retired:
-            with self.watch.reach() as exists:
+        if self.sync_open and not self.replaced:
+            with self.tracker.reach() as exists:
                 if exists:
                     self._take_changes(False)
-        self.tables.unsettled = self.torn or self.open_step is not None
+        self.tables.in_progress = self.sync_open or self.open_step is not None
 
-    def see_through(self, job: Callable[[], None]) -> None:
+    def run_atomically(self, job: Callable[[], None]) -> None:
         """Do a write that can be repeated, and finish it even if an exception lands in it."""
-        self.tables.unsettled, self._job = True, job
+        self.tables.in_progress, self._job = True, job
         try:
             job()
         except BaseException:
             self._job = None if self._repeat(job) else job
-            self.tables.unsettled = True
+            self.tables.in_progress = True
             raise
         self._job = None
-        self.tables.unsettled = self.torn or self.open_step is not None
+        self.tables.in_progress = self.sync_open or self.open_step is not None
 
-    def see_through_syncs(self, job: Callable[[], None]) -> None:
-        """The same for a job that syncs, or uses views."""
+    def run_atomically_with_syncs(self, job: Callable[[], None]) -> None:
+        """Like `run_atomically`, for a job that syncs or uses views."""
 
         def unlisted() -> None:
-            self._job = None  # or else its own `settle` would start it again
+            self._job = None  # or else its own `recover` would start it again
             job()
 
-        self.see_through(unlisted)
+        self.run_atomically(unlisted)
 
     @staticmethod
     def _repeat(job: Callable[[], None]) -> bool:
-        """False if it is interrupted again, and should wait for `settle`."""
+        """Run a job again. False means that it was interrupted again, and waits for `recover`."""
         try:
             job()
         except (KeyboardInterrupt, SystemExit, MemoryError):
@@ -204,15 +201,15 @@ class Store(Rows):
 
     def sync(self, stepping: bool = False) -> None:
         """Take in all that the game has done since the last call."""
-        if self.tables.unsettled:
+        if self.tables.in_progress:
             if self._syncing:
                 raise RuntimeError(
                     "a Physics can't be used while it takes in changes, as from a __del__ or a "
                     "signal handler; note what is to be done, and do it afterwards"
                 )
-            self.settle()
-        if self.watch.changed:
-            if self.retired:
+            self.recover()
+        if self.tracker.changed:
+            if self.replaced:
                 raise RuntimeError(
                     "a newer Physics has taken over this one's esper world; use the newer one, "
                     "and change settings with physics.configure"
@@ -221,17 +218,14 @@ class Store(Rows):
             if refusal is not None:
                 raise refusal
         if self.tables.changes:
-            self.tables.unsettled = True
+            self.tables.in_progress = True
             self.tables.flush()
-            self.tables.unsettled = self.open_step is not None
+            self.tables.in_progress = self.open_step is not None
 
     def _reach_changes(self) -> Exception | None:
-        with self.watch.reach() as exists:
+        with self.tracker.reach() as exists:
             if not exists:
-                raise RuntimeError(
-                    f"this Physics belongs to the esper world {self.watch.name!r}, which has been "
-                    "deleted; call ecsphys.install() in the new world"
-                )
+                raise self.tracker.deleted_error()
             if not self.attached:
                 self.attach()
             return self._take_changes(False)
@@ -244,23 +238,23 @@ class Store(Rows):
                 warnings.warn(f"entity {entity} has {lack} with esper.add_component", stacklevel=5)
 
     def _take_changes(self, stepping: bool) -> Exception | None:
-        """It gives the error of the first entity that it refuses. Those are tried again later."""
-        watch, torn = self.watch, self.torn
+        """Return the error of the first entity that is refused. Those are tried again later."""
+        tracker, sync_open = self.tracker, self.sync_open
         try:
-            self.tables.unsettled = self.torn = self._syncing = True
-            if torn:
-                self.repair(watch.taken)
-            if watch.was_cleared():
+            self.tables.in_progress = self.sync_open = self._syncing = True
+            if sync_open:
+                self.repair()
+            if tracker.was_cleared():
                 self._forget_all()
-                watch.start_afresh()
-            refusal = self._take_entities(watch.take(stepping))
-            watch.finish()
+                tracker.forget_clearing()
+            refusal = self._take_entities(tracker.take(stepping))
+            tracker.finish()
             self._outdated.clear()
-            self.torn = self._syncing = False
+            self.sync_open = self._syncing = False
         except BaseException:
             self._syncing = False
             raise
-        self.tables.unsettled = self.open_step is not None
+        self.tables.in_progress = self.open_step is not None
         return refusal
 
     def _take_entities(self, entities: list[int]) -> Exception | None:
@@ -268,79 +262,77 @@ class Store(Rows):
             return None
         self.revision += 1
         refusals: list[Exception] = []
-        if Joint._ever_made and (self.joints.book.held or self.watch.may_have(JOINTS)):
+        if self.joints.table.held or self.tracker.any_has(JOINTS):
             if (refusal := self.joints.take(entities)) is not None:
                 refusals.append(refusal)
             if bare := self.joints.bare_ends(entities):
-                self.watch.taken |= bare
+                self.tracker.pending |= bare
                 entities = sorted({*entities, *bare})
-        components_of = self.watch.components
-
-        def take(entity: int) -> None:
+        # All let go before any takes hold, so a component may move from one entity to another.
+        known = [row for row in map(self.row_of.get, entities) if row is not None]
+        if known:
+            self.unbind(known)
+        self.reserve(len(entities) - len(known))
+        components_of, shaped = self.tracker.components, []
+        for entity in entities:
             try:
-                self._take_entity(entity, components_of(entity))
+                if self._take_entity(entity, components_of(entity)):
+                    shaped.append(entity)
             except (AttributeError, TypeError, ValueError) as error:
                 if not refusals:
                     refusals.append(explained(error, entity, components_of(entity)))
-                self.watch.changed.add(entity)
+                self.tracker.changed.add(entity)
                 self.drop(entity)
-
-        # All let go before any takes hold, so a component may move from one entity to another.
-        known = native.unbind_entities(books := self.books(), entities, self.unbind)
-        if len(entities) > 64:
-            self.tables.reserve(len(entities) - known)
-        if (intake := self.watch.intake()) is None:
-            for entity in entities:
-                take(entity)
-        else:
-            intake += self._readouts, self.incomplete, self.unlent
-            more_shapes = native.take_entities(books, intake, entities, take)
-            self.shape_count += more_shapes
+        self.tables.write_staged()
+        self.awaiting_readouts.difference_update(entities)
+        if self.tracker.on_other_thread:
+            self.awaiting_readouts.update(shaped)
+        elif shaped:
+            self._readouts.attach(self.tracker, shaped)
         self.joints.link(entities)
         self.tables.flush()
         return refusals.pop() if refusals else None
 
-    def _take_entity(self, entity: int, components: Mapping[type, Any]) -> None:
+    def _take_entity(self, entity: int, components: Mapping[type, Any]) -> bool:
+        """Check an entity, and bind or drop it. It returns whether the entity now collides."""
         get = components.get
         transform, body = get(Transform), get(Body)
-        has_shape = Shape in components or TileMap in components
-        if transform is None and has_shape:
+        shape = get(Shape, tilemap := get(TileMap))
+        if transform is None and shape is not None:
             self.incomplete.setdefault(entity, _NO_TRANSFORM)
         elif body is None and (Character in components or Projectile in components):
             self.incomplete.setdefault(entity, _NO_BODY)
         elif self.incomplete:
             self.incomplete.pop(entity, None)
-        if self.unlent:
-            self.unlent.discard(entity)
-        if transform is None or not (
-            has_shape or body is not None or entity in self.joints.book.ends
-        ):
+        if transform is None or (shape is body is None and entity not in self.joints.table.ends):
             self.drop(entity)
-            return
-        is_plain = type(transform) is Transform and type(get(Shape)) is Shape
-        if not (is_plain and (body is None or type(body) is Body) and RARER.isdisjoint(components)):
-            check_kinds(entity, components)
+            return False
+        traits = NO_TRAITS
+        for kind, component in components.items():
+            if type(component) is not kind:
+                check_kinds(entity, components)
+            if kind in _TRAITS:
+                traits = get(Health), get(Damage), get(Projectile), get(Character)
         if transform._table is not None:
             self.claim(entity, transform)
         if body is not None and body._table is not None:
             self.claim(entity, body)
-        if TileMap in components:
+        if (character := traits[-1]) is not None and id(character) in self.character_rows:
+            raise shared_error(entity, "Character", self.tables, self.character_rows[id(character)])
+        if tilemap is not None:
             check_map(entity, components)
+            tilemap._holders.add(self)
         if body is not None and body._row[_ROTATES]:
-            check_rotating(entity, components, body._row[_INERTIA])
-        self.bind(entity, components)
-        if has_shape and self.watch.is_visitor:
-            self.unlent.add(entity)
-        elif has_shape and not self.watch.give_readouts(entity, self._readouts):
-            self._lend_readout(entity, Contact, get(Contact))
-            self._lend_readout(entity, GridCell, get(GridCell))
+            check_rotating(entity, components, None)
+        self.bind(entity, transform, body, shape, traits)
+        return shape is not None
 
     def start_again(self, entities: Iterable[int]) -> None:
         """Forget every row and contact, and have the next sync take those entities in afresh."""
-        self.settle()
-        self.watch.taken |= {*self.entities(), *entities}
+        self.recover()
+        self.tracker.pending |= {*self.row_of, *entities}
         try:
-            self.tables.unsettled = self.torn = self._syncing = True
+            self.tables.in_progress = self.sync_open = self._syncing = True
             self._forget_all()
             self._syncing = False
         except BaseException:
@@ -350,42 +342,29 @@ class Store(Rows):
     def _forget_all(self) -> None:
         self._readouts.store = None
         self._readouts = Readouts(self)
-        for entity in (*self.entities(), *self.watch.taken):
-            if (row := self.row_of.get(entity)) >= 0:
-                self.unbind(row)
-                self.drop(entity)
+        self.unbind(list(self.row_of.values()))
+        for entity in list(self.row_of):
+            self.drop(entity)
         self.joints.clear()
         self.incomplete.clear()
-        self.unlent.clear()
+        self.awaiting_readouts.clear()
         self.tables.flush(regrid=True)
         self.tables.replace_contacts(np.empty(0, CONTACT), 0.0)
         self.revision += 1
-        self.clearings += 1
-
-    def _lend_readout(self, entity: int, kind: type[Contact] | type[GridCell], given: Any) -> None:
-        """See that an entity has a `Contact` or `GridCell`. One that another has is replaced."""
-        if given is not None:
-            if getattr(given, "_source", None) is self._readouts and given._value == entity:
-                return
-            if not given._is_attached():
-                given._source, given._value = self._readouts, entity
-                return
-        made = kind.__new__(kind)
-        made._source, made._value = self._readouts, entity
-        self.watch.give(entity, made)
+        self.clear_count += 1
 
     def claim(self, entity: int, view: Any) -> None:
         """Free a view from a world that has let go of it without noticing yet, or refuse it."""
         holder: Store = view._table.owner
         if holder is not self and not holder._syncing:
-            with holder.watch.reach() as exists:
-                holder.sync() if exists and not holder.retired else holder._retire()
+            with holder.tracker.reach() as exists:
+                holder.sync() if exists and not holder.replaced else holder._hand_over()
         if view._table is not None:
             raise shared_error(entity, type(view).__name__, view._table, view._row)
 
 
 def _sync_current_world() -> None:
-    if (store := _stores.get(id(esper.event_registry))) is not None and not store.retired:
+    if (store := _stores.get(id(esper.event_registry))) is not None and not store.replaced:
         store.sync()
 
 

@@ -1,8 +1,6 @@
 """Imports point one way."""
 
 import graphlib
-import subprocess
-import sys
 
 import pytest
 
@@ -23,10 +21,12 @@ LAYERS = [
     "config",
     "results",
     "runs",
+    "packing",
     "checks",
     "errors",
     "vector",
     "compiler",
+    "files",
     "native",
     *(f"kernels.{folder}" for folder in KERNEL_FOLDERS),
 ]
@@ -84,22 +84,3 @@ def test_the_architecture_page_names_every_folder():
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     folders = {path.parent.name for path in (ROOT / "ecsphys").rglob("__init__.py")}
     assert {folder for folder in folders if f"{folder}/`" not in page} == set()
-
-
-@pytest.mark.parametrize(
-    ("name", "expected"),
-    [
-        ("Body", []),
-        ("FixedStep", ["ecsphys.fixed_step"]),
-        ("Snapshot", ["ecsphys.store.snapshot"]),
-    ],
-)
-def test_a_start_imports_only_what_the_game_names(name, expected):
-    later = {"numpy.typing", "ecsphys.fixed_step", "ecsphys.store.bulk", "ecsphys.store.snapshot"}
-    code = (
-        "import sys, numpy, esper; known = set(sys.modules);"
-        f"from ecsphys import install, {name}; install(); esper.process(0.01);"
-        "print(*sys.modules.keys() - known)"
-    )
-    added = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert sorted(later.intersection(added)) == expected

@@ -22,18 +22,10 @@ def samples():
     return [*(Character(**{name: value}) for name, value in SETTINGS.items()), jumping, *belts]
 
 
-def test_each_new_value_takes_format_2_and_the_stored_sample_opens():
+def test_the_stored_sample_opens():
     made = samples()
     assert pickle.loads(SAMPLE.read_bytes()) == copy.deepcopy(made) == made
-    assert [each.__getstate__()[0] for each in made] == [2] * len(made)
     assert Character() not in made
-
-
-def test_without_them_the_state_is_that_of_format_1():
-    version, state = Character().__getstate__()
-    assert version == 1 and list(state) == ["max_slope", "step_height", "snap", "stance"]
-    assert len(state["stance"]) == 8
-    assert "surface_speed" not in repr(Shape.circle(1).__getstate__())
 
 
 def test_they_print_and_can_be_set_and_unset():
@@ -82,11 +74,10 @@ def test_a_jump_must_go_up():
         Character().jump(-300)
 
 
-def test_the_readings_of_a_plain_character_are_copied_in_format_1(game):
+def test_the_readings_of_a_plain_character_are_pickled(game):
     picture("..#\n###", surface_speed=100)
     character = game.add(45, 44)
     twin = pickle.loads(pickle.dumps(character))
-    assert character.__getstate__()[0] == 1
     assert (twin.floor_tile, twin.floor_velocity, twin.wall_normal) == ((1, 0), (100, 0), (-1, 0))
 
 
@@ -117,7 +108,6 @@ def drifting(game):
 def test_it_goes_on_to_the_same_bits_from_a_snapshot_or_a_pickle(game, begin):
     begin(game)
     saved, pickled = game.physics.snapshot(), pickle.dumps(game.character)
-    assert game.character.__getstate__()[0] == 2
     expected = game.play(1)
     game.physics.restore(saved)
     assert game.play(1) == expected

@@ -51,10 +51,10 @@ def _main(arguments):
         parts = bitcode.kernel_bitcode(arguments.folder / "cache", arguments.checked)
     compiled = [call.args[0].removeprefix("sample.") for call in spy.call_args_list]
     target = targets.TARGETS.get(arguments.target) or targets.host_target()
-    table = wrappers.entry_table(sample.ENTRIES, "a sample")
+    table = wrappers.entry_table("a sample")
     kernels = codegen.emit_object(parts, table, target, quick=arguments.checked)
     folder = Path(tempfile.mkdtemp(dir=arguments.folder))
-    path = link.link(kernels, target, folder, for_host=arguments.target is None)
+    path = link.link(kernels, target, folder)
     module = importlib.util.module_from_spec(
         importlib.util.spec_from_file_location("_native", path)
     )

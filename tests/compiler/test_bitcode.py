@@ -1,11 +1,14 @@
 """An edit recompiles the kernels that depend on it, and their new results show."""
 
 import shutil
+import zipfile
 
 import pytest
 
 from . import miniature
 from .checkouts import edit
+
+pytestmark = pytest.mark.slow
 
 SAMPLE = """
 import knobs
@@ -73,9 +76,6 @@ def height(crate: Crate) -> int:
 @entry
 def lowest(value: int) -> int:
     return value + boxed().across.low
-
-
-ENTRIES = [half, step, turned, blown, height, lowest]
 """
 KERNELS = {"halved", "stepped", "boxed", "half", "step", "turned", "blown", "height", "lowest"}
 CALLS = """{
@@ -129,14 +129,14 @@ def folder(original, tmp_path):
 def test_an_edit_recompiles_what_depends_on_it(folder, file, old, new, compiled, changed):
     edit(folder / f"{file}.py", old, new)
     assert miniature.build(folder, CALLS) == (compiled, RESULTS | changed)
-    assert len(list(folder.glob("cache/plain/*"))) == len(KERNELS)
+    with zipfile.ZipFile(folder / "cache/plain.zip") as cache:
+        assert len(cache.namelist()) == len(KERNELS)
 
 
 def test_damaged_bitcode_is_compiled_again(folder):
-    path = min(folder.glob("cache/plain/*"))
+    path = folder / "cache/plain.zip"
     path.write_bytes(path.read_bytes()[:-20])
-    compiled, results = miniature.build(folder, CALLS)
-    assert (len(compiled), results) == (1, RESULTS)
+    assert miniature.build(folder, CALLS) == (KERNELS, RESULTS)
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(folder):

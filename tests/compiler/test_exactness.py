@@ -7,11 +7,13 @@ import pytest
 from . import miniature
 from .checkouts import refusal
 
+pytestmark = pytest.mark.slow
+
 LIMIT = 1 << 61
 
 
 def one_entry(folder, expression, kind):
-    source = f"@entry\ndef f(x: float) -> {kind}:\n    return {expression}\nENTRIES = [f]\n"
+    source = f"@entry\ndef f(x: float) -> {kind}:\n    return {expression}\n"
     miniature.write(folder, source)
 
 
@@ -50,7 +52,6 @@ def first(lanes: Lanes) -> float:
 @entry
 def f(x: float) -> float:
     return first(Lanes(x, x, x, x))
-ENTRIES = [f]
 """
     miniature.write(tmp_path, source)
     assert "sample.first takes or gives lanes" in refusal(miniature.attempt(tmp_path))
@@ -67,7 +68,6 @@ def lost(x: float, y: float) -> float:
 @entry
 def f(x: float, y: float) -> float:
     return lost(x, y)
-ENTRIES = [f]
 """
     miniature.write(tmp_path, source)
     calls = "[(allow_wide(each), f(0.1, 0.1 * 0.1), f(3.0, 2.0))[1:] for each in (True, False)]"
@@ -82,7 +82,7 @@ def fold(start: int, stop: int, step: int) -> tuple[int, int]:
     for number in range(start, stop, step):
         folded = folded * 7 + number
     return folded, number
-ENTRIES = [entry(fold)]
+entry(fold)
 """
     miniature.write(tmp_path, source)
     cases = list(itertools.product((-4, 0, 3), (-5, 0, 3, 4), (-3, -1, 1, 2)))

@@ -19,6 +19,8 @@ from .checkouts import (
     start,
 )
 
+pytestmark = pytest.mark.slow
+
 MODULE = f"ecsphys/{FILE_NAME}"
 FUNCTIONS = "ecsphys/kernels/entries/functions.py"
 
@@ -40,7 +42,7 @@ def test_two_programs_can_build_at_once(first_starts):
     assert [printed(each) for each in programs] == ["fell", "fell"]
     assert any(BUILDING in each.stderr for each in programs)
     left = {path.name for path in folder.glob("ecsphys/_native*")}
-    assert left == {FILE_NAME, f"{FILE_NAME}.seal"}
+    assert left == {FILE_NAME}
 
 
 def test_a_current_module_needs_no_tools_even_when_moved(checkout):
@@ -84,15 +86,6 @@ def append(path):
     path.write_bytes(path.read_bytes() + b"\n")
 
 
-def cut_short(path):
-    path.write_bytes(path.read_bytes()[:-50_000])
-
-
-def zero_some_code(path):
-    content = path.read_bytes()
-    path.write_bytes(content[:100_000] + bytes(4096) + content[104_096:])
-
-
 @pytest.mark.parametrize(
     ("file", "harm"),
     [
@@ -100,11 +93,8 @@ def zero_some_code(path):
         ("ecsphys/kernels/state/step.py", append),
         ("ecsphys/compiler/module.c", append),
         (MODULE, lambda path: path.unlink()),
-        (MODULE, cut_short),
-        (MODULE, zero_some_code),
-        (f"{MODULE}.seal", lambda path: path.write_bytes(b"other " + path.read_bytes())),
     ],
-    ids=["kernel", "struct", "compiler", "missing", "cut short", "overwritten", "other platform"],
+    ids=["kernel", "struct", "compiler", "missing"],
 )
 def test_without_the_tools_an_unfit_module_names_the_command(checkout, file, harm):
     harm(checkout / file)
@@ -112,20 +102,19 @@ def test_without_the_tools_an_unfit_module_names_the_command(checkout, file, har
     assert "`pip install .`" in said and str(checkout) in said
 
 
-def test_a_damaged_module_is_replaced(checkout):
-    cut_short(checkout / MODULE)
-    done = python(checkout, "-c", STEP)
-    assert printed(done) == "fell" and BUILDING in done.stderr
+def test_a_module_for_another_platform_names_the_way_out(checkout):
+    (checkout / MODULE).write_bytes(b"not ours" + (checkout / MODULE).read_bytes()[8:])
+    assert f"Delete {checkout / MODULE}" in refusal(python(checkout, "-c", STEP))
 
 
 def test_a_module_that_cannot_be_written_names_the_way_out(checkout):
     # Permissions don't stop root, but a folder in its place does.
     (checkout / MODULE).unlink()
     (checkout / MODULE).mkdir()
-    before = set(checkout.glob("ecsphys/_native*"))
+    before = set(checkout.glob("ecsphys/*"))
     said = refusal(python(checkout, "-c", STEP))
     assert "can't write" in said and "`pip install .`" in said
-    assert set(checkout.glob("ecsphys/_native*")) == before
+    assert set(checkout.glob("ecsphys/*")) == before
 
 
 def test_the_bounds_checked_module_is_a_second_one_and_raises(checkout):
@@ -144,11 +133,6 @@ except IndexError:
     done = python(checkout, "-c", program, ECSPHYS_BOUNDSCHECK=1)
     assert printed(done).split() == ["fell", "caught"]
     assert (checkout / MODULE).read_bytes() == plain
-
-
-def test_the_old_cache_setting_does_no_harm(checkout, tmp_path):
-    assert printed(python(checkout, "-c", STEP, ECSPHYS_CACHE_DIR=tmp_path / "cache")) == "fell"
-    assert not (tmp_path / "cache").exists()
 
 
 @pytest.mark.parametrize(

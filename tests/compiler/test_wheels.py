@@ -14,6 +14,7 @@ from packaging import tags, utils
 from ecsphys.native.sources import FILE_NAME
 
 from .checkouts import ROOT, STEP, WITHOUT_TOOLS, copy_sources, edit, printed, python, refusal
+from .portable_executable import calls_without_unwind_data
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 INSTALLED_AS = {"ecsphys": "ecsphys", "demos": "ecsphys_demos"}
@@ -32,11 +33,6 @@ def test_the_two_lists_of_pins_agree():
     needed = set(PROJECT["build-system"]["requires"]) - set(PROJECT["project"]["dependencies"])
     assert needed == set(PROJECT["project"]["optional-dependencies"]["build"])
     assert {pin.split("==")[0] for pin in needed} >= {"llvmlite", "numba", "ziglang"}
-
-
-def test_every_folder_is_in_the_list_of_packages():
-    folders = {name.rpartition("/")[0].replace("/", ".") for name in installed_names()}
-    assert set(PROJECT["tool"]["setuptools"]["packages"]) == folders
 
 
 def call_backend(folder, hook, out):
@@ -95,31 +91,38 @@ def check_wheel(wheel, module):
     return tag, files[f"ecsphys/{module}"]
 
 
+@pytest.mark.slow
 def test_a_wheel_for_this_machine_holds_the_library_and_no_compiler(wheel):
     tag, _ = check_wheel(wheel, FILE_NAME)
     assert tag in set(tags.sys_tags())
 
 
-def test_a_wheel_for_another_platform_holds_its_module(tmp_path):
+@pytest.mark.slow
+def test_a_wheel_for_windows_holds_its_module_with_unwind_data(tmp_path):
     arguments = ["--wheels", tmp_path / "out", "--target", "windows-x86_64"]
     printed(python(copy_sources(tmp_path), "-m", "ecsphys.compiler", *arguments))
     (wheel,) = (tmp_path / "out").iterdir()
     tag, module = check_wheel(wheel, "_native.pyd")
     assert (tag.platform, module[:2]) == ("win_amd64", b"MZ")
+    calls, uncovered = calls_without_unwind_data(module)
+    assert calls > 100 and uncovered == []
 
 
+@pytest.mark.slow
 def test_an_installed_wheel_runs_without_the_tools(site):
     program = f"{WITHOUT_TOOLS}{STEP}print(ecsphys._native.__file__)"
     done = python(site, "-c", program)
     assert printed(done).splitlines() == ["fell", str(site / "ecsphys" / FILE_NAME)]
 
 
+@pytest.mark.slow
 def test_an_installed_wheel_explains_what_it_cannot_do(site):
     assert "only a checkout" in refusal(python(site, "-c", STEP, ECSPHYS_BOUNDSCHECK=1))
     (site / "ecsphys" / FILE_NAME).write_bytes(b"")
     assert "Install the wheel" in refusal(python(site, "-c", STEP))
 
 
+@pytest.mark.slow
 def test_a_checkout_uses_the_installed_module_that_it_hides_until_it_is_edited(site, tmp_path):
     checkout = copy_sources(tmp_path / "checkout")
     program = f"{WITHOUT_TOOLS}{STEP}print(ecsphys.__file__)"

@@ -71,12 +71,13 @@ def test_subclasses_stored_in_format_2_still_open():
     assert pickle.loads(STORED.read_bytes()) == samples()
 
 
-def test_plain_components_write_format_1():
-    assert {each.__getstate__()[0] for each in (Body(), Health(1), TileMap([[1]], 1))} == {1}
+def test_every_component_writes_the_one_format():
+    made = Body(), Health(1), TileMap([[1]], 1), Character(), *samples()
+    assert {each.__getstate__()[0] for each in made} == {2}
 
 
 def test_a_subclass_stored_in_format_1_gets_its_constructors_defaults():
     hearts, hero = Hearts.__new__(Hearts), Hero.__new__(Hero)
-    hearts.__setstate__(Health(5).__getstate__())
-    hero.__setstate__(Character(snap=1).__getstate__())
+    hearts.__setstate__((1, {"points": 5.0}))
+    hero.__setstate__((1, {"max_slope": 0.5, "step_height": 0.0, "snap": 1.0, "stance": {}}))
     assert (hearts, hero.snap) == (Hearts(5, 100), 1)

@@ -5,7 +5,9 @@ import numpy as np
 import pytest
 
 from ecsphys import Body, Shape, Transform
-from ecsphys.kernels.base.tuning import CLEARING_BODIES, SOLVED_RUN, SPARSE_CONTACTS
+from ecsphys.kernels.contacts.persistence import SPARSE_CONTACTS
+from ecsphys.kernels.dynamics.projection import SOLVED_RUN
+from ecsphys.kernels.dynamics.solver_bodies import CLEARING_BODIES
 from tests.helpers import circle, get, spawn, start, step
 
 

@@ -18,7 +18,6 @@ def sorted_at(keys: KeyList, count: int, spread: int, place: int) -> int:
         add_key(keys, (index * index * 7919 & spread) - 5, index)
     sort_keys(keys)
     return keys.items[place].index
-ENTRIES = [sorted_at]
 """
     miniature.write(tmp_path, source)
     cases = list(itertools.product((1, 24, 25, 26, 27, 28, 131), (0, 7, 1023, (1 << 40) - 1)))

@@ -56,7 +56,6 @@ def test_another_process_goes_on_the_same(tmp_path):
     physics.save(path := tmp_path / "slot 1.save")
     program = (
         "import sys, ecsphys; from tests.saving.game import Game; physics = ecsphys.install();"
-        "assert 'ecsphys.saving' not in sys.modules;"
         "physics.load(sys.argv[1]); print(Game(physics).play(80, 200))"
     )
     printed = subprocess.check_output([sys.executable, "-c", program, path], cwd=ROOT, text=True)
@@ -104,7 +103,7 @@ def test_a_character_keeps_all_of_its_stance():
     assert (before.floor_point.y, before.on_face) == (pytest.approx(-5, abs=0.1), True)
     physics.load(io.BytesIO(saved(physics)))
     after = get(walker, Character)._record.state
-    before.floor_row = physics._store.row_of.get(before.floor_entity)
+    before.floor_row = physics._store.row_of.get(before.floor_entity, -1)
     kind = np.dtype(CharacterState)
     assert np.frombuffer(after, kind).tolist() == np.frombuffer(before, kind).tolist()
 

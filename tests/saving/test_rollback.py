@@ -18,7 +18,6 @@ from ecsphys import (
     Transform,
     load_tiled,
 )
-from ecsphys.store import watch
 from tests.helpers import GRAVITY, Between, circle, floor, get, spawn, start, step
 from tests.interrupts import at_every_line
 from tests.saving.game import PLAYERS, SAMPLES, Coin, Game, Score, build, scripted
@@ -259,16 +258,6 @@ def test_another_worlds_snapshot_or_component_is_refused():
     assert not esper.has_component(entity, Body)
     with pytest.raises(TypeError, match="entities must be"):
         physics.snapshot(entities=[entity])
-
-
-def test_the_fallback_watch_refuses(monkeypatch, tmp_path):
-    start().save(path := tmp_path / "save")
-    esper.switch_world("scanned")
-    monkeypatch.setattr(watch, "hooks_work", lambda: False)
-    physics = start()
-    for call in (physics.save, physics.load, lambda _: physics.snapshot(entities=True)):
-        with pytest.raises(RuntimeError, match=r"install esper 3\.9"):
-            call(path)
 
 
 def test_a_snapshot_lets_go_of_what_it_holds():

@@ -8,8 +8,6 @@ import pytest
 from ecsphys import Body, Character, Health, MotionSystem, Physics, TileMap, Transform
 from tests.helpers import GRAVITY, circle, floor, get, place, spawn, start, step
 
-pytestmark = pytest.mark.usefixtures("either_watch")
-
 
 @pytest.mark.parametrize("pickled", [False, True])
 def test_each_map_gets_only_its_own_cells(grid, pickled):

@@ -43,19 +43,19 @@ def assert_sound(physics):
     for entity, transform in esper.get_component(Transform):
         if not esper.entity_exists(entity):
             continue
-        rows.add(row := store.row_of.get(entity))
+        rows.add(row := store.row_of[entity])
         for view in filter(None, (transform, esper.try_component(entity, Body))):
             assert (view._table, view._row) == (tables, row)
         shape = esper.try_component(entity, Shape) or esper.try_component(entity, TileMap)
         if shape is None:
             continue
         assert tables.rows["shape"][row] == shape._address
-        traits = tables.traits[tables.details["traits"][row]]
+        traits = tables.traits[row]
         for kind in (Health, Damage, Projectile, Character):
             owned = esper.try_component(entity, kind)
             assert traits[kind.__name__.lower()] == (owned._address if owned else 0)
         assert get(entity, Contact)._value == entity
-    assert sorted([*rows, *tables._free_rows]) == list(range(tables.used))
+    assert sorted([*rows, *tables.free_rows]) == list(range(tables.used))
     assert physics.stats.shapes == sum(store.shapes[row] is not None for row in rows)
 
 
@@ -103,13 +103,11 @@ def joining(physics):
 
 def growth(physics):
     tables = physics._store.tables
-    room = len(tables.rows), len(tables.traits)
-    for _ in range(room[1] - 3):
-        spawn(circle(1, mask=0), 0, 900, Health(1))
-    for _ in range(room[0] - 4 - (room[1] - 3)):
+    room = len(tables.rows)
+    for _ in range(room - tables.used):
         spawn(circle(1, mask=0), 0, 900)
     physics.at_point((0, 0))
-    assert (tables.used, tables._traits_used) == (len(tables.rows), len(tables.traits)) == room
+    assert tables.used == len(tables.rows) == room
     spawn(circle(4), 100, 100, Body(), Health(3))
 
 
@@ -120,7 +118,6 @@ def clearing(physics):
     spawn(circle(4), 100, 100)
 
 
-@pytest.mark.usefixtures("either_watch")
 @pytest.mark.parametrize("change", [spawns, deletions, replacements, joining, clearing])
 def test_a_sync_loses_nothing(grid, change):
     def scene():
@@ -186,7 +183,6 @@ def test_a_query_leaves_no_filter_and_no_fault_behind(grid):
     assert {tuple(each) for each in at_every_line(scene)} == {(1,)}
 
 
-@pytest.mark.usefixtures("either_watch")
 def test_a_faulty_component_holds_up_no_other_entity(grid):
     @dataclasses.dataclass
     class Hearts(Health):

@@ -35,7 +35,6 @@ def by_setstate(component, *arguments, **options):
     component.__setstate__(type(component)(*arguments, **options).__getstate__())
 
 
-@pytest.mark.usefixtures("either_watch")
 @pytest.mark.parametrize("reset", [by_init, by_setstate])
 class TestResets:
     def test_transform_and_body(self, grid, reset):

@@ -10,11 +10,11 @@ import pytest
 
 from ecsphys import Body, Contact, Hit, Shape, TileMap, Transform, Vec2
 from ecsphys.components.view import DECLARED
-from ecsphys.store import tables
+from ecsphys.store import layouts
 from ecsphys.store.contacts import all_records
 from tests.helpers import asleep, block, get, picture, spawn, start, step
 
-SHORT = ["x", "y", "angle", "vx", "vy", "mass", "spin", "gravity_scale", "drag"]
+SHORT = ["x", "y", "angle", "vx", "vy", "mass", "spin", "gravity_scale", "drag", "spin_drag"]
 EDGES = [sign * 10.0**power for power in range(-13, 14) for sign in (1, -1)]
 VALUES = [
     *(math.nextafter(edge, to) for edge in EDGES for to in (0, edge, edge * 2)),
@@ -100,7 +100,7 @@ def test_an_attribute_is_still_a_property_to_build_on():
     step()
     at.x, at.y = 2.7, 2.7
     assert at.position == (3, 2.7)
-    assert isinstance(Transform.x, property) and Transform.x.__doc__ == "Pixels to the right."
+    assert isinstance(Transform.x, property) and Transform.x.__doc__ == DECLARED["x"][1].doc
     with pytest.raises(AttributeError):
         del at.y
     with pytest.raises(AttributeError):
@@ -110,9 +110,9 @@ def test_an_attribute_is_still_a_property_to_build_on():
 @pytest.fixture(params=["as usual", "as from Python 3.14"])
 def tuples(request):
     start()
-    tables.place_contacts(tables.TUPLES_ARE_BARE and request.param == "as usual")
+    layouts.set_hit_layout(layouts.TUPLES_ARE_BARE and request.param == "as usual")
     yield
-    tables.place_contacts(tables.TUPLES_ARE_BARE)
+    layouts.set_hit_layout()
 
 
 def test_hits_hold_what_the_records_do(tuples):

@@ -24,7 +24,6 @@ from ecsphys import (
     Transform,
     collide,
 )
-from ecsphys.store import watch
 from tests.helpers import (
     Between,
     get,
@@ -246,11 +245,9 @@ class Game:
         esper.switch_world(rng.choice(sorted(self.machine.games)))
 
     def clear(self, rng):
-        # The fallback can't tell a clearing from the deletion of every entity.
-        if watch.hooks_work():
-            esper.clear_database()
-            self.open.clear()
-            self.breaks.clear()
+        esper.clear_database()
+        self.open.clear()
+        self.breaks.clear()
 
     def check(self):
         """With nothing moving, the contacts are the overlaps, and what still rests together."""
@@ -333,7 +330,6 @@ class Machine(RuleBasedStateMachine):
 
 @pytest.mark.filterwarnings("ignore:entity .* but no Body")
 @pytest.mark.filterwarnings("ignore:entity .* has a motor")
-@pytest.mark.usefixtures("either_watch")
 def test_random_play():
     # Shrinking a failure takes many minutes.
     quick = settings(max_examples=80, stateful_step_count=40, phases=[Phase.generate])

@@ -1,6 +1,5 @@
 """The arrays stay in step with esper."""
 
-import functools
 import gc
 import sys
 import warnings
@@ -19,7 +18,6 @@ from ecsphys import (
     Shape,
     Transform,
 )
-from ecsphys.store import watch
 from tests.helpers import (
     GRAVITY,
     Log,
@@ -35,7 +33,6 @@ from tests.helpers import (
 )
 
 
-@pytest.mark.usefixtures("either_watch")
 class TestChanges:
     def test_entities_made_before_install_count(self):
         floor()
@@ -147,17 +144,6 @@ class TestChanges:
         assert first.position == (8, -5)
 
 
-def test_an_unfamiliar_esper_gets_the_fallback(monkeypatch):
-    monkeypatch.setattr(
-        esper, "add_component", lambda entity, new: esper._entities[entity].update({type(new): new})
-    )
-    monkeypatch.setattr(watch, "hooks_work", functools.cache(watch.hooks_work.__wrapped__))
-    with pytest.warns(RuntimeWarning, match="can't hook esper .* slower") as caught:
-        start()
-        start()
-    assert (watch.hooks_work(), len(caught)) == (False, 1)
-
-
 def test_a_step_leaves_espers_query_caches_alone():
     start(gravity=GRAVITY)
     floor()
@@ -202,7 +188,7 @@ def test_memory_is_flat_over_a_million_spawns_and_deletions():
         return (
             sys.getallocatedblocks(),
             len(physics._store.tables.rows),
-            physics._world.contacts.fresh.capacity,
+            physics._store.tables.world.contacts.fresh.capacity,
         )
 
     (blocks, *room), (later_blocks, *later_room) = churn(10), churn(2000)

@@ -7,7 +7,6 @@ import esper
 import pytest
 
 from ecsphys import Body, Contact, Transform
-from ecsphys.store import watch
 from tests.helpers import Between, Log, block, circle, floor, get, place, spawn, start, step
 
 
@@ -101,7 +100,6 @@ def test_reading_another_world_never_switches_to_it(monkeypatch):
         assert physics.at_point((0, 0)) == [ball]
 
 
-@pytest.mark.usefixtures("either_watch")
 def test_a_world_may_be_loaded_on_another_thread(worker):
     def load():
         physics, ball = start(), spawn(circle(1), 0, 0, Body(60, 0))
@@ -112,11 +110,3 @@ def test_a_world_may_be_loaded_on_another_thread(worker):
     assert physics.shapes().entity.tolist() == entities
     step()
     assert (place(entities[0]).x, len(esper.get_component(Contact))) == (1, 2)
-
-
-def test_the_fallback_refuses_a_second_thread(worker, monkeypatch):
-    monkeypatch.setattr(watch, "hooks_work", lambda: False)
-    physics = start()
-    step()
-    with pytest.raises(RuntimeError, match="only the thread that steps"):
-        worker.submit(physics.shapes).result()

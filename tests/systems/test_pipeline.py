@@ -2,6 +2,8 @@
 
 import gc
 import math
+import sys
+import time
 import tracemalloc
 import weakref
 
@@ -254,3 +256,44 @@ def test_a_deleted_world_frees_its_arrays():
     tracemalloc.stop()
     assert physics() is None
     assert left < held / 50
+
+
+def test_a_stage_is_not_charged_for_a_system_before_it():
+    physics, clock = start(), []
+    Between(lambda: clock.extend([time.perf_counter(), sum(range(9999)), time.perf_counter()]))
+    step()
+    started = time.perf_counter()
+    step()
+    outside = time.perf_counter() - started - (clock[-1] - clock[-3])
+    assert sum(physics.stats.stage_seconds.values()) <= outside
+
+
+def test_a_system_may_be_subclassed_or_patched(monkeypatch):
+    physics, ball, calls = start(), spawn(circle(1), 0, 0, Body(60, 0)), []
+
+    class Mine(MotionSystem):
+        def process(self, dt):
+            super().process(2 * dt)
+
+    esper.remove_processor(MotionSystem)
+    esper.add_processor(Mine(physics))
+    step()
+    monkeypatch.setattr(EventSystem, "process", lambda self, dt: calls.append(dt))
+    step()
+    esper.process(dt=DT)
+    assert (get(ball, Transform).x, calls) == (6, [DT, DT])
+
+
+def test_stepping_leaks_nothing():
+    physics = start()
+    spawn(circle(1), 0, 0, Body(1, 0))
+
+    def counts():
+        for dt in (DT, None, 1) * 500:
+            esper.process(dt)
+        gc.collect()
+        shared = physics._pipeline, esper.get_processor(ResponseSystem), DT
+        return sys.getallocatedblocks(), *map(sys.getrefcount, (*shared, None, True, False, 4))
+
+    counts()
+    assert max(abs(before - after) for before, after in zip(counts(), counts(), strict=True)) < 100

@@ -1,4 +1,4 @@
-/* Makes `Hit`s of the contacts that an entry has picked. store/tables.py gives their layout. */
+/* Makes `Hit`s of the contacts that an entry has picked. store/layouts.py gives their layout. */
 
 static struct {
     Object *hit_type, *vector_type, *blank_hit, *blank_vector; /* a blank is what `new_tuple` takes */
@@ -9,9 +9,9 @@ static struct {
 
 static Object *(*new_tuple)(Object *, Object *, Object *);
 
-static Object *place_contacts(Object *self, Object *const *values, Size count) {
+static Object *set_hit_layout(Object *self, Object *const *values, Size count) {
     (void)self;
-    if (count != 1) return fail(PyExc_TypeError, "place_contacts takes one tuple");
+    if (count != 1) return fail(PyExc_TypeError, "set_hit_layout takes one tuple");
     if (!PyArg_ParseTuple(*values, "OOOOpnnnnnnnnnnni", &contact.hit_type, &contact.vector_type,
                           &contact.blank_hit, &contact.blank_vector, &contact.is_bare,
                           &contact.picked, &contact.size, &contact.entity, &contact.other,

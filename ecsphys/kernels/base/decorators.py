@@ -13,8 +13,15 @@ R = TypeVar("R")
 class Kernel:
     """One function of the kernels."""
 
-    def __init__(self, function: Callable[..., Any], *, inlined: bool, wide: bool = False) -> None:
-        self.function, self.inlined, self.wide = function, inlined, wide
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        *,
+        inlined: bool = False,
+        wide: bool = False,
+        entry: bool = False,
+    ) -> None:
+        self.function, self.inlined, self.wide, self.entry = function, inlined, wide, entry
         self.name = f"{function.__module__}.{function.__name__}"
         KERNELS[self.name] = self
 
@@ -29,14 +36,14 @@ def inline(function: F) -> F:
 
 def kernel(function: F) -> F:
     """A function that only other kernels call."""
-    return cast(F, Kernel(function, inlined=False))
+    return cast(F, Kernel(function))
 
 
 def wide(function: F) -> F:
     """A kernel that x86-64 has twice: processors with AVX2 run a copy that uses it."""
-    return cast(F, Kernel(function, inlined=False, wide=True))
+    return cast(F, Kernel(function, wide=True))
 
 
 def entry(function: Callable[..., R]) -> Callable[..., R]:
-    """A kernel that Python calls, through `ecsphys.native`. List it in `entries/__init__.py`."""
-    return cast(Callable[..., R], Kernel(function, inlined=False))
+    """A kernel that Python calls, through `ecsphys.native`."""
+    return cast(Callable[..., R], Kernel(function, entry=True))

@@ -8,7 +8,6 @@ world as one machine word, where each array of a tuple would cost seven and a re
 import ctypes
 import math
 from collections.abc import Iterator
-from types import GenericAlias
 from typing import (
     TYPE_CHECKING,
     Annotated,
@@ -18,11 +17,12 @@ from typing import (
     TypeAlias,
     TypeVar,
     cast,
+    get_args,
+    get_origin,
 )
 
 import numpy as np
-
-from .arrays import NDArray
+from numpy.typing import NDArray
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Struct")
@@ -85,16 +85,13 @@ def polynomial(coefficients: tuple[float, ...], x: T) -> T:
 
 
 class Array(ctypes.Structure, Generic[T]):
-    """A NumPy array that Python lends to the kernels. The lender keeps it alive."""
+    """A pointer to a NumPy array of Python's. Whoever sets it keeps that array alive."""
 
     _fields_: ClassVar[Any] = (("address", ctypes.c_uint64), ("count", ctypes.c_int64))
     address: int
     count: int
 
-    if not TYPE_CHECKING:
-        __class_getitem__ = classmethod(GenericAlias)  # `Generic`'s own would slow the import
-
-    def lend(self, array: NDArray[Any]) -> None:
+    def point_at(self, array: NDArray[Any]) -> None:
         """Point at the items of a contiguous array."""
         self.address = array.ctypes.data
         self.count = len(array)
@@ -160,9 +157,9 @@ _PLAIN: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, bool: cty
 
 def storage(annotation: Any) -> Any:
     """The ctypes type that holds a field or item with this annotation."""
-    if hasattr(annotation, "__metadata__"):  # `typing`'s own ways to ask would slow the import
-        return annotation.__metadata__[0]
-    return getattr(annotation, "__origin__", None) or _PLAIN.get(annotation, annotation)
+    if get_origin(annotation) is Annotated:
+        return get_args(annotation)[1]
+    return get_origin(annotation) or _PLAIN.get(annotation, annotation)
 
 
 def struct(cls: type[S]) -> type[S]:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 from .decorators import inline, kernel
 from .keys import Keyed, KeyList
 from .memory import Int32, Table
-from .tuning import INSERTION_SORT_ITEMS
+
+INSERTION_SORT_ITEMS = 24
+"""A list of up to this many items is sorted by insertion."""
 
 
 @inline

@@ -9,10 +9,14 @@ import math
 
 from ..base.decorators import inline
 from ..base.memory import floors
-from ..base.tuning import FLAT_ROWS, MAX_SPAN, SPARSE_STRIDE
+from ..base.tuning import FLAT_ROWS, MAX_SPAN
 from ..state.grid import GridLevel, Proxy
 from ..state.world import World
 from .proxies import high_of, low_of
+
+SPARSE_STRIDE = 1.3
+"""The stride of a level with far more cells than buckets, in square roots of the buckets."""
+
 
 # GridEntry.tag: whether the cell is in the shape's first column and first row, and the low bits of
 # the cell's place (row × stride + column) and of its row. A shape that covers several cells is

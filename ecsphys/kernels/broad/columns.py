@@ -9,10 +9,14 @@ from ..base.columns import EIGHT, floats_from, floats_of, sides_of, write_eight
 from ..base.decorators import inline, wide
 from ..base.limits import FAR
 from ..base.memory import Vec, prefetch
-from ..base.tuning import CACHED_ENTRIES, COLUMN_COST, LOOK_AHEAD
+from ..base.tuning import CACHED_ENTRIES, LOOK_AHEAD
 from ..state.grid import STATIC_TIER, GridLevel
 from ..state.world import World
 from .proxies import bounds_at, proxy_of
+
+COLUMN_COST = 0.5
+"""The cost of putting an entry's bounds in the columns, in entries searched without them."""
+
 
 SPARE_ENTRIES = 2 * EIGHT
 """A search may read this many entries past the end of the last run. They meet nothing."""

@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel, wide
 from ..base.memory import Vec, prefetch
 from ..base.tolerances import GATHER_MARGIN, MANIFOLD_MARGIN
-from ..base.tuning import PAIRS_AHEAD, UNFILTERED_PAIRS
+from ..base.tuning import UNFILTERED_PAIRS
 from ..base.vectors import both, length, rotate
 from ..geometry.placement import is_clear_of
 from ..state.bodies import ASLEEP, DYNAMIC, JOINTED, MOVES, ROTATES, TERRAIN
@@ -14,7 +14,6 @@ from ..state.rows import (
     detail_of,
     discs_meet,
     entity_of,
-    extra_of,
     flags_of,
     is_past_cache,
     move_of,
@@ -26,6 +25,9 @@ from ..state.shapes import TILES
 from ..state.world import World
 from .fitting import is_fast
 from .static_pairs import layers_meet
+
+PAIRS_AHEAD = 60
+"""How many candidate pairs ahead a loop fetches rows, which have left every cache by then."""
 
 
 @inline
@@ -51,7 +53,7 @@ def _stays_clear(world: World, body: int, other: int) -> bool:
     if spun_by(world, other) != 0.0:
         travel += abs(spun_by(world, other)) * swing_radius(terrain.shape)
     if row.flags & ROTATES:
-        travel += abs(extra_of(world, body).turned) * row.shape.swing
+        travel += abs(detail_of(world, body).turned) * row.shape.swing
     size = length(row.shape.centre) + length(row.shape.half)
     turn = detail_of(world, other).turn
     centre = rotate(row.position - terrain.position, Vec(turn.x, -turn.y))

@@ -7,7 +7,6 @@ from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Vec, lower, prefetch_later, upper
 from ..base.tolerances import FLOAT32_ERROR
-from ..base.tuning import SHORT_MOVE, SLOW_PATH_ROWS
 from ..base.vectors import ZERO, both, dot
 from ..state.bodies import (
     BULLET,
@@ -24,6 +23,12 @@ from ..state.grid import DYNAMIC_LAYER, LEVELS, STILL_LAYER, SWEEPING, UNMOVED, 
 from ..state.rows import flags_of, move_of, row_of, spun_by, start_of, swings_far
 from ..state.world import World
 from .proxies import cover_turn, disc_corners, fitted_corners, update_bounds
+
+SLOW_PATH_ROWS = 32
+"""How many rows go the long way once a short path has turned its first away."""
+
+SHORT_MOVE = 6.0
+"""A fast body's bounds cover all of a move this short, and it is swept only if they make a pair."""
 
 
 @inline

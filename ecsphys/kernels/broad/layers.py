@@ -9,25 +9,35 @@ from ..base.constants import EIGHTH_OCTAVE
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Int32, Table, lower, upper
-from ..base.tolerances import LOOSE_FIT
-from ..base.tuning import (
-    ADAPTING_ROWS,
-    CELL_SAMPLES,
-    FIRST_TIER_ROWS,
-    LEVEL_GROWTH,
-    LOOSE_CELL,
-    LOOSE_CROWDING,
-    MAX_DOUBLINGS,
-    MAX_SPAN,
-    REGULAR_CELL,
-    REGULAR_CROWDING,
-    TIER_GROWTH,
-)
+from ..base.tuning import MAX_SPAN
 from ..base.vectors import both
 from ..state.grid import DYNAMIC_LAYER, LEVELS, NO_LAYER, TIERS, GridLevel, Proxy
 from ..state.world import World
 from .level import build_level, crowding
 from .proxies import high_of, low_of, proxy_of
+
+LEVEL_GROWTH = 4.0
+"""How many times as wide the cells of a level are as those of the level below."""
+
+FIRST_TIER_ROWS, TIER_GROWTH = 32, 32
+"""How many rows the first tier holds, and how many times as many each next one does."""
+
+REGULAR_CELL, LOOSE_CELL = 4.5, 1.05
+"""The automatic cell size, in typical shapes."""
+
+CELL_SAMPLES = 32
+"""How many shapes the automatic cell size is fitted to."""
+
+REGULAR_CROWDING, LOOSE_CROWDING = (0.45, 0.9), (0.12, 0.6)
+"""Below this range of `crowding` the automatic cells are doubled, and above it halved."""
+
+ADAPTING_ROWS, MAX_DOUBLINGS = 256, 4
+"""The fewest rows for which the cells adapt to crowding, and how often they may double."""
+
+
+LOOSE_FIT = 0.999
+"""The share of a loose cell that a shape may fill, so that rounding never hides a neighbour."""
+
 
 _SURE_FIT = MAX_SPAN**0.5 - 2.0
 """A square of this many cells a side fits a regular level."""

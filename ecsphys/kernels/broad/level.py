@@ -9,12 +9,15 @@ from ..base.decorators import inline, kernel, wide
 from ..base.memory import prefetch, prefetch_item
 from ..base.octets import OCTETS
 from ..base.sorting import count_four, take_four, take_place
-from ..base.tuning import CACHED_ENTRIES, CROWDING_SAMPLES, FLAT_ROWS, LOOK_AHEAD
+from ..base.tuning import CACHED_ENTRIES, FLAT_ROWS, LOOK_AHEAD
 from ..state.grid import STATIC_TIER, GridLevel, Listing
 from ..state.world import World
 from .cells import FIRST_CELL, PLACE_BITS, ROW_BITS, lay_out
 from .columns import SPARE_ENTRIES, fill_columns
 from .listing import list_entries
+
+CROWDING_SAMPLES = 512
+"""How many entries the crowding is measured on."""
 
 
 @inline

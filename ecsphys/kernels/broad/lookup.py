@@ -5,7 +5,6 @@ from ..base.decorators import inline, kernel, wide
 from ..base.lanes import LANES, Lanes, bits_of, greatest
 from ..base.limits import FAR
 from ..base.memory import Float32, Int32, Table, Vec, floors, lower, prefetch, upper
-from ..base.tolerances import LEVEL_PATH
 from ..base.vectors import ZERO, both, boxes_meet
 from ..state.grid import GridLevel
 from ..state.rows import detail_of, row_of
@@ -23,6 +22,9 @@ from .cells import (
 )
 from .columns import fill_columns, meeting_bits, note_search, search_bits
 from .proxies import high_of, low_of, owner_of, proxy_of
+
+LEVEL_PATH = 1e-200
+"""A path that rises less than this is level: dividing by its rise could overflow."""
 
 
 @inline

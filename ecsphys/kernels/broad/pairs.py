@@ -2,7 +2,7 @@
 
 from ..base.bounds import bounds_meet, read_bounds
 from ..base.decorators import inline, kernel
-from ..base.tuning import MAX_SLICES, SEARCH_COST
+from ..base.tuning import MAX_SLICES
 from ..base.vectors import boxes_meet
 from ..state.bodies import DYNAMIC
 from ..state.grid import (
@@ -26,6 +26,9 @@ from .proxies import high_of, low_of, marks_of, owner_of, proxy_of, update_bound
 from .static_pairs import add_pair, update_static_pairs
 from .update import mark_stale, refresh_grid
 from .within import pair_within
+
+SEARCH_COST = 8.0
+"""The cost of one search of a level, in entries read."""
 
 
 @kernel

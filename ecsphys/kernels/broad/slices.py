@@ -6,13 +6,16 @@ A slice's number in the grid is negative. Each sliced row has a block of MAX_SLI
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tuning import FEW_SLANTED, MAX_SLICES, SLICE_SIZE, SLICED_SHARE
+from ..base.tuning import MAX_SLICES, SLICE_SIZE, SLICED_SHARE
 from ..base.vectors import both, rotate, slab, swapped
 from ..state.grid import NO_LAYER, SLANTED, SLICED
 from ..state.rows import detail_of, row_of
 from ..state.shapes import BOX, TILES
 from ..state.world import World
 from .proxies import high_of, low_of, set_bounds
+
+FEW_SLANTED = 8
+"""The first few slanted shapes aren't sliced, since they make few false pairs for each body."""
 
 
 @kernel

@@ -7,10 +7,13 @@ the layer is filled anew.
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Int32, Table
-from ..base.tuning import MIN_STILL_ROWS, STILL_SHARES, UNSETTLED_SHARE
 from ..state.grid import LEVELS, NO_LAYER, STILL_LAYER, UNMOVED
 from ..state.world import World
 from .layers import empty_layer, fill_layer
+
+MIN_STILL_ROWS, STILL_SHARES, UNSETTLED_SHARE = 64, (0.7, 0.8), 0.04
+"""Bodies get a still layer once the greater share haven't moved, and lose it below the lesser. It
+is filled anew when the last share could join it."""
 
 
 @kernel

@@ -4,9 +4,12 @@ import math
 
 from ..base.decorators import inline
 from ..base.memory import Vec
-from ..base.tolerances import EPSILON, RESTING_STEPS
+from ..base.tolerances import EPSILON
 from ..base.vectors import length
 from ..state.shapes import ShapeRecord
+
+RESTING_STEPS = 3.0
+"""A hit slower than this many steps of gravity doesn't bounce."""
 
 
 @inline

@@ -7,7 +7,7 @@ from ..base.decorators import inline, kernel, wide
 from ..base.elementary import heading
 from ..base.lanes import LANES, bits_of
 from ..base.memory import Vec, lower, prefetch, upper
-from ..base.tolerances import EPSILON, MARGIN, PARTING_SHIFT
+from ..base.tolerances import EPSILON, MARGIN
 from ..base.tuning import LOOK_AHEAD, RUN_ROWS
 from ..base.vectors import UP, ZERO, dot, is_zero, rotate
 from ..broad.filtering import fetch_ahead
@@ -38,6 +38,10 @@ from ..state.shapes import BOX, CIRCLE, TILES
 from ..state.world import World
 from .records import add_contact, add_plain_contact
 from .unions import collide_gathered
+
+PARTING_SHIFT = 1e-12
+"""How far apart two shapes on one spot are taken to be, to give them a normal."""
+
 
 _GOLDEN_ANGLE = math.pi * (3.0 - math.sqrt(5.0))
 

@@ -3,8 +3,8 @@
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Table, prefetch, prefetch_later
-from ..base.tolerances import EPSILON, MAX_WARM_SCALE, REST_GAP, SAME_NORMAL, SAME_SURFACE
-from ..base.tuning import LOOK_AHEAD, SPARSE_CONTACTS
+from ..base.tolerances import EPSILON, REST_GAP, SAME_NORMAL, SAME_SURFACE
+from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import dot, length
 from ..state.bodies import DYNAMIC, TERRAIN, VOID
 from ..state.contacts import (
@@ -30,6 +30,13 @@ from ..state.shapes import TILES
 from ..state.world import World
 from .dormant import forget_dormant, sort_out_dormant
 from .ordering import sort_fresh
+
+SPARSE_CONTACTS = 0.4
+"""With no more contacts than this for each mover, most are new, and their bodies have no other."""
+
+
+MAX_WARM_SCALE = 32.0
+"""The most that a longer step scales last step's impulses by: impacts don't grow with it."""
 
 
 @inline

@@ -7,7 +7,7 @@ Without both as contacts, it would rock from one to the other in every step.
 from ..base.decorators import inline, kernel
 from ..base.limits import MAX_PIECES_MET
 from ..base.memory import Table, Vec
-from ..base.tolerances import CONE_LIFT, CONE_REACH, MANIFOLD_MARGIN
+from ..base.tolerances import MANIFOLD_MARGIN
 from ..base.vectors import dot, perpendicular
 from ..geometry.pieces import faces_inward, holds, witness
 from ..geometry.separation import INEXACT
@@ -19,6 +19,9 @@ from ..state.probe import PlacedPiece, Probe
 from ..state.rows import flags_of, row_of
 from ..state.world import World
 from .records import add_probe_contact
+
+CONE_REACH, CONE_LIFT = 0.05, 5e-5
+"""How far beside a point, and above its tangent, to look for a neighbour that buries a normal."""
 
 
 @inline

@@ -10,15 +10,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import (
-    FLAT,
-    MARGIN,
-    PRESS_DEPTH,
-    PRESSED,
-    ROUNDING,
-    SAME_NORMAL,
-    SWEPT_GAP,
-)
+from ..base.tolerances import FLAT, MARGIN, PRESS_DEPTH, PRESSED, ROUNDING, SAME_NORMAL
 from ..base.vectors import UP, ZERO, both, boxes_meet, dot, length, perpendicular, unit
 from ..geometry.pieces import faces_inward, holds, witness
 from ..geometry.separation import INEXACT, Separation, separation
@@ -36,6 +28,9 @@ from ..state.shapes import CONCAVE_ARC
 from ..state.world import World
 from .records import add_probe_contact
 from .speculative import add_speculative, turns_into_things
+
+SWEPT_GAP = 16.0
+"""A sweep that stopped fewer epsilons than this from a surface has left the body touching it."""
 
 
 @kernel

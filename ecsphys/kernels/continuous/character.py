@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel
 from ..base.elementary import exp, heading
 from ..base.memory import Vec, upper
-from ..base.tolerances import DROP, MIN_REDIRECTION, SAME_ANGLE, SAME_SPEED, SLOW_SHARE
+from ..base.tolerances import MIN_REDIRECTION, SAME_ANGLE, SAME_SPEED, SLOW_SHARE
 from ..base.vectors import ZERO, dot, is_zero, length, rotate, unit
 from ..geometry.placement import stand_probe
 from ..search.depenetration import is_free
@@ -39,6 +39,9 @@ from .pushing import finish_push, plan_push
 from .slide import REPORTS, move_and_slide
 from .walking import gradient, move_in_air, right_of, walk
 from .walls import touched_wall
+
+DROP = 1.0
+"""How far `drop_through` sinks a character into its floor. It must exceed ONE_WAY_SLOP."""
 
 
 @inline

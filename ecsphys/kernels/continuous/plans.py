@@ -6,7 +6,6 @@ Detection only plans, so a game may still ignore a hit.
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.tolerances import FLAT
-from ..base.tuning import LONG_MOVE
 from ..base.vectors import ZERO, is_zero, length
 from ..broad.proxies import marks_of
 from ..contacts.unions import collide_gathered
@@ -20,8 +19,8 @@ from ..state.plans import Plan
 from ..state.rows import (
     centroid_of,
     check_limits,
+    detail_of,
     entity_of,
-    extra_of,
     flags_of,
     move_of,
     row_of,
@@ -35,6 +34,9 @@ from .starting import add_plan, drop_plan, plan_filter
 from .swinging import plan_swung, push_aside
 from .turning import plan_turn, pose_probe
 
+LONG_MOVE = 64.0
+"""The bounds of a longer move cover much that it misses, so it is swept without a look at them."""
+
 
 @inline
 def _turns_far(world: World, index: int) -> bool:
@@ -47,7 +49,7 @@ def _start_plan(world: World, filter: Filter, index: int) -> Plan:
     """Set a body up at the start of its step. If terrain can stop it, it must start free."""
     row, plan = row_of(world, index), add_plan(world, index)
     if _turns_far(world, index):
-        plan.angle -= extra_of(world, index).turned
+        plan.angle -= detail_of(world, index).turned
         pose_probe(world, index, centroid_of(world, index) - move_of(world, index), plan.angle)
     else:
         probe_body(world, index, row.position - move_of(world, index))
@@ -118,7 +120,7 @@ def plan_body(world: World, index: int) -> None:
     elif _turns_far(world, index):
         start = centroid_of(world, index) - move_of(world, index) + plan.position
         freed = not is_zero(plan.position)
-        if not (plan_turn(world, filter, plan, start, extra_of(world, index).turned) or freed):
+        if not (plan_turn(world, filter, plan, start, detail_of(world, index).turned) or freed):
             drop_plan(world)
     else:
         _plan_slide(world, filter, plan)

@@ -8,7 +8,6 @@ from ..base.elementary import atan2, exp, heading
 from ..base.limits import MAX_SLIDES, MAX_SPEED
 from ..base.memory import Vec
 from ..base.tolerances import (
-    ARC_STEP,
     CRUSH_SINE,
     GRAZING,
     NO_TIME,
@@ -16,7 +15,6 @@ from ..base.tolerances import (
     SAME_POINT,
     SAME_SPEED,
     WEDGE_COSINE,
-    WEDGED_MOVE,
 )
 from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, rotate
 from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
@@ -40,6 +38,13 @@ from ..state.rows import (
 from ..state.search import SweepHit
 from ..state.world import World
 from .hits import report_hit, report_passed, report_ties
+
+ARC_STEP = 0.2
+"""The widest angle of a concave arc that a swept body follows in one chord."""
+
+WEDGED_MOVE = 1e-6
+"""A body that gets no further than this between two surfaces is wedged."""
+
 
 # The effects of a move
 REPORTS = 1 << 0  # its hits become contacts

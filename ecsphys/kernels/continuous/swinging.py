@@ -10,7 +10,7 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import MAX_RETRIES, MAX_SWING_SLICES
 from ..base.memory import Vec, lower, upper
-from ..base.tolerances import MARGIN, SWING_SHARE
+from ..base.tolerances import MARGIN
 from ..base.vectors import ZERO, both, dot, is_zero, length, perpendicular, rotate
 from ..broad.lookup import find_in_bounds
 from ..contacts.materials import resting_speed
@@ -26,8 +26,8 @@ from ..state.contacts import PASSING, REPORTED, STARTED_INSIDE, SWEPT
 from ..state.grid import DRIVEN_LAYER
 from ..state.plans import Plan
 from ..state.rows import (
+    detail_of,
     entity_of,
-    extra_of,
     flags_of,
     gravity_of,
     is_ignored,
@@ -44,6 +44,9 @@ from ..state.world import World
 from .hits import report_hit, report_impact, report_passed
 from .starting import add_plan
 from .turning import slice_length
+
+SWING_SHARE = 0.25
+"""Terrain that turns by under this share of a slow move, where a body is, needs no slices."""
 
 
 @inline
@@ -63,7 +66,7 @@ def _swing_past(world: World, index: int, other: int) -> float:
     swing, least = abs(spun_by(world, other)) * radius, 2.0 * slice_length(row.shape)
     if swing <= SWING_SHARE * least or swing + relative <= least:
         return 0.0
-    own = abs(extra_of(world, index).turned) * row.shape.swing if row.flags & ROTATES else 0.0
+    own = abs(detail_of(world, index).turned) * row.shape.swing if row.flags & ROTATES else 0.0
     near = is_within(world, index, other, swing + relative + own + MARGIN)
     return swing + length(move_of(world, other)) + own if near else 0.0
 
@@ -165,7 +168,7 @@ def plan_swung(world: World, filter: Filter, index: int) -> bool:
     if slices == 0:
         return False
     plan, share, move = add_plan(world, index), 1.0 / slices, move_of(world, index)
-    turn = extra_of(world, index).turned if flags_of(world, index) & ROTATES else 0.0
+    turn = detail_of(world, index).turned if flags_of(world, index) & ROTATES else 0.0
     pivot, moving, solid = pivot_of(world, index) - move, True, with_roles(filter, TERRAIN, TERRAIN)
     plan.angle, plan.rewinds = plan.angle - turn, True
     _pose(world, index, pivot, plan.angle)

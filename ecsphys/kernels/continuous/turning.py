@@ -10,7 +10,7 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import MAX_TURN_SLICES
 from ..base.memory import Vec
-from ..base.tolerances import NO_TIME, RIGID_SLOP, SQUEEZE_SHARE, THINNEST_SLICE
+from ..base.tolerances import NO_TIME, RIGID_SLOP, SQUEEZE_SHARE
 from ..base.vectors import ZERO, length, rotate
 from ..geometry.placement import probe_row
 from ..search.filter import Filter, with_rewind, with_roles
@@ -24,6 +24,9 @@ from ..state.shapes import ShapeRecord
 from ..state.world import World
 from .hits import report_hit, report_passed
 from .slide import TO_IMPACT, move_and_slide
+
+THINNEST_SLICE = 0.1
+"""The least distance that a slice of a turn takes a shape's far end, however thin it is."""
 
 
 @inline

@@ -7,7 +7,6 @@ from ..base.memory import Vec
 from ..base.tolerances import (
     CEILING,
     FLAT,
-    MAX_GRADIENT,
     MIN_STEP,
     OVERHANG,
     PRESS_DEPTH,
@@ -28,6 +27,9 @@ from ..state.shapes import NO_TILE
 from ..state.world import World
 from .corners import corner_height, way_round_corner
 from .hits import report_hit, report_passed
+
+MAX_GRADIENT = 100.0
+"""The steepest floor that a character is snapped down to, as rise over run."""
 
 
 @inline

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import atan2
 from ..base.limits import FAR, MAX_PIECES_MET
 from ..base.memory import Vec, upper
-from ..base.tolerances import ALIGN_REACH, SAME_ANGLE, SAME_SURFACE, STANDING
+from ..base.tolerances import SAME_ANGLE, SAME_SURFACE
 from ..base.vectors import ZERO, cross, dot, is_zero, length, unit
 from ..geometry.placement import place_point, probe_body
 from ..geometry.separation import INEXACT, separation
@@ -17,6 +17,12 @@ from ..state.contacts import IGNORED, REPORTED, SOLID
 from ..state.rows import detail_of, flags_of, gravity_of, row_of
 from ..state.world import World
 from .undo import set_angle
+
+STANDING = 0.3
+"""An aligned body stands on a surface whose normal has this much of gravity's up in it."""
+
+ALIGN_REACH = 0.25
+"""An aligned body looks for its surface within this share of its own diagonal."""
 
 
 @inline

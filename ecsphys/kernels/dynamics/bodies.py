@@ -1,4 +1,4 @@
-"""Brings a row's flags and lists up to date with what Python has written."""
+"""Writes rows for Python, and brings their flags and lists up to date."""
 
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
@@ -23,8 +23,9 @@ from ..state.bodies import (
     TUNED,
     VOID,
     WALKS,
+    RowRecord,
 )
-from ..state.rows import detail_of, extra_of, joint_acts, row_of, start_of, traits_of
+from ..state.rows import detail_of, joint_acts, row_of, start_of, traits_of
 from ..state.shapes import ShapeRecord
 from ..state.world import World
 
@@ -50,14 +51,13 @@ def _flags(world: World, index: int) -> int:
     if detail.has_body:
         flags |= MOVES if detail.kinematic else MOVES | FALLS
         flags |= (detail.spin != 0.0 or detail.drag != 0.0 or detail.gravity_scale != 1.0) * TUNED
-    if flags & FALLS and len(world.bodies.extras):
-        extra = extra_of(world, index)
-        forced = extra.force_x != 0.0 or extra.force_y != 0.0 or extra.torque != 0.0
-        flags |= (forced or extra.spin_drag != 0.0) * (FORCED | TUNED)
+    if flags & FALLS:
+        forced = detail.force_x != 0.0 or detail.force_y != 0.0 or detail.torque != 0.0
+        flags |= (forced or detail.spin_drag != 0.0) * (FORCED | TUNED)
         # Python refuses the rest, but `restore` may put an old body on an entity that has changed.
-        has_inertia = extra.inertia > 0.0 or row_of(world, index).shape.moment > 0.0
-        flags |= (extra.rotates and has_inertia and not traits.has_character) * (ROTATES | TUNED)
-        flags |= (extra.bullet and flags & DYNAMIC != 0 and not traits.has_character) * BULLET
+        has_inertia = detail.inertia > 0.0 or row_of(world, index).shape.moment > 0.0
+        flags |= (detail.rotates and has_inertia and not traits.has_character) * (ROTATES | TUNED)
+        flags |= (detail.bullet and flags & DYNAMIC != 0 and not traits.has_character) * BULLET
     if flags & DYNAMIC:
         flags |= traits.has_character * WALKS | detail.align * ALIGNS
     return flags
@@ -85,6 +85,26 @@ def _relist(world: World, index: int, was: int, wanted: int) -> None:
         bodies.places[index] = len(new) - 1
 
 
+@inline
+def write_row(world: World, record: RowRecord) -> None:
+    """What the open step has noted in a row stays, unless the row is freed."""
+    row, detail, traits = (
+        row_of(world, record.row),
+        detail_of(world, record.row),
+        traits_of(world, record.row),
+    )
+    turned, used_force, used_torque = detail.turned, detail.used_force, detail.used_torque
+    spent, pierced, age = traits.spent, traits.pierced, traits.age
+    world.bodies.details[record.row], world.bodies.traits[record.row] = record.detail, record.traits
+    row.entity, row.shape = record.entity, record.shape
+    detail.has_shape, detail.has_body = record.has_shape, record.has_body
+    if record.keeps_flight:
+        traits.spent, traits.pierced, traits.age = spent, pierced, age
+    if record.entity >= 0:  # a freed row keeps its place, since contacts may still point at it
+        row.position, row.velocity, row.mass = record.position, record.velocity, record.mass
+        detail.turned, detail.used_force, detail.used_torque = turned, used_force, used_torque
+
+
 @kernel
 def refresh_row(world: World, index: int, teleported: bool) -> None:
     """The lists grow before the flags change, so it can be repeated if memory runs out."""
@@ -99,8 +119,8 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
     row.flags, detail.turn = flags, heading(detail.angle)
     if teleported or not flags & MOVES:
         start_of(world, index).position = row.position
-    if len(world.bodies.extras) and (teleported or not old & ROTATES):
-        extra_of(world, index).turned = 0.0
+    if teleported or not old & ROTATES:
+        detail.turned = 0.0
 
 
 @inline
@@ -115,7 +135,7 @@ def put_to_sleep(world: World, index: int) -> None:
     row.flags |= ASLEEP
     start_of(world, index).position = row.position
     if row.flags & ROTATES:
-        extra_of(world, index).turned = 0.0
+        detail_of(world, index).turned = 0.0
 
 
 @inline

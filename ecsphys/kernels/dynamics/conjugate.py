@@ -10,10 +10,19 @@ from ..base.decorators import inline, kernel
 from ..base.limits import CONJUGATE_BUDGET, FAR, FEWEST_CONJUGATE_STEPS
 from ..base.memory import Vec
 from ..base.sorting import add_key, sort_keys
-from ..base.tolerances import CONVERGED, HIGH_MASS_RATIO, REDUNDANT, TRUSTED
+from ..base.tolerances import HIGH_MASS_RATIO
 from ..base.vectors import ZERO, dot, length, perpendicular
 from ..state.solver import ContactConstraint, Solver, Unknown
 from .islands import island_of
+
+CONVERGED = 1e-24
+"""Conjugate gradients stop when the squared error has fallen to this share."""
+
+TRUSTED = 4.0
+"""Conjugate gradients may move a body by this many times all the errors that they mend."""
+
+REDUNDANT = 1e-8
+"""Impulses that move their bodies by under this share of what each would alone cancel out."""
 
 
 @kernel

@@ -11,14 +11,7 @@ targets instead.
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.tolerances import (
-    ARC_STRAY,
-    CEILING,
-    MARGIN,
-    MIN_REDIRECTION,
-    OVER_RELAXATION,
-    SAME_SIDE,
-)
+from ..base.tolerances import CEILING, MARGIN, MIN_REDIRECTION
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
 from ..continuous.character import character_normal, floor_cosine, up_of
@@ -28,6 +21,15 @@ from ..state.rows import belt_slip, flags_of, gravity_of, row_of, surface_veloci
 from ..state.shapes import CIRCLE
 from ..state.solver import ContactConstraint
 from ..state.world import World
+
+ARC_STRAY = 0.25
+"""The share of its path's radius that a body is taken to have strayed from an arc, at most."""
+
+SAME_SIDE = 0.5
+"""Two circles keep their normal of the step's start if its dot product with today's is above."""
+
+OVER_RELAXATION = 1.7
+"""Resting contacts overshoot by this in early passes, which damps the swaying of deep piles."""
 
 
 @inline

@@ -2,13 +2,18 @@
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.tolerances import CRUSH_DEPTH, OPPOSED
 from ..base.vectors import ZERO, dot, is_zero
 from ..state.bodies import KINEMATIC, WALKS
 from ..state.rows import flags_of, row_of, traits_of
 from ..state.solver import ContactConstraint
 from ..state.world import World
 from .islands import island_of
+
+CRUSH_DEPTH = 1.0
+"""A character that a pinch leaves this deep in another body is crushed."""
+
+OPPOSED = 0.5
+"""Two surfaces pinch what is between them if their normals' dot product is below minus this."""
 
 
 @inline

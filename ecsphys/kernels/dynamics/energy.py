@@ -9,13 +9,16 @@ import math
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
-from ..base.tolerances import CRUSH_SINE, ENERGY_SLACK
+from ..base.tolerances import CRUSH_SINE
 from ..base.vectors import dot, length
 from ..state.bodies import KINEMATIC
 from ..state.rows import belt_speed, flags_of, gravity_of, row_of, surface_velocity
 from ..state.solver import ContactConstraint, Island, Solver
 from ..state.world import World
 from .islands import island_of
+
+ENERGY_SLACK = 1.001
+"""The solver may raise an island's root-mean-square speed by this factor."""
 
 
 @inline

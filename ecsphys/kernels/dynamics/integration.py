@@ -14,7 +14,6 @@ from ..state.rows import (
     check_limits,
     check_spin,
     detail_of,
-    extra_of,
     inverse_inertia_of,
     is_within_limits,
     row_of,
@@ -28,13 +27,13 @@ from .undo import note_velocity, set_angle, set_bare_angle, set_spin, set_start,
 @kernel
 def _apply_forces(world: World, index: int, dt: float) -> Vec:
     """Change a body's spin, and give what its force adds to its velocity."""
-    detail, extra = detail_of(world, index), extra_of(world, index)
-    spin = detail.spin + extra.torque * inverse_inertia_of(world, index) * dt
-    set_spin(world, index, spin * decay(extra.spin_drag, dt))
+    detail = detail_of(world, index)
+    spin = detail.spin + detail.torque * inverse_inertia_of(world, index) * dt
+    set_spin(world, index, spin * decay(detail.spin_drag, dt))
     world.bodies.forced.append(index)
-    extra.used_force, extra.used_torque = Vec(extra.force_x, extra.force_y), extra.torque
-    extra.force_x = extra.force_y = extra.torque = 0.0
-    return extra.used_force * (dt / row_of(world, index).mass)
+    detail.used_force, detail.used_torque = Vec(detail.force_x, detail.force_y), detail.torque
+    detail.force_x = detail.force_y = detail.torque = 0.0
+    return detail.used_force * (dt / row_of(world, index).mass)
 
 
 @kernel
@@ -42,7 +41,7 @@ def turn_about_centroid(world: World, index: int, angle: float) -> None:
     """Its start orbits the centroid, so its move stays the centroid's. The caller places it."""
     row, detail = row_of(world, index), detail_of(world, index)
     arm = rotate(row.shape.centroid, detail.turn)
-    extra_of(world, index).turned += angle - detail.angle
+    detail.turned += angle - detail.angle
     set_angle(world, index, angle)
     if not is_zero(arm):
         orbit = arm - rotate(row.shape.centroid, detail.turn)
@@ -53,8 +52,8 @@ def turn_about_centroid(world: World, index: int, angle: float) -> None:
 def forget_forces(world: World) -> None:
     """Once the step can't be taken back any more."""
     for index in world.bodies.forced:
-        extra = extra_of(world, index)
-        extra.used_force, extra.used_torque = ZERO, 0.0
+        detail = detail_of(world, index)
+        detail.used_force, detail.used_torque = ZERO, 0.0
     world.bodies.forced.clear()
 
 
@@ -69,12 +68,12 @@ def _integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
         if row.flags & FORCED:
             velocity += _apply_forces(world, index, dt)
         if row.flags & ROTATES:
-            extra, angle = extra_of(world, index), detail.angle + detail.spin * dt
+            angle = detail.angle + detail.spin * dt
             if is_zero(row.shape.centroid):
-                extra.turned = angle - detail.angle
+                detail.turned = angle - detail.angle
                 set_bare_angle(world, index, angle)
             else:
-                extra.turned = 0.0
+                detail.turned = 0.0
                 turn_about_centroid(world, index, angle)
             check_spin(world, index)
         elif detail.spin != 0.0:

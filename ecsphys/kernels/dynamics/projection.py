@@ -12,8 +12,7 @@ Bodies have moved before their contacts are known, so it works in three rounds.
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import CALM_PASSES, CONJUGATE_ROUNDS, FAR, POSITION_PASSES
 from ..base.memory import Table, prefetch_later
-from ..base.tolerances import CAST_DEPTH, CROWD_MEMORY, CROWD_RELIEF, EPSILON
-from ..base.tuning import SOLVED_RUN
+from ..base.tolerances import CAST_DEPTH, EPSILON
 from ..base.vectors import dot, perpendicular
 from ..contacts.records import store_impulses
 from ..state.solver import ContactConstraint, Solver, SolverBody
@@ -21,6 +20,16 @@ from ..state.world import World
 from .conjugate import list_high_ratios, solve_high_ratios
 from .energy import limit_energy
 from .islands import find_islands, island_of
+
+SOLVED_RUN = 24
+"""How many isolated constraints go through a round together. The next are fetched meanwhile."""
+
+
+CROWD_RELIEF = 0.2
+"""The share of its overlap that a body in a crowd sheds in a step. More makes a pile boil."""
+
+CROWD_MEMORY = 0.8
+"""The share of last step's pushes that a crowd starts from, so that deep piles spread out."""
 
 
 @inline

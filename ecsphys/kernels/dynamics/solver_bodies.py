@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Vec, prefetch, prefetch_later
 from ..base.tolerances import EPSILON, MARGIN
-from ..base.tuning import CLEARING_BODIES, LOOK_AHEAD
+from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, both, dot, is_zero
 from ..continuous.character import up_of
 from ..continuous.slide import move_and_slide
@@ -25,6 +25,9 @@ from ..state.rows import (
 )
 from ..state.solver import SolverBody, SolverStart
 from ..state.world import World
+
+CLEARING_BODIES = 24
+"""It pays to find a box that is clear of terrain before placing more than this many bodies."""
 
 
 @inline

@@ -6,7 +6,7 @@ from ..base.lanes import LANES, Lanes
 from ..base.memory import Vec, same_bits
 from ..base.vectors import ZERO
 from ..state.bodies import FALLS, FORCED, TUNED, Detail
-from ..state.rows import detail_of, extra_of, row_of, start_of, traits_of
+from ..state.rows import detail_of, row_of, start_of, traits_of
 from ..state.world import World
 
 
@@ -100,11 +100,11 @@ def note_character(world: World, index: int) -> None:
 @inline
 def _give_back_forces(world: World) -> None:
     for index in world.bodies.forced:
-        extra, row = extra_of(world, index), row_of(world, index)
-        extra.force_x += extra.used_force.x
-        extra.force_y += extra.used_force.y
-        extra.torque += extra.used_torque
-        extra.used_force, extra.used_torque = ZERO, 0.0
+        detail, row = detail_of(world, index), row_of(world, index)
+        detail.force_x += detail.used_force.x
+        detail.force_y += detail.used_force.y
+        detail.torque += detail.used_torque
+        detail.used_force, detail.used_torque = ZERO, 0.0
         row.flags |= FORCED | TUNED if row.flags & FALLS else 0
     world.bodies.forced.clear()
 

@@ -3,13 +3,31 @@
 from ..base.decorators import entry
 from ..broad.update import insert_changes, remove_proxy
 from ..contacts.persistence import restore_contacts
-from ..dynamics.bodies import refresh_row
+from ..dynamics.bodies import refresh_row, write_row
 from ..dynamics.damage import clear_events
 from ..rigid.joints.constraints import forget_breaks
 from ..sleep.waking import wake_after_changes, wake_before_changes
 from ..state.fault import clear_fault
-from ..state.rows import flags_of
+from ..state.rows import detail_of, flags_of, row_of
 from ..state.world import World
+
+
+@entry
+def write_rows(world: World) -> None:
+    """Write `inputs.records`, in order. `take_changes` must follow."""
+    for record in world.inputs.records:
+        write_row(world, record)
+
+
+@entry
+def read_rows(world: World) -> None:
+    """Put the `Transform` and the `Body` of each of `inputs.wanted_rows` in `output.records`."""
+    wanted, records = world.inputs.wanted_rows, world.output.records
+    records.resize(len(wanted))
+    for number in range(len(wanted)):
+        record, row = records[number], row_of(world, wanted[number])
+        record.position, record.velocity, record.mass = row.position, row.velocity, row.mass
+        record.detail = detail_of(world, wanted[number])
 
 
 @entry

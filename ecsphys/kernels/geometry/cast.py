@@ -6,11 +6,17 @@ from typing import NamedTuple
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_NEWTON_STEPS
 from ..base.memory import Vec
-from ..base.tolerances import CAST_DEPTH, CAST_PRECISION, ROUNDING, TIE_BREAK_X, TIE_BREAK_Y
+from ..base.tolerances import CAST_DEPTH, ROUNDING
 from ..base.vectors import UP, dot, unit
 from ..state.probe import PlacedPiece, Probe, from_y_up
 from ..state.shapes import CONCAVE_ARC
 from .separation import separate_circles, separation
+
+TIE_BREAK_X, TIE_BREAK_Y = 0.31, 0.17
+"""Epsilons by which a cast is moved aside. Paths in games often run exactly through a seam."""
+
+CAST_PRECISION = 0.02
+"""Epsilons within which a cast counts as having reached `CAST_DEPTH`."""
 
 
 class Cast(NamedTuple):

@@ -5,11 +5,13 @@ from typing import NamedTuple
 from ..base.decorators import inline
 from ..base.lanes import Lanes, VecLanes, four, greatest, rotated, spread
 from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL
-from ..base.tuning import LANE_VERTICES
 from ..state.probe import PieceLanes
 from ..state.rows import detail_of, row_of
 from ..state.shapes import ShapeRecord, Vertex
 from ..state.world import World
+
+LANE_VERTICES = 8
+"""Convex pairs with no more vertices each are tested four at a time."""
 
 
 class FourRows(NamedTuple):

@@ -5,13 +5,15 @@ from ..base.limits import FAR
 from ..base.memory import Table, Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL, MARGIN
-from ..base.tuning import QUICK_VERTICES
 from ..base.vectors import ZERO, both, boxes_meet, dot, is_zero, rotate
 from ..state.probe import PlacedPiece, Probe
 from ..state.rows import detail_of, row_of
 from ..state.shapes import CONVEX, NO_TILE, ShapeRecord
 from ..state.world import World
 from .pieces import support
+
+QUICK_VERTICES = 64
+"""The broad phase tries the faces of terrain with no more, before it marks a body as near."""
 
 
 @inline

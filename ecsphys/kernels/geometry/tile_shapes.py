@@ -5,8 +5,8 @@ import functools
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..base.arrays import NDArray
 from ..base.memory import Vec
 from ..state.shapes import CONCAVE_ARC, CONVEX, CONVEX_ARC, TileShape, Vertex
 

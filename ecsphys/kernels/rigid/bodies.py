@@ -11,7 +11,6 @@ from ..state.rigid import Rigid, RigidBody
 from ..state.rows import (
     centroid_of,
     detail_of,
-    extra_of,
     flags_of,
     gravity_of,
     inverse_inertia_of,
@@ -63,8 +62,7 @@ def _add_body(world: World, index: int) -> RigidBody:
 def _pushes(world: World, index: int, dt: float) -> Vec:
     """What gravity and forces have added to a body's velocity in this step's motion."""
     detail, pull = detail_of(world, index), gravity_of(world, index)
-    if len(world.bodies.extras):
-        pull += extra_of(world, index).used_force / row_of(world, index).mass
+    pull += detail.used_force / row_of(world, index).mass
     return pull * (dt * decay(detail.drag, dt)) if world.step.moved else ZERO
 
 
@@ -77,13 +75,12 @@ def _add_dynamic(world: World, index: int) -> None:
     body.velocity = world.solver.starts[row.slot].velocity if row.slot else row.velocity
     body.shift = -move_of(world, index)
     if row.flags & ROTATES:
-        extra = extra_of(world, index)
         body.centroid, body.spin = centroid_of(world, index), detail.spin
         body.inverse_inertia = inverse_inertia_of(world, index)
         if world.step.moved:
-            body.turn = -extra.turned
+            body.turn = -detail.turned
             body.spin_kick = (
-                extra.used_torque * body.inverse_inertia * dt * decay(extra.spin_drag, dt)
+                detail.used_torque * body.inverse_inertia * dt * decay(detail.spin_drag, dt)
             )
     if not world.step.moved or has_slid(world, index):
         # Its move is not its velocity's. It starts where that would take it to where it is.

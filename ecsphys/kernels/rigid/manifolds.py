@@ -12,7 +12,7 @@ import math
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Vec, prefetch_later
-from ..base.tolerances import LINEAR_TURN, SAME_SPEED
+from ..base.tolerances import SAME_SPEED
 from ..base.vectors import ZERO, cross, dot, length, perpendicular
 from ..contacts.materials import bounce_of, friction_of, resting_speed
 from ..continuous.character import character_normal
@@ -28,6 +28,9 @@ from .colouring import colour_next, start_colouring
 from .contact import separation_of, speed_of
 from .points import Points, find_points
 from .seeds import list_seeds
+
+LINEAR_TURN = 0.1
+"""Over a greater turn, a separation can't be worked back from its rate of change."""
 
 
 @inline

@@ -12,10 +12,13 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import MAX_SHOCK_POINTS, MAX_SHOCK_TICKS
 from ..base.memory import Vec
-from ..base.tolerances import MARGIN, SHOCK_TICK
+from ..base.tolerances import MARGIN
 from ..state.rigid import BouncyManifold, Manifold, ManifoldPoint, Rigid
 from .batches import add_to_total
 from .contact import push, separation_of, speed_of
+
+SHOCK_TICK = 0.1
+"""The time step of an impact's springs, in which one collision takes about 3."""
 
 
 @inline

@@ -14,16 +14,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import MASS_RATIO_BUDGET, MAX_SUBSTEPS, SUBSTEPS_A_SECOND
 from ..base.memory import Vec, prefetch_later
-from ..base.tolerances import (
-    CONTACT_CYCLES,
-    CONTACT_DAMPING,
-    HIGH_MASS_RATIO,
-    JOINT_CYCLES,
-    JOINT_DAMPING,
-    PUSH_OUT_SPEED,
-    SAME_ANGLE,
-    SAME_SPEED,
-)
+from ..base.tolerances import HIGH_MASS_RATIO, PUSH_OUT_SPEED, SAME_ANGLE, SAME_SPEED
 from ..base.vectors import cross, dot, perpendicular, unit
 from ..contacts.materials import resting_speed
 from ..contacts.persistence import report_late
@@ -41,6 +32,12 @@ from .joints.batches import batch_points, read_point_impulses
 from .joints.constraints import clear_joints, prepare_joints
 from .joints.solver import advance_joints, aim_joints, relax_joints, solve_joints, warm_start_joints
 from .manifolds import effective_mass, prepare_manifolds
+
+CONTACT_CYCLES, CONTACT_DAMPING = 0.25, 10.0
+"""An overlap is a spring with this many cycles in a substep, and this damping ratio."""
+
+JOINT_CYCLES, JOINT_DAMPING = 0.25, 2.0
+"""A joint's error is a spring with this many cycles in a substep, and this damping ratio."""
 
 
 @inline

@@ -19,16 +19,7 @@ from ..base.limits import (
     SENSOR_PIECE_PAIRS,
 )
 from ..base.memory import Vec
-from ..base.tolerances import (
-    EPSILON_PER_PIXEL,
-    GATHER_MARGIN,
-    MARCH_PRECISION,
-    MARCH_STRIDE,
-    MARGIN,
-    SAME_ANGLE,
-    SAME_CURVE,
-    UPWARD_BIAS,
-)
+from ..base.tolerances import EPSILON_PER_PIXEL, GATHER_MARGIN, MARGIN, SAME_ANGLE
 from ..base.vectors import (
     UP,
     ZERO,
@@ -50,6 +41,18 @@ from ..state.shapes import CONCAVE_ARC, CONVEX, CONVEX_ARC, TILES
 from ..state.world import World
 from .filter import Filter
 from .neighbourhood import FIRST_OVERLAP, cover, deepest_pair, gather
+
+UPWARD_BIAS = 0.01
+"""Epsilons by which an upward depenetration beats an equal one."""
+
+SAME_CURVE = 0.01
+"""Two curves of the depenetration search are one if they differ by fewer epsilons."""
+
+MARCH_STRIDE = 1.0
+"""The shortest stride of a march out of a deep overlap."""
+
+MARCH_PRECISION = 0.25
+"""Epsilons within which a march out of a deep overlap finds the surface."""
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.memory import Vec
-from ..base.tolerances import ONE_WAY_SLOP, ONE_WAY_UP, RIGID_SLOP
+from ..base.tolerances import RIGID_SLOP
 from ..base.vectors import dot, length, perpendicular
 from ..geometry.separation import separation
 from ..state.bodies import DYNAMIC, KINEMATIC, ROTATES, SENSOR, STATIC
@@ -15,7 +15,6 @@ from ..state.rows import (
     are_kept_apart,
     detail_of,
     entity_of,
-    extra_of,
     flags_of,
     is_ignored,
     move_of,
@@ -23,6 +22,13 @@ from ..state.rows import (
     spun_by,
 )
 from ..state.world import World
+
+ONE_WAY_SLOP = 0.1
+"""A body that began the step deeper than this in a one-way shape is passing through it."""
+
+ONE_WAY_UP = 0.1
+"""A one-way shape blocks along normals whose dot product with its up is above this."""
+
 
 # Filter.options
 TWO_WAY = 1 << 0  # one-way shapes count as plain ones
@@ -156,7 +162,7 @@ def is_passing_through(world: World, filter: Filter, index: int, first: int, shi
     slop = ONE_WAY_SLOP * (row_of(world, probe.row).shape.scale if probe.row >= 0 else 1.0)
     if probe.row >= 0 and flags_of(world, probe.row) & ROTATES:
         # It rests a little way in, and has turned already.
-        swung = abs(extra_of(world, probe.row).turned) * length(probe.high - probe.low)
+        swung = abs(detail_of(world, probe.row).turned) * length(probe.high - probe.low)
         slop += RIGID_SLOP * row_of(world, probe.row).shape.scale + swung
     for other in range(first, len(probe.others)):
         for own in probe.own:

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_PIECE_PAIRS, MAX_PIECES_MET
 from ..base.memory import Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
-from ..base.tolerances import FLAT, FLOAT32_ERROR, GATHER_MARGIN, MARGIN, ONE_WAY_LEAVING
+from ..base.tolerances import FLAT, FLOAT32_ERROR, GATHER_MARGIN, MARGIN
 from ..base.vectors import ZERO, both, boxes_meet, dot, length
 from ..broad.lookup import clearing_at, find_in_bounds, may_find
 from ..broad.proxies import high_of, low_of, marks_of, proxy_now
@@ -30,6 +30,10 @@ from .filter import (
     place_of,
     turn_of,
 )
+
+ONE_WAY_LEAVING = 1e-6
+"""A body that rises from a one-way shape by more than this in a step is not held by it."""
+
 
 _TERRAIN_LAYERS = STATIC_TIERS | 1 << DRIVEN_LAYER
 

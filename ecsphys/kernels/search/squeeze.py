@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_PIECE_PAIRS
 from ..base.memory import Vec
-from ..base.tolerances import GATHER_MARGIN, SQUEEZE_ASIDE, SQUEEZE_DEPTHS, SQUEEZE_SHARE
+from ..base.tolerances import GATHER_MARGIN, SQUEEZE_SHARE
 from ..base.vectors import ZERO, dot, length
 from ..geometry.cast import cast
 from ..geometry.pieces import faces_inward
@@ -14,6 +14,12 @@ from ..state.world import World
 from .depenetration import find_way_out
 from .filter import Filter, without_kinematic
 from .neighbourhood import deepest_pair, gather, gather_near
+
+SQUEEZE_DEPTHS = 4.0
+"""The longest way out from under a kinematic body, as a multiple of the overlap."""
+
+SQUEEZE_ASIDE = 1.25
+"""A body that is only clipped may also go this many slow moves aside: half its thickness."""
 
 
 @inline

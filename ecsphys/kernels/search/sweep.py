@@ -5,8 +5,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_STRIPS
 from ..base.memory import Vec, lower, upper
-from ..base.tolerances import CAST_PADDING, FLAT, MARGIN, ROUNDING
-from ..base.tuning import LOOSE_WINDOW, REGULAR_WINDOW
+from ..base.tolerances import FLAT, MARGIN, ROUNDING
 from ..base.vectors import both, boxes_meet, dot, is_zero, length, rotate, slab, swapped, unit
 from ..broad.lookup import find_along, forget_found
 from ..geometry.cast import Cast, cast, cast_circles
@@ -36,6 +35,13 @@ from .filter import (
 )
 from .neighbourhood import forget_neighbourhood
 from .piercing import choose_pierced, hit_before, hold_over
+
+REGULAR_WINDOW, LOOSE_WINDOW = 1.2, 3.5
+"""The first stretch of its path that a sweep searches, in cells."""
+
+
+CAST_PADDING = 8.0
+"""Epsilons, beyond FLAT, that a sweep adds to the bounds that it searches."""
 
 
 @inline

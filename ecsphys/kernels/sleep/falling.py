@@ -2,7 +2,7 @@
 
 from ..base.decorators import inline, kernel
 from ..base.sets import find_root, join
-from ..base.tolerances import NO_TIME, SLEEP_SECONDS, SLEEP_SPEED
+from ..base.tolerances import NO_TIME
 from ..base.vectors import is_zero, length
 from ..broad.update import insert_sleepers
 from ..contacts.dormant import is_dormant, note_unsorted
@@ -14,7 +14,6 @@ from ..state.rows import (
     belt_slip,
     detail_of,
     entity_of,
-    extra_of,
     flags_of,
     gravity_of,
     is_driven,
@@ -24,6 +23,9 @@ from ..state.rows import (
 )
 from ..state.sleep import RestingIsland
 from ..state.world import World
+
+SLEEP_SPEED, SLEEP_SECONDS = 2.0, 0.5
+"""An island sleeps once no point of it has moved faster than this, for that long."""
 
 
 @inline
@@ -38,7 +40,7 @@ def _fit_rests(world: World) -> None:
 def _may_sleep(world: World, index: int) -> bool:
     if flags_of(world, index) & (FALLS | WALKS | SENSOR | PROJECTILE | VOID) != FALLS:
         return False
-    return len(world.bodies.extras) == 0 or not extra_of(world, index).not_can_sleep
+    return detail_of(world, index).can_sleep
 
 
 @inline

@@ -50,35 +50,52 @@ class Start(Struct):
 
 @struct
 class Detail(Struct):
-    """The rest of an entity. A field of `Transform` or `Body` has the same name here."""
+    """The rest of an entity. A field of `Transform` or `Body` has the same name here.
+
+    What a collision or a spin needs is in the first cache line.
+    """
 
     angle: float
+    turn: Vec  # the angle's cosine and sine
+    turned: float  # by this step's motion, if it rotates
     spin: float
     gravity_scale: float
     drag: float
-    traits: Int32  # 0 is a record with nothing in it
     has_shape: bool
     has_body: bool
     kinematic: bool
     align: bool
-    turn: Vec  # the angle's cosine and sine
-
-
-@struct
-class Extra(Struct):
-    """The rare fields of `Body`. A world has none of these until one is set."""
-
+    rotates: bool
+    bullet: bool
+    can_sleep: bool
     inertia: float  # 0 to work it out
     spin_drag: float
     force_x: float  # through the next step
     force_y: float
     torque: float
-    rotates: bool
-    bullet: bool
-    not_can_sleep: bool
-    turned: float  # by this step's motion
     used_force: Vec  # by this step's motion
     used_torque: float
+
+
+@struct
+class RowRecord(Struct):
+    """A whole row, on its way in from Python or out to it.
+
+    A `Transform` that is in no world holds the bytes from `position` to `detail.angle`, and a
+    `Body` holds those after them. So Python only joins and slices bytes.
+    """
+
+    row: int
+    entity: int  # -1 frees the row
+    shape: Ref[ShapeRecord]
+    has_shape: bool
+    has_body: bool
+    keeps_flight: bool  # its Projectile is the one that it had
+    traits: Traits
+    position: Vec
+    detail: Detail
+    velocity: Vec
+    mass: float
 
 
 @struct
@@ -87,7 +104,6 @@ class Bodies(Struct):
     starts: Array[Start]
     details: Array[Detail]
     places: Array[Int32]  # of each row in `movers`, `sleepers` or `static_sensors`
-    extras: Array[Extra]
     traits: Array[Traits]
     movers: Table[Int32]  # the rows with a Body that is awake
     sleepers: Table[Int32]

@@ -1,6 +1,7 @@
-"""The arrays that are the arguments of an entry. Written by Python, which lends them."""
+"""The arrays that are the arguments of an entry. Python points these at arrays of its own."""
 
 from ..base.memory import Array, Int32, Ref, Struct, Vec, struct
+from .bodies import RowRecord
 from .contacts import ContactRecord
 from .joints import JointRecord
 
@@ -32,13 +33,15 @@ class JointLink(Struct):
 @struct
 class Inputs(Struct):
     changes: Array[int]  # twice a row, plus one if it was teleported, made or emptied
+    records: Array[RowRecord]  # to be written
+    wanted_rows: Array[int]  # to be read
     ignored: Array[EntityPair]  # sorted
     excluded: Array[int]  # the entities that a query leaves out
     ray_starts: Array[Vec]
     ray_ends: Array[Vec]
     restored: Array[ContactRecord]
     rests: Array[SavedRest]
-    # These three stay lent.
+    # These three stay set between entries.
     joints: Array[JointLink]  # by entity, then by kind
     joined: Array[EntityPair]  # their ends, sorted
     joined_by: Array[int]  # the joint of each of those

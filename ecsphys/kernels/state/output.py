@@ -2,6 +2,7 @@
 
 from ..base.keys import KeyList
 from ..base.memory import Array, Int32, Struct, Table, Vec, struct
+from .bodies import RowRecord
 from .contacts import ContactRecord
 from .plans import PairImpulse
 
@@ -60,6 +61,7 @@ class JointPose(Struct):
 
 @struct
 class Output(Struct):
+    records: Table[RowRecord]
     contacts: Table[ContactRecord]
     by_entity: KeyList  # both sides of each reported contact
     indexed: bool  # `by_entity` is up to date

@@ -19,7 +19,6 @@ from .bodies import (
     TUNED,
     WALKS,
     Detail,
-    Extra,
     Row,
     Start,
 )
@@ -64,13 +63,7 @@ def flags_of(world: World, index: int) -> int:
 
 @inline
 def traits_of(world: World, index: int) -> Traits:
-    return world.bodies.traits[world.bodies.details[index].traits]
-
-
-@inline
-def extra_of(world: World, index: int) -> Extra:
-    """Only for a world that has them, as one does where a row ROTATES or is FORCED."""
-    return world.bodies.extras[index]
+    return world.bodies.traits[index]
 
 
 @inline
@@ -106,7 +99,7 @@ def inverse_inertia_of(world: World, index: int) -> float:
     row = row_of(world, index)
     if not row.flags & ROTATES:
         return 0.0
-    given = extra_of(world, index).inertia
+    given = detail_of(world, index).inertia
     return 1.0 / (given if given > 0.0 else row.mass * row.shape.moment)
 
 
@@ -114,7 +107,7 @@ def inverse_inertia_of(world: World, index: int) -> float:
 def swings_far(world: World, index: int) -> bool:
     """Whether this step's turn of a body that rotates needs a sweep."""
     shape = row_of(world, index).shape
-    return abs(extra_of(world, index).turned) * shape.swing > SQUEEZE_SHARE * shape.slow_move
+    return abs(detail_of(world, index).turned) * shape.swing > SQUEEZE_SHARE * shape.slow_move
 
 
 @inline

@@ -8,7 +8,7 @@ from ...base.limits import FAR
 from ...base.memory import Vec, prefetch, prefetch_later
 from ...base.sorting import add_key, sort_keys
 from ...base.tolerances import JOINT_REACH
-from ...base.tuning import JOINT_COLOURS, LOOK_AHEAD
+from ...base.tuning import LOOK_AHEAD
 from ...base.vectors import ZERO, dot, length, rotate
 from ...state.bodies import ASLEEP, FALLS, MOVES, ROTATES, VOID
 from ...state.inputs import LOST, JointLink
@@ -36,6 +36,9 @@ from .revolute import prepare_revolute
 from .target import prepare_target
 from .weld import prepare_weld
 from .wheel import prepare_wheel
+
+JOINT_COLOURS = 12
+"""Joints are solved in batches that share no body: this many, and one for the rest."""
 
 
 @inline

@@ -45,7 +45,7 @@ def restore_rests(
         return np.zeros(len(rows), bool)
     saved = rests.saved[exists]
     saved["row"] = rows
-    tables.inputs.rests.lend(saved)
+    tables.inputs.rests.point_at(saved)
     native.replace_rests(tables.address)
     then = map(rests.shapes.__getitem__, np.flatnonzero(exists).tolist())
     now = map(store.shapes.__getitem__, rows.tolist())

@@ -2,8 +2,7 @@
 
 import ctypes
 import struct
-from collections.abc import Callable, Collection, Iterator, Sequence
-from operator import itemgetter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 _CODES: dict[Any, str] = {
@@ -43,33 +42,18 @@ def slot_offset(kind: type[Any], name: str) -> int:
     return words.tolist().index(id(mark)) * words.itemsize
 
 
-def layout(kind: type[ctypes.Structure], names: Sequence[str]) -> struct.Struct:
-    """The format of a whole struct, with all but the named fields as padding.
+def layout(
+    kind: type[ctypes.Structure], names: Sequence[str], start: int = 0, stop: int | None = None
+) -> struct.Struct:
+    """The format of a struct's bytes from `start` to `stop`, by default all of them.
 
-    The names must be in the struct's own order.
+    All but the named fields are padding. The names must be in the struct's own order.
     """
     found = [each for each in _scalars(kind) if each[0] in names]
     if [name for name, _, _ in found] != list(names):
         raise TypeError(f"{kind.__name__} doesn't have the fields {list(names)}, in that order")
-    codes, end = "=", 0
+    codes, end = "=", start
     for _, offset, field in found:
         codes += f"{offset - end}x{_CODES[field]}"
         end = offset + ctypes.sizeof(field)
-    return struct.Struct(f"{codes}{ctypes.sizeof(kind) - end}x")
-
-
-class Packing:
-    """The named fields that a struct has, in its own order, for each item of an array of it."""
-
-    def __init__(self, kind: type[ctypes.Structure], names: Collection[str]) -> None:
-        self.names = [name for name, _, _ in _scalars(kind) if name in names]
-        self.size = ctypes.sizeof(kind)
-        # Packing zeroes the padding, so the format must end with the last named field.
-        fields = struct.Struct(layout(kind, self.names).format[:-1].rstrip("0123456789"))
-        self.pack, self.pack_into = fields.pack, fields.pack_into
-        self.unpack_from = fields.unpack_from
-
-
-def picker(given: Sequence[str], wanted: Sequence[str]) -> Callable[[Sequence[Any]], Any]:
-    """A function from values in the order of `given` to those of `wanted`, as a tuple."""
-    return itemgetter(*map(given.index, wanted))
+    return struct.Struct(f"{codes}{(stop or ctypes.sizeof(kind)) - end}x")

@@ -1,33 +1,19 @@
-"""Why an entity can't be given a row."""
+"""Checks that an entity's components suit one another, before it is given a row."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from ..components import Body, Character, Damage, Health, Projectile, Shape, TileMap, Transform
-from ..components.joints import JOINTS
-from ..kernels.state.character import CharacterRecord
-from ..kernels.state.joints import JointRecord
-from ..kernels.state.shapes import ShapeRecord
-from ..kernels.state.traits import DamageRecord, HealthRecord, ProjectileRecord
+from ..components import Body, Character, Projectile, Shape, TileMap, Transform
+from .hooks import READOUTS, TRACKED
 from .tables import Tables, map_error
-from .watch import WATCHED
 
-_RECORDS: dict[type, type] = {
-    Shape: ShapeRecord,
-    TileMap: ShapeRecord,
-    Health: HealthRecord,
-    Damage: DamageRecord,
-    Projectile: ProjectileRecord,
-    Character: CharacterRecord,
-} | dict.fromkeys(JOINTS, JointRecord)
-_KINDS = frozenset(WATCHED)
-RARER = _KINDS - {Transform, Body, Shape}
+_VIEWS = (Transform, Body)
 
 
 def check_kinds(entity: int, components: Mapping[type, Any]) -> None:
     """Each component must be what it is attached as, and have been made by its constructor."""
     for kind, component in components.items():
-        if kind not in _KINDS:
+        if kind not in TRACKED:
             continue
         if type(component) is not kind and (
             not isinstance(component, kind) or getattr(component, "_builtin", None) is not kind
@@ -36,11 +22,9 @@ def check_kinds(entity: int, components: Mapping[type, Any]) -> None:
                 f"entity {entity}'s {kind.__name__} is of the class {type(component).__name__}; "
                 "remove that type_alias"
             )
-        if kind in _RECORDS:
-            made = type(getattr(component, "_record", None)) is _RECORDS[kind]
-        else:
-            made = (kind is not Transform and kind is not Body) or hasattr(component, "_table")
-        if not made:
+        if kind not in READOUTS and not hasattr(
+            component, "_table" if kind in _VIEWS else "_address"
+        ):
             way_out = f"have its __init__ call {kind.__name__}.__init__"
             raise TypeError(
                 f"entity {entity}'s {type(component).__name__} was never initialised; "
@@ -49,7 +33,7 @@ def check_kinds(entity: int, components: Mapping[type, Any]) -> None:
 
 
 def explained(error: Exception, entity: int, components: Mapping[type, Any]) -> Exception:
-    """Plain components aren't checked until one has failed. This gives the clearer error."""
+    """A clearer error than the one that a sync met, if a component was never initialised."""
     try:
         check_kinds(entity, components)
     except TypeError as clearer:
@@ -74,14 +58,19 @@ def check_map(entity: int, components: Mapping[type, Any]) -> None:
 
 
 def check_rotating(entity: int, components: Mapping[type, Any], inertia: float | None) -> None:
-    """Also has the shape work out its centroid and moment, for the kernels."""
+    """Check a rotating body, and have its shape work out its centroid and moment.
+
+    `inertia` is what the body is about to be given, or None for what it has.
+    """
     if Character in components:
         raise ValueError(
             f"entity {entity} has a Character, which stays upright, and a Body with rotates=True; "
             "remove one of the two"
         )
-    moment = components[Shape].moment if Shape in components else 0.0
-    if inertia is None and not moment and TileMap not in components:
+    moment = components[Shape]._mass_properties().moment if Shape in components else 0.0
+    if moment or TileMap in components:
+        return
+    if not (components[Body].inertia if inertia is None else inertia):
         raise ValueError(
             f"entity {entity} has a Body with rotates=True, but no Shape to give it an inertia; "
             "add one, or set Body.inertia"
@@ -89,7 +78,8 @@ def check_rotating(entity: int, components: Mapping[type, Any], inertia: float |
 
 
 def shared_error(entity: int, kind: str, holder: Tables, row: int) -> ValueError:
-    other, world = int(holder.entities[row]), holder.owner.watch.name
+    holder.write_staged()
+    other, world = int(holder.entities[row]), holder.owner.tracker.name
     return ValueError(
         f"entity {entity} shares its {kind} with entity {other} of world {world!r}; "
         f"give each its own, for example with copy.copy({kind.lower()})"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..components import Body, Character, Contact, Damage, GridCell, Health, Projectile, Transform
 from ..components.base import Recorded
 from ..components.view import View
-from .census import Census
+from .entity_table import EntityTable
 from .store import Store
 
 _VIEWS, _RECORDED = (Transform, Body), (Health, Damage, Projectile, Character)
@@ -15,13 +15,13 @@ _VIEWS, _RECORDED = (Transform, Body), (Health, Damage, Projectile, Character)
 class Values(NamedTuple):
     """Those of our components that a plain snapshot passes over, whole or in part."""
 
-    views: list[tuple[View, list[Any]]]
+    views: list[tuple[View, tuple[Any, ...]]]
     records: list[tuple[Recorded, bytes]]
     joints: list[tuple[int, Recorded, bytes]]
 
 
-class Population(NamedTuple):
-    census: Census
+class EntitySnapshot(NamedTuple):
+    table: EntityTable
     values: Values
     unsent: list[tuple[Any, ...]]
     """The events that were still to be sent."""
@@ -30,11 +30,11 @@ class Population(NamedTuple):
 def save_values(store: Store, entities: dict[int, dict[type, Any]], solid: list[int]) -> Values:
     """`solid` are the entities that have a row for their own shape or body."""
     views = []
-    recorded: list[Any] = [each for _, traits in store.traits.values() for each in traits[1:]]
+    recorded: list[Any] = [each for traits in store.traits.values() for each in traits[1:]]
     for entity in entities.keys() - solid:
         for kind, component in entities[entity].items():
             if kind in _VIEWS and isinstance(component, View):
-                views.append((component, list(component._values().values())))
+                views.append((component, component._values()))
             elif kind in _RECORDED and isinstance(component, Recorded):
                 recorded.append(component)
     return Values(
@@ -42,7 +42,7 @@ def save_values(store: Store, entities: dict[int, dict[type, Any]], solid: list[
         [(each, bytes(each._record)) for each in recorded if each is not None],
         [
             (entity, joint, bytes(joint._record))
-            for entity, held in store.joints.book.held.items()
+            for entity, held in store.joints.table.held.items()
             for joint in held
         ],
     )
@@ -77,6 +77,6 @@ def restore_values(store: Store, values: Values) -> None:
     store.sync()
     for view, fields in values.views:
         if view._table is None or view._table is store.tables:
-            view._reset(fields[:])
+            view._reset(fields)
     for _, joint, record in values.joints:  # only now, since taking a joint in stirs it
         ctypes.memmove(joint._address, record, len(record))

@@ -1,0 +1,137 @@
+"""Subclasses of esper's private containers, which log the entities that esper changes.
+
+esper has no hooks, and scanning a world for replaced components takes longer than a step. But it
+tells a set, one for each type of component, of every addition, replacement and removal. The
+subclasses here do just what the plain containers do, and also log the entity. So esper behaves as
+it always does, in a call that fails too, and a change costs the same in a world of any size.
+"""
+
+from collections.abc import Callable, Iterable
+from threading import get_ident
+from typing import Any
+
+from ..components import (
+    Body,
+    Character,
+    Contact,
+    Damage,
+    GridCell,
+    Health,
+    Projectile,
+    Shape,
+    TileMap,
+    Transform,
+)
+from ..components.joints import JOINTS
+from ..components.lock import LOCK
+
+READOUTS = (Contact, GridCell)
+TRAITS = (Health, Damage, Projectile, Character)
+TRACKED = (Transform, Shape, TileMap, Body, *TRAITS, *JOINTS, *READOUTS)
+
+NO_ENTITY = -1
+"""A placeholder in `ChangeLog.changed`, which makes the set true without naming an entity."""
+
+_SHORT_LOG = 256
+
+
+class ChangeLog:
+    """The entities that esper has changed since the last sync.
+
+    A call that fails may have logged a value that is no id, such as None.
+    """
+
+    def __init__(self, entities: dict[int, Any], knows: Callable[[int], bool]) -> None:
+        """`entities` is esper's own dict. `knows` says whether the store has seen an entity."""
+        self.entities, self._knows = entities, knows
+        self.changed = {NO_ENTITY}
+        self.dead: set[int] = set()
+        self.latest = NO_ENTITY
+        self.writer: int | None = None
+        """The thread that logged `latest`."""
+        self.cleared = False
+        """Whether `clear_database` has run since the last sync."""
+        self._room = _SHORT_LOG
+
+    def log_removal(self, entity: int) -> None:
+        """Also forget the entities that came and went unseen, or an idle world would grow."""
+        self.latest, self.writer = entity, get_ident()
+        self.changed.add(entity)
+        if len(self.changed) > self._room:
+            with LOCK:
+                gone = self.changed.difference(self.entities, (NO_ENTITY, entity))
+                self.changed.difference_update([each for each in gone if not self._knows(each)])
+                self._room = 2 * len(self.changed) + _SHORT_LOG
+
+
+class _LoggingSet(set[int]):
+    __slots__ = ("log",)
+
+    def __init__(self, entities: Iterable[int], log: ChangeLog) -> None:
+        super().__init__(entities)
+        self.log = log
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return set, (list(self),)
+
+
+class _Members(_LoggingSet):
+    """The entities that have one type of component."""
+
+    __slots__ = ()
+
+    def add(self, entity: int) -> None:
+        log = self.log
+        log.latest, log.writer = entity, get_ident()
+        log.changed.add(entity)
+        set.add(self, entity)
+
+    def discard(self, entity: Any) -> None:
+        if entity not in self.log.dead:  # a dead entity was logged when it was deleted
+            self.log.log_removal(entity)
+        set.discard(self, entity)
+
+
+class DeadEntities(_LoggingSet):
+    """The entities that the next `esper.process` will delete."""
+
+    __slots__ = ()
+
+    def add(self, entity: int) -> None:
+        self.log.log_removal(entity)
+        set.add(self, entity)
+
+
+class ComponentIndex(dict[type, set[int]]):
+    """The set of entities for each type of component.
+
+    esper drops a set when it is empty, and makes a new one when it is needed again. So each set is
+    hooked as it is stored.
+    """
+
+    __slots__ = ("log",)
+
+    def __init__(self, plain: dict[type, set[int]], log: ChangeLog) -> None:
+        self.log = log
+        for kind, entities in plain.items():
+            self[kind] = entities
+
+    def __setitem__(self, kind: type, entities: set[int]) -> None:
+        if kind in TRACKED:
+            self.log.changed.update(entities)
+            entities = _Members(entities, self.log)
+        super().__setitem__(kind, entities)
+
+    def clear(self) -> None:
+        """Only `clear_database` calls this, just before it clears the entities.
+
+        They are cleared here too, so that no other thread can sync between the two.
+        """
+        with LOCK:
+            self.log.cleared = True
+            self.log.changed.add(NO_ENTITY)
+            super().clear()
+            self.log.entities.clear()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (list(self.items()),)
