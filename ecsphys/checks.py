@@ -151,6 +151,12 @@ def instance(name: str, value: Any, kind: type[T]) -> T:
     return value
 
 
+def not_utf8(content: bytes, index: int) -> str:
+    """Word the error for a file whose byte at `index` can't be read as text."""
+    line = content.count(b"\n", 0, index) + 1
+    return f"the file is not UTF-8 (byte {content[index]:#04x} on line {line}); save it as UTF-8"
+
+
 def suggestion(word: Any, known: Iterable[str]) -> str:
     """The end of a message about an unknown word."""
     import difflib  # slow to import, and needed only for errors

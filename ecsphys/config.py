@@ -1,8 +1,8 @@
 """`Config`: the settings of a world, from code or from TOML."""
 
-import codecs
 import dataclasses
 import os
+import re
 from typing import Any, Self
 
 from . import checks
@@ -99,7 +99,12 @@ class Config:
         try:
             if len(content) > _LARGEST_FILE:
                 raise ValueError("it is over 1 MiB, too large for a config")
-            return cls(**given | cls._settings_in(tomllib.loads(_decode(content))))
+            text = content.decode("utf-8-sig")
+            return cls(**given | cls._settings_in(tomllib.loads(text)))
+        except UnicodeDecodeError as error:
+            raise ValueError(f"{path}: {checks.not_utf8(error.object, error.start)}") from None
+        except tomllib.TOMLDecodeError as error:
+            raise ValueError(f"{path}: {_toml_problem(text, error)}") from None
         except RecursionError:
             raise ValueError(f"{path}: it is nested too deeply for a config") from None
         except (TypeError, ValueError) as error:
@@ -127,9 +132,10 @@ class Config:
 Config.__module__ = "ecsphys"
 
 
-def _decode(content: bytes) -> str:
-    """The text of a file as any editor saves it."""
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    # Only comments can rightly hold other than ASCII, so an old code page does no harm.
-    text = content.decode("utf-16" if wide else "utf-8-sig", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def _toml_problem(text: str, error: Exception) -> str:
+    """Word a syntax error. It quotes the place, where the fault may be an invisible character."""
+    problem = f"the file is not valid TOML: {error}"
+    if place := re.search(r"at line (\d+), column (\d+)\)$", problem):
+        line, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+        problem += f"; correct it near {line[max(0, column - 20) : column + 20]!r}"
+    return problem

@@ -1,6 +1,5 @@
 """Finds the files of a level, and reads them."""
 
-import codecs
 import importlib.util
 import json
 import os
@@ -9,13 +8,15 @@ import stat
 import sys
 from pathlib import Path
 
+from .. import checks
 from .errors import ArgumentError, LevelError, brief
 from .fields import Fields
 from .limits import MAX_FILE_BYTES
 
 _HANDLE = re.compile(r"\s*:([^:]+):[/\\]*(.*?)\s*", re.DOTALL)
 _ARCADES_OWN = {"resources": ("system", "assets"), "assets": ("assets",), "system": ("system",)}
-_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,80}?encoding\s*=\s*["']([\w.-]+)["']""")
+_BEFORE_FIRST_SYMBOL = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
+"""White space, the zeros of UTF-16, and the bytes of byte-order marks."""
 
 
 def locate(path: object) -> Path:
@@ -56,8 +57,8 @@ def beside(file: Path, reference: str) -> Path:
     return plain if not os.path.exists(path) and os.path.exists(plain) else path
 
 
-def read_text(path: Path) -> str:
-    """A file's text, in whichever encoding an editor saved it, without surrounding space."""
+def read_bytes(path: Path) -> bytes:
+    """Read a regular file that is neither blank nor over the size limit."""
     try:
         status = path.stat()
         # Opening a pipe would block, and a device has no end.
@@ -68,8 +69,8 @@ def read_text(path: Path) -> str:
                 f"the file is over the limit of {MAX_FILE_BYTES // 2**20} MiB; "
                 "compress its layers or split it into several levels"
             )
-        elif text := _decode(path.read_bytes()).strip("\ufeff\0\x1a \t\r\n"):
-            return text
+        elif first_symbol(content := path.read_bytes()):
+            return content
         else:
             problem = "the file is empty; save it again"
     except FileNotFoundError:
@@ -79,21 +80,9 @@ def read_text(path: Path) -> str:
     raise LevelError(problem)
 
 
-def _decode(data: bytes) -> str:
-    # With a byte-order mark or without: both formats open with ASCII, so the zeros give it away.
-    encoding: str = json.detect_encoding(data)
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise
-    declared = _DECLARED_ENCODING.match(data)
-    try:
-        encoding = codecs.lookup(declared[1].decode()).name if declared else "utf-8"
-        # Not UTF-8 after all: a Windows editor's "ANSI", which leaves the declaration as it was.
-        return data.decode("cp1252" if encoding == "utf-8" else encoding)
-    except LookupError as error:
-        raise ValueError(f"{error}; save it as UTF-8") from None
+def first_symbol(content: bytes) -> bytes:
+    """Return the byte that tells XML ("<") from JSON ("{"), or no byte for a blank file."""
+    return content.lstrip(_BEFORE_FIRST_SYMBOL)[:1]
 
 
 def png_size(path: Path) -> tuple[int, int] | None:
@@ -110,14 +99,21 @@ def png_size(path: Path) -> tuple[int, int] | None:
     return int.from_bytes(header[16:20]), int.from_bytes(header[20:])
 
 
-def parse_json(text: str) -> Fields:
-    """The top-level object of a JSON text."""
+def parse_json(content: bytes) -> Fields:
+    """Parse a JSON file, which must hold an object."""
     try:
-        document = json.loads(text)
+        document = json.loads(content)
+    except UnicodeDecodeError as error:
+        raise LevelError(checks.not_utf8(error.object, error.start)) from None
+    except json.JSONDecodeError as error:
+        near = error.doc[max(0, error.pos - 20) : error.pos + 20]
+        raise LevelError(
+            f"the JSON is cut short or corrupt near {near!r} ({error}); save it again"
+        ) from None
     except RecursionError:
         raise LevelError("the JSON is nested too deeply to be a level") from None
-    except ValueError as error:
-        raise LevelError(f"the JSON is cut short or corrupt ({error}); save it again") from None
+    except ValueError as error:  # a whole number with thousands of digits
+        raise LevelError(f"the JSON is corrupt ({error}); save it again") from None
     if not isinstance(document, dict):
         raise LevelError("the JSON holds no object, so it is not a level; save it from the editor")
     return Fields(document)

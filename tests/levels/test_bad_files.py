@@ -35,16 +35,50 @@ def refused(path, message, *arguments):
     assert not list(esper.get_entities())
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
-@pytest.mark.parametrize("name", ["flips.tmx", "flips.tmj"])
-def test_a_file_saved_on_windows(tmp_path, name, encoding):
-    text = "\n" + (PROBES / name).read_text().replace("solid", "Höhle")
-    path = tmp_path / "map.txt"
-    path.write_text(text, encoding=encoding, newline="\r\n")
-    shutil.copy(PROBES / "L.tsx", tmp_path)
+def saved_on_windows(folder, name, encoding, declared="UTF-8"):
+    """A probe with a layer called Höhle, under a name that doesn't tell its format."""
+    text = (PROBES / name).read_text().replace("solid", "Höhle").replace("UTF-8", declared)
+    (folder / "map.txt").write_text(text, encoding=encoding, newline="\r\n")
+    shutil.copy(PROBES / "L.tsx", folder)
+    return folder / "map.txt"
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "declared"),
+    [
+        ("flips.tmx", "utf-8-sig", "UTF-8"),
+        ("flips.tmx", "utf-16", "UTF-16"),
+        ("flips.tmx", "utf-16-be", "UTF-16"),
+        ("flips.tmx", "cp1252", "windows-1252"),
+        *(("flips.tmj", each, "") for each in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
+    ],
+)
+def test_a_file_saved_on_windows(tmp_path, name, encoding, declared):
+    path = saved_on_windows(tmp_path, name, encoding, declared)
     assert same(
         solid(load_tiled(path, "Höhle").entities), solid(load_tiled(PROBES / name).entities)
     )
+
+
+@pytest.mark.parametrize("name", ["flips.tmx", "flips.tmj"])
+def test_a_file_in_a_code_page_is_refused_at_its_first_odd_byte(tmp_path, name):
+    line = (PROBES / name).read_text().partition("solid")[0].count("\n") + 1
+    path = saved_on_windows(tmp_path, name, "cp1252")
+    refused(path, rf"not UTF-8 \(byte 0xf6 on line {line}\); save it as UTF-8")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "declared", "cause"),
+    [
+        ("utf-16", "UTF-8", "the encoding that it declares"),
+        ("utf-8", "UTF-16", "the encoding that it declares"),
+        ("utf-8", "Shift_JIS", "the encoding that it declares .multi-byte"),
+        ("utf-32", "UTF-32", "not UTF-8"),
+    ],
+)
+def test_xml_in_an_encoding_that_cannot_be_read(tmp_path, encoding, declared, cause):
+    path = saved_on_windows(tmp_path, "flips.tmx", encoding, declared)
+    refused(path, f"{cause}.*; save it as UTF-8")
 
 
 def test_an_old_map_with_a_doctype_and_a_declared_encoding(tmp_path):
@@ -67,8 +101,12 @@ def test_whole_numbers_as_scripts_write_them(tmp_path, spell):
     ("content", "message"),
     [
         (b"", "empty"),
-        (b"\x89PNG\r\n\x1a\n\x81", "can't be read"),
-        (b"return {}", "neither XML nor JSON"),
+        (b"\x89PNG\r\n\x1a\n\x81", "neither XML nor JSON"),
+        (b"\xef\xbb\xbf\r\n", "empty"),
+        (b'\n<?xml version="1.0"?><map/>', "declaration is on line 2, but must open the file"),
+        ("<map a=\u201c1\u201d/>".encode(), r"corrupt \(.*line 1, column 7"),
+        (b"return {}", "neither XML nor JSON, as it starts with b'return {}'"),
+        (b'{"layers": [], // none\n}', "corrupt near .*// none.*line 1 column 16"),
         (b"<map><layer>", "XML is cut short"),
         (b'{"layers": [', "JSON is cut short"),
         (b"[]", "holds no object"),

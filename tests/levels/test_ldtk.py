@@ -131,6 +131,13 @@ def test_unknown_names(keywords, message):
     assert not list(esper.get_entities())
 
 
+def test_a_project_in_a_code_page_is_refused(tmp_path):
+    path = tmp_path / "castle.ldtk"
+    path.write_text(CASTLE.read_text().replace("Hall", "Höhle"), encoding="cp1252")
+    with pytest.raises(LevelError, match=r"castle\.ldtk: .*0xf6 on line \d+\); save it as UTF-8"):
+        load_ldtk(path, layer="Collisions")
+
+
 def test_cut_grid(tmp_path, project):
     project["levels"][0]["layerInstances"][1]["intGridCsv"].pop()
     with pytest.raises(LevelError, match="layer 'Collisions': there are 23 cells"):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...components import Tile
 from ..errors import LevelError, unknown, within
 from ..fields import Fields
-from ..files import beside, parse_json, read_text
+from ..files import beside, first_symbol, parse_json, read_bytes
 
 
 class Entry(NamedTuple):
@@ -42,7 +42,7 @@ def _owner_of(level_file: Path) -> tuple[Fields, Fields]:
     above, name = file.parent.parent, file.parent.name
     for candidate in (above / f"{name}.ldtk", above / f"{name}.json"):
         with suppress(LevelError):
-            project = parse_json(read_text(candidate))
+            project = parse_json(read_bytes(candidate))
             for entry in _entries(project):
                 listed = beside(candidate, entry.fields.text("externalRelPath", ""))
                 if Path(os.path.abspath(listed)) == file:
@@ -54,8 +54,8 @@ class Project:
     """A project file, or one separate level with the definitions of its project."""
 
     def __init__(self, file: Path) -> None:
-        text = read_text(file)
-        document = Fields({}) if text.startswith("<") else parse_json(text)
+        content = read_bytes(file)
+        document = Fields({}) if first_symbol(content) == b"<" else parse_json(content)
         if "layerInstances" in document:
             self._fields, world = _owner_of(file)
             self._entries = [Entry(document.text("identifier"), document, world)]
@@ -85,7 +85,7 @@ class Project:
             return entry.fields
         file = beside(self._file, entry.fields.text("externalRelPath"))
         with within(file):
-            contents = parse_json(read_text(file))
+            contents = parse_json(read_bytes(file))
             if "layerInstances" not in contents:
                 raise LevelError("this is not an LDtk level; save the project again")
             return contents

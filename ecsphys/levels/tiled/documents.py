@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 from xml.parsers import expat
 
+from ... import checks
 from ..errors import LevelError, brief
 from ..fields import Fields
-from ..files import parse_json, read_text
+from ..files import first_symbol, parse_json, read_bytes
 from ..limits import MAX_DEPTH, MAX_XML_ELEMENTS
 
 # Old JSON files don't state their type, but each type has a field that the others lack.
@@ -19,22 +20,30 @@ _LAYERS = {
     "imagelayer": "imagelayer",
     "group": "group",
 }
+_ENCODING_ERRORS = (
+    expat.errors.XML_ERROR_INCORRECT_ENCODING,
+    expat.errors.XML_ERROR_UNKNOWN_ENCODING,
+)
 
 
 def read_document(path: Path, kind: str) -> Fields:
     """Read a "map", "tileset" or "template", telling XML from JSON by content."""
-    text = read_text(path)
-    if text.startswith("<"):
-        root = _XmlReader().read(text)
+    content = read_bytes(path)
+    symbol = first_symbol(content)
+    if symbol == b"<":
+        root = _XmlReader().read(content)
         found, document = root.tag, Fields(root.fields)
-    elif text.startswith(("{", "[")):
-        document = parse_json(text)
+    elif symbol in (b"{", b"["):
+        document = parse_json(content)
         if "jsonVersion" in document or "layerInstances" in document:
             raise LevelError("this is an LDtk file; call load_ldtk")
         guess = next((kind for key, kind in _TELLTALES.items() if key in document), "document")
         found = document.text("type", guess)
     else:
-        raise LevelError(f"this is neither XML nor JSON; save the {kind} from Tiled as one of them")
+        raise LevelError(
+            f"this is neither XML nor JSON, as it starts with {content[:20]!r}; "
+            f"save the {kind} from Tiled as one of them"
+        )
     if found != kind:
         raise LevelError(f"a Tiled {kind} is needed, but this is a {brief(found)}")
     return document
@@ -62,7 +71,7 @@ class _XmlReader:
         self._open = [_Element("", {})]
         self._elements = 0
 
-    def read(self, text: str) -> _Element:
+    def read(self, content: bytes) -> _Element:
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler = self._start
@@ -71,9 +80,12 @@ class _XmlReader:
         # Both can make a small file expand without bound. Old maps' bare DOCTYPE has neither.
         parser.EntityDeclHandler = parser.AttlistDeclHandler = _refuse_declaration
         try:
-            parser.Parse(text, True)
-        except (expat.ExpatError, UnicodeError) as error:
-            raise LevelError(f"the XML is cut short or corrupt ({error}); save it again") from None
+            parser.Parse(content, True)
+        except LevelError:
+            raise
+        except (expat.ExpatError, LookupError, ValueError) as error:
+            # The last two come from Python's codecs, for an encoding that expat can't use.
+            raise LevelError(_xml_problem(parser, content, error)) from None
         root: _Element = self._open[0].lists["root"][0]
         return root
 
@@ -96,6 +108,25 @@ class _XmlReader:
             self._open[0].append("root", element)
         else:
             _fold(element, self._open[-1])
+
+
+def _xml_problem(parser: expat.XMLParserType, content: bytes, error: Exception) -> str:
+    """Word the error for a file that expat has refused."""
+    reason, index = expat.ErrorString(parser.ErrorCode), parser.ErrorByteIndex
+    if reason in _ENCODING_ERRORS:
+        return (
+            f"the XML can't be read in the encoding that it declares ({error}); "
+            'save it as UTF-8, with encoding="UTF-8" in its first line'
+        )
+    if reason == expat.errors.XML_ERROR_MISPLACED_XML_PI:
+        return (
+            f"the <?xml ...?> declaration is on line {parser.ErrorLineNumber}, but must open the "
+            "file; remove whatever is before it, even blank lines"
+        )
+    # expat reports a byte that isn't text as it does any other stray character.
+    if content[index : index + 4].decode(errors="replace").startswith(("\ufffd", "\0")):
+        return checks.not_utf8(content, index)
+    return f"the XML is cut short or corrupt ({error}); save it again"
 
 
 def _refuse_declaration(*_: object) -> None:
