@@ -1,5 +1,6 @@
 """Checks values where they enter. Each check returns the value in the form that is stored."""
 
+import difflib
 import math
 import numbers
 import operator
@@ -159,8 +160,6 @@ def not_utf8(content: bytes, index: int) -> str:
 
 def suggestion(word: Any, known: Iterable[str]) -> str:
     """The end of a message about an unknown word."""
-    import difflib  # slow to import, and needed only for errors
-
     known = list(known)
     near = difflib.get_close_matches(str(word).lower(), known, 1, 0.5)
     return (f"did you mean {near[0]!r}? " if near else "") + f"Choose from: {', '.join(known)}"

@@ -1,8 +1,10 @@
 """`Config`: the settings of a world, from code or from TOML."""
 
 import dataclasses
+import difflib
 import os
 import re
+import tomllib
 from typing import Any, Self
 
 from . import checks
@@ -91,8 +93,6 @@ class Config:
         What it doesn't set comes from `base`, if given. Other tables are left alone, so the file
         may be the game's own. Faults in it are raised as `ValueError`, with the file's name.
         """
-        import tomllib  # slow to import, and few games need it
-
         given = {} if base is None else vars(checks.instance("base", base, Config))
         with open(os.fspath(path), "rb") as file:
             content = file.read(_LARGEST_FILE + 1)
@@ -112,8 +112,6 @@ class Config:
 
     @classmethod
     def _settings_in(cls, document: dict[str, Any]) -> dict[str, Any]:
-        import difflib
-
         known = {field.name for field in dataclasses.fields(cls)}
         if isinstance(table := document.get("ecsphys"), dict):
             if stray := sorted(known & document.keys()):
@@ -132,7 +130,7 @@ class Config:
 Config.__module__ = "ecsphys"
 
 
-def _toml_problem(text: str, error: Exception) -> str:
+def _toml_problem(text: str, error: tomllib.TOMLDecodeError) -> str:
     """Word a syntax error. It quotes the place, where the fault may be an invisible character."""
     problem = f"the file is not valid TOML: {error}"
     if place := re.search(r"at line (\d+), column (\d+)\)$", problem):

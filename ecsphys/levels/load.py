@@ -1,11 +1,13 @@
-"""`load_tiled` and `load_ldtk`. Each imports its reader when called, to keep start-up short."""
+"""`load_tiled` and `load_ldtk`."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..components import Tile
+from .ldtk import read_ldtk
 from .level import Level
+from .tiled import read_tiled
 
 Choice = str | Iterable[str] | Mapping[str, Mapping[str, Any]] | None
 Values = Mapping[int, Tile] | Mapping[str, Tile] | Mapping[int | str, Tile] | Iterable[int | str]
@@ -35,8 +37,6 @@ def load_tiled(
     Raises:
         LevelError: The map can't be loaded. No entity is left behind.
     """
-    from .tiled import read_tiled
-
     return Level(read_tiled(path, layers, scale, offset, y_down, shape_options))
 
 
@@ -74,8 +74,6 @@ def load_ldtk(
     Raises:
         LevelError: The level can't be loaded. No entity is left behind.
     """
-    from .ldtk import read_ldtk
-
     return Level(
         read_ldtk(
             path,
