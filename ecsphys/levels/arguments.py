@@ -1,7 +1,6 @@
 """Checks what a caller passes to a loader, before any file is read."""
 
-from collections.abc import Iterable, Mapping, Set
-from numbers import Real
+from collections.abc import Callable, Iterable, Mapping, Set
 from typing import Any
 
 import numpy as np
@@ -9,22 +8,24 @@ import numpy as np
 from .. import checks
 from ..components import Tile
 from ..components.orientation import is_y_down
-from .errors import ArgumentError, LevelError, brief, component_checks, within
+from .errors import ArgumentError, LevelError, component_checks, within
 from .figures import Point
 from .limits import MAX_NUMBER
 from .options import OPTION_NAMES, Options
 
 
 def _wrong(name: str, wanted: str, value: object, advice: str = "") -> ArgumentError:
-    return ArgumentError(f"{name} must be {wanted}, not {brief(value)}{advice and '; '}{advice}")
+    problem = f"{name} must be {wanted}, not {checks.shown(value)}"
+    return ArgumentError(f"{problem}; {advice}" if advice else problem)
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
-
-
-def _is_whole(value: object) -> bool:
-    return isinstance(value, int | np.integer) and not isinstance(value, bool)
+def _passes(check: Callable[[str, Any], object], value: object) -> bool:
+    """Whether a check accepts a value, for an argument that may be of several kinds."""
+    try:
+        check("", value)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _listed(value: object) -> list[Any] | None:
@@ -45,25 +46,17 @@ def y_down(value: object) -> bool:
     return is_y_down() if value is None else flag("y_down", value)
 
 
-def scale(value: Any) -> float:
-    if not _is_number(value):
-        raise _wrong("scale", "a number above 0", value)
-    if not 0 < value <= MAX_NUMBER:
-        raise LevelError(
-            f"scale must be a number above 0, up to {MAX_NUMBER:g}, not {brief(value)}"
-        )
-    return float(value)
+def scale(value: object) -> float:
+    with component_checks():
+        return checks.positive("scale", value, limit=MAX_NUMBER)
 
 
 def offset(value: object) -> Point:
-    pair = None if isinstance(value, Mapping | Set) else _listed(value)
-    if pair is None or len(pair) != 2 or not all(map(_is_number, pair)):
+    # Two items of any of these would unpack, but not as an x and a y.
+    if isinstance(value, str | bytes | Mapping | Set):
         raise _wrong("offset", "two numbers, (x, y)", value)
-    if not all(abs(number) <= MAX_NUMBER for number in pair):
-        raise LevelError(
-            f"offset {brief(value)} is past the world's limit; keep it within ±{MAX_NUMBER:g}"
-        )
-    return float(pair[0]), float(pair[1])
+    with component_checks():
+        return checks.pair("offset", value, MAX_NUMBER)
 
 
 def options(keywords: Mapping[str, Any], bits_name: str = "layer") -> Options:
@@ -83,7 +76,7 @@ def refuse_name_as_bits(name: str, value: object, meant: str) -> None:
     if isinstance(value, str) or any(isinstance(item, str) for item in _listed(value) or ()):
         raise ArgumentError(
             f"the option {name} takes collision bits; "
-            f"choose a layer of the file with {meant}={brief(value)}"
+            f"choose a layer of the file with {meant}={checks.shown(value)}"
         )
 
 
@@ -115,7 +108,7 @@ def tiled_layers(value: object) -> dict[str, Mapping[str, Any]] | None:
 
 
 def ldtk_level(value: Any) -> str | int:
-    if value is None or _is_whole(value):
+    if value is None or _passes(checks.whole, value):
         return int(value or 0)
     if not isinstance(value, str):
         raise _wrong("level", "an identifier, an iid or a whole index", value)
@@ -126,8 +119,8 @@ def ldtk_layer(value: object) -> str | None:
     if value is None or isinstance(value, str):
         return value
     advice = "load several one at a time"
-    if _is_whole(value):
-        advice = f"for collision bits, pass collision_layer={brief(value)}"
+    if _passes(checks.whole, value):
+        advice = f"for collision bits, pass collision_layer={checks.shown(value)}"
     raise _wrong("layer", "the name of one IntGrid layer, or None", value, advice)
 
 
@@ -149,9 +142,9 @@ def ldtk_values(value: Any) -> dict[int | str, Tile] | None:
         pairs = [(key, Tile.FULL) for key in ([value] if keys is None else keys)]
     table: dict[int | str, Tile] = {}
     for key, tile in pairs:
-        if not isinstance(key, str) and not (_is_number(key) and key >= 0 and key % 1 == 0):
+        if not isinstance(key, str) and not (_passes(checks.at_least_zero, key) and key % 1 == 0):
             raise _wrong("each of values", "an IntGrid value or its name", key)
-        if not isinstance(tile, Real) or tile not in list(Tile):
+        if not (isinstance(tile, bool) or _passes(checks.number, tile)) or tile not in list(Tile):
             raise _wrong(f"values[{key!r}]", "a Tile", tile, "as in Tile.FULL")
         if key == 0 and tile != Tile.EMPTY:
             raise LevelError("the IntGrid value 0 is always empty; leave it out of values")

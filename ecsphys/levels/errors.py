@@ -1,6 +1,5 @@
 """The loaders' one error, and how it learns where it happened."""
 
-import reprlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -32,11 +31,6 @@ def component_checks() -> Iterator[None]:
         raise ArgumentError(str(error)) from error
     except ValueError as error:
         raise LevelError(str(error)) from error
-
-
-def brief(value: object) -> str:
-    """A repr that stays short whatever a file holds."""
-    return reprlib.repr(value)
 
 
 def unknown(what: str, name: object, choices: Iterable[object]) -> LevelError:

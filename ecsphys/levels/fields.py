@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import LevelError, brief
+from ..checks import shown
+from .errors import LevelError
 from .limits import MAX_NUMBER
 
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -18,14 +19,14 @@ def to_number(value: object, name: str, limit: float = MAX_NUMBER) -> float:
                 return number
         except (ValueError, OverflowError):
             pass
-    raise LevelError(f"{name} must be a number within ±{limit:g}, not {brief(value)}")
+    raise LevelError(f"{name} must be a number within ±{limit:g}, not {shown(value)}")
 
 
 def to_flag(value: object, name: str) -> bool:
     """`value`, which may be text or 0 or 1, as a bool."""
     flag = _FLAGS.get(str(value).strip().lower()) if isinstance(value, (str, int)) else None
     if flag is None:
-        raise LevelError(f"{name} must be true or false, not {brief(value)}")
+        raise LevelError(f"{name} must be true or false, not {shown(value)}")
     return flag
 
 
@@ -54,7 +55,7 @@ class Fields:
         value = self.value(key, default)
         number = to_number(value, repr(key), most)
         if not number.is_integer() or number < least:
-            raise LevelError(f"{key!r} must be a whole number from {least}, not {brief(value)}")
+            raise LevelError(f"{key!r} must be a whole number from {least}, not {shown(value)}")
         return int(number)
 
     def flag(self, key: str) -> bool:
@@ -63,25 +64,25 @@ class Fields:
     def text(self, key: str, default: str | None = None) -> str:
         value = self.value(key, default)
         if not isinstance(value, (str, int)):
-            raise LevelError(f"{key!r} must be text, not {brief(value)}")
+            raise LevelError(f"{key!r} must be text, not {shown(value)}")
         return str(value)
 
     def pair(self, key: str) -> tuple[float, float]:
         value = self.value(key)
         if not isinstance(value, list) or len(value) != 2:
-            raise LevelError(f"{key!r} must be two numbers, not {brief(value)}")
+            raise LevelError(f"{key!r} must be two numbers, not {shown(value)}")
         return to_number(value[0], repr(key)), to_number(value[1], repr(key))
 
     def child(self, key: str) -> "Fields":
         """The object under `key`, which is empty if absent."""
         value = self.value(key, {})
         if not isinstance(value, dict):
-            raise LevelError(f"{key!r} must be an object, not {brief(value)}")
+            raise LevelError(f"{key!r} must be an object, not {shown(value)}")
         return Fields(value)
 
     def children(self, key: str) -> list["Fields"]:
         """The list of objects under `key`, which is empty if absent."""
         value = self.value(key, [])
         if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
-            raise LevelError(f"{key!r} must be a list of objects, not {brief(value)}")
+            raise LevelError(f"{key!r} must be a list of objects, not {shown(value)}")
         return [Fields(item) for item in value]

@@ -8,8 +8,8 @@ import stat
 import sys
 from pathlib import Path
 
-from .. import checks
-from .errors import ArgumentError, LevelError, brief
+from ..checks import not_utf8, shown
+from .errors import ArgumentError, LevelError
 from .fields import Fields
 from .limits import MAX_FILE_BYTES
 
@@ -23,7 +23,7 @@ def locate(path: object) -> Path:
     """The file that a caller means, which may start with one of arcade's resource handles."""
     name = os.fspath(path) if isinstance(path, os.PathLike) else path
     if not isinstance(name, str):
-        raise ArgumentError(f"path must be a str or a Path that names a file, not {brief(path)}")
+        raise ArgumentError(f"path must be a str or a Path that names a file, not {shown(path)}")
     match = _HANDLE.fullmatch(name)
     if match is None or os.path.exists(name):
         return Path(name)
@@ -104,7 +104,7 @@ def parse_json(content: bytes) -> Fields:
     try:
         document = json.loads(content)
     except UnicodeDecodeError as error:
-        raise LevelError(checks.not_utf8(error.object, error.start)) from None
+        raise LevelError(not_utf8(error.object, error.start)) from None
     except json.JSONDecodeError as error:
         near = error.doc[max(0, error.pos - 20) : error.pos + 20]
         raise LevelError(

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..checks import shown
 from ..runs import runs
-from .errors import LevelError, brief
+from .errors import LevelError
 from .fields import to_number
 
 Codes = NDArray[np.uint32]
@@ -37,7 +38,7 @@ class Patch(NamedTuple):
 def codes_from_list(values: object) -> Codes:
     """A JSON list of cell values as an array."""
     if not isinstance(values, list):
-        raise LevelError(f"the cells must be a list of numbers, not {brief(values)}")
+        raise LevelError(f"the cells must be a list of numbers, not {shown(values)}")
     try:
         return np.asarray(array("I", values), dtype=np.uint32)
     except (TypeError, OverflowError):
@@ -48,7 +49,7 @@ def codes_from_list(values: object) -> Codes:
 def _code(value: object) -> int:
     number = to_number(value, "a cell", 2**32 - 1)
     if number < 0 or not number.is_integer():
-        raise LevelError(f"a cell holds {brief(value)}, which is not a tile")
+        raise LevelError(f"a cell holds {shown(value)}, which is not a tile")
     return int(number)
 
 

@@ -38,14 +38,15 @@ def refused(load, keywords, message):
         ({"separate": None}, "separate must be True or False"),
         ({"sensor": "no"}, "sensor must be True or False"),
         ({"mask": "Walls"}, "mask must be a whole number"),
-        ({"scale": True}, "scale must be a number above 0, not True"),
+        ({"scale": True}, "scale must be a number, not True"),
         ({"scale": "2"}, "scale must be"),
         ({"scale": 10**400}, "scale must be"),
         ({"offset": "12"}, r"offset must be two numbers, \(x, y\), not '12'"),
-        ({"offset": ("1", "2")}, "offset must be"),
+        ({"offset": ("1", "2")}, "offset's x must be a number, not '1'"),
         ({"offset": {1, 2}}, "offset must be"),
-        ({"offset": (True, 0)}, "offset must be"),
-        ({"offset": (0, float("nan"))}, r"offset \(0, nan\) is past"),
+        ({"offset": (True, 0)}, "offset's x must be a number, not True"),
+        ({"offset": (0, float("nan"))}, "offset's y must be a finite number, not nan"),
+        ({"offset": (2e9, 0)}, r"offset's x is 2e\+09, past the limit"),
     ],
 )
 def test_what_both_take(load, keywords, message):
@@ -91,6 +92,25 @@ def test_tiled(keywords, message):
 )
 def test_ldtk(keywords, message):
     refused(ldtk, keywords, message)
+
+
+@pytest.mark.parametrize("load", [tiled, ldtk])
+@pytest.mark.parametrize(
+    ("keywords", "is_wrong_kind"),
+    [
+        ({"scale": "2"}, True),
+        ({"offset": 5}, True),
+        ({"offset": (None, 0)}, True),
+        ({"y_down": "yes"}, True),
+        ({"scale": 0}, False),
+        ({"scale": 2e9}, False),
+        ({"offset": (2e9, 0)}, False),
+    ],
+)
+def test_only_a_wrong_kind_of_value_is_also_a_type_error(load, keywords, is_wrong_kind):
+    with pytest.raises(LevelError) as caught:
+        load(**keywords)
+    assert isinstance(caught.value, TypeError) == is_wrong_kind
 
 
 def test_each_loader_lists_its_own_options():

@@ -75,7 +75,7 @@ def test_only_marked_tiles_collide(tmp_path):
         ({"scale": float("nan")}, LevelError, "scale must be"),
         ({"scale": 1e8}, LevelError, "past the world's limit"),
         ({"offset": 5}, LevelError, "offset must be"),
-        ({"offset": (float("inf"), 0)}, LevelError, "past the world's limit"),
+        ({"offset": (float("inf"), 0)}, LevelError, "offset's x must be a finite number, not inf"),
     ],
 )
 def test_bad_keywords_are_refused_even_for_an_empty_map(tmp_path, keywords, error, message):

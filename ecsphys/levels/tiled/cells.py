@@ -8,8 +8,9 @@ import zlib
 
 import numpy as np
 
+from ...checks import shown
 from ..builder import Allowance
-from ..errors import LevelError, brief, within
+from ..errors import LevelError, within
 from ..fields import Fields
 from ..limits import MAX_NUMBER
 from ..patches import Codes, Patch, codes_from_list, joined, shaped
@@ -47,7 +48,7 @@ def _decode(data: object, layer: Fields, columns: int, rows: int, allowance: All
     elif encoding in ("csv", ""):
         codes = _from_csv(data)
     else:
-        raise LevelError(f"unknown encoding {brief(encoding)}; save the layer as CSV or Base64")
+        raise LevelError(f"unknown encoding {shown(encoding)}; save the layer as CSV or Base64")
     # A cell with flip bits but no id is empty.
     return shaped(codes * (codes & ID_BITS != 0), columns, rows)
 
@@ -76,7 +77,7 @@ def _from_base64(text: str, compression: str, cells: int) -> Codes:
     elif compression == "zstd":
         data = _inflate_zstd(data, most)
     elif compression:
-        raise LevelError(f"unknown compression {brief(compression)}; use zlib, gzip or zstd")
+        raise LevelError(f"unknown compression {shown(compression)}; use zlib, gzip or zstd")
     if len(data) >= most:
         raise LevelError(f"the data is larger than the layer's {cells} cells; save the map again")
     return np.frombuffer(data, "<u4", len(data) // 4).astype(np.uint32, copy=False)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 from xml.parsers import expat
 
-from ... import checks
-from ..errors import LevelError, brief
+from ...checks import not_utf8, shown
+from ..errors import LevelError
 from ..fields import Fields
 from ..files import first_symbol, parse_json, read_bytes
 from ..limits import MAX_DEPTH, MAX_XML_ELEMENTS
@@ -45,7 +45,7 @@ def read_document(path: Path, kind: str) -> Fields:
             f"save the {kind} from Tiled as one of them"
         )
     if found != kind:
-        raise LevelError(f"a Tiled {kind} is needed, but this is a {brief(found)}")
+        raise LevelError(f"a Tiled {kind} is needed, but this is a {shown(found)}")
     return document
 
 
@@ -125,7 +125,7 @@ def _xml_problem(parser: expat.XMLParserType, content: bytes, error: Exception) 
         )
     # expat reports a byte that isn't text as it does any other stray character.
     if content[index : index + 4].decode(errors="replace").startswith(("\ufffd", "\0")):
-        return checks.not_utf8(content, index)
+        return not_utf8(content, index)
     return f"the XML is cut short or corrupt ({error}); save it again"
 
 

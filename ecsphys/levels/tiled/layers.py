@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ..errors import LevelError, brief, within
+from ...checks import shown
+from ..errors import LevelError, within
 from ..fields import Fields
 from ..figures import Point
 from ..limits import MAX_DEPTH
@@ -58,7 +59,7 @@ def _inside(group: Layer) -> Iterator[Layer]:
         with within(f"layer {spelled(path)!r}"):
             kind = fields.text("type")
             if kind not in ("tilelayer", "objectgroup", "imagelayer", "group"):
-                raise LevelError(f"unknown layer type {brief(kind)}; save the map again")
+                raise LevelError(f"unknown layer type {shown(kind)}; save the map again")
             x, y = group.offset
             offset = x + fields.number("offsetx", 0), y + fields.number("offsety", 0)
             layer = Layer(fields, kind, path, offset, (*group.properties, properties_of(fields)))

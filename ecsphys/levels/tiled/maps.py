@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ...checks import shown
 from .. import arguments
 from ..builder import Builder
-from ..errors import LevelError, brief, within
+from ..errors import LevelError, within
 from ..fields import Fields
 from ..figures import Affine, Point
 from ..files import locate
@@ -39,7 +40,7 @@ def read_tiled(
         tiled_map = read_document(file, "map")
         orientation = tiled_map.text("orientation", "orthogonal")
         if orientation.strip().lower() != "orthogonal":
-            raise LevelError(f"the map is {brief(orientation)}; only orthogonal maps can be loaded")
+            raise LevelError(f"the map is {shown(orientation)}; only orthogonal maps can be loaded")
         cell = tiled_map.integer("tilewidth", least=1), tiled_map.integer("tileheight", least=1)
         size = tiled_map.integer("width") * cell[0], tiled_map.integer("height") * cell[1]
         frame = frame_for(size, *placing)
@@ -53,7 +54,7 @@ def read_tiled(
                     _add_tile_layer(builder, tiled_map, layer, cell, palette, own)
                 elif layer.kind == "objectgroup":
                     for item in layer.fields.children("objects"):
-                        with within(f"object {brief(item.value('id', item.value('name', '')))}"):
+                        with within(f"object {shown(item.value('id', item.value('name', '')))}"):
                             add_object(builder, layer, library.instance(item, file, palette), own)
     return builder.draft
 

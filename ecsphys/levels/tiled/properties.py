@@ -5,7 +5,8 @@ import posixpath
 import re
 from typing import Any
 
-from ..errors import LevelError, brief
+from ...checks import shown
+from ..errors import LevelError
 from ..fields import Fields, to_flag, to_number
 from ..limits import MAX_DEPTH
 
@@ -37,7 +38,7 @@ def _value(item: Fields, folder: str, depth: int) -> Any:
     if depth > MAX_DEPTH:
         raise LevelError(f"properties are nested more than {MAX_DEPTH} deep; flatten them")
     kind, value = item.text("type", "string"), item.raw.get("value")
-    name = f"the property {brief(item.raw.get('name'))}"
+    name = f"the property {shown(item.raw.get('name'))}"
     if kind == "class" and isinstance(value, dict):
         return {key: _value(_member(key, it), folder, depth + 1) for key, it in value.items()}
     if kind == "class":

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import LevelError, brief, within
+from ...checks import shown
+from ..errors import LevelError, within
 from ..fields import Fields
 from ..figures import Affine, Figure, Point, placement, rectangle
 from ..files import beside, png_size
@@ -93,7 +94,7 @@ class Tileset:
         self.keeps_aspect = fields.text("fillmode", "") == "preserve-aspect-fit"
         alignment = fields.text("objectalignment", "unspecified")
         if alignment not in _ANCHORS:
-            raise LevelError(f"unknown objectalignment {brief(alignment)}; set it again in Tiled")
+            raise LevelError(f"unknown objectalignment {shown(alignment)}; set it again in Tiled")
         self.anchor = _ANCHORS[alignment]
         """Where a tile object's (x, y) is in its box, as fractions from the top left."""
         self._fields, self._file, self._complete = fields, file, complete
