@@ -2,7 +2,6 @@
 
 import argparse
 import dataclasses
-import difflib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
@@ -18,6 +17,8 @@ IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp")
 
 
 class _Parser(argparse.ArgumentParser):
+    suggest_on_error: bool
+
     def error(self, message: str) -> NoReturn:
         raise ValueError(message)
 
@@ -25,8 +26,11 @@ class _Parser(argparse.ArgumentParser):
 def parse(arguments: list[str] | None) -> argparse.Namespace:
     """The checked arguments. A bad one raises `ValueError`."""
     parser = _Parser(prog="ecsphys-demo", description="Run one of the ecsphys demos.")
+    parser.suggest_on_error = True  # argparse reads this from Python 3.14
     add = parser.add_argument
-    add("name", nargs="?", default="circles", type=str.lower, metavar="NAME", help=", ".join(DEMOS))
+    name = add(
+        "name", nargs="?", default="circles", type=str.lower, metavar="NAME", help=", ".join(DEMOS)
+    )
     add("--list", action="store_true", help="describe the demos")
     add("--grid", type=str.lower, choices=("regular", "loose"), help="the broad phase's grid")
     add("--config", metavar="FILE", help="a TOML file whose settings replace the demo's own")
@@ -41,12 +45,10 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--screenshot", type=_image, metavar="FILE", help="save the last frame")
     add("--headless", action="store_true", help="open no window, and print a summary")
     add("--map", type=Path, metavar="FILE", help="a Tiled map for the platformer")
-    parsed = parser.parse_args(arguments)
-    if parsed.name not in DEMOS:
-        near = difflib.get_close_matches(parsed.name, DEMOS, 1)
-        advice = f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(DEMOS)}"
-        raise ValueError(f"there is no demo {parsed.name!r}; {advice}")
-    return parsed
+    # Check the options before the name, or the "red" of "--colour red" is blamed as a demo's name.
+    parser.parse_args(arguments)
+    name.choices = DEMOS
+    return parser.parse_args(arguments)
 
 
 def options_for(scene: type[Scene], arguments: argparse.Namespace) -> Options:

@@ -24,6 +24,10 @@ LARGEST = 1e12
 """The limit of every number that has no smaller one. It keeps the kernels' products finite."""
 
 shown = reprlib.repr
+"""A repr for a message, which stays short whatever the value is."""
+
+_long_names = reprlib.Repr()
+_long_names.maxstring = 120  # a layer's path or an LDtk iid is longer than `shown` allows
 
 
 def number(name: str, value: Any, limit: float = LARGEST) -> float:
@@ -158,16 +162,34 @@ def not_utf8(content: bytes, index: int) -> str:
     return f"the file is not UTF-8 (byte {content[index]:#04x} on line {line}); save it as UTF-8"
 
 
-def suggestion(word: Any, known: Iterable[str]) -> str:
-    """The end of a message about an unknown word."""
-    known = list(known)
-    near = difflib.get_close_matches(str(word).lower(), known, 1, 0.5)
-    return (f"did you mean {near[0]!r}? " if near else "") + f"Choose from: {', '.join(known)}"
+def unknown(
+    what: str, word: Any, known: Iterable[Any], *, meant: str = "", advice: str = ""
+) -> str:
+    """Word the error for a name that isn't among those `known`, with the nearest and the choices.
+
+    `meant` is the choice to suggest, where spelling would not find it. `advice` replaces the
+    suggestion, for a name that is no misspelling.
+    """
+    problem = f"unknown {what} {_long_names.repr(word)}"
+    choices = list(dict.fromkeys(known))
+    listed = ", ".join(map(repr, choices))
+    if not choices:
+        return f"{problem}; there are none to choose from"
+    if advice:
+        return f"{problem}; {advice}, or choose from {listed}"
+    if not meant and isinstance(word, str):
+        names = {choice.lower(): choice for choice in choices if isinstance(choice, str)}
+        near = difflib.get_close_matches(word.lower(), names, 1, 0.5)
+        meant = names[near[0]] if near else ""
+    if not meant:
+        return f"{problem}; choose from {listed}"
+    question = f"{problem}; did you mean {meant!r}?"
+    return question if choices == [meant] else f"{question} Choose from {listed}"
 
 
 def choice(name: str, value: Any, known: tuple[str, ...]) -> str:
     """One of a few words, in any case."""
     word = instance(name, value, str).strip().lower()
     if word not in known:
-        raise ValueError(f"unknown {name} {shown(value)}; {suggestion(word, known)}")
+        raise ValueError(unknown(name, value, known))
     return word

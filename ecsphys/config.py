@@ -53,7 +53,7 @@ class Config:
         known = [field.name for field in dataclasses.fields(cls)]
         for key in settings:
             if key not in known:
-                raise TypeError(f"unknown setting {key!r}; {checks.suggestion(key, known)}")
+                raise TypeError(checks.unknown("setting", key, known))
         return super().__new__(cls)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -122,7 +122,7 @@ class Config:
             if key in known or not isinstance(value, dict):
                 settings[key] = value
             elif difflib.get_close_matches(key.lower(), ["ecsphys"], 1, 0.8):
-                raise ValueError(f"unknown table [{key}]; did you mean [ecsphys]?")
+                raise ValueError(checks.unknown("table", key, ["ecsphys"]))
         return settings
 
 

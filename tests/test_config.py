@@ -47,7 +47,7 @@ def test_a_file_can_override_a_base(read):
     [
         (b"gravty = [0, 1]", "did you mean 'gravity'"),
         (b'grid = "lose"', "did you mean 'loose'"),
-        (b"[ecsphy]\ndt = 1", r"did you mean \[ecsphys\]"),
+        (b"[ecsphy]\ndt = 1", r"unknown table 'ecsphy'; did you mean 'ecsphys'\?$"),
         (b"dt = 1\n[ecsphys]", "outside the"),
         (b"dt = -1", "dt must be 0 or more"),
         (b"dt = nan", "dt must be a finite"),

@@ -57,9 +57,10 @@ def checked_options(given: Mapping[str, Any], known: Iterable[str] = DEFAULTS) -
     for name, value in given.items():
         if name not in options:
             if name in ("mass", "inertia", "gravity_scale"):
-                raise TypeError(f"unknown option {name!r}; give it to the entity's Body")
-            meant = "bounce" if name in ("restitution", "elasticity") else name
-            raise TypeError(f"unknown option {name!r}; {checks.suggestion(meant, options)}")
+                advice = "give it to the entity's Body"
+                raise TypeError(checks.unknown("option", name, options, advice=advice))
+            meant = "bounce" if name in ("restitution", "elasticity") else ""
+            raise TypeError(checks.unknown("option", name, options, meant=meant))
         options[name] = _CHECKS[name](name, value)
     return options
 

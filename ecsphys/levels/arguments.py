@@ -64,7 +64,8 @@ def options(keywords: Mapping[str, Any], bits_name: str = "layer") -> Options:
     names = {bits_name if name == "layer" else name: name for name in OPTION_NAMES}
     for name in keywords:
         if name not in names:
-            raise TypeError(f"unknown option {name!r}; choose from {', '.join(names)}")
+            meant = "layer" if name == "collision_layer" else ""
+            raise ArgumentError(checks.unknown("option", name, names, meant=meant))
     if bits_name in keywords:
         with component_checks():
             checks.bits(bits_name, keywords[bits_name])
@@ -89,10 +90,7 @@ def options_by_name(argument: str, value: Mapping[Any, Any]) -> dict[str, Mappin
         if keywords is not None and not isinstance(keywords, Mapping):
             raise _wrong(label, "a dict of options", keywords, "give {} for none")
         with within(label):
-            try:
-                options(keywords or {})
-            except TypeError as error:
-                raise ArgumentError(str(error)) from None
+            options(keywords or {})
     return {name: keywords or {} for name, keywords in value.items()}
 
 

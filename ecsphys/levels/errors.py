@@ -1,6 +1,6 @@
 """The loaders' one error, and how it learns where it happened."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 
@@ -31,11 +31,3 @@ def component_checks() -> Iterator[None]:
         raise ArgumentError(str(error)) from error
     except ValueError as error:
         raise LevelError(str(error)) from error
-
-
-def unknown(what: str, name: object, choices: Iterable[object]) -> LevelError:
-    """The error for a name that the file doesn't have, listing those that it has."""
-    listed = ", ".join(repr(choice) for choice in dict.fromkeys(choices))
-    return LevelError(
-        f"no {what} {name!r}; " + (f"choose from {listed}" if listed else "it has none")
-    )

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from .errors import unknown
+from ..checks import unknown
+from .errors import LevelError
 
 LayerPath = tuple[str, ...]
 """The names of a layer's groups, outermost first, and then its own."""
@@ -26,5 +27,5 @@ def layers_named(name: str, paths: Collection[LayerPath]) -> set[LayerPath]:
     """The layers that answer to `name`. None is an error."""
     found = {path for path in paths if answers_to(path, name)}
     if not found:
-        raise unknown("layer", name, map(spelled, paths))
+        raise LevelError(unknown("layer", name, map(spelled, paths)))
     return found

@@ -59,8 +59,8 @@ def test_a_config_file_changes_only_what_it_sets(text, flags, grid, gravity):
 @pytest.mark.parametrize(
     ("arguments", "config", "words"),
     [
-        ("misiles", "", "did you mean 'missiles'"),
-        ("pong", "", "choose from circles"),
+        ("misiles", "", "invalid choice: 'misiles'"),
+        ("pong", "", "invalid choice: 'pong'"),
         ("--grid hex", "", "'hex'"),
         ("--count -1", "", "--count"),
         ("--count 1e9", "", "whole number"),
@@ -84,6 +84,12 @@ def test_bad_input_gets_one_line(capsys, arguments, config, words):
     out, err = capsys.readouterr()
     assert err.startswith("ecsphys-demo: error: ") and words in err
     assert err.count("\n") == 1 and not out
+
+
+def test_an_unknown_demo_lists_the_others(capsys):
+    assert main(["pong"]) == 2
+    choices = capsys.readouterr().err.partition("choose from")[2]
+    assert [name for name in DEMOS if name not in choices] == []
 
 
 def test_a_limit_met_in_play_gets_one_line(capsys):

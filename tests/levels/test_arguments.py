@@ -114,9 +114,11 @@ def test_only_a_wrong_kind_of_value_is_also_a_type_error(load, keywords, is_wron
 
 
 def test_each_loader_lists_its_own_options():
-    with pytest.raises(TypeError, match="unknown option 'layers'; choose from collision_layer, "):
+    with pytest.raises(TypeError, match="unknown option 'layers'; choose from 'collision_layer', "):
         ldtk(layers="Collisions")
-    with pytest.raises(TypeError, match="unknown option 'collision_layer'; choose from layer, "):
+    with pytest.raises(
+        TypeError, match=r"option 'collision_layer'; did you mean 'layer'\? Choose from 'layer', "
+    ):
         tiled(collision_layer=2)
 
 

@@ -134,8 +134,11 @@ def test_missing_files(tmp_path):
     refused(write_map(tmp_path, object_layer({"template": "a\0b"})), "can't be read")
 
 
-def test_an_unknown_layer_lists_the_others():
-    refused(SAMPLES / "cave.tmx", "no layer 'Walls'; choose from 'Ground', .*'Objects'", ["Walls"])
+def test_an_unknown_layer_lists_the_others(tmp_path):
+    refused(write_map(tmp_path), "unknown layer 'Walls'; there are none to choose from", "Walls")
+    refused(
+        SAMPLES / "cave.tmx", "unknown layer 'Walls'; choose from 'Ground', .*'Objects'", ["Walls"]
+    )
 
 
 @pytest.mark.parametrize(
@@ -150,7 +153,10 @@ def test_an_unknown_layer_lists_the_others():
         (tile_layer([[1, 1]], data=" "), "0 cells"),
         (tile_layer([[1, 1]], data="AQ!A", encoding="base64"), "base64 data"),
         (tile_layer([[1, 1]], data="AQAA", encoding="base64", compression="lz4"), "'lz4'"),
-        (tile_layer([[1, 1]], data="", encoding="hex"), "unknown encoding"),
+        (
+            tile_layer([[1, 1]], data="", encoding="hex"),
+            "unknown encoding 'hex'; choose from 'csv'",
+        ),
         (tile_layer([[1, 1001]]), "tile 1000 of tileset 'sheet': there is no such tile"),
         (tile_layer([[1, 1]], width=10**5, height=10**5), "limit of 67,108,864 cells"),
         (tile_layer([[1, 1]], offsetx=float("nan")), "'offsetx' must be a number"),
@@ -159,7 +165,7 @@ def test_an_unknown_layer_lists_the_others():
         (object_layer({"width": 5, "properties": properties(bounce=-1)}), "bounce"),
         (object_layer(outline([(n, n % 2) for n in range(4097)])), "over 4096 points"),
         (object_layer(outline(np.random.default_rng(0).random((400, 2)).tolist())), "crosses"),
-        ({"type": "tilelaier"}, "unknown layer type"),
+        ({"type": "tilelaier"}, "unknown layer type 'tilelaier'; did you mean 'tilelayer'"),
     ],
 )
 def test_a_bad_layer_after_a_good_one(tmp_path, layer, message):

@@ -50,7 +50,7 @@ def test_looking_things_up():
     (lift,) = level.find("lift", class_name="platform", layer="Objects")
     assert level.object_of(lift.entity) is lift
     assert level.object_of(level.entities_in("Ground")[0]) is None
-    with pytest.raises(LevelError, match=r"cave\.tmx.*no layer 'coins'.*'Things/Coins'"):
+    with pytest.raises(LevelError, match=r"cave\.tmx.*unknown layer 'coins'.*'Things/Coins'"):
         level.entities_in("coins")
 
 

@@ -68,7 +68,7 @@ def test_only_marked_tiles_collide(tmp_path):
 @pytest.mark.parametrize(
     ("keywords", "error", "message"),
     [
-        ({"frictoin": 1}, TypeError, "unknown option 'frictoin'; choose from .*friction"),
+        ({"frictoin": 1}, TypeError, "unknown option 'frictoin'; did you mean 'friction'"),
         ({"layer": "Ground"}, LevelError, "layers='Ground'"),
         ({"friction": -1}, LevelError, "friction"),
         ({"scale": 0}, LevelError, "scale must be"),

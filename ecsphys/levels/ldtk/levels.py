@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ...checks import unknown
 from .. import arguments
 from ..builder import Builder
-from ..errors import LevelError, unknown, within
+from ..errors import LevelError, within
 from ..files import locate
 from ..frame import Frame, frame_for
 from ..level import Draft
@@ -54,7 +55,7 @@ def read_ldtk(
             layers = contents.children("layerInstances")
             grids = [it.text("__identifier") for it in layers if it.text("__type") == "IntGrid"]
             if layer is not None and layer not in grids:
-                raise unknown("IntGrid layer", layer, grids)
+                raise LevelError(unknown("IntGrid layer", layer, grids))
             for fields in layers:
                 name, kind = fields.text("__identifier"), fields.text("__type")
                 with within(f"layer {name!r}"):

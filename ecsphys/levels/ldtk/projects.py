@@ -6,8 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from ...checks import unknown
 from ...components import Tile
-from ..errors import LevelError, unknown, within
+from ..errors import LevelError, within
 from ..fields import Fields
 from ..files import beside, first_symbol, parse_json, read_bytes
 
@@ -73,7 +74,7 @@ class Project:
         else:
             found = [entries[wanted]] if -len(entries) <= wanted < len(entries) else []
         if not found:
-            raise unknown("level", wanted, (entry.path for entry in entries))
+            raise LevelError(unknown("level", wanted, (entry.path for entry in entries)))
         if len(found) > 1:
             paths = ", ".join(repr(entry.path) for entry in found)
             raise LevelError(f"several levels are called {wanted!r}; choose from {paths}")
@@ -96,7 +97,7 @@ class Project:
             kinds = [kind.text("identifier") for kind in definitions]
             for kind in wanted:
                 if kind not in kinds:
-                    raise unknown("entity", kind, kinds)
+                    raise LevelError(unknown("entity", kind, kinds))
 
     def value_names(self, layer: str) -> dict[int, str]:
         return {
@@ -113,7 +114,7 @@ class Project:
         for key in values:
             if isinstance(key, str) and key not in numbers:
                 if "defs" in self._fields:
-                    raise unknown("IntGrid value", key, [*numbers, *names])
+                    raise LevelError(unknown("IntGrid value", key, [*numbers, *names]))
                 raise LevelError(
                     f"values has the name {key!r}, but names are kept in the project file, which "
                     "is not beside this level's folder; load the project, or give numbers"

@@ -8,7 +8,7 @@ import zlib
 
 import numpy as np
 
-from ...checks import shown
+from ...checks import unknown
 from ..builder import Allowance
 from ..errors import LevelError, within
 from ..fields import Fields
@@ -48,7 +48,8 @@ def _decode(data: object, layer: Fields, columns: int, rows: int, allowance: All
     elif encoding in ("csv", ""):
         codes = _from_csv(data)
     else:
-        raise LevelError(f"unknown encoding {shown(encoding)}; save the layer as CSV or Base64")
+        problem = unknown("encoding", encoding, ("csv", "base64"))
+        raise LevelError(f"{problem}, as the map's Tile Layer Format in Tiled")
     # A cell with flip bits but no id is empty.
     return shaped(codes * (codes & ID_BITS != 0), columns, rows)
 
@@ -77,7 +78,8 @@ def _from_base64(text: str, compression: str, cells: int) -> Codes:
     elif compression == "zstd":
         data = _inflate_zstd(data, most)
     elif compression:
-        raise LevelError(f"unknown compression {shown(compression)}; use zlib, gzip or zstd")
+        problem = unknown("compression", compression, ("zlib", "gzip", "zstd"))
+        raise LevelError(f"{problem}, as the map's Tile Layer Format in Tiled")
     if len(data) >= most:
         raise LevelError(f"the data is larger than the layer's {cells} cells; save the map again")
     return np.frombuffer(data, "<u4", len(data) // 4).astype(np.uint32, copy=False)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ...checks import shown
+from ...checks import unknown
 from ..errors import LevelError, within
 from ..fields import Fields
 from ..figures import Point
@@ -11,6 +11,8 @@ from ..limits import MAX_DEPTH
 from ..names import LayerPath, layers_named, spelled
 from ..options import Options
 from .properties import properties_of
+
+_KINDS = ("tilelayer", "objectgroup", "imagelayer", "group")
 
 
 class Layer(NamedTuple):
@@ -58,8 +60,8 @@ def _inside(group: Layer) -> Iterator[Layer]:
         path = (*group.path, fields.text("name", ""))
         with within(f"layer {spelled(path)!r}"):
             kind = fields.text("type")
-            if kind not in ("tilelayer", "objectgroup", "imagelayer", "group"):
-                raise LevelError(f"unknown layer type {shown(kind)}; save the map again")
+            if kind not in _KINDS:
+                raise LevelError(f"{unknown('layer type', kind, _KINDS)}, or save the map again")
             x, y = group.offset
             offset = x + fields.number("offsetx", 0), y + fields.number("offsety", 0)
             layer = Layer(fields, kind, path, offset, (*group.properties, properties_of(fields)))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...checks import shown
+from ...checks import unknown
 from ..errors import LevelError, within
 from ..fields import Fields
 from ..figures import Affine, Figure, Point, placement, rectangle
@@ -94,7 +94,8 @@ class Tileset:
         self.keeps_aspect = fields.text("fillmode", "") == "preserve-aspect-fit"
         alignment = fields.text("objectalignment", "unspecified")
         if alignment not in _ANCHORS:
-            raise LevelError(f"unknown objectalignment {shown(alignment)}; set it again in Tiled")
+            problem = unknown("objectalignment", alignment, _ANCHORS)
+            raise LevelError(f"{problem}, as the tileset's Object Alignment in Tiled")
         self.anchor = _ANCHORS[alignment]
         """Where a tile object's (x, y) is in its box, as fractions from the top left."""
         self._fields, self._file, self._complete = fields, file, complete
