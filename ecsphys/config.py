@@ -12,7 +12,6 @@ from .kernels.base.limits import MAX_COORDINATE, MAX_SUBSTEPS, MIN_DT
 from .vector import Point, Vec2
 
 _LARGEST_FILE = 1 << 20
-_LATER = ("substeps", "sleep", "y_down")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -57,13 +56,11 @@ class Config:
         return super().__new__(cls)
 
     def __getstate__(self) -> dict[str, Any]:
-        """Without the later settings that are at their defaults, which older readers refuse."""
-        unset = [name for name in _LATER if getattr(self, name) == getattr(Config, name)]
-        state = {name: value for name, value in vars(self).items() if name not in unset}
-        return state | {"gravity": tuple(self.gravity)}
+        """Return every setting by name, as plain data."""
+        return vars(self) | {"gravity": tuple(self.gravity)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """By name, so that a pickle still opens after settings are added."""
+        """Check the pickled settings. Any that an older pickle lacks take their defaults."""
         Config.__init__(self, **state)
 
     def __post_init__(self) -> None:

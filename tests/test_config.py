@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import pickle
 
 import pytest
 from hypothesis import given, settings
@@ -99,6 +100,21 @@ def test_any_file_is_read_or_refused(read, content):
     with contextlib.suppress(ValueError):
         config = read(content)
         assert dataclasses.replace(config) == config
+
+
+def test_a_pickle_holds_every_setting_as_plain_data():
+    state = Config().__getstate__()
+    assert list(state) == [field.name for field in dataclasses.fields(Config)]
+    assert type(state["gravity"]) is tuple
+
+
+def test_a_pickle_without_the_newer_settings_opens():
+    old = (
+        b"ccopy_reg\n_reconstructor\n(cecsphys\nConfig\nc__builtin__\nobject\nNtR(dVgrid\nVloose\nsVcell_size\n"
+        b"NsVgravity\n(F0.0\nF-900.0\ntsVdt\nF0.016666666666666666\nsVmax_dt\nF0.1\nsViterations\nI8\n"
+        b"sVmax_pairs\nI1000000\nsb."
+    )
+    assert pickle.loads(old) == Config("loose", gravity=(0, -900))
 
 
 def test_a_running_world_can_be_reconfigured():
