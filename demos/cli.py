@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from .player import Player
     from .pygame_window.player import PygamePlayer
 
+_REQUIREMENTS = {"arcade": '"arcade>=3.3,<4"', "pygame": "pygame-ce"}
+"""What to give pip for each library that a demo draws with."""
+
 
 class CannotDrawError(Exception):
     """This machine can't show a demo. The message says why."""
@@ -74,7 +77,7 @@ def _has_no_display() -> bool:
 def _require_means_to_draw(library: str, arguments: Namespace) -> None:
     """A screenshot needs no window to be seen, so with no display it gets a hidden one."""
     if importlib.util.find_spec(library) is None:
-        raise CannotDrawError(f'{library} is not installed (pip install "ecsphys[{library}]")')
+        raise CannotDrawError(f"{library} is not installed (pip install {_REQUIREMENTS[library]})")
     # Unlike arcade, pygame can also open a window on Wayland, or with a driver that is named.
     others = ("WAYLAND_DISPLAY", "SDL_VIDEODRIVER") if library == "pygame" else ()
     if _has_no_display() and not any(map(os.environ.get, others)):

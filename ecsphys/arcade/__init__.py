@@ -6,7 +6,7 @@ except ModuleNotFoundError as error:
     if error.name != "arcade":
         raise
     raise ModuleNotFoundError(
-        'ecsphys.arcade needs arcade, which is not installed; run: pip install "ecsphys[arcade]"',
+        'ecsphys.arcade needs arcade, which is not installed; run: pip install "arcade>=3.3,<4"',
         name="arcade",
     ) from None
 

@@ -6,8 +6,7 @@ except ModuleNotFoundError as error:
     if error.name != "pygame":
         raise
     raise ModuleNotFoundError(
-        "ecsphys.pygame needs pygame-ce, which is not installed; "
-        'run: pip install "ecsphys[pygame]"',
+        "ecsphys.pygame needs pygame-ce, which is not installed; run: pip install pygame-ce",
         name="pygame",
     ) from None
 

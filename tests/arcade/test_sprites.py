@@ -266,12 +266,12 @@ def test_bad_input(sync, sprite):
         shape_from_sprite(sprite)
 
 
-def test_without_arcade_the_error_names_the_extra():
+def test_without_arcade_the_error_says_what_to_install():
     code = "import sys; sys.modules['arcade'] = None; "
     code += "import ecsphys; print('ok'); import ecsphys.arcade"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert result.stdout == "ok\n"
-    assert 'pip install "ecsphys[arcade]"' in result.stderr.splitlines()[-1]
+    assert 'pip install "arcade>=3.3,<4"' in result.stderr.splitlines()[-1]
 
 
 def test_a_restore_brings_a_deleted_entitys_sprite_back():

@@ -201,7 +201,7 @@ def test_zstd_without_a_decoder(tmp_path, monkeypatch):
     path = write_map(tmp_path, tile_layer([[1]], **packed([1], "zstd")))
     for name in ("zstandard", "compression.zstd"):
         monkeypatch.setitem(sys.modules, name, None)
-    refused(path, r"pip install \"ecsphys\[zstd\]\"")
+    refused(path, "pip install zstandard")
 
 
 def test_a_file_over_the_size_limit(tmp_path):

@@ -194,7 +194,7 @@ def test_bad_input(physics, renderer, camera):
 @pytest.mark.parametrize(
     ("setup", "words"),
     [
-        ("sys.modules['pygame'] = None", 'pip install "ecsphys[pygame]"'),
+        ("sys.modules['pygame'] = None", "pip install pygame-ce"),
         ("import pygame; del pygame.IS_CE", "pip uninstall pygame"),
     ],
 )

@@ -111,7 +111,7 @@ def _inflate_zstd(data: bytes, most: int) -> bytes:
             raise _corrupt("zstd", error) from None
     raise LevelError(
         "zstd data needs Python 3.14 or the zstandard package; "
-        'run `pip install "ecsphys[zstd]"`, or save the map with zlib compression'
+        "run `pip install zstandard`, or save the map with zlib compression"
     )
 
 
