@@ -64,10 +64,18 @@ void main() {
 """
 
 
+def _current_gl_context() -> object:
+    """Return pyglet's current context. arcade 3 uses pyglet 2, and arcade 4 uses pyglet 3."""
+    if pyglet.version.startswith("2."):
+        return pyglet.gl.current_context
+    return pyglet.graphics.api.core.current_context  # type: ignore[attr-defined, unused-ignore]
+
+
 def _current_context() -> arcade.ArcadeContext:
-    """That of the window being drawn. `arcade.get_window()` is only the newest."""
+    """Return the context of the window being drawn, which `arcade.get_window()` may not be."""
+    current = _current_gl_context()
     for window in pyglet.app.windows:
-        if window.context is pyglet.gl.current_context and isinstance(window, Window):
+        if window.context is current and isinstance(window, Window):
             return window.ctx
     return arcade.get_window().ctx
 

@@ -1,5 +1,6 @@
 import math
 import sys
+from types import SimpleNamespace
 
 import esper
 import numpy as np
@@ -13,6 +14,7 @@ from .gl import drawn, pixels
 pytest.importorskip("arcade", exc_type=ImportError)
 
 import arcade
+import pyglet
 
 from ecsphys.arcade import DebugOverlay, ShapeRenderer, Tint
 from ecsphys.arcade.canvas import Canvas
@@ -300,6 +302,17 @@ def test_each_window_is_drawn_in_through_its_own_camera(window, renderer):
     finally:
         second.close()
     assert lit_in(window) == (800, 40, 40)
+
+
+def test_it_draws_with_the_pyglet_of_arcade_4(window, renderer, monkeypatch):
+    """pyglet 3 has no `pyglet.gl`, and keeps the current context in `pyglet.graphics.api`."""
+    api = SimpleNamespace(core=SimpleNamespace(current_context=window.context))
+    pyglet_3 = SimpleNamespace(
+        version="3.0.dev11", app=pyglet.app, graphics=SimpleNamespace(api=api)
+    )
+    monkeypatch.setattr("ecsphys.arcade.canvas.pyglet", pyglet_3)
+    esper.create_entity(Transform(60, 50), Shape.box(40, 20))
+    assert np.count_nonzero(drawn(window, renderer)[..., 1]) == 800
 
 
 def test_drawing_between_steps(window, renderer):
