@@ -1,6 +1,5 @@
 """Reads a tile map from a picture in text."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -60,6 +59,14 @@ def _full_legend(legend: Mapping[str, int] | None) -> dict[str, Tile]:
     return known
 
 
+def _shared_length(margins: list[str]) -> int:
+    """Count the characters at the start that all the margins have in common."""
+    for length, characters in enumerate(zip(*margins, strict=False)):
+        if len(set(characters)) > 1:
+            return length
+    return min(map(len, margins))
+
+
 def read_picture(text: str, legend: Mapping[str, int] | None) -> NDArray[np.uint8]:
     """The tiles, bottom row first, without the blank first and last lines and the shared indent."""
     known = _full_legend(legend)
@@ -72,7 +79,7 @@ def read_picture(text: str, legend: Mapping[str, int] | None) -> NDArray[np.uint
     if not drawn:
         raise ValueError("the picture is blank; draw at least one cell, with '.' for an empty one")
     margins = [lines[n][: len(lines[n]) - len(lines[n].lstrip(" \t"))] for n in drawn]
-    indent = len(os.path.commonprefix(margins))  # noqa: RUF071 (these are not paths)
+    indent = _shared_length(margins)
     rows, columns = drawn[-1] - drawn[0] + 1, max(len(lines[n]) for n in drawn) - indent
     if rows * columns > MAX_MAP_CELLS:
         raise LimitError(

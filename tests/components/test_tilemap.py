@@ -1,6 +1,8 @@
 """`TileMap`, its borders and its text reader."""
 
 import contextlib
+import os
+import warnings
 
 import esper
 import numpy as np
@@ -96,6 +98,19 @@ def test_text_as_people_type_it(text):
     assert TileMap.from_text(text, 8) == TileMap([[1, 1, 1], [0, Tile.SLOPE_BR, 0]], 8)
 
 
+def test_text_is_read_without_a_warning_where_commonprefix_is_deprecated(monkeypatch):
+    commonprefix = os.path.commonprefix
+
+    def deprecated(paths):
+        warnings.warn("as in Python 3.15", DeprecationWarning, stacklevel=2)
+        return commonprefix(paths)
+
+    with monkeypatch.context() as patch, warnings.catch_warnings(action="error"):
+        patch.setattr(os.path, "commonprefix", deprecated)
+        tiles = TileMap.from_text("\t  #\n\t ##", 8)
+    assert tiles == TileMap([[1, 1], [0, 1]], 8)
+
+
 def test_a_legend_adds_to_the_default():
     tiles = TileMap.from_text("x#\n\n#é", 8, {"x": Tile.HALF_TOP, "é": 2}, sensor=True)
     assert (tiles.tiles.tolist(), tiles.sensor) == ([[1, 2], [0, 0], [Tile.HALF_TOP, 1]], True)
@@ -112,6 +127,7 @@ def test_any_text_is_read_or_refused(text):
     ("make", "error", "words"),
     [
         (lambda: TileMap.from_text("\n  ##\n  #?", 8), ValueError, r"'\?' at line 3, column 4"),
+        (lambda: TileMap.from_text("  #\n \t#", 8), ValueError, "line 2, column 2.*indent"),
         (lambda: TileMap.from_text(" \n", 8), ValueError, "blank"),
         (lambda: TileMap.from_text("#", 8, {"ab": 1}), ValueError, "one character"),
         (lambda: TileMap([[1, 35]], 8), ValueError, r"tiles\[0\]\[1\] is 35"),
