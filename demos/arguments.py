@@ -24,7 +24,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def parse(arguments: list[str] | None) -> argparse.Namespace:
-    """The checked arguments. A bad one raises `ValueError`."""
+    """Return the checked command-line arguments. A bad one raises `ValueError`."""
     parser = _Parser(prog="ecsphys-demo", description="Run one of the ecsphys demos.")
     parser.suggest_on_error = True  # argparse reads this from Python 3.14
     add = parser.add_argument
@@ -52,7 +52,7 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
 
 
 def options_for(scene: type[Scene], arguments: argparse.Namespace) -> Options:
-    """What the arguments ask of a scene. `--grid` wins over the config file."""
+    """Return the options that the arguments give a scene. `--grid` wins over the config file."""
     if arguments.count is not None and scene.default_count is None:
         raise ValueError(f"the {arguments.name} demo has nothing for --count to set")
     if arguments.map is not None and not scene.takes_map:

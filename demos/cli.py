@@ -1,4 +1,4 @@
-"""The `ecsphys-demo` command."""
+"""Runs the `ecsphys-demo` command."""
 
 import importlib.util
 import os
@@ -22,11 +22,15 @@ _REQUIREMENTS = {"arcade": '"arcade>=3.3,<4"', "pygame": "pygame-ce"}
 
 
 class CannotDrawError(Exception):
-    """This machine can't show a demo. The message says why."""
+    """Raised when this machine can't show a demo. The message says why."""
 
 
 def main(argv: list[str] | None = None) -> int:
-    """Run a demo. The result is 0, or 2 for bad input, or 1 if the run couldn't do as asked."""
+    """Run a demo, and return the exit status.
+
+    The status is 0 for success, 1 if the run couldn't do as asked, 2 for bad input, and 130 if the
+    run was interrupted.
+    """
     try:
         arguments = parse(argv)
         if arguments.list:
@@ -75,7 +79,10 @@ def _has_no_display() -> bool:
 
 
 def _require_means_to_draw(library: str, arguments: Namespace) -> None:
-    """A screenshot needs no window to be seen, so with no display it gets a hidden one."""
+    """Raise `CannotDrawError` if the library or a display is missing.
+
+    A screenshot needs no display, so without one it switches the run to a hidden window.
+    """
     if importlib.util.find_spec(library) is None:
         raise CannotDrawError(f"{library} is not installed (pip install {_REQUIREMENTS[library]})")
     # Unlike arcade, pygame can also open a window on Wayland, or with a driver that is named.
@@ -91,7 +98,7 @@ def _reason(error: Exception) -> str:
 
 
 def _last_frame(arguments: Namespace) -> int | None:
-    """None for a run that goes on until someone quits."""
+    """Return the number of frames to play, or None for a run that goes on until someone quits."""
     ends = arguments.headless or arguments.screenshot or arguments.frames is not None
     return _frames(arguments) if ends else None
 

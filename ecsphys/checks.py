@@ -18,10 +18,10 @@ from .vector import Vec2
 T = TypeVar("T")
 
 ALL = (1 << 64) - 1
-"""The mask with every layer in it."""
+"""The collision mask that includes all 64 layers."""
 
 LARGEST = 1e12
-"""The limit of every number that has no smaller one. It keeps the kernels' products finite."""
+"""The limit for any number without a tighter one. It keeps products in the kernels finite."""
 
 shown = reprlib.repr
 """A repr for a message, which stays short whatever the value is."""
@@ -31,7 +31,7 @@ _long_names.maxstring = 120  # a layer's path or an LDtk iid is longer than `sho
 
 
 def number(name: str, value: Any, limit: float = LARGEST) -> float:
-    """A finite number, no larger than `limit` either way."""
+    """Check for a finite number from `-limit` to `limit`."""
     if type(value) is not float:
         if isinstance(value, np.ndarray) and value.ndim == 0:
             value = value.item()
@@ -52,7 +52,7 @@ def number(name: str, value: Any, limit: float = LARGEST) -> float:
 
 def coordinate(name: str, value: Any) -> float:
     if type(value) is float and -MAX_COORDINATE <= value <= MAX_COORDINATE:
-        return value  # each spawn and each write comes here, so spare it a call
+        return value  # this runs for every spawn and write, so skip the call to `number`
     return number(name, value, MAX_COORDINATE)
 
 
@@ -99,7 +99,7 @@ def count(name: str, value: Any, most: int) -> int:
 
 
 def bits(name: str, value: Any) -> int:
-    """A set of the 64 layers. A negative number, such as `~WALLS`, is the complement."""
+    """Check for a bit set of the 64 layers. A negative number, like `~WALLS`, is a complement."""
     checked = whole(name, value)
     if not -ALL - 1 <= checked <= ALL:
         raise ValueError(f"{name} is {shown(checked)}, but there are only 64 layers: 1 to 1 << 63")
@@ -107,7 +107,7 @@ def bits(name: str, value: Any) -> int:
 
 
 def signed(mask: int) -> int:
-    """Checked bits, as the kernels' signed integer."""
+    """Convert a mask from `bits` to the signed 64-bit integer that the kernels use."""
     return mask - (mask >> 63 << 64)
 
 
@@ -132,7 +132,7 @@ def point(name: str, value: Any, limit: float = MAX_COORDINATE) -> Vec2:
 
 
 def points(name: str, value: Any, limit: float = MAX_COORDINATE) -> NDArray[np.float64]:
-    """A contiguous array of shape (n, 2)."""
+    """Check for (x, y) pairs, and return them as a contiguous array of shape (n, 2)."""
     try:
         array = np.asarray(value)
     except ValueError:
@@ -188,7 +188,7 @@ def unknown(
 
 
 def choice(name: str, value: Any, known: tuple[str, ...]) -> str:
-    """One of a few words, in any case."""
+    """Check for one of the `known` words, ignoring case and surrounding space."""
     word = instance(name, value, str).strip().lower()
     if word not in known:
         raise ValueError(unknown(name, value, known))

@@ -1,4 +1,4 @@
-"""`Config`: the settings of a world, from code or from TOML."""
+"""`Config` holds the settings of a world, given in code or read from a TOML file."""
 
 import dataclasses
 import difflib
@@ -16,37 +16,56 @@ _LARGEST_FILE = 1 << 20
 
 @dataclasses.dataclass(frozen=True)
 class Config:
-    """Settings for one `Physics`. Change a running world with `physics.configure`."""
+    """The settings of one `Physics`.
+
+    A `Config` can't be changed. To change a running world's settings, call `physics.configure`.
+    """
 
     grid: str = "regular"
-    """"regular" or "loose". It changes speed only, never a result."""
+    """The broad phase's grid: "regular" or "loose". It affects speed only, never a result."""
 
     cell_size: float | None = None
-    """The finest cell, in pixels. None fits it to the shapes. It changes speed only."""
+    """The side of the broad phase's finest cell, in pixels, or None to fit it to the shapes.
+
+    It affects speed only, never a result.
+    """
 
     gravity: Point = Vec2(0.0, 0.0)  # noqa: RUF009
-    """Pixels a second squared."""
+    """The acceleration of gravity as (x, y), in pixels a second squared."""
 
     dt: float = 1 / 60
-    """Seconds in a step, when `esper.process` is given none."""
+    """The length of a step in seconds, used when `esper.process` is called without one."""
 
     max_dt: float = 0.1
-    """A longer step is cut to this, so that a stall slows the game and doesn't throw it."""
+    """The longest step, in seconds.
+
+    A longer step is cut to this length, so that a stall slows the game instead of throwing bodies
+    about.
+    """
 
     iterations: int = 8
-    """Passes of the solver. Raise it for stiffer piles and stacks, lower it for speed."""
+    """The number of solver passes, from 1 to 1,000. More make piles stiffer; fewer are faster."""
 
     max_pairs: int = 1_000_000
-    """A step with more candidate pairs raises `LimitError`. Each may take 500 bytes."""
+    """The most candidate pairs that one step may have before it raises `LimitError`.
+
+    This caps memory: a pair may take 500 bytes.
+    """
 
     substeps: int | None = None
-    """Of the solver for bodies that rotate. None takes one for each 1/480 s."""
+    """The number of substeps into which the solver for rotating bodies divides each step.
+
+    It may be from 1 to 256. None takes one substep for each 1/480 s.
+    """
 
     sleep: bool = False
     """Whether bodies that have come to rest are left alone until something disturbs them."""
 
     y_down: bool = False
-    """Whether y grows down the screen, as in pygame. It says which way tiles and shapes face."""
+    """Whether y grows down the screen, as in pygame.
+
+    This decides which way tiles and shapes face. It can't change in a running world.
+    """
 
     def __new__(cls, *args: Any, **settings: Any) -> Self:
         known = [field.name for field in dataclasses.fields(cls)]
@@ -87,8 +106,9 @@ class Config:
     def from_toml(cls, path: str | os.PathLike[str], *, base: "Config | None" = None) -> Self:
         """Read the settings at the top level of a TOML file, or in its `[ecsphys]` table.
 
-        What it doesn't set comes from `base`, if given. Other tables are left alone, so the file
-        may be the game's own. Faults in it are raised as `ValueError`, with the file's name.
+        Settings that the file lacks come from `base`, if given, or else take their defaults. Other
+        tables are ignored, so the file may be the game's own. The file must be UTF-8. A fault in it
+        raises `ValueError`, with the file's name.
         """
         given = {} if base is None else vars(checks.instance("base", base, Config))
         with open(os.fspath(path), "rb") as file:

@@ -1,4 +1,4 @@
-"""`FixedStep`."""
+"""`FixedStep` runs a world in steps of one length, whatever the frame rate."""
 
 import math
 from typing import Any
@@ -14,7 +14,12 @@ _FASTEST = 1000
 
 
 class FixedStep:
-    """Turns frames of any length into whole steps, so a game plays alike on any screen."""
+    """Turns frames of any length into whole steps, so a game plays alike on any screen.
+
+    Call `advance` once a frame, and pass `fraction` to whatever draws. `dt` is the length of a step
+    in seconds, by default the current world's `Config.dt`. A frame longer than `max_frame_time`
+    seconds counts as only that long.
+    """
 
     def __init__(self, dt: float | None = None, *, max_frame_time: float = 0.1) -> None:
         self._dt = None if dt is None else checks.positive("dt", dt, MIN_DT)
@@ -26,13 +31,16 @@ class FixedStep:
 
     @property
     def dt(self) -> float:
-        """Seconds in a step: as it was given, or else the current world's `Config.dt`."""
+        """The length of a step in seconds.
+
+        If none was given, it is the current world's `Config.dt`, capped at `Config.max_dt`.
+        """
         config = current_config()
         return min(config.dt, config.max_dt) if self._dt is None else self._dt
 
     @property
     def paused(self) -> bool:
-        """While it is true no step runs, and `fraction` stands still."""
+        """Whether the game is paused. While paused, no step runs and `fraction` doesn't change."""
         return self._paused
 
     @paused.setter
@@ -41,7 +49,10 @@ class FixedStep:
 
     @property
     def time_scale(self) -> float:
-        """Under 1 is slow motion: the steps are the same, and come less often."""
+        """The seconds of game time that pass in each real second, from 0 to 1,000.
+
+        A value under 1 gives slow motion: steps keep their length, and come less often.
+        """
         return self._time_scale
 
     @time_scale.setter
@@ -50,14 +61,15 @@ class FixedStep:
 
     @property
     def fraction(self) -> float:
-        """How far through the latest step to draw, from 0 to 1."""
+        """How far through the latest step to draw, from 0 for its start to 1 for its end."""
         return min(max(self._owed, 0.0), 1.0)
 
     def advance(self, frame_time: float, *args: Any, **kwargs: Any) -> int:
-        """Run `esper.process(dt, *args, **kwargs)` for each step that is due, and say how many.
+        """Run `esper.process(dt, *args, **kwargs)` for each step that is due, and return how many.
 
-        A frame longer than `max_frame_time` counts as that, so a stall slows the game and is not
-        made up for. A system or a handler that pauses it ends the frame's steps.
+        `frame_time` is the seconds since the last frame. It is capped at `max_frame_time`, so a
+        stall slows the game and is not made up for. If a system or an event handler sets `paused`,
+        no more steps run in that frame.
         """
         seconds, dt = checks.at_least_zero("frame_time", frame_time), self.dt
         if not MIN_DT <= dt <= current_config().max_dt:
@@ -77,5 +89,5 @@ class FixedStep:
             esper.process(dt, *args, **kwargs)
             steps += 1
         if self._paused:
-            self._owed = 1 - 2 * SAME_POINT  # so that the step that paused it is drawn whole
+            self._owed = 1 - 2 * SAME_POINT  # draw the end of the step that paused the game
         return steps

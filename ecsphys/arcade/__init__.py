@@ -1,4 +1,4 @@
-"""Sprites and drawing for arcade. Nothing else in ecsphys needs arcade."""
+"""Links arcade's sprites to entities, and draws shapes. Nothing else in ecsphys needs arcade."""
 
 try:
     import arcade as _arcade  # noqa: F401

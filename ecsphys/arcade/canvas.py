@@ -81,13 +81,13 @@ def _current_context() -> arcade.ArcadeContext:
 
 
 def _view_of(ctx: arcade.ArcadeContext) -> View:
-    """What the active 2D camera shows."""
+    """Return the part of the world that the active 2D camera shows."""
     projection, view = (np.reshape(m, (4, 4)).T for m in (ctx.projection_matrix, ctx.view_matrix))
     return View.through(projection @ view, *ctx.viewport[2:])
 
 
 class Canvas:
-    """A shader and a buffer, in one window."""
+    """Holds the shader and the buffer that draw marks in one window."""
 
     def __init__(self, ctx: arcade.ArcadeContext) -> None:
         self._ctx = ctx
@@ -120,21 +120,22 @@ class Canvas:
 
 
 class Drawer(abc.ABC):
-    """Gives `draw` to a class that has marks."""
+    """Adds `draw` to a class that has a `marks` method."""
 
     @abc.abstractmethod
     def marks(self, view: View, fraction: float | None = None) -> Marks:
-        """What one frame shows."""
+        """Return the marks to draw in one frame, for the part of the world in `view`."""
 
     @functools.cached_property
     def _canvases(self) -> dict[arcade.ArcadeContext, Canvas]:
-        """One for each window, made on first use, so that a drawer can be made before any."""
+        """Each window's canvas, made on first use so that a drawer can be made before a window."""
         return {}
 
     def draw(self, fraction: float | None = None) -> None:
-        """Draw in the current window, through its active camera.
+        """Draw the world's shapes in the current window, through its active camera.
 
-        With a `fraction`, shapes are placed that far through the latest step.
+        With a `fraction` from 0 to 1, such as `FixedStep.fraction`, shapes are drawn that far
+        through the latest step. By default they are drawn where they are now.
         """
         ctx, canvases = _current_context(), self._canvases
         if ctx not in canvases:

@@ -1,4 +1,4 @@
-"""The name under which ecsphys 0.1.0 pickled a `Tint`."""
+"""Keeps `ecsphys.arcade.colors.Tint` importable, as pickles from ecsphys 0.1.0 name it."""
 
 from ..drawing import Tint
 

@@ -1,4 +1,4 @@
-"""Makes components from a sprite."""
+"""Makes a `Shape` and a `Transform` from an arcade sprite."""
 
 import math
 from typing import Unpack
@@ -12,9 +12,10 @@ from ..levels.tracing import shape_within
 
 
 def shape_from_sprite(sprite: arcade.BasicSprite, **options: Unpack[ShapeOptions]) -> Shape:
-    """A sprite's hit box, scaled and flipped as it is now, about its centre and before turning.
+    """Return a sprite's hit box as a `Shape`, scaled and flipped as the sprite is now.
 
-    It takes `Shape`'s options. Pair it with `transform_from_sprite`, which has the angle.
+    The shape is in pixels from the sprite's centre, and is not rotated. Pair it with
+    `transform_from_sprite`, which has the angle. `options` are those of `Shape`.
     """
     hit_box = checks.instance("sprite", sprite, arcade.BasicSprite).hit_box
     checked_options(options)
@@ -30,7 +31,10 @@ def shape_from_sprite(sprite: arcade.BasicSprite, **options: Unpack[ShapeOptions
 
 
 def transform_from_sprite(sprite: arcade.BasicSprite) -> Transform:
-    """A sprite's place, with its clockwise degrees as counter-clockwise radians."""
+    """Return a `Transform` with a sprite's position and angle.
+
+    arcade's clockwise degrees are converted to counter-clockwise radians.
+    """
     x, y = checks.instance("sprite", sprite, arcade.BasicSprite).position
     degrees = sprite.angle if isinstance(sprite, arcade.Sprite) else 0.0
     return Transform(x, y, 0.0 - math.radians(degrees))

@@ -1,4 +1,4 @@
-"""`SpriteLink` and `SpriteSyncSystem`."""
+"""`SpriteLink` and `SpriteSyncSystem` make arcade's sprites follow entities."""
 
 import math
 from typing import Any, Self
@@ -12,11 +12,12 @@ from ..vector import Point
 
 
 class SpriteLink(Link[arcade.BasicSprite]):
-    """Makes a sprite follow its entity's `Transform`.
+    """A component that makes an arcade sprite follow its entity's `Transform`.
 
-    `offset` is from the `Transform` to the sprite's centre, and turns with the sprite. With
-    `rotate=False` the sprite's angle is left to the game. When the link goes, with its entity or
-    not, the sprite leaves all its lists, unless `remove=False`.
+    `offset` is from the `Transform` to the sprite's centre, in pixels, and turns with the sprite.
+    With `rotate=False` the sprite's angle is left to the game. When the link is removed or its
+    entity is deleted, the sprite leaves all its lists, unless `remove=False`. The world needs a
+    `SpriteSyncSystem`.
     """
 
     __slots__ = ()
@@ -36,7 +37,7 @@ class SpriteLink(Link[arcade.BasicSprite]):
 
 
 class SpriteSyncSystem(LinkSystem[SpriteLink]):
-    """Moves linked sprites to their entities. `install` puts it after the step."""
+    """Moves each sprite that has a `SpriteLink` to its entity. Add it with `install`."""
 
     _link_type = SpriteLink
     _tick = -1
@@ -44,7 +45,11 @@ class SpriteSyncSystem(LinkSystem[SpriteLink]):
 
     @classmethod
     def install(cls, priority: int = -100) -> Self:
-        """Add one to the current world, or give the one that it has a new priority."""
+        """Add a `SpriteSyncSystem` to the current world, and return it.
+
+        The default priority runs it after the physics step. If the world already has one, that one
+        is given the new priority.
+        """
         system = cls._added(priority)
         system.process()
         return system
@@ -55,9 +60,10 @@ class SpriteSyncSystem(LinkSystem[SpriteLink]):
         super().process()
 
     def interpolate(self, fraction: float | None = None) -> None:
-        """Put each sprite between its last two steps, from 0 for the older to 1 for the newer.
+        """Put each linked sprite between its poses of the last two steps. Call this before drawing.
 
-        Call it before drawing. By default it asks the clock behind arcade's `on_fixed_update`.
+        `fraction` runs from 0 for the older pose to 1 for the newer. By default it comes from the
+        clock behind arcade's `on_fixed_update`.
         """
         if fraction is None:
             # That clock runs on through a pause, and would replay the last step for ever.

@@ -11,18 +11,31 @@ from ..vector import Point, Vec2
 
 
 class SurfaceOptions(TypedDict, total=False):
+    """The keyword options that both `Shape` and `TileMap` take."""
+
     layer: int
+    """The collision layers that the shape or tile map is on, as bits. The default is 1."""
     mask: int
+    """The layers that the shape or tile map collides with, as bits. The default is `ALL`."""
     sensor: bool
+    """Whether the shape or tile map reports contacts without pushing. The default is False."""
     friction: float
+    """The coefficient of friction. The default is 0.5."""
     bounce: float
+    """The share of the closing speed that a hit gives back. The default is 0."""
     rolling_friction: float
+    """How strongly the surface slows a rolling body. The default is 0."""
     surface_speed: float
+    """The speed of the surface as a conveyor, in pixels a second. The default is 0."""
 
 
 class ShapeOptions(SurfaceOptions, total=False):
+    """The keyword options that a `Shape` takes."""
+
     offset: Point
+    """The shape's (x, y) from its `Transform`, in pixels. It turns with the entity."""
     one_way: bool
+    """Whether the shape blocks only what comes from its own upper side. The default is False."""
 
 
 DEFAULTS: dict[str, Any] = {
@@ -52,7 +65,7 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
 
 
 def checked_options(given: Mapping[str, Any], known: Iterable[str] = DEFAULTS) -> dict[str, Any]:
-    """All the known options, with those given checked and the rest at their defaults."""
+    """Return every known option: those given, once checked, and the rest at their defaults."""
     options = {name: DEFAULTS[name] for name in known}
     for name, value in given.items():
         if name not in options:
@@ -75,18 +88,40 @@ def _option(name: str, doc: str) -> Any:
 
 
 class Surface:
-    """Read-only access to those options, and the record that the kernels read them from."""
+    """Gives `Shape` and `TileMap` their options as read-only attributes."""
 
     __slots__ = ()
     _options: dict[str, Any]
 
-    layer: int = _option("layer", "The layers that it is on, as bits.")
-    mask: int = _option("mask", "The layers that it meets. Both sides must agree.")
-    sensor: bool = _option("sensor", "Reports contacts and deals damage, but pushes nothing.")
-    friction: float = _option("friction", "A pair takes the geometric mean of its two.")
-    bounce: float = _option("bounce", "The share of speed kept. A pair takes the larger.")
-    rolling_friction: float = _option("rolling_friction", "Slows rolling. A pair takes the larger.")
-    surface_speed: float = _option("surface_speed", "A conveyor: positive moves its top right.")
+    layer: int = _option("layer", "The collision layers that this shape or map is on, as bits.")
+    mask: int = _option(
+        "mask",
+        "The layers that this shape or map collides with, as bits. "
+        "Two colliders meet only if each one's mask includes a layer of the other.",
+    )
+    sensor: bool = _option(
+        "sensor", "Whether this shape or map reports contacts and deals damage without pushing."
+    )
+    friction: float = _option(
+        "friction",
+        "The coefficient of friction. Two colliders in contact use the geometric mean of theirs.",
+    )
+    bounce: float = _option(
+        "bounce",
+        "The share of the closing speed that a hit gives back, from 0 for none to 1 for all. "
+        "Over 1 adds speed. Two colliders in contact use the larger of their values.",
+    )
+    rolling_friction: float = _option(
+        "rolling_friction",
+        "The coefficient of rolling friction. "
+        "The torque against rolling is at most this × the normal force × the radius. "
+        "Two colliders in contact use the larger of their values.",
+    )
+    surface_speed: float = _option(
+        "surface_speed",
+        "The speed of the surface as a conveyor, in pixels a second. "
+        "A positive speed moves the top face to the right.",
+    )
 
     def _require_resettable(self) -> None:
         if hasattr(self, "_record"):

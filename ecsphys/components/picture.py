@@ -68,7 +68,10 @@ def _shared_length(margins: list[str]) -> int:
 
 
 def read_picture(text: str, legend: Mapping[str, int] | None) -> NDArray[np.uint8]:
-    """The tiles, bottom row first, without the blank first and last lines and the shared indent."""
+    """Return a picture's tiles, bottom row first.
+
+    Blank lines at the start and the end are dropped, as is the indent that all lines share.
+    """
     known = _full_legend(legend)
     text = checks.instance("text", text, str).removeprefix("\ufeff").replace("\xa0", " ")
     blank = " \t" if known[" "] == Tile.EMPTY else "\t"

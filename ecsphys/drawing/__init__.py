@@ -1,6 +1,6 @@
-"""What to draw of a world, as arrays of marks. A back end, such as `ecsphys.arcade`, draws them.
+"""Turns a world into arrays of marks, which a back end such as `ecsphys.arcade` draws.
 
-Nothing here knows a window or a graphics library, or more of ecsphys than a game does.
+Nothing here uses a window or a graphics library.
 """
 
 from .colors import Tint

@@ -1,4 +1,4 @@
-"""Turns `physics.shapes()` into marks, with no Python for each entity or for each known shape."""
+"""Turns `physics.shapes()` into marks. Python code runs only for shapes not seen before."""
 
 from collections.abc import Callable, Iterator
 
@@ -15,7 +15,7 @@ _SPARE = 1024
 
 
 class Catalog:
-    """A stencil for each shape, traced once however often the palette changes."""
+    """Keeps a stencil for each shape, so it is traced only once as other shapes come and go."""
 
     def __init__(self, trace: Callable[[Shape], Marks]) -> None:
         self._trace = trace
@@ -29,7 +29,7 @@ class Catalog:
         self._kept: list[Shape | TileMap] = []  # so that no other object gets one of their ids
 
     def follow(self, shapes: ShapeArrays) -> NDArray[np.void]:
-        """Take in a frame's shapes. It gives each entity's `sensor`, `one_way` and `is_map`."""
+        """Take in a frame's shapes, and return each entity's `sensor`, `one_way` and `is_map`."""
         if shapes.revision != self._revision:
             forms = dict(zip(map(id, shapes.palette), shapes.palette, strict=True))
             # A map can take megabytes, so it isn't kept once it is out of use.

@@ -1,4 +1,4 @@
-"""`Tint`, and each entity's colour as an array."""
+"""`Tint` gives an entity a colour, and `OwnColors` tracks those colours for a renderer."""
 
 import dataclasses
 from collections.abc import Iterator, Sequence
@@ -25,15 +25,20 @@ def _channel(name: str, value: Any) -> int:
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Tint:
-    """The colour that `ShapeRenderer` gives an entity. Many entities may share one.
+    """A component that sets the colour in which `ShapeRenderer` draws an entity.
 
-    It is read when the entity is first drawn. After that, use `ShapeRenderer.set_color`.
+    Many entities may share one `Tint`. It is read when the entity is first drawn. To change the
+    colour after that, call `ShapeRenderer.set_color`.
     """
 
     r: int
+    """The red channel, from 0 to 255."""
     g: int
+    """The green channel, from 0 to 255."""
     b: int
+    """The blue channel, from 0 to 255."""
     a: int = 255
+    """The opacity, from 0 for invisible to 255 for opaque."""
 
     def __post_init__(self) -> None:
         for name in "rgba":
@@ -50,7 +55,7 @@ ColorLike = Tint | Sequence[int]
 
 
 def checked_color(name: str, value: Any) -> RGBA:
-    """A `Tint`, an arcade or pygame colour, or three or four channels."""
+    """Check for a `Tint`, an arcade or pygame colour, or three or four channels."""
     try:
         r, g, b, *rest = value
         (a,) = rest or (255,)
@@ -69,12 +74,12 @@ def packed(color: RGBA | Tint) -> int:
 
 
 class OwnColors:
-    """The colours that entities have of their own. Only a new entity costs any Python."""
+    """Tracks the colours from `Tint` and `set_color`. Python code runs only for new entities."""
 
     def __init__(self, physics: Physics) -> None:
         self._physics = physics
         self._chosen: dict[int, tuple[object, int]] = {}
-        """What `set` gave each entity, after a component by which to know that entity again."""
+        """For each entity given to `set`: a component that identifies it, and its colour."""
         self._forget(None)
 
     def _forget(self, epoch: int | None) -> None:
@@ -113,7 +118,7 @@ class OwnColors:
         self._pending[entity] = None if color is None else packed(color)
 
     def over(self, entities: NDArray[np.int64], defaults: NDArray[np.uint32]) -> NDArray[np.uint32]:
-        """For ascending entities, their own colour where they have one, or else the default."""
+        """Return each entity's own colour, or else its default. The ids must be in rising order."""
         self._follow_epoch()
         with self._physics.visit():
             if not np.array_equal(entities, self._entities):
@@ -139,7 +144,7 @@ class OwnColors:
 
 
 def _marks_of(entity: int) -> list[object]:
-    """The components that no other entity can share, the most lasting first."""
+    """Return the components that identify an entity, as none shares them, longest-lived first."""
     found = (esper.try_component(entity, kind) for kind in (Contact, Transform))
     return [each for each in found if each is not None]
 

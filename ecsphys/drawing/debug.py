@@ -1,4 +1,4 @@
-"""`DebugMarks`."""
+"""`DebugMarks` makes the marks that each back end's `DebugOverlay` draws."""
 
 from collections.abc import Iterator
 from typing import ClassVar
@@ -15,7 +15,10 @@ from .tiles import TileMarks, outline_tiles, trace_borders
 from .view import View
 
 _SHORTEST_VECTOR = 8.0
-"""Screen pixels. A resting contact has next to no depth, but its direction is worth seeing."""
+"""The least length of a contact's vector, in screen pixels.
+
+A resting contact has next to no depth, but its direction is worth seeing.
+"""
 _DOT = 2.0
 
 _LOW, _HIGH = np.array([0j]), np.array([1 + 1j])
@@ -24,7 +27,11 @@ _CELL = Stencils([capsules(_CORNERS, np.roll(_CORNERS, 1), 0, stroke=1.0)])
 
 
 class DebugMarks:
-    """The marks that show what the collision pipeline sees."""
+    """Makes the marks that show a world's grid cells, outlines, contacts, tile borders and joints.
+
+    The switches `cells`, `shapes`, `contacts`, `borders` and `joints` choose what is shown. They
+    are also attributes, and may be changed at any time.
+    """
 
     COLORS: ClassVar[dict[str, RGBA]] = {
         "cell": (190, 205, 240, 70),
@@ -39,7 +46,10 @@ class DebugMarks:
         "solid": (255, 140, 30, 255),
         "interesting": (255, 240, 60, 255),
     }
-    """What each colour means, for a legend. The last three are the states of `Edge`."""
+    """The (r, g, b, a) colour of each thing that the overlay shows, as for a legend.
+
+    The keys "empty", "solid" and "interesting" are the `Edge` states of tile borders.
+    """
 
     def __init__(
         self,
@@ -53,15 +63,15 @@ class DebugMarks:
     ) -> None:
         self._physics = checks.instance("physics", physics, Physics)
         self.cells = checks.flag("cells", cells)
-        """The occupied cells of the grid."""
+        """Whether to show the occupied cells of the broad phase's grid."""
         self.shapes = checks.flag("shapes", shapes)
-        """The outlines of shapes and tiles."""
+        """Whether to show the outlines of shapes and tiles."""
         self.contacts = checks.flag("contacts", contacts)
-        """A dot at each contact, and its penetration vector."""
+        """Whether to show a dot at each contact, with its penetration vector."""
         self.borders = checks.flag("borders", borders)
-        """The borders of tiles, by state."""
+        """Whether to show the borders of tiles, coloured by their `Edge` state."""
         self.joints = checks.flag("joints", joints)
-        """Their anchors, axes and limits."""
+        """Whether to show the anchors, axes and limits of joints."""
         self._colors = {name: packed(color) for name, color in self.COLORS.items()}
         self._catalog = Catalog(lambda shape: outlined(shape.outlines))
         self._tiles = TileMarks(self._trace_map, y_down=physics.config.y_down)
@@ -69,7 +79,11 @@ class DebugMarks:
         self._traced_with = shapes, borders
 
     def marks(self, view: View, fraction: float | None = None) -> Marks:
-        """One frame, of whatever is switched on. A `fraction` places only outlines and borders."""
+        """Return one frame's marks within `view`, for whatever is switched on.
+
+        With a `fraction` from 0 to 1, outlines and tile borders are placed that far through the
+        latest step. Cells, contacts and joints are not affected.
+        """
         parts = [self._cell_marks(view)] if self.cells else []
         if self.shapes or self.borders:
             parts += self._geometry_marks(view, fraction)
@@ -131,7 +145,8 @@ class DebugMarks:
         points = as_points(contacts.point)
         lengths = np.maximum(contacts.depth, _SHORTEST_VECTOR * view.pixel)
         seen = view.sees(points, lengths)
-        # Each vector frees the lower id. If that is a wall, the other way round is more telling.
+        # A normal pushes out the entity with the lower id. If that has no body, show the push on
+        # the other entity instead.
         lengths[~np.isin(contacts.entity, self._physics.bodies().entity)] *= -1
         points, vectors = points[seen], (as_points(contacts.normal) * lengths)[seen]
         return [

@@ -1,4 +1,4 @@
-"""`FillMarks`."""
+"""`FillMarks` makes the marks that each back end's `ShapeRenderer` draws."""
 
 import numpy as np
 
@@ -11,7 +11,15 @@ from .view import View
 
 
 class FillMarks:
-    """The marks that fill every shape and tile map of a world."""
+    """Makes the marks that fill every shape and tile map of a world.
+
+    An entity with no `Tint` takes `sensor_color` if it is a sensor, or else `tile_color` if it is a
+    tile map, `color` if it has a `Body`, and `static_color` if not. A colour is (r, g, b) or (r, g,
+    b, a), each from 0 to 255.
+
+    `spokes=True` adds a spoke to each round body, to show it turning. `dim_sleepers=True` darkens
+    sleeping bodies.
+    """
 
     def __init__(
         self,
@@ -42,14 +50,17 @@ class FillMarks:
         self._tiles = TileMarks(fill_tiles, y_down=physics.config.y_down)
 
     def set_color(self, entity: int, color: ColorLike | None) -> None:
-        """Change one entity's colour. Alpha 0 hides it, and None gives it back its usual one."""
+        """Change one entity's colour to a `Tint`, (r, g, b) or (r, g, b, a), each from 0 to 255.
+
+        An alpha of 0 hides the entity. None gives it back its `Tint`, or its default colour.
+        """
         checked = None if color is None else checked_color("color", color)
         self._own.set(checks.whole("entity", entity), checked)
 
     def marks(self, view: View, fraction: float | None = None) -> Marks:
-        """One frame: tile maps, then static shapes, then bodies.
+        """Return one frame's marks within `view`: tile maps, then static shapes, then bodies.
 
-        With a `fraction`, they are placed that far through the latest step.
+        With a `fraction` from 0 to 1, shapes are placed that far through the latest step.
         """
         shapes = self._physics.shapes(fraction)
         facts = self._catalog.follow(shapes)

@@ -7,7 +7,7 @@ from .marks import LINE_WIDTH, Marks, Points, as_points, capsules
 from .view import View
 
 _RING, _RAY, _TICK = 4.0, 22.0, 6.0
-"""Screen pixels."""
+"""The radius of an anchor's ring, a ray's length and half a tick's length, in screen pixels."""
 _ARC_STEPS = 16
 
 
@@ -16,7 +16,7 @@ def _lines(starts: Points, ends: Points, color: int) -> Marks:
 
 
 def _hinge_marks(joints: JointArrays, pixel: float, color: int, limit_color: int) -> list[Marks]:
-    """A ray for the angle, and a sector for the limits."""
+    """Mark each revolute joint that has a limit: a ray for its angle, a sector for its limits."""
     hinges = (joints.kind == "RevoluteJoint") & np.isfinite(joints.limits).any(axis=1)
     at, ray = as_points(joints.anchor_a[hinges]), as_points(joints.axis[hinges]) * _RAY * pixel
     limits, angle = joints.limits[hinges], joints.value[hinges]
@@ -48,7 +48,7 @@ def _slider_marks(joints: JointArrays, pixel: float, color: int, limit_color: in
 
 
 def joint_marks(joints: JointArrays, view: View, color: int, limit_color: int) -> list[Marks]:
-    """A ring at a's anchor and a dot at b's, with a line between."""
+    """Mark each joint with a ring at its first anchor, a dot at its second and a line between."""
     a, b = as_points(joints.anchor_a), as_points(joints.anchor_b)
     return [
         *_hinge_marks(joints, view.pixel, color, limit_color),

@@ -1,4 +1,4 @@
-"""What every back end's `SpriteLink` and `SpriteSyncSystem` share."""
+"""The base classes of each back end's `SpriteLink` and `SpriteSyncSystem`."""
 
 import abc
 import math
@@ -17,7 +17,7 @@ L = TypeVar("L", bound="Link[Any]")
 
 
 def current_physics() -> Physics | None:
-    """That of the current world, if it has one that moves bodies."""
+    """Return the current world's `Physics`, or None if the world has no `MotionSystem`."""
     system = esper.get_processor(MotionSystem)
     return system.physics if isinstance(system, MotionSystem) else None
 
@@ -27,7 +27,7 @@ def _epoch() -> int | None:
 
 
 class Link(Generic[S]):
-    """A sprite, and the last two poses of its entity."""
+    """Holds a sprite, and the last two poses of the entity that the sprite follows."""
 
     __slots__ = (
         "__weakref__",
@@ -62,21 +62,27 @@ class Link(Generic[S]):
 
     @property
     def sprite(self) -> S:
-        """To show another, give the entity a new link."""
+        """The sprite that follows the entity. To show another, give the entity a new link."""
         return self._sprite
 
     @property
     def remove(self) -> bool:
-        """Whether the sprite goes when the link does."""
+        """Whether the sprite leaves its lists or groups when the link or its entity is removed."""
         return self._remove
 
     def note(self, pose: Pose) -> bool:
-        """For the system: take the entity's pose after a step, and say whether it has changed."""
+        """Record the entity's (x, y, angle) after a step, and return whether it has changed.
+
+        `SpriteSyncSystem` calls this. A game doesn't need to.
+        """
         self._before, self._after = self._after or pose, pose
         return self._before != pose
 
     def between(self, share: float) -> Pose | None:
-        """For the system: a pose between the last two, or None after a `snap`."""
+        """Return the (x, y, angle) at `share`, from 0 to 1, between the last two poses.
+
+        The result is None after `snap`. `SpriteSyncSystem` calls this. A game doesn't need to.
+        """
         if self._before is None or self._after is None:
             return None
         (x, y, angle), (to_x, to_y, to_angle) = self._before, self._after
@@ -84,16 +90,26 @@ class Link(Generic[S]):
         return x + (to_x - x) * share, y + (to_y - y) * share, angle + turn * share
 
     def leave(self, lists: list[Any]) -> None:
-        """For the system: the sprite is about to be taken out of these."""
+        """Record the lists or groups that the sprite is about to be taken out of.
+
+        `SpriteSyncSystem` calls this. A game doesn't need to.
+        """
         self._left = _epoch(), lists
 
     def lists_to_rejoin(self) -> list[Any] | None:
-        """For the system: those that the sprite left, once, if a restore has undone its going."""
+        """Return the lists or groups that the sprite left, if a restore has brought its link back.
+
+        Otherwise, and on any later call, the result is None. `SpriteSyncSystem` calls this. A game
+        doesn't need to.
+        """
         left, self._left = self._left, None
         return left[1] if left is not None and left[0] != _epoch() else None
 
     def snap(self) -> None:
-        """Call it on a teleport, so that the sprite isn't drawn on the way there."""
+        """Forget the entity's last two poses.
+
+        Call this on a teleport, so that `interpolate` doesn't draw the sprite on the way there.
+        """
         self._before = self._after = None
 
     def __repr__(self) -> str:
@@ -108,7 +124,7 @@ class Link(Generic[S]):
 
 
 class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
-    """Follows the links of one type. A back end says how to place a sprite and how to remove it."""
+    """Moves the sprites of one type of link. A back end says how to place and remove a sprite."""
 
     _link_type: ClassVar[type[Any]]
 
@@ -116,7 +132,8 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
         self._world: object = None
         self._linked: dict[int, L] = {}  # by the id of the sprite
         self._moving: dict[int, L] = {}  # by entity
-        # An entity can come and go between two steps. Then only its link's death shows it.
+        # An entity can be made and deleted between two steps. The only sign of that is a dead
+        # weak reference to its link.
         self._unseen: list[tuple[weakref.ref[L], Any]] = []
 
     @abc.abstractmethod
@@ -142,7 +159,10 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
         return system
 
     def expect(self, link: L) -> None:
-        """For a new link: have its sprite removed even if the link is gone by the next step."""
+        """Watch a new link, so that its sprite is removed even if the link goes before a step.
+
+        `SpriteLink` calls this when it is made. A game doesn't need to.
+        """
         self._unseen.append((weakref.ref(link), link.sprite))
 
     def process(self, *args: Any, **kwargs: Any) -> None:
@@ -191,7 +211,7 @@ class LinkSystem(esper.Processor, abc.ABC, Generic[L]):
                 yield link, stepped.get(entity, pose)
 
     def _stepped(self, share: float) -> dict[int, Pose]:
-        """The poses that a renderer gives the linked bodies which the step itself moved."""
+        """Return the poses of the linked bodies that the step moved, as a renderer draws them."""
         physics = current_physics() if self._world is esper.event_registry else None
         if physics is None or not self._moving:
             return {}

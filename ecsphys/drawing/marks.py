@@ -1,4 +1,4 @@
-"""Marks: the one kind of thing that is drawn, so that a whole world is one draw call.
+"""Marks are the only thing that is drawn, so that a whole world can be one draw call.
 
 A mark is a flat quad, or a capsule from its first point to its second. A circle is a capsule with
 no length, and a line is the outline of one with no radius. Points are complex numbers, which makes

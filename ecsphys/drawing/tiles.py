@@ -13,7 +13,7 @@ from .marks import MARK, Marks, Stencils, boxes, capsules, filled, joined, outli
 from .view import View
 
 _CHUNK = 8
-"""A patch ends on multiples of this many cells, so it lasts while the camera moves a little."""
+"""A patch's edges are on multiples of this many cells, so small camera moves can reuse it."""
 _MOST_CELLS = 1 << 18
 
 _PIECES = [[] if tile is Tile.FULL else [Piece(tile.outline(), 0.0)] for tile in Tile]
@@ -29,7 +29,7 @@ class Patch(NamedTuple):
 
     @property
     def stride(self) -> int:
-        """Above 1 when the view holds too many cells, and one stands for a square of them."""
+        """How many cells along each axis one drawn cell stands for. It is over 1 in a wide view."""
         return self.columns.step
 
 
@@ -98,7 +98,7 @@ class TileMarks:
         self._last, self._current = self._current if keep else {}, {}
 
     def marks(self, tilemap: TileMap, place: complex, view: View) -> Marks:
-        """A copy, in the world's coordinates."""
+        """Return a fresh copy of the marks for a map's part in view, in the world's coordinates."""
         # Row 0 is at the bottom of the screen, whichever way y points.
         corner = place + 1j * tilemap.rows * tilemap.tile_size if self._y_down else place
         centre = view.centre - corner

@@ -1,4 +1,4 @@
-"""`View`."""
+"""`View` describes the part of a world that a camera shows."""
 
 import dataclasses
 from typing import Any, Self
@@ -14,19 +14,23 @@ _MARGIN = 4
 
 @dataclasses.dataclass(frozen=True)
 class View:
-    """What a 2D camera shows of the world."""
+    """The part of the world that a 2D camera shows. Points are complex numbers, x + yj."""
 
     centre: complex
+    """The point at the centre of the view, as x + yj in world pixels."""
     half: complex
-    """Half the width and height of the upright box that holds the view."""
+    """Half the width and height of the upright box round the view, as x + yj in world pixels."""
     pixel: float
-    """The size of a screen pixel, in the world."""
+    """The size of one screen pixel, in world pixels."""
     to_clip: tuple[float, ...]
-    """The matrix, by columns, from points relative to `centre` to clip space."""
+    """The 2×2 matrix, by columns, that takes points relative to `centre` to clip space."""
 
     @classmethod
     def through(cls, matrix: NDArray[np.float64], width: int, height: int) -> Self:
-        """From the 4×4 matrix that takes the world to clip space, and the viewport's size."""
+        """Make a view from the 4×4 matrix that takes the world to clip space.
+
+        `width` and `height` are the size of the viewport, in screen pixels.
+        """
         to_world = np.linalg.inv(matrix[:2, :2])
         pixels = max(width, 1) * max(height, 1)
         pixel = float(np.sqrt(abs(np.linalg.det(to_world)) * 4 / pixels))
@@ -38,7 +42,10 @@ class View:
         )
 
     def sees(self, places: Points, reach: Any) -> NDArray[np.bool_]:
-        """Which places are within their reach of the view."""
+        """Return whether each of `places` is within `reach` world pixels of the view.
+
+        `reach` is one number, or an array with a number for each place.
+        """
         apart = places - self.centre
         across, up = np.abs(apart.real) - self.half.real, np.abs(apart.imag) - self.half.imag
         seen: NDArray[np.bool_] = np.maximum(across, up) <= reach

@@ -1,4 +1,4 @@
-"""Collision geometry and objects from Tiled maps and LDtk projects."""
+"""Loads collision geometry and objects from Tiled maps and LDtk projects."""
 
 from .errors import LevelError
 from .level import Level, LevelObject

@@ -29,7 +29,7 @@ def _passes(check: Callable[[str, Any], object], value: object) -> bool:
 
 
 def _listed(value: object) -> list[Any] | None:
-    """The items of a collection that isn't text."""
+    """Return the items of a collection, or None for text and for anything that isn't iterable."""
     if isinstance(value, np.ndarray):
         value = value.tolist()
     return (
@@ -60,7 +60,7 @@ def offset(value: object) -> Point:
 
 
 def options(keywords: Mapping[str, Any], bits_name: str = "layer") -> Options:
-    """The options of a call, in which `Shape`'s option `layer` goes by `bits_name`."""
+    """Check a call's options. `bits_name` is what that call names `Shape`'s option `layer`."""
     names = {bits_name if name == "layer" else name: name for name in OPTION_NAMES}
     for name in keywords:
         if name not in names:
@@ -73,7 +73,10 @@ def options(keywords: Mapping[str, Any], bits_name: str = "layer") -> Options:
 
 
 def refuse_name_as_bits(name: str, value: object, meant: str) -> None:
-    """The word "layer" means both collision bits and a layer of the file."""
+    """Refuse a layer's name where collision bits belong, and point to the argument `meant`.
+
+    The two are easily confused, as both are called a layer.
+    """
     if isinstance(value, str) or any(isinstance(item, str) for item in _listed(value) or ()):
         raise ArgumentError(
             f"the option {name} takes collision bits; "
@@ -82,7 +85,7 @@ def refuse_name_as_bits(name: str, value: object, meant: str) -> None:
 
 
 def options_by_name(argument: str, value: Mapping[Any, Any]) -> dict[str, Mapping[str, Any]]:
-    """A dict from the name of a layer or an entity to its options."""
+    """Check a dict from the name of a layer or an entity to its options."""
     for name, keywords in value.items():
         if not isinstance(name, str):
             raise _wrong(f"each key of {argument}", "a name", name)

@@ -16,7 +16,7 @@ from .shapes import Part, shapes_of
 
 
 class Allowance:
-    """A limit on a whole load. Spend before allocating, so that a refusal is quick."""
+    """A limit on a whole load. Call `spend` before allocating, so that a refusal comes early."""
 
     def __init__(self, limit: int, what: str) -> None:
         self._left = limit
@@ -32,7 +32,7 @@ class Allowance:
 
 
 class Builder:
-    """Fills a `Draft`, within the limits, with one `Shape` for all that are equal."""
+    """Fills a `Draft` within the limits. Equal parts share their `Shape`s."""
 
     def __init__(self, path: Path, name: str, frame: Frame, properties: Mapping[str, Any]) -> None:
         self.frame = frame

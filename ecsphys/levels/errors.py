@@ -1,15 +1,19 @@
-"""The loaders' one error, and how it learns where it happened."""
+"""The errors that the loaders raise, and helpers that add the place of a fault to them."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class LevelError(ValueError):
-    """A level can't be loaded. The message names the file, the place in it and the cause."""
+    """Raised when a level can't be loaded, or lacks what was asked of it.
+
+    The message names the file, the place in it and the cause. The error for an argument of the
+    wrong kind is also a `TypeError`.
+    """
 
 
 class ArgumentError(LevelError, TypeError):
-    """A loader was given the wrong kind of value."""
+    """Raised when a loader is given the wrong kind of value, or an unknown option."""
 
 
 @contextmanager
@@ -24,7 +28,10 @@ def within(place: object) -> Iterator[None]:
 
 @contextmanager
 def component_checks() -> Iterator[None]:
-    """Report a value that a component refuses as a fault of the level."""
+    """Raise a `LevelError` in place of the error with which a check or a component refuses a value.
+
+    A `TypeError` becomes an `ArgumentError`, so it can still be caught as one.
+    """
     try:
         yield
     except TypeError as error:

@@ -89,7 +89,7 @@ def _snap(value: float, side: float) -> float:
 
 
 def rectangle(width: float, height: float) -> Figure:
-    """From (0, 0). With no width or no height it is a line."""
+    """Return a rectangle with a corner at (0, 0). With no width or no height it is a line."""
     if width == 0 or height == 0:
         return Figure(Kind.CHAIN, ((0.0, 0.0), (width, height)))
     return Figure(Kind.POLYGON, ((0.0, 0.0), (width, 0.0), (width, height), (0.0, height)))

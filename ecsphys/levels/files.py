@@ -20,7 +20,7 @@ _BEFORE_FIRST_SYMBOL = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
 
 
 def locate(path: object) -> Path:
-    """The file that a caller means, which may start with one of arcade's resource handles."""
+    """Return the file that a caller's path names. It may start with an arcade resource handle."""
     name = os.fspath(path) if isinstance(path, os.PathLike) else path
     if not isinstance(name, str):
         raise ArgumentError(f"path must be a str or a Path that names a file, not {shown(path)}")
@@ -34,7 +34,8 @@ def locate(path: object) -> Path:
 
 
 def _folders_of(handle: str, name: str) -> list[Path]:
-    # Importing arcade needs OpenGL, which a server lacks. A game that adds a handle has done so.
+    # Don't import arcade: that needs OpenGL, which a server lacks. A game that has added its own
+    # handle has already imported it.
     if (resources := sys.modules.get("arcade.resources")) is not None:
         if folders := resources.handles.get(handle):
             return list(folders)
@@ -52,7 +53,7 @@ def _folders_of(handle: str, name: str) -> list[Path]:
 def beside(file: Path, reference: str) -> Path:
     """The file that `reference`, found inside `file`, points to."""
     path = file.parent / reference.replace("\\", "/")
-    # To an editor, ".." leaves a linked folder by the way it came in. The system goes elsewhere.
+    # Editors resolve ".." as text, while the system follows symbolic links first. Try both.
     plain = Path(os.path.normpath(path))
     return plain if not os.path.exists(path) and os.path.exists(plain) else path
 

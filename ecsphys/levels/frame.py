@@ -12,7 +12,7 @@ from .limits import MAX_NUMBER
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    """For a world whose y points up."""
+    """Converts a file's pixels to those of a world whose y points up."""
 
     y_down: ClassVar[bool] = False
 
@@ -49,7 +49,7 @@ class Frame:
 
 
 class DownFrame(Frame):
-    """For a world whose y points down, as the file's does."""
+    """Converts a file's pixels to those of a world whose y points down, as the file's does."""
 
     __slots__ = ()
     y_down = True

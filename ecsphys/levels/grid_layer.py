@@ -30,10 +30,10 @@ class Stamp:
     """What one cell value puts in the world. Lengths are the file's pixels."""
 
     parts: list[Part]
-    """Relative to the middle of the box that the tile is drawn in."""
+    """The tile's figures, relative to the centre of the box that the tile is drawn in."""
     size: Point
     shift: Point = (0.0, 0.0)
-    """From the cell's middle to the box's."""
+    """The offset from the cell's centre to the centre of the box that the tile is drawn in."""
     separate: bool
     tile: int
     class_name: str
@@ -88,7 +88,11 @@ class _Sheet(NamedTuple):
 
 
 def add_grid_layer(builder: Builder, layer: GridLayer, stamp_of: Callable[[int], Stamp]) -> None:
-    """Build a layer. Python runs per distinct value and per cell that needs an entity, no more."""
+    """Build the colliders of a layer.
+
+    NumPy handles the cells. Python loops only over the distinct values, and over the cells that
+    need an entity of their own.
+    """
     builder.draft.tile_finders.append((layer.path, layer.tile_at))
     placed: dict[int, tuple[dict[_Sheet, Tile], list[Shape]]] = {}
     for patch in layer.patches:
@@ -123,7 +127,7 @@ def _split(builder: Builder, stamp: Stamp, cell: Point) -> tuple[dict[_Sheet, Ti
         tile = matching_tile(part, cell) if stamp.size == cell and not stamp.separate else None
         if cell[0] != cell[1] and tile not in (Tile.FULL, Tile.ONE_WAY):
             tile = None
-        # `Tile.ONE_WAY` says so by itself, and can share a map with solid tiles.
+        # `one_way` is left out of the options, so that `Tile.ONE_WAY` shares the solid tiles' map.
         sheet = _Sheet(Options(**part.options.for_tile_map()), stamp.shift)
         if tile is None or sheet in tiles:
             rest.append(part)

@@ -1,4 +1,4 @@
-"""What a loader returns."""
+"""`Level` and `LevelObject` describe what a loader has made."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,37 +16,56 @@ from .names import LayerPath, layers_named, spelled
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LevelObject:
-    """A Tiled object, an LDtk entity or a single tile. Places and sizes are in world pixels."""
+    """A Tiled object, an LDtk entity or a single tile. Positions and sizes are in world pixels."""
 
     name: str = ""
+    """The object's name in Tiled, or "" if it has none.
+
+    An LDtk entity is named by its field `name` or `Name`, or else by its identifier.
+    """
     class_name: str = ""
-    """Tiled's class or type, or LDtk's identifier."""
+    """The object's class or type in Tiled, or its identifier in LDtk."""
     properties: Mapping[str, Any] = field(default_factory=dict, hash=False)
-    """Its own, over those of its template and its tile. Numbers in them are not scaled."""
+    """The object's custom properties, including those inherited from its template and tile.
+
+    The object's own values win. Numbers are as in the file, without the loader's `scale`.
+    """
     layer: str
-    """The layer's name, after those of its groups: "World/Coins"."""
+    """The name of the object's layer, after the names of its groups, as in "World/Coins"."""
     position: Vec2
-    """The point that the editor places it by: the spawn point. For a tile, its cell's centre."""
+    """The point by which the editor places the object, in world pixels.
+
+    Use it as a spawn point. For a tile in a layer, it is the centre of the cell.
+    """
     center: Vec2
-    """The middle of its box: where its entities' `Transform`s start, and where a sprite goes."""
+    """The centre of the object's box, in world pixels.
+
+    The `Transform`s of the object's entities start here, and this is where its sprite goes.
+    """
     size: Vec2
-    """Its box, before it is turned."""
+    """The width and height of the object's box before it is rotated, in world pixels."""
     angle: float = 0.0
-    """Radians, from +x towards +y."""
+    """The object's rotation in radians, from +x towards +y."""
     points: tuple[Vec2, ...] = ()
-    """A polygon's or polyline's points, as for a patrol route."""
+    """The points of a polygon or polyline in world pixels, as for a patrol route.
+
+    Other objects have none.
+    """
     id: int | str | None = None
-    """Tiled's object id or LDtk's iid, by which properties refer to it."""
+    """The object's id in Tiled or its iid in LDtk, by which properties refer to it, or None."""
     tile: int | None = None
-    """Its id in its Tiled tileset, or its IntGrid value."""
+    """The id of the object's tile in its Tiled tileset, or its LDtk IntGrid value, or None."""
     cell: tuple[int, int] | None = None
-    """A tile's (column, row) as the editor counts them, from the top left."""
+    """A tile's (column, row), counted from the editor's top left, or None for other objects."""
     entities: tuple[int, ...] = ()
-    """The entities made for it: none for a point, several if its shapes differ in options."""
+    """The ids of the entities made for the object.
+
+    A point has none. An object whose shapes differ in their options has several.
+    """
 
     @property
     def entity(self) -> int:
-        """Its one entity."""
+        """The id of the object's only entity. Raises `LevelError` if it has none or several."""
         if len(self.entities) != 1:
             raise LevelError(
                 f"the object {self.name or self.class_name or self.id or self.cell!r} in layer "
@@ -71,19 +90,22 @@ class Draft:
         self.layers: list[LayerPath] = []
         self.colliders: list[tuple[LayerPath, Transform, Shape | TileMap]] = []
         self.objects: list[tuple[LayerPath, LevelObject, slice]] = []
-        """Each with the place of its own in `colliders`."""
+        """Each object, with its layer and the slice of `colliders` that belongs to it."""
         self.tile_finders: list[tuple[LayerPath, Callable[[Vec2], LevelObject | None]]] = []
 
 
 class _Member:
-    """Marks one level's entities. An id can't: `clear_database()` gives it out again."""
+    """The component that marks one level's entities.
+
+    Entity ids are not enough for that, as `esper.clear_database()` gives them out again.
+    """
 
     key: object = None
-    """The same for two loads of one level that got the same ids."""
+    """Identifies the load. Two loads of one level have equal keys if they got the same ids."""
 
 
 class Level:
-    """A loaded level. `load_tiled` and `load_ldtk` make one."""
+    """The entities and objects of a loaded level, as `load_tiled` and `load_ldtk` return them."""
 
     def __init__(self, draft: Draft) -> None:
         self._world = EsperWorld()
@@ -92,15 +114,20 @@ class Level:
         self._tile_finders = draft.tile_finders
 
         self.path = draft.path
+        """The path of the file that the level was loaded from."""
         self.name = draft.name
         """The LDtk level's identifier, or the Tiled file's name without its suffix."""
         self.size = draft.size
         """The map's width and height in world pixels."""
         self.bounds = draft.bounds
-        """Its least x and y and then its greatest, with any chunks of an infinite map."""
+        """The level's (min x, min y, max x, max y) in world pixels.
+
+        The bounds of an infinite Tiled map include all the chunks that were loaded.
+        """
         self.properties = draft.properties
+        """The custom properties of the Tiled map, or the fields of the LDtk level, by name."""
         self.layers = [spelled(path) for path in draft.layers]
-        """The layers that were loaded."""
+        """The names of the loaded layers, each after those of its groups, as in "World/Coins"."""
 
         created = tuple(
             esper.create_entity(transform, collider, self._member)
@@ -113,7 +140,7 @@ class Level:
         ]
         self._owners = {entity: item for _, item in self._objects for entity in item.entities}
         self.entities = list(created)
-        """Every entity that the load made, also those deleted since."""
+        """The ids of all the entities that the load made, including those deleted since."""
         self.objects = [item for _, item in self._objects]
         """The objects and separate tiles of the loaded layers, in the file's order."""
 
@@ -131,14 +158,21 @@ class Level:
         )
 
     def entities_in(self, layer: str) -> list[int]:
-        """The entities of one layer or group: none once their ids may be given out again."""
+        """Return the ids of the entities that were made for one layer or group.
+
+        Deleted entities are included, but ids that may have been given out again are not, as after
+        `esper.clear_database()`. An unknown layer raises `LevelError`.
+        """
         paths = self._named(layer)
         return self._still_ours(entity for path, entity in self._entities if path in paths)
 
     def find(
         self, name: str | None = None, *, class_name: str | None = None, layer: str | None = None
     ) -> list[LevelObject]:
-        """The objects that match everything given."""
+        """Return the level's objects that have the given name, class and layer or group.
+
+        An argument that is left as None matches every object. An unknown layer raises `LevelError`.
+        """
         paths = self._named(layer)
         return [
             item
@@ -147,12 +181,16 @@ class Level:
         ]
 
     def object_of(self, entity: int) -> LevelObject | None:
-        """The object that an entity was made for, such as a hit's `other`."""
+        """Return the object that an entity, such as a hit's `other`, was made for, or None."""
         item = self._owners.get(entity)
         return item if item is not None and self._still_ours([entity]) else None
 
     def tile_at(self, point: Sequence[float], layer: str | None = None) -> LevelObject | None:
-        """The topmost tile painted in the cell under a point, as loaded, without its entities."""
+        """Return the topmost tile in the cell under a point in world pixels, or None.
+
+        `layer` limits the search to one layer or group. The tile is as it was loaded, whatever has
+        been edited since, and its `entities` is empty.
+        """
         paths = self._named(layer)
         for path, finder in reversed(self._tile_finders):
             if path in paths and (tile := finder(Vec2(point[0], point[1]))):
@@ -160,7 +198,7 @@ class Level:
         return None
 
     def unload(self) -> None:
-        """Delete what is left of the level's entities, at their world's next `esper.process()`."""
+        """Delete the level's remaining entities, at their world's next `esper.process()`."""
         with self._world.visit() as exists:
             if exists:
                 self._follow_load()
@@ -169,7 +207,7 @@ class Level:
                     esper.delete_entity(entity)
 
     def _still_ours(self, entities: Iterable[int]) -> list[int]:
-        """Those whose ids still mean what the load made, even if that has been deleted since."""
+        """Return the ids that have not been given to other entities. Deleted ones are kept."""
         with self._world.visit() as exists:
             if exists:
                 self._follow_load()
@@ -179,14 +217,14 @@ class Level:
             return [e for e in entities if self._mark_on(e) or not esper.entity_exists(e)]
 
     def _mark_on(self, entity: int) -> _Member | None:
-        """An entity's mark, if that is this level's or a copy of it."""
+        """Return an entity's `_Member` if that is this level's or a copy of it, or else None."""
         member = esper.try_component(entity, _Member)
         return member if member is not None and member.key == self._member.key else None
 
     def _follow_load(self) -> None:
-        """Take over the same level's entities in a world that `physics.load` has brought.
+        """Adopt the copies of this level's entities that `physics.load` has put in the world.
 
-        A restore may also undo that, and bring back those that it had before.
+        If a restore has undone such a load, adopt the entities from before it again.
         """
         counter = id_counter()
         was_loaded = isinstance(counter, Loaded) or isinstance(self._id_counter, Loaded)

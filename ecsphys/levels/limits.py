@@ -17,7 +17,7 @@ MAX_TILE_MAP_CELLS = 2**28
 """Cells in all the tile maps of one load. A layer makes one map per set of options."""
 
 MAX_CELL_VALUES = 2**16
-"""Different values in one grid, flips included. Each costs Python objects."""
+"""The different values in one grid, counting flips. Each needs its own Python objects."""
 
 MAX_OBJECT_POINTS = 2_000_000
 """Points in all the objects of one load. Templates and tiles multiply those in the file."""

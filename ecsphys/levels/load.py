@@ -1,4 +1,4 @@
-"""`load_tiled` and `load_ldtk`."""
+"""`load_tiled` and `load_ldtk` create the colliders of a level from an editor's file."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -27,12 +27,13 @@ def load_tiled(
     Args:
         path: The map, in XML or JSON. It may start with one of arcade's resource handles.
         layers: The name or path of a layer or group, several of them, or a dict that gives each
-            its own options. By default every layer, hidden and decorative ones too.
+            its own options. By default every layer is loaded, even hidden and decorative ones.
         scale: World pixels per pixel of the map, like `scaling` in `arcade.load_tilemap`.
-        offset: Where the map's bottom left corner goes, or with y down its top left.
-        y_down: Keep the editor's own coordinates. By default, as the current world's `Config` says.
+        offset: The world point for the map's bottom left corner, or its top left if y points down.
+        y_down: Whether y points down, as in the editor. The default is the world's `Config.y_down`.
         **shape_options: `Shape`'s options; `separate=True` makes each tile an object with an
-            entity of its own, and `collide=False` makes no entities. The map's properties win.
+            entity of its own, and `collide=False` makes no entities. The map's custom
+            properties override these options.
 
     Raises:
         LevelError: The map can't be loaded. No entity is left behind.
@@ -58,18 +59,19 @@ def load_ldtk(
 
     Args:
         path: The project, or one of its separate level files.
-        level: An identifier, "World/Level", an iid or an index. By default the first.
+        level: An identifier, "World/Level", an iid or an index. The default is the first level.
         layer: The IntGrid layer to collide with, or `None` for entities alone.
         values: The `Tile` for each IntGrid value or value's name; others are empty. A list names
             the full ones. By default every value is full.
         entities: The kinds of entity that get a box, each with its options. The others are only
             listed in `Level.objects`.
         scale: World pixels per pixel of the level.
-        offset: Where the level's bottom left corner goes, or with y down its top left.
-        y_down: Keep the editor's own coordinates. By default, as the current world's `Config` says.
+        offset: The world point for the level's bottom left corner, or its top left if y is down.
+        y_down: Whether y points down, as in the editor. The default is the world's `Config.y_down`.
         in_world: Add the level's place in its world to `offset`, so that neighbours join up.
-        collision_layer: `Shape`'s option `layer`, whose name is taken here.
-        **shape_options: `Shape`'s other options, `separate` and `collide`.
+        collision_layer: The collision layers that the shapes are on, as bits: `Shape`'s `layer`.
+        **shape_options: `Shape`'s other options; `separate=True` makes each tile an object with an
+            entity of its own, and `collide=False` makes no entities.
 
     Raises:
         LevelError: The level can't be loaded. No entity is left behind.

@@ -17,7 +17,10 @@ _MOST_POINTS = 128
 
 
 def matching_tile(part: Part, cell: Point) -> Tile | None:
-    """The tile that collides as `part` does, whose figures are centred on a cell of that size."""
+    """Return the tile that collides as `part` does, or None.
+
+    The part's figures are centred on a cell whose width and height are `cell`.
+    """
     if len(part.figures) != 1:
         return None
     (figure,) = part.figures
@@ -30,7 +33,7 @@ def matching_tile(part: Part, cell: Point) -> Tile | None:
 
 
 def _is_ledge(figure: Figure, cell: Point) -> bool:
-    """Whether the figure is inside the cell and covers its top, which is all that blocks."""
+    """Whether the figure is inside the cell and covers its top, where a one-way tile blocks."""
     points = np.array(figure.points)
     half = np.array(cell) / 2
     if (np.abs(points) > half + SAME_POINT).any():

@@ -14,7 +14,11 @@ def spelled(path: LayerPath) -> str:
 
 
 def answers_to(path: LayerPath, name: str) -> bool:
-    """Whether `name` is the layer or a group round it: "b", "a/b", or "/a/b" from the top."""
+    """Whether `name` selects the layer or one of its groups.
+
+    The name may be bare, as in "b", follow its groups, as in "a/b", or start from the top, as in
+    "/a/b".
+    """
     for end in range(1, len(path) + 1):
         if name == "/" + spelled(path[:end]):
             return True
@@ -24,7 +28,7 @@ def answers_to(path: LayerPath, name: str) -> bool:
 
 
 def layers_named(name: str, paths: Collection[LayerPath]) -> set[LayerPath]:
-    """The layers that answer to `name`. None is an error."""
+    """Return the layers that `name` selects. Raises `LevelError` if there are none."""
     found = {path for path in paths if answers_to(path, name)}
     if not found:
         raise LevelError(unknown("layer", name, map(spelled, paths)))

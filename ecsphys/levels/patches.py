@@ -14,13 +14,17 @@ from .fields import to_number
 
 Codes = NDArray[np.uint32]
 
-# A patch may be this many times the cells that the file stores for it, or the small size.
+# Chunks are joined if the patch has at most `_MOST_PADDING` times their cells, or if it has at
+# most `_SMALL_PATCH` cells.
 _MOST_PADDING = 4
 _SMALL_PATCH = 64 * 64
 
 
 class Patch(NamedTuple):
-    """`codes[row][column]` with row 0 at the top, and the layer's cell that it starts in."""
+    """A rectangle of cells whose top left is at (`column`, `row`) in its layer.
+
+    The values are in `codes[row][column]`, with row 0 at the top.
+    """
 
     column: int
     row: int
@@ -76,7 +80,8 @@ def joined(chunks: list[Patch]) -> Iterator[Patch]:
             codes[c.row - top : c.end_row - top, c.column - left : c.end_column - left] = c.codes
         yield Patch(left, top, codes)
         return
-    # Halving the spread bounds the depth by the bits of a coordinate, and tends to cut in a gap.
+    # Split at the middle of the longer axis. That tends to cut in a gap, and the recursion goes no
+    # deeper than a coordinate has bits.
     places = max([c.column for c in chunks], [c.row for c in chunks], key=lambda p: max(p) - min(p))
     middle = (min(places) + max(places)) / 2
     if middle == places[0] == max(places):
@@ -87,7 +92,10 @@ def joined(chunks: list[Patch]) -> Iterator[Patch]:
 
 
 def rectangles(filled: NDArray[np.bool_], *, stack: bool) -> NDArray[np.intp]:
-    """Cover the filled cells with (column, row, columns, rows): runs, stacked where they agree."""
+    """Cover the filled cells with rectangles, each as (column, row, columns, rows).
+
+    Each is a run of cells in a row. With `stack`, equal runs in neighbouring rows are merged.
+    """
     row, start, stop = runs(filled)
     length = stop - start
     order = np.lexsort((row, length, start))

@@ -25,7 +25,11 @@ def shape_within(points: list[tuple[float, float]], options: ShapeOptions) -> Sh
 
 
 def _split(ring: list[Vec2]) -> list[Vec2]:
-    """With a corner at each crossing. The fill errs on corners whose x differs only by rounding."""
+    """Add a corner wherever the ring crosses itself.
+
+    Each new x is snapped to an upright edge, or rounded, because the even-odd fill goes wrong on
+    corners whose x differs only by a rounding error.
+    """
     corners = [
         Vec2(next((a.x for a, b in edges if a.x == b.x), round(place.x, 12)), place.y)
         for *edges, place in region.crossings(ring)

@@ -1,4 +1,4 @@
-"""Sprites and drawing for pygame-ce. Nothing else in ecsphys needs pygame."""
+"""Links pygame-ce's sprites to entities, and draws shapes. Nothing else in ecsphys needs pygame."""
 
 try:
     import pygame as _pygame

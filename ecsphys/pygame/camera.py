@@ -1,4 +1,4 @@
-"""`Camera`."""
+"""`Camera` converts between a world's coordinates and the pixels of a pygame surface."""
 
 import numpy as np
 import pygame
@@ -12,7 +12,11 @@ _MOST_ZOOM = 1e6
 
 
 class Camera:
-    """The part of a world that a surface shows, the right way up whichever way its y points."""
+    """Chooses the part of a world that a surface shows, upright whichever way the world's y points.
+
+    `offset` is the world point at the surface's top left, or at its bottom left if y points up.
+    `zoom` is the number of surface pixels for each world pixel.
+    """
 
     def __init__(
         self, physics: Physics, surface: pygame.Surface, offset: Point = (0, 0), zoom: float = 1
@@ -22,7 +26,7 @@ class Camera:
 
     @property
     def surface(self) -> pygame.Surface:
-        """What it draws on."""
+        """The surface that the camera draws on."""
         return self._surface
 
     @surface.setter
@@ -31,7 +35,7 @@ class Camera:
 
     @property
     def offset(self) -> Vec2:
-        """The point of the world at the surface's top left, or with y up its bottom left."""
+        """The world point at the surface's top left, or at its bottom left if y points up."""
         return self._offset
 
     @offset.setter
@@ -40,7 +44,7 @@ class Camera:
 
     @property
     def zoom(self) -> float:
-        """The surface's pixels for each of the world's."""
+        """The number of surface pixels for each world pixel. A value over 1 magnifies."""
         return self._zoom
 
     @zoom.setter
@@ -52,11 +56,11 @@ class Camera:
         self.offset = checks.point("point", point) - Vec2(*self._surface.size) / (2 * self._zoom)
 
     def to_screen(self, point: Point) -> Vec2:
-        """Where a point of the world is on the surface."""
+        """Convert a point in the world to pixels from the surface's top left."""
         return Vec2(*self._on_screen(*checks.pair("point", point)))
 
     def to_world(self, pixel: Point) -> Vec2:
-        """What a point of the surface, such as the mouse, is over."""
+        """Convert a pixel of the surface, such as the mouse's position, to a point in the world."""
         x, y = checks.pair("pixel", pixel)
         return self._offset + Vec2(x, y if self._y_down else self._surface.height - y) / self._zoom
 

@@ -1,4 +1,4 @@
-"""Draws marks on a surface. NumPy works out the pixels, which leaves one pygame call for each."""
+"""Draws marks on a surface. NumPy works out the pixels, so each mark costs one pygame call."""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
@@ -12,17 +12,23 @@ from ..drawing.marks import Marks, Points
 from . import discs, polygons
 
 _SMALL = 48
-"""The greatest radius, in screen pixels, of a disc that is copied or a capsule of few corners."""
+"""The largest radius, in screen pixels, that is drawn the quick way.
+
+Up to this size, a disc is copied from a cached image and a capsule has only a few corners.
+"""
 _MARGIN = 512
-"""pygame walks every row of a polygon, seen or not, so one that reaches further out is clipped."""
+"""How many pixels a polygon may reach past the surface before it is clipped.
+
+pygame walks every row of a polygon, even the rows that can't be seen.
+"""
 
 _Job = tuple[Callable[..., object], tuple[Any, ...]]
-"""A function of a surface, and its other arguments."""
+"""A drawing function, and the arguments that it takes after the surface."""
 _Rows = NDArray[np.intp]
 
 
 def paint(surface: pygame.Surface, marks: Marks, points: Points, zoom: float) -> None:
-    """Draw marks in order. `points` are theirs, on the surface."""
+    """Draw marks in order. `points` holds the marks' points, in the surface's pixels."""
     if len(marks) == 0:
         return
     batch = _Batch(marks, points, zoom, complex(*surface.size))
@@ -59,11 +65,15 @@ def _blend(surface: pygame.Surface, jobs: list[_Job]) -> None:
 
 
 def _nothing(surface: pygame.Surface) -> None:
-    """For a mark that is out of sight."""
+    """Draw nothing. This is the job for a mark that is out of sight."""
 
 
 def _polygon_within(surface: pygame.Surface, color: Any, corners: Any, box: Any) -> pygame.Rect:
-    """pygame fills a polygon's far edges too, which would leave a slope proud of the next tile."""
+    """Fill a polygon, clipped to `box`.
+
+    pygame fills a polygon's right and bottom edges too, so an unclipped slope would stick out a
+    pixel past the next tile.
+    """
     before = surface.get_clip()
     surface.set_clip(before.clip(box))
     try:

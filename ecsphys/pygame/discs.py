@@ -24,7 +24,10 @@ def _white(radius: int, stroke: int) -> pygame.Surface:
 
 @functools.lru_cache(maxsize=1024)
 def disc(radius: int, stroke: int, color: int) -> pygame.Surface:
-    """A square image with an even side, of a disc or with a `stroke` a ring, in a packed colour."""
+    """Return a square image of a disc, or of a ring if `stroke` isn't 0. Its side is even.
+
+    `radius` and `stroke` are in `STEPS` to a pixel, and `color` is packed.
+    """
     image = _white(radius, stroke).copy()
     image.fill(tuple(color.to_bytes(4, "little")), special_flags=pygame.BLEND_RGBA_MULT)
     return image

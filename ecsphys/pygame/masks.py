@@ -1,4 +1,4 @@
-"""`shape_from_mask`."""
+"""`shape_from_mask` traces a pygame mask or image to make a `Shape`."""
 
 from collections.abc import Iterator
 from typing import Unpack
@@ -23,10 +23,11 @@ def shape_from_mask(
     y_down: bool | None = None,
     **options: Unpack[ShapeOptions],
 ) -> Shape:
-    """The set pixels of a mask, or the opaque ones of an image, as a shape about its centre.
+    """Return a `Shape` that covers the set pixels of a mask, or the opaque pixels of an image.
 
-    Holes and islands are kept. The outline strays up to `tolerance` pixels to save corners. It is
-    upright in the current world, unless `y_down` says otherwise, and takes `Shape`'s options.
+    The shape is measured from the image's centre, and keeps its holes and islands. To save corners,
+    its outline may stray by up to `tolerance` pixels. It is upright in the current world, unless
+    `y_down` says which way y points. `options` are those of `Shape`.
     """
     mask = pygame.mask.from_surface(pixels) if isinstance(pixels, pygame.Surface) else pixels
     if not isinstance(mask, pygame.Mask):
@@ -85,7 +86,10 @@ def _rings(solid: NDArray[np.bool_]) -> Iterator[_Ring]:
 
 
 def _simplified(ring: _Ring, tolerance: float) -> _Ring:
-    """By Douglas and Peucker's method, but more closely if that would lose much of a thin ring."""
+    """Drop corners by Douglas and Peucker's method.
+
+    If that loses over a quarter of the area, as for a thin ring, halve the tolerance and retry.
+    """
     closed = np.vstack([ring, ring[:1]])
     kept, spans = [0], [(0, len(ring))]
     while spans:
@@ -102,6 +106,6 @@ def _simplified(ring: _Ring, tolerance: float) -> _Ring:
 
 
 def _area(ring: _Ring) -> int:
-    """Doubled."""
+    """Return twice the area of a ring, which is a whole number."""
     following = np.roll(ring, -1, axis=0)
     return abs(int((ring[:, 0] * following[:, 1] - ring[:, 1] * following[:, 0]).sum()))

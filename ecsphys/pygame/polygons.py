@@ -11,7 +11,7 @@ _FINE = np.linspace(-1, 1, 97)
 
 
 def small_capsules(a: Points, b: Points, radius: NDArray[np.float64]) -> Points:
-    """A row of corners for each capsule."""
+    """Return a polygon for each capsule from `a` to `b`, as one row of corners."""
     sides = max(int(np.ceil(np.pi * np.sqrt(radius.max() / (8 * _SAG)))), 2)
     half_turn = np.linspace(-np.pi / 2, np.pi / 2, sides + 1)
     cap = radius[:, None] * np.exp(1j * (np.angle(b - a)[:, None] + half_turn))
@@ -19,7 +19,7 @@ def small_capsules(a: Points, b: Points, radius: NDArray[np.float64]) -> Points:
 
 
 def large_capsule(a: complex, b: complex, radius: float, size: complex) -> Points:
-    """The corners of a capsule of any size, closest together where a surface can show them."""
+    """Return a polygon for a capsule of any size, with extra corners where the surface shows it."""
     caps = []
     for end, way in ((b, np.exp(1j * np.angle(b - a))), (a, -np.exp(1j * np.angle(b - a)))):
         facing = np.angle((size / 2 - end) / way) + _FINE * min(abs(size) / radius, np.pi)
@@ -47,7 +47,10 @@ def pixels(corners: Points) -> NDArray[np.int64]:
 
 
 def bounds(corners: Points, size: complex) -> NDArray[np.int64]:
-    """For each row of corners, the rectangle of pixels whose centres are in its bounds, or one."""
+    """Return a pygame rectangle for each row of corners.
+
+    It covers the pixels whose centres are within the corners' bounds, and at least one pixel.
+    """
     pairs = np.stack([corners.real, corners.imag], axis=-1).clip(-2, [size.real + 1, size.imag + 1])
     whole = np.floor(pairs + 0.5).astype(np.int64)
     low = whole.min(axis=1)

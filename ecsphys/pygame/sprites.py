@@ -1,4 +1,4 @@
-"""`SpriteLink` and `SpriteSyncSystem`."""
+"""`SpriteLink` and `SpriteSyncSystem` make pygame's sprites follow entities."""
 
 import math
 import weakref
@@ -27,16 +27,17 @@ class _Look(NamedTuple):
     zoom: float
 
 
-# By sprite and not by link, so that a new link doesn't turn an image that is already turned.
+# Keyed by sprite, not by link, so that a new link doesn't turn an image that is already turned.
 _looks: "weakref.WeakKeyDictionary[Sprite, _Look]" = weakref.WeakKeyDictionary()
 
 
 class SpriteLink(Link[Sprite]):
-    """Makes a sprite's `rect` follow its entity's `Transform`, and turns and zooms its `image`.
+    """A component that makes a pygame sprite follow its entity's `Transform`.
 
-    `offset` is from the `Transform` to the sprite's centre, and turns with the sprite. With
-    `rotate=False` neither turns. When the link goes, with its entity or not, the sprite is killed,
-    unless `remove=False`.
+    It moves the sprite's `rect`, and turns and zooms its `image`. `offset` is from the `Transform`
+    to the sprite's centre, in world pixels, and turns with the sprite. With `rotate=False` neither
+    the image nor the offset turns. When the link is removed or its entity is deleted, the sprite is
+    killed, unless `remove=False`. The world needs a `SpriteSyncSystem`.
     """
 
     __slots__ = ()
@@ -59,14 +60,21 @@ class SpriteLink(Link[Sprite]):
 
 
 class SpriteSyncSystem(LinkSystem[SpriteLink]):
-    """Moves linked sprites to where their entities are on the screen, ready for `Group.draw`."""
+    """Moves each sprite that has a `SpriteLink` to where its entity is on the screen.
+
+    Add it with `install`. The sprites are then ready for `Group.draw`.
+    """
 
     _link_type = SpriteLink
     _camera: Camera | None = None
 
     @classmethod
     def install(cls, priority: int = -100, *, camera: Camera | None = None) -> Self:
-        """Add one to the current world, after the step, or update the one that it has."""
+        """Add a `SpriteSyncSystem` to the current world, and return it.
+
+        The default priority runs it after the physics step. If the world already has one, that one
+        is given the new priority, and the new `camera` if one is passed.
+        """
         if camera is not None:
             checks.instance("camera", camera, Camera)
         system = cls._added(priority)
@@ -76,7 +84,7 @@ class SpriteSyncSystem(LinkSystem[SpriteLink]):
 
     @property
     def camera(self) -> Camera | None:
-        """What sprites are seen through. With None it is the display, with no offset or zoom."""
+        """The camera that places the sprites, or None for the display with no offset or zoom."""
         return self._camera
 
     @camera.setter
@@ -84,9 +92,10 @@ class SpriteSyncSystem(LinkSystem[SpriteLink]):
         self._camera = None if value is None else checks.instance("camera", value, Camera)
 
     def interpolate(self, fraction: float = 1) -> None:
-        """Put each sprite between its last two steps, from 0 for the older to 1 for the newer.
+        """Put each linked sprite between its poses of the last two steps.
 
-        Call it before drawing, once the camera has moved.
+        `fraction` runs from 0 for the older pose to 1 for the newer. Call this before drawing, once
+        the camera has moved.
         """
         poses = {link: link._after for link in self._linked.values() if link._after is not None}
         poses.update(self._between(fraction))
@@ -115,7 +124,7 @@ class SpriteSyncSystem(LinkSystem[SpriteLink]):
 
 
 def _display_camera() -> Camera | None:
-    """None if the world's coordinates are the screen's."""
+    """Return a camera for the display, or None if the world's coordinates are the screen's."""
     physics = current_physics()
     if physics is None or physics.config.y_down:
         return None

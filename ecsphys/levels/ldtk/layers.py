@@ -84,7 +84,10 @@ def add_entities(builder: Builder, layer: Fields, solid: Mapping[str, Options]) 
 
 
 def properties_of(owner: Fields, frame: Frame, origin: Point, grid: int) -> dict[str, Any]:
-    """An entity's or level's fields. A point is stored as a cell, which no game could place."""
+    """Return the fields of an entity or a level.
+
+    LDtk stores a point as a cell, so each is converted to that cell's centre in the world.
+    """
 
     def middle(value: object) -> Vec2 | None:
         if not isinstance(value, dict):

@@ -81,7 +81,7 @@ class Project:
         return found[0]
 
     def contents(self, entry: Entry) -> Fields:
-        """A level with its layers."""
+        """Return a level with its layers, reading its separate file if it has one."""
         if "layerInstances" in entry.fields:
             return entry.fields
         file = beside(self._file, entry.fields.text("externalRelPath"))

@@ -71,7 +71,7 @@ def _from_base64(text: str, compression: str, cells: int) -> Codes:
         data = base64.b64decode("".join(text.split()), validate=True)
     except ValueError as error:
         raise _corrupt("base64", error) from None
-    # One byte more than fits shows that there is too much, without inflating the rest.
+    # Inflate one byte more than the layer holds. That reveals excess data without inflating it all.
     most = 4 * cells + 1
     if compression in ("zlib", "gzip"):
         data = _inflate(data, most, compression)

@@ -77,7 +77,8 @@ class _XmlReader:
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._characters
-        # Both can make a small file expand without bound. Old maps' bare DOCTYPE has neither.
+        # Declared entities and attributes can make a small file expand without bound. The DOCTYPE
+        # of an old Tiled map declares neither.
         parser.EntityDeclHandler = parser.AttlistDeclHandler = _refuse_declaration
         try:
             parser.Parse(content, True)

@@ -20,9 +20,9 @@ class Layer(NamedTuple):
     kind: str
     path: LayerPath
     offset: Point
-    """With those of its groups."""
+    """The layer's offset in the file's pixels, including the offsets of its groups."""
     properties: tuple[Mapping[str, Any], ...]
-    """Its groups', outermost first, and then its own."""
+    """The properties of the layer's groups, outermost first, and then the layer's own."""
 
     @property
     def label(self) -> str:

@@ -27,7 +27,7 @@ class Instance(NamedTuple):
     fields: Fields
     properties: dict[str, Any]
     palette: Palette
-    """The tilesets of whichever file gave it its gid."""
+    """The tilesets that the object's gid refers to: the map's, or else the template's."""
 
 
 def _overrides(item: Fields) -> Fields:
@@ -55,7 +55,7 @@ class Library:
         )
 
     def instance(self, item: Fields, file: Path, palette: Palette) -> Instance:
-        """An object of `file`, which wins over its template field by field."""
+        """Fill in an object of `file` from its template. The object's own fields win."""
         properties = properties_of(item, self._folder_of(file))
         if not item.text("template", ""):
             return Instance(item, properties, palette)
@@ -73,7 +73,7 @@ class Library:
         )
 
     def _folder_of(self, file: Path) -> str:
-        """The way from the map's folder to that of `file`, which is empty if they are one."""
+        """Return the path from the map's folder to that of `file`, or "" if they are the same."""
         if file.parent == self._home:
             return ""
         try:

@@ -19,10 +19,10 @@ class _Box(NamedTuple):
     """An object before it is turned and placed."""
 
     centre: Point
-    """From the object's (x, y)."""
+    """The box's centre, relative to the object's (x, y)."""
     size: Point
     parts: list[Part]
-    """Relative to the centre."""
+    """The object's figures, relative to the box's centre."""
 
 
 def add_object(builder: Builder, layer: Layer, instance: Instance, options: Options) -> None:

@@ -18,7 +18,7 @@ def points_of(item: Fields) -> tuple[Point, ...]:
 
 
 def figure_of(item: Fields) -> Figure | None:
-    """`None` for what only marks a place: a point, a text, or anything with no extent."""
+    """Return an object's figure, or None for a point, a text or anything else with no extent."""
     if item.flag("point") or "text" in item:
         return None
     if "polygon" in item or "polyline" in item:

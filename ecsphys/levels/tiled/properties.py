@@ -11,7 +11,7 @@ from ..fields import Fields, to_flag, to_number
 from ..limits import MAX_DEPTH
 
 _NOT_RELATIVE = re.compile(r"$|[/\\]|[A-Za-z0-9+.-]*:")
-"""No file, an absolute path, or one that starts with a drive or a URL's scheme."""
+"""Matches an empty path, an absolute one, or one that starts with a drive or a URL's scheme."""
 
 
 def class_of(owner: Fields) -> str:
@@ -62,7 +62,7 @@ def _value(item: Fields, folder: str, depth: int) -> Any:
 
 
 def _member(name: str, value: Any) -> Fields:
-    """JSON gives a class's members no types, though it gives them to the items of a list."""
+    """Wrap a class's member as a property. JSON stores no type for it, so its value decides."""
     typed = isinstance(value, list) and all(isinstance(it, dict) and "value" in it for it in value)
     kind = "class" if isinstance(value, dict) else "list" if typed else None
     return Fields({"name": name, "type": kind, "value": value})

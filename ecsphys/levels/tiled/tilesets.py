@@ -34,14 +34,14 @@ _ANCHORS = {
 }
 
 Completer = Callable[[Fields, Path], tuple[Fields, dict[str, Any]]]
-"""Gives an object's fields and properties with its template's filled in."""
+"""A function that returns an object's fields and properties, filled in from its template."""
 
 
 class Drawing(NamedTuple):
     parts: list[Part]
-    """Relative to the middle of the drawn box."""
+    """The tile's figures, relative to the centre of the drawn box."""
     size: Point
-    """The drawn box, whose bottom left corner is that of the box asked for, plus `offset`."""
+    """The size of the drawn box. Its bottom left is that of the box asked for, plus `offset`."""
     offset: Point
 
 
@@ -55,7 +55,7 @@ class TileType:
     class_name: str
     properties: Mapping[str, Any]
     figures: list[tuple[Figure, Mapping[str, Any]]]
-    """From the image's top left, each with its own properties."""
+    """The tile's figures, measured from the image's top left, each with its own properties."""
 
     def options(self, layer: Options) -> Options:
         with within(f"tile {self.id} of {self.tileset.label}"):
@@ -155,7 +155,10 @@ class Tileset:
         return True
 
     def _side(self, tile: Fields, side: str) -> int:
-        """A collection's tile is a part of its image, or all of it; a sheet's are all alike."""
+        """Return a tile's "width" or "height" in pixels.
+
+        In a collection of images each tile has its own size. In a sheet all have the tileset's.
+        """
         own = tile.integer(side, 0) or tile.integer("image" + side, 0)
         return own or self._fields.integer("tile" + side, least=1)
 
