@@ -80,6 +80,7 @@ class OwnColors:
         self._physics = physics
         self._chosen: dict[int, tuple[object, int]] = {}
         """For each entity given to `set`: a component that identifies it, and its colour."""
+        self._room = _SPARE
         self._forget(None)
 
     def _forget(self, epoch: int | None) -> None:
@@ -111,8 +112,9 @@ class OwnColors:
                     f"entity {entity} doesn't exist; check esper.entity_exists before set_color"
                 )
             self._chosen.pop(entity, None)
-            if len(self._chosen) > 2 * len(self._entities) + _SPARE:
+            if len(self._chosen) > self._room:
                 self._chosen = dict(self._still_chosen())
+                self._room = 2 * len(self._chosen) + _SPARE
             if color is not None and (marks := _marks_of(entity)):
                 self._chosen[entity] = marks[0], packed(color)
         self._pending[entity] = None if color is None else packed(color)

@@ -39,3 +39,12 @@ def test_after_a_load_entities_have_their_saved_tints():
     assert drawn(physics, colors) == [packed(RED)]
     physics.load(io.BytesIO(file.getvalue()))
     assert drawn(physics, colors) == [packed(BLUE)]
+
+
+def test_colouring_a_burst_of_entities_between_two_frames_takes_linear_work(monkeypatch):
+    colors, looks, real = OwnColors(physics := start()), [], esper.try_component
+    monkeypatch.setattr(esper, "try_component", lambda *asked: looks.append(1) or real(*asked))
+    for number in range(3000):
+        colors.set(spawn(circle(1), 9 * number, 0), RED)
+    assert len(looks) < 10 * 3000
+    assert drawn(physics, colors) == [packed(RED)] * 3000
