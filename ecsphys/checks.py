@@ -163,14 +163,21 @@ def not_utf8(content: bytes, index: int) -> str:
 
 
 def unknown(
-    what: str, word: Any, known: Iterable[Any], *, meant: str = "", advice: str = ""
+    what: str,
+    word: Any,
+    known: Iterable[Any],
+    *,
+    meant: str = "",
+    advice: str = "",
+    in_file: bool = False,
 ) -> str:
     """Word the error for a name that isn't among those `known`, with the nearest and the choices.
 
     `meant` is the choice to suggest, where spelling would not find it. `advice` replaces the
-    suggestion, for a name that is no misspelling.
+    suggestion, for a name that is no misspelling. `in_file` says that the choices are what a file
+    happens to hold, so the name is absent and not unknown.
     """
-    problem = f"unknown {what} {_long_names.repr(word)}"
+    problem = f"{'no' if in_file else 'unknown'} {what} {_long_names.repr(word)}"
     choices = list(dict.fromkeys(known))
     listed = ", ".join(map(repr, choices))
     if not choices:

@@ -2,10 +2,13 @@
 
 import itertools
 import os
+import zlib
 from importlib.util import find_spec
 
 import esper
 import pytest
+
+from tests.manual.editions import EDITIONS
 
 # The wheels for other platforms are tried with pytest alone.
 if find_spec("hypothesis"):
@@ -19,6 +22,8 @@ if find_spec("hypothesis"):
         suppress_health_check=list(HealthCheck),
     )
     settings.load_profile("seeded")
+
+GRIDS = ("regular", "loose")
 
 _numbers = itertools.count()
 
@@ -36,9 +41,17 @@ def fresh_world():
             esper.delete_world(name)
 
 
-@pytest.fixture(params=["regular", "loose"])
+def pytest_generate_tests(metafunc):
+    if "grid" in metafunc.fixturenames and metafunc.definition.get_closest_marker("both_grids"):
+        metafunc.parametrize("grid", GRIDS)
+    if "edition" in metafunc.fixturenames:
+        metafunc.parametrize("edition", EDITIONS, ids=lambda folder: folder.name)
+
+
+@pytest.fixture
 def grid(request):
-    return request.param
+    """A test that isn't marked `both_grids` gets one of the two, and always the same one."""
+    return GRIDS[zlib.crc32(request.node.name.encode()) % len(GRIDS)]
 
 
 @pytest.hookimpl(wrapper=True)

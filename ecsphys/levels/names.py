@@ -31,5 +31,5 @@ def layers_named(name: str, paths: Collection[LayerPath]) -> set[LayerPath]:
     """Return the layers that `name` selects. Raises `LevelError` if there are none."""
     found = {path for path in paths if answers_to(path, name)}
     if not found:
-        raise LevelError(unknown("layer", name, map(spelled, paths)))
+        raise LevelError(unknown("layer", name, map(spelled, paths), in_file=True))
     return found

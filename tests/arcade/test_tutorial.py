@@ -1,10 +1,9 @@
 """Runs the code in docs/platformer.md and docs/arcade.md."""
 
-import re
-from pathlib import Path
-
 import esper
 import pytest
+
+from tests.manual.editions import DOCS, sources
 
 from .gl import pixels
 
@@ -16,11 +15,10 @@ from arcade import key
 import ecsphys.arcade
 from ecsphys import Character, Transform
 
-DOCS = Path(__file__).parents[2] / "docs"
 
-
-def blocks(page):
-    return re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+@pytest.fixture
+def blocks(edition):
+    return lambda page: sources(edition / page)
 
 
 @pytest.fixture
@@ -52,21 +50,21 @@ def play(game, steps, *keys):
 
 
 @pytest.fixture
-def game(window, run):
+def game(window, run, blocks):
     run(blocks("platformer.md")[:1])
     play(window.current_view, 30)
     return window.current_view
 
 
 @pytest.fixture
-def bigger_game(window, run):
+def bigger_game(window, run, blocks):
     first, *rest = blocks("platformer.md")
     run([first.partition("if __name__")[0], *rest])
     play(window.current_view, 30)
     return window.current_view
 
 
-def test_the_game_is_short():
+def test_the_game_is_short(blocks):
     assert sum(bool(line.strip()) for line in blocks("platformer.md")[0].splitlines()) <= 66
 
 
@@ -146,7 +144,7 @@ def test_the_tutorial_lists_all_of_character():
     assert [name for name in dir(Character) if name[0] != "_" and f"`{name}" not in text] == []
 
 
-def test_the_manuals_examples_draw_a_world(window, run):
+def test_the_manuals_examples_draw_a_world(window, run, blocks):
     names = run(blocks("arcade.md"))
     for _ in range(120):
         window.current_view.on_update(1 / 60)

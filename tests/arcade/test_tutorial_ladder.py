@@ -2,7 +2,7 @@
 
 import pytest
 
-from .test_tutorial import bigger_game, play, run  # noqa: F401
+from .test_tutorial import bigger_game, blocks, play, run  # noqa: F401
 
 # ruff: noqa: F811
 

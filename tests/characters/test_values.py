@@ -34,7 +34,7 @@ def test_they_print_and_can_be_set_and_unset():
     assert {name: getattr(character, name) for name in SETTINGS} == SETTINGS
     for name in SETTINGS:
         setattr(character, name, getattr(Character(), name))
-    assert character == Character() and repr(character).endswith("snap=8.0)")
+    assert character == Character() and repr(character).endswith("cling_speed=None, up=None)")
     assert repr(Shape.circle(1, surface_speed=2)) == "Shape.circle(1.0, surface_speed=2.0)"
 
 

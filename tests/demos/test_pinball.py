@@ -168,6 +168,7 @@ def test_a_game_has_three_balls_and_the_next_keeps_the_best_score(scene):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_in_a_long_autoplay_balls_keep_moving_and_leave_only_by_the_drain(start, seed):
     scene = start(PinballScene, seed=seed)
     core, places, lingering, drained, most = Shape.circle(4), {}, {}, 0, 0

@@ -8,6 +8,8 @@ import pytest
 from ecsphys import native
 from tests.digests.scenes import SCENES, digest_of
 
+pytestmark = pytest.mark.both_grids
+
 STORED = json.loads(Path(__file__).with_name("stored.json").read_text(encoding="utf-8"))
 
 

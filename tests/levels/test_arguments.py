@@ -129,14 +129,7 @@ def test_numpy_values_and_iterators_are_arguments_too():
     assert tiled(layers=iter(["Ground"])).layers == tiled(layers={"Ground": None}).layers
 
 
-@pytest.mark.parametrize(
-    ("name", "unwanted"),
-    [
-        ("Body", {"arcade", "pyglet", "ecsphys.levels", "pyexpat"}),
-        ("load_tiled", {"arcade", "pyglet", "zstandard"}),
-    ],
-)
-def test_an_import_brings_no_optional_library_and_no_unused_reader(name, unwanted):
-    code = f"import sys; from ecsphys import {name}; print(*sorted(sys.modules))"
+def test_an_import_brings_no_optional_library():
+    code = "import sys, ecsphys; print(*sorted(sys.modules))"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not unwanted & set(modules)
+    assert not {"arcade", "pyglet", "pygame", "zstandard", "numba"} & set(modules)

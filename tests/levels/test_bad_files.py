@@ -135,10 +135,8 @@ def test_missing_files(tmp_path):
 
 
 def test_an_unknown_layer_lists_the_others(tmp_path):
-    refused(write_map(tmp_path), "unknown layer 'Walls'; there are none to choose from", "Walls")
-    refused(
-        SAMPLES / "cave.tmx", "unknown layer 'Walls'; choose from 'Ground', .*'Objects'", ["Walls"]
-    )
+    refused(write_map(tmp_path), "no layer 'Walls'; there are none to choose from", "Walls")
+    refused(SAMPLES / "cave.tmx", "no layer 'Walls'; choose from 'Ground', .*'Objects'", ["Walls"])
 
 
 @pytest.mark.parametrize(

@@ -202,7 +202,7 @@ def test_a_separate_level_has_its_projects_definitions(tmp_path, castle, suffix)
     level = load_ldtk(file, layer="Collisions", values=["ladder"])
     assert solid(level.entities).area == 3 * 256
     assert (level.tile_at((8, 40)).class_name, level.properties) == ("ladder", {"exit": (12, 60)})
-    with pytest.raises(LevelError, match="unknown entity 'Jem'"):
+    with pytest.raises(LevelError, match="no entity 'Jem'"):
         load_ldtk(file, layer=None, entities={"Jem": {}})
 
 

@@ -116,17 +116,17 @@ def test_several_worlds(tmp_path, project):
 @pytest.mark.parametrize(
     ("keywords", "message"),
     [
-        ({"level": "Attic"}, "unknown level 'Attic'; choose from 'Hall', 'Cellar'"),
-        ({"level": "CELLAR"}, "unknown level 'CELLAR'; did you mean 'Cellar'"),
-        ({"level": "0123abcd-" * 4}, f"unknown level '{'0123abcd-' * 4}'; choose from"),
-        ({"level": 2}, "unknown level 2"),
-        ({"layer": "Entities"}, "unknown IntGrid layer 'Entities'; choose from 'Collisions'"),
-        ({"values": ["lava"]}, "unknown IntGrid value 'lava'; choose from 'stone'"),
+        ({"level": "Attic"}, "no level 'Attic'; choose from 'Hall', 'Cellar'"),
+        ({"level": "CELLAR"}, "no level 'CELLAR'; did you mean 'Cellar'"),
+        ({"level": "0123abcd-" * 4}, f"no level '{'0123abcd-' * 4}'; choose from"),
+        ({"level": 2}, "no level 2"),
+        ({"layer": "Entities"}, "no IntGrid layer 'Entities'; choose from 'Collisions'"),
+        ({"values": ["lava"]}, "no IntGrid value 'lava'; choose from 'stone'"),
         ({"values": {1: "full"}}, "must be a Tile"),
         ({"values": [0]}, "0 is always empty"),
         (
             {"entities": {"Jem": {}}},
-            r"unknown entity 'Jem'; did you mean 'Gem'\? Choose from 'Player', 'Gem'",
+            r"no entity 'Jem'; did you mean 'Gem'\? Choose from 'Player', 'Gem'",
         ),
     ],
 )

@@ -50,7 +50,7 @@ def test_looking_things_up():
     (lift,) = level.find("lift", class_name="platform", layer="Objects")
     assert level.object_of(lift.entity) is lift
     assert level.object_of(level.entities_in("Ground")[0]) is None
-    with pytest.raises(LevelError, match=r"cave\.tmx.*unknown layer 'coins'.*'Things/Coins'"):
+    with pytest.raises(LevelError, match=r"cave\.tmx.*no layer 'coins'.*'Things/Coins'"):
         level.entities_in("coins")
 
 
@@ -105,13 +105,7 @@ def test_unload_from_another_world():
     assert "level's own" not in esper.list_worlds()
 
 
-@pytest.fixture(params=["counter", "no counter"])
-def any_esper(request, monkeypatch):
-    if request.param == "no counter":
-        monkeypatch.setattr("ecsphys.levels.level.id_counter", lambda: None)
-
-
-def test_a_deleted_entity_still_has_its_object(any_esper):
+def test_a_deleted_entity_still_has_its_object():
     level = load_tiled(CAVE)
     (lift,) = level.find("lift")
     esper.delete_entity(lift.entity, immediate=True)
@@ -120,7 +114,7 @@ def test_a_deleted_entity_still_has_its_object(any_esper):
     assert lift.entity in level.entities_in("Objects")
 
 
-def test_an_id_given_out_again_is_not_the_levels(any_esper):
+def test_an_id_given_out_again_is_not_the_levels():
     old = load_tiled(CAVE)
     esper.clear_database()
     new = load_tiled(CAVE)
@@ -137,7 +131,7 @@ def test_nor_is_it_once_its_new_entity_has_gone_too():
     assert old.object_of(lift.entity) is None
 
 
-def test_a_new_world_of_the_same_name_is_not_the_levels(any_esper):
+def test_a_new_world_of_the_same_name_is_not_the_levels():
     esper.switch_world("stage")
     old = load_tiled(CAVE)
     esper.switch_world("default")

@@ -1,22 +1,21 @@
 """Plays the game in docs/pygame.md."""
 
 import collections
-import re
 import types
-from pathlib import Path
 
 import esper
 import pytest
 
 from ecsphys import Transform
+from tests.manual.editions import DOCS, read, sources
 
 pygame = pytest.importorskip("pygame")
 
-PAGE = (Path(__file__).parents[2] / "docs/pygame.md").read_text("utf-8")
+PAGE = read(DOCS / "pygame.md")
 
 
 @pytest.fixture
-def play(monkeypatch):
+def play(monkeypatch, edition):
     """Runs the game as it is written. A generator holds its keys, and yields for each frame."""
 
     def play(script, rate=60):
@@ -34,7 +33,7 @@ def play(monkeypatch):
         monkeypatch.setattr(pygame, "Clock", lambda: timer)
         monkeypatch.setattr(pygame.key, "get_pressed", lambda: held)
         monkeypatch.setattr(pygame.display, "flip", flip)
-        (source,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+        (source,) = sources(edition / "pygame.md")
         exec(source, names)
         return names
 

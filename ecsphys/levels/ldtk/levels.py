@@ -55,7 +55,7 @@ def read_ldtk(
             layers = contents.children("layerInstances")
             grids = [it.text("__identifier") for it in layers if it.text("__type") == "IntGrid"]
             if layer is not None and layer not in grids:
-                raise LevelError(unknown("IntGrid layer", layer, grids))
+                raise LevelError(unknown("IntGrid layer", layer, grids, in_file=True))
             for fields in layers:
                 name, kind = fields.text("__identifier"), fields.text("__type")
                 with within(f"layer {name!r}"):

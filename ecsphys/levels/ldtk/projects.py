@@ -74,7 +74,9 @@ class Project:
         else:
             found = [entries[wanted]] if -len(entries) <= wanted < len(entries) else []
         if not found:
-            raise LevelError(unknown("level", wanted, (entry.path for entry in entries)))
+            raise LevelError(
+                unknown("level", wanted, (entry.path for entry in entries), in_file=True)
+            )
         if len(found) > 1:
             paths = ", ".join(repr(entry.path) for entry in found)
             raise LevelError(f"several levels are called {wanted!r}; choose from {paths}")
@@ -97,7 +99,7 @@ class Project:
             kinds = [kind.text("identifier") for kind in definitions]
             for kind in wanted:
                 if kind not in kinds:
-                    raise LevelError(unknown("entity", kind, kinds))
+                    raise LevelError(unknown("entity", kind, kinds, in_file=True))
 
     def value_names(self, layer: str) -> dict[int, str]:
         return {
@@ -114,7 +116,9 @@ class Project:
         for key in values:
             if isinstance(key, str) and key not in numbers:
                 if "defs" in self._fields:
-                    raise LevelError(unknown("IntGrid value", key, [*numbers, *names]))
+                    raise LevelError(
+                        unknown("IntGrid value", key, [*numbers, *names], in_file=True)
+                    )
                 raise LevelError(
                     f"values has the name {key!r}, but names are kept in the project file, which "
                     "is not beside this level's folder; load the project, or give numbers"

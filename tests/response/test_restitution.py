@@ -1,0 +1,72 @@
+"""Which hits bounce, and by how much."""
+
+import pytest
+from pytest import approx
+
+from ecsphys import Body
+from tests.helpers import (
+    DT,
+    GRAVITY,
+    circle,
+    floor,
+    picture,
+    place,
+    spawn,
+    start,
+    step,
+    velocity,
+)
+from tests.response.rows import G, row, vxs
+
+
+def test_newtons_cradle_passes_all_the_speed_across_narrow_gaps(grid):
+    start(grid)
+    three = row([120, 0, 0], gap=0.1, bounce=1)
+    step(10)
+    assert vxs(three) == approx([0, 0, 120])
+
+
+def test_an_elastic_cluster_with_a_parting_pair_keeps_its_energy(grid):
+    start(grid, iterations=30)
+    three = row([100, 0, 20], gap=-1, bounce=1)
+    step()
+    assert sum(vxs(three)) == approx(100 + 20)
+    assert sum(vx**2 for vx in vxs(three)) == approx(100**2 + 20**2)
+
+
+def test_an_elastic_ball_keeps_returning_to_its_height(grid):
+    start(grid, gravity=GRAVITY)
+    floor()
+    ball = spawn(circle(30, bounce=1), 0, 30 + 50, Body())
+    step(600)
+    heights = []
+    for _ in range(60):
+        step()
+        heights.append(place(ball).y - 30)
+    assert max(heights) == approx(50, abs=0.5)
+
+
+@pytest.mark.parametrize(("steps_of_gravity", "bounces"), [(2.5, False), (3.5, True)])
+def test_only_a_hit_above_the_restitution_threshold_bounces(grid, steps_of_gravity, bounces):
+    start(grid, gravity=GRAVITY)
+    floor()
+    ball = spawn(circle(10, bounce=1), 0, 10.3, Body(0, -(steps_of_gravity - 1) * G * DT))
+    step()
+    assert (velocity(ball).y > 1e-6) == bounces
+
+
+def test_a_bounce_has_no_friction(grid):
+    start(grid)
+    floor(friction=1)
+    ball = spawn(circle(10, friction=1, bounce=0.5), 0, 10.5, Body(100, -60))
+    step()
+    assert velocity(ball) == approx((100, 30))
+
+
+def test_a_ball_keeps_its_speed_round_a_concave_arc(grid):
+    start(grid)
+    picture("PQ\nLJ", size=100, outside="solid")
+    ball = spawn(circle(20), 100, 20, Body(300, 0))
+    step(200)
+    assert (place(ball) - (100, 100)).length == approx(80)
+    assert velocity(ball).length == approx(300, rel=0.01)
