@@ -24,22 +24,8 @@ def _store(settings: Any, **checked: Any) -> None:
         object.__setattr__(settings, name, value)
 
 
-class _Drive:
-    """It compares and prints as a dataclass does, whose generated methods would slow the import."""
-
-    def __eq__(self, other: object) -> bool:
-        return vars(self) == vars(other) if type(other) is type(self) else NotImplemented
-
-    def __hash__(self) -> int:
-        return hash(frozenset(vars(self).items()))
-
-    def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={value!r}" for name, value in vars(self).items())
-        return f"{type(self).__name__}({fields})"
-
-
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
-class Motor(_Drive):
+@dataclasses.dataclass(frozen=True)
+class Motor:
     """Drives a joint at a speed. With a speed of 0 it is a brake."""
 
     speed: float
@@ -52,8 +38,8 @@ class Motor(_Drive):
         _store(self, speed=speed, max_force=force("Motor.max_force", self.max_force))
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
-class Spring(_Drive):
+@dataclasses.dataclass(frozen=True)
+class Spring:
     """Pulls a joint to its rest. It is tuned by frequency, so it suits any mass."""
 
     hertz: float

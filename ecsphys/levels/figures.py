@@ -6,11 +6,16 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from .. import native
-from ..kernels.base.tolerances import CLOSING_PIXELS, ROUNDNESS
 from ..vector import distance, hypot
 from .limits import ELLIPSE_SIDES, snap_distance
 
 Point = tuple[float, float]
+
+ROUNDNESS = 1e-9
+"""The stretch or skew, as a share of its size, up to which a circle stays a circle."""
+
+CLOSING_PIXELS = 1.0
+"""A polyline whose ends are nearer than this was meant to be closed."""
 
 
 class Affine(NamedTuple):

@@ -1,12 +1,5 @@
 """The limits of the loaders, and how far they tidy a drawing. docs/levels.md states them."""
 
-from ..kernels.base.tolerances import (
-    SNAP_LEAST_SHARE,
-    SNAP_MOST_PIXELS,
-    SNAP_MOST_SHARE,
-    SNAP_PIXELS,
-)
-
 MAX_FILE_BYTES = 64 * 2**20
 """The size of any one file."""
 
@@ -39,6 +32,18 @@ MAX_NUMBER = 1e9
 
 ELLIPSE_SIDES = 48
 """Sides of the polygon that stands in for an ellipse: it loses 0.3% of the area."""
+
+SNAP_PIXELS = 0.5
+"""A vertex nearer than this to the edge of a tile of ordinary size was meant to be on it."""
+
+SNAP_LEAST_SHARE = 1 / 128
+"""The snapping distance is at least this share of a large tile, which is drawn zoomed out."""
+
+SNAP_MOST_SHARE = 1 / 16
+"""The snapping distance is at most this share of a tiny tile."""
+
+SNAP_MOST_PIXELS = 0.95
+"""The snapping distance is never a whole pixel, so that a deliberate inset survives."""
 
 
 def snap_distance(side: float) -> float:

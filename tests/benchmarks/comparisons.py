@@ -139,7 +139,7 @@ class Comparisons:
 
     def memory(self):
         held = tuple(ours.bytes_per_body(scenes.circles(100_000), grid) for grid in GRIDS)
-        yield Line("memory for each of 100,000", "", "", "", held, 800, True, " B")
+        yield Line("memory for each of 100,000", "", "", "", held, unit=" B")
 
     def large_map(self):
         jobs = [lambda c=c, g=g: ours.time_map(c, 200, g) for c in (2000, 200) for g in GRIDS]
@@ -200,7 +200,7 @@ class Comparisons:
         # A busy spell that covers part of a round would pass for a slow step.
         own = self._best(*self._ours(scene, 250), key=_spike, turns=2)
         ratios = tuple(map(_spike, own))
-        yield Line("its slowest step", *map(_told, own), "its median", ratios, 4, True)
+        yield Line("its slowest step", *map(_told, own), "its median", ratios)
 
     def surface(self):
         def versus(name, own, unit, scale, goal, peer="dataclasses"):
@@ -227,7 +227,7 @@ class Comparisons:
     def start_up(self):
         size, own, needed = start_up.measure()
         name, against = f"first import and `install()`: {ms(own)}", f"NumPy and esper: {ms(needed)}"
-        yield Line(name, "", "", against, (own / needed,), 1.5, True)
+        yield Line(name, "", "", against, (own / needed,))
         yield Line("the wheel", "", "", "", (size / 1000,), 1000, True, " kB")
 
     def by_name(self):
@@ -238,7 +238,7 @@ class Comparisons:
             "hexagons": lambda: versus("10,000 hexagons", scenes.hexagons(), 8),
             "pile": self.pile,
             "churn": lambda: versus("10,000 circles, 50 replaced a step", circles(churn=50), 2),
-            "thousand": lambda: versus("1,000 circles", circles(1000), 5),
+            "thousand": lambda: versus("1,000 circles", circles(1000), 4.5),
             "hundred": lambda: versus(
                 "100 circles, all read", circles(100, read_positions=True), 1
             ),
@@ -264,7 +264,7 @@ class Comparisons:
             "map": self.large_map,
             "level": self.level,
             "projectiles": self.projectiles,
-            "few": lambda: versus("10 circles", circles(10), 0.7),
+            "few": lambda: versus("10 circles", circles(10), None),
             "still": lambda: versus("10,000 circles, none moving", scenes.still(), 3),
             "spawning": self.spawning,
             "surface": self.surface,

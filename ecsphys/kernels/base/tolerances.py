@@ -127,22 +127,4 @@ MANIFOLD_MARGIN = 2.0
 JOINT_REACH, JOINT_TWIST = 8.0, 0.25
 """A greater error, in pixels or radians, is corrected only as fast as this one would be."""
 
-# Outlines and level files
-
-ROUNDNESS = 1e-9
-"""The stretch or skew, as a share of its size, up to which a circle stays a circle."""
-
-CLOSING_PIXELS = 1.0
-"""A polyline whose ends are nearer than this was meant to be closed."""
-
-SNAP_PIXELS = 0.5
-"""A vertex nearer than this to the edge of a tile of ordinary size was meant to be on it."""
-
-SNAP_LEAST_SHARE = 1 / 128
-"""The snapping distance is at least this share of a large tile, which is drawn zoomed out."""
-
-SNAP_MOST_SHARE = 1 / 16
-"""The snapping distance is at most this share of a tiny tile."""
-
-SNAP_MOST_PIXELS = 0.95
-"""The snapping distance is never a whole pixel, so that a deliberate inset survives."""
+# Outlines

@@ -6,7 +6,7 @@ from ..base.tolerances import GATHER_MARGIN, MANIFOLD_MARGIN
 from ..base.tuning import UNFILTERED_PAIRS
 from ..base.vectors import both, length, rotate
 from ..geometry.placement import is_clear_of
-from ..state.bodies import ASLEEP, DYNAMIC, JOINTED, MOVES, ROTATES, TERRAIN
+from ..state.bodies import ASLEEP, DYNAMIC, MOVES, ROTATES, TERRAIN
 from ..state.fault import TOO_MANY_PAIRS, report_fault
 from ..state.grid import NEAR_TERRAIN, SWEEPING
 from ..state.rows import (
@@ -60,7 +60,7 @@ def _stays_clear(world: World, body: int, other: int) -> bool:
     return is_clear_of(terrain.shape, centre, both(size + travel + GATHER_MARGIN + MANIFOLD_MARGIN))
 
 
-@inline
+@kernel
 def _note_obstacle(world: World, body: int, other: int) -> None:
     """Mark a dynamic body that has terrain near it, or something fast that it must be swept by."""
     proxy = world.grid.proxies[body]
@@ -77,36 +77,18 @@ def _note_obstacle(world: World, body: int, other: int) -> None:
 
 
 @inline
-def _filter_dynamic(world: World, first: int, kept: int) -> tuple[int, int]:
-    """A run of pairs of unjointed dynamic bodies, with no call. It gives its end, and those kept.
+def _passes(world: World, first: int, second: int, lasting: bool) -> bool:
+    """Whether a pair goes on to the narrow phase. A `lasting` one is kept for later steps too.
 
-    Two such are paired again if either moves, so those that are apart can go while their rows are
-    in the cache.
+    A dynamic body meets all its terrain at once, so those pairs become a mark on the body.
     """
-    candidates, count, stop = world.pairs.candidates, 0, len(world.pairs.candidates)
-    for index in range(first, stop):
-        fetch_ahead(world, index)
-        own, other = candidates[index].a, candidates[index].b
-        a, b = row_of(world, own), row_of(world, other)
-        if a.flags & b.flags & (DYNAMIC | JOINTED) != DYNAMIC:
-            stop = index
-            break
-        meet = layers_meet(a, b)
-        candidates[kept].a, candidates[kept].b = own, other
-        count, kept = count + meet, kept + (meet & discs_meet(a, b))
-    world.pairs.count += count
-    return stop, kept
-
-
-@inline
-def _passes(world: World, first: int, second: int) -> bool:
-    """A dynamic body meets all its terrain at once, so those pairs become a mark on the body."""
     a, b = row_of(world, first), row_of(world, second)
     if not layers_meet(a, b) or are_kept_apart(world, first, second):
         return False
     world.pairs.count += 1
     if not (a.flags ^ b.flags) & DYNAMIC:
-        return True
+        # Two dynamic bodies are paired again if either is moved, so a pair that is apart can go.
+        return lasting | (a.flags & DYNAMIC == 0) | discs_meet(a, b)
     if a.flags & DYNAMIC:
         _note_obstacle(world, first, second)
     else:
@@ -118,15 +100,13 @@ def _passes(world: World, first: int, second: int) -> bool:
 def filter_pairs(world: World) -> None:
     """Thin the newest pairs out by layer."""
     pairs, candidates = world.pairs, world.pairs.candidates
-    index = kept = pairs.filtered
+    kept = pairs.filtered
     lasting = world.grid.still_rows > 0 and not pairs.still_listed  # the still layer's own
-    while index < len(candidates):
-        if not lasting:
-            index, kept = _filter_dynamic(world, index, kept)
-        if index < len(candidates):
-            first, second = candidates[index].a, candidates[index].b
-            candidates[kept].a, candidates[kept].b = first, second
-            index, kept = index + 1, kept + _passes(world, first, second)
+    for index in range(pairs.filtered, len(candidates)):
+        fetch_ahead(world, index)
+        first, second = candidates[index].a, candidates[index].b
+        candidates[kept].a, candidates[kept].b = first, second
+        kept += _passes(world, first, second, lasting)
     if pairs.count > world.settings.max_pairs and len(candidates) and not world.fault.kind:
         last = candidates[max(kept - 1, 0)]
         crowded = last.a if flags_of(world, last.a) & MOVES else last.b

@@ -73,8 +73,8 @@ def _vertex_axis(probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec) -> Ve
     return unit(offset)
 
 
-@inline
-def _separate_pieces(
+@kernel
+def _separate_convex(
     probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec, cutoff: float
 ) -> tuple[float, Vec]:
     radii = a.radius + b.radius
@@ -108,16 +108,6 @@ def _separate_pieces(
         if gap > widest + VERTEX_AXIS_BIAS * probe.tolerance:
             widest, normal = gap, axis
     return radii - widest, normal
-
-
-@kernel
-def _separate_convex(
-    probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec, cutoff: float
-) -> tuple[float, Vec]:
-    """A circle and a polygon get a copy of their own, from which the compiler drops most loops."""
-    if a.count == 1 and a.kind == CONVEX and b.kind == CONVEX:
-        return _separate_pieces(probe, a, b, shift, cutoff)
-    return _separate_pieces(probe, a, b, shift, cutoff)
 
 
 @kernel
