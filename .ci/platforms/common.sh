@@ -8,7 +8,11 @@ cd "$2"
 # Away from the checkout, the only ecsphys to import is the installed one.
 cp -r "$root/tests" "$root/pyproject.toml" .
 export ECSPHYS_NO_SKIPS=1
-suites=(--quiet -p no:cacheprovider tests/cases tests/digests tests/store/test_bulk.py)
+
+# The digests, a call of every public name, and the code that shares memory with the kernels.
+suites=(--quiet -p no:cacheprovider -o addopts= tests/digests tests/manual/test_smoke.py
+    tests/components/test_attributes_and_hits.py tests/components/test_values.py
+    tests/entities/test_spawning.py tests/queries/test_bulk_access.py)
 
 conda_install() { micromamba create --quiet --yes --channel conda-forge --prefix "$PWD/$1" "${@:2}"; }
 

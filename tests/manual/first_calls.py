@@ -4,7 +4,12 @@ Each runs after `PRELUDE`, in a folder with the sample levels and the stored pic
 game can't construct is tried through the call that returns it.
 """
 
-PRELUDE = "import copy, pickle, esper, ecsphys\nfrom ecsphys import *\n"
+import shutil
+from pathlib import Path
+
+_TESTS = Path(__file__).parents[1]
+
+PRELUDE = "import copy, pathlib, pickle, esper, ecsphys\nfrom ecsphys import *\n"
 
 _BALL = "ball = esper.create_entity(Transform(10, 0), Shape.circle(2), Body(60, 0))\n"
 _PAIR = _BALL + "wall = esper.create_entity(Transform(13, 0), Shape.box(4, 4))\n"
@@ -18,6 +23,14 @@ _JOINTS = {
     "TargetJoint": "ball, (10, 0)",
 }
 _PROBE = "Shape.circle(1), Transform"
+
+
+def with_samples(folder):
+    """Put the files that the programs read in a folder."""
+    shutil.copytree(_TESTS / "levels/samples", folder, dirs_exist_ok=True)
+    for name in ("components/format_1.pickle", "step/config_0.1.0.toml"):
+        shutil.copy(_TESTS / name, folder)
+    return folder
 
 
 def _raises(error, call):
@@ -74,7 +87,7 @@ PROGRAMS = {
     "TileMap.edges Sides": "assert TileMap.from_text('#', 8).edges(0, 0) == Sides(1, 1, 1, 1)",
     "LimitError": _raises("LimitError", "Transform(1e30, 0)"),
     "pickle.loads": (
-        "loaded = pickle.loads(open('format_1.pickle', 'rb').read())\n"
+        "loaded = pickle.loads(pathlib.Path('format_1.pickle').read_bytes())\n"
         "assert loaded[6] == Transform(1, 2, 3) and len(loaded[4]) == 1\n"
         "assert pickle.loads(pickle.dumps(loaded)) == loaded"
     ),

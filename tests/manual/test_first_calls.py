@@ -5,7 +5,6 @@ Within one process, an earlier test has always loaded the kernels.
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,18 +13,13 @@ import pytest
 
 import ecsphys
 
-from .first_calls import PRELUDE, PROGRAMS
-
-TESTS = Path(__file__).parent.parent
+from .first_calls import PRELUDE, PROGRAMS, with_samples
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     ecsphys.Physics()  # so that the kernels are compiled once, and not against a timeout
-    folder = shutil.copytree(TESTS / "levels/samples", tmp_path_factory.mktemp("first") / "calls")
-    shutil.copy(TESTS / "components/format_1.pickle", folder)
-    shutil.copy(TESTS / "step/config_0.1.0.toml", folder)
-    return folder
+    return with_samples(tmp_path_factory.mktemp("first"))
 
 
 def run(program, folder):
