@@ -1,6 +1,7 @@
 """Fast 2D collision and physics for games built on the esper ECS.
 
-Pixels, seconds, y up, and angles in radians counter-clockwise. Start with `install`.
+Lengths are in pixels, times in seconds, and angles in radians counter-clockwise. By default y
+points up. Start with `install`.
 """
 
 from .checks import ALL

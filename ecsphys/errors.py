@@ -2,10 +2,11 @@
 
 
 class LimitError(ValueError):
-    """A value or a world is past one of the limits in docs/reference.md.
+    """Raised when a value or a world exceeds one of the limits in docs/reference.md.
 
-    A step that raises it has been taken back. Mend the cause and the world steps on.
+    A call that raises it has changed nothing. A step that raises it is undone, and the world can
+    step again once you have removed the cause.
     """
 
     entity: int | None = None
-    """If a step raised it, an entity at fault."""
+    """The id of an entity at fault if a step raised the error, or else None."""

@@ -27,7 +27,7 @@ def _scalars(kind: Any, prefix: str = "", start: int = 0) -> Iterator[tuple[str,
 
 
 def offset_of(kind: Any, path: str) -> int:
-    """Where a field is in a struct. A dot leads into a struct within it."""
+    """The byte offset of a field in a struct. A dotted path leads into nested structs."""
     offset = 0
     for name in path.split("."):
         offset, kind = offset + getattr(kind, name).offset, dict(kind._fields_)[name]
@@ -35,7 +35,10 @@ def offset_of(kind: Any, path: str) -> int:
 
 
 def slot_offset(kind: type[Any], name: str) -> int:
-    """Where an instance keeps a slot. The stable ABI doesn't say, so this fills one and looks."""
+    """The byte offset of a slot within an instance.
+
+    The stable ABI doesn't expose it, so this fills the slot of a sample and searches its memory.
+    """
     sample, mark = object.__new__(kind), object()
     setattr(sample, name, mark)
     words = memoryview(ctypes.string_at(id(sample), kind.__basicsize__)).cast("P")

@@ -33,9 +33,10 @@ class _Parts:
 
 
 class Physics(Queries):
-    """What the systems of one esper world share: its settings, its contacts and its queries.
+    """The settings, contacts and queries that the systems of one esper world share.
 
-    One whose systems haven't run yet answers from the `Physics` that its world has, if any.
+    `install` makes one and returns it. Make one yourself only to add the systems by hand. Until its
+    systems have run, it answers from the `Physics` that its world already has, if any.
     """
 
     def __init__(self, config: Config | None = None) -> None:
@@ -50,7 +51,7 @@ class Physics(Queries):
         self._pipeline = parts.pipeline
 
     def _parts(self) -> _Parts:
-        """What answers for this one's world. The caller holds the lock."""
+        """The parts of whichever `Physics` answers for this world. The caller holds the lock."""
         parts: _Parts = self._store.active().parts
         return parts
 
@@ -61,7 +62,7 @@ class Physics(Queries):
 
     @property
     def config(self) -> Config:
-        """The settings in force."""
+        """The world's current settings. To change them, call `configure`."""
         return self._pipeline.config
 
     def configure(self, **changes: Any) -> None:
@@ -74,7 +75,10 @@ class Physics(Queries):
             self._pipeline.configure(config)
 
     def _current_tables(self) -> Tables:
-        """The tables, without the contacts of a cleared world. A replaced `Physics` raises."""
+        """Return the tables, first dropping their contacts if the world has been cleared.
+
+        It raises if a newer `Physics` has replaced this one.
+        """
         store = self._store.active()
         if store.tables.in_progress:
             store.recover()
@@ -84,48 +88,53 @@ class Physics(Queries):
 
     @property
     def epoch(self) -> int:
-        """A number that changes whenever an id may have come to mean another entity.
+        """A number that changes whenever an entity id may have come to mean another entity.
 
-        That is after `clear_database`, `load`, and a `restore` that changes the entities.
+        That happens after `esper.clear_database`, `load`, and a `restore` that changes the
+        entities. When it changes, discard any data that you store by entity id.
         """
         with LOCK:
             store = self._synced()
             return store.clear_count + store.rewinds
 
     def visit(self) -> AbstractContextManager[object]:
-        """A context in which this one's esper world is current, whichever was before."""
+        """Return a context manager inside which the esper world of this `Physics` is current."""
         with LOCK:
             return self._synced().tracker.visit()
 
     @property
     def hits(self) -> list[Hit]:
-        """Each pair in contact, in id order: its deepest hit, with the lower id as `entity`."""
+        """The deepest `Hit` of each pair in contact, in id order, with the lower id as `entity`."""
         with LOCK:
             return contacts.all_hits(self._current_tables())
 
     @property
     def begun(self) -> list[Hit]:
-        """Those of `hits` that began in this step."""
+        """The deepest `Hit` of each pair that came into contact in the latest step."""
         with LOCK:
             return contacts.begun(self._current_tables())
 
     @property
     def ended(self) -> list[Hit]:
-        """The last hit of each pair that parted in this step. Its entities may be gone."""
+        """The last `Hit` of each pair that parted in the latest step.
+
+        Either entity may have been deleted.
+        """
         with LOCK:
             return contacts.ended(self._current_tables())
 
     def ignore(self, hit: Hit) -> None:
-        """Cancel a pair's response, damage and `delete_on_hit` for this step. Its events stay.
+        """Cancel the response, damage and `delete_on_hit` of a hit's pair, for this step.
 
-        Call it from a system between `SATSystem` and `ResponseSystem`.
+        The pair's contact events are still sent. Call it from a system between `SATSystem` and
+        `ResponseSystem`; anywhere else it raises `RuntimeError`.
         """
         checks.instance("hit", hit, Hit)
         with LOCK:
             self._parts().pipeline.ignore(hit.entity, hit.other)
 
     def impulse(self, hit: Hit) -> Vec2:
-        """The momentum that the latest step's response gave `hit.entity` in that pair."""
+        """Return the momentum that `hit.entity` received from `hit.other` in the latest step."""
         checks.instance("hit", hit, Hit)
         with LOCK:
             address = self._current_tables().address
@@ -133,7 +142,7 @@ class Physics(Queries):
 
     @property
     def stats(self) -> Stats:
-        """Counts, and the time that each stage of the latest step took."""
+        """The world's counts of shapes, bodies and contacts, and the latest step's timings."""
         with LOCK:
             store = self._synced()
             state = store.tables.world
@@ -149,35 +158,38 @@ class Physics(Queries):
             )
 
     def bodies(self, mask: int = ALL, *, fraction: float | None = None) -> BodyArrays:
-        """The ids, positions, velocities and angles of the bodies on some layers, as arrays.
+        """Return the ids, positions, velocities and angles of the bodies on the layers in `mask`.
 
-        With a `fraction`, they are placed that far through the latest step.
+        With a `fraction` from 0 to 1, the bodies are placed that far through the latest step.
         """
         with LOCK:
             return self._parts().bulk.bodies(mask, fraction)
 
     def sleepers(self) -> NDArray[np.int64]:
-        """The ids of the bodies that are asleep, ascending."""
+        """Return an array of the ids of the bodies that are asleep, ascending."""
         with LOCK:
             return self._parts().bulk.sleepers()
 
     def shapes(self, fraction: float | None = None) -> ShapeArrays:
-        """Every shape and tile map with its place, as arrays, for drawing."""
+        """Return every shape and tile map with its position and angle, as arrays for drawing.
+
+        With a `fraction` from 0 to 1, they are placed that far through the latest step.
+        """
         with LOCK:
             return self._parts().bulk.shapes(fraction)
 
     def contacts(self) -> ContactArrays:
-        """`hits` as arrays."""
+        """Return the deepest hit of each pair in contact, as arrays in the order of `hits`."""
         with LOCK:
             return contacts.contact_arrays(self._current_tables())
 
     def joints(self) -> JointArrays:
-        """Where every joint is, as arrays, for drawing."""
+        """Return the anchors, axis and limits of every unbroken joint, as arrays for drawing."""
         with LOCK:
             return self._parts().store.joints.arrays()
 
     def cells(self) -> NDArray[np.float64]:
-        """The (left, bottom, size) of each grid cell that has a shape in it, for debug drawing."""
+        """Return the (left, bottom, size) of each occupied grid cell, as an (n, 3) array."""
         with LOCK:
             tables = self._synced().tables
             native.count_entries(tables.address, True)
@@ -188,24 +200,36 @@ class Physics(Queries):
         return cells[np.diff(cells, axis=0, prepend=np.nan).any(axis=1)]
 
     def set_positions(self, entities: ArrayLike, positions: ArrayLike) -> None:
-        """Teleport many entities. If any id or value is bad, nothing changes."""
+        """Teleport n entities to the positions in an (n, 2) array.
+
+        If any id or value is bad, it raises and nothing changes.
+        """
         with LOCK:
             self._parts().bulk.set_positions(entities, positions)
 
     def set_velocities(self, entities: ArrayLike, velocities: ArrayLike) -> None:
-        """Set the velocities of many bodies. If any id or value is bad, nothing changes."""
+        """Set the velocities of n bodies from an (n, 2) array, in pixels a second.
+
+        If any id or value is bad, it raises and nothing changes.
+        """
         with LOCK:
             self._parts().bulk.set_velocities(entities, velocities)
 
     def apply_impulses(self, entities: ArrayLike, impulses: ArrayLike) -> None:
-        """Push many bodies, through their centroids. If any id or value is bad, nothing changes."""
+        """Apply an (n, 2) array of impulses at the centroids of n bodies.
+
+        An entity may be listed more than once. If any id or value is bad, it raises and nothing
+        changes.
+        """
         with LOCK:
             self._parts().bulk.apply_impulses(entities, impulses)
 
     def snapshot(self, *, entities: bool = False) -> Snapshot:
-        """Save the physics state between two steps: motion, health, characters, tiles, contacts.
+        """Capture the world's physics state between two steps, for `restore` to roll back to.
 
-        With `entities`, also which entities there are, what components they have, and the next id.
+        A snapshot holds motion, health, characters, projectiles, joints, tiles, contacts and sleep.
+        With `entities=True` it also holds which entities exist, their components and the next id,
+        so that spawns and deletions are rolled back too.
         """
         entities = checks.flag("entities", entities)
         with LOCK:
@@ -231,9 +255,10 @@ class Physics(Queries):
                 rewind.restore(parts.pipeline, parts.snapshots, snapshot)
 
     def save(self, file: File, *, without: Iterable[type] = ()) -> None:
-        """Write the whole esper world to a path, atomically, or to a binary file.
+        """Write the whole esper world to a path or a binary file, for `load` to read.
 
-        Components are pickled, but for those of the types in `without`, which are left out.
+        A path is replaced atomically. Components are pickled, except for those of the types in
+        `without`, which are left out.
         """
         container.check_file(file, "write")
         with LOCK:
@@ -243,9 +268,10 @@ class Physics(Queries):
         container.write(file, contents)
 
     def load(self, file: File) -> None:
-        """Replace the whole esper world with a saved one. If that fails, nothing changes.
+        """Replace the whole esper world with one that `save` wrote to a path or a binary file.
 
-        It unpickles, and so can run any code: load only files that you trust.
+        If that fails, nothing changes. Loading unpickles, and so can run any code: load only files
+        that you trust.
         """
         container.check_file(file, "read")
         with LOCK:

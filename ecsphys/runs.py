@@ -1,4 +1,4 @@
-"""Runs of cells, which let one box or line stand for many."""
+"""Finds runs of neighbouring cells, so that one box or line can stand for a whole run."""
 
 import numpy as np
 from numpy.typing import NDArray

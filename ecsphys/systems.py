@@ -27,43 +27,52 @@ class _System(esper.Processor):
         return twin
 
     def process(self, dt: float | None = None, *args: Any, **kwargs: Any) -> None:
-        """Run this stage for `dt` seconds, or for `config.dt`."""
+        """Run this system's stage of a step that lasts `dt` seconds, by default `Config.dt`.
+
+        Arguments after `dt` are ignored.
+        """
         pipeline, stage = self._turn
         pipeline.run(stage, self, dt)
 
 
 class MotionSystem(_System):
-    """Applies gravity, drag, velocity and spin."""
+    """The first stage of a step, which moves bodies by gravity, drag, velocity and spin."""
 
     _stage = MOTION
 
 
 class GridUpdateSystem(_System):
-    """Inserts the shapes in the configured grid."""
+    """The second stage of a step, which puts the shapes in the broad phase's grid."""
 
     _stage = GRID
 
 
 class BroadPhaseSystem(_System):
-    """Finds the candidate pairs, each once, filtered by layer."""
+    """The third stage of a step, which finds the pairs that may touch, filtered by layer."""
 
     _stage = BROAD
 
 
 class SATSystem(_System):
-    """Finds the contacts. From here on, `Contact` and `physics.hits` are current."""
+    """The fourth stage of a step, which tests the candidate pairs and finds the contacts.
+
+    Once it has run, `Contact` and `physics.hits` describe this step.
+    """
 
     _stage = SAT
 
 
 class ResponseSystem(_System):
-    """Projects bodies out, and applies bounce, friction, alignment and damage."""
+    """The fifth stage of a step, which pushes overlapping bodies apart.
+
+    It also solves joints, and applies bounce, friction, alignment and damage.
+    """
 
     _stage = RESPONSE
 
 
 class EventSystem(_System):
-    """Sends the esper events, once the step's state is final."""
+    """The last stage of a step, which sends the esper events once the step's state is final."""
 
     _stage = EVENTS
 
@@ -72,10 +81,10 @@ SYSTEMS = (MotionSystem, GridUpdateSystem, BroadPhaseSystem, SATSystem, Response
 
 
 def install(config: Config | None = None, priority: int = 0) -> Physics:
-    """Add the six systems to the current esper world, in place of any that it has.
+    """Add the six physics systems to the current esper world, and return their `Physics`.
 
-    They take the priorities `priority - 10`, `- 20` … `- 60`, so by default a game's own systems
-    run before the step.
+    They replace any that are already installed there. Their priorities run from `priority - 10`
+    down to `priority - 60` in steps of 10, so by default a game's own systems run before the step.
     """
     checks.number("priority", priority)
     physics = Physics(config)

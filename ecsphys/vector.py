@@ -16,7 +16,7 @@ _LEAST_SQUARE = sys.float_info.min / sys.float_info.epsilon  # below it, a squar
 
 
 def hypot(x: float, y: float) -> float:
-    """`math.hypot` rounds differently from one Python to the next."""
+    """The length of (x, y). Unlike `math.hypot`, it rounds the same on every version of Python."""
     x, y = float(x), float(y)
     square = x * x + y * y
     if _LEAST_SQUARE < square < math.inf:
@@ -35,7 +35,9 @@ class Vec2(NamedTuple):
     """A 2D vector. It is a tuple, but `+`, `-`, `*` and `/` do arithmetic."""
 
     x: float
+    """The vector's component along the x axis."""
     y: float
+    """The vector's component along the y axis."""
 
     def __add__(self, other: Point) -> "Vec2":  # type: ignore[override]
         x, y = other
@@ -68,34 +70,34 @@ class Vec2(NamedTuple):
 
     @property
     def length(self) -> float:
-        """The distance from zero."""
+        """The vector's length, which `abs(vector)` also gives."""
         return hypot(self.x, self.y)
 
     @property
     def angle(self) -> float:
-        """The direction, in radians counter-clockwise from the x axis."""
+        """The vector's direction, in radians counter-clockwise from the x axis, from -π to π."""
         return native.atan2(self.y, self.x)
 
     def normalized(self) -> "Vec2":
-        """The same direction with length 1. Zero stays zero."""
+        """Return a vector of length 1 in this vector's direction. A zero vector stays zero."""
         length = self.length
         return self / length if length else self
 
     def dot(self, other: Point) -> float:
-        """The dot product."""
+        """Return the dot product of this vector and `other`."""
         x, y = other
         return float(self.x * x + self.y * y)
 
     def perpendicular(self) -> "Vec2":
-        """A quarter turn counter-clockwise."""
+        """Return this vector turned a quarter turn counter-clockwise, which is `(-y, x)`."""
         return Vec2(0.0 - self.y, self.x)
 
     def project(self, onto: Point) -> "Vec2":
-        """The part of this vector that lies along `onto`. Zero if `onto` is zero."""
+        """Return the part of this vector that lies along `onto`, or zero if `onto` is zero."""
         axis = Vec2(*onto).normalized()
         return axis * self.dot(axis)
 
     def rotated(self, angle: float) -> "Vec2":
-        """Turned counter-clockwise by `angle` radians."""
+        """Return this vector turned counter-clockwise by `angle` radians."""
         cos, sin = native.cos_sin(angle)
         return Vec2(self.x * cos - self.y * sin, self.x * sin + self.y * cos)

@@ -1,4 +1,4 @@
-"""What a game attaches to its entities: checked values, and no algorithms."""
+"""The components that a game attaches to its entities. They hold checked values."""
 
 from .character import Character
 from .combat import Damage, Health, Projectile

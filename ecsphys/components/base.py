@@ -1,4 +1,4 @@
-"""What all components share: they print, compare, copy and pickle by value."""
+"""The base classes that make components print, compare, copy and pickle by value."""
 
 import contextlib
 import ctypes
@@ -22,14 +22,17 @@ _serials = itertools.count()
 
 
 class Component:
-    """A component's value is `_state()`: plain data, with nothing of the arrays' layout."""
+    """The base of every component.
+
+    Its value is `_state()`, which is plain data that doesn't depend on the layout of the arrays.
+    """
 
     # mypy would take the checked attributes of subclasses for ones missing from their slots.
     if not TYPE_CHECKING:
         __slots__ = ()
     _names: ClassVar[tuple[str, ...]] = ()
     _builtin: ClassVar[Any]
-    """The class itself or, for a game's subclass, the one of ours that it extends."""
+    """The ecsphys class that this class is or, for a game's subclass, extends."""
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -43,14 +46,14 @@ class Component:
         return {name: self._own(name) for name in self._names}
 
     def _own(self, name: str) -> Any:
-        """An attribute as ecsphys has it, whatever a subclass makes of it."""
+        """Read an attribute as ecsphys defines it, bypassing any override in a subclass."""
         return getattr(self._builtin, name).__get__(self)
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._builtin.__init__(self, **state)
 
     def _require_resettable(self) -> None:
-        """Raise if `_restore` can't be called on this one."""
+        """Raise if this component can't be given a new state with `_restore`."""
 
     def _added_slots(self) -> Iterator[tuple[str, MemberDescriptorType]]:
         for kind in reversed(type(self).__mro__):
@@ -114,7 +117,7 @@ class Component:
             self._restore(dict(state))
 
     def _arguments(self) -> dict[str, Any]:
-        """What the constructor takes to make this value."""
+        """The keyword arguments with which the constructor would make this value."""
         return Component._state(self)
 
 
@@ -134,7 +137,10 @@ class Recorded(Component):
     _serial: int
 
     def _set_record(self, record: ctypes.Structure) -> None:
-        """Take checked values. A record is never replaced, since a row may hold its address."""
+        """Store a record of checked values.
+
+        An existing record is overwritten in place, since a row may hold its address.
+        """
         if type(record) is not self._record_type:
             raise TypeError(
                 f"a {type(self).__name__} can't be two kinds of component; use one object for each"
@@ -152,12 +158,12 @@ class Recorded(Component):
 
 
 def plain(field: Any) -> Any:
-    """A field of a record as plain data, for a pickle."""
+    """Convert a field of a record to plain data, for a pickle."""
     return (field.x, field.y) if isinstance(field, Vec) else field
 
 
 def recorded(label: str, check: Callable[[str, Any], Any], doc: str) -> Any:
-    """A checked attribute of a `Recorded`. `label` is "Class.field"."""
+    """Make a checked property for a field of a `Recorded`. `label` is "Class.field"."""
     name = label.partition(".")[2]
 
     def read(self: Recorded) -> Any:

@@ -1,4 +1,4 @@
-"""`Character`."""
+"""`Character`, the component that makes a body walk and jump."""
 
 import math
 from typing import Any
@@ -65,9 +65,11 @@ def _reported(name: str, doc: str) -> Any:
 
 
 class Character(Recorded):
-    """With a `Body`, whose `vx` and `vy` the game sets: walks, and is carried by its floor.
+    """Makes a dynamic body walk on floors, climb steps and ride moving platforms.
 
-    Up is against gravity. With no gravity it slides along walls, for top-down games.
+    The entity also needs a `Body` and a box, circle or capsule. Set `body.vx` to walk, and call
+    `jump` to jump. Up is the opposite of gravity's direction. With no gravity the character has no
+    floor and slides along walls, which suits top-down games.
     """
 
     __slots__ = ()
@@ -82,28 +84,57 @@ class Character(Recorded):
     )
     _record_type = CharacterRecord
 
-    max_slope: float = recorded("Character.max_slope", _slope, "The steepest floor, in radians.")
-    step_height: float = recorded("Character.step_height", _height, "The highest step, in pixels.")
+    max_slope: float = recorded(
+        "Character.max_slope",
+        _slope,
+        "The steepest slope that counts as a floor, in radians, under π/2. Anything steeper is a "
+        "wall. The default is 50°.",
+    )
+    step_height: float = recorded(
+        "Character.step_height",
+        _height,
+        "The highest ledge that the character can walk on to, in pixels. The default is 0.",
+    )
     snap: float = recorded(
-        "Character.snap", _height, "The deepest drop that it stays grounded over."
+        "Character.snap",
+        _height,
+        "The deepest drop over which the character stays on the ground, in pixels. The default is "
+        "8.",
     )
     corner_correction: float = recorded(
-        "Character.corner_correction", _height, "How far it slips aside to pass a ceiling's corner."
+        "Character.corner_correction",
+        _height,
+        "How many pixels a rising character may slip sideways to pass a ceiling's corner. The "
+        "default is 0.",
     )
     push_force: float | None = _optional(
-        "push_force", checks.LARGEST, "The force that it pushes with, or None to use its momentum."
+        "push_force",
+        checks.LARGEST,
+        "The force with which the character pushes bodies. With None, the default, it pushes with "
+        "its momentum.",
     )
     cling_speed: float | None = _optional(
-        "cling_speed", MAX_SPEED, "Above this speed any smooth curve is a floor. None for never."
+        "cling_speed",
+        MAX_SPEED,
+        "The speed, in pixels a second, above which the character follows any smooth curve, "
+        "however steep. With None, the default, it never clings.",
     )
 
-    on_floor: bool = _reported("on_floor", "Whether it stands on a floor.")
+    on_floor: bool = _reported("on_floor", "Whether the character stands on a floor.")
     on_wall: bool = _reported(
-        "on_wall", "Whether it ran into a wall or a steep slope in this step."
+        "on_wall", "Whether the character ran into a wall or a steep slope in the latest step."
     )
-    on_ceiling: bool = _reported("on_ceiling", "Whether it hit a ceiling in this step.")
-    crushed: bool = _reported("crushed", "Whether a kinematic body is pressing it into a solid.")
-    air_time: float = _reported("air_time", "Seconds since it last stood on a floor.")
+    on_ceiling: bool = _reported(
+        "on_ceiling", "Whether the character ran into a ceiling in the latest step."
+    )
+    crushed: bool = _reported(
+        "crushed",
+        "Whether a kinematic body is pressing the character into a solid, or has pressed another "
+        "body into the character.",
+    )
+    air_time: float = _reported(
+        "air_time", "The seconds since the character last stood on a floor."
+    )
 
     def __init__(
         self,
@@ -130,7 +161,10 @@ class Character(Recorded):
 
     @property
     def up(self) -> Vec2 | None:
-        """Its own up, of any length, against which its gravity pulls. None for the world's."""
+        """The character's own up direction, or None for the opposite of the world's gravity.
+
+        The vector may have any length. Gravity pulls the character the opposite way.
+        """
         return _vector(self._record.given_up)
 
     @up.setter
@@ -139,18 +173,21 @@ class Character(Recorded):
 
     @property
     def floor_normal(self) -> Vec2 | None:
-        """Its floor's normal, or None in the air."""
+        """The unit normal of the floor that the character stands on, or None in the air."""
         normal = self._record.state.floor_normal
         return Vec2(normal.x + 0.0, normal.y + 0.0) if self.on_floor else None
 
     @property
     def floor_entity(self) -> int | None:
-        """What it stands on, or None in the air. That entity may have been deleted since."""
+        """The id of the entity that the character stands on, or None in the air.
+
+        That entity may have been deleted since the step.
+        """
         return int(self._record.state.floor_entity) if self.on_floor else None
 
     @property
     def floor_tile(self) -> tuple[int, int] | None:
-        """The (column, row) that it stands on, or None unless its floor is a `TileMap`."""
+        """The (column, row) under the character, or None if it isn't standing on a `TileMap`."""
         state = self._record.state
         return (
             (state.floor_column, state.floor_tile_row) if self.on_floor and state.on_tile else None
@@ -158,20 +195,30 @@ class Character(Recorded):
 
     @property
     def floor_velocity(self) -> Vec2:
-        """That of the surface under it. In the air, the sideways part that `jump` has kept."""
+        """The velocity of the surface under the character, in pixels a second.
+
+        It includes a conveyor's speed. In the air, it is the sideways part of that velocity if the
+        character left with `jump`, and otherwise zero.
+        """
         return _vector(self._record.state.floor_velocity) or Vec2(0.0, 0.0)
 
     @property
     def wall_normal(self) -> Vec2 | None:
-        """That of a wall which it touches, pushing or not, or None."""
+        """The normal of a wall or body that the character touches at its side, or None.
+
+        The character need not be pushing against it.
+        """
         return _vector(self._record.state.wall_normal)
 
     def jump(self, speed: float) -> None:
-        """Leave the floor in the next step, at `speed` relative to it. It works in the air too."""
+        """Jump in the next step, at `speed` pixels a second relative to the floor.
+
+        It also works in the air, so your game decides when a jump is allowed.
+        """
         self._record.state.jump_speed = checks.positive("a jump's speed", speed, limit=MAX_SPEED)
 
     def drop_through(self) -> None:
-        """Leave a one-way floor in the next step. On any other floor it does nothing."""
+        """Drop through a one-way floor in the next step. On any other floor it does nothing."""
         self._record.state.dropping = self.on_floor
 
     def _state(self) -> dict[str, Any]:

@@ -10,7 +10,10 @@ from .base import Recorded, recorded
 
 
 class Health(Recorded):
-    """Takes damage. Entities that share one, such as the parts of a boss, share its points."""
+    """Lets an entity take damage from entities that have `Damage`.
+
+    Entities that share one `Health`, such as the parts of a boss, share its points.
+    """
 
     __slots__ = ()
     __match_args__ = _names = ("points",)
@@ -19,7 +22,8 @@ class Health(Recorded):
     points: float = recorded(
         "Health.points",
         lambda name, value: max(checks.number(name, value), 0.0),
-        'Stops at 0. The damage that takes it there fires "death", which deletes nothing.',
+        "The health points that are left, never below 0. The hit that takes the last point sends "
+        'the "death" event, but does not delete the entity.',
     )
 
     def __init__(self, points: float) -> None:
@@ -27,9 +31,10 @@ class Health(Recorded):
 
 
 class Damage(Recorded):
-    """Deals `base + per_depth × depth + per_speed × speed` to the `Health` of what it touches.
+    """Makes an entity hurt the `Health` of whatever it touches.
 
-    It does so once per touch, in the earliest step that reaches both minimums.
+    A hit deals `base + per_depth × depth + per_speed × speed` points. Unless `repeat` is true, it
+    does so once per contact, in the first step that reaches both `min_depth` and `min_speed`.
     """
 
     __slots__ = ()
@@ -45,21 +50,43 @@ class Damage(Recorded):
     )
     _record_type = DamageRecord
 
-    base: float = recorded("Damage.base", checks.at_least_zero, "Points for any hit.")
+    base: float = recorded(
+        "Damage.base",
+        checks.at_least_zero,
+        "The points that a hit deals whatever its depth and speed. The default is 0.",
+    )
     per_depth: float = recorded(
         "Damage.per_depth",
         checks.at_least_zero,
-        "Points a pixel. It suits crushing and grazing; equal impacts may differ in depth.",
+        "The points that a hit deals for each pixel of depth. It suits crushing and grazing. For "
+        "impacts use `per_speed`, since equal impacts may differ in depth.",
     )
     per_speed: float = recorded(
-        "Damage.per_speed", checks.at_least_zero, "Points for each pixel a second of closing speed."
+        "Damage.per_speed",
+        checks.at_least_zero,
+        "The points that a hit deals for each pixel a second of closing speed.",
     )
-    min_depth: float = recorded("Damage.min_depth", checks.at_least_zero, "Pixels.")
-    min_speed: float = recorded("Damage.min_speed", checks.at_least_zero, "Pixels a second.")
-    repeat: bool = recorded("Damage.repeat", checks.flag, "Deal it in every step of a touch.")
+    min_depth: float = recorded(
+        "Damage.min_depth",
+        checks.at_least_zero,
+        "The least depth, in pixels, at which a hit deals damage. The default is 0.",
+    )
+    min_speed: float = recorded(
+        "Damage.min_speed",
+        checks.at_least_zero,
+        "The least closing speed, in pixels a second, at which a hit deals damage. The default is "
+        "0.",
+    )
+    repeat: bool = recorded(
+        "Damage.repeat",
+        checks.flag,
+        "Whether the damage is dealt in every step of a contact. By default it is dealt once.",
+    )
 
     per_second: float = recorded(
-        "Damage.per_second", checks.at_least_zero, "Points a second, for as long as a touch lasts."
+        "Damage.per_second",
+        checks.at_least_zero,
+        "Extra points for each second in which a contact reaches `min_depth` and `min_speed`.",
     )
 
     def __init__(
@@ -88,7 +115,7 @@ class Damage(Recorded):
 
     @property
     def mask(self) -> int:
-        """The layers that it hurts."""
+        """The layers that this damage can hurt, as bits. The default is `ALL`."""
         return int(self._record.mask) & ALL
 
     @mask.setter
@@ -103,9 +130,10 @@ def _pierce(name: str, value: Any) -> int:
 
 
 class Projectile(Recorded):
-    """With a `Body`: swept against everything but other projectiles and its owner.
+    """Makes a body a shot, which hits the first thing on its path however fast it flies.
 
-    It reads the grid and is never in it, so queries don't see it.
+    The entity also needs a `Body`. A projectile passes through its owner and other projectiles. It
+    is never inserted in the grid, so queries don't find it.
     """
 
     __slots__ = ()
@@ -116,11 +144,15 @@ class Projectile(Recorded):
     delete_on_hit: bool = recorded(
         "Projectile.delete_on_hit",
         checks.flag,
-        "Stop at the first solid and be deleted in the next step. Otherwise it bounces and slides.",
+        "Whether the projectile stops at the first solid that it hits, and is deleted in the next "
+        "step. The default is True. If false, it bounces and slides.",
     )
 
     pierce: int = recorded(
-        "Projectile.pierce", _pierce, "How many dynamic bodies it passes through, all told."
+        "Projectile.pierce",
+        _pierce,
+        "How many dynamic bodies the projectile passes through before a hit stops it. The default "
+        "is 0. The value doesn't count down.",
     )
 
     def __init__(
@@ -138,7 +170,7 @@ class Projectile(Recorded):
 
     @property
     def owner(self) -> int | None:
-        """The entity that it passes through."""
+        """The id of an entity that the projectile passes through, usually the shooter, or None."""
         return None if self._record.owner < 0 else int(self._record.owner)
 
     @owner.setter
@@ -147,7 +179,10 @@ class Projectile(Recorded):
 
     @property
     def lifetime(self) -> float | None:
-        """The seconds of flight after which it is used up, all told."""
+        """The seconds of flight after which the projectile is deleted, or None for no limit.
+
+        The value doesn't count down.
+        """
         return None if self._record.lifetime == math.inf else float(self._record.lifetime)
 
     @lifetime.setter

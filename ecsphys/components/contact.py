@@ -1,4 +1,4 @@
-"""`Contact` and `GridCell`, which the plugin attaches once and which read the world when asked."""
+"""`Contact` and `GridCell`, which the plugin attaches once and which read the world on demand."""
 
 from collections.abc import Iterator
 from typing import Any, Protocol
@@ -11,7 +11,7 @@ Cells = tuple[tuple[int, int], ...]
 
 
 class Source(Protocol):
-    """The world behind an attached readout."""
+    """The world from which an attached `Contact` or `GridCell` reads its values."""
 
     def is_in_use(self, readout: "Readout") -> bool: ...
     def hits_of(self, entity: int) -> list[Hit]: ...
@@ -20,9 +20,11 @@ class Source(Protocol):
 
 
 class Readout(Component):
+    """The base of `Contact` and `GridCell`, which show the world's state and are read-only."""
+
     __slots__ = ("_source", "_value")
     _source: Source | None
-    _value: Any  # the entity while attached, else what a copy holds
+    _value: Any  # the entity's id while attached, or else the values that a copy holds
 
     def _arguments(self) -> dict[str, Any]:
         return {}
@@ -40,7 +42,11 @@ class Readout(Component):
 
 
 class Contact(Readout):
-    """This step's hits, one for each other entity and distinct normal. False if there are none."""
+    """A read-only sequence of an entity's hits in the latest step, which is false when empty.
+
+    ecsphys attaches one to each entity that collides. It has one `Hit` for each other entity and
+    distinct normal.
+    """
 
     __slots__ = ()
     _names = ("hits",)
@@ -51,7 +57,7 @@ class Contact(Readout):
 
     @property
     def hits(self) -> list[Hit]:
-        """The hits, in order of `other`. Each has this entity as its `entity`."""
+        """The entity's hits as a list, ordered by `other`. Each has this entity as its `entity`."""
         return list(self._value) if self._source is None else self._source.hits_of(self._value)
 
     def __iter__(self) -> Iterator[Hit]:
@@ -82,7 +88,10 @@ class Contact(Readout):
 
 
 class GridCell(Readout):
-    """The cells of the grid that an entity is in. A projectile is in none."""
+    """A read-only view of an entity's place in the broad phase's grid.
+
+    ecsphys attaches one to each entity that collides. A projectile is in no cell.
+    """
 
     __slots__ = ()
     _names = ("cells", "size")
@@ -96,12 +105,18 @@ class GridCell(Readout):
 
     @property
     def cells(self) -> Cells:
-        """Each (column, row). Cell (0, 0) has its bottom left corner at the origin."""
+        """The (column, row) of each grid cell that holds the entity.
+
+        Cell (0, 0) has its bottom left corner at the origin.
+        """
         return self._read()[0]
 
     @property
     def size(self) -> float:
-        """The side of those cells in pixels, or 0 with none. Large shapes get coarser cells."""
+        """The side of the entity's grid cells in pixels, or 0 if it is in no cell.
+
+        Larger shapes go in larger cells.
+        """
         return self._read()[1]
 
     def _restore(self, state: dict[str, Any]) -> None:

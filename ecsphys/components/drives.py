@@ -8,7 +8,7 @@ from ..kernels.base.limits import MAX_HERTZ
 
 
 def force(name: str, value: Any) -> float:
-    """A cap on a force or a torque. `math.inf` is none."""
+    """Check an upper limit on a force or a torque. `math.inf` means no limit."""
     limit = checks.LARGEST**2
     if isinstance(value, float) and value == float("inf"):
         return value
@@ -26,12 +26,19 @@ def _store(settings: Any, **checked: Any) -> None:
 
 @dataclasses.dataclass(frozen=True)
 class Motor:
-    """Drives a joint at a speed. With a speed of 0 it is a brake."""
+    """An immutable setting that drives a joint at a given speed. With a speed of 0 it brakes."""
 
     speed: float
-    """Radians a second on a hinge or a wheel, and pixels a second on a slider."""
+    """The speed at which the motor drives the joint's end `b` relative to `a`.
+
+    It is in radians a second counter-clockwise on a hinge or a wheel, and in pixels a second along
+    the axis on a slider.
+    """
     max_force: float
-    """On a hinge or a wheel it is a torque."""
+    """The greatest force that the motor can apply, or on a hinge or a wheel the greatest torque.
+
+    Use `math.inf` for no limit.
+    """
 
     def __post_init__(self) -> None:
         speed = checks.speed("Motor.speed", self.speed)
@@ -40,15 +47,23 @@ class Motor:
 
 @dataclasses.dataclass(frozen=True)
 class Spring:
-    """Pulls a joint to its rest. It is tuned by frequency, so it suits any mass."""
+    """An immutable setting that pulls a joint towards its rest position.
+
+    It is tuned by its frequency, so it behaves the same for any masses.
+    """
 
     hertz: float
+    """The spring's frequency, in oscillations a second. A higher frequency is stiffer."""
     damping: float = 1.0
-    """0 swings for ever, and 1 just doesn't overshoot."""
+    """The damping ratio: 0 oscillates for ever, and 1 is the least that prevents overshoot."""
     _: dataclasses.KW_ONLY
     rest: float = 0.0
-    """An angle or a translation. On a `DistanceJoint` it is added to the length."""
+    """The angle in radians, or the translation in pixels, towards which the spring pulls.
+
+    On a `DistanceJoint` it is added to the joint's length.
+    """
     max_force: float | None = None
+    """The greatest force or torque that the spring can apply, or None for no limit."""
 
     def __post_init__(self) -> None:
         _store(

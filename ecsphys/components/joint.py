@@ -24,7 +24,7 @@ _RUNNING = (
     *("point_force", "first_lock", "second_lock", "spring_force", "motor_force"),
     *("lower_force", "upper_force", "reaction", "torque", "motor_lag"),
 )
-"""The fields of the record that steps write, and so that pickles add to the arguments."""
+"""The record's fields that steps write. A pickle holds them as well as the joint's arguments."""
 
 
 class Pose(NamedTuple):
@@ -34,7 +34,7 @@ class Pose(NamedTuple):
 
 
 class Home(Protocol):
-    """The world that has, or has had, a joint."""
+    """What a joint needs from the world that holds it, or once held it."""
 
     def holds(self, entity: int, joint: "Joint") -> bool: ...
     def reload(self, entity: int) -> None: ...
@@ -43,11 +43,11 @@ class Home(Protocol):
 
 
 class Setting(NamedTuple):
-    """How an attribute is kept in the record."""
+    """How one of a joint's attributes is read from its record and written to it."""
 
     read: Callable[[JointRecord], Any]
     fields: Callable[[str, Any], dict[str, Any]]
-    """From a label and a value to the record's fields. It raises for a bad value."""
+    """Turns a label for errors and a value into the record's fields. It raises for a bad value."""
 
 
 def vec2(vector: Vec) -> Vec2:
@@ -150,26 +150,43 @@ def _end(label: str, value: Any) -> int:
 
 
 class Joint(Recorded):
-    """The base of the seven joints. Angles, speeds and limits are those of `b` relative to `a`."""
+    """The base class of the seven joints, each of which ties two ends, `a` and `b`, together.
+
+    An end is an entity, or None for the world. A joint's angles, speeds and limits describe `b`
+    relative to `a`, measured from their starting pose.
+    """
 
     __slots__ = ("_had_ends", "_home", "_warned")
     _record_type = JointRecord
     _kind: ClassVar[int]
     _had_ends: bool
-    """They were there once, so if one is missing now the joint breaks, and is no mistake."""
+    """Whether both ends have existed. If so, a missing end breaks the joint and is no error."""
     _home: "tuple[weakref.ref[Home], int]"
     _warned: bool
 
-    collide: bool = assignable(_COLLIDE, "Whether its two ends still meet.")
-    break_force: float | None = assignable(capped("break_force"), "A greater `force` breaks it.")
+    collide: bool = assignable(
+        _COLLIDE, "Whether the joint's two ends collide with each other. By default they don't."
+    )
+    break_force: float | None = assignable(
+        capped("break_force"),
+        "The joint breaks if its `force` exceeds this value. None, the default, means no limit. "
+        "On a `GearJoint` it is a torque.",
+    )
 
-    break_torque: float | None = assignable(capped("break_torque"), "So does a greater `torque`.")
+    break_torque: float | None = assignable(
+        capped("break_torque"),
+        "The joint breaks if the magnitude of its `torque` exceeds this value. None, the default, "
+        "means no limit.",
+    )
 
     def __init__(self) -> None:
         raise TypeError("Joint is only a base class; make a RevoluteJoint or another of its kinds")
 
     def _build(self, a: Any, b: Any, anchors: tuple[Any, Any], **settings: Any) -> None:
-        """`settings` are attributes, or else fields of the record."""
+        """Check the arguments and make the record.
+
+        Each key in `settings` names an assignable attribute, or else a field of the record.
+        """
         record = JointRecord(self._kind, _end(self._label("a"), a), _end(self._label("b"), b))
         if record.a == record.b:
             same = "the world" if a is None else f"entity {a}"
@@ -223,37 +240,43 @@ class Joint(Recorded):
 
     @property
     def a(self) -> int | None:
-        """An entity, or None for the world."""
+        """The id of the joint's first entity, or None for the world."""
         return None if self._record.a < 0 else int(self._record.a)
 
     @property
     def b(self) -> int | None:
-        """The same."""
+        """The id of the joint's second entity, or None for the world."""
         return None if self._record.b < 0 else int(self._record.b)
 
     @property
     def anchors(self) -> tuple[Vec2, Vec2]:
-        """Where it is fixed to `a` and to `b` now, in the world."""
+        """The points at which the joint is fixed to `a` and `b`, in current world coordinates."""
         return self._pose()[:2]
 
     @property
     def reaction(self) -> Vec2:
-        """The force that it put on `b`, as a mean over the latest step."""
+        """The force that the joint applied to `b`, averaged over the latest step."""
         return vec2(self._record.reaction)
 
     @property
     def force(self) -> float:
-        """The size of that."""
+        """The magnitude of the joint's `reaction`, its mean force on `b` over the latest step."""
         return self.reaction.length
 
     @property
     def torque(self) -> float:
-        """The torque that it put on `b` about the anchor, counter-clockwise."""
+        """The torque that the joint applied to `b` about the anchor, averaged over the latest step.
+
+        A positive torque is counter-clockwise.
+        """
         return float(self._record.torque) + 0.0
 
     @property
     def broken(self) -> bool:
-        """Whether it has been overloaded, or has lost an end. It then does nothing, for good."""
+        """Whether the joint has broken, because it was overloaded or lost one of its ends.
+
+        A broken joint never acts again.
+        """
         return bool(self._record.broken)
 
     def _state(self) -> dict[str, Any]:

@@ -1,4 +1,7 @@
-"""The seven kinds of joint. Points and directions are in the world, as the ends stand at first."""
+"""The seven kinds of joint.
+
+Anchors and axes are given in world coordinates, for the pose that the two ends start in.
+"""
 
 import math
 from typing import Any
@@ -37,22 +40,40 @@ def _measured(doc: str) -> Any:
     return property(lambda joint: joint._pose().value, doc=doc)
 
 
-_ANCHOR = _given("anchor_b", "As it was given. `anchors` says where it is now.")
-_AXIS = _given("axis", "As it was given. It turns with `a`.")
-_TRANSLATION = _measured("How far `b` has slid along the axis.")
+_ANCHOR = _given(
+    "anchor_b",
+    "The point at which the joint is fixed to `b`, in world coordinates, as it was given to the "
+    "constructor. For its current position, read `anchors`.",
+)
+_AXIS = _given(
+    "axis",
+    "The direction along which `b` slides, in world coordinates, as it was given to the "
+    "constructor. The joint's real axis turns with `a`, but this value doesn't change.",
+)
+_TRANSLATION = _measured(
+    "How far `b` has slid along the joint's axis from where it started, in pixels."
+)
 
 
 class RevoluteJoint(Joint):
-    """A hinge."""
+    """A hinge: `a` and `b` turn about a shared `anchor`, which is given in world coordinates."""
 
     __slots__ = ()
     _kind, _names = REVOLUTE, ("a", "b", "anchor", "limits", "motor", "spring", *_SHARED)
 
     anchor: Vec2 = _ANCHOR
-    angle: float = _measured("How far `b` has turned on it. It counts whole turns too.")
-    limits: Limits | None = assignable(LIMITS, "The least and the greatest angle.")
-    motor: Motor | None = assignable(MOTOR, "Turns it.")
-    spring: Spring | None = assignable(SPRING, "Pulls it to an angle.")
+    angle: float = _measured(
+        "How far `b` has turned relative to `a` since the start, in radians counter-clockwise. It "
+        "keeps counting past a full turn."
+    )
+    limits: Limits | None = assignable(
+        LIMITS,
+        "The (lower, upper) limits on the hinge's `angle` in radians, or None for no limits.",
+    )
+    motor: Motor | None = assignable(MOTOR, "The `Motor` that turns the hinge, or None.")
+    spring: Spring | None = assignable(
+        SPRING, "The `Spring` that pulls the hinge towards the spring's `rest` angle, or None."
+    )
 
     def __init__(
         self,
@@ -72,7 +93,10 @@ class RevoluteJoint(Joint):
 
 
 class PrismaticJoint(Joint):
-    """A slider: `b` moves along an axis of `a`, and doesn't turn on it."""
+    """A slider: `b` moves along an axis that is fixed to `a`, and can't turn relative to `a`.
+
+    Give `anchor` and `axis` in world coordinates.
+    """
 
     __slots__ = ()
     _kind, _names = PRISMATIC, ("a", "b", "anchor", "axis", "limits", "motor", "spring", *_SHARED)
@@ -80,9 +104,15 @@ class PrismaticJoint(Joint):
     anchor: Vec2 = _ANCHOR
     axis: Vec2 = _AXIS
     translation: float = _TRANSLATION
-    limits: Limits | None = assignable(LIMITS, "The least and the greatest translation.")
-    motor: Motor | None = assignable(MOTOR, "Slides it.")
-    spring: Spring | None = assignable(SPRING, "Pulls it to a translation.")
+    limits: Limits | None = assignable(
+        LIMITS,
+        "The (lower, upper) limits on the slider's `translation` in pixels, or None for no limits.",
+    )
+    motor: Motor | None = assignable(MOTOR, "The `Motor` that drives `b` along the axis, or None.")
+    spring: Spring | None = assignable(
+        SPRING,
+        "The `Spring` that pulls the slider towards the spring's `rest` translation, or None.",
+    )
 
     def __init__(
         self,
@@ -111,16 +141,29 @@ def _lengths(label: str, value: Any) -> dict[str, Any]:
 
 
 class DistanceJoint(Joint):
-    """A rod. With a `spring` it is a spring, and with `limits` alone a rope."""
+    """A rigid rod between a point on `a` and a point on `b`, both given in world coordinates.
+
+    With a `spring` it is a spring. With `limits` and no spring it is a rope.
+    """
 
     __slots__ = ()
     _kind = DISTANCE
     _names = ("a", "b", "anchor_a", "anchor_b", "length", "limits", "spring", *_SHARED)
 
-    anchor_a: Vec2 = _given("anchor_a", "As it was given. `anchors` says where it is now.")
+    anchor_a: Vec2 = _given(
+        "anchor_a",
+        "The point at which the joint is fixed to `a`, in world coordinates, as it was given to "
+        "the constructor. For its current position, read `anchors`.",
+    )
     anchor_b: Vec2 = _ANCHOR
-    limits: Limits | None = assignable(Setting(LIMITS.read, _lengths), "On the `distance`.")
-    spring: Spring | None = assignable(SPRING, "Pulls it to its `length`.")
+    limits: Limits | None = assignable(
+        Setting(LIMITS.read, _lengths),
+        "The (lower, upper) limits on the joint's `distance` in pixels, or None for no limits. "
+        "With limits and no spring, the joint is a rope.",
+    )
+    spring: Spring | None = assignable(
+        SPRING, "The `Spring` that pulls the anchors towards being `length` apart, or None."
+    )
 
     def __init__(
         self,
@@ -152,7 +195,11 @@ class DistanceJoint(Joint):
 
     @property
     def length(self) -> float:
-        """Of the rod, the unstretched spring, or the rope, for which it is the upper limit."""
+        """The length of the rod, the unstretched spring or the rope, in pixels.
+
+        It defaults to the distance between the anchors. A rope's length is its upper limit, so
+        assigning it lets the rope out or reels it in.
+        """
         return float(self._record.upper if self._is_rope() else self._record.length)
 
     @length.setter
@@ -163,19 +210,24 @@ class DistanceJoint(Joint):
 
     @property
     def distance(self) -> float:
-        """Between the anchors, now."""
+        """The current distance between the joint's two anchors, in pixels."""
         start, end = self.anchors
         return (end - start).length
 
 
 class WeldJoint(Joint):
-    """Glue."""
+    """A rigid bond between `a` and `b` at `anchor`, which is given in world coordinates.
+
+    With a `spring` it bends at the anchor.
+    """
 
     __slots__ = ()
     _kind, _names = WELD, ("a", "b", "anchor", "spring", *_SHARED)
 
     anchor: Vec2 = _ANCHOR
-    spring: Spring | None = assignable(SPRING, "Lets it bend at the anchor.")
+    spring: Spring | None = assignable(
+        SPRING, "The `Spring` that lets the weld bend at its anchor, or None for a rigid weld."
+    )
 
     def __init__(
         self,
@@ -194,7 +246,11 @@ class WeldJoint(Joint):
 
 
 class WheelJoint(Joint):
-    """`b` is a wheel, whose hub at the anchor slides along an axis of `a`."""
+    """An axle with suspension: the wheel `b` turns freely, and slides along an axis of `a`.
+
+    Give the wheel's hub as `anchor`, and the suspension's direction as `axis`, in world
+    coordinates.
+    """
 
     __slots__ = ()
     _kind, _names = WHEEL, ("a", "b", "anchor", "axis", "spring", "limits", "motor", *_SHARED)
@@ -202,9 +258,19 @@ class WheelJoint(Joint):
     anchor: Vec2 = _ANCHOR
     axis: Vec2 = _AXIS
     translation: float = _TRANSLATION
-    spring: Spring | None = assignable(SPRING, "The suspension.")
-    limits: Limits | None = assignable(LIMITS, "The least and the greatest translation.")
-    motor: Motor | None = assignable(MOTOR, "Turns the wheel.")
+    spring: Spring | None = assignable(
+        SPRING, "The `Spring` of the suspension, which acts along the axis, or None for no spring."
+    )
+    limits: Limits | None = assignable(
+        LIMITS,
+        "The (lower, upper) limits on the suspension's `translation` in pixels, or None for no "
+        "limits.",
+    )
+    motor: Motor | None = assignable(
+        MOTOR,
+        "The `Motor` that turns the wheel, or None. A negative speed is clockwise, which drives "
+        "to the right.",
+    )
 
     def __init__(
         self,
@@ -226,7 +292,10 @@ class WheelJoint(Joint):
 
 
 class GearJoint(Joint):
-    """`b` turns `ratio` times as far as `a`. Its `break_force` is a torque."""
+    """A gear that makes `b` turn `ratio` times as far as `a`.
+
+    Each body still needs its own hinge. A gear's `break_force` is a torque.
+    """
 
     __slots__ = ()
     _kind, _names = GEAR, ("a", "b", "ratio", *_SHARED)
@@ -248,7 +317,10 @@ class GearJoint(Joint):
 
     @property
     def ratio(self) -> float:
-        """Negative for gears that mesh, and positive for a belt."""
+        """How many turns `b` makes for each turn of `a`.
+
+        It is negative for gears that mesh, and positive for a belt.
+        """
         return float(self._record.ratio)
 
 
@@ -262,15 +334,27 @@ _PULL = Setting(
 
 
 class TargetJoint(Joint):
-    """Drags a point of `b` to `target`, as a mouse does."""
+    """A mouse joint, which drags a point on `b` towards the joint's `target`.
+
+    Give that point as `anchor`, in world coordinates.
+    """
 
     __slots__ = ()
     _kind, _names = TARGET, ("b", "anchor", "spring", "max_force", *_SHARED)
 
     anchor: Vec2 = _ANCHOR
-    target: Vec2 = assignable(_TARGET, "In the world. At first it is the anchor.")
-    spring: Spring = assignable(_PULL, "How briskly it follows.")
-    max_force: float | None = assignable(capped("target_cap"), "The hardest that it pulls.")
+    target: Vec2 = assignable(
+        _TARGET,
+        "The point towards which the joint drags `b`, in world coordinates. It starts at the "
+        "anchor.",
+    )
+    spring: Spring = assignable(
+        _PULL,
+        "The `Spring` that sets how quickly `b` follows the target. The default is `Spring(5)`.",
+    )
+    max_force: float | None = assignable(
+        capped("target_cap"), "The greatest force with which the joint pulls, or None for no limit."
+    )
 
     def __init__(
         self,
@@ -305,4 +389,4 @@ JOINTS = (
     GearJoint,
     TargetJoint,
 )
-"""In the order of their kinds."""
+"""The joint classes, indexed by the kernels' number for each kind."""

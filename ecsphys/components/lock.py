@@ -4,15 +4,17 @@ import os
 from threading import RLock
 
 LOCK = RLock()
-"""Held through each sync and query, and each stage of a world that threads share, but no handler.
+"""Held during each sync and query, and during each stage of a world that threads share.
 
-All worlds share it: a component may move between two, and entries hold the GIL anyway.
-Taking it costs as much as a small stage, so hot paths do without where they can. They rely on
-Python switching threads only at a call or at the end of a loop.
+It is not held while an event handler runs.
+
+All worlds share one lock, because a component may move between worlds, and the native entry points
+hold the GIL anyway. Taking it costs as much as a small stage, so hot paths avoid it where they can.
+They rely on Python switching threads only at a call or at the end of a loop.
 """
 
 if hasattr(os, "register_at_fork"):
-    # A child would otherwise inherit it held, by a thread that it doesn't have.
+    # Otherwise a forked child could inherit the lock held by a thread that the child lacks.
     os.register_at_fork(
         before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release
     )

@@ -29,7 +29,7 @@ def _strip(a: Vec2, b: Vec2, normal: Vec2, radius: float) -> MassProperties:
 
 
 def _sector(corner: Vec2, start: Vec2, end: Vec2, radius: float) -> MassProperties:
-    """What a radius adds at a corner, between the normals of its two edges."""
+    """The circular sector that a radius adds at a corner, between the normals of its two edges."""
     angle = abs(native.atan2(start.perpendicular().dot(end), start.dot(end)))
     arm = (start - end).perpendicular() * (2 * radius / (3 * angle)) if angle else Vec2(0.0, 0.0)
     square = radius * radius
@@ -51,7 +51,10 @@ def _parts(points: Sequence[Vec2], radius: float) -> Iterator[MassProperties]:
 
 
 def mass_properties(pieces: Iterable[tuple[Sequence[Vec2], float]]) -> MassProperties:
-    """Of convex pieces, each counted in full. Bare segments count only if nothing has an area."""
+    """Combine the mass properties of convex pieces, each counted in full even where they overlap.
+
+    Segments with no radius count only if no piece has an area.
+    """
     pieces = list(pieces)
     parts = [part for points, radius in pieces for part in _parts(points, radius)]
     area = math.fsum(part.area for part in parts)

@@ -1,4 +1,8 @@
-"""`Transform` and `Body`. A field is declared here and in `Detail`, by one name."""
+"""`Transform` and `Body`.
+
+Each field that is declared here is also in the kernels' `Row` or `Detail`. In `Detail` it has the
+same name.
+"""
 
 import ctypes
 from collections.abc import Callable
@@ -33,18 +37,37 @@ def _torque(name: str, value: Any) -> float:
 
 @view
 class Transform(View):
-    """Where an entity is. Writing to it teleports, with no sweep, also for a static shape."""
+    """An entity's position and angle in the world.
+
+    Assigning a position teleports the entity, with no sweep along the way. Static shapes can be
+    moved like this too.
+    """
 
     __slots__ = ()
     _span: ClassVar[slice] = slice(offset_of(RowRecord, "position"), _BODY_START)
 
-    x: float = field(checks.coordinate, "Pixels to the right.", default=0.0, teleports=True)
-    y: float = field(checks.coordinate, "Pixels up.", default=0.0, teleports=True)
-    angle: float = field(checks.number, "Radians counter-clockwise.", default=0.0)
+    x: float = field(
+        checks.coordinate,
+        "The entity's position along the x axis, in pixels to the right.",
+        default=0.0,
+        teleports=True,
+    )
+    y: float = field(
+        checks.coordinate,
+        "The entity's position along the y axis, in pixels up, or down with `Config.y_down`.",
+        default=0.0,
+        teleports=True,
+    )
+    angle: float = field(
+        checks.number,
+        "The entity's angle, in radians counter-clockwise. With `Config.y_down`, a positive angle "
+        "is clockwise on the screen.",
+        default=0.0,
+    )
 
     @property
     def position(self) -> Vec2:
-        """`x` and `y` together."""
+        """The entity's position `(x, y)` in pixels, as a `Vec2`. Assigning it teleports."""
         return Vec2(self.x, self.y)
 
     @position.setter
@@ -52,71 +75,130 @@ class Transform(View):
         self.x, self.y = checks.pair("Transform.position", value)
 
     def to_world(self, point: Point) -> Vec2:
-        """Where a point that is given in the entity's own frame is in the world."""
+        """Convert a point from the entity's local coordinates to world coordinates."""
         return self.position + checks.point("point", point).rotated(self.angle)
 
     def to_local(self, point: Point) -> Vec2:
-        """The reverse."""
+        """Convert a point from world coordinates to the entity's local coordinates."""
         return (checks.point("point", point) - self.position).rotated(-self.angle)
 
 
 @view
 class Body(View):
-    """Makes an entity move. Without one it is static."""
+    """Gives an entity a velocity and a mass, so that it moves. An entity without one is static."""
 
     __slots__ = ()
     _span: ClassVar[slice] = slice(_BODY_START, ctypes.sizeof(RowRecord))
     _sync_current_world: ClassVar[Callable[[], None]]
-    """Set by the store, so that a body can be pushed off centre before its first step."""
+    """Syncs the current world, so that a body can be pushed off centre before its first step.
 
-    vx: float = field(checks.speed, "Pixels a second to the right.", default=0.0, plain=True)
-    vy: float = field(checks.speed, "Pixels a second up.", default=0.0, plain=True)
+    The store sets it.
+    """
+
+    vx: float = field(
+        checks.speed,
+        "The body's velocity along the x axis, in pixels a second to the right.",
+        default=0.0,
+        plain=True,
+    )
+    vy: float = field(
+        checks.speed,
+        "The body's velocity along the y axis, in pixels a second up, or down with "
+        "`Config.y_down`.",
+        default=0.0,
+        plain=True,
+    )
     mass: float = field(
-        checks.positive, "In any unit; only ratios count.", default=1.0, kw_only=True, plain=True
+        checks.positive,
+        "The body's mass, in any unit. It must be more than 0, and the default is 1. In a "
+        "collision, only the ratio of the masses matters.",
+        default=1.0,
+        kw_only=True,
+        plain=True,
     )
     spin: float = field(
-        checks.speed, "Radians a second counter-clockwise.", default=0.0, kw_only=True, vetted=True
+        checks.speed,
+        "The body's angular velocity, in radians a second counter-clockwise. With "
+        "`Config.y_down`, a positive spin is clockwise on the screen.",
+        default=0.0,
+        kw_only=True,
+        vetted=True,
     )
-    gravity_scale: float = field(checks.speed, "Multiplies gravity.", default=1.0, kw_only=True)
+    gravity_scale: float = field(
+        checks.speed,
+        "The factor by which the world's gravity is multiplied for this body. The default is 1.",
+        default=1.0,
+        kw_only=True,
+    )
     drag: float = field(
-        checks.at_least_zero, "Scales velocity by exp(-drag * dt).", default=0.0, kw_only=True
+        checks.at_least_zero,
+        "How quickly the body slows: each step multiplies its velocity by `exp(-drag × dt)`. The "
+        "default is 0.",
+        default=0.0,
+        kw_only=True,
     )
     kinematic: bool = field(
-        checks.flag, "Pushes, and nothing affects it.", default=False, kw_only=True
+        checks.flag,
+        "If true, the body pushes dynamic bodies, and is unaffected by gravity, drag, forces and "
+        "contacts. The default is False.",
+        default=False,
+        kw_only=True,
     )
     align: bool = field(
         checks.flag,
-        "Turns its up to the surface it stands on.",
+        "If true, the body is turned so that its up matches the normal of the surface that it "
+        "stands on. It can't be combined with `rotates`. The default is False.",
         default=False,
         kw_only=True,
         vetted=True,
     )
     rotates: bool = field(
-        checks.flag, "Contacts turn it.", default=False, kw_only=True, vetted=True
+        checks.flag,
+        "If true, contacts, joints and torques turn the body. The default is False.",
+        default=False,
+        kw_only=True,
+        vetted=True,
     )
     inertia: float | None = field(
         _inertia,
-        "About the centroid. None follows the shape and the mass.",
+        "The body's moment of inertia about its centroid. With None, the default, it is worked "
+        "out from the shape and the mass.",
         default=None,
         kw_only=True,
         vetted=True,
     )
     spin_drag: float = field(
-        checks.at_least_zero, "As `drag`, for spin.", default=0.0, kw_only=True
+        checks.at_least_zero,
+        "How quickly the body's spin slows: each step multiplies `spin` by "
+        "`exp(-spin_drag × dt)`. The default is 0.",
+        default=0.0,
+        kw_only=True,
     )
     bullet: bool = field(
-        checks.flag, "Is swept against dynamic bodies too.", default=False, kw_only=True
+        checks.flag,
+        "If true, the body is swept against dynamic bodies too, so that it can't pass through "
+        "them at speed. The default is False.",
+        default=False,
+        kw_only=True,
     )
     can_sleep: bool = field(
-        checks.flag, "Matters only with `Config.sleep`.", default=True, kw_only=True
+        checks.flag,
+        "If false, the body and all the bodies that it touches stay awake. It matters only with "
+        "`Config.sleep`. The default is True.",
+        default=True,
+        kw_only=True,
     )
-    _force_x: float = field(checks.number, "For the next step.", default=0.0, init=False)
-    _force_y: float = field(checks.number, "For the next step.", default=0.0, init=False)
-    _torque: float = field(_torque, "For the next step.", default=0.0, init=False)
+    _force_x: float = field(
+        checks.number, "The next step's force along x.", default=0.0, init=False
+    )
+    _force_y: float = field(
+        checks.number, "The next step's force along y.", default=0.0, init=False
+    )
+    _torque: float = field(_torque, "The next step's torque.", default=0.0, init=False)
 
     @property
     def velocity(self) -> Vec2:
-        """`vx` and `vy` together."""
+        """The body's velocity `(vx, vy)` in pixels a second, as a `Vec2`. It can be assigned."""
         return Vec2(self.vx, self.vy)
 
     @velocity.setter
@@ -125,20 +207,27 @@ class Body(View):
 
     @property
     def asleep(self) -> bool:
-        """Whether it has come to rest, and nothing has disturbed it since."""
+        """Whether the body is asleep: it has come to rest, and nothing has disturbed it since.
+
+        Bodies sleep only with `Config(sleep=True)`.
+        """
         with LOCK:
             if self._table is not None:
                 self._table.owner.sync()
             return self._table is not None and bool(self._table.flags[self._row] & ASLEEP)
 
     def wake(self) -> None:
-        """Wake it and all that sleeps with it, or else put off its sleep."""
+        """Wake the body and those that sleep with it. If it is awake, delay its sleep."""
         with LOCK:
             if (table := self._recovered_table()) is not None:
                 table.wake(self._row)
 
     def apply_impulse(self, impulse: Point, point: Point | None = None) -> None:
-        """Change its momentum at once. At a `point` in the world, it spins one that rotates."""
+        """Change the body's momentum by `impulse` at once.
+
+        The impulse acts at `point`, in world coordinates, or else at the centroid. Off centre, it
+        also spins a body that rotates. A kinematic body ignores it.
+        """
         push = checks.point("impulse", impulse, checks.LARGEST)
         with LOCK:
             torque, inertia = self._torque_of(push, point)
@@ -151,7 +240,11 @@ class Body(View):
                 self.velocity = velocity
 
     def apply_force(self, force: Point, point: Point | None = None) -> None:
-        """Push it through the next step. At a `point` in the world, it turns one that rotates."""
+        """Apply a force to the body throughout the next step, on top of any other forces.
+
+        The force acts at `point`, in world coordinates, or else at the centroid. Off centre, it
+        also turns a body that rotates. A kinematic body ignores it.
+        """
         push = checks.point("force", force, checks.LARGEST)
         with LOCK:
             torque = self._torque_of(push, point)[0]
@@ -163,14 +256,17 @@ class Body(View):
                 self._force_x, self._force_y = total
 
     def apply_torque(self, torque: float) -> None:
-        """Turn it counter-clockwise through the next step, if it rotates."""
+        """Apply a torque to the body throughout the next step, counter-clockwise if positive.
+
+        It does nothing unless the body has `rotates=True` and isn't kinematic.
+        """
         torque = _torque("torque", torque)
         with LOCK:
             if self.rotates and not self.kinematic:
                 self._torque = _torque("the total torque", self._torque + torque)
 
     def _torque_of(self, push: Vec2, point: Point | None) -> tuple[float, float]:
-        """r × push, and the inertia that it acts on."""
+        """The torque r × push of a push at `point`, and the moment of inertia that it acts on."""
         at = None if point is None else checks.point("point", point)
         if at is None or not self.rotates:
             return 0.0, 1.0
@@ -203,4 +299,4 @@ class Body(View):
 _SPIN, _ALIGN, _ROTATES, _INERTIA = map(
     Body._declared.index, ("spin", "align", "rotates", "inertia")
 )
-"""Where those fields are among a body's stored values."""
+"""The indices of these four fields among a body's stored values."""

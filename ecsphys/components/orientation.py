@@ -1,4 +1,4 @@
-"""The settings of the current esper world, for what is made or asked outside any step."""
+"""Finds the current esper world's `Config`, for code that runs outside a step."""
 
 import weakref
 from typing import Protocol
@@ -17,12 +17,16 @@ _DEFAULT = Config()
 
 
 def govern_current_world(owner: Configured) -> None:
-    """The owner keeps the world's event registry alive, so its id stays its own."""
+    """Make `owner.config` the settings of the current world.
+
+    Worlds are keyed by the `id` of their event registry. The owner keeps that registry alive, so
+    the `id` can't be reused.
+    """
     _by_world[id(esper.event_registry)] = owner
 
 
 def current_config() -> Config:
-    """That of the current world's `Physics`, or the defaults if it has none."""
+    """The `Config` of the current world's `Physics`, or the defaults if the world has none."""
     owner = _by_world.get(id(esper.event_registry))
     return _DEFAULT if owner is None else owner.config
 

@@ -28,7 +28,7 @@ def _crossing(where: str) -> CrossingError:
 
 
 def _without_straights(points: list[Vec2]) -> list[Vec2]:
-    """Drop repeated points, and those in mid-edge."""
+    """Drop repeated points, and points that lie in the middle of a straight edge."""
     distinct = [
         b
         for a, b in zip([points[-1], *points], points, strict=False)
@@ -41,7 +41,7 @@ def _without_straights(points: list[Vec2]) -> list[Vec2]:
 
 
 def _is_simple(points: list[Vec2]) -> bool:
-    """Whether only edges that are neighbours meet."""
+    """Whether the outline is simple, which means that only neighbouring edges meet."""
     start = np.array(points) - points[0]
     end = np.roll(start, -1, axis=0)
     edge = (end - start)[:, None]
@@ -58,13 +58,13 @@ def _is_simple(points: list[Vec2]) -> bool:
 
 
 def _area(corners: list[Vec2]) -> float:
-    """Positive if they run counter-clockwise."""
+    """The signed area of an outline, which is positive if its corners run counter-clockwise."""
     spokes = [corner - corners[0] for corner in corners]
     return math.fsum(a.perpendicular().dot(b) for a, b in region.edges_of(spokes)) / 2
 
 
 def _touching(corners: list[Vec2]) -> list[Vec2]:
-    """An outline that meets itself, with a corner at each such place. It must not cross there."""
+    """Add a corner wherever an outline touches itself, and raise if it crosses itself."""
     for one, two, _ in region.crossings(corners):
         first, second = (f"{tuple(a)} to {tuple(b)}" for a, b in (one, two))
         raise _crossing(f": the edge {first} meets the edge {second}")
@@ -80,7 +80,10 @@ def _touching(corners: list[Vec2]) -> list[Vec2]:
 
 
 def tidy(points: list[Vec2]) -> list[Vec2]:
-    """The corners of an outline, counter-clockwise from the least. Each touch repeats one."""
+    """Check an outline, and return its corners counter-clockwise, starting from the least (x, y).
+
+    A corner is repeated wherever the outline touches itself.
+    """
     if len(points) < 3:
         raise ValueError(f"a polygon needs at least 3 points, not {len(points)}")
     corners = _without_straights(points)
@@ -99,9 +102,10 @@ def tidy(points: list[Vec2]) -> list[Vec2]:
 
 
 def _ears(points: list[Vec2]) -> list[list[int]] | None:
-    """Clip ears, the one with the shortest cut first, which avoids slivers.
+    """Triangulate by ear clipping, taking the shortest cut first to avoid slivers.
 
-    They can run out, which gives None, if the outline is within rounding of touching itself.
+    Return None if the ears run out, which can happen when the outline is within rounding error of
+    touching itself.
     """
     count = len(points)
     before = {index: (index - 1) % count for index in range(count)}
@@ -167,7 +171,7 @@ def _pieces_within(edges: Iterable[region.Edge]) -> list[list[Vec2]]:
 
 
 def _merged(points: list[Vec2], triangles: list[list[int]]) -> list[list[Vec2]]:
-    """Undo each cut between two triangles that convexity doesn't need."""
+    """Merge triangles into convex pieces, by undoing each cut that convexity doesn't need."""
     pieces = dict(enumerate(triangles))
     owner = {(ring[i - 1], ring[i]): number for number, ring in pieces.items() for i in range(3)}
     cuts = [(a, b) for a, b in owner if a < b and (b, a) in owner]
@@ -186,7 +190,10 @@ def _merged(points: list[Vec2], triangles: list[list[int]]) -> list[list[Vec2]]:
 
 
 def as_box(points: Sequence[tuple[float, float]]) -> tuple[Vec2, Vec2] | None:
-    """The centre and size of an outline that is an upright box, which has a quicker test."""
+    """The centre and size of an outline if it is an upright box, or else None.
+
+    A box has a quicker collision test than a polygon.
+    """
     sides = [(a, b) for a, b in zip(points, [*points[1:], *points[:1]], strict=False) if a != b]
     if not len(sides) == len(set(points)) == 4:
         return None

@@ -1,4 +1,4 @@
-"""A tree of bounds over a shape's pieces, so that a search places only those near it."""
+"""A tree of bounding boxes over a shape's pieces, so that a search can skip the distant ones."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ Node = tuple[tuple[float, float], tuple[float, float], int, int]
 
 
 def piece_tree(bounds: Sequence[Bounds]) -> list[Node]:
-    """The kernels' `PieceNode`s, from each piece's left, bottom, right and top."""
+    """Build the kernels' `PieceNode`s from the (left, bottom, right, top) of each piece."""
     nodes: list[Node] = []
 
     def grow(numbers: list[int]) -> None:

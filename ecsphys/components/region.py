@@ -1,7 +1,7 @@
 """The region inside an outline that touches or crosses itself, as triangles.
 
 The outline is first split wherever it meets itself, so that edges share nothing but their ends.
-Then a stretch that is walked there and back, such as the cut that leads to a hole, cancels.
+Then any edge that is walked in both directions, such as the cut that leads to a hole, cancels out.
 """
 
 from bisect import bisect_left, bisect_right
@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from ..vector import Vec2, hypot
 
 STRAIGHT = 1e-10
-"""The sine of a bend too slight to be a corner."""
+"""A bend whose sine is no more than this counts as straight."""
 
 TOUCHING = 1e-6
-"""A point this near to another part of its outline touches it, whatever rounding did."""
+"""A point within this distance of another part of its outline counts as touching it."""
 
 
 Edge = tuple[Vec2, Vec2]
@@ -38,12 +38,16 @@ def edges_of(ring: Sequence[Vec2]) -> list[Edge]:
 
 
 def _dot(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Row by row. A matrix or complex product would round as each processor likes."""
+    """The dot product of each pair of rows.
+
+    It is written out because a matrix or complex product rounds differently on different
+    processors.
+    """
     return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
 
 
 def crossings(ring: Sequence[Vec2]) -> Iterator[tuple[Edge, Edge, Vec2]]:
-    """Each two edges that pass clean through each other, and where."""
+    """Yield each pair of edges that cross and don't merely touch, with the crossing point."""
     edges, starts = edges_of(ring), np.array(ring)
     ends = np.roll(starts, -1, axis=0)
     lefts = np.array([(b - a).normalized().perpendicular() for a, b in edges])
@@ -58,7 +62,7 @@ def crossings(ring: Sequence[Vec2]) -> Iterator[tuple[Edge, Edge, Vec2]]:
 
 
 def split(ring: Sequence[Vec2], more: Iterable[Vec2] = ()) -> list[Vec2]:
-    """The ring, with a corner wherever an edge passes one of its points or of `more`."""
+    """Add a corner wherever an edge passes through a point of the ring or a point in `more`."""
     points = [*ring, *more]
     places = np.array(points)
     for i in range(len(points)):
@@ -79,27 +83,31 @@ def split(ring: Sequence[Vec2], more: Iterable[Vec2] = ()) -> list[Vec2]:
 
 
 def net_edges(ring: Sequence[Vec2]) -> Counter[Edge]:
-    """How many more times a split ring walks each edge forwards than back, if any."""
+    """Count how many more times a split ring walks each edge forwards than backwards.
+
+    Only the positive counts are kept.
+    """
     edges = edges_of(ring)
     return Counter(edges) - Counter((b, a) for a, b in edges)
 
 
 def _height(corner: Vec2, chained: tuple[Edge, list[Vec2]]) -> float:
-    """Negative for an edge that passes below the corner, and 0 for one that ends at it."""
+    """Compare an edge with a corner: negative if it passes below, and 0 if it ends there."""
     (a, b), _ = chained
     return (b.y - a.y) * (corner.x - a.x) - (b.x - a.x) * (corner.y - a.y)
 
 
 def _bend(a: Vec2, b: Vec2, c: Vec2) -> float:
-    """Like `turn`, but a hairpin is never straight. An all but upright chain can make one."""
+    """Like `turn`, but a hairpin never counts as straight. A nearly vertical chain can make one."""
     u, v = b - a, c - b
     return u.x * v.y - u.y * v.x if u.dot(v) < 0 else turn(a, b, c)
 
 
 def fill(edges: Iterable[Edge]) -> tuple[list[Triangle], list[Edge]]:
-    """What edges that meet only at their ends enclose, by the even-odd rule.
+    """Triangulate the region that some edges enclose, by the even-odd rule.
 
-    It gives triangles, and the edges again, each with the solid on its left.
+    The edges must meet only at their ends. Return the triangles, and the same edges, each directed
+    so that the solid is on its left.
 
     A line sweeps the corners from left to right. Of the edges that it cuts, the first is a floor,
     the second its ceiling, and so on. Each edge keeps a chain of the corners that face it across

@@ -1,4 +1,4 @@
-"""`Shape`."""
+"""`Shape`, the geometry that an entity collides with, and the `Piece`s that it is made of."""
 
 import ctypes
 import functools
@@ -31,7 +31,7 @@ from .options import ShapeOptions, Surface, checked_options
 from .piece_tree import piece_tree
 
 TREE_PIECES = 8
-"""A shape with more pieces gets a tree of them."""
+"""A shape with more pieces than this gets a tree of their bounding boxes."""
 
 
 _LOCAL_PIECE, _PIECE_NODE = np.dtype(LocalPiece), np.dtype(PieceNode)
@@ -40,16 +40,22 @@ _in_use: "weakref.WeakValueDictionary[tuple[Any, ...], Shape]" = weakref.WeakVal
 
 
 class Piece(NamedTuple):
-    """Counter-clockwise points grown by a radius: one is a circle, two a capsule or a segment."""
+    """One part of a `Shape`, for drawing: some points, grown outwards by a radius."""
 
     points: tuple[Vec2, ...]
+    """The piece's vertices in pixels, counter-clockwise and relative to the `Transform`.
+
+    A circle has one point, and a capsule or a segment has two.
+    """
     radius: float
+    """How far the piece reaches beyond its points, in pixels."""
 
 
 class Shape(Surface, Recorded):
-    """What an entity collides as. It is immutable, so many entities may share one.
+    """The geometry and surface that an entity collides with.
 
-    Make one with `Shape.circle`, `.box`, `.capsule`, `.segment`, `.polygon` or `.compound`.
+    Make one with `Shape.circle`, `.box`, `.capsule`, `.segment`, `.polygon` or `.compound`. A shape
+    is immutable, so many entities may share one.
     """
 
     __slots__ = (
@@ -75,17 +81,17 @@ class Shape(Surface, Recorded):
 
     @staticmethod
     def circle(radius: float, **options: Unpack[ShapeOptions]) -> "Shape":
-        """A circle about the `Transform`."""
+        """Make a circle centred on the `Transform`, with its radius in pixels."""
         return _make("circle", (checks.size("radius", radius),), options)
 
     @staticmethod
     def box(width: float, height: float, **options: Unpack[ShapeOptions]) -> "Shape":
-        """A box centred on the `Transform`."""
+        """Make a box centred on the `Transform`, with its full width and height in pixels."""
         return _make("box", (checks.size("width", width), checks.size("height", height)), options)
 
     @staticmethod
     def capsule(radius: float, height: float, **options: Unpack[ShapeOptions]) -> "Shape":
-        """An upright capsule centred on the `Transform`. `height` is the whole, caps included."""
+        """Make an upright capsule centred on the `Transform`. `height` includes both caps."""
         radius, height = checks.size("radius", radius), checks.size("height", height)
         if height < 2 * radius:
             raise ValueError(
@@ -98,7 +104,7 @@ class Shape(Surface, Recorded):
     def segment(
         a: Point, b: Point, radius: float = 0.0, **options: Unpack[ShapeOptions]
     ) -> "Shape":
-        """The line from `a` to `b`, thickened by `radius`."""
+        """Make a line from `a` to `b`, relative to the `Transform` and thickened by `radius`."""
         a, b = checks.pair("a", a), checks.pair("b", b)
         radius = checks.at_least_zero("radius", radius, MAX_COORDINATE)
         if distance(a, b) < MIN_SIZE:
@@ -109,7 +115,11 @@ class Shape(Surface, Recorded):
 
     @staticmethod
     def polygon(points: Iterable[Point], **options: Unpack[ShapeOptions]) -> "Shape":
-        """An outline in either winding, relative to the `Transform`. It may be concave."""
+        """Make a polygon from points relative to the `Transform`, in either winding.
+
+        The outline may be concave and may touch itself, but must have some area and must not cross
+        itself.
+        """
         listed = checks.points("points", list(points) if isinstance(points, Iterable) else points)
         closed = len(listed) > 0 and (listed[0] == listed[-1]).all()
         if len(listed) - closed > MAX_VERTICES:
@@ -122,7 +132,10 @@ class Shape(Surface, Recorded):
 
     @staticmethod
     def compound(*shapes: "Shape", **options: Unpack[ShapeOptions]) -> "Shape":
-        """The union of some shapes, at their offsets. They give only their geometry."""
+        """Make the union of the given shapes, each at its own `offset`.
+
+        The parts' other options are ignored.
+        """
         if not shapes:
             raise ValueError("a compound needs at least one shape")
         parts = [checks.instance("each part of a compound", shape, Shape) for shape in shapes]
@@ -135,52 +148,67 @@ class Shape(Surface, Recorded):
         return _make("compound", bare, options)
 
     def replace(self, **options: Unpack[ShapeOptions]) -> "Shape":
-        """A copy with some options changed, to swap in with `esper.add_component`."""
+        """Return a copy of the shape with the given options changed.
+
+        To give the copy to an entity, call `esper.add_component`.
+        """
         return _make(self._kind, self._sizes, self._options | options)
 
     @property
     def kind(self) -> str:
-        """The name of the method that made it, such as "circle"."""
+        """The name of the constructor that made the shape, such as "circle"."""
         return self._kind
 
     @property
     def offset(self) -> Vec2:
-        """How far it is moved from the `Transform`, before turning."""
+        """The shape's position relative to its `Transform`, in pixels.
+
+        The offset turns with the `Transform`.
+        """
         offset: Vec2 = self._options["offset"]
         return offset
 
     @property
     def one_way(self) -> bool:
-        """Whether it blocks only from its own up side."""
+        """Whether the shape blocks only from its own up side, like a jump-through platform."""
         return bool(self._options["one_way"])
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
-        """Its convex pieces, relative to the `Transform`, with the offset included."""
+        """The shape's convex pieces, relative to the `Transform`, with the offset applied."""
         return self._pieces
 
     @property
     def outlines(self) -> tuple[Piece, ...]:
-        """The same as `pieces`, but with each concave polygon whole."""
+        """The shape's parts for drawing, with each concave polygon whole instead of cut up.
+
+        The points are relative to the `Transform`, with the offset applied.
+        """
         return self._outlines
 
     @property
     def area(self) -> float:
-        """In square pixels. The parts of a compound count separately, even where they overlap."""
+        """The shape's area in square pixels.
+
+        The parts of a compound count separately, even where they overlap.
+        """
         return self._mass_properties().area
 
     @property
     def centroid(self) -> Vec2:
-        """Its centre of mass, relative to the `Transform`, with the offset included."""
+        """The shape's centre of mass, relative to the `Transform`, with the offset applied."""
         return self._mass_properties().centroid
 
     @property
     def moment(self) -> float:
-        """The moment of inertia of a unit mass, about the centroid."""
+        """The shape's moment of inertia about its centroid, for a mass of 1."""
         return self._mass_properties().moment
 
     def _mass_properties(self) -> MassProperties:
-        """Worked out, and told to the kernels, when first asked for: few shapes rotate."""
+        """Work out the mass properties on first use, and write them to the kernels' record.
+
+        This is put off because few shapes rotate.
+        """
         if not hasattr(self, "_mass"):
             found = mass_properties(self._pieces)
             self._record.centroid, self._record.moment = Vec(*found.centroid), found.moment
@@ -243,7 +271,7 @@ class Shape(Surface, Recorded):
         if len(parts) > TREE_PIECES:
             self._arrays.append(np.array(piece_tree(bounds), _PIECE_NODE))
             record.tree.point_at(self._arrays[2])
-        # This comes last, since a world takes any shape that has an address.
+        # The address is set last, since a world accepts any shape that has one.
         self._record, self._address = record, ctypes.addressof(record)
 
 
@@ -251,15 +279,16 @@ def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:
     """The least distance between two parallel lines that hold a convex polygon."""
     if len(points) < 3:
         return 0.0
-    # A matrix product would be fused and reordered as each platform's BLAS likes.
+    # A matrix product would round differently with each platform's BLAS.
     (x, y), (across, up) = np.array(points).T[:, :, None], np.array(normals).T
     return float(np.ptp(x * across + y * up, axis=0).min())
 
 
 def _reach(piece: Piece, normals: list[Vec2]) -> float:
-    """The radius of a disc about the origin that holds a piece, and its share of the margin.
+    """The radius of a disc about the origin that holds a piece and its half of the margin.
 
-    Sharp polygons are near when no face parts them by the margin, which is further at a corner.
+    Two sharp polygons count as near when no face separates them by the margin. That reaches further
+    at a corner, so the margin is scaled by the mitre of the sharpest corner.
     """
     mitre = 1.0
     if piece.radius == 0.0 and len(piece.points) > 1:
@@ -302,7 +331,7 @@ def _make(kind: str, sizes: tuple[Any, ...], options: Any) -> Shape:
 
 @functools.lru_cache(maxsize=256)
 def _shared(kind: str, sizes: tuple[Any, ...], options: tuple[tuple[str, Any], ...]) -> Shape:
-    """A game that writes `Shape.circle(4)` for each bullet gets one shape for them all."""
+    """Reuse an equal shape, so that calling `Shape.circle(4)` for each bullet makes only one."""
     shape = _in_use.get((kind, sizes, options))
     if shape is None:
         shape = Shape.__new__(Shape)
@@ -318,4 +347,4 @@ def _point() -> Shape:
 
 
 POINT = _point()
-"""What a ray casts, and what stands in for the shape of an entity that has none."""
+"""A circle of radius 0. Rays cast it, and it stands in for the shape of an entity with none."""

@@ -1,4 +1,4 @@
-"""`Tile` and `Edge`."""
+"""`Tile`, `Edge` and `Sides`, which describe the cells of a tile map and their borders."""
 
 import enum
 import math
@@ -23,7 +23,11 @@ T = TypeVar("T")
 
 
 class Tile(enum.IntEnum):
-    """What fills a cell. A suffix names the solid corner. Saved maps rely on these numbers."""
+    """What fills one cell of a `TileMap`.
+
+    A suffix such as `_BL`, for bottom left, names the solid corner. The numbers are stable, since
+    saved maps rely on them.
+    """
 
     EMPTY = 0
     FULL = 1
@@ -38,10 +42,10 @@ class Tile(enum.IntEnum):
     CONCAVE_BL, CONCAVE_BR, CONCAVE_TL, CONCAVE_TR = 31, 32, 33, 34
 
     def outline(self, segments: int = 16) -> tuple[Vec2, ...]:
-        """The solid region in a unit cell, counter-clockwise, with an arc as that many segments.
+        """Return the tile's solid region in a unit cell, as counter-clockwise points for drawing.
 
-        It is for drawing; collisions use the exact arc. Triangles fanned from the first point fill
-        it. `EMPTY` has no points, and `ONE_WAY` two.
+        An arc is cut into `segments` straight lines, though collisions use the exact arc. Triangles
+        fanned from the first point fill the region. `EMPTY` has no points, and `ONE_WAY` has two.
         """
         corners, kind = CORNERS[self]
         points = [Vec2(float(x), float(y)) for x, y in corners]
@@ -54,26 +58,33 @@ class Tile(enum.IntEnum):
 
 
 class Edge(enum.IntEnum):
-    """The state of the border between two cells."""
+    """The state of the border between two cells of a `TileMap`."""
 
     EMPTY = EDGE_EMPTY
-    """Both cells are empty, or both cover all of it: nothing can hit it."""
+    """Nothing can hit the border, because both cells are empty or both cover all of it."""
     SOLID = EDGE_SOLID
-    """One covers all of it and the other is empty: crossing it is a straight push back."""
+    """One cell covers all of the border and the other is empty, so it pushes straight back."""
     INTERESTING = EDGE_INTERESTING
-    """Anything else: it takes the tile's shape test."""
+    """The border is neither empty nor solid, so a collision is tested against the tile's shape."""
 
     @staticmethod
     def between(tiles: ArrayLike, neighbours: ArrayLike, side: str) -> NDArray[np.uint8]:
-        """The state of the border between each tile and its neighbour on that side."""
+        """Return the `Edge` value of the border between each tile and its neighbour, as an array.
+
+        `side` is where the neighbours lie: "left", "right", "bottom" or "top".
+        """
         number = Sides._fields.index(checks.choice("side", side, Sides._fields))
         return np.asarray(EDGE_STATES[np.asarray(tiles), np.asarray(neighbours), number])
 
 
 class Sides(NamedTuple, Generic[T]):
-    """One value for each side of a cell."""
+    """One value for each of the four sides of a tile map's cell."""
 
     left: T
+    """The value for the cell's left side."""
     right: T
+    """The value for the cell's right side."""
     bottom: T
+    """The value for the cell's bottom side."""
     top: T
+    """The value for the cell's top side."""

@@ -1,4 +1,4 @@
-"""`TileMap`."""
+"""`TileMap`, a grid of tiles that collides as one entity."""
 
 import ctypes
 import itertools
@@ -24,7 +24,7 @@ from .picture import LEGEND, as_tile, read_picture
 from .tile import Edge, Sides, Tile
 
 _OUTSIDES = ("empty", "solid", "wrap")  # in the kernels' order
-_revisions = itertools.count()  # no two maps ever have the same
+_revisions = itertools.count()  # shared by all maps, so that no two have the same revision
 
 
 def _checked_tiles(tiles: Any) -> NDArray[np.uint8]:
@@ -55,17 +55,17 @@ def _checked_tiles(tiles: Any) -> NDArray[np.uint8]:
 
 
 class Holder(Protocol):
-    """A world that has, or has had, the address of a map's record."""
+    """What a map needs from a world that holds the address of its record, or once held it."""
 
     def reload(self, tilemap: "TileMap") -> None:
-        """Keep the map's present record alive, and take its next one in."""
+        """Keep the map's current record alive until the next sync picks up its new one."""
 
     def note_edit(self, tilemap: "TileMap", column: int, row: int) -> None:
-        """Wake what sleeps beside a cell."""
+        """Wake the bodies that sleep next to a cell that is about to change."""
 
 
 class _ReadOnly:
-    """The base of a view of some cells, through which NumPy can't unlock or resize them."""
+    """Wraps a map's cells so that a NumPy view of them can't be made writable or resized."""
 
     def __init__(self, cells: NDArray[np.uint8]) -> None:
         self._cells = cells
@@ -77,12 +77,14 @@ class _ReadOnly:
 
 
 class TileMap(Surface, Recorded):
-    """A grid of `Tile`s as one entity, with its bottom left corner at the `Transform`.
+    """A grid of `Tile`s that collides as one entity, with square cells of `tile_size` pixels.
 
-    With `Config(y_down=True)` it looks the same on the screen, and that is its top left corner.
+    `tiles[row][column]` is copied, and its row 0 is the bottom. The `Transform` is the map's bottom
+    left corner. With `Config(y_down=True)` the map looks the same on the screen, and the
+    `Transform` is its top left corner.
 
-    `tiles[row][column]` has row 0 at the bottom. Beyond its edges the map is "empty" or "solid",
-    or it repeats ("wrap"). It can't be turned, and can move only with a kinematic `Body`.
+    Beyond its edges the map is "empty" or "solid", or it repeats ("wrap"), as `outside` says. A map
+    can't be turned, and any `Body` that it has must be kinematic.
     """
 
     __slots__ = ("_holders", "_options", "_revision", "_tiles")
@@ -92,7 +94,7 @@ class TileMap(Surface, Recorded):
     _names = ("tile_size", "outside")
 
     LEGEND = LEGEND
-    """What `from_text` makes of each character, unless its `legend` says otherwise."""
+    """The default mapping from character to `Tile` that `from_text` uses."""
 
     def __init__(
         self,
@@ -102,7 +104,7 @@ class TileMap(Surface, Recorded):
         outside: str = "empty",
         **options: Unpack[SurfaceOptions],
     ) -> None:
-        # Made apart, so that a fault leaves a map that is in use as it was.
+        # Build on a scratch object, so that a bad argument leaves a map that is in use unchanged.
         made = TileMap.__new__(TileMap)
         made._options = checked_options(options, SURFACE)
         cells, size = _checked_tiles(tiles), checks.size("tile_size", tile_size)
@@ -114,7 +116,7 @@ class TileMap(Surface, Recorded):
         record.tile_size, record.slow_move = size, math.inf
         record.centre = record.half = Vec(columns * size / 2, rows * size / 2)
         record.tiles.point_at(cells.reshape(-1))
-        vars(record)["cells"] = cells  # whoever keeps the record keeps what it points at
+        vars(record)["cells"] = cells  # keeps the cells alive for as long as the record
         with LOCK:
             if not hasattr(self, "_holders"):
                 self._holders = weakref.WeakSet()
@@ -125,7 +127,7 @@ class TileMap(Surface, Recorded):
             self._record, self._address, self._tiles, self._options = record, address, cells, kept
 
     def _require_resettable(self) -> None:
-        """Unlike a shape, a map may be made again: its worlds follow."""
+        """Never raise: unlike a shape, a map can be reinitialised, and its worlds reload it."""
 
     @classmethod
     def from_text(
@@ -137,22 +139,26 @@ class TileMap(Surface, Recorded):
         outside: str = "empty",
         **options: Unpack[SurfaceOptions],
     ) -> Self:
-        """Read a picture, top line first. `legend` adds to and overrides `TileMap.LEGEND`."""
+        """Make a map from a picture drawn in text, with one character for each cell.
+
+        The first line is the top row. `legend` maps characters to tiles, adding to and overriding
+        `TileMap.LEGEND`.
+        """
         return cls(read_picture(text, legend), tile_size, outside=outside, **options)
 
     @property
     def tiles(self) -> NDArray[np.uint8]:
-        """A read-only view of the cells, as `[row, column]`."""
+        """A read-only array of the map's cells, indexed `[row, column]`. Row 0 is the bottom."""
         return np.asarray(_ReadOnly(self._tiles))
 
     @property
     def columns(self) -> int:
-        """Cells across."""
+        """The map's width, in cells."""
         return int(self._record.columns)
 
     @property
     def rows(self) -> int:
-        """Cells up."""
+        """The map's height, in cells."""
         return int(self._record.rows)
 
     @property
@@ -162,12 +168,12 @@ class TileMap(Surface, Recorded):
 
     @property
     def outside(self) -> str:
-        """What lies beyond the edges: "empty", "solid" or "wrap"."""
+        """What lies beyond the map's edges: "empty", "solid" or "wrap"."""
         return _OUTSIDES[int(self._record.outside)]
 
     @property
     def revision(self) -> int:
-        """A number that changes with each edit, so a renderer knows when to rebuild."""
+        """A number that changes with each edit of the map, so a renderer knows when to rebuild."""
         return self._revision
 
     def __getitem__(self, cell: tuple[int, int]) -> Tile:
@@ -176,7 +182,7 @@ class TileMap(Surface, Recorded):
         return Tile(self._tiles[row, column])
 
     def __setitem__(self, cell: tuple[int, int], tile: int) -> None:
-        """Change a tile. Its borders, the next step and queries all follow at once."""
+        """Set the tile at `[column, row]`. Queries see the change at once."""
         column, row = self._checked_cell(cell)
         tile = as_tile(f"the tile for cell {column, row}", tile)
         if tile != self._tiles[row, column]:
@@ -186,21 +192,27 @@ class TileMap(Surface, Recorded):
         self._revision = next(_revisions)
 
     def __contains__(self, cell: tuple[int, int]) -> bool:
-        """Whether `(column, row)` may be read and written. On a wrapped map, any may."""
+        """Whether `(column, row)` can be read and written. On a wrapped map, every cell can."""
         column, row = cell
         return self.outside == "wrap" or (0 <= column < self.columns and 0 <= row < self.rows)
 
     __iter__ = None
 
     def cell_at(self, x: float, y: float) -> tuple[int, int]:
-        """The (column, row) of a point relative to the map's corner. It may be outside the map."""
+        """Return the (column, row) under a point, given in pixels from the map's `Transform`.
+
+        The cell may be outside the map, unless the map wraps.
+        """
         column = math.floor(checks.number("x", x) / self.tile_size)
         row = math.floor(checks.number("y", y) / self.tile_size)
         row = self.rows - 1 - row if is_y_down() else row
         return (column % self.columns, row % self.rows) if self.outside == "wrap" else (column, row)
 
     def block(self, columns: range, rows: range) -> NDArray[np.uint8]:
-        """A copy of some cells, as `[row, column]`. Past an edge they follow `outside`."""
+        """Return a copy of the cells in two ranges, indexed `[row, column]`.
+
+        Cells past the map's edge are filled in according to `outside`.
+        """
         across, up = (
             np.arange(span.start, span.stop, span.step)
             for span in (
@@ -216,13 +228,13 @@ class TileMap(Surface, Recorded):
         return tiles
 
     def neighbours(self, column: int, row: int) -> Sides[Tile]:
-        """The four tiles next to a cell. Past an edge they follow `outside`."""
+        """Return the four tiles next to a cell. Past the map's edge, they follow `outside`."""
         column, row = self._checked_cell((column, row))
         below, beside, above = self.block(range(column - 1, column + 2), range(row - 1, row + 2))
         return Sides(Tile(beside[0]), Tile(beside[2]), Tile(below[1]), Tile(above[1]))
 
     def edges(self, column: int, row: int) -> Sides[Edge]:
-        """The states of a cell's four borders."""
+        """Return the `Edge` state of each of a cell's four borders."""
         states = EDGE_STATES[self[column, row]]
         return Sides(
             *(Edge(states[tile, side]) for side, tile in enumerate(self.neighbours(column, row)))

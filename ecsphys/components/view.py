@@ -19,10 +19,10 @@ FIELDS: list[str] = []
 """The fields of all the views, in the order of their columns."""
 
 DECLARED: dict[str, tuple[type["View"], "Field"]] = {}
-"""The class and the declaration of each."""
+"""The class and the declaration of each field, by the field's name."""
 
 TELEPORTING: set[int] = set()
-"""The columns that say where an entity is."""
+"""The columns that hold an entity's position. Writing to one is a teleport."""
 
 
 IN_ROW = {
@@ -48,12 +48,12 @@ class Columns(Protocol):
     """The arrays behind attached views."""
 
     columns: list[Any]
-    """One for each of `FIELDS`, indexed by row."""
+    """One array for each name in `FIELDS`, indexed by row."""
 
     changes: dict[int, int]
     maps: dict[int, int]
     in_progress: bool
-    """Whether a step or a sync is under way, or has been cut short."""
+    """Whether a step or a sync is under way, or has been interrupted."""
 
     sleeps: bool
     """Whether bodies may be asleep."""
@@ -65,7 +65,7 @@ class Columns(Protocol):
         """Have the next sync wake a row."""
 
     def recover(self) -> None:
-        """Take back or finish whatever has been cut short."""
+        """Undo or finish any step, sync or write that has been interrupted."""
 
     def rewrite(self, row: int, first: int, values: tuple[Any, ...]) -> None:
         """Set all of a view's fields, from the column `first` on."""
@@ -79,11 +79,11 @@ class View(Component):
     _table: Columns | None
     _row: Any  # the row's index, or the bytes of its values
     _declared: ClassVar[tuple[str, ...]]
-    """Its `_names`, and then the private ones."""
+    """The names of all the view's fields: those in `_names`, and then the private ones."""
     _span: ClassVar[slice]
-    """Its bytes of a `RowRecord`."""
+    """The bytes of a `RowRecord` that hold this view's fields."""
     _offsets: ClassVar[dict[str, int]]
-    """Where each field is in those bytes, in ascending order."""
+    """The offset of each field within `_span`, in ascending order."""
     _format: ClassVar[struct.Struct]
 
     def _unpacked(self) -> dict[str, Any]:
@@ -93,7 +93,7 @@ class View(Component):
         self._row = self._format.pack(*map(values.__getitem__, self._offsets))
 
     def _values(self) -> tuple[Any, ...]:
-        """Its fields as they are stored, in the order of `_declared`."""
+        """The view's fields as they are stored, in the order of `_declared`."""
         with LOCK:
             if (table := self._recovered_table()) is None:
                 return tuple(map(self._unpacked().__getitem__, self._declared))
@@ -112,19 +112,22 @@ class View(Component):
             setattr(self, name, value)
 
     def _vet(self, values: tuple[Any, ...]) -> None:
-        """Raise if new values for all the fields don't suit one another."""
+        """Raise if the proposed values of the view's fields conflict with one another."""
 
     def _vet_attached(self, values: tuple[Any, ...]) -> None:
-        """Raise if new values for all the fields don't suit the entity that it is attached to."""
+        """Raise if the proposed values conflict with the entity's other components."""
 
     def _recovered_table(self) -> Columns | None:
-        """The arrays that it views, once they can be trusted. The caller holds the lock."""
+        """Return the arrays behind the view, or None if it is detached.
+
+        Any interrupted work on them is dealt with first. The caller holds the lock.
+        """
         if self._table is not None and self._table.in_progress:
             self._table.recover()
         return self._table
 
     def _reset(self, values: tuple[Any, ...]) -> None:
-        """Set every field of a view that has been made before."""
+        """Set every field of a view that is already initialised."""
         with LOCK:
             if (table := self._recovered_table()) is None:
                 self._pack(dict(zip(self._declared, values, strict=True)))
@@ -183,7 +186,8 @@ def _attribute(cls: type[View], name: str, declared: Field, column: int) -> prop
             return unpack(self._row)[place] if table is None else table.columns[column][self._row]
 
     def write(self: View, value: Any) -> None:
-        value = check(label, value)  # first, since a number's own methods may do anything
+        # Check first, since converting a number may run the game's code.
+        value = check(label, value)
         table = self._table
         if (
             table is not None
@@ -191,7 +195,7 @@ def _attribute(cls: type[View], name: str, declared: Field, column: int) -> prop
             and self._row not in table.maps
             and not (table.sleeps and table.flags[self._row] & ASLEEP)
         ):
-            # `table.write`, without the call that would let another thread in.
+            # This is `table.write` inlined, since a call could let another thread run.
             if teleports or not (plain or self._row in table.changes):
                 table.changes[self._row] = teleports
             table.columns[column][self._row] = value
@@ -224,7 +228,10 @@ def _attribute(cls: type[View], name: str, declared: Field, column: int) -> prop
 
 
 def _constructor(cls: type[View], fields: dict[str, Field]) -> Any:
-    """Written out as source, as a dataclass's is: a loop over the fields would slow each spawn."""
+    """Generate a view's `__init__` from source text, as a dataclass does.
+
+    A loop over the fields would slow down each spawn.
+    """
     public = [name for name, each in fields.items() if each.init]
     parameters = [f"{name}=default_{name}" for name in public]
     if (positional := sum(not fields[name].kw_only for name in public)) < len(public):

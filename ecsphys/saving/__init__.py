@@ -1,1 +1,1 @@
-"""Whole worlds: rolling entities back, and save files."""
+"""Saves and restores whole worlds, as snapshots with entities and as save files."""

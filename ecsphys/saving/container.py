@@ -7,7 +7,8 @@
 | 32 | The SHA-256 of those two and the body |
 | the rest | The body. In version 1 that is zlib of: the fields in JSON, a zero, and a pickle. |
 
-Only the body may differ in a later version, so that any release can tell new from damaged.
+A later version may change only the body, so that any release can tell a newer file from a damaged
+one.
 """
 
 import hashlib
@@ -24,7 +25,10 @@ from ..files import replace_file
 File: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
 VERSION = 1
-"""Raise it when a field changes its name or its meaning, and keep reading the old ones."""
+"""The version of the save format.
+
+Raise it when a field changes its name or its meaning, and keep reading the older versions.
+"""
 
 _SIGNATURE = b"\x89ecsphys\r\n\x1a\n"
 _COUNTS = struct.Struct("<IQ")
@@ -73,7 +77,7 @@ def write(file: File, contents: Contents) -> None:
 
 
 def read(file: File) -> Contents:
-    """It reads one save, and leaves an open file just after that."""
+    """Read and check one save. An open file is left positioned just after it."""
     if isinstance(file, str | os.PathLike):
         with open(file, "rb") as opened:
             return read(opened)
@@ -109,7 +113,11 @@ def read(file: File) -> Contents:
 
 
 def _read_up_to(file: IO[bytes], count: int) -> bytes:
-    """In pieces, since a damaged count may be vast, and a stream may give less than is asked."""
+    """Read `count` bytes, or fewer at the end of the file.
+
+    It reads in chunks, since a damaged count may be huge, and a stream may return less than is
+    asked.
+    """
     pieces = []
     while count and (piece := file.read(min(count, _CHUNK))):
         pieces.append(piece)

@@ -1,6 +1,7 @@
-"""The kernels' records as plain values by name, with nothing of their layout.
+"""Converts the kernels' records to and from named plain values, independent of their layout.
 
-A field that a save lacks keeps its default. One that this release lacks is refused.
+A field that a save lacks keeps its default. A saved field that this release doesn't know raises
+`ValueError`.
 """
 
 import ctypes
@@ -60,7 +61,7 @@ def _columns(array: NDArray[Any], prefix: str = "") -> Iterator[tuple[str, NDArr
 
 
 def of_contacts(records: NDArray[Any]) -> dict[str, Any]:
-    """A list for each field, and for each flag that is in use the contacts that have it."""
+    """Convert contacts to a list of values for each field, and a list of indices for each flag."""
     flagged = {name: np.flatnonzero(records["flags"] & bit) for name, bit in _FLAGS.items()}
     return {
         "columns": {name: column.tolist() for name, column in _columns(records)},

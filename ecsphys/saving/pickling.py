@@ -1,4 +1,4 @@
-"""Every entity's components as one pickle, so that what is shared stays shared."""
+"""Pickles every entity's components together, so that shared objects stay shared."""
 
 import contextvars
 import io
@@ -16,7 +16,7 @@ _PROTOCOL = 5
 
 class _Pickler(pickle.Pickler):
     def reducer_override(self, thing: Any) -> Any:
-        """A readout that reads the world is saved empty, and reads the loaded one."""
+        """Save an attached `Contact` or `GridCell` empty. Once loaded, it reads the new world."""
         if type(thing) in (Contact, GridCell) and thing._source is not None:
             return type(thing), ()
         return NotImplemented

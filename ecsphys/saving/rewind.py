@@ -29,7 +29,7 @@ def restore(pipeline: Pipeline, snapshots: Snapshots, snapshot: Snapshot) -> Non
             "with that one, or copy the world with physics.save and physics.load"
         )
     if store.replaced:
-        store.sync()  # which says so
+        store.sync()  # raises the error for a replaced `Physics`
     with entity_table.opened(store.tracker):
         then = saved.table.entities
         changed = sorted(entity_table.differing(saved.table))

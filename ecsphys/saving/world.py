@@ -1,4 +1,4 @@
-"""What a save holds: the components, and all that steps keep outside their pickles."""
+"""Saves and loads a world: its components, and the state that their pickles leave out."""
 
 import dataclasses
 from collections.abc import Iterator
@@ -26,7 +26,10 @@ _OF_THE_RELEASE = ("floor_row", "kind")
 
 
 def _records(store: Store) -> Iterator[tuple[str, Any]]:
-    """Each record that steps write more of than its component pickles, with a name for it."""
+    """Yield a name and the record of each character and joint.
+
+    Steps write more to these records than their components' pickles hold.
+    """
     for row, (*_, character) in store.traits.items():
         if character is not None:
             yield f"{store.tables.entities[row]} Character", character._record.state
@@ -93,7 +96,7 @@ def load(pipeline: Pipeline, snapshots: Snapshots, contents: Contents, name: str
                 lambda: _replace(pipeline, snapshots, listed, config, saved)
             )
         except Exception as error:
-            # Only taking the entities in can show that this release refuses one.
+            # An entity that this release refuses shows up only in the sync, so undo the load.
             pipeline.configure(old_config)
             store.clear_count = clear_count
             rewind.restore(pipeline, snapshots, before)
@@ -108,12 +111,12 @@ def _replace(
     config: Config,
     saved: dict[str, Any],
 ) -> None:
-    """It can be repeated."""
+    """Replace the world's entities, settings and state with the saved ones. Safe to repeat."""
     store = pipeline.store
     for owned in listed.entities.values():
         for component in owned.values():
             if isinstance(component, Joint):
-                component._had_ends = True  # one that has just lost an end is to break
+                component._had_ends = True  # so a missing end breaks it, and is no error
     entity_table.put_back(listed, entity_table.differing(listed), store.tracker)
     store.start_again(listed.entities)
     pipeline.configure(config)
@@ -125,7 +128,7 @@ def _replace(
 
 
 def _completed(snapshot: Snapshot, saved: dict[str, Any]) -> Snapshot:
-    """A snapshot of the entities as they were unpickled, with what the engine knew of them."""
+    """Add the saved contacts, flights and sleep state to a snapshot of the unpickled entities."""
     if (rests := snapshot._rests) is not None:
         _, here, there = np.intersect1d(
             snapshot._entities, saved["rests"]["entity"], return_indices=True

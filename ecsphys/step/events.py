@@ -11,15 +11,16 @@ from ..store import Store, contacts
 
 
 class Events:
-    """A queue, so that what a handler cuts short, by raising or by switching worlds, isn't lost.
+    """The queue of one world's events.
 
-    An event moves on by one assignment, so that Ctrl-C can neither drop nor repeat it.
+    Events are queued so that none is lost when a handler raises or switches worlds. Each event
+    advances by a single assignment, so that Ctrl-C can neither drop nor repeat it.
     """
 
     def __init__(self, store: Store) -> None:
         self._store = store
         self._queue: list[tuple[Any, ...]] = []
-        self._started = 0  # how many of those have been given to `_waiting`
+        self._started = 0  # how many queued events have been moved to `_waiting`
         self._waiting: deque[tuple[Any, list[Any]]] = deque()  # the handlers of one event
         self._clear_count = 0
         self.due = False
@@ -35,7 +36,7 @@ class Events:
             return
         queue = self._queue[self._started :] + self._of_step()
         self._clear_count = self._store.clear_count
-        # An empty queue says that no handler waits either.
+        # If the queue is empty, no handler is waiting either, so there is nothing to replace.
         if queue:
             self._queue, self._started, self.due = queue, 0, False
         self.due = False
@@ -64,7 +65,7 @@ class Events:
         return self._queue[self._started :] + (self._of_step() if self.due else [])
 
     def replace(self, unsent: list[tuple[Any, ...]]) -> None:
-        """Take the events of another moment, for a world that has been put back to it."""
+        """Replace the queue with the unsent events of a snapshot or save that is being restored."""
         self._waiting, self._queue, self._started, self.due = deque(), unsent[:], 0, False
         self._clear_count = self._store.clear_count
 
@@ -94,6 +95,6 @@ class Events:
                 self._queue, self._started = [], 0
 
     def _drop_if_cleared(self) -> None:
-        """After `clear_database`, the ids in waiting events would mean other entities."""
+        """Drop waiting events after `clear_database`, since their ids would mean other entities."""
         if self._clear_count != self._store.clear_count or self._store.tracker.was_cleared():
             self._waiting, self._queue, self._started = deque(), [], 0

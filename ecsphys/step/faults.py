@@ -1,4 +1,4 @@
-"""What to tell a game whose step has passed a limit."""
+"""Builds the `LimitError` for a step that has exceeded a limit."""
 
 from ..errors import LimitError
 from ..kernels.base import limits

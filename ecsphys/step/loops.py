@@ -12,7 +12,7 @@ _ESPER = vars(esper)
 
 
 def loop_running(system: esper.Processor, caller: FrameType | None) -> FrameType | None:
-    """The call of `esper.process` whose turn has come to a system, or None if it is run by hand."""
+    """The frame of the `esper.process` call that is running a system, or None if run by hand."""
     frame = caller
     while frame is not None:
         if frame.f_globals is _ESPER and frame.f_code.co_name in _LOOPS:

@@ -29,11 +29,12 @@ _ID = np.dtype(np.int64)
 
 
 class Pipeline:
-    """The state of one world's step. A stage no later than the last one starts a new step.
+    """Runs one world's steps, a stage at a time.
 
-    A step is open from its first stage to the last that its world has, events aside. If the
-    `esper.process` that began it ends sooner, it is taken back before the world is next used. A
-    step that is run by hand has no such end, and is taken back only if a stage of its own raises.
+    A stage that doesn't come after the previous one starts a new step. A step is *open* from its
+    first stage until the last stage that its world has, not counting events. If the `esper.process`
+    call that began it ends sooner, the step is undone before the world is next used. A step that is
+    run by hand has no such call, and is undone only if one of its own stages raises.
     """
 
     def __init__(self, store: Store, config: Config) -> None:
@@ -69,7 +70,7 @@ class Pipeline:
             store.tables.turn_y_down()
 
     def attach(self) -> None:
-        """Take the current world over."""
+        """Make this pipeline's store and settings those of the current esper world."""
         self.store.attach()
         govern_current_world(self)
 
@@ -95,7 +96,10 @@ class Pipeline:
         self._systems[stage] = [*living, weakref.ref(system)]
 
     def _system_for(self, stage: int) -> esper.Processor | None:
-        """What will run a stage: it is in the world or, if called by hand, exists."""
+        """The system that will run a stage, or None.
+
+        It must be in the esper world, unless the step is run by hand, when any live system counts.
+        """
         for reference in self._systems[stage]:
             system: esper.Processor | None = reference()
             if system is not None and (
@@ -105,7 +109,11 @@ class Pipeline:
         return None
 
     def run(self, stage: int, system: esper.Processor, dt: Any, locked: bool = False) -> None:
-        """Only a system's `process` may call this: it looks at who called that."""
+        """Run one stage.
+
+        Only a system's `process` may call this, since it inspects the call stack to find out what
+        called `process`.
+        """
         started, store = perf_counter(), self.store
         tracker, tables = store.tracker, store.tables
         is_away = esper.event_registry is not tracker.registry
@@ -147,7 +155,7 @@ class Pipeline:
             self.stage = EVENTS
 
     def _resume(self, stage: int, system: esper.Processor) -> bool:
-        """Get ready for a later stage of the same step. False if it is not to run."""
+        """Get ready for a later stage of the same step. Return False if it is to be skipped."""
         if self._skipping:
             self.stage = stage
             return False
@@ -173,7 +181,7 @@ class Pipeline:
             self._end_open_step()
 
     def _end_open_step(self) -> None:
-        """The `esper.process` that ran it is over."""
+        """Undo an open step whose `esper.process` call has ended, unless it spans two calls."""
         systems = (
             [system for each in self._systems[stage] if (system := each()) is not None]
             for stage in (self._last, self.stage)
@@ -185,19 +193,22 @@ class Pipeline:
             self.take_back()
 
     def take_back(self) -> None:
-        """Undo the open step, if there is one. It may be cut short, and called again."""
+        """Undo the open step, if there is one. If this is interrupted, it is safe to call again."""
         store = self.store
         if store.open_step is None:
             return
         self._broken = True
         if not self._responding or self.world.step.detected:
-            # `respond` hasn't succeeded, which would make the step final and its events due.
+            # Only a successful `respond` makes the step final, so this step has no events to send.
             self.events.due = False
         native.abort_step(self._address)
         self.stage, self._loop, store.open_step = EVENTS, None, None
 
     def _enter_world(self, stage: int, system: esper.Processor) -> bool:
-        """Whether a system that finds itself outside a world that it follows should run."""
+        """Return whether a system should run when its store isn't following the current world.
+
+        If it should, attach the store to that world.
+        """
         store = self.store
         if esper.event_registry is store.tracker.registry:
             self.attach()
@@ -236,7 +247,7 @@ class Pipeline:
         if self._spent.count:
             self.spent = self._spent.copy(_ID).tolist()
         self.events.due, self._dt = False, dt if dt >= limits.MIN_DT else 0.0
-        if tables.fault.kind:  # of a query that was cut short
+        if tables.fault.kind:  # left by a query that was interrupted
             native.forget_fault(self._address)
         native.begin_step(self._address, self._dt)
         if store.tracker.changed or tables.changes or store.awaiting_readouts or self.spent:
@@ -282,7 +293,7 @@ class Pipeline:
         self._ignored.add((min(entity, other), max(entity, other)))
 
     def require_rest(self, call: str) -> None:
-        """Refuse a call in the middle of a step, when the state is half made."""
+        """Raise if a step is under way, since the state is incomplete between its stages."""
         self.store.recover()
         if self.store.open_step is not None and (
             self._loop is not None
@@ -315,6 +326,6 @@ class Pipeline:
         self.world.inputs.ignored.point_at(self._ignored_array)
 
     def _give_up(self, fault: int) -> NoReturn:
-        """Say which limit the step has passed. `run` takes it back."""
+        """Raise the `LimitError` for a stage's fault. `run` then undoes the step."""
         self._responding = False
         raise limit_error(fault, self.world.fault.entity, self.config.max_pairs)

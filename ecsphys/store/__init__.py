@@ -1,4 +1,4 @@
-"""The arrays, and the only code that keeps them in step with esper."""
+"""The arrays that the kernels work on, and the only code that keeps them in sync with esper."""
 
 from .store import Store
 

@@ -1,4 +1,4 @@
-"""Reads and writes many entities at once, with no Python for each."""
+"""Reads and writes many entities at once, with no Python loop over them."""
 
 import ctypes
 from typing import Any, NamedTuple
@@ -19,19 +19,22 @@ _POSE, _KEYED, _ROW = np.dtype(Pose), np.dtype(Keyed), np.dtype(np.int64)
 
 
 class ShapeArrays(NamedTuple):
-    """A copy of where every shape is, by ascending entity: what a renderer needs."""
+    """A copy of the pose of every shape and tile map, from `Physics.shapes`, for drawing."""
 
     entity: NDArray[np.int64]
+    """The id of each entity that has a shape or a tile map, ascending."""
     position: NDArray[np.float64]
+    """The position of each entity in pixels, as an (n, 2) array."""
     angle: NDArray[np.float64]
+    """The angle of each entity, in radians counter-clockwise."""
     shape: NDArray[np.intp]
-    """For each entity, an index into `palette`."""
+    """The index in `palette` of each entity's shape or tile map."""
     palette: tuple[Shape | TileMap, ...]
     """The distinct shapes and tile maps in use."""
     moves: NDArray[np.bool_]
-    """Whether each has a `Body`."""
+    """Whether each entity has a `Body`."""
     revision: int
-    """While this stays the same, only `position` and `angle` have changed."""
+    """A single number. While it stays the same, only `position` and `angle` have changed."""
 
 
 def _as_items(pairs: NDArray[np.float64]) -> NDArray[np.complex128]:
@@ -61,7 +64,7 @@ class Bulk:
         return store.tables
 
     def ordered(self) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
-        """Every known entity, ascending, and its row."""
+        """Return the ids of all the entities that have rows, ascending, and their rows."""
         tables = self._sorted_tables()
         if self._order is None:
             items = tables.output.order.items.copy(_KEYED)
@@ -110,7 +113,7 @@ class Bulk:
         return ShapeArrays(entity, position, angle, index.copy(), palette, moves, self._revision)
 
     def _look_up(self, entities: NDArray[Any], bodies: bool) -> tuple[NDArray[np.intp], bool]:
-        """Each entity's row or -1, and True only if none is missing or repeated."""
+        """Return each entity's row or -1, and whether all were found and in ascending order."""
         tables, lookup = self._sorted_tables(), Lookup()
         wanted, rows = entities.astype(np.int64, "C"), np.empty(len(entities), np.int64)
         lookup.entities.point_at(wanted)
@@ -119,7 +122,7 @@ class Bulk:
         return rows.astype(np.intp, copy=False), ascending == len(rows)
 
     def find(self, entities: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-        """The rows of some entities, and which of those have one at all."""
+        """Return the rows of some entities, and a mask of the entities that have a row."""
         rows, _ = self._look_up(entities, False)
         return rows, rows >= 0
 
@@ -166,7 +169,7 @@ class Bulk:
         self._write_velocities(rows, checked)
 
     def apply_impulses(self, entities: Any, impulses: Any) -> None:
-        """A body may be listed more than once, as the targets of a blast's pieces are."""
+        """Apply an impulse to each body. The impulses of a body that is listed twice add up."""
         checked = checks.points("impulses", impulses, checks.LARGEST)
         rows = self._rows_for(entities, len(checked), bodies=True, once=False)
         tables, (rows, places) = self._store.tables, np.unique(rows, return_inverse=True)

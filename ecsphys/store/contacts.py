@@ -17,7 +17,7 @@ _DEALT = layout(DamageEvent, ["victim", "amount", "fatal"])
 
 
 def _picked(tables: Tables, began: int = BEGAN) -> list[Hit]:
-    """The picked contacts. With `began` 0, none is new."""
+    """Make `Hit`s of the contacts that a kernel last picked. With `began=0`, none has `began`."""
     return native.picked_hits(tables.address, -1, began)
 
 
@@ -37,7 +37,7 @@ def ended(tables: Tables) -> list[Hit]:
 
 
 def damage_dealt(tables: Tables) -> list[tuple[Hit, float, bool]]:
-    """This step's damage: each hit as the victim sees it, the amount, and if it was fatal."""
+    """List this step's damage as (the hit as the victim sees it, amount, whether it was fatal)."""
     native.pick_damaging(tables.address)
     events = _DEALT.iter_unpack(tables.world.events.damage.raw(_DEALT.size))
     dealt = zip(_picked(tables), events, strict=True)
@@ -45,7 +45,7 @@ def damage_dealt(tables: Tables) -> list[tuple[Hit, float, bool]]:
 
 
 def all_records(tables: Tables) -> NDArray[Any]:
-    """Every contact, told or not, and asleep or awake."""
+    """Copy every contact record, including those that are asleep or not reported as hits."""
     native.pick_flagged(tables.address, 0)
     return tables.output.contacts.copy(CONTACT)
 

@@ -1,4 +1,4 @@
-"""What a snapshot with `entities=True` holds beyond a plain one, and how that is put back."""
+"""The extra state that a snapshot with `entities=True` holds, and how it is restored."""
 
 import ctypes
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ _VIEWS, _RECORDED = (Transform, Body), (Health, Damage, Projectile, Character)
 
 
 class Values(NamedTuple):
-    """Those of our components that a plain snapshot passes over, whole or in part."""
+    """The values of the ecsphys components that a plain snapshot leaves out, wholly or in part."""
 
     views: list[tuple[View, tuple[Any, ...]]]
     records: list[tuple[Recorded, bytes]]
@@ -28,7 +28,10 @@ class EntitySnapshot(NamedTuple):
 
 
 def save_values(store: Store, entities: dict[int, dict[type, Any]], solid: list[int]) -> Values:
-    """`solid` are the entities that have a row for their own shape or body."""
+    """Copy the component values that a plain snapshot leaves out.
+
+    `solid` lists the entities that have a row for their own shape or body.
+    """
     views = []
     recorded: list[Any] = [each for traits in store.traits.values() for each in traits[1:]]
     for entity in entities.keys() - solid:
@@ -49,7 +52,7 @@ def save_values(store: Store, entities: dict[int, dict[type, Any]], solid: list[
 
 
 def require_free(store: Store, entity: int, owned: dict[type, Any]) -> None:
-    """Raise if another world has taken one of an entity's old views."""
+    """Raise if an entity's saved `Transform` or `Body` is in use in another world."""
     for kind in _VIEWS:
         if getattr(owned.get(kind), "_table", None) not in (None, store.tables):
             store.claim(entity, owned[kind])
@@ -61,13 +64,14 @@ def prepare(now: dict[type, Any], then: dict[type, Any]) -> None:
         if isinstance(readout := now.get(kind), kind) and readout is not then.get(kind):
             readout._source = None  # or else it would read whoever gets the id next
             readout._builtin.__init__(readout)
-    # What it has been set to since may not suit the old components. Its own value comes later.
+    # The body may have been set to rotate since the snapshot, which the old components may not
+    # allow. Its saved value is restored later.
     if isinstance(body := then.get(Body), Body) and body.rotates:
         body.rotates = False
 
 
 def restore_values(store: Store, values: Values) -> None:
-    """Write them back, once esper has the snapshot's entities again."""
+    """Write the saved values back to their components, once esper has the saved entities again."""
     for component, record in values.records:
         ctypes.memmove(component._address, record, len(record))
     for entity, joint, record in values.joints:
@@ -78,5 +82,6 @@ def restore_values(store: Store, values: Values) -> None:
     for view, fields in values.views:
         if view._table is None or view._table is store.tables:
             view._reset(fields)
-    for _, joint, record in values.joints:  # only now, since taking a joint in stirs it
+    # Write the joints last, since the sync marks each joint that it adds as `stirred`.
+    for _, joint, record in values.joints:
         ctypes.memmove(joint._address, record, len(record))

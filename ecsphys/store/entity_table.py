@@ -1,4 +1,4 @@
-"""Lists all that an esper world holds, and puts that back.
+"""Copies an esper world's table of entities and components, and restores it.
 
 This uses esper's private state, since no public call makes an entity with a chosen id, or reads or
 sets the next id. The world in question must be current.
@@ -20,11 +20,11 @@ Owned = dict[type, Any]
 
 
 class Numbering(NamedTuple):
-    """Where a world's ids have got to."""
+    """The state of the counter that gives out a world's entity ids."""
 
     next_id: int
     origin: object
-    """Its `id_counter`."""
+    """The world's `id_counter()`, which identifies this run of ids."""
 
 
 class EntityTable(NamedTuple):
@@ -32,12 +32,12 @@ class EntityTable(NamedTuple):
 
     entities: dict[int, Owned]
     dead: frozenset[int]
-    """Those of them that the next `esper.process` will delete."""
+    """The entities that the next `esper.process` will delete."""
     numbering: Numbering
 
 
 class _Counter(itertools.count):  # type: ignore[type-arg]
-    """Stands in for a counter, which can't be wound back."""
+    """Replaces esper's id counter on a restore, since a counter can't be wound back."""
 
     origin: object
 
@@ -67,7 +67,7 @@ def _are_same(now: Owned, then: Owned) -> bool:
 
 
 def differing(table: EntityTable) -> set[int]:
-    """The entities that have come, gone or swapped a component since the table was taken."""
+    """The entities that have been created, deleted or given other components since `table`."""
     now, then = esper._entities, table.entities
     found = (now.keys() ^ then.keys()) | (table.dead ^ esper._dead_entities)
     return found | {each for each in now.keys() - found if not _are_same(now[each], then[each])}
@@ -78,7 +78,7 @@ def owned_by(entity: int) -> Owned:
 
 
 def put_back(table: EntityTable, entities: Iterable[int], tracker: ChangeTracker) -> None:
-    """Make the world as it was, given the `differing` entities. It can be repeated."""
+    """Restore the world to `table`, given the `differing` entities. It is safe to repeat."""
     world, by_type, dead = esper._entities, esper._components, esper._dead_entities
     esper.clear_cache()
     for entity in entities:
@@ -99,7 +99,7 @@ def put_back(table: EntityTable, entities: Iterable[int], tracker: ChangeTracker
         dead.add(entity) if entity in table.dead else dead.discard(entity)
         tracker.changed.add(entity)
     if list(world) != list(table.entities):  # `esper.get_entities` shows the order
-        # Each is moved to the end, in one call, in which no exception can land.
+        # Move each entity to the end in a single call, which no exception can interrupt.
         world.update(zip(table.entities, map(world.pop, table.entities), strict=True))
     counter = _Counter(table.numbering.next_id)
     counter.origin = table.numbering.origin

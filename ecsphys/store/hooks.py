@@ -54,7 +54,11 @@ class ChangeLog:
         self._room = _SHORT_LOG
 
     def log_removal(self, entity: int) -> None:
-        """Also forget the entities that came and went unseen, or an idle world would grow."""
+        """Log an entity that is being deleted or is losing a component.
+
+        When the log is long, also forget the entities that were created and deleted between syncs.
+        Otherwise the log of a world that never steps would keep growing.
+        """
         self.latest, self.writer = entity, get_ident()
         self.changed.add(entity)
         if len(self.changed) > self._room:

@@ -1,4 +1,4 @@
-"""Keeps the kernels' list of joints in step with the entities that have them."""
+"""Keeps the kernels' list of joints in sync with the entities that have them."""
 
 import ctypes
 import warnings
@@ -46,7 +46,7 @@ class _JointTable(NamedTuple):
 
     held: dict[int, tuple[Joint, ...]]
     listed: NDArray[Any]
-    """By entity, then by kind."""
+    """One record for each joint, sorted by entity and then by kind."""
     ends: frozenset[int]
 
 
@@ -87,7 +87,10 @@ class Joints:
         return self._store.tracker.components(entity).get(joint._builtin) is joint
 
     def take(self, entities: list[int]) -> Exception | None:
-        """Take in some entities' joints. It gives the error of the first that it refuses."""
+        """Update the table with some entities' joints.
+
+        Return the error for the first entity that is refused, or None.
+        """
         tracker, old, refusal = self._store.tracker, self.table, None
         held, changed, owners = {}, [], dict[int, int]()
         for entity in entities:
@@ -154,7 +157,7 @@ class Joints:
         pairs = np.sort(np.column_stack([listed["a"], listed["b"]]))
         order = np.lexsort(pairs.T[::-1]).astype(np.int64)
         linked = links, np.ascontiguousarray(pairs[order]), order
-        # If this is cut short, the kernels hold some of each, and all are alive.
+        # An interruption here leaves the kernels with both old and new arrays, so keep all alive.
         self._kept = linked, table, self._kept
         tables.inputs.joints.point_at(linked[0])
         tables.inputs.joined.point_at(linked[1])
@@ -174,7 +177,7 @@ class Joints:
         self.link([])
 
     def warn_of_idle_motors(self) -> None:
-        """Warn, once each, of motors whose ends they can't move."""
+        """Warn once about each motor that can move neither of its ends."""
         flags, row_of = self._store.tables.flags, self._store.row_of
         for entity in sorted(self.unchecked):
             self.unchecked.discard(entity)
@@ -236,13 +239,14 @@ class Joints:
 
     @staticmethod
     def has_other_ends(joint: Any, then: bytes) -> bool:
-        """Whether its `__init__` has joined other entities since it had that record."""
+        """Whether a joint has been reinitialised with other ends since it had the record `then`."""
         return then[_ENDS] != bytes(joint._record)[_ENDS]
 
     def restore(self, saved: Saved, own: bool) -> set[int]:
-        """It gives the ends of the joints that have come or gone since.
+        """Restore the saved joints, and return the ends of those added or removed since.
 
-        Another world's snapshot knows none of these joints, and so goes by entity.
+        `own` says whether the snapshot is this world's. If not, joints are matched by entity
+        instead of by identity.
         """
         unmatched, differing = dict(saved), set()
         joints = (

@@ -18,7 +18,7 @@ from ..results import Hit
 from ..vector import Vec2
 
 TABLE_SLOTS = ("address", "in_progress", "maps", "changes")
-"""The attributes of `Tables` that the C reads."""
+"""The attributes of `Tables` that the C code reads."""
 
 TUPLES_ARE_BARE = tuple.__basicsize__ == object.__basicsize__ + ctypes.sizeof(ctypes.c_ssize_t)
 """Whether a tuple holds only its items. From Python 3.14 on, it also keeps its hash."""
@@ -31,7 +31,7 @@ _RANGES: dict[Any, tuple[float, float]] = {
     checks.at_least_zero: (0, checks.LARGEST),
     checks.positive: (1 / checks.LARGEST, checks.LARGEST),
 }
-"""The checks that pass a float in a range, and do nothing else to it."""
+"""The range of each check that only tests a float's bounds, so that C can do the same test."""
 
 
 def _writing(declared: Field) -> int:
@@ -41,14 +41,14 @@ def _writing(declared: Field) -> int:
 
 
 def install_attributes(tables: type[Any]) -> None:
-    """Replace the views' properties for plain numbers with the native module's.
+    """Replace the views' numeric properties with faster ones from the native module.
 
     A component must work before that module is loaded, so this waits for the first world. The
-    Python properties remain the definition: the C calls them for all but the simplest case.
+    Python properties remain the definition: the C code calls them for all but the simplest case.
     """
 
     class Attribute(native.Attribute):
-        """It has a `__dict__`, which a subclass of `property` needs for its `__doc__`."""
+        """Adds a `__dict__`, which a subclass of `property` needs for its `__doc__`."""
 
     rows, details = (offset_of(World, f"bodies.{name}") for name in ("rows", "details"))
     slots = [slot_offset(View, name) for name in ("_table", "_row")]
@@ -68,7 +68,7 @@ def install_attributes(tables: type[Any]) -> None:
 
 
 def set_hit_layout(tuples_are_bare: bool = TUPLES_ARE_BARE) -> None:
-    """Tell the C where a contact's fields are, and which types to make of them."""
+    """Tell the C code where a contact's fields are, and which Python types to build from them."""
     told = "entity", "other", "normal", "point", "depth", "speed", "column", "tile_row", "flags"
     picked = offset_of(World, "output.contacts"), ctypes.sizeof(ContactRecord)
     offsets = (offset_of(ContactRecord, name) for name in told)

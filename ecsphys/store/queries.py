@@ -52,7 +52,10 @@ _Filter = tuple[int, bool, NDArray[np.int64] | None]
 
 
 def _filter(mask: int, exclude: Iterable[int] | int, sensors: bool) -> _Filter:
-    """As kernels take it. This may run any of the game's code, so it comes before the query."""
+    """Check a query's filters, and convert them to the form that the kernels take.
+
+    Iterating over `exclude` may run the game's code, so call this before the query starts.
+    """
     if sensors is not False:
         sensors = checks.flag("sensors", sensors)
     ids = None
@@ -82,16 +85,17 @@ def _cast_rays(
 
 @functools.cache
 def _bench() -> Tables:
-    """A world of its own for `collide`."""
+    """A private, empty world in which `collide` runs its test."""
     return Tables()
 
 
 def collide(
     shape_a: Shape, transform_a: Transform, shape_b: Shape, transform_b: Transform
 ) -> Overlap | None:
-    """The shortest move that frees shape a from shape b, or None if they at most touch.
+    """Return the `Overlap` that frees the first shape from the second, or None if there is none.
 
-    It needs no world, and takes no notice of layers, sensors or one-way sides.
+    Shapes that only touch don't overlap. It needs no world, and ignores layers, sensors and one-way
+    sides.
     """
     placed = *_placed(shape_a, transform_a), *_placed(shape_b, transform_b)
     depth, nx, ny, x, y = native.collide_shapes(_bench().address, *placed)
@@ -102,21 +106,26 @@ def collide(
 
 
 class Queries:
-    """The queries of `Physics`. They see spawns, deletions and moves at once, but no projectiles.
+    """The queries of `Physics`.
 
-    Each finds only entities with a layer in `mask`, none in `exclude`, and sensors if `sensors`.
+    They see spawns, deletions and moves at once, but never find projectiles. Each finds only shapes
+    on the layers in `mask`, skips the entities in `exclude`, and skips sensors unless `sensors` is
+    true.
     """
 
     def __init__(self, store: Store) -> None:
         self._store = store
 
     def _prepare(self, excluded: NDArray[np.int64] | None) -> Tables:
-        """Bring the world up to date, and say which entities to leave out. It needs the lock."""
+        """Sync the world, and tell the kernels which entities to skip.
+
+        The caller holds the lock.
+        """
         store = self._store.active()
         tables = store.tables
         if store.tracker.changed or tables.changes or tables.in_progress:
             store.sync()
-        if tables.fault.kind:  # of a query that was cut short
+        if tables.fault.kind:  # left by a query that was interrupted
             native.forget_fault(tables.address)
         if excluded is not None or tables.excluded is not None:
             tables.excluded = _NO_IDS if excluded is None else excluded
@@ -133,7 +142,11 @@ class Queries:
         exclude: Iterable[int] = (),
         sensors: bool = False,
     ) -> CastHit | None:
-        """The first hit on the way, or None. A shape that holds `start` is hit at distance 0."""
+        """Return the first hit of a ray from `start` to `end`, or None.
+
+        A shape that contains `start` is hit at distance 0. The ray finds only shapes on the layers
+        in `mask`, skips the entities in `exclude`, and skips sensors unless `sensors` is true.
+        """
         x, y = checks.pair("start", start, LARGEST)
         to_x, to_y = checks.pair("end", end, LARGEST)
         if exclude is _NONE and sensors is False:
@@ -142,7 +155,7 @@ class Queries:
             tables, fault = store.tables, store.tables.fault
             is_behind = store.tracker.changed or tables.changes or tables.in_progress or fault.kind
             if not is_behind and tables.excluded is None:
-                # One entry that gives its own answer needs no lock.
+                # A single native call that returns its whole result needs no lock.
                 found = native.cast_first(
                     tables.address, _POINT, x, y, 0.0, to_x, to_y, mask, False
                 )
@@ -168,7 +181,7 @@ class Queries:
         exclude: Iterable[int] = (),
         sensors: bool = False,
     ) -> list[CastHit]:
-        """The first hit on each entity along the ray, nearest first."""
+        """Return the first hit on each entity along a ray from `start` to `end`, nearest first."""
         ends = np.array([checks.pair("start", start, LARGEST), checks.pair("end", end, LARGEST)])
         mask, sensors, ids = _filter(mask, exclude, sensors)
         with LOCK:
@@ -186,8 +199,11 @@ class Queries:
         exclude: Iterable[int] = (),
         sensors: bool = False,
     ) -> RayArrays:
-        """`raycast` for each row of two arrays of shape (n, 2), with no Python for each ray."""
-        # Copies, which no other code can resize or spoil once they are checked.
+        """Cast many rays in one call, and return the first hit of each, as arrays.
+
+        `starts` and `ends` are (n, 2) arrays. A ray that misses gets the entity -1.
+        """
+        # Copy the arrays, so that no other code can resize or change them once they are checked.
         first = checks.points("starts", starts, LARGEST).copy()
         last = checks.points("ends", ends, LARGEST).copy()
         if len(first) != len(last):
@@ -213,7 +229,7 @@ class Queries:
         exclude: Iterable[int] = (),
         sensors: bool = False,
     ) -> CastHit | None:
-        """The first hit as a shape slides from `transform` to `end`, or None."""
+        """Return the first hit as `shape` slides from `transform` to the point `end`, or None."""
         path = *_placed(shape, transform), *checks.pair("end", end, LARGEST)
         mask, sensors, ids = _filter(mask, exclude, sensors)
         with LOCK:
@@ -233,7 +249,11 @@ class Queries:
         exclude: Iterable[int] = (),
         sensors: bool = False,
     ) -> list[CastHit]:
-        """The nearest point of each of the nearest entities, nearest first. Inside one is 0."""
+        """Return the closest point of each of the `count` entities nearest to `point`.
+
+        The hits come nearest first, and lie within `max_distance` pixels, which may be `math.inf`.
+        The distance to a shape that contains `point` is 0.
+        """
         x, y = checks.pair("point", point, LARGEST)
         endless = isinstance(max_distance, float) and max_distance == math.inf
         most = LARGEST if endless else checks.at_least_zero("max_distance", max_distance)
@@ -250,7 +270,7 @@ class Queries:
     def at_point(
         self, point: Point, *, mask: int = ALL, exclude: Iterable[int] = (), sensors: bool = False
     ) -> list[int]:
-        """The entities that hold a point, inside or on their surface, ascending."""
+        """Return the ids of the entities that contain `point`, surface included, ascending."""
         placed = _POINT, *checks.pair("point", point, LARGEST), 0.0
         return self._overlapping(placed, _filter(mask, exclude, sensors))
 
@@ -263,7 +283,10 @@ class Queries:
         exclude: Iterable[int] = (),
         sensors: bool = False,
     ) -> list[int]:
-        """The entities that a shape would overlap, ascending. Touching doesn't count."""
+        """Return the ids of the entities that `shape` would overlap at `transform`, ascending.
+
+        Shapes that only touch don't count.
+        """
         return self._overlapping(_placed(shape, transform), _filter(mask, exclude, sensors))
 
     def _overlapping(self, placed: tuple[Any, ...], wanted: _Filter) -> list[int]:

@@ -31,9 +31,10 @@ class Rows(Protocol):
 
 
 class Readouts:
-    """The source of one world's readouts.
+    """Answers the `Contact` and `GridCell` components of one world.
 
-    It is closed when the ids start again, so that an old component can't read a new entity.
+    It is disconnected from the store when entity ids restart, so that an old component can't read a
+    new entity with the same id.
     """
 
     def __init__(self, store: Rows) -> None:
@@ -42,7 +43,7 @@ class Readouts:
     def attach(self, tracker: ChangeTracker, entities: list[int]) -> None:
         """Give some entities a `Contact` and a `GridCell`, or adopt those that the game gave them.
 
-        One that another entity has too is replaced.
+        A component that is already in use on another entity is replaced with a new one.
         """
         for kind in READOUTS:
             tracker.attach(kind, entities, self._readout_for)

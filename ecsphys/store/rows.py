@@ -3,8 +3,9 @@
 Every entity takes the same path, whatever its components. Python stages one record for each, and a
 kernel then writes the whole batch.
 
-An exception may land between any two lines here. `row_of` is then the truth about which entity has
-which row: `repair` works the rest out from it, and every other method can be called again.
+An exception such as `KeyboardInterrupt` may be raised between any two lines here. `row_of` still
+says which entity has which row: `repair` rebuilds the rest from it, and every other method is safe
+to call again.
 """
 
 import ctypes
@@ -41,7 +42,10 @@ _VIEWS = struct.Struct(f"{Transform._span.start}x{len(_NO_TRANSFORM)}s{len(_NO_B
 
 
 class Rows:
-    """An entity has a row while it has a `Transform`, and a shape, a `Body` or a joint to it."""
+    """The rows of one world's entities, and the components that are bound to each row.
+
+    An entity has a row while it has a `Transform`, and also a shape, a `Body` or a joint to it.
+    """
 
     def __init__(self) -> None:
         self.tables = Tables()
@@ -65,7 +69,10 @@ class Rows:
                 column += [None] * missing
 
     def unbind(self, rows: list[int]) -> None:
-        """Give the views of some rows their values back. Each row then needs `bind` or `drop`."""
+        """Detach the `Transform` and `Body` of some rows, copying their values back into them.
+
+        Each row then needs `bind` or `drop`.
+        """
         tables, transforms, bodies = self.tables, self.transforms, self.bodies
         for row, (place, motion) in zip(rows, _VIEWS.iter_unpack(tables.read(rows)), strict=True):
             transform, body = transforms[row], bodies[row]
@@ -104,7 +111,7 @@ class Rows:
         return tables.used - 1
 
     def empty_row(self) -> int:
-        """A row that no entity has, such as a deleted one leaves for its contacts to point at."""
+        """Return a row with no entity, for the contacts of a deleted entity to point at."""
         self.reserve(1)
         self._free(row := self._new_row())
         self.tables.flush()

@@ -1,4 +1,4 @@
-"""Saves who sleeps and who is about to, and puts that back."""
+"""Saves and restores which bodies are asleep, and how long each has been at rest."""
 
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ _REST, _SAVED = np.dtype(Rest), np.dtype(SavedRest)
 
 
 class Rests(NamedTuple):
-    """For each entity of a snapshot, with what its sleep depends on."""
+    """The sleep state of each entity in a snapshot, with the shapes and gravity it depends on."""
 
     saved: NDArray[Any]
     shapes: list[Any]
@@ -36,9 +36,10 @@ def save_rests(store: Store, rows: NDArray[np.intp]) -> Rests | None:
 def restore_rests(
     store: Store, rests: Rests | None, rows: NDArray[np.intp], exists: NDArray[np.bool_]
 ) -> NDArray[np.bool_]:
-    """Of the entities that still exist, which have been restored, and so are awake.
+    """Restore the sleep state of the snapshot's entities that still exist.
 
-    It gives which of them have another shape now.
+    Their rows have just been restored, so they start awake. Return a mask of those whose shape has
+    changed since the snapshot.
     """
     tables = store.tables
     if rests is None or not tables.sleeps or rests.gravity != bytes(tables.world.settings.gravity):

@@ -11,12 +11,16 @@ from .joints import Saved
 from .sleep import Rests
 
 Flights = dict[int, tuple[Any, ...]]
-"""How far each projectile has got, by entity."""
+"""The flight state of each projectile, by entity: whether it is spent, its pierces and its age."""
 
 
 @dataclasses.dataclass(eq=False, repr=False)
 class Snapshot:
-    """The physics state at one moment, for `Physics.restore`. It is not a save-file format."""
+    """A world's physics state at one moment, from `Physics.snapshot`.
+
+    Pass it to `Physics.restore` to roll back. It is opaque, and is not a format for save files; use
+    `Physics.save` for those.
+    """
 
     _origin: tuple[bytes, int]
     _entities: NDArray[np.int64]

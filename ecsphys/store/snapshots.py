@@ -22,7 +22,7 @@ from .tables import BODY_DETAILS
 
 _TRAITS = np.dtype(Traits).names or ()
 FLIGHT = list(_TRAITS[_TRAITS.index("spent") :])
-"""The fields of `Traits` that say how far a projectile has got."""
+"""The fields of `Traits` that hold a projectile's flight state."""
 UNFLOWN = np.zeros((), Traits)[FLIGHT].item()
 
 
@@ -87,14 +87,15 @@ class Snapshots:
         store.run_atomically(lambda: set_spent(self._write(snapshot, rows[exists], exists)))
 
     def write_exactly(self, snapshot: Snapshot) -> list[int]:
-        """Roll back a world that has the snapshot's own entities, components and joints.
+        """Roll back a world that has exactly the snapshot's entities, components and joints.
 
-        It gives the projectiles that are then due to be deleted.
+        Return the projectiles that are then due to be deleted.
         """
         rows, exists = self._bulk.find(snapshot._entities)
         rows = rows[exists]
         spent = self._write_rows(snapshot, rows, exists)
-        # Pairs with an entity that had just been deleted are kept: their ends are still to come.
+        # Keep the pairs with an entity that had just been deleted, since their "contact_end" events
+        # are still to come.
         contacts = snapshot._contacts.copy()
         for side, row in (("entity", "row"), ("other", "other_row")):
             contacts[row], found = self._bulk.find(contacts[side])
@@ -142,7 +143,7 @@ class Snapshots:
         exists: NDArray[np.bool_],
         rejoined: set[int],
     ) -> None:
-        """Those that slept sleep again, but for any that a difference since would have woken."""
+        """Put the bodies that slept back to sleep, unless a change since would have woken them."""
         tables, restored = self._store.tables, snapshot._entities[exists]
         reshaped = restore_rests(self._store, snapshot._rests, rows, exists)
         reshaped |= snapshot._details["has_body"][exists] != tables.details["has_body"][rows]
@@ -156,9 +157,9 @@ class Snapshots:
         tables.take(2 * all_rows[disturbed].astype(np.int64))
 
     def _restore_maps(self, snapshot: Snapshot) -> None:
-        """A map gets its own cells back, whichever entity has it now.
+        """Give each map its own saved cells back, whichever entity has the map.
 
-        Another world's snapshot knows none of these maps, and so goes by entity.
+        A snapshot from another world holds none of these maps, so its maps are matched by entity.
         """
         own = snapshot._origin[0] == self._id
         by_identity = dict(snapshot._tiles.values())
@@ -172,9 +173,10 @@ class Snapshots:
                 tilemap._load(cells)
 
     def _restore_health(self, snapshot: Snapshot) -> None:
-        """A `Health` gets its own points back, whichever entities have it now.
+        """Give each `Health` its own saved points back, whichever entities have it.
 
-        A newer one gets those of the `Health` that it has replaced, if all who share it had that.
+        A `Health` that is newer than the snapshot gets the points of the one that it replaced,
+        provided that all the entities which share it had that same one.
         """
         store = self._store
         by_identity = dict(snapshot._points.values()) if snapshot._origin[0] == self._id else {}
@@ -211,14 +213,14 @@ class Snapshots:
     def _restore_contacts(
         self, snapshot: Snapshot, restored: NDArray[np.int64], rows: NDArray[np.intp]
     ) -> None:
-        """Pairs of restored entities get their old contacts. Newer entities keep their own."""
+        """Restore the contacts between restored entities. Newer entities keep their contacts."""
         tables = self._store.tables
 
         def among(contacts: NDArray[Any], entities: NDArray[np.int64]) -> NDArray[np.bool_]:
             return np.isin(contacts["entity"], entities) & np.isin(contacts["other"], entities)
 
         old, now = snapshot._contacts, all_records(tables)
-        # Saved pairs with a deleted entity are left out: they have had their ends.
+        # Leave out saved pairs with a deleted entity, since those contacts have already ended.
         old = old[among(old, restored)]
         for side, row in (("entity", "row"), ("other", "other_row")):
             old[row] = rows[np.searchsorted(restored, old[side])]

@@ -1,4 +1,4 @@
-"""Keeps the rows in step with one esper world."""
+"""Keeps the rows in sync with one esper world."""
 
 import warnings
 import weakref
@@ -31,16 +31,17 @@ _stores: "weakref.WeakValueDictionary[int, Store]" = weakref.WeakValueDictionary
 
 
 class OpenStep(Protocol):
-    """A step that has begun, and is neither finished nor taken back."""
+    """A step that has begun, and has been neither finished nor undone."""
 
     def take_back(self) -> None: ...
     def take_back_if_abandoned(self) -> None: ...
 
 
 class Store(Rows):
-    """The rows of one esper world. A *sync* takes in what the game has changed since the last.
+    """The rows of one esper world.
 
-    An exception may cut any method short. `recover` then finishes its work, before anything reads
+    A *sync* copies into the rows whatever the game has changed since the previous sync. An
+    exception may interrupt any method, and `recover` then finishes its work before anything reads
     the rows. Callers hold the lock.
     """
 
@@ -50,32 +51,36 @@ class Store(Rows):
         self.tables.owner = self
         self.tracker = self._new_tracker()
         self.attached = False
-        """Whether it has ever hooked a world."""
+        """Whether this store has ever hooked an esper world."""
         self.replaced = False
         """Whether a newer store has taken this one's world over."""
         self.revision = 0
         """Changes whenever an entity gains or loses a row or a component."""
         self.clear_count = 0
-        """How many times `clear_database` or a load has started the ids again."""
+        """How many times `clear_database` or a load has restarted the entity ids."""
         self.rewinds = 0
         """How many restores have changed which entities there are, or what they have."""
         self.open_step: OpenStep | None = None
         """The step that is under way. Whoever sets it also sets `tables.in_progress`."""
         self.incomplete: dict[int, str] = {}
-        """The warning that each entity is still due."""
+        """The warning for each entity that lacks a component, or "" once it has been given."""
         self.awaiting_readouts: set[int] = set()
-        """The entities that a reading thread took in. It may not attach their `Contact`."""
+        """The entities whose `Contact` and `GridCell` are still to be attached.
+
+        They were synced while another thread may have been changing the world, when attaching isn't
+        safe.
+        """
         self.multithreaded = False
-        """Whether any thread but the one that steps the world has used it."""
+        """Whether the store has been used by a thread other than the one that steps the world."""
         self.parts: Any = None
-        """The objects that its `Physics` has built on it."""
+        """The pipeline and the other objects that `Physics` has built on this store."""
         self._readouts = Readouts(self)
         self.joints = Joints(self)
         self.sync_open = False
         """Whether a sync has begun and not ended."""
         self._syncing = False
         self._job: Callable[[], None] | None = None
-        self._outdated: list[Any] = []  # records that maps have let go of, and rows still hold
+        self._outdated: list[Any] = []  # maps' old records, which rows still point at
 
     def __reduce__(self) -> NoReturn:
         raise TypeError(
@@ -95,7 +100,7 @@ class Store(Rows):
         self.tracker, self.attached = tracker, True
 
     def _new_tracker(self) -> ChangeTracker:
-        me = weakref.ref(self)  # esper keeps the hooks for ever
+        me = weakref.ref(self)  # weak, since esper keeps the hooks for ever
 
         def knows(entity: int) -> bool:
             store = me()
@@ -108,7 +113,10 @@ class Store(Rows):
         return ChangeTracker(knows)
 
     def active(self) -> "Store":
-        """The store that answers for this one's world. Only stepping takes a world over."""
+        """The store that answers for this store's world.
+
+        Until this store is attached, that is the store that the world already has, if any.
+        """
         other = None if self.attached else _stores.get(id(self.tracker.registry))
         store = self if other is None or other.replaced else other
         store.note_thread()
@@ -143,7 +151,7 @@ class Store(Rows):
                         native.wake_at_tile(self.tables.address, row, column, cell_row)
 
     def prepare_to_rotate(self, row: int, inertia: float) -> None:
-        """Raise if a row's body can't rotate, by the components that its entity has now."""
+        """Raise if the current components of a row's entity don't allow its body to rotate."""
         entity = int(self.tables.entities[row])
         with self.tracker.reach() as exists:
             if exists and (components := self.tracker.components(entity)):
@@ -152,7 +160,7 @@ class Store(Rows):
     # Syncing
 
     def recover(self) -> None:
-        """Take back an abandoned step, and finish a write or a sync that was cut short."""
+        """Undo an abandoned step, and finish any write or sync that was interrupted."""
         if self._syncing:  # as when a `__del__` reads a component
             self.tables.write_staged()
             return
@@ -168,7 +176,7 @@ class Store(Rows):
         self.tables.in_progress = self.sync_open or self.open_step is not None
 
     def run_atomically(self, job: Callable[[], None]) -> None:
-        """Do a write that can be repeated, and finish it even if an exception lands in it."""
+        """Run a write that is safe to repeat, and finish it even if an exception interrupts it."""
         self.tables.in_progress, self._job = True, job
         try:
             job()
@@ -190,17 +198,17 @@ class Store(Rows):
 
     @staticmethod
     def _repeat(job: Callable[[], None]) -> bool:
-        """Run a job again. False means that it was interrupted again, and waits for `recover`."""
+        """Run a job again. Return False if it is interrupted again, leaving it for `recover`."""
         try:
             job()
         except (KeyboardInterrupt, SystemExit, MemoryError):
             return False
         except Exception:
-            pass  # the fault is its own, and the caller raises it
+            pass  # the job itself is at fault, and the caller raises its error
         return True
 
     def sync(self, stepping: bool = False) -> None:
-        """Take in all that the game has done since the last call."""
+        """Bring the rows up to date with all that the game has changed since the last sync."""
         if self.tables.in_progress:
             if self._syncing:
                 raise RuntimeError(
@@ -231,14 +239,17 @@ class Store(Rows):
             return self._take_changes(False)
 
     def warn_of_incomplete(self) -> None:
-        """Warn, once each, of entities with a component that does nothing without another."""
+        """Warn once about each entity with a component that does nothing without another."""
         for entity, lack in list(self.incomplete.items()):
             if lack:
                 self.incomplete[entity] = ""
                 warnings.warn(f"entity {entity} has {lack} with esper.add_component", stacklevel=5)
 
     def _take_changes(self, stepping: bool) -> Exception | None:
-        """Return the error of the first entity that is refused. Those are tried again later."""
+        """Sync the changed entities, and return the error for the first one refused, or None.
+
+        A refused entity is tried again in the next sync.
+        """
         tracker, sync_open = self.tracker, self.sync_open
         try:
             self.tables.in_progress = self.sync_open = self._syncing = True
@@ -268,7 +279,7 @@ class Store(Rows):
             if bare := self.joints.bare_ends(entities):
                 self.tracker.pending |= bare
                 entities = sorted({*entities, *bare})
-        # All let go before any takes hold, so a component may move from one entity to another.
+        # Unbind every row before binding any, so that a component can move between entities.
         known = [row for row in map(self.row_of.get, entities) if row is not None]
         if known:
             self.unbind(known)
@@ -294,7 +305,7 @@ class Store(Rows):
         return refusals.pop() if refusals else None
 
     def _take_entity(self, entity: int, components: Mapping[type, Any]) -> bool:
-        """Check an entity, and bind or drop it. It returns whether the entity now collides."""
+        """Check an entity, and bind or drop its row. Return whether the entity collides."""
         get = components.get
         transform, body = get(Transform), get(Body)
         shape = get(Shape, tilemap := get(TileMap))
@@ -328,7 +339,7 @@ class Store(Rows):
         return shape is not None
 
     def start_again(self, entities: Iterable[int]) -> None:
-        """Forget every row and contact, and have the next sync take those entities in afresh."""
+        """Forget every row and contact, and have the next sync add the given entities afresh."""
         self.recover()
         self.tracker.pending |= {*self.row_of, *entities}
         try:
@@ -354,7 +365,10 @@ class Store(Rows):
         self.clear_count += 1
 
     def claim(self, entity: int, view: Any) -> None:
-        """Free a view from a world that has let go of it without noticing yet, or refuse it."""
+        """Free a `Transform` or `Body` for `entity`, or raise if another entity still has it.
+
+        The view may have been removed from another world that hasn't synced since.
+        """
         holder: Store = view._table.owner
         if holder is not self and not holder._syncing:
             with holder.tracker.reach() as exists:

@@ -62,8 +62,8 @@ class Tables:
         self.address = ctypes.addressof(world)
         self.inputs, self.output, self.fault = world.inputs, world.output, world.fault
         levels = (GridLevel * (GRID_LAYERS * LEVELS))()
-        # The collector doesn't track arrays. So unlike `self`, this one can't be taken for dead
-        # while a `__del__` in the same garbage may still use the world.
+        # The garbage collector doesn't track arrays, so the finalizer is tied to this one. If tied
+        # to `self`, it could run while a `__del__` in the same garbage still uses the world.
         self._life = np.empty(0)
         weakref.finalize(self._life, _release, native.free, [world, *levels]).atexit = False
         world.grid.levels.address, world.grid.levels.count = ctypes.addressof(levels), len(levels)
@@ -92,7 +92,7 @@ class Tables:
         tiles.edge_states.point_at(edge_states.reshape(-1))
 
     def turn_y_down(self) -> None:
-        """Call this before the world has any rows."""
+        """Switch the world to y-down coordinates. Call this before the world has any rows."""
         self.world.probe.y_down = True
         self._point_at_tiles(True)
 
@@ -132,7 +132,7 @@ class Tables:
         return self.rows[vector][axis] if axis else self.rows[vector]
 
     def write_staged(self) -> None:
-        """Have the kernels write the staged records to their rows. It can be repeated."""
+        """Have the kernels write the staged records to their rows. It is safe to repeat."""
         if self.staged:
             records = np.frombuffer(b"".join(self.staged), _RECORD)
             self.inputs.records.point_at(records)
@@ -157,7 +157,7 @@ class Tables:
         self.columns[column][row] = value
 
     def wake(self, row: int) -> None:
-        """Note a change to a row, since any change wakes it."""
+        """Mark a row as changed, which wakes its body at the next flush."""
         self.changes.setdefault(row, 0)
 
     def asleep(self, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
@@ -165,7 +165,7 @@ class Tables:
         return found
 
     def rewrite(self, row: int, first: int, values: tuple[Any, ...]) -> None:
-        """Set all of a view's fields, or none."""
+        """Set all of a view's fields at once. If any value is refused, none is set."""
         for column, value in enumerate(values, first) if row in self.maps else ():
             if value != _FIXED_FOR_MAPS.get(column, value):
                 raise map_error(self.maps[row], FIELDS[column], value)
@@ -177,7 +177,7 @@ class Tables:
         self.owner.run_atomically(write_all)
 
     def flush(self, *, regrid: bool = False) -> None:
-        """Have the kernels take in the changes. `regrid` inserts everything afresh."""
+        """Pass the changed rows to the kernels. With `regrid`, also rebuild the whole grid."""
         self.write_staged()
         coded = [2 * row + teleported for row, teleported in self.changes.items()]
         self.take(np.array(coded, np.int64))
@@ -186,7 +186,7 @@ class Tables:
             self.take(2 * np.arange(self.used, dtype=np.int64), True)
 
     def take(self, coded: NDArray[np.int64], regrid: bool = False) -> None:
-        """Have the kernels take in rows that were written in bulk, coded as `Inputs` says."""
+        """Tell the kernels which rows have been written, each coded as 2 × row + teleported."""
         self.inputs.changes.point_at(coded)
         native.take_changes(self.address, regrid)
 

@@ -23,7 +23,10 @@ def _is_another(thread: int | None) -> bool:
 
 
 def _as_id(value: object) -> int:
-    """The id that a dict would take a value for, such as a NumPy integer, or `NO_ENTITY`."""
+    """The int that a dict treats as the same key as `value`, or else `NO_ENTITY`.
+
+    A NumPy integer is one such value.
+    """
     return hash(value) if hash(value) == value else NO_ENTITY
 
 
@@ -46,7 +49,7 @@ class ChangeTracker(EsperWorld):
         self._unsure = NO_ENTITY
         self.hooked = False
         self.changed = self._log.changed
-        """The logged entities. It is true whenever a sync has work to do."""
+        """The logged entities. The set is non-empty whenever a sync has work to do."""
         self.pending: set[int] = set()
         """What `take` has returned since the last `finish`. An interrupted sync gets it again."""
         self.stepping_thread: int | None = None
@@ -62,7 +65,7 @@ class ChangeTracker(EsperWorld):
         esper._components, esper._dead_entities, self.hooked = self._index, log.dead, True
 
     def reach(self) -> contextlib.AbstractContextManager[bool]:
-        """Like `visit`, but it switches worlds only if the hooks are still to be put in."""
+        """Like `visit`, but switch worlds only if the hooks aren't installed yet."""
         if not self.hooked:
             return self.visit()
         exists = esper.event_registry is self.registry or any(
@@ -100,7 +103,7 @@ class ChangeTracker(EsperWorld):
         return sorted(self.pending)
 
     def finish(self) -> None:
-        """Note that the store has taken in all that `take` returned."""
+        """Note that the store has synced every entity that `take` returned."""
         self.pending = set()
         if self.on_other_thread:
             self.changed.add(self._unsure)
@@ -135,7 +138,7 @@ class ChangeTracker(EsperWorld):
 
 
 def _hooks_work(elsewhere: str) -> bool:
-    """Put the current world, which is empty, through every kind of change."""
+    """Whether the hooks log every kind of change. The current world must be empty."""
     tracker, told = ChangeTracker(lambda entity: True), []
     tracker.hook()
     entity, transform, contact = esper.create_entity(Body()), Transform(), Contact()

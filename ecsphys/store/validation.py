@@ -11,7 +11,7 @@ _VIEWS = (Transform, Body)
 
 
 def check_kinds(entity: int, components: Mapping[type, Any]) -> None:
-    """Each component must be what it is attached as, and have been made by its constructor."""
+    """Raise unless each ecsphys component is initialised and of the type it is attached as."""
     for kind, component in components.items():
         if kind not in TRACKED:
             continue
@@ -33,7 +33,7 @@ def check_kinds(entity: int, components: Mapping[type, Any]) -> None:
 
 
 def explained(error: Exception, entity: int, components: Mapping[type, Any]) -> Exception:
-    """A clearer error than the one that a sync met, if a component was never initialised."""
+    """Return a clearer error than a sync's own if `check_kinds` finds one, or else `error`."""
     try:
         check_kinds(entity, components)
     except TypeError as clearer:
@@ -60,7 +60,7 @@ def check_map(entity: int, components: Mapping[type, Any]) -> None:
 def check_rotating(entity: int, components: Mapping[type, Any], inertia: float | None) -> None:
     """Check a rotating body, and have its shape work out its centroid and moment.
 
-    `inertia` is what the body is about to be given, or None for what it has.
+    `inertia` is the value that the body is about to be given, or None to use its current one.
     """
     if Character in components:
         raise ValueError(
