@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import checks, native
+from ..kernels.base.limits import MAX_VERTICES
 from ..kernels.geometry.tile_shapes import (
     CORNERS,
     EDGE_EMPTY,
@@ -47,6 +48,7 @@ class Tile(enum.IntEnum):
         An arc is cut into `segments` straight lines, though collisions use the exact arc. Triangles
         fanned from the first point fill the region. `EMPTY` has no points, and `ONE_WAY` has two.
         """
+        segments = checks.count("segments", segments, MAX_VERTICES)
         corners, kind = CORNERS[self]
         points = [Vec2(float(x), float(y)) for x, y in corners]
         if kind != CONVEX:

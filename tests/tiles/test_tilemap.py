@@ -187,3 +187,9 @@ def test_a_map_is_neither_a_shape_nor_a_projectile(extra):
     ground = spawn(TileMap([[1]], 8), 0, 0, Body(kinematic=True), extra)
     with pytest.raises(ValueError, match=f"entity {ground} .*{type(extra).__name__}"):
         step()
+
+
+@pytest.mark.parametrize("segments", [0, -3, 2.5])
+def test_an_outline_refuses_a_bad_number_of_segments(segments):
+    with pytest.raises((TypeError, ValueError), match="segments"):
+        Tile.CONVEX_BL.outline(segments)
