@@ -62,8 +62,7 @@ class Ball:
 
 
 def add_ball(place: Vec2, vx: float = 0, vy: float = 0) -> int:
-    """As a bullet, it can't cross another ball within a step."""
-    body = Body(vx, vy, rotates=True, bullet=True, drag=0.08, spin_drag=0.5)
+    body = Body(vx, vy, rotates=True, drag=0.08, spin_drag=0.5)
     return esper.create_entity(Transform(*place), BALL, body, Ball())
 
 

@@ -13,7 +13,8 @@ from .base import Recorded, plain, recorded
 _STANCE = (
     *("on_floor", "on_wall", "on_ceiling", "crushed", "dropping", "air_time", "floor_entity"),
     *("floor_normal", "on_tile", "floor_column", "floor_tile_row", "floor_velocity", "wall_normal"),
-    *("jump_speed", "clinging", "pushing", "push_entity", "push_speed"),
+    *("jump_speed", "clinging", "pushing", "push_entity"),
+    *("left_entity", "paid_velocity"),
 )
 """The fields of `CharacterState` that a pickle holds."""
 
@@ -110,8 +111,8 @@ class Character(Recorded):
     push_force: float | None = _optional(
         "push_force",
         checks.LARGEST,
-        "The force with which the character pushes bodies. With None, the default, it pushes with "
-        "its momentum.",
+        "The force with which the character pushes bodies. With None, the default, it is the "
+        "character's mass times its walking speed times 60.",
     )
     cling_speed: float | None = _optional(
         "cling_speed",

@@ -176,8 +176,8 @@ class Body(View):
     )
     bullet: bool = field(
         checks.flag,
-        "If true, the body is swept against dynamic bodies too, so that it can't pass through "
-        "them at speed. The default is False.",
+        "If true, the body's bounces are timed within the step, as those of a body that rotates "
+        "are. Every body is swept, with or without this. The default is False.",
         default=False,
         kw_only=True,
     )

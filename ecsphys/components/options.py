@@ -6,6 +6,7 @@ from typing import Any, TypedDict
 
 from .. import checks
 from ..checks import ALL
+from ..kernels.base.tolerances import MARGIN
 from ..kernels.state.shapes import ShapeRecord
 from ..vector import Point, Vec2
 
@@ -141,6 +142,7 @@ class Surface:
             rolling_friction=self.rolling_friction,
             surface_speed=self.surface_speed,
             scale=1.0,
+            margin=MARGIN,
         )
 
     def _shown_options(self) -> list[str]:

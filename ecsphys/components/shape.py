@@ -17,7 +17,6 @@ from ..kernels.base.tolerances import (
     FLAT,
     FLOAT32_ERROR,
     MARGIN,
-    PIXEL_SIZE,
     SAME_POINT,
     SLOW_SHARE,
     TYPICAL_SIZE,
@@ -256,15 +255,14 @@ class Shape(Surface, Recorded):
         if round_:
             record.centre, record.half = Vec(*points[0]), Vec(radius, radius)
             record.is_disc = same_bits(record.centre, Vec(0.0, 0.0))
+        record.scale = _scale(high - low)
+        record.margin = MARGIN * record.scale
         if len(parts) == 1 and not self.one_way:
-            record.reach = _reach(self._pieces[0], normals)
+            record.reach = _reach(self._pieces[0], normals, record.margin)
         record.slow_move = SLOW_SHARE * thinnest / 2
         if record.is_disc:
-            padded = radius * (1.0 + FLOAT32_ERROR) + 0.5 * MARGIN
+            padded = radius * (1.0 + FLOAT32_ERROR) + record.margin
             record.padded_half = Vec(padded, padded)
-            record.slow_square = record.slow_move * record.slow_move
-        size = max(high - low)
-        record.scale = min(max(size / TYPICAL_SIZE, size + 1 - PIXEL_SIZE), 1.0)
         self._arrays = [np.array(parts, _LOCAL_PIECE), np.array(vertices)]
         record.pieces.point_at(self._arrays[0])
         record.vertices.point_at(self._arrays[1])
@@ -284,7 +282,13 @@ def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:
     return float(np.ptp(x * across + y * up, axis=0).min())
 
 
-def _reach(piece: Piece, normals: list[Vec2]) -> float:
+def _scale(size: Vec2) -> float:
+    """From the geometric mean of the sides, with a floor for thin shapes. A point's is 1."""
+    short, long = sorted(size)
+    return math.sqrt(long * max(short, long / 16)) / TYPICAL_SIZE or 1.0
+
+
+def _reach(piece: Piece, normals: list[Vec2], margin: float) -> float:
     """The radius of a disc about the origin that holds a piece and its half of the margin.
 
     Two sharp polygons count as near when no face separates them by the margin. That reaches further
@@ -297,7 +301,7 @@ def _reach(piece: Piece, normals: list[Vec2]) -> float:
         )
         mitre = 2.0 / sharpest if sharpest > SAME_POINT else math.inf
     radius = max(hypot(*point) for point in piece.points) + piece.radius
-    return radius + (0.5 * MARGIN + radius * FLAT + FLAT) * mitre
+    return radius + (0.5 * margin + radius * FLAT + FLAT) * mitre
 
 
 def _moved(pieces: list[Piece], by: Vec2) -> tuple[Piece, ...]:

@@ -24,6 +24,8 @@ _FLAGS = {
     if name.isupper() and isinstance(bit, int) and bit.bit_count() == 1
 }
 _UNSAVED = ("row", "other_row", "flags")
+_RETIRED = {"push_speed"}
+"""The fields that older saves hold, and that the solvers now work out afresh in each step."""
 
 
 def _require_known(names: Iterable[str], known: Container[str]) -> None:
@@ -47,9 +49,9 @@ def of_record(record: Any, omit: Container[str] = ()) -> dict[str, Any]:
 
 def into_record(record: Any, fields: dict[str, Any]) -> None:
     places = dict(_numbers(record))
-    _require_known(fields, places)
-    for name, value in fields.items():
-        setattr(*places[name], value)
+    _require_known(fields.keys() - _RETIRED, places)
+    for name in fields.keys() - _RETIRED:
+        setattr(*places[name], fields[name])
 
 
 def _columns(array: NDArray[Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:

@@ -60,6 +60,7 @@ def save(pipeline: Pipeline, snapshots: Snapshots, without: Any) -> Contents:
         "deleted": sorted(map(int, listed.dead)),
         "flights": fields.of_flights(snapshot._flights),
         "last_dt": snapshot._last_dt,
+        "has_ignored": snapshot._has_ignored,
         "contacts": fields.of_contacts(snapshot._contacts),
         "rests": rests,
         "records": {
@@ -139,5 +140,6 @@ def _completed(snapshot: Snapshot, saved: dict[str, Any]) -> Snapshot:
         snapshot,
         _contacts=fields.as_contacts(saved["contacts"]),
         _last_dt=saved["last_dt"],
+        _has_ignored=saved.get("has_ignored", False),
         _flights=fields.as_flights(saved["flights"]),
     )

@@ -34,6 +34,7 @@ class Snapshot:
     _tiles: dict[int, tuple[int, NDArray[np.uint8]]]  # with the identity of its TileMap
     _contacts: NDArray[Any]
     _last_dt: float
+    _has_ignored: bool
     _rests: Rests | None
     _joints: Saved
     _entity_snapshot: EntitySnapshot | None = None

@@ -68,6 +68,7 @@ class Snapshots:
             tiles,
             all_records(tables),
             tables.world.step.last_dt,
+            tables.world.step.has_ignored,
             save_rests(store, rows),
             store.joints.save(),
         )
@@ -101,7 +102,7 @@ class Snapshots:
             contacts[row], found = self._bulk.find(contacts[side])
             if not found.all():
                 contacts[row][~found] = self._store.empty_row()
-        self._store.tables.replace_contacts(contacts, snapshot._last_dt)
+        self._store.tables.replace_contacts(contacts, snapshot._last_dt, snapshot._has_ignored)
         restore_rests(self._store, snapshot._rests, rows, exists)
         return spent
 
@@ -132,8 +133,10 @@ class Snapshots:
             shape._mass_properties()
         self._restore_maps(snapshot)
         self._restore_health(snapshot)
-        spent = self._restore_traits(snapshot, set(rows.tolist()) & store.traits.keys())
+        with_traits = set(rows.tolist()) & store.traits.keys()
+        spent = self._restore_flights(snapshot, with_traits)
         tables.take(2 * rows.astype(np.int64) + 1)
+        self._restore_characters(snapshot, with_traits)  # after that, since it is a teleport
         return spent
 
     def _restore_sleep(
@@ -191,20 +194,23 @@ class Snapshots:
             elif len(before) == 1 and (saved := before.pop()) is not None:
                 health._record.points = saved[1]
 
-    def _restore_traits(self, snapshot: Snapshot, rows: set[int]) -> list[int]:
+    def _restore_characters(self, snapshot: Snapshot, rows: set[int]) -> None:
+        store = self._store
+        for row in rows.intersection(store.character_rows.values()):
+            character, entity = store.traits[row][-1], int(store.tables.entities[row])
+            if character is not None and entity in snapshot._characters:
+                state = CharacterState.from_buffer_copy(snapshot._characters[entity])
+                character._record.state = state
+                store.find_floor(character)
+
+    def _restore_flights(self, snapshot: Snapshot, rows: set[int]) -> list[int]:
         store, tables = self._store, self._store.tables
         shots, flights = {}, {}
-        for row, (_, _, projectile, character) in store.traits.items():
-            entity = int(tables.entities[row])
+        for row, (_, _, projectile, _) in store.traits.items():
             if projectile is not None:
-                shots[entity] = row
-            if row in rows:
-                if projectile is not None:
+                shots[entity := int(tables.entities[row])] = row
+                if row in rows:
                     flights[row] = snapshot._flights.get(entity, UNFLOWN)
-                if character is not None and entity in snapshot._characters:
-                    state = CharacterState.from_buffer_copy(snapshot._characters[entity])
-                    character._record.state = state
-                    store.find_floor(character)
         if flights:
             for name, column in zip(FLIGHT, zip(*flights.values(), strict=True), strict=True):
                 tables.traits[name][list(flights)] = column
@@ -227,4 +233,4 @@ class Snapshots:
         kept: NDArray[Any] = np.concatenate([old, now[~among(now, restored)]], dtype=CONTACT)
         kept = kept[np.lexsort((kept["other"], kept["entity"]))]
         kept["flags"] &= ~BEGAN
-        tables.replace_contacts(kept, snapshot._last_dt)
+        tables.replace_contacts(kept, snapshot._last_dt, snapshot._has_ignored)

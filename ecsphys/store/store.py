@@ -360,7 +360,7 @@ class Store(Rows):
         self.incomplete.clear()
         self.awaiting_readouts.clear()
         self.tables.flush(regrid=True)
-        self.tables.replace_contacts(np.empty(0, CONTACT), 0.0)
+        self.tables.replace_contacts(np.empty(0, CONTACT), 0.0, False)
         self.revision += 1
         self.clear_count += 1
 

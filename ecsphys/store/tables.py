@@ -190,9 +190,9 @@ class Tables:
         self.inputs.changes.point_at(coded)
         native.take_changes(self.address, regrid)
 
-    def replace_contacts(self, contacts: NDArray[Any], last_dt: float) -> None:
+    def replace_contacts(self, contacts: NDArray[Any], last_dt: float, has_ignored: bool) -> None:
         self.inputs.restored.point_at(contacts)
-        native.replace_contacts(self.address, last_dt)
+        native.replace_contacts(self.address, last_dt, has_ignored)
 
 
 def as_pairs(vectors: NDArray[Any]) -> NDArray[np.float64]:

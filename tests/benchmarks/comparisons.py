@@ -47,7 +47,7 @@ def _spike(timing):
 def _faults(scene, timings):
     """What is unsound in some engines' timings, by their names."""
     for name, timing in timings.items():
-        if timing.escaped:
+        if timing.escaped and (name in GRIDS or scene.speed < 200):  # pymunk sweeps nothing
             yield f"{name} lost {timing.escaped} bodies"
         if scene.bounce == 1 and abs(timing.speed - scene.speed) > 0.1 * scene.speed:
             yield f"{name} ended at {timing.speed:.0f} px/s"
@@ -79,6 +79,12 @@ class Comparisons:
         faults = tuple(_faults(scene, dict(zip((*GRIDS, "pymunk"), (*own, peer), strict=True))))
         ratios = tuple(peer.median / timing.median for timing in own)
         yield Line(name, *map(_told, own), f"pymunk {ms(peer.median)}", ratios, goal, faults=faults)
+
+    def fast(self):
+        scene = scenes.fast_circles()
+        yield from self.against_pymunk("10,000 circles at 600 px/s", scene, 2)
+        counts = tuple(ours.count_crossings(scene, 100, grid) for grid in GRIDS)
+        yield Line("its pairs that cross, in 100 steps", *map(str, counts), "", counts, 0, True, "")
 
     def pile(self):
         scene = scenes.pile()
@@ -236,6 +242,7 @@ class Comparisons:
         return {
             "circles": lambda: versus("10,000 circles", circles(), 8),
             "hexagons": lambda: versus("10,000 hexagons", scenes.hexagons(), 8),
+            "fast": self.fast,
             "pile": self.pile,
             "churn": lambda: versus("10,000 circles, 50 replaced a step", circles(churn=50), 2),
             "thousand": lambda: versus("1,000 circles", circles(1000), 4.5),

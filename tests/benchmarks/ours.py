@@ -68,6 +68,16 @@ class World:
         return bodies.position, bodies.velocity
 
 
+def count_crossings(scene, steps, grid):
+    with fresh_world():
+        world = World(scene, grid)
+        before, count = world.state()[0], 0
+        for _ in range(steps):
+            world.step()
+            count += scenes.crossings(before, before := world.state()[0])
+        return count
+
+
 def time_steps(scene, steps, grid):
     with fresh_world():
         return measure(World(scene, grid), scene, steps)

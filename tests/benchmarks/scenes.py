@@ -75,6 +75,12 @@ def circles(count=10_000, seed=1, **options):
     )
 
 
+def fast_circles(count=10_000):
+    """At 600 px/s, so each moves further in a step than it is wide."""
+    scene = circles(count)
+    return replace(scene, velocity=scene.velocity * 6)
+
+
 def hexagons(count=10_000):
     angle = np.random.default_rng(2).uniform(0, math.tau, count)
     return replace(circles(count), sides=6, radius=np.full(count, 4.4), angle=angle)
@@ -129,6 +135,21 @@ def rays(scene, count=2000, length=200):
     rng = np.random.default_rng(5)
     starts = rng.uniform(0, scene.rooms[0][2], (count, 2))
     return starts, starts + _launch(rng, count, length)
+
+
+def crossings(before, after, radius=4.0):
+    """How many pairs went through each other in a step: over half way in, and out the far side."""
+    order = np.argsort(before[:, 0])
+    start, move, count = before[order], (after - before)[order], 0
+    reach = 2 * np.hypot(*move.T).max()
+    for lag in range(1, len(start)):
+        between, closing = start[lag:] - start[:-lag], move[lag:] - move[:-lag]
+        if between[:, 0].min() >= reach:
+            break
+        share = -(between * closing).sum(axis=1) / np.maximum((closing**2).sum(axis=1), 1e-30)
+        nearest = np.hypot(*(between + closing * share[:, None]).T)
+        count += int(((share > 0) & (share < 1) & (nearest < radius)).sum())
+    return count
 
 
 def mean_overlap(position, radius=4.0):

@@ -134,7 +134,7 @@ def test_all_the_targets_start_a_multiball_that_costs_one_ball(scene):
     assert scene.rules.score == 7 * TARGET_POINTS + MULTIBALL_POINTS
     throw(table.SERVE)
     wait(scene, 80)
-    assert [body.bullet for _, body in balls().values()] == [True] * 3
+    assert len(balls()) == 3
     for left in (2, 1):
         drain(scene)
         assert (len(balls()), scene.rules.ball_number) == (left, 1)

@@ -119,6 +119,7 @@ def clearing(physics):
 
 
 @pytest.mark.parametrize("change", [spawns, deletions, replacements, joining, clearing])
+@pytest.mark.slow
 def test_a_sync_loses_nothing(grid, change):
     def scene():
         change(physics := populate(grid))
@@ -153,6 +154,7 @@ WRITES = {
 
 
 @pytest.mark.parametrize("name", WRITES)
+@pytest.mark.slow
 def test_a_write_is_whole_or_not_made(grid, name):
     def scene(write=WRITES[name]):
         physics = populate(grid)

@@ -92,6 +92,7 @@ def test_a_sync_between_two_stages_does_not_change_the_step():
 def test_a_batch_calls_the_kernels_as_often_as_one_entity_does(others):
     def native_calls(count):
         made, calls = [spawn(SHAPE, 0, 0, Body(rotates=True), *others()) for _ in range(count)], []
+        gc.collect()  # an earlier test's world calls the module as it is freed
         sys.setprofile(lambda frame, event, called: event == "c_call" and calls.append(called))
         step()
         for entity in made:

@@ -20,12 +20,17 @@ def test_a_flipper_hits_the_ball(grid, rotates):
     ball = spawn(circle(4), *Vec2(80, 0).rotated(0.33), Body(rotates=rotates))
     step()
     assert [hit.other for hit in hits(ball)] == [flipper]
-    assert abs(velocity(ball)) == approx(3190, rel=0.02)
+    # The flipper goes on pushing it. It slides out by r'' = ω² r, from r' = ω × its distance aside.
+    pushed, along = 40 / 60 - 0.33 + math.asin(6 / 80), math.sqrt(80**2 - 6**2)
+    out = along * math.cosh(pushed) + 6 * math.sinh(pushed)
+    sliding = along * math.sinh(pushed) + 6 * math.cosh(pushed) - 6
+    assert abs(velocity(ball)) == approx(40 * math.hypot(out, sliding), rel=0.06)
     assert place(ball).rotated(-angle(flipper)).y > 5
 
 
 @both_kinds
 @pytest.mark.parametrize("sides", [4, 12])
+@pytest.mark.slow
 def test_a_drum_keeps_its_load(grid, rotates, sides):
     start(grid, gravity=(0, -900))
     walls = drum(150, 10, 6, sides)

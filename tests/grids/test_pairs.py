@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ecsphys import Body, GridCell, Shape, Transform, Vec2, collide
-from ecsphys.kernels.base.tolerances import FLOAT32_ERROR, MARGIN
+from ecsphys.kernels.base.tolerances import FLAT, FLOAT32_ERROR, MARGIN, TYPICAL_SIZE
 from ecsphys.kernels.base.tuning import CACHED_ENTRIES, FLAT_ROWS
 from tests.helpers import (
     Between,
@@ -145,7 +145,9 @@ def test_the_pairs_are_those_whose_bounds_meet(grid, origin, widest):
         spawn(Shape.box(*size), *centre, Body())
     step(dt=0)
     low, high = centres - sizes / 2, centres + sizes / 2
-    pad = np.maximum(-low, high) * FLOAT32_ERROR + MARGIN / 2
+    short, long = np.sort(sizes).T[:, :, None]
+    margin = MARGIN * np.sqrt(long * np.maximum(short, long / 16)) / TYPICAL_SIZE
+    pad = (np.maximum(-low, high) + margin) * FLOAT32_ERROR + (margin + FLAT)
     low, high = (low - pad).astype(np.float32), (high + pad).astype(np.float32)
     before = (low[:, None] <= high).all(axis=2)
     assert physics.stats.pairs == np.triu(before & before.T, 1).sum() > 50

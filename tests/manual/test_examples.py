@@ -17,6 +17,9 @@ from .editions import EXAMPLE, PAGES, RELEASED, ROOT, read, sources
 NEED_A_WINDOW = {"arcade.md", "platformer.md", "pygame.md"}
 ALL_PAGES = [*PAGES, *sorted(RELEASED.glob("*/*.md"))]
 
+# Results that a released manual shows, and that the changelog says have changed since.
+CHANGED = {"print(round(body.velocity.length, -2))  # 3200.0": "3600.0"}
+
 
 def check_output(shown, printed, where):
     pattern = ".*".join(map(re.escape, shown.strip().split("...")))
@@ -40,7 +43,7 @@ def run_examples(page):
         for number, line in enumerate(source.splitlines(), start=1):
             if comment := re.fullmatch(r"\s*print\(.*\)  # (.*)", line):
                 output = "".join(output for at, output in printed if at == number)
-                check_output(comment[1], output, f"{page.name}:{number}")
+                check_output(CHANGED.get(line, comment[1]), output, f"{page.name}:{number}")
         if example[2] is not None:
             output = "".join(output for _, output in printed)
             check_output(example[2], output, f"{page.name}:{number}")

@@ -34,6 +34,7 @@ def run(program, folder):
 
 
 @pytest.mark.parametrize("names", PROGRAMS)
+@pytest.mark.slow
 def test_a_first_call_works(names, folder):
     done = run(PROGRAMS[names], folder)
     assert done.returncode == 0, done.stderr

@@ -119,9 +119,10 @@ def test_sharp_tips_that_are_nearly_touching_are_not_ruled_out(grid, tip):
     """No face parts them by the margin, so the solver must hear of them."""
     physics = start(grid)
     spike = Shape.polygon([(10, 0), (0, 10 * math.tan(tip / 2)), (0, -10 * math.tan(tip / 2))])
-    gap = 0.2 / math.sin(tip / 2)
+    margin = spike._record.margin
+    gap = 0.8 * margin / math.sin(tip / 2)
     spawn(spike, 0, 0, Body())
-    spawn(spike, 20 + min(gap, 0.24), 0, Body(), angle=math.pi)
+    spawn(spike, 20 + min(gap, 0.96 * margin), 0, Body(), angle=math.pi)
     step(dt=0)
     assert physics._pipeline.world.contacts.current.count == 1
     assert 2 * spike._record.reach > 20 + gap

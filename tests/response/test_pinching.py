@@ -116,6 +116,7 @@ def soak(grid, walls, seed, steps, rotating=False):
 
 @pytest.mark.parametrize("walls", WALLS)
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_nothing_gets_out_of_a_room_of_presses_and_lifts(grid, walls, seed):
     soak(grid, walls, seed, 500)
 

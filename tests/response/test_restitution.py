@@ -46,11 +46,14 @@ def test_an_elastic_ball_keeps_returning_to_its_height(grid):
     assert max(heights) == approx(50, abs=0.5)
 
 
-@pytest.mark.parametrize(("steps_of_gravity", "bounces"), [(2.5, False), (3.5, True)])
-def test_only_a_hit_above_the_restitution_threshold_bounces(grid, steps_of_gravity, bounces):
+@pytest.mark.parametrize(
+    ("bounce", "steps_of_gravity", "bounces"),
+    [(0.9, 2.5, False), (0.9, 3.5, True), (1, 1.4, False), (1, 1.6, True)],
+)
+def test_only_a_hit_above_the_threshold_bounces(grid, bounce, steps_of_gravity, bounces):
     start(grid, gravity=GRAVITY)
     floor()
-    ball = spawn(circle(10, bounce=1), 0, 10.3, Body(0, -(steps_of_gravity - 1) * G * DT))
+    ball = spawn(circle(10, bounce=bounce), 0, 10.3, Body(0, -(steps_of_gravity - 1) * G * DT))
     step()
     assert (velocity(ball).y > 1e-6) == bounces
 

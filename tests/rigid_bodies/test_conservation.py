@@ -209,6 +209,7 @@ def test_no_fast_spinning_body_leaves_a_thin_room(grid, speed):
 
 
 @pytest.mark.parametrize("seed", [3, 4])
+@pytest.mark.slow
 def test_a_thousand_tumbling_shapes_fall_asleep_in_a_random_cave(seed):
     rng = random.Random(seed)
     physics = start(gravity=(0, -900), sleep=True)

@@ -30,6 +30,7 @@ from tests.saving.chaos import build, play
 pytestmark = pytest.mark.both_grids
 
 
+@pytest.mark.slow
 def test_every_grid_cell_size_process_and_hash_seed_agrees():
     digests = set()
     for grid, cell_size in [
@@ -61,9 +62,9 @@ def test_the_order_in_which_a_grid_finds_things_never_shows(seed):
 
 @pytest.mark.parametrize("priority", [-15, -25, -35, -45, -55])
 def test_looking_and_swapping_grids_between_stages_changes_nothing(priority):
-    expected = play(build("regular"), 40)
+    expected = play(build("regular", seed=-priority), 40)
     esper.clear_database()
-    physics = build("regular")
+    physics = build("regular", seed=-priority)
 
     def look():
         physics.raycast((0, 0), (500, 400))

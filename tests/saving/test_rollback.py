@@ -276,6 +276,7 @@ def test_a_snapshot_lets_go_of_what_it_holds():
     assert gone
 
 
+@pytest.mark.slow
 def test_an_interrupted_restore_is_all_or_nothing():
     def scene():
         game = Game(physics := start(gravity=GRAVITY))

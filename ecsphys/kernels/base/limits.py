@@ -70,17 +70,8 @@ MAX_TURN_SLICES = 64
 MAX_SWING_SLICES = 1024
 """Of a kinematic body's turn, for each body in its way. Past that, the slices grow longer."""
 
-MAX_SHOCK_POINTS, MAX_SHOCK_TICKS = 64, 400
-"""Of an impact that spreads through bodies that touch. What is left bounces pair by pair."""
-
-MAX_HOLDING_PASSES = 8
-"""How many bodies back a flung bullet that is stopped short holds those that push it."""
-
 SUBSTEPS_A_SECOND = 480.0
 """Of the rigid solver, unless the config gives a number. So stiffness doesn't vary with dt."""
-
-MAX_BOUNCE_PASSES = 4
-"""How often the rigid solver goes through its bounces in one substep."""
 
 MASS_RATIO_BUDGET = 2000
 """Its extra passes in each substep for a high mass ratio, times the manifolds."""

@@ -5,11 +5,11 @@ Lengths are in pixels. An *epsilon* is `Probe.tolerance`: EPSILON, or more far f
 
 # Scale
 
-PIXEL_SIZE, TYPICAL_SIZE = 4.0, 32.0
-"""A shape under PIXEL_SIZE across is taken to be measured in larger units, such as metres.
+TYPICAL_SIZE = 32.0
+"""A shape of this size has a `ShapeRecord.scale` of 1, and any other has one in proportion.
 
-The tolerances that a player could notice then shrink, to what they would be for a shape of
-TYPICAL_SIZE. They are those that are multiplied by `ShapeRecord.scale`.
+Every tolerance that a player could notice is multiplied by that scale, so a scene plays the same in
+pixels, metres or any other unit.
 """
 
 # Rounding
@@ -51,8 +51,11 @@ VERTEX_AXIS_BIAS = 1e-4
 
 # Contacts
 
-MARGIN = 0.25
-"""Shapes this close are given to the solver, so a pile keeps its impulses from step to step."""
+MARGIN = 0.5
+"""Shapes this close are given to the solver, so a pile keeps its impulses from step to step.
+
+`ShapeRecord.margin` is this times the scale, and a pair takes the lesser of its two.
+"""
 
 REST_GAP = 0.05
 """A contact that has begun lasts until the gap is wider than this."""
@@ -63,8 +66,8 @@ SAME_SURFACE = 0.7
 PRESS_DEPTH = 1e-4
 """How far a body is pressed into a surface to learn whether that surface is really in its way."""
 
-GATHER_MARGIN = 1.25
-"""Pieces this near a body are placed at first. It covers the way out of a resting overlap."""
+GATHER_MARGINS = 4.0
+"""Pieces within this many margins are placed at first. That covers a resting body's way out."""
 
 # Depenetration
 
@@ -96,7 +99,7 @@ CRUSH_SINE = 0.2
 CEILING = -0.7
 """A normal with less of up in it than this is a ceiling's, not a wall's."""
 
-MIN_STEP = 0.2
+MIN_STEP = 0.4
 """Characters step over this much whatever their `step_height`, so sloppy seams don't stop them."""
 
 MIN_REDIRECTION = 0.1
@@ -111,20 +114,15 @@ SMOOTH_COSINE, SMOOTH_SINE = 0.86, 0.51
 # The solver
 
 HIGH_MASS_RATIO = 8.0
-"""An island whose masses differ by more than this is also solved by conjugate gradients."""
+"""An island whose masses differ by more than this needs more than Gauss-Seidel passes."""
 
 # The rigid solver
 
 PUSH_OUT_SPEED = 200.0
-"""The fastest that a contact pushes an overlap out, in pixels a second."""
+"""The fastest that a contact pushes a jointed body out of an overlap, in pixels a second."""
 
 RIGID_SLOP = 0.5
 """A rotating body that the springs leave deeper than this in terrain is put back this deep."""
 
-MANIFOLD_MARGIN = 2.0
-"""A contact's second point counts if its gap is within this of the first's."""
-
-JOINT_REACH, JOINT_TWIST = 8.0, 0.25
+JOINT_REACH, JOINT_TWIST = 24.0, 0.25
 """A greater error, in pixels or radians, is corrected only as fast as this one would be."""
-
-# Outlines

@@ -44,6 +44,12 @@ def rotate(a: Vec, turn: Vec) -> Vec:
 
 
 @inline
+def unrotate(a: Vec, turn: Vec) -> Vec:
+    """Turn `a` back by the angle whose cosine and sine are `turn`."""
+    return rotate(a, Vec(turn.x, -turn.y))
+
+
+@inline
 def both(value: float) -> Vec:
     return Vec(value, value)
 

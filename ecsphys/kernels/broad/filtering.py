@@ -1,12 +1,13 @@
 """Thins the broad phase's pairs out, as they come, to those that may make a contact."""
 
+from ..base.bounds import bounds_meet
 from ..base.decorators import inline, kernel, wide
 from ..base.memory import Vec, prefetch
-from ..base.tolerances import GATHER_MARGIN, MANIFOLD_MARGIN
+from ..base.tolerances import GATHER_MARGINS
 from ..base.tuning import UNFILTERED_PAIRS
 from ..base.vectors import both, length, rotate
 from ..geometry.placement import is_clear_of
-from ..state.bodies import ASLEEP, DYNAMIC, MOVES, ROTATES, TERRAIN
+from ..state.bodies import ASLEEP, DYNAMIC, MOVES, ROTATES, SENSOR, TERRAIN
 from ..state.fault import TOO_MANY_PAIRS, report_fault
 from ..state.grid import NEAR_TERRAIN, SWEEPING
 from ..state.rows import (
@@ -15,6 +16,7 @@ from ..state.rows import (
     discs_meet,
     entity_of,
     flags_of,
+    is_fast_pair,
     is_past_cache,
     move_of,
     row_of,
@@ -24,6 +26,7 @@ from ..state.rows import (
 from ..state.shapes import TILES
 from ..state.world import World
 from .fitting import is_fast
+from .proxies import bounds_at, bounds_of
 from .static_pairs import layers_meet
 
 PAIRS_AHEAD = 60
@@ -57,7 +60,9 @@ def _stays_clear(world: World, body: int, other: int) -> bool:
     size = length(row.shape.centre) + length(row.shape.half)
     turn = detail_of(world, other).turn
     centre = rotate(row.position - terrain.position, Vec(turn.x, -turn.y))
-    return is_clear_of(terrain.shape, centre, both(size + travel + GATHER_MARGIN + MANIFOLD_MARGIN))
+    return is_clear_of(
+        terrain.shape, centre, both(size + travel + GATHER_MARGINS * row.shape.margin)
+    )
 
 
 @kernel
@@ -66,14 +71,18 @@ def _note_obstacle(world: World, body: int, other: int) -> None:
     proxy = world.grid.proxies[body]
     if flags_of(world, body) & ASLEEP:
         return
+    world.pairs.near_sensors |= flags_of(world, other) & SENSOR != 0
     is_new = flags_of(world, other) & TERRAIN != 0 and not proxy.marks & NEAR_TERRAIN
     if is_new and not _stays_clear(world, body, other):
         proxy.marks |= NEAR_TERRAIN
         world.pairs.near_terrain.append(body)
     relative = move_of(world, body) - move_of(world, other)
     if not proxy.marks & SWEEPING and is_fast(world, body, relative):
-        proxy.marks |= SWEEPING
-        world.grid.sweepers.append(body)
+        # Its proxy may be wider than this, by an amount that no result may depend on.
+        own = bounds_of(world, body, is_fast(world, body, move_of(world, body)))
+        if not flags_of(world, other) & MOVES or bounds_meet(own, bounds_at(world, other, False)):
+            proxy.marks |= SWEEPING
+            world.grid.sweepers.append(body)
 
 
 @inline
@@ -88,7 +97,8 @@ def _passes(world: World, first: int, second: int, lasting: bool) -> bool:
     world.pairs.count += 1
     if not (a.flags ^ b.flags) & DYNAMIC:
         # Two dynamic bodies are paired again if either is moved, so a pair that is apart can go.
-        return lasting | (a.flags & DYNAMIC == 0) | discs_meet(a, b)
+        near = lasting | (a.flags & DYNAMIC == 0) | discs_meet(a, b)
+        return near | (world.grid.swift > 0 and is_fast_pair(world, first, second))
     if a.flags & DYNAMIC:
         _note_obstacle(world, first, second)
     else:

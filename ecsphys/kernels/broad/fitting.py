@@ -9,7 +9,6 @@ from ..base.memory import Vec, lower, prefetch_later, upper
 from ..base.tolerances import FLOAT32_ERROR
 from ..base.vectors import ZERO, both, dot
 from ..state.bodies import (
-    BULLET,
     DYNAMIC,
     JOINTED,
     KINEMATIC,
@@ -22,13 +21,13 @@ from ..state.bodies import (
 from ..state.grid import DYNAMIC_LAYER, LEVELS, STILL_LAYER, SWEEPING, UNMOVED, Proxy
 from ..state.rows import flags_of, move_of, row_of, spun_by, start_of, swings_far
 from ..state.world import World
-from .proxies import cover_turn, disc_corners, fitted_corners, update_bounds
+from .proxies import cover_turn, disc_corners, dynamic_corners, travel_of, update_bounds
 
 SLOW_PATH_ROWS = 32
 """How many rows go the long way once a short path has turned its first away."""
 
 SHORT_MOVE = 6.0
-"""A fast body's bounds cover all of a move this short, and it is swept only if they make a pair."""
+"""A fast body whose move is this short is swept against terrain only if its bounds meet some."""
 
 
 @inline
@@ -77,8 +76,8 @@ def _take(proxy: Proxy, low: Vec, high: Vec) -> bool:
 
 
 @inline
-def _fit_dynamic(world: World, index: int, swept: bool, may_last: bool, tally: Tally) -> Tally:
-    proxy, (low, high) = world.grid.proxies[index], fitted_corners(world, index, swept)
+def _fit_dynamic(world: World, index: int, calm: bool, may_last: bool, tally: Tally) -> Tally:
+    proxy, (low, high) = world.grid.proxies[index], dynamic_corners(world, index, calm)
     world.grid.levels[DYNAMIC_LAYER * LEVELS].rows[tally.listed] = index
     if not _take(proxy, low, high):
         proxy.marks = proxy.marks & ~(SWEEPING | UNMOVED) | may_last * UNMOVED
@@ -97,14 +96,14 @@ def _fit_any(world: World, index: int, tally: Tally) -> Tally:
     fast, short = is_fast(world, index, move), dot(move, move) <= SHORT_MOVE * SHORT_MOVE
     grid.proxies[index].marks &= ~(SWEEPING | UNMOVED)
     if flags & DYNAMIC:
+        travel = travel_of(world, index)
+        grid.swift += travel > grid.thinnest
         # A joint may start or stop keeping two bodies apart, so their pair mustn't last.
-        tally = _fit_dynamic(world, index, grid.swept | (fast & short), not flags & JOINTED, tally)
+        tally = _fit_dynamic(world, index, travel <= grid.calm, not flags & JOINTED, tally)
         fast &= not short
         if flags & RIGID:
             grid.rigid = True
             fast |= flags & ROTATES != 0 and world.step.moved and swings_far(world, index)
-            if flags & BULLET:
-                grid.bullets.append(index)
     elif flags & (KINEMATIC | SENSOR):
         _fit_driven(world, index)
     else:
@@ -120,19 +119,22 @@ def _fit_any(world: World, index: int, tally: Tally) -> Tally:
 @inline
 def _fit_plain(world: World, first: int, stop: int, tally: Tally) -> tuple[int, Tally]:
     """`_fit_any` for a run of plain bodies, with no call in the loop. It gives the run's end."""
-    movers, moved, swept = world.bodies.movers, world.step.moved, world.grid.swept
+    movers, moved, grid = world.bodies.movers, world.step.moved, world.grid
+    calm, thinnest = grid.calm * grid.calm, grid.thinnest * grid.thinnest
     for number in range(first, stop):
         index = movers[number]
         row, start = row_of(world, index), start_of(world, index)
         prefetch_later(row)
         prefetch_later(start)
         move = row.position - start.position
-        fast = is_fast(world, index, move) & moved
+        square = dot(move, move) if moved else 0.0
         if row.flags & (DYNAMIC | RIGID | WALKS) != DYNAMIC:
             return number, tally
-        if fast and dot(move, move) > SHORT_MOVE * SHORT_MOVE:
-            return number, tally
-        tally = _fit_dynamic(world, index, swept | fast, True, tally)
+        if square > thinnest:
+            if square > SHORT_MOVE * SHORT_MOVE and is_fast(world, index, move):
+                return number, tally
+            grid.swift += 1
+        tally = _fit_dynamic(world, index, square <= calm, True, tally)
     return stop, tally
 
 
@@ -141,14 +143,14 @@ def _fit_slow_discs(world: World, first: int, tally: Tally) -> tuple[int, Tally]
     """The same for plain circles that move a little. It covers their centres, which come sooner."""
     movers, stop = world.bodies.movers, first
     rows, listed = world.grid.levels[DYNAMIC_LAYER * LEVELS].rows, tally.listed - first
-    least, most, half = both(FAR), both(-FAR), ZERO
+    least, most, half, calm = both(FAR), both(-FAR), ZERO, world.grid.calm * world.grid.calm
     for number in range(first, len(movers)):
         index = rows[listed + number] = movers[number]
         row, start = row_of(world, index), start_of(world, index)
         prefetch_later(row)
         prefetch_later(start)
         move, flags = row.position - start.position, row.flags & (DYNAMIC | RIGID | WALKS)
-        if flags != DYNAMIC or dot(move, move) >= row.shape.slow_square:
+        if (flags != DYNAMIC) | (dot(move, move) > calm) | (not row.shape.is_disc):
             break
         low, high = disc_corners(row)
         if not _take(world.grid.proxies[index], low, high):
@@ -168,13 +170,13 @@ def fit_movers(world: World) -> tuple[int, int, float]:
     grid, movers, number = world.grid, world.bodies.movers, 0
     finest, tally = grid.levels[DYNAMIC_LAYER * LEVELS], Tally(0, 0, 0, both(FAR), both(-FAR), ZERO)
     finest.rows.resize(len(movers))
-    for listed in (grid.driven, grid.projectiles, grid.sweepers, grid.bullets):
+    for listed in (grid.driven, grid.projectiles, grid.sweepers):
         listed.clear()
-    grid.rigid = grid.spinning = False
+    grid.rigid, grid.spinning, grid.swift = False, False, 0
     while number < len(movers):
         stop = len(movers)
         if flags_of(world, movers[number]) & (DYNAMIC | RIGID) == DYNAMIC:
-            if not grid.swept:
+            if grid.calm > 0.0:
                 first, (number, tally) = number, _fit_slow_discs(world, number, tally)
                 stop = min(number + (1 if number - first > 1 else SLOW_PATH_ROWS), stop)
             number, tally = _fit_plain(world, number, stop, tally)

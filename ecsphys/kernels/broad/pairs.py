@@ -1,13 +1,15 @@
 """The broad phase: every pair of rows that may touch, once."""
 
-from ..base.bounds import bounds_meet, read_bounds
+from ..base.bounds import bounds_meet, read_bounds, round_bounds, write_bounds
 from ..base.decorators import inline, kernel
+from ..base.memory import Int32, Table
 from ..base.tuning import MAX_SLICES
 from ..base.vectors import boxes_meet
 from ..state.bodies import DYNAMIC
 from ..state.grid import (
     ALL_LAYERS,
     EDITED,
+    HALTED,
     MOVED,
     MOVER_TIER,
     NEAR_TERRAIN,
@@ -22,7 +24,7 @@ from ..state.world import World
 from .filtering import filter_pairs, overflowed
 from .layers import insert_batch
 from .lookup import cells_under, find_in_bounds, find_in_level
-from .proxies import high_of, low_of, marks_of, owner_of, proxy_of, update_bounds
+from .proxies import high_of, low_of, marks_of, motion_corners, owner_of, proxy_of, refit_dynamic
 from .static_pairs import add_pair, update_static_pairs
 from .update import mark_stale, refresh_grid
 from .within import pair_within
@@ -113,7 +115,7 @@ def find_pairs(world: World) -> None:
         world.grid.proxies[index].marks &= ~NEAR_TERRAIN
     pairs.near_terrain.clear()
     pairs.candidates.clear()
-    pairs.filtered = pairs.count = 0
+    pairs.filtered, pairs.count, pairs.near_sensors = 0, 0, False
     if len(pairs.changed):
         update_static_pairs(world)
     if world.grid.still_rows:
@@ -142,7 +144,7 @@ def pair_redirected(world: World) -> None:
     for plan in world.plans.items:
         if flags_of(world, plan.row) & DYNAMIC:
             grid.proxies[plan.row].marks |= REDIRECTED
-            update_bounds(world, plan.row, grid.swept)
+            refit_dynamic(world, plan.row)
             grid.batch.append(plan.row)
             bits |= 1 << (plan.row & 63)
     if len(grid.batch) == 0:
@@ -181,3 +183,44 @@ def forget_redirected(world: World) -> None:
     """Before the plans are made anew."""
     for plan in world.plans.items:
         world.grid.proxies[plan.row].marks &= ~REDIRECTED
+    for index in world.plans.halted:
+        world.grid.proxies[index].marks &= ~HALTED
+
+
+@inline
+def mark_halted(world: World, index: int) -> None:
+    world.grid.proxies[index].marks |= HALTED
+
+
+@kernel
+def withdraw_met(world: World) -> None:
+    """Drop the candidates whose hit a sweep has found. Their end poses could only mislead."""
+    candidates, kept = world.pairs.candidates, 0
+    for meeting in world.plans.meetings:
+        candidates[meeting.candidate].a = -1
+    for pair in candidates:
+        candidates[kept].a, candidates[kept].b = pair.a, pair.b
+        kept += pair.a >= 0
+    candidates.resize(kept)
+    world.pairs.filtered = kept
+
+
+@kernel
+def insert_motions(world: World, rows: Table[Int32]) -> None:
+    """Insert some dynamic bodies again, with bounds that cover the motion that they really had."""
+    grid = world.grid
+    grid.batch.clear()
+    for index in rows:
+        low, high = motion_corners(world, index, 0.0)
+        write_bounds(grid.proxies[index], round_bounds(low, high))
+        grid.batch.append(index)
+    insert_batch(world, MOVER_TIER)
+
+
+@kernel
+def pair_motions(world: World) -> None:
+    """Find the candidates again, for the motion that the bodies really had. The counts stay."""
+    counted = world.pairs.count
+    mark_stale(world, MOVED)
+    find_pairs(world)
+    world.pairs.count, world.pairs.current = counted, False

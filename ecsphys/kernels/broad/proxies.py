@@ -4,12 +4,12 @@ from ..base.bounds import Bounds, read_bounds, round_bounds, write_bounds
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_COORDINATE
 from ..base.memory import Vec, lower, upper
-from ..base.tolerances import FLOAT32_ERROR, MARGIN
+from ..base.tolerances import FLAT, FLOAT32_ERROR
 from ..base.tuning import MAX_SLICES
 from ..base.vectors import ZERO, both, length, rotate
-from ..state.bodies import Row
+from ..state.bodies import MOVES, Row
 from ..state.grid import Proxy
-from ..state.rows import detail_of, row_of, spun_by, start_of, swing_radius
+from ..state.rows import detail_of, move_of, row_of, spun_by, start_of, swing_radius, swung_by
 from ..state.shapes import TILES
 from ..state.world import World
 
@@ -48,15 +48,15 @@ def owner_of(world: World, number: int) -> int:
 
 
 @inline
-def _padded(low: Vec, high: Vec) -> tuple[Vec, Vec]:
-    """Once rounded, these still hold the given bounds and half of the margin."""
-    pad = upper(-low, high) * FLOAT32_ERROR + both(0.5 * MARGIN)
+def _padded(low: Vec, high: Vec, margin: float) -> tuple[Vec, Vec]:
+    """Once rounded, these still hold the given bounds and the margin."""
+    pad = (upper(-low, high) + both(margin)) * FLOAT32_ERROR + both(margin + FLAT)
     return low - pad, high + pad
 
 
 @inline
 def set_bounds(proxy: Proxy, low: Vec, high: Vec) -> None:
-    low, high = _padded(low, high)
+    low, high = _padded(low, high, 0.0)
     write_bounds(proxy, round_bounds(low, high))
 
 
@@ -97,7 +97,36 @@ def fitted_corners(world: World, index: int, swept: bool) -> tuple[Vec, Vec]:
     if swept:
         back = start_of(world, index).position - row.position
         low, high = low + lower(back, ZERO), high + upper(back, ZERO)
-    return _padded(low, high)
+    return _padded(low, high, row.shape.margin if row.flags & MOVES else 0.0)
+
+
+@inline
+def motion_corners(world: World, index: int, spare: float) -> tuple[Vec, Vec]:
+    """Those of a proxy that covers a dynamic body's whole move and turn, with some to spare."""
+    low, high = fitted_corners(world, index, True)
+    pad = both(spare + min(swung_by(world, index), 2.0 * row_of(world, index).shape.swing))
+    return low - pad, high + pad
+
+
+@inline
+def travel_of(world: World, index: int) -> float:
+    """How far this step has moved any point of a dynamic body, at most."""
+    return length(move_of(world, index)) + swung_by(world, index)
+
+
+@inline
+def dynamic_corners(world: World, index: int, calm: bool) -> tuple[Vec, Vec]:
+    """A calm body's proxy covers only its end pose, so every other's makes up for that."""
+    if calm:
+        return fitted_corners(world, index, False)
+    return motion_corners(world, index, world.grid.calm)
+
+
+@kernel
+def refit_dynamic(world: World, index: int) -> None:
+    """Only for a row that is about to be inserted."""
+    low, high = dynamic_corners(world, index, travel_of(world, index) <= world.grid.calm)
+    write_bounds(world.grid.proxies[index], round_bounds(low, high))
 
 
 @inline
@@ -125,6 +154,7 @@ def cover_turn(world: World, index: int) -> None:
     row, proxy = row_of(world, index), world.grid.proxies[index]
     swing = both(abs(spun_by(world, index)) * swing_radius(row.shape))
     disc = both(length(upper(row.shape.centre, -row.shape.centre) + row.shape.half))
+    disc += both(row.shape.margin)
     start = start_of(world, index).position
     low = upper(low_of(proxy) - swing, lower(start, row.position) - disc)
     high = lower(high_of(proxy) + swing, upper(start, row.position) + disc)

@@ -1,7 +1,7 @@
 """Keeps the grid in step with the rows. What has moved is inserted afresh in each step."""
 
 from ..base.decorators import inline, kernel
-from ..base.limits import FAR
+from ..base.limits import FAR, MAX_COORDINATE
 from ..state.bodies import (
     ASLEEP,
     DYNAMIC,
@@ -25,7 +25,7 @@ from ..state.grid import (
     SWEEPING,
     TIERS,
 )
-from ..state.rows import flags_of
+from ..state.rows import flags_of, row_of
 from ..state.world import World
 from .fitting import fit_movers
 from .layers import adapt_cells, empty_layer, fill_layer, insert_batch
@@ -34,13 +34,17 @@ from .slices import batch_slices, remove_slices
 from .static_pairs import note_static_change
 from .still import empty_still_layer, tend_still_layer
 
+SWIFT_SHARE = 0.15
+"""With more swift bodies than this, it is quicker to cover every body's move than to pad theirs."""
+
 
 @kernel
 def rebuild_movers(world: World) -> None:
     """Insert every mover but the projectiles and the still, and list those that need a sweep.
 
-    The bounds of what others are swept against cover its whole move: kinematic bodies and sensors
-    always, and dynamic bodies while there are projectiles or bullets.
+    The bounds of kinematic bodies and sensors cover their whole moves. So do those of dynamic
+    bodies that move further than `grid.calm`, which is 0 while projectiles are swept against them.
+    No result depends on that distance, since two bodies that move less than it are no fast pair.
     """
     grid = world.grid
     empty_layer(world, DYNAMIC_LAYER)
@@ -48,11 +52,14 @@ def rebuild_movers(world: World) -> None:
     for tier in range(MOVER_TIER, MOVER_TIER + TIERS):
         empty_layer(world, tier)
     # Whether there are any is known only afterwards. It is nearly always as it was last time.
-    grid.swept = world.step.moved and len(grid.projectiles) + len(grid.bullets) > 0
+    all_swept = world.step.moved and (len(grid.projectiles) > 0 or grid.mostly_swift)
+    grid.calm = 0.0 if all_swept else grid.thinnest
     still, unmoved, largest = fit_movers(world)
-    if grid.swept != (world.step.moved and len(grid.projectiles) + len(grid.bullets) > 0):
-        grid.swept = not grid.swept
+    if world.step.moved and len(grid.projectiles) > 0 and grid.calm > 0.0:
+        grid.calm = 0.0
         still, unmoved, largest = fit_movers(world)
+    if world.step.moved:
+        grid.mostly_swift = grid.swift > SWIFT_SHARE * len(world.bodies.movers)
     dynamic = grid.levels[DYNAMIC_LAYER * LEVELS].rows
     changed = tend_still_layer(world, dynamic, still, unmoved - still)
     fill_layer(world, DYNAMIC_LAYER, dynamic, FAR if changed else largest)
@@ -117,10 +124,32 @@ def remove_sleeper(world: World, index: int) -> None:
     mark_stale(world, MOVED | EDITED)
 
 
+@inline
+def _measure(world: World, index: int) -> None:
+    row = row_of(world, index)
+    if row.flags & DYNAMIC:
+        world.grid.thinnest = min(world.grid.thinnest, row.shape.slow_move)
+
+
+@inline
+def _update_thinnest(world: World) -> None:
+    """A thin body that has gone costs only time, so it is forgotten once in many changes."""
+    grid, bodies = world.grid, world.bodies
+    grid.unmeasured += len(world.inputs.changes)
+    if grid.unmeasured >= len(bodies.movers) + len(bodies.sleepers):
+        grid.thinnest, grid.unmeasured = MAX_COORDINATE, 0
+        for table in (bodies.movers, bodies.sleepers):
+            for index in table:
+                _measure(world, index)
+    for change in world.inputs.changes:
+        _measure(world, change >> 1)
+
+
 @kernel
 def insert_changes(world: World, regrid: bool) -> None:
     """Put the changed rows back in. With `regrid` they are all the rows, and the cells are new."""
     grid = world.grid
+    _update_thinnest(world)
     if regrid:
         empty_still_layer(world)
         for grid_layer in range(GRID_LAYERS):

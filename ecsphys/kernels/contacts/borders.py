@@ -5,7 +5,6 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_ROOM_CELLS
 from ..base.memory import Vec
-from ..base.tolerances import MARGIN
 from ..base.vectors import ZERO, both, dot, perpendicular
 from ..geometry.pieces import leading_span, support
 from ..geometry.tile_shapes import EDGE_EMPTY, EDGE_SOLID, EMPTY, FULL
@@ -46,7 +45,7 @@ def _room_ends(
 @kernel
 def _push_from(world: World, index: int, side: int, cell: int, depth: float, pressed: Vec) -> None:
     """Record the straight push from the solid border on one side of a column or row."""
-    if depth < -MARGIN:
+    if depth < -world.probe.margin:
         return
     probe, tilemap = world.probe, row_of(world, index)
     across, along = neighbour(side)
@@ -107,7 +106,7 @@ def push_straight(world: World, index: int, margin: float, pressed: Vec) -> tupl
         depth_x * (1 - 2 * side_x) if depth_x > probe.tolerance else 0.0,
         depth_y * (5 - 2 * side_y) if depth_y > probe.tolerance else 0.0,
     )
-    if dot(shift, shift) > (margin - MARGIN) * (margin - MARGIN):
+    if dot(shift, shift) > (margin - probe.margin) * (margin - probe.margin):
         return False, shift
     _push_from(world, index, side_x, x1 if side_x else x0, depth_x, pressed)
     _push_from(world, index, side_y, y1 if side_y == 3 else y0, depth_y, pressed)

@@ -5,11 +5,16 @@ import math
 from ..base.decorators import inline
 from ..base.memory import Vec
 from ..base.tolerances import EPSILON
-from ..base.vectors import length
+from ..base.vectors import dot, length, unit
+from ..state.rows import gravity_of
 from ..state.shapes import ShapeRecord
+from ..state.world import World
 
-RESTING_STEPS = 3.0
-"""A hit slower than this many steps of gravity doesn't bounce."""
+RESTING_FALL, ELASTIC_RESTING_FALL = 0.05, 0.025
+"""A hit that is slower than a fall of this many seconds doesn't bounce."""
+
+RESTING_STEPS = 1.5
+"""Nor does one that is slower than a fall of this many steps, as that of a resting body is."""
 
 
 @inline
@@ -23,9 +28,28 @@ def bounce_of(a: ShapeRecord, b: ShapeRecord) -> float:
 
 
 @inline
-def resting_speed(gravity: Vec, dt: float) -> float:
-    """The fastest hit that is too slow to bounce."""
-    return RESTING_STEPS * length(gravity) * dt
+def resting_speed(gravity: float, dt: float, bounce: float) -> float:
+    """The fastest hit that is too slow to bounce. `gravity` is the size of that acceleration."""
+    fall = ELASTIC_RESTING_FALL if bounce >= 1.0 else RESTING_FALL
+    return gravity * max(fall, RESTING_STEPS * dt)
+
+
+@inline
+def gentle_speed(world: World, index: int) -> float:
+    """The fastest that a row can meet something without any chance of a bounce."""
+    return resting_speed(length(gravity_of(world, index)), world.step.dt, 1.0)
+
+
+@inline
+def velocity_once_moved(world: World, index: int, velocity: Vec, moved: Vec) -> Vec:
+    """For a body in flight that is put somewhere else: its speed along gravity keeps its energy."""
+    gravity = gravity_of(world, index)
+    down = unit(gravity)
+    falling = dot(velocity + gravity * (0.5 * world.step.dt), down)
+    if not abs(falling) > gentle_speed(world, index) > 0.0:
+        return velocity
+    speed = math.sqrt(max(falling * falling + 2.0 * dot(gravity, moved), 0.0))
+    return velocity + down * (math.copysign(speed, falling) - falling)
 
 
 @inline

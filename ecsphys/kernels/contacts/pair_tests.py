@@ -5,9 +5,9 @@ import math
 from ..base.columns import lowest_bit
 from ..base.decorators import inline, kernel, wide
 from ..base.elementary import heading
-from ..base.lanes import LANES, bits_of
+from ..base.lanes import LANES, Lanes, bits_of
 from ..base.memory import Vec, lower, prefetch, upper
-from ..base.tolerances import EPSILON, MARGIN
+from ..base.tolerances import EPSILON
 from ..base.tuning import LOOK_AHEAD, RUN_ROWS
 from ..base.vectors import UP, ZERO, dot, is_zero, rotate
 from ..broad.filtering import fetch_ahead
@@ -32,6 +32,7 @@ from ..state.rows import (
     flags_of,
     is_ignored,
     is_past_cache,
+    margin_between,
     row_of,
 )
 from ..state.shapes import BOX, CIRCLE, TILES
@@ -76,7 +77,8 @@ def _centre(world: World, index: int) -> Vec:
 def _collide_circles(world: World, a: int, b: int) -> None:
     centre, radius = _centre(world, b), row_of(world, b).shape.half.x
     between, radii = _centre(world, a) - centre, row_of(world, a).shape.half.x + radius
-    if dot(between, between) <= (radii + MARGIN) * (radii + MARGIN):
+    reach = radii + margin_between(row_of(world, a), row_of(world, b))
+    if dot(between, between) <= reach * reach:
         depth, normal = separate_circles(between, radii)
         if is_zero(between):
             normal = _parting(world, a, b)
@@ -93,7 +95,8 @@ def _collide_upright_boxes(world: World, a: int, b: int) -> None:
     )
     shared = half_a + half_b - upper(between, -between)
     # Boxes that meet only corner to corner, as in a wall of crates, don't hold each other.
-    if depth >= -MARGIN and max(shared.x, shared.y) > EPSILON:
+    margin = margin_between(row_of(world, a), row_of(world, b))
+    if depth >= -margin and max(shared.x, shared.y) > EPSILON:
         low = upper(centre_a - half_a, centre_b - half_b)
         high = lower(centre_a + half_a, centre_b + half_b)
         _record(world, a, b, depth, normal, (low + high) * 0.5)
@@ -109,8 +112,9 @@ def _collide_convex(world: World, a: int, b: int) -> None:
     probe = world.probe
     own, other = place_pair(world, a, b)
     shift = _parting(world, a, b) * PARTING_SHIFT if _coincide(world, a, b) else ZERO
-    depth, normal, _ = separation(probe, own, other, 0, shift, MARGIN)
-    if depth >= -MARGIN:
+    margin = margin_between(row_of(world, a), row_of(world, b))
+    depth, normal, _ = separation(probe, own, other, 0, shift, margin)
+    if depth >= -margin:
         point = witness(probe, own, other, ZERO, normal, 0.0) - normal * (0.5 * depth)
         _record(world, a, b, depth, normal, probe.origin + point)
 
@@ -134,6 +138,11 @@ def _collide_unions(world: World, a: int, b: int) -> None:
 
 
 @inline
+def _margin(world: World, pair: Pair) -> float:
+    return margin_between(row_of(world, pair.a), row_of(world, pair.b))
+
+
+@inline
 def _record_lane(world: World, number: int, depth: float, normal: Vec, point: Vec) -> None:
     pair = world.contacts.convex[number]
     _record(world, pair.a, pair.b, depth, normal, point)
@@ -151,8 +160,9 @@ def _collide_in_lanes(world: World) -> None:
             world, FourRows(p.a, q.a, r.a, s.a), FourRows(p.b, q.b, r.b, s.b)
         )
         tolerance = tolerances_at(origins)
-        depths, normals = separations(own, other, tolerance, MARGIN)
-        near = bits_of(depths >= -MARGIN) & (1 << min(len(pairs) - first, LANES)) - 1
+        margins = Lanes(_margin(world, p), _margin(world, q), _margin(world, r), _margin(world, s))
+        depths, normals = separations(own, other, tolerance, margins)
+        near = bits_of(depths >= -margins) & (1 << min(len(pairs) - first, LANES)) - 1
         if near:
             points = origins + (
                 witnesses(own, other, normals, tolerance) - normals * (0.5 * depths)
@@ -216,7 +226,7 @@ def _collide_plain_circles(world: World) -> None:
     for number in range(len(circles)):
         own, other, gap = circles[number].a, circles[number].b, gaps[number]
         a, b = row_of(world, own), row_of(world, other)
-        reach = a.shape.half.x + b.shape.half.x + MARGIN
+        reach = a.shape.half.x + b.shape.half.x + margin_between(a, b)
         if gap.square == 0.0:
             _collide_circles(world, own, other)
         elif gap.square <= reach * reach:

@@ -123,7 +123,8 @@ def _absorb(world: World, first: int, new: ContactRecord) -> None:
                 return
         if dot(old.normal, new.normal) < SAME_NORMAL:
             continue
-        if new.flags & SOLID and (not old.flags & SOLID or new.overlap > old.overlap):
+        alike = (new.flags ^ old.flags) & SOLID == 0
+        if new.overlap > old.overlap if alike else new.flags & SOLID != 0:
             old.overlap, old.arc_radius, old.normal = new.overlap, new.arc_radius, new.normal
         if _tells_more(world, new, old):
             old.depth, old.point = new.depth, new.point
@@ -138,8 +139,6 @@ def _absorb(world: World, first: int, new: ContactRecord) -> None:
 
 @inline
 def _rests(world: World, contact: ContactRecord) -> bool:
-    if contact.depth < -REST_GAP:
-        return False
     a, b = row_of(world, contact.row).shape, row_of(world, contact.other_row).shape
     return contact.depth >= -REST_GAP * min(a.scale, b.scale)
 
@@ -256,6 +255,7 @@ def restore_contacts(world: World) -> None:
     contacts.current.clear()
     contacts.previous.clear()
     forget_dormant(contacts)
+    contacts.held = True
     contacts.pair_count, contacts.unsorted = 0, len(world.bodies.sleepers) > 0
     for contact in world.inputs.restored:
         contacts.current.append(contact)
@@ -268,17 +268,6 @@ def unmerge_contacts(world: World) -> None:
     contacts = world.contacts
     contacts.current.swap(contacts.previous)
     contacts.previous.clear()
-    contacts.pair_count = 0
+    contacts.pair_count, contacts.held = 0, True
     for contact in contacts.current:
         contacts.pair_count += contact.flags & DEEPEST != 0
-
-
-@kernel
-def report_late(world: World, number: int) -> None:
-    """Tell the game of a near contact after all, since the solver has found that the two hit."""
-    current, contact, told = world.contacts.current, world.contacts.current[number], False
-    start, stop = find_pair(current, contact.entity, contact.other)
-    for index in range(start, stop):
-        told |= current[index].flags & DEEPEST != 0
-    contact.flags |= REPORTED if told else REPORTED | DEEPEST
-    world.contacts.pair_count += not told

@@ -70,6 +70,18 @@ def add_probe_contact(
     return contact
 
 
+@kernel
+def add_late_contact(
+    world: World, index: int, other: int, column: int, row: int, normal: Vec, point: Vec
+) -> ContactRecord:
+    """Record a touch that a solver has found, with no flags yet."""
+    contact = add_contact(world, index, other, normal, point, 0.0, 0)
+    if column != NO_TILE:
+        shape = row_of(world, other).shape
+        contact.column, contact.tile_row = named_cell(world, shape, column, row)
+    return contact
+
+
 @inline
 def add_swept_contact(
     world: World, hit: SweepHit, depth: float, speed: float, flags: int
@@ -78,6 +90,12 @@ def add_swept_contact(
     contact = add_probe_contact(world, hit.row, column, row, hit.normal, hit.point, depth, flags)
     contact.speed = speed
     return contact
+
+
+@inline
+def describe_hit(contact: ContactRecord, speed: float, depth: float) -> None:
+    """Set what the game is told, where that isn't what the end poses show."""
+    contact.speed, contact.depth = speed, depth
 
 
 @inline
@@ -92,5 +110,18 @@ def store_impulses(contact: ContactRecord, normal: float, tangent: float, positi
 
 
 @inline
-def store_torques(contact: ContactRecord, pressure_arm: float, rolling: float) -> None:
-    contact.pressure_arm, contact.rolling_impulse = pressure_arm, rolling
+def add_load(
+    contact: ContactRecord, load: float, arm: float, tangent: float, rolling: float
+) -> None:
+    """Add one manifold's impulses. Several may share a contact."""
+    total = contact.normal_impulse + load
+    if total > 0.0:
+        contact.pressure_arm += (arm - contact.pressure_arm) * (load / total)
+    contact.normal_impulse, contact.tangent_impulse = total, contact.tangent_impulse + tangent
+    contact.rolling_impulse += rolling
+
+
+@inline
+def clear_load(contact: ContactRecord) -> None:
+    store_impulses(contact, 0.0, 0.0, 0.0)
+    contact.pressure_arm = contact.rolling_impulse = 0.0

@@ -1,43 +1,74 @@
 """A dynamic body meets all the static and kinematic shapes near it as one solid."""
 
-from ..base.decorators import kernel
+from ..base.decorators import inline, kernel
 from ..base.limits import MAX_PIECES_MET
 from ..base.memory import Vec
-from ..base.tolerances import GATHER_MARGIN
-from ..base.vectors import ZERO, is_zero, length
+from ..base.tolerances import GATHER_MARGINS
+from ..base.vectors import ZERO, dot, is_zero, length
 from ..geometry.placement import probe_body
 from ..search.filter import LOOK_BACK, body_filter, without_kinematic
 from ..search.neighbourhood import FIRST_OVERLAP, gather, gather_listed, list_nearby
 from ..state.bodies import TERRAIN
+from ..state.contacts import NEAR, REPORTED, Depenetration
 from ..state.rows import move_of, row_of
 from ..state.shapes import TILES
 from ..state.world import World
 from .borders import push_straight
-from .speculative import turns_into_things
 from .unions import collide_gathered
+
+TOUCHING = 0.1
+"""A halted body hits terrain that is within this share of its margin, if it is heading into it."""
+
+
+@inline
+def _collide(world: World, index: int, pressed: Vec, options: int) -> tuple[Vec, bool]:
+    """Record a body's contacts. It gives the way out, and whether the body is crushed."""
+    filter, nearby = body_filter(world, index, TERRAIN, 0, options), world.neighbourhood.rows.items
+    probe_body(world, index, row_of(world, index).position)
+    margin = GATHER_MARGINS * world.probe.margin
+    list_nearby(world, filter, ZERO, margin)
+    if len(nearby) == 1 and row_of(world, nearby[0].index).shape.kind == TILES:
+        settled, shift = push_straight(world, nearby[0].index, margin, pressed)
+        if not settled and not is_zero(shift):
+            settled, shift = push_straight(world, nearby[0].index, length(shift) + margin, pressed)
+        if settled:
+            return shift, False
+    complete = gather_listed(world, filter, ZERO, margin, MAX_PIECES_MET)
+    return collide_gathered(world, filter, complete, True, pressed)
+
+
+@inline
+def add_depenetration(world: World, index: int, shift: Vec, safe: Vec) -> Depenetration:
+    each = world.contacts.depenetrations.push()
+    each.row, each.shift, each.safe, each.crushed = index, shift, safe, False
+    return each
 
 
 @kernel
 def collide_terrain(world: World, index: int, pressed: Vec, options: int) -> None:
     """Record a body's contacts and its depenetration. `pressed` is its plan's, if it has one."""
-    filter, nearby = body_filter(world, index, TERRAIN, 0, options), world.neighbourhood.rows.items
-    probe_body(world, index, row_of(world, index).position)
-    list_nearby(world, filter, ZERO, GATHER_MARGIN)
-    settled, shift, crushed = False, ZERO, False
-    on_one_map = len(nearby) == 1 and row_of(world, nearby[0].index).shape.kind == TILES
-    if on_one_map and not turns_into_things(world, index):
-        settled, shift = push_straight(world, nearby[0].index, GATHER_MARGIN, pressed)
-        if not settled and not is_zero(shift):
-            margin = length(shift) + GATHER_MARGIN
-            settled, shift = push_straight(world, nearby[0].index, margin, pressed)
-    if not settled:
-        complete = gather_listed(world, filter, ZERO, GATHER_MARGIN, MAX_PIECES_MET)
-        shift, crushed = collide_gathered(world, filter, complete, True, pressed)
+    shift, crushed = _collide(world, index, pressed, options)
     if crushed or not is_zero(shift):
-        depenetration = world.contacts.depenetrations.push()
-        depenetration.row, depenetration.shift, depenetration.crushed = index, shift, crushed
-        depenetration.safe = shift
+        depenetration = add_depenetration(world, index, shift, shift)
+        depenetration.crushed = crushed
         if crushed and options & LOOK_BACK:
-            back = -move_of(world, index)
+            back, filter = -move_of(world, index), body_filter(world, index, TERRAIN, 0, options)
             if gather(world, without_kinematic(filter), back, 0.0, FIRST_OVERLAP):
                 depenetration.safe = back
+
+
+@kernel
+def collide_halted(world: World, index: int, rest: Vec) -> None:
+    """The same for a body that stands where its flight ends, `rest` short of its move's end.
+
+    The solvers take it from that end, so its overlaps are carried on to there.
+    """
+    first, fresh = len(world.contacts.fresh), world.contacts.fresh
+    shift = _collide(world, index, ZERO, 0)[0]
+    for number in range(first, len(fresh)):
+        contact = fresh[number]
+        touching = contact.overlap >= -TOUCHING * world.probe.margin
+        contact.overlap -= dot(contact.normal, rest if contact.row == index else -rest)
+        if touching and contact.overlap > world.probe.margin and contact.flags & NEAR:
+            contact.flags, contact.depth = contact.flags & ~NEAR | REPORTED, contact.overlap
+    add_depenetration(world, index, ZERO, shift - rest)

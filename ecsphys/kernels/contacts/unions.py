@@ -10,7 +10,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import FLAT, MARGIN, PRESS_DEPTH, PRESSED, ROUNDING, SAME_NORMAL
+from ..base.tolerances import FLAT, PRESS_DEPTH, PRESSED, ROUNDING, SAME_NORMAL
 from ..base.vectors import UP, ZERO, both, boxes_meet, dot, length, perpendicular, unit
 from ..geometry.pieces import faces_inward, holds, witness
 from ..geometry.separation import INEXACT, Separation, separation
@@ -27,7 +27,6 @@ from ..state.search import PiecePair
 from ..state.shapes import CONCAVE_ARC
 from ..state.world import World
 from .records import add_probe_contact
-from .speculative import add_speculative, turns_into_things
 
 SWEPT_GAP = 16.0
 """A sweep that stopped fewer epsilons than this from a surface has left the body touching it."""
@@ -91,8 +90,8 @@ def _resting_separation(world: World, pair: PiecePair, shift: Vec) -> Separation
     probe = world.probe
     a, b = probe.own[pair.own], probe.others[pair.other]
     nothing = Separation(-FAR, UP, 0.0)
-    rest = separation(probe, a, b, pair.corner, shift, MARGIN)
-    if not -MARGIN <= rest.depth <= FLAT + probe.tolerance or rest.arc_radius == INEXACT:
+    rest = separation(probe, a, b, pair.corner, shift, probe.margin)
+    if not -probe.margin <= rest.depth <= FLAT + probe.tolerance or rest.arc_radius == INEXACT:
         return nothing
     travel = PRESS_DEPTH - rest.depth
     pressed = separation(probe, a, b, pair.corner, shift - rest.normal * travel, 0.0)
@@ -217,7 +216,4 @@ def collide_gathered(
             cover(world, filter, shift)
         normal, depth = _report_rest(world, shift, solid, pressed)
         _report_buried(world, shift, normal, depth)
-        turns = turns_into_things(world, world.probe.row) or turns_into_things(world, filter.only)
-        if solid and turns and not crushed:
-            add_speculative(world, filter, shift)
     return shift, crushed

@@ -37,10 +37,10 @@ from ..state.world import World
 from .clinging import cling, unrolled
 from .pushing import finish_push, plan_push
 from .slide import REPORTS, move_and_slide
-from .walking import gradient, move_in_air, right_of, walk
+from .walking import find_footing, gradient, move_in_air, right_of, walk
 from .walls import touched_wall
 
-DROP = 1.0
+DROP = 2.0
 """How far `drop_through` sinks a character into its floor. It must exceed ONE_WAY_SLOP."""
 
 
@@ -236,6 +236,8 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
         if stride != 0.0:
             state.on_floor = False
             walk(world, filter, plan, stride, 0.0)
+    if not state.on_floor and not launched and not was.dropping and dt > 0.0:
+        find_footing(world, filter, plan)
     if state.on_floor:
         plan.velocity -= up * dot(plan.velocity, up)
         if not is_zero(belt):
@@ -267,10 +269,11 @@ def _clear_stance(plan: Plan, was: CharacterState, dt: float) -> None:
     state = plan.state
     state.on_floor = state.on_wall = state.on_ceiling = state.dropping = False
     state.floor_normal, state.floor_row, state.floor_entity = was.floor_normal, -1, -1
-    state.floor_point = state.floor_velocity = plan.push = plan.lag = ZERO
+    state.floor_point = state.floor_velocity = plan.push_way = plan.lag = ZERO
     state.on_face = state.on_tile = state.clinging = state.pushing = False
     state.floor_column = state.floor_tile_row = state.push_entity = 0
-    state.jump_speed, state.push_speed = 0.0 if dt > 0.0 else was.jump_speed, 0.0
+    state.jump_speed, state.paid_velocity = 0.0 if dt > 0.0 else was.jump_speed, was.paid_velocity
+    state.left_entity = was.floor_entity if was.on_floor else was.left_entity
     plan.push_row = -1
 
 

@@ -4,12 +4,11 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.tolerances import PRESSED, SAME_NORMAL
 from ..base.vectors import dot
-from ..contacts.records import add_swept_contact, flag_contact
+from ..contacts.records import add_swept_contact
 from ..search.piercing import piercing_flags
 from ..state.bodies import PROJECTILE
-from ..state.contacts import IMPACT, PASSING, REPORTED, SOLID, STARTED_INSIDE, SWEPT, ContactRecord
-from ..state.plans import Plan
-from ..state.rows import flags_of, move_of, pivot_of, surface_velocity
+from ..state.contacts import PASSING, REPORTED, STARTED_INSIDE, SWEPT, ContactRecord
+from ..state.rows import flags_of, surface_velocity
 from ..state.search import SweepHit
 from ..state.world import World
 
@@ -46,16 +45,3 @@ def report_ties(world: World, stop: SweepHit, velocity: Vec, seconds: float) -> 
         tied = hit.blocks and hit.order <= world.sweep.limit and hit.row != stop.row
         if tied and dot(hit.normal, stop.normal) > SAME_NORMAL:
             report_hit(world, hit, velocity, seconds)
-
-
-@kernel
-def report_impact(
-    world: World, plan: Plan, hit: SweepHit, speed: float, fraction: float, pivot: Vec
-) -> None:
-    """Record a hit for the rigid solver to take at its true time. `pivot` is the body's then."""
-    impact, point, left = plan.impact, world.probe.origin + hit.point, 1.0 - fraction
-    impact.other, impact.fraction, impact.normal = hit.row, fraction, hit.normal
-    impact.arm = point - pivot
-    impact.other_arm = point - (pivot_of(world, hit.row) - move_of(world, hit.row) * left)
-    contact = add_swept_contact(world, hit, speed * left * world.step.dt, speed, REPORTED | SWEPT)
-    flag_contact(contact, SOLID | IMPACT)

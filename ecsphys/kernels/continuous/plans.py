@@ -5,6 +5,7 @@ Detection only plans, so a game may still ignore a hit.
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
+from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import FLAT
 from ..base.vectors import ZERO, is_zero, length
 from ..broad.proxies import marks_of
@@ -13,8 +14,8 @@ from ..geometry.placement import probe_body
 from ..search.filter import STRICT, TWO_WAY, Filter, with_rewind, with_roles, with_skipped
 from ..search.neighbourhood import gather_near, passes_near_anything, swings_near_anything
 from ..search.piercing import start_piercing, stop_piercing
-from ..state.bodies import BULLET, DYNAMIC, RIGID, ROTATES, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
-from ..state.grid import SWEEPING
+from ..state.bodies import DYNAMIC, RIGID, ROTATES, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
+from ..state.grid import HALTED, SWEEPING
 from ..state.plans import Plan
 from ..state.rows import (
     centroid_of,
@@ -29,6 +30,7 @@ from ..state.rows import (
 )
 from ..state.world import World
 from .character import plan_character, turning_floor
+from .meetings import list_stopped
 from .slide import MATERIALS, REPORTS, TO_IMPACT, move_and_slide
 from .starting import add_plan, drop_plan, plan_filter
 from .swinging import plan_swung, push_aside
@@ -127,16 +129,33 @@ def plan_body(world: World, index: int) -> None:
 
 
 @kernel
-def plan_bodies(world: World) -> None:
-    """Sweep characters, fast bodies and those that terrain may swing into. Bullets come later."""
+def plan_characters(world: World) -> None:
+    """They come first, since the path on which they meet other bodies is not their velocity's."""
     world.plans.items.clear()
     world.plans.impulses.clear()
+    # Two of them may both report their hit, so their order must not depend on their rows.
+    order = world.plans.order
+    order.items.clear()
     for index in world.grid.sweepers:
-        if not flags_of(world, index) & BULLET:
+        if flags_of(world, index) & WALKS:
+            add_key(order, entity_of(world, index), index)
+    if len(order.items):
+        sort_keys(order)
+        list_stopped(world)
+    for item in order.items:
+        plan_body(world, item.index)
+    world.plans.stopped.clear()
+
+
+@kernel
+def plan_bodies(world: World) -> None:
+    """Sweep fast bodies, and those that terrain may swing into, unless a body has halted them."""
+    for index in world.grid.sweepers:
+        if not flags_of(world, index) & WALKS and not marks_of(world, index) & HALTED:
             plan_body(world, index)
     for number in range(len(world.pairs.near_terrain) if world.grid.spinning else 0):
         index = world.pairs.near_terrain[number]
-        if not marks_of(world, index) & SWEEPING and not flags_of(world, index) & BULLET:
+        if not marks_of(world, index) & (SWEEPING | HALTED):
             plan_body(world, index)
 
 

@@ -1,23 +1,27 @@
-"""Plans the push of a character that has a `push_force`.
+"""Plans a character's push.
 
-It walks no further than the body in its way, and passes on none of its own momentum. The body is
-instead given the impulse that would bring it to the character's speed, up to force × dt.
+It walks no further than the body in its way, and passes on none of its own momentum. The solvers
+instead drive that body towards the character's speed, with no more than the character's force.
 """
 
 from ..base.decorators import inline, kernel
+from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import CEILING, REST_GAP, SAME_SPEED
-from ..base.vectors import ZERO, cross, dot, is_zero, length, unit
-from ..search.filter import Filter, with_roles, with_skipped
+from ..base.tolerances import MIN_STEP, REST_GAP, SAME_SPEED
+from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, unit
+from ..geometry.clipping import clip
+from ..geometry.placement import clear_others, place_row
+from ..search.filter import SIDES, Filter, place_of, with_options, with_roles
 from ..search.sweep import sweep
-from ..state.bodies import DYNAMIC
+from ..state.bodies import DYNAMIC, TERRAIN
 from ..state.character import CharacterState
 from ..state.plans import Plan
 from ..state.rows import (
     centroid_of,
+    detail_of,
     entity_of,
     gravity_of,
-    inverse_inertia_of,
+    move_of,
     row_of,
     surface_velocity,
     traits_of,
@@ -25,52 +29,73 @@ from ..state.rows import (
 from ..state.world import World
 from .hits import report_hit
 
+PUSH_SECONDS = 1.0 / 60.0
+"""With no `push_force`, a character has the force that would bring it up to speed in this time."""
+
+
+@kernel
+def _push_arm(world: World, filter: Filter, at: Vec, way: Vec) -> float:
+    """A flat face pushes where it turns the other body least, so that a crate stays level."""
+    probe, hit = world.probe, world.plans.pushed
+    centroid, normal = centroid_of(world, hit.row) - probe.origin, hit.normal
+    least = most = cross(hit.point - centroid, way)
+    clear_others(probe)
+    turn = detail_of(world, hit.row).turn
+    place_row(world, hit.row, place_of(world, filter, hit.row), turn, at, ZERO, probe.margin)
+    for other in probe.others:
+        for own in probe.own:
+            for end in clip(probe, own, other, at, normal):
+                if end.separation < FAR and abs(end.separation) <= 4.0 * probe.margin:
+                    point = perpendicular(normal) * end.across + normal * end.height
+                    arm = cross(point - centroid, way)
+                    least, most = min(least, arm), max(most, arm)
+    return min(max(0.0, least), most)
+
 
 @inline
-def _set_impulse(world: World, plan: Plan, was: CharacterState, way: Vec, wanted: float) -> None:
-    """What friction and other bodies took from the last push, they will take from this one."""
-    hit, dt = world.plans.pushed, world.step.dt
-    point, entity = world.probe.origin + hit.point, entity_of(world, hit.row)
-    arm = cross(point - centroid_of(world, hit.row), way)
-    give = 1.0 / row_of(world, hit.row).mass + arm * arm * inverse_inertia_of(world, hit.row)
-    speed = dot(surface_velocity(world, hit.row, point), way)
-    lost = max(was.push_speed - speed, 0.0) if was.pushing and was.push_entity == entity else 0.0
-    most = traits_of(world, plan.row).character.push_force * dt
-    impulse = min(max((wanted - speed + lost) / give, 0.0), most)
-    plan.push, plan.push_torque, plan.push_row = way * impulse, arm * impulse, hit.row
-    plan.state.pushing, plan.state.push_entity = True, entity
-    plan.state.push_speed = speed + impulse * give
+def _force(world: World, index: int, speed: float) -> float:
+    character = traits_of(world, index).character
+    if character.has_push_force:
+        return character.push_force
+    return row_of(world, index).mass * speed / PUSH_SECONDS
 
 
 @kernel
 def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, velocity: Vec) -> Vec:
     """Look along `velocity` for a body. It gives how much of that velocity the body holds back."""
     up, dt, shape = world.probe.up, world.step.dt, row_of(world, plan.row).shape
-    if not traits_of(world, plan.row).character.has_push_force or is_zero(velocity * dt):
+    if is_zero(velocity * dt):
         return ZERO
     # A body that gathers speed gets a little ahead, so the character may catch up with it.
     stride = length(velocity) * dt
     spare = REST_GAP * shape.scale + (min(stride, shape.slow_move) if was.pushing else 0.0)
-    bodies = with_roles(filter, DYNAMIC, DYNAMIC)
-    bodies = with_skipped(bodies, was.floor_entity if was.on_floor else -1)
+    bodies = with_options(with_roles(filter, DYNAMIC, DYNAMIC), 0 if is_zero(up) else SIDES)
+    # Bodies in a row never lie quite flush, so it looks from just above its floor.
+    start = plan.position + up * (MIN_STEP * shape.scale if was.on_floor else 0.0)
     reach = unit(velocity) * (stride + spare)
-    stop = sweep(world, bodies, plan.position, reach, 0.0)
+    stop = sweep(world, bodies, start, reach, 0.0)
     if stop < 0:
         return ZERO
-    hit = world.sweep.hits[stop]
-    upness = dot(hit.normal, up)
-    if not is_zero(up) and not CEILING < upness < world.probe.floor_cosine:
-        return ZERO
-    way = unit(up * upness - hit.normal)
+    hit, entity = world.sweep.hits[stop], entity_of(world, world.sweep.hits[stop].row)
+    way = unit(up * dot(hit.normal, up) - hit.normal)
     own, gap = dot(velocity, way), dot(reach, way) * hit.fraction
-    known = was.pushing and was.push_entity == entity_of(world, hit.row)
+    known = was.pushing and was.push_entity == entity
     if own <= 0.0 or (not known and gap > own * dt + REST_GAP * shape.scale):
         return ZERO
-    world.plans.pushed = hit
-    floor = dot(plan.floor_velocity, way)
-    _set_impulse(world, plan, was, way, own + floor)
+    world.plans.pushed, hit = hit, world.plans.pushed
+    # A body that is moving this way may reach through a wall, which will stop it.
+    through = max(dot(move_of(world, hit.row), hit.normal), 0.0) + REST_GAP * shape.scale
+    walls = with_options(with_roles(filter, TERRAIN, TERRAIN), bodies.options)
+    if sweep(world, walls, start, reach * hit.fraction + way * through, 0.0) >= 0 and not known:
+        return ZERO
+    plan.state.pushing, plan.state.push_entity, plan.push_way = True, entity, way
+    # It can't push what it stands on, or has just jumped from.
+    if entity != (was.floor_entity if was.on_floor else was.left_entity):
+        plan.push_row, plan.push_force = hit.row, _force(world, plan.row, own)
+        plan.push_speed = own + dot(plan.floor_velocity, way)
+        plan.push_arm = _push_arm(world, filter, start + reach * hit.fraction, way)
     theirs = surface_velocity(world, hit.row, world.probe.origin + hit.point)
-    ahead = dot(theirs - gravity_of(world, hit.row) * dt, way) - floor
+    ahead = dot(theirs - gravity_of(world, hit.row) * dt - plan.floor_velocity, way)
     plan.lag = way * (own - min(max(ahead, 0.0), own))
     return way * (own - (gap / dt if known and ahead <= own + SAME_SPEED else min(gap / dt, own)))
 
@@ -79,10 +104,12 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
 def finish_push(world: World, plan: Plan) -> None:
     """Once the character has moved. If terrain has stopped it, it never got to the body."""
     state = plan.state
-    if state.pushing and dot(plan.pressed, plan.push) < 0.0 and state.on_wall:
-        state.pushing, state.push_entity, state.push_speed = False, 0, 0.0
-        plan.push_row = -1
+    if state.pushing and dot(plan.pressed, plan.push_way) < 0.0 and state.on_wall:
+        state.pushing, state.push_entity, plan.push_row = False, 0, -1
     elif state.pushing:
         report_hit(world, world.plans.pushed, plan.velocity, 0.0)
-        plan.floor_velocity -= plan.lag
         state.on_wall = True
+        if plan.push_row >= 0:
+            plan.floor_velocity -= plan.lag
+        else:
+            plan.velocity -= plan.lag

@@ -12,16 +12,24 @@ from ..base.tolerances import (
     GRAZING,
     NO_TIME,
     SAME_ANGLE,
+    SAME_NORMAL,
     SAME_POINT,
     SAME_SPEED,
     WEDGE_COSINE,
 )
-from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, rotate
-from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
+from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, rotate, unit
+from ..contacts.materials import (
+    bounce_of,
+    friction_of,
+    gentle_speed,
+    resting_speed,
+    restitution_speed,
+    velocity_once_moved,
+)
 from ..contacts.records import flag_contact, store_impulses
-from ..search.filter import STRICT, Filter, with_rewind
+from ..search.filter import STRICT, Filter, with_rewind, with_roles
 from ..search.sweep import free_fraction, sweep
-from ..state.bodies import DYNAMIC, PROJECTILE, ROTATES
+from ..state.bodies import DYNAMIC, PROJECTILE, ROTATES, WALKS
 from ..state.contacts import SHOVES
 from ..state.rows import (
     along_surface,
@@ -41,6 +49,9 @@ from .hits import report_hit, report_passed, report_ties
 
 ARC_STEP = 0.2
 """The widest angle of a concave arc that a swept body follows in one chord."""
+
+AT_ONCE = 0.01
+"""Two surfaces are hit at once if the second is within this share of a margin."""
 
 WEDGED_MOVE = 1e-6
 """A body that gets no further than this between two surfaces is wedged."""
@@ -79,7 +90,7 @@ def _deflect(world: World, hit: SweepHit, relative: Vec, seconds: float) -> tupl
     normal, speed, dt = hit.normal, -dot(relative, hit.normal), world.step.dt
     gravity = gravity_of(world, world.probe.row)
     grazing = GRAZING * length(relative) if hit.arc_radius > 0.0 else 0.0
-    if speed > max(resting_speed(gravity, dt), grazing):
+    if speed > max(resting_speed(length(gravity), dt, bounce_of(own, other)), grazing):
         pull = -dot(gravity - gravity_of(world, hit.row), normal)
         parting = restitution_speed(bounce_of(own, other), speed, pull, speed * seconds, dt)
         if parting > max(0.5 * pull * seconds, 0.0):
@@ -143,7 +154,66 @@ def _report_stop(world: World, hit: SweepHit, velocity: Vec, change: Vec, second
         given = world.plans.impulses.push()
         given.entity, given.other = entity_of(world, index), entity_of(world, hit.row)
         given.impulse = change * mass
+        given.row = index if flags_of(world, index) & (DYNAMIC | WALKS) == DYNAMIC else -1
     return change
+
+
+@kernel
+def _bounce_off_both(
+    world: World, filter: Filter, at: Vec, velocity: Vec, surface: Vec, change: Vec, seconds: float
+) -> Vec:
+    """Add to a bounce off `plans.obstacle` that off a second surface which is hit at the same time.
+
+    Taken in turn, the two would send a ball that falls squarely into a notch out to one side.
+    """
+    first, relative = world.plans.obstacle, velocity - surface
+    along = relative - first.normal * dot(relative, first.normal)
+    stop = sweep(world, filter, at, unit(along) * (AT_ONCE * world.probe.margin), 0.0)
+    if stop < 0 or is_zero(along) or flags_of(world, world.sweep.hits[stop].row) & DYNAMIC:
+        return change
+    second = world.sweep.hits[stop]
+    other = velocity - _surface(world, second, world.step.dt)
+    cosine = dot(first.normal, second.normal)
+    if dot(other, second.normal) >= 0.0 or abs(cosine) > SAME_NORMAL:
+        return change
+    one, two = (
+        dot(change, first.normal),
+        dot(_deflect(world, second, other, seconds)[0], second.normal),
+    )
+    if min(one - cosine * two, two - cosine * one) <= 0.0 or abs(cosine) <= SAME_ANGLE:
+        return change
+    push = (two - cosine * one) / (1.0 - cosine * cosine)
+    _report_stop(world, second, velocity, second.normal * push, seconds)
+    return first.normal * (one - cosine * push) + second.normal * push
+
+
+@inline
+def _clear_share(world: World, filter: Filter, at: Vec, delta: Vec, span: float) -> float:
+    """How much of a leg after a bounce is free of other dynamic bodies. No pair sweep covers it."""
+    stop = sweep(world, with_roles(filter, DYNAMIC, DYNAMIC), at, delta, span)
+    return free_fraction(world, stop)
+
+
+@inline
+def _twice_energy(world: World, velocity: Vec, at: Vec) -> tuple[float, float]:
+    """For each unit of mass: the kinetic part, with the true velocity, and the potential part."""
+    gravity = gravity_of(world, world.probe.row)
+    true = velocity + gravity * (0.5 * world.step.dt)
+    return dot(true, true), -2.0 * dot(gravity, at)
+
+
+@kernel
+def _balanced(world: World, given: Vec, end: Vec, velocity: Vec, at: Vec, elastic: bool) -> Vec:
+    """Each bounce allows for gravity as if it were the step's only one. Several may add energy."""
+    before, (kinetic, potential) = (
+        _twice_energy(world, given, end),
+        _twice_energy(world, velocity, at),
+    )
+    wanted = before[0] + before[1] - potential
+    if kinetic == 0.0 or (wanted >= kinetic and not elastic):
+        return velocity
+    true = velocity + gravity_of(world, world.probe.row) * (0.5 * world.step.dt)
+    return velocity + true * (math.sqrt(max(wanted, 0.0) / kinetic) - 1.0)
 
 
 @kernel
@@ -157,7 +227,8 @@ def move_and_slide(
     """
     left, late, rewind, pinch = 1.0, ZERO, filter.rewind, 0.0
     normal, surface, arc_radius, friction, belt = ZERO, ZERO, 0.0, 0.0, 0.0  # of the last hit
-    stopped = shoved = False
+    stopped = shoved = rebounds = driven = False
+    given, end, hits, elastic = velocity, at + velocity * dt, 0, True
     fastest = 0.5 * MAX_SPEED
     for _ in range(MAX_SLIDES):
         delta, share, angle = velocity * (dt * left), 1.0, 0.0
@@ -170,6 +241,9 @@ def move_and_slide(
             else:
                 angle = arc_radius = 0.0
         now = with_rewind(filter, rewind * left)
+        clear = _clear_share(world, now, at, delta, now.rewind * share) if rebounds else 1.0
+        if clear < 1.0:
+            delta, share, angle = delta * clear, share * clear, angle * clear
         stop = sweep(world, now, at, delta, now.rewind * share)
         if effects & REPORTS:
             report_passed(world, velocity, dt * left, dt * left * share)
@@ -184,6 +258,15 @@ def move_and_slide(
             if belt != 0.0:
                 velocity += along_surface(normal) * (belt * (1.0 - kept))
             arc_radius = arc_radius if abs(angle) == ARC_STEP else 0.0
+        if stop < 0 and clear < 1.0:
+            # It waits at that body, and hits it in the next step.
+            late = (
+                velocity_once_moved(
+                    world, world.probe.row, velocity + late, velocity * (-dt * left)
+                )
+                - velocity
+            )
+            break
         if stop < 0:
             if left < NO_TIME:
                 break
@@ -198,6 +281,9 @@ def move_and_slide(
         normal, surface = hit.normal, _surface(world, hit, dt / rewind) if rewind else ZERO
         friction = friction_of(row_of(world, world.probe.row).shape, row_of(world, hit.row).shape)
         belt = belt_slip(world, world.probe.row, hit.row)
+        bounce = bounce_of(row_of(world, world.probe.row).shape, row_of(world, hit.row).shape)
+        driven |= bounce > 1.0 or belt != 0.0 or not is_zero(surface)
+        hits, elastic = hits + 1, elastic and bounce == 1.0 and friction == 0.0
         speed = max(0.0, dot(surface - velocity, normal))
         change, extra = normal * speed, ZERO
         if effects & MATERIALS and speed > 0.0:
@@ -206,7 +292,16 @@ def move_and_slide(
             if not filter.options & STRICT:
                 report_ties(world, hit, velocity, dt * left)
             change = _report_stop(world, hit, velocity, change, dt * left)
-        if effects & TO_IMPACT and speed > resting_speed(gravity_of(world, world.probe.row), dt):
+        bounced = (
+            effects & MATERIALS != 0
+            and dot(velocity + change - surface, normal) > SAME_SPEED * speed
+        )
+        if bounced and speed > 0.0 and flags_of(world, world.probe.row) & DYNAMIC:
+            world.plans.obstacle, hit, rebounds = hit, world.plans.obstacle, True
+            change = _bounce_off_both(
+                world, with_rewind(filter, rewind * left), at, velocity, surface, change, dt * left
+            )
+        if effects & TO_IMPACT and speed > gentle_speed(world, world.probe.row):
             if len(world.grid.driven) == 0:
                 break
             change = move_of(world, hit.row) * (rewind / dt) - velocity
@@ -229,4 +324,6 @@ def move_and_slide(
             velocity *= min(fastest / length(velocity), 1.0)
         if not sliding and not is_zero(surface):
             fastest = min(fastest, max(length(velocity), 2.0 * length(surface)))
+    if rebounds and hits > 1 and not driven:
+        return Slide(at, _balanced(world, given, end, velocity + late, at, elastic), stopped, pinch)
     return Slide(at, velocity + late, stopped, pinch)

@@ -10,30 +10,29 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import MAX_RETRIES, MAX_SWING_SLICES
 from ..base.memory import Vec, lower, upper
-from ..base.tolerances import MARGIN
-from ..base.vectors import ZERO, both, dot, is_zero, length, perpendicular, rotate
+from ..base.vectors import ZERO, both, dot, is_zero, length, perpendicular
 from ..broad.lookup import find_in_bounds
-from ..contacts.materials import resting_speed
+from ..contacts.materials import gentle_speed
 from ..contacts.records import add_swept_contact
 from ..geometry.pieces import witness
-from ..geometry.placement import probe_body, probe_row
+from ..geometry.placement import probe_body, probe_pivot
 from ..search.filter import TWO_WAY, Filter, admits, frozen_at, pair_filter, with_rewind, with_roles
 from ..search.neighbourhood import gather_near, is_within
 from ..search.squeeze import depenetrate
 from ..search.sweep import free_fraction, sweep
 from ..state.bodies import KINEMATIC, ROTATES, SENSOR, TERRAIN
-from ..state.contacts import PASSING, REPORTED, STARTED_INSIDE, SWEPT
+from ..state.contacts import IMPACT, PASSING, REPORTED, SOLID, STARTED_INSIDE, SWEPT
 from ..state.grid import DRIVEN_LAYER
 from ..state.plans import Plan
 from ..state.rows import (
     detail_of,
     entity_of,
     flags_of,
-    gravity_of,
     is_ignored,
     move_of,
     pivot_of,
     row_of,
+    slice_length,
     spun_by,
     start_of,
     swing_radius,
@@ -41,9 +40,8 @@ from ..state.rows import (
 from ..state.search import SweepHit
 from ..state.shapes import TILES
 from ..state.world import World
-from .hits import report_hit, report_impact, report_passed
+from .hits import report_hit, report_passed
 from .starting import add_plan
-from .turning import slice_length
 
 SWING_SHARE = 0.25
 """Terrain that turns by under this share of a slow move, where a body is, needs no slices."""
@@ -67,7 +65,7 @@ def _swing_past(world: World, index: int, other: int) -> float:
     if swing <= SWING_SHARE * least or swing + relative <= least:
         return 0.0
     own = abs(detail_of(world, index).turned) * row.shape.swing if row.flags & ROTATES else 0.0
-    near = is_within(world, index, other, swing + relative + own + MARGIN)
+    near = is_within(world, index, other, swing + relative + own + row.shape.margin)
     return swing + length(move_of(world, other)) + own if near else 0.0
 
 
@@ -80,7 +78,7 @@ def _slices_for(world: World, index: int, travel: float) -> int:
 def _count_slices(world: World, filter: Filter, index: int) -> int:
     """For the kinematic bodies that swing near a body. It is 0 if there are none."""
     row, found, travel = row_of(world, index), world.plans.found, 0.0
-    start, size = start_of(world, index).position, both(_size_of(world, index) + MARGIN)
+    start, size = start_of(world, index).position, both(_size_of(world, index) + row.shape.margin)
     low, high = lower(start, row.position) - size, upper(start, row.position) + size
     find_in_bounds(world, 1 << DRIVEN_LAYER, low, high, found)
     for other in found:
@@ -118,26 +116,28 @@ def _find_touch(world: World) -> bool:
 
 
 @kernel
-def _strikes(world: World, plan: Plan, hit: SweepHit, pivot: Vec, earlier: float) -> bool:
+def _strikes(world: World, plan: Plan, hit: SweepHit, earlier: float) -> bool:
     """Report a hit if it is hard enough to end the body's own motion.
 
     A gentler one with a row that turns is left to the contact at the end of the step.
     """
     speed, dt = _closing_speed(world, hit, plan.velocity, earlier), world.step.dt
-    if speed <= resting_speed(gravity_of(world, plan.row), dt):
+    if speed <= gentle_speed(world, plan.row):
         return False
     if spun_by(world, hit.row) == 0.0:
         report_hit(world, hit, plan.velocity, dt * earlier)
         return True
     hard = speed * dt > 2.0 * slice_length(row_of(world, plan.row).shape)
-    if hard and plan.impact.other < 0:
-        report_impact(world, plan, hit, speed, 1.0 - earlier, pivot)
+    if hard:
+        add_swept_contact(
+            world, hit, speed * earlier * dt, speed, REPORTED | SWEPT | SOLID | IMPACT
+        )
     return hard
 
 
 @kernel
 def _advance(
-    world: World, filter: Filter, plan: Plan, pivot: Vec, delta: Vec, share: float
+    world: World, filter: Filter, plan: Plan, delta: Vec, share: float
 ) -> tuple[Vec, bool]:
     """Slide the probe through one slice. Gives how far it got, and whether it may go on."""
     at, dt = ZERO, world.step.dt
@@ -148,7 +148,7 @@ def _advance(
         if stop < 0:
             break
         hit = world.sweep.hits[stop]
-        if _strikes(world, plan, hit, pivot + at, filter.earlier):
+        if _strikes(world, plan, hit, filter.earlier):
             return at, False
         delta = (delta - hit.normal * dot(delta, hit.normal)) * (1.0 - hit.fraction)
     return at, True
@@ -156,9 +156,12 @@ def _advance(
 
 @inline
 def _pose(world: World, index: int, pivot: Vec, angle: float) -> None:
-    row, turn = row_of(world, index), heading(angle)
-    arm = rotate(row.shape.centroid, turn) if row.flags & ROTATES else ZERO
-    probe_row(world, index, pivot - arm, turn)
+    probe_pivot(world, index, pivot, heading(angle))
+
+
+@inline
+def is_swung(world: World, filter: Filter, index: int) -> bool:
+    return world.grid.spinning and _count_slices(world, filter, index) > 0
 
 
 @kernel
@@ -175,14 +178,14 @@ def plan_swung(world: World, filter: Filter, index: int) -> bool:
     for left in range(slices - 1, -1, -1):
         if moving:
             now = frozen_at(filter, (left + 1) * share)
-            made, moving = _advance(world, now, plan, pivot, move * share, share)
+            made, moving = _advance(world, now, plan, move * share, share)
             pivot += made
             plan.angle = plan.given_angle - turn * (left * share) if moving else plan.angle
         _pose(world, index, pivot, plan.angle)
         then = frozen_at(solid, left * share)
         if gather_near(world, then, ZERO):
             if _find_touch(world):
-                moving &= not _strikes(world, plan, world.plans.touch, pivot, left * share)
+                moving &= not _strikes(world, plan, world.plans.touch, left * share)
             # The last overlap is left for the contacts to find.
             free = depenetrate(world, then)[0] if left else ZERO
             if not is_zero(free):

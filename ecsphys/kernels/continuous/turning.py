@@ -10,33 +10,20 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import MAX_TURN_SLICES
 from ..base.memory import Vec
-from ..base.tolerances import NO_TIME, RIGID_SLOP, SQUEEZE_SHARE
-from ..base.vectors import ZERO, length, rotate
-from ..geometry.placement import probe_row
+from ..base.tolerances import NO_TIME
+from ..base.vectors import ZERO, length
+from ..geometry.placement import probe_pivot
 from ..search.filter import Filter, with_rewind, with_roles
 from ..search.neighbourhood import deepest_pair, gather_near
 from ..search.squeeze import depenetrate
 from ..search.sweep import free_fraction, sweep
 from ..state.bodies import TERRAIN
 from ..state.plans import Plan
-from ..state.rows import move_of, row_of
+from ..state.rows import move_of, row_of, slice_length, slop_of
 from ..state.shapes import ShapeRecord
 from ..state.world import World
 from .hits import report_hit, report_passed
 from .slide import TO_IMPACT, move_and_slide
-
-THINNEST_SLICE = 0.1
-"""The least distance that a slice of a turn takes a shape's far end, however thin it is."""
-
-
-@inline
-def slice_length(shape: ShapeRecord) -> float:
-    return max(SQUEEZE_SHARE * shape.slow_move, THINNEST_SLICE * shape.scale)
-
-
-@inline
-def _slop(shape: ShapeRecord) -> float:
-    return min(RIGID_SLOP * shape.scale, slice_length(shape))
 
 
 @inline
@@ -46,8 +33,7 @@ def count_slices(shape: ShapeRecord, turn: float) -> int:
 
 @inline
 def pose_probe(world: World, index: int, centroid: Vec, angle: float) -> None:
-    turn = heading(angle)
-    probe_row(world, index, centroid - rotate(row_of(world, index).shape.centroid, turn), turn)
+    probe_pivot(world, index, centroid, heading(angle))
 
 
 @kernel
@@ -83,7 +69,7 @@ def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: flo
         then = with_roles(with_rewind(filter, now.rewind - share), filter.blocking, 0)
         if filter.blocking and gather_near(world, then, ZERO):
             depth, which = deepest_pair(world)
-            if depth > _slop(shape):
+            if depth > slop_of(shape):
                 other = world.probe.others[world.neighbourhood.pairs[which].other].row
                 _carry(world, filter, plan, other, then.rewind)
                 return True
@@ -93,11 +79,17 @@ def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: flo
 @kernel
 def push_out(world: World, filter: Filter) -> Vec:
     """Soft contacts hold a body within a slop. Pushing it all the way out would fight them."""
-    slop = _slop(row_of(world, world.probe.row).shape)
+    slop = slop_of(row_of(world, world.probe.row).shape)
     if not gather_near(world, filter, ZERO) or deepest_pair(world)[0] <= slop:
         return ZERO
     free = depenetrate(world, filter)[0]
     return free * (1.0 - slop / max(length(free), slop))
+
+
+@inline
+def _way_out(world: World, filter: Filter) -> Vec:
+    """All the way, so that a slide from there meets no seam."""
+    return depenetrate(world, filter)[0] if gather_near(world, filter, ZERO) else ZERO
 
 
 @kernel
@@ -106,20 +98,19 @@ def turn_and_slide(
 ) -> tuple[Vec, float]:
     """The centroid and the angle that terrain lets a free body reach."""
     shape, at, first = row_of(world, index).shape, start, angle
-    slices, blocked = count_slices(shape, turn), with_roles(filter, TERRAIN, TERRAIN)
+    slices, blocked = count_slices(shape, turn), with_roles(filter, filter.roles, TERRAIN)
     walked = min(slices, MAX_TURN_SLICES)
     for done in range(1, walked + 1):
         wanted = first + turn * (done / slices)
-        pose_probe(world, index, at, wanted)
-        free = push_out(world, filter)
+        probe_pivot(world, index, at, heading(wanted))
+        free = _way_out(world, filter)
         # With no short way out it is wedged, and can't turn.
-        if length(free) <= 2.0 * slice_length(shape):
-            at, angle = at + free, wanted
-        pose_probe(world, index, at, angle)
+        if length(free) <= 2.0 * slice_length(shape) + slop_of(shape):
+            angle = wanted
+        else:
+            probe_pivot(world, index, at, heading(angle))
+            free, turn, first = ZERO, 0.0, angle
         way = start + path * (done / walked) - at
-        slid = move_and_slide(world, blocked, ZERO, way, 1.0, 0).at
-        at += way if length(slid - way) <= _slop(shape) and done == walked else slid
-        if angle != wanted:
-            turn = 0.0
-            first = angle
+        slid = move_and_slide(world, blocked, free, way - free, 1.0, 0).at
+        at += way if length(slid - way) <= slop_of(shape) and done == walked else slid
     return at, angle

@@ -14,14 +14,15 @@ from ..base.tolerances import (
     SMOOTH_COSINE,
 )
 from ..base.vectors import ZERO, dot, is_zero, length
+from ..contacts.materials import gentle_speed
 from ..geometry.tiles import named_cell
-from ..search.filter import Filter
+from ..search.filter import Filter, with_roles
 from ..search.stairs import is_atop_stairs
 from ..search.sweep import free_fraction, sweep
 from ..state.character import CharacterRecord
 from ..state.plans import Plan
 from ..state.probe import Probe
-from ..state.rows import along_surface, entity_of, row_of, traits_of
+from ..state.rows import along_surface, entity_of, row_of, surface_velocity, traits_of
 from ..state.search import SweepHit
 from ..state.shapes import NO_TILE
 from ..state.world import World
@@ -231,6 +232,26 @@ def walk(world: World, filter: Filter, plan: Plan, stride: float, fall: float) -
             return
         _hit_wall(world, plan, steep)
         plan.position, stride = start, 0.5 * stride if retry < MAX_RETRIES - 1 else 0.0
+
+
+@kernel
+def find_footing(world: World, filter: Filter, plan: Plan) -> None:
+    """Stand on a dynamic body that is just below, unless the character is rising from it.
+
+    Such a body has fallen as far in this step's motion, so the character's own fall can't reach it.
+    """
+    probe, down = world.probe, world.probe.up * -world.probe.margin
+    stop = sweep(world, with_roles(filter, 0, 0), plan.position, down, 0.0)
+    if stop < 0:
+        return
+    hit = world.sweep.hits[stop]
+    floor = surface_velocity(world, hit.row, probe.origin + hit.point)
+    rising = dot(plan.velocity + plan.floor_velocity - floor, probe.up)
+    if rising <= gentle_speed(world, plan.row):
+        plan.position += down * hit.fraction
+        plan.floor_velocity += probe.up * dot(plan.velocity, probe.up)
+        _stand_on(world, plan, hit)
+        report_hit(world, hit, plan.velocity, 0.0)
 
 
 @kernel

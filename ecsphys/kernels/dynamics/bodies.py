@@ -119,6 +119,9 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
     row.flags, detail.turn = flags, heading(detail.angle)
     if teleported or not flags & MOVES:
         start_of(world, index).position = row.position
+    if teleported and old & flags & WALKS:
+        state = traits_of(world, index).character.state
+        state.floor_row, state.floor_velocity, state.paid_velocity = -1, ZERO, ZERO
     if teleported or not old & ROTATES:
         detail.turned = 0.0
 

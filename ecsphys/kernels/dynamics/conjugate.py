@@ -9,11 +9,9 @@ reaches a bound is left there, and the search starts again.
 from ..base.decorators import inline, kernel
 from ..base.limits import CONJUGATE_BUDGET, FAR, FEWEST_CONJUGATE_STEPS
 from ..base.memory import Vec
-from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import HIGH_MASS_RATIO
 from ..base.vectors import ZERO, dot, length, perpendicular
-from ..state.solver import ContactConstraint, Solver, Unknown
-from .islands import island_of
+from ..state.solver import ContactConstraint, Island, Solver, Unknown
 
 CONVERGED = 1e-24
 """Conjugate gradients stop when the squared error has fallen to this share."""
@@ -25,21 +23,9 @@ REDUNDANT = 1e-8
 """Impulses that move their bodies by under this share of what each would alone cancel out."""
 
 
-@kernel
-def list_high_ratios(solver: Solver) -> None:
-    """List the constraints of those islands, island by island."""
-    solver.high_ratio.items.clear()
-    any_high = False
-    for number in range(1, len(solver.islands)):
-        island = solver.islands[number]
-        any_high |= island.lightest > HIGH_MASS_RATIO * island.heaviest
-    for number in range(len(solver.constraints) if any_high else 0):
-        body = solver.constraints[number].a
-        island = island_of(solver, body)
-        if island.lightest > HIGH_MASS_RATIO * island.heaviest:
-            add_key(solver.high_ratio, solver.island_numbers[body], number)
-    sort_keys(solver.high_ratio)
-    solver.responses.resize(len(solver.bodies) if any_high else 0)
+@inline
+def is_uneven(island: Island) -> bool:
+    return island.lightest > HIGH_MASS_RATIO * island.heaviest
 
 
 @inline
@@ -62,9 +48,8 @@ def _pose(solver: Solver, each: ContactConstraint, positions: bool) -> None:
         _add_unknown(solver, each, normal, left, each.position_impulse, FAR)
         return
     relative, tangent = a.velocity - b.velocity, perpendicular(normal)
-    _add_unknown(
-        solver, each, normal, each.target_speed - dot(relative, normal), each.normal_impulse, FAR
-    )
+    short, impulse = each.target_speed - dot(relative, normal), each.normal_impulse
+    _add_unknown(solver, each, normal, short, impulse, each.most - impulse)
     most, slip = (
         each.friction * each.normal_impulse,
         each.target_tangent_speed - dot(relative, tangent),
@@ -166,16 +151,29 @@ def _apply(
     b.velocity -= push * b.inverse_mass
 
 
+@inline
+def run_of_island(solver: Solver, first: int) -> int:
+    """Where the listed constraints of one island end."""
+    listed, stop = solver.unsolved.items, first
+    while stop < len(listed) and listed[stop].key == listed[first].key:
+        stop += 1
+    return stop
+
+
 @kernel
 def solve_high_ratios(solver: Solver, positions: bool) -> None:
     """Improve the listed islands' impulses: those that move bodies, or those that set speeds."""
-    listed, first = solver.high_ratio.items, 0
+    listed, first = solver.unsolved.items, 0
     while first < len(listed):
-        stop = first
+        stop = run_of_island(solver, first)
+        if solver.islands[listed[first].key].solved or not is_uneven(
+            solver.islands[listed[first].key]
+        ):
+            first = stop
+            continue
         solver.unknowns.clear()
-        while stop < len(listed) and listed[stop].key == listed[first].key:
-            _pose(solver, solver.constraints[listed[stop].index], positions)
-            stop += 1
+        for number in range(first, stop):
+            _pose(solver, solver.constraints[listed[number].index], positions)
         count, errors = len(solver.unknowns), 0.0
         for unknown in solver.unknowns:
             errors += abs(unknown.residual) if unknown.free else 0.0

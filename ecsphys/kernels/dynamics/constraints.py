@@ -1,11 +1,10 @@
 """Makes the solver's lists of constraints from the step's contacts."""
 
 from ..base.decorators import inline, kernel, wide
+from ..base.limits import FAR
 from ..base.memory import prefetch, prefetch_later
-from ..base.tolerances import MARGIN
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, dot, length, unit
-from ..contacts.materials import resting_speed
 from ..geometry.placement import probe_body
 from ..rigid.bodies import is_rigid, is_solved
 from ..search.filter import body_filter
@@ -16,7 +15,7 @@ from ..state.contacts import PINCHED, REPORTED, ContactRecord
 from ..state.rows import flags_of, is_past_cache, move_of, row_of, surface_velocity
 from ..state.world import World
 from .contact_constraint import fill_constraint, needs_constraint, note_pushes
-from .pushes import apply_pushes
+from .pushes import list_pushes
 from .solver_bodies import solver_body_of
 
 
@@ -28,7 +27,7 @@ def _constrain_wall_behind(world: World, number: int) -> None:
     room that the wall then denies, and the crowd would sink together step by step.
     """
     body = world.solver.bodies[number]
-    back, margin = -move_of(world, body.row), MARGIN * row_of(world, body.row).shape.scale
+    back, margin = -move_of(world, body.row), row_of(world, body.row).shape.margin
     if length(back) <= margin:
         return
     back += unit(back) * margin
@@ -48,7 +47,7 @@ def _constrain_wall_behind(world: World, number: int) -> None:
         constraint.effective_mass, constraint.over_relaxation = 1.0 / body.inverse_mass, 1.0
         constraint.normal_impulse = constraint.tangent_impulse = constraint.position_impulse = 0.0
         constraint.friction = constraint.target_tangent_speed = constraint.tangent_speed = 0.0
-        constraint.touching = constraint.bounces = False
+        constraint.touching, constraint.bounces, constraint.most = False, False, FAR
         constraint.target_speed = dot(body.velocity, wall.normal) - gap / world.step.dt
         constraint.restitution_speed = dot(surface, wall.normal)
 
@@ -74,7 +73,7 @@ def _fetch_rows(world: World, contact: ContactRecord) -> None:
 
 
 @inline
-def _list_constrained(world: World, resting: float) -> None:
+def _list_constrained(world: World, gravity: float) -> None:
     """List the contacts that need a constraint, and give their bodies places in the solver."""
     solver, contacts = world.solver, world.contacts.current
     solver.constrained.clear()
@@ -90,7 +89,7 @@ def _list_constrained(world: World, resting: float) -> None:
         if is_rigid(world, body):
             if contact.flags & REPORTED and not on_terrain:
                 note_pushes(world, a, b, contact.normal)
-        elif needs_constraint(world, contact, resting):
+        elif needs_constraint(world, contact, gravity):
             solver.constrained.append(number)
             slot = solver_body_of(world, body)
             solver.bodies[slot].constraints += 1
@@ -100,7 +99,7 @@ def _list_constrained(world: World, resting: float) -> None:
 
 
 @inline
-def _add_constraint(world: World, number: int, resting: float) -> None:
+def _add_constraint(world: World, number: int, gravity: float) -> None:
     """A constraint whose bodies have no other needs one pass. Most of a lively scene is such."""
     solver, contact = world.solver, world.contacts.current[number]
     a, b = row_of(world, contact.row), row_of(world, contact.other_row)
@@ -111,9 +110,10 @@ def _add_constraint(world: World, number: int, resting: float) -> None:
     constraint = table.push()
     prefetch_later(constraint)
     if dynamic and not (a.flags | b.flags) & (TUNED | WALKS) and not contact.flags & PINCHED:
-        fill_constraint(world, constraint, number, resting, True)
+        # Two bodies that fall alike and touch nothing else can't be resting on each other.
+        fill_constraint(world, constraint, number, 0.0 if isolated else gravity, True)
     else:
-        fill_constraint(world, constraint, number, resting, False)
+        fill_constraint(world, constraint, number, gravity, False)
     if isolated:
         constraint.position_impulse, own.constraints, other.constraints = 0.0, 0, 0
         solver.bodies[0].constraints = 1
@@ -123,11 +123,12 @@ def _add_constraint(world: World, number: int, resting: float) -> None:
 def prepare_constraints(world: World) -> None:
     """Fill the solver's lists. Terrain comes last, so that it has the last word in each pass."""
     solver, contacts = world.solver, world.contacts.current
-    resting = resting_speed(world.settings.gravity, world.step.dt)
+    gravity = length(world.settings.gravity)
     solver.constraints.clear()
     solver.terrain.clear()
     solver.isolated.clear()
-    _list_constrained(world, resting)
+    _list_constrained(world, gravity)
+    list_pushes(world)
     solver.bodies[0].constraints = 1
     for place in range(len(solver.constrained)):
         if is_past_cache(world):
@@ -135,8 +136,9 @@ def prepare_constraints(world: World) -> None:
                 solver.constrained[min(place + LOOK_AHEAD, len(solver.constrained) - 1)]
             ]
             _fetch_rows(world, later)
-        _add_constraint(world, solver.constrained[place], resting)
+        _add_constraint(world, solver.constrained[place], gravity)
     for constraint in solver.terrain:
         solver.constraints.append(constraint)
     _constrain_walls_behind(world)
-    apply_pushes(world)
+    for constraint in solver.pushes:
+        solver.constraints.append(constraint)

@@ -9,15 +9,26 @@ Terrain is solver body 0, which stands still. Its true speed along n, `carried`,
 targets instead.
 """
 
+import math
+
 from ..base.decorators import inline, kernel
+from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import CEILING, MARGIN, MIN_REDIRECTION
+from ..base.tolerances import CEILING, MIN_REDIRECTION
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
 from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, TUNED, WALKS, Row
-from ..state.contacts import DEEPEST, PINCHED, REPORTED, ContactRecord
-from ..state.rows import belt_slip, flags_of, gravity_of, row_of, surface_velocity, traits_of
+from ..state.contacts import DEEPEST, NEAR, PINCHED, REPORTED, SWEPT, ContactRecord
+from ..state.rows import (
+    belt_slip,
+    flags_of,
+    gravity_of,
+    margin_between,
+    row_of,
+    surface_velocity,
+    traits_of,
+)
 from ..state.shapes import CIRCLE
 from ..state.solver import ContactConstraint
 from ..state.world import World
@@ -26,7 +37,7 @@ ARC_STRAY = 0.25
 """The share of its path's radius that a body is taken to have strayed from an arc, at most."""
 
 SAME_SIDE = 0.5
-"""Two circles keep their normal of the step's start if its dot product with today's is above."""
+"""Two circles take their earlier normal if its dot product with the later one is above this."""
 
 OVER_RELAXATION = 1.7
 """Resting contacts overshoot by this in early passes, which damps the swaying of deep piles."""
@@ -62,17 +73,22 @@ def _suit_characters(world: World, constraint: ContactConstraint, a: int, b: int
 
 @inline
 def _face_as_at_start(world: World, constraint: ContactConstraint, a: Row, b: Row) -> None:
-    """Give two circles that began the step together the normal that they had then.
+    """Give two circles the normal of their first touch, or of the start if they began together.
 
-    The solver may take their motion back. Along the later normal, that would let a crowd that is
-    driven together sink a little deeper in every step.
+    Along the later normal a glancing hit would depend on the step's length, and a crowd that is
+    driven together would sink a little deeper in every step.
     """
     radii = a.shape.half.x + b.shape.half.x
-    between = constraint.normal * (radii - constraint.overlap)
-    before = between - (a.velocity - b.velocity) * world.step.dt
-    distance = length(before)
-    together = world.step.moved and distance <= radii + MARGIN * min(a.shape.scale, b.shape.scale)
-    if together and dot(before, constraint.normal) > SAME_SIDE * distance:
+    between, move = constraint.normal * (radii - constraint.overlap), a.velocity - b.velocity
+    move *= world.step.dt
+    before, distance = between - move, length(between - move)
+    if distance > radii + margin_between(a, b):
+        outside, closing = (distance - radii) * (distance + radii), -dot(before, move)
+        room = closing * closing - dot(move, move) * outside
+        if constraint.overlap <= 0.0 or room < 0.0 or closing <= 0.0:
+            return
+        before, distance = before + move * (outside / (closing + math.sqrt(room))), radii
+    if dot(before, constraint.normal) > SAME_SIDE * distance:
         constraint.normal = before / distance
         constraint.overlap = radii - dot(between, constraint.normal)
 
@@ -129,29 +145,35 @@ def _follow_arc(
 
 
 @inline
-def _resting_speed(world: World, a: int, b: int, plain: float) -> float:
-    """`plain` is that of two bodies that fall as usual."""
+def _strongest_gravity(world: World, a: int, b: int, usual: float) -> float:
     if not (flags_of(world, a) | flags_of(world, b)) & (TUNED | WALKS):
-        return plain
-    dt = world.step.dt
-    return max(resting_speed(gravity_of(world, a), dt), resting_speed(gravity_of(world, b), dt))
+        return usual
+    return max(length(gravity_of(world, a)), length(gravity_of(world, b)))
 
 
 @inline
-def needs_constraint(world: World, contact: ContactRecord, resting: float) -> bool:
+def _is_touching(contact: ContactRecord) -> bool:
+    """In a nook of terrain, the game may be told of other surfaces than those that hold a body."""
+    return (contact.flags & REPORTED != 0) | ((contact.flags & NEAR == 0) & (contact.overlap > 0.0))
+
+
+@inline
+def needs_constraint(world: World, contact: ContactRecord, gravity: float) -> bool:
     first, second = row_of(world, contact.row), row_of(world, contact.other_row)
-    if contact.overlap < -MARGIN * min(first.shape.scale, second.shape.scale):
+    if contact.overlap < -margin_between(first, second):
         return False
-    if contact.flags & REPORTED or bounce_of(first.shape, second.shape) <= 0.0:
+    bounce = bounce_of(first.shape, second.shape)
+    if _is_touching(contact) or bounce <= 0.0:
         return True
     # Bodies that will bounce when they meet must not be slowed before they do.
     speed = abs(dot(first.velocity - second.velocity, contact.normal))
-    return speed < _resting_speed(world, contact.row, contact.other_row, resting)
+    gravity = _strongest_gravity(world, contact.row, contact.other_row, gravity)
+    return speed <= resting_speed(gravity, world.step.dt, bounce)
 
 
 @inline
 def fill_constraint(
-    world: World, constraint: ContactConstraint, number: int, resting: float, plain: bool
+    world: World, constraint: ContactConstraint, number: int, gravity: float, plain: bool
 ) -> None:
     """`plain` promises two dynamic bodies, with no tuning, character or pinch."""
     solver, contact, dt = world.solver, world.contacts.current[number], world.step.dt
@@ -159,17 +181,17 @@ def fill_constraint(
     if not plain and not flags_of(world, a) & DYNAMIC:
         a, b, normal = b, a, -normal
     first, second = row_of(world, a), row_of(world, b)
-    on_terrain, touching = not plain and not second.flags & DYNAMIC, contact.flags & REPORTED != 0
+    on_terrain, touching = not plain and not second.flags & DYNAMIC, _is_touching(contact)
     bounce = bounce_of(first.shape, second.shape)
     constraint.a, constraint.b = first.slot, 0 if on_terrain else second.slot
-    constraint.contact, constraint.touching = number, touching
+    constraint.contact, constraint.touching, constraint.most = number, touching, FAR
     constraint.normal, constraint.overlap = normal, contact.overlap
     constraint.friction = friction_of(first.shape, second.shape)
     constraint.normal_impulse = contact.normal_impulse
     constraint.tangent_impulse = contact.tangent_impulse
     constraint.position_impulse = contact.position_impulse
     circles = first.shape.kind == CIRCLE and second.shape.kind == CIRCLE
-    if circles and not on_terrain and bounce == 0.0:
+    if circles and not on_terrain and world.step.moved and not contact.flags & SWEPT:
         _face_as_at_start(world, constraint, first, second)
     walking = not plain and (first.flags | second.flags) & WALKS != 0
     if walking:
@@ -193,12 +215,14 @@ def fill_constraint(
         constraint.restitution_speed = carried - max(closing, 0.0)
     constraint.bounces = bounce > 0.0 and touching and not walking
     if constraint.bounces:
-        constraint.bounces = abs(closing) > (
-            resting if plain else _resting_speed(world, a, b, resting)
-        )
+        gravity = gravity if plain else _strongest_gravity(world, a, b, gravity)
+        constraint.bounces = abs(closing) > resting_speed(gravity, dt, bounce)
     if constraint.bounces:
-        gravity = ZERO if plain else gravity_of(world, b) - gravity_of(world, a)
-        _aim_at_bounce(world, constraint, bounce, closing, gravity)
+        pull = ZERO if plain else gravity_of(world, b) - gravity_of(world, a)
+        _aim_at_bounce(world, constraint, bounce, closing, pull)
+    if bounce > 0.0 and gravity == 0.0 and not (touching or walking):
+        # Nothing rests without gravity. It only keeps others from pushing the two together.
+        constraint.target_speed = constraint.restitution_speed = -FAR
     constraint.over_relaxation = OVER_RELAXATION if constraint.normal_impulse > 0.0 else 1.0
     on_arc = contact.arc_radius > 0.0 and contact.flags & DEEPEST != 0 and on_terrain
     if on_arc and constraint.overlap > 0.0 and closing > 0.0 and not (constraint.bounces | walking):

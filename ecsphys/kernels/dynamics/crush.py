@@ -1,6 +1,7 @@
 """Finds the characters that a kinematic body crushes by way of other bodies."""
 
 from ..base.decorators import inline, kernel
+from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.vectors import ZERO, dot, is_zero
 from ..state.bodies import KINEMATIC, WALKS
@@ -18,13 +19,15 @@ OPPOSED = 0.5
 
 @inline
 def _is_press(world: World, each: ContactConstraint) -> bool:
+    if each.contact < 0:
+        return each.restitution_speed > 0.0  # a wall behind the body, which is following it
     contact = world.contacts.current[each.contact]
     return (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & KINEMATIC != 0
 
 
 @inline
 def _pushes(each: ContactConstraint) -> bool:
-    return each.b == 0 and each.contact >= 0 and each.normal_impulse + each.position_impulse > 0.0
+    return each.b == 0 and each.most == FAR and each.normal_impulse + each.position_impulse > 0.0
 
 
 @inline
@@ -51,7 +54,8 @@ def mark_crushed(world: World) -> None:
         island.pinched |= _pushes(each) and dot(each.normal, island.press) < -OPPOSED
     for each in solver.constraints:
         island = island_of(solver, each.a)
-        if each.b == 0 or not island.pinched or abs(dot(each.normal, island.press)) < OPPOSED:
+        between = each.b != 0 and each.contact >= 0
+        if not between or not island.pinched or abs(dot(each.normal, island.press)) < OPPOSED:
             continue
         parted = dot(_move_of(world, each.a) - _move_of(world, each.b), each.normal)
         depth = world.contacts.current[each.contact].overlap - parted

@@ -9,16 +9,21 @@ import math
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
+from ..base.memory import Vec
 from ..base.tolerances import CRUSH_SINE
 from ..base.vectors import dot, length
-from ..state.bodies import KINEMATIC
-from ..state.rows import belt_speed, flags_of, gravity_of, row_of, surface_velocity
-from ..state.solver import ContactConstraint, Island, Solver
+from ..contacts.materials import bounce_of
+from ..state.bodies import KINEMATIC, WALKS
+from ..state.rows import belt_speed, flags_of, gravity_of, is_driven, row_of, surface_velocity
+from ..state.solver import ContactConstraint, Island, Solver, SolverBody
 from ..state.world import World
 from .islands import island_of
 
 ENERGY_SLACK = 1.001
 """The solver may raise an island's root-mean-square speed by this factor."""
+
+LEAST_SHARE, MOST_SHARE = 0.5, 1.25
+"""How far the impulses of a bounce may be scaled to balance an island's energy."""
 
 
 @inline
@@ -45,8 +50,12 @@ def _gains(island: Island) -> bool:
 @inline
 def _allow_for(world: World, each: ContactConstraint) -> None:
     """Moving surfaces and pushes add energy. So do gravity during a bounce, and a bounce over 1."""
-    island, contact = island_of(world.solver, each.a), world.contacts.current[each.contact]
+    island = island_of(world.solver, each.a)
     speed = world.solver.starts[each.a].pushed + world.solver.starts[each.b].pushed
+    if each.contact < 0:
+        island.drive = max(island.drive, speed * math.sqrt(island.mass))
+        return
+    contact = world.contacts.current[each.contact]
     for index in (contact.row, contact.other_row):
         speed += abs(belt_speed(world, index))
         if flags_of(world, index) & KINEMATIC:
@@ -69,8 +78,7 @@ def limit_energy(world: World) -> bool:
     if not gains:
         return False
     for each in solver.constraints:
-        if each.contact >= 0:
-            _allow_for(world, each)
+        _allow_for(world, each)
     for island in solver.islands:
         island.share = 1.0
         if _gains(island):
@@ -87,3 +95,100 @@ def limit_energy(world: World) -> bool:
         if island_of(solver, number).share < 1.0:
             body.velocity = start + (body.velocity - start) * island_of(solver, number).share
     return True
+
+
+@inline
+def _note_bounce(world: World, each: ContactConstraint) -> None:
+    """Newton's law takes ½ λ (1 - e) × the closing speed. A driven island has no balance."""
+    solver, island = world.solver, island_of(world.solver, each.a)
+    if each.contact < 0:
+        island.drive += solver.starts[each.a].pushed
+        return
+    contact = world.contacts.current[each.contact]
+    a, b = row_of(world, contact.row), row_of(world, contact.other_row)
+    bounce = bounce_of(a.shape, b.shape)
+    driven = is_driven(world, contact.row) or is_driven(world, contact.other_row)
+    belted = a.shape.surface_speed != 0.0 or b.shape.surface_speed != 0.0
+    island.drive += driven or belted or bounce > 1.0 or (a.flags | b.flags) & WALKS != 0
+    island.elastic &= bounce == 1.0 and each.tangent_impulse == 0.0
+    if each.bounces:
+        other = solver.starts[each.b].velocity if each.b else solver.bodies[0].velocity
+        closing = max(dot(other - solver.starts[each.a].velocity, each.normal), 0.0)
+        island.loss += 0.5 * each.normal_impulse * (1.0 - bounce) * closing
+
+
+@inline
+def _balanced_share(island: Island) -> float:
+    """The s for which s × work + ½ s² × change + rise is the gain that is allowed."""
+    surplus = island.rise + 0.5 * island.loss
+    if island.work + 0.5 * island.change + surplus <= 0.0 and not island.elastic:
+        return 1.0
+    room = max(island.work * island.work - 2.0 * island.change * surplus, 0.0)
+    return min(max((math.sqrt(room) - island.work) / island.change, LEAST_SHARE), MOST_SHARE)
+
+
+@inline
+def _true_velocity(world: World, body: SolverBody) -> Vec:
+    return body.velocity + gravity_of(world, body.row) * (0.5 * world.step.dt)
+
+
+@inline
+def _settle_rest(world: World) -> None:
+    """What scaling the impulses can't balance, an island on terrain pays with all of its speeds."""
+    solver = world.solver
+    for island in solver.islands:
+        island.before = 0.0
+    for number in solver.joined:
+        velocity = _true_velocity(world, solver.bodies[number])
+        island_of(solver, number).before += (
+            dot(velocity, velocity) / solver.bodies[number].inverse_mass
+        )
+    for number in solver.joined:
+        body, island = solver.bodies[number], island_of(solver, number)
+        gain = island.share * (island.work + 0.5 * island.share * island.change) + island.rise
+        owes = island.bounces and island.drive == 0.0 and (gain > 0.0 or island.elastic)
+        if owes and island.walls and island.before > 0.0:
+            scale = math.sqrt(max(1.0 - 2.0 * gain / island.before, 0.0))
+            body.velocity += _true_velocity(world, body) * (
+                min(max(scale, LEAST_SHARE), MOST_SHARE) - 1.0
+            )
+
+
+@kernel
+def balance_bounces(world: World) -> None:
+    """Make each island that bounces pay for the height that the solver's shifts have given it.
+
+    A lone bounce allows for that itself. In a column, the bodies above are lifted too, and would
+    shake for ever. A stored velocity is half a step old, so the true one is v + g dt / 2.
+    """
+    solver, dt, bounces = world.solver, world.step.dt, False
+    for island in solver.islands:
+        island.work = island.change = island.rise = island.loss = island.drive = 0.0
+        island.bounces, island.elastic = False, True
+    for each in solver.constraints:
+        if each.bounces:
+            island_of(solver, each.a).bounces = bounces = True
+    if not bounces:
+        return
+    for each in solver.constraints:
+        if island_of(solver, each.a).bounces:
+            _note_bounce(world, each)
+    for number in solver.joined:
+        body, start, island = (
+            solver.bodies[number],
+            solver.starts[number],
+            island_of(solver, number),
+        )
+        mass, change = 1.0 / body.inverse_mass, body.velocity - start.velocity
+        gravity = gravity_of(world, body.row)
+        island.work += mass * dot(start.velocity + gravity * (0.5 * dt), change)
+        island.change += mass * dot(change, change)
+        island.rise -= mass * dot(gravity, body.shift)
+    for island in solver.islands:
+        balances = island.bounces and island.drive == 0.0 and island.change > 0.0
+        island.share = _balanced_share(island) if balances else 1.0
+    for number in solver.joined:
+        body, given = solver.bodies[number], solver.starts[number].velocity
+        if island_of(solver, number).share != 1.0:
+            body.velocity = given + (body.velocity - given) * island_of(solver, number).share
+    _settle_rest(world)

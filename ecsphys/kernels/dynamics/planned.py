@@ -5,6 +5,7 @@ from ..base.elementary import heading
 from ..base.vectors import cross, is_zero
 from ..state.bodies import DYNAMIC, PROJECTILE, ROTATES, VOID, WALKS
 from ..state.contacts import IGNORED, SHOVES, SOLID
+from ..state.plans import Plan
 from ..state.rows import (
     centroid_of,
     check_limits,
@@ -17,27 +18,27 @@ from ..state.rows import (
 )
 from ..state.world import World
 from .integration import turn_about_centroid
+from .pushes import walker_plan
 from .solver_bodies import solver_body_of
+from .traction import pay_floors
 from .undo import note_body, note_character, set_spin
 
 
 @inline
-def preview_plans(world: World) -> None:
-    """Put the bodies at their planned places, so that their other contacts are found there."""
-    for plan in world.plans.items:
-        row = row_of(world, plan.row)
-        row.position, row.velocity = plan.position, plan.velocity
-        if plan.angle != plan.given_angle:
-            detail_of(world, plan.row).turn = heading(plan.angle)
+def preview_plan(world: World, plan: Plan) -> None:
+    """Put a body at its planned place, so that its other contacts are found there."""
+    row = row_of(world, plan.row)
+    row.position, row.velocity = plan.position, plan.velocity
+    if plan.angle != plan.given_angle:
+        detail_of(world, plan.row).turn = heading(plan.angle)
 
 
 @inline
-def end_preview(world: World) -> None:
-    for plan in world.plans.items:
-        row = row_of(world, plan.row)
-        row.position, row.velocity = plan.given_position, plan.given_velocity
-        if plan.angle != plan.given_angle:
-            detail_of(world, plan.row).turn = heading(plan.given_angle)
+def end_preview(world: World, plan: Plan) -> None:
+    row = row_of(world, plan.row)
+    row.position, row.velocity = plan.given_position, plan.given_velocity
+    if plan.angle != plan.given_angle:
+        detail_of(world, plan.row).turn = heading(plan.given_angle)
 
 
 @kernel
@@ -58,6 +59,9 @@ def carry_out_plans(world: World) -> None:
         if row.flags & WALKS and plan.walks:
             note_character(world, plan.row)
             traits_of(world, plan.row).character.state = plan.state
+    pay_floors(world)
+    for plan in world.plans.items:
+        if walker_plan(world, plan.row) >= 0:
             number = solver_body_of(world, plan.row)
             world.solver.bodies[number].velocity += plan.floor_velocity
             world.solver.starts[number].velocity += plan.floor_velocity

@@ -17,19 +17,15 @@ from ..base.vectors import dot, perpendicular
 from ..contacts.records import store_impulses
 from ..state.solver import ContactConstraint, Solver, SolverBody
 from ..state.world import World
-from .conjugate import list_high_ratios, solve_high_ratios
-from .energy import limit_energy
+from .coarse import scale_loads
+from .conjugate import solve_high_ratios
+from .crowds import ease_crowds
+from .energy import balance_bounces, limit_energy
 from .islands import find_islands, island_of
+from .small_islands import list_unsolved, solve_small_islands
 
 SOLVED_RUN = 24
 """How many isolated constraints go through a round together. The next are fetched meanwhile."""
-
-
-CROWD_RELIEF = 0.2
-"""The share of its overlap that a body in a crowd sheds in a step. More makes a pile boil."""
-
-CROWD_MEMORY = 0.8
-"""The share of last step's pushes that a crowd starts from, so that deep piles spread out."""
 
 
 @inline
@@ -37,8 +33,8 @@ def _warm_start(each: ContactConstraint, bodies: Table[SolverBody]) -> None:
     a, b = bodies[each.a], bodies[each.b]
     if each.contact < 0:
         # It has no last step. It comes after the others, so it starts from what they ask of it.
-        short = each.target_speed - dot(a.velocity, each.normal)
-        each.normal_impulse = max(each.effective_mass * short, 0.0)
+        short = each.target_speed - dot(a.velocity - b.velocity, each.normal)
+        each.normal_impulse = min(max(each.effective_mass * short, 0.0), each.most)
     push = each.normal * each.normal_impulse + perpendicular(each.normal) * each.tangent_impulse
     a.velocity += push * a.inverse_mass
     b.velocity -= push * b.inverse_mass
@@ -54,9 +50,8 @@ def _relax_velocity(each: ContactConstraint, bodies: Table[SolverBody], eager: b
     a, b = bodies[each.a], bodies[each.b]
     relative, mass = a.velocity - b.velocity, each.effective_mass
     relaxed = mass * each.over_relaxation if eager else mass
-    impulse = max(
-        0.0, each.normal_impulse + relaxed * (each.target_speed - dot(relative, each.normal))
-    )
+    wanted = each.normal_impulse + relaxed * (each.target_speed - dot(relative, each.normal))
+    impulse = min(max(0.0, wanted), each.most)
     push = each.normal * (impulse - each.normal_impulse)
     each.normal_impulse = impulse
     if each.friction > 0.0:
@@ -105,9 +100,12 @@ def _solve_velocities(world: World) -> None:
     if len(solver.constraints) == 0:
         return
     _relax_velocities(solver.constraints, solver.bodies, passes)
-    for _ in range(CONJUGATE_ROUNDS if len(solver.high_ratio.items) else 0):
+    scale_loads(solver)
+    list_unsolved(solver)
+    solve_small_islands(world, False)
+    for _ in range(CONJUGATE_ROUNDS if len(solver.unsolved.items) else 0):
         solve_high_ratios(solver, False)
-        for item in solver.high_ratio.items:
+        for item in solver.unsolved.items:
             _relax_velocity(solver.constraints[item.index], solver.bodies, False)
     if limit_energy(world):
         for _ in range(passes):
@@ -117,11 +115,13 @@ def _solve_velocities(world: World) -> None:
 
 
 @inline
-def _solve_positions(solver: Solver) -> None:
+def _solve_positions(world: World) -> None:
+    solver = world.solver
     _relax_positions(solver.constraints, solver.bodies, POSITION_PASSES)
-    for _ in range(CONJUGATE_ROUNDS if len(solver.high_ratio.items) else 0):
+    solve_small_islands(world, True)
+    for _ in range(CONJUGATE_ROUNDS if len(solver.unsolved.items) else 0):
         solve_high_ratios(solver, True)
-        for item in solver.high_ratio.items:
+        for item in solver.unsolved.items:
             _relax_position(solver.constraints[item.index], solver.bodies)
 
 
@@ -145,22 +145,6 @@ def _aim_at_rest(each: ContactConstraint, dt: float) -> None:
     # Bodies that haven't met yet keep their speed, so next step reports the true impact.
     each.target_speed = each.restitution_speed if each.touching or pushed else -FAR
     each.target_tangent_speed = each.tangent_speed
-
-
-@inline
-def _ease_crowds(constraints: Table[ContactConstraint], bodies: Table[SolverBody]) -> None:
-    """A body pressed from three sides may have no free place, so it sheds overlap gradually."""
-    for each in constraints:
-        a, b = bodies[each.a], bodies[each.b]
-        crowded = max(a.constraints, b.constraints) > 2
-        each.position_impulse *= CROWD_MEMORY if crowded else 0.0
-        if crowded and each.b != 0:
-            left = each.overlap - dot(a.shift - b.shift, each.normal)
-            each.overlap -= (1.0 - CROWD_RELIEF) * max(left, 0.0)
-    for each in constraints:
-        a, b = bodies[each.a], bodies[each.b]
-        a.shift += each.normal * (each.position_impulse * a.inverse_mass)
-        b.shift -= each.normal * (each.position_impulse * b.inverse_mass)
 
 
 @inline
@@ -207,7 +191,7 @@ def solve(world: World) -> None:
     """Give each solver body its shift and final velocity, and each contact its impulses."""
     solver = world.solver
     find_islands(solver)
-    list_high_ratios(solver)
+    solver.unsolved.items.clear()
     for each in solver.constraints:
         _warm_start(each, solver.bodies)
     _solve_velocities(world)
@@ -217,7 +201,8 @@ def solve(world: World) -> None:
     for each in solver.constraints:
         _aim_at_rest(each, world.step.dt)
     _solve_velocities(world)
-    _ease_crowds(solver.constraints, solver.bodies)
-    _solve_positions(solver)
+    ease_crowds(world)
+    _solve_positions(world)
+    balance_bounces(world)
     for each in solver.constraints:
         _store_impulses(world, each)

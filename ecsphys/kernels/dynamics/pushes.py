@@ -1,8 +1,14 @@
-"""Gives bodies the pushes that characters have planned, as forces within the solvers."""
+"""Gives the solvers the pushes that characters have planned.
+
+A push is a motor between the body and the character's floor. It aims for the character's speed,
+and its impulse is at most the character's force × dt.
+"""
 
 from ..base.decorators import inline, kernel
-from ..base.vectors import length
-from ..rigid.bodies import add_kick, is_rigid
+from ..base.limits import FAR
+from ..base.vectors import dot
+from ..rigid.bodies import is_rigid
+from ..rigid.pushes import add_push
 from ..state.bodies import ASLEEP, DYNAMIC, RIGID, VOID, WALKS
 from ..state.contacts import DEEPEST, IGNORED
 from ..state.plans import Plan
@@ -12,31 +18,75 @@ from .solver_bodies import solver_body_of
 
 
 @inline
+def is_movable(world: World, index: int) -> bool:
+    return index >= 0 and flags_of(world, index) & (DYNAMIC | VOID | ASLEEP) == DYNAMIC
+
+
+@inline
+def walker_plan(world: World, index: int) -> int:
+    """The number of a character's plan, or -1 for any other row."""
+    number = plan_number(world, index) if flags_of(world, index) & (WALKS | VOID) == WALKS else -1
+    return number if number >= 0 and world.plans.items[number].walks else -1
+
+
+@inline
+def _needs_rigid(world: World, index: int) -> bool:
+    return is_rigid(world, index) or (
+        flags_of(world, index) & RIGID != 0 and len(world.rigid.bodies) > 0
+    )
+
+
+@inline
+def _add_constraint(world: World, plan: Plan, floor: int, speed: float) -> None:
+    solver = world.solver
+    a, b = solver_body_of(world, plan.push_row), solver_body_of(world, floor) if floor >= 0 else 0
+    each = solver.pushes.push()
+    each.a, each.b, each.contact, each.normal = a, b, -1, plan.push_way
+    each.effective_mass = 1.0 / (solver.bodies[a].inverse_mass + solver.bodies[b].inverse_mass)
+    each.target_speed = each.restitution_speed = speed
+    each.most, each.overlap, each.over_relaxation = plan.push_force * world.step.dt, -FAR, 1.0
+    each.normal_impulse = each.tangent_impulse = each.position_impulse = 0.0
+    each.friction = each.target_tangent_speed = each.tangent_speed = 0.0
+    each.touching, each.bounces = True, False
+    solver.bodies[a].constraints += 1
+    solver.bodies[b].constraints += b != 0
+    solver.starts[a].pushed += abs(speed) + abs(plan.push_speed)
+
+
+@inline
 def _push(world: World, plan: Plan) -> None:
-    index = plan.push_row
-    change = plan.push / row_of(world, index).mass
-    if is_rigid(world, index) or (flags_of(world, index) & RIGID and len(world.rigid.bodies)):
-        add_kick(world, index, change, plan.push_torque)
+    """The floor takes the reaction if it is dynamic, and in the same solver."""
+    floor, rigid = plan.state.floor_row, _needs_rigid(world, plan.push_row)
+    if (
+        not is_movable(world, floor)
+        or _needs_rigid(world, floor) != rigid
+        or floor == plan.push_row
+    ):
+        floor = -1
+    carried = dot(row_of(world, floor).velocity, plan.push_way) if floor >= 0 else 0.0
+    if rigid:
+        add_push(world, plan, floor, plan.push_speed - carried)
     else:
-        slot = solver_body_of(world, index)
-        world.solver.bodies[slot].velocity += change
-        world.solver.starts[slot].pushed += length(change)
+        _add_constraint(world, plan, floor, plan.push_speed - carried)
 
 
 @kernel
-def apply_pushes(world: World) -> None:
-    """After the constraints are aimed, and in the order of the contacts, which is the entities'."""
+def list_pushes(world: World) -> None:
+    """In the order of the contacts, which is the entities'."""
+    world.solver.pushes.clear()
     pushing = False
     for plan in world.plans.items:
         pushing |= plan.walks and plan.push_row >= 0
-    for number in range(len(world.contacts.current) if pushing else 0):
-        contact = world.contacts.current[number]
+    if not pushing:
+        return
+    for contact in world.contacts.current:
         if contact.flags & (DEEPEST | IGNORED) != DEEPEST:
             continue
         for index, other in ((contact.row, contact.other_row), (contact.other_row, contact.row)):
-            walks = flags_of(world, index) & (WALKS | VOID) == WALKS
-            movable = flags_of(world, other) & (DYNAMIC | VOID | ASLEEP) == DYNAMIC
-            if walks and movable and plan_number(world, index) >= 0:
-                plan = world.plans.items[plan_number(world, index)]
-                if plan.walks and plan.push_row == other:
-                    _push(world, plan)
+            number = walker_plan(world, index)
+            if (
+                number >= 0
+                and world.plans.items[number].push_row == other
+                and is_movable(world, other)
+            ):
+                _push(world, world.plans.items[number])

@@ -2,15 +2,22 @@
 
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
-from ..base.memory import Vec, prefetch, prefetch_later
-from ..base.tolerances import EPSILON, MARGIN
+from ..base.memory import Vec, lower, prefetch, prefetch_later, upper
+from ..base.tolerances import EPSILON
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, both, dot, is_zero
+from ..broad.proxies import fitted_corners
+from ..contacts.materials import velocity_once_moved
 from ..continuous.character import up_of
 from ..continuous.slide import move_and_slide
 from ..geometry.placement import probe_body
 from ..search.filter import body_filter
-from ..search.neighbourhood import may_meet_terrain, stays_in_clearing, terrain_clearing
+from ..search.neighbourhood import (
+    has_terrain,
+    may_meet_terrain,
+    stays_in_clearing,
+    terrain_clearing,
+)
 from ..state.bodies import DYNAMIC, JOINTED, ROTATES, TERRAIN, VOID, WALKS
 from ..state.rows import (
     along_surface,
@@ -42,7 +49,7 @@ def solver_body_of(world: World, index: int) -> int:
         body.velocity = start.velocity = row.velocity
         body.shift = start.depenetration = start.safe = ZERO
         body.inverse_mass, body.row, body.constraints = 1.0 / row.mass, index, 0
-        start.crushed = start.looked_back = False
+        start.crushed = start.looked_back = start.listed = False
         start.pushed = 0.0
     return row.slot
 
@@ -56,6 +63,7 @@ def start_solver(world: World) -> None:
     ground = solver.bodies[0]
     ground.velocity = ground.shift = ZERO
     ground.inverse_mass, ground.constraints, solver.starts[0].pushed = 0.0, 0, 0.0
+    solver.starts[0].listed = True
 
 
 @kernel
@@ -73,7 +81,8 @@ def _slide(world: World, index: int, start: SolverStart, shift: Vec) -> Vec:
     """Go from the nearest free place towards the solver's, as far as the terrain allows."""
     probe_body(world, index, row_of(world, index).position)
     filter = body_filter(world, index, TERRAIN, TERRAIN, 0)
-    return move_and_slide(world, filter, start.safe, shift - start.safe, 1.0, 0).at
+    slid = move_and_slide(world, filter, start.safe, shift - start.safe, 1.0, 0)
+    return slid.at if slid.stopped else shift
 
 
 @kernel
@@ -81,13 +90,14 @@ def _place_character(world: World, body: SolverBody, start: SolverStart) -> None
     """Its velocity is relative to its floor, which only a joint can lift it from."""
     state, up = traits_of(world, body.row).character.state, up_of(world, body.row)
     change, row = body.velocity - start.velocity, row_of(world, body.row)
-    lifted = dot(row.position - start.position, up) > MARGIN * row.shape.scale
+    lifted = dot(row.position - start.position, up) > row.shape.margin
     if row.flags & JOINTED and lifted:
         state.on_floor = state.clinging = False
         state.floor_velocity = ZERO
     if state.clinging:
         change = along_surface(up) * dot(change, along_surface(state.floor_normal))
     row.velocity += change - up * dot(change, up) if state.on_floor else change
+    state.paid_velocity += change - up * dot(change, up)
     if start.crushed or not is_zero(start.depenetration):
         state.crushed = start.crushed
 
@@ -98,7 +108,7 @@ def _read_floors(world: World) -> None:
     for plan in world.plans.items:
         if plan.walks and flags_of(world, plan.row) & (WALKS | VOID) == WALKS:
             state = traits_of(world, plan.row).character.state
-            if state.on_floor:
+            if state.on_floor and state.floor_row >= 0:
                 point = row_of(world, plan.row).position + state.floor_point
                 belt = belt_velocity(world, state.floor_row, state.floor_normal)
                 state.floor_velocity = surface_velocity(world, state.floor_row, point) + belt
@@ -108,9 +118,14 @@ def _read_floors(world: World) -> None:
 def _may_be_stopped(
     world: World, index: int, start: SolverStart, shift: Vec, clearing: tuple[Vec, Vec]
 ) -> bool:
-    if is_zero(start.safe) and stays_in_clearing(world, index, shift, clearing):
+    if stays_in_clearing(world, index, abs(shift) + abs(start.safe), clearing):
         return False
-    return is_solid(world, index) and may_meet_terrain(world, index, shift)
+    if not is_solid(world, index):
+        return False
+    if is_zero(start.safe):
+        return may_meet_terrain(world, index, shift)
+    low, high = fitted_corners(world, index, False)
+    return has_terrain(world, low + lower(shift, start.safe), high + upper(shift, start.safe))
 
 
 @wide
@@ -139,6 +154,10 @@ def place_bodies(world: World) -> int:
             _place_character(world, body, start)
         else:
             row.velocity = body.velocity
+            if not is_zero(shift - body.shift):
+                row.velocity = velocity_once_moved(
+                    world, body.row, body.velocity, shift - body.shift
+                )
         start.velocity, world.undo.placed = given, number
         check_limits(world, body.row, row.position, row.velocity)
     if flags & WALKS:

@@ -3,10 +3,11 @@
 from ..base.decorators import inline, kernel, wide
 from ..base.elementary import heading, headings
 from ..base.lanes import LANES, Lanes
-from ..base.memory import Vec, same_bits
+from ..base.memory import Table, Vec, same_bits
 from ..base.vectors import ZERO
 from ..state.bodies import FALLS, FORCED, TUNED, Detail
 from ..state.rows import detail_of, row_of, start_of, traits_of
+from ..state.undo import BodyUndo
 from ..state.world import World
 
 
@@ -18,6 +19,7 @@ def forget_undo(world: World) -> None:
     undo.spins.clear()
     undo.starts.clear()
     undo.bodies.clear()
+    undo.held.clear()
     undo.characters.clear()
     undo.placed = 0
 
@@ -92,6 +94,19 @@ def note_body(world: World, index: int) -> None:
 
 
 @inline
+def note_held(world: World, index: int) -> None:
+    row, note = row_of(world, index), world.undo.held.push()
+    note.row, note.position, note.velocity = index, row.position, row.velocity
+
+
+@inline
+def _restore_bodies(world: World, notes: Table[BodyUndo]) -> None:
+    for number in range(len(notes) - 1, -1, -1):
+        row = row_of(world, notes[number].row)
+        row.position, row.velocity = notes[number].position, notes[number].velocity
+
+
+@inline
 def note_character(world: World, index: int) -> None:
     note = world.undo.characters.push()
     note.row, note.state = index, traits_of(world, index).character.state
@@ -113,6 +128,7 @@ def _give_back_forces(world: World) -> None:
 def undo_step(world: World) -> None:
     """Latest first. What the game has written since the motion stands."""
     undo = world.undo
+    _restore_bodies(world, undo.held)
     for number in range(1, len(world.solver.bodies)):
         row, start = row_of(world, world.solver.bodies[number].row), world.solver.starts[number]
         row.slot = 0
@@ -120,10 +136,7 @@ def undo_step(world: World) -> None:
             row.position, row.velocity = start.position, start.velocity
     for character in undo.characters:
         traits_of(world, character.row).character.state = character.state
-    for number in range(len(undo.bodies) - 1, -1, -1):
-        body = undo.bodies[number]
-        row = row_of(world, body.row)
-        row.position, row.velocity = body.position, body.velocity
+    _restore_bodies(world, undo.bodies)
     for number in range(len(undo.angles) - 1, -1, -1):
         angle = undo.angles[number]
         detail = detail_of(world, angle.row)

@@ -4,6 +4,7 @@ from ..base.decorators import entry, inline
 from ..base.memory import Table, Vec
 from ..base.sorting import add_key, first_at_least, sort_keys
 from ..base.vectors import ZERO, perpendicular
+from ..rigid.bodies import is_rigid
 from ..state.contacts import find_pair
 from ..state.solver import ContactConstraint
 from ..state.world import World
@@ -19,7 +20,8 @@ def _add(world: World, entity: int, other: int, impulse: Vec) -> None:
 @inline
 def _add_contact(world: World, number: int, row: int, impulse: Vec) -> None:
     """`row` is the one of the contact's two that was given it."""
-    contact = world.contacts.current[number]
+    contacts = world.contacts
+    contact = (contacts.as_solved if len(contacts.as_solved) else contacts.current)[number]
     _add(world, contact.entity, contact.other, impulse if row == contact.row else -impulse)
 
 
@@ -46,10 +48,14 @@ def impulse_between(world: World, entity: int, other: int) -> tuple[float, float
         _add_constraints(world, world.solver.isolated)
         _add_constraints(world, world.solver.constraints)
         for each in world.rigid.manifolds:
-            impulse = each.normal * each.total.x + perpendicular(each.normal) * each.total.y
-            _add_contact(world, each.contact, world.rigid.bodies[each.a].row, impulse)
+            if not each.tracked:
+                impulse = each.normal * each.total.x + perpendicular(each.normal) * each.total.y
+                _add_contact(world, each.contact, world.rigid.bodies[each.a].row, impulse)
+        for tracked in world.rigid.impulses:
+            _add(world, tracked.entity, tracked.other, tracked.impulse)
         for swept in world.plans.impulses:
-            _add(world, swept.entity, swept.other, swept.impulse)
+            if swept.row < 0 or not is_rigid(world, swept.row):
+                _add(world, swept.entity, swept.other, swept.impulse)
         sort_keys(output.impulse_index)
         output.impulses_listed = True
     index, least = output.impulse_index.items, min(entity, other)

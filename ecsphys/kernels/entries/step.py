@@ -2,28 +2,38 @@
 
 from ..base.decorators import entry, inline, kernel
 from ..base.vectors import ZERO
-from ..broad.pairs import find_pairs, finish_pairs, forget_redirected, pair_redirected
+from ..broad.pairs import find_pairs, finish_pairs, forget_redirected, pair_redirected, withdraw_met
 from ..broad.proxies import marks_of
 from ..broad.update import mark_stale, rebuild_movers, refresh_grid
+from ..contacts.late import merge_late_contacts, start_late_contacts
 from ..contacts.pair_tests import collide_pairs
 from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts, unmerge_contacts
-from ..contacts.terrain import collide_terrain
-from ..continuous.bullets import plan_bullets
-from ..continuous.plans import plan_bodies, plan_projectiles
+from ..contacts.screening import screen_contacts
+from ..contacts.terrain import add_depenetration, collide_halted, collide_terrain
+from ..continuous.meetings import (
+    passes_anything,
+    plan_halted,
+    report_held,
+    report_meetings,
+    rest_of_move,
+    sweep_pairs,
+)
+from ..continuous.plans import plan_bodies, plan_characters, plan_projectiles
+from ..continuous.starting import drop_plan
 from ..continuous.swinging import report_swung_sensors
 from ..dynamics.align import align_bodies
 from ..dynamics.bodies import clear_voided, flag_jointed
 from ..dynamics.constraints import prepare_constraints
 from ..dynamics.crush import mark_crushed
 from ..dynamics.damage import clear_events, deal_damage
+from ..dynamics.holding import hold_strays, slow_stuck_pairs
 from ..dynamics.integration import forget_forces, integrate
-from ..dynamics.planned import carry_out_plans, end_preview, preview_plans, shove_targets
+from ..dynamics.planned import carry_out_plans, end_preview, preview_plan, shove_targets
 from ..dynamics.projectiles import age_projectiles, retire_projectiles
 from ..dynamics.projection import solve
 from ..dynamics.rigid_bodies import place_rigid_bodies
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
 from ..dynamics.undo import forget_last_turns, forget_undo, keep_last_turns, undo_step
-from ..rigid.flung import hold_flung_bullets
 from ..rigid.joints.constraints import finish_joints, forget_breaks
 from ..rigid.joints.frames import fix_new_joints
 from ..rigid.substeps import count_substeps, gather_rigid, solve_rigid
@@ -40,7 +50,7 @@ from ..sleep.waking import (
 )
 from ..state.bodies import ALIGNS, WALKS
 from ..state.fault import clear_fault
-from ..state.grid import EDITED, MOVED, REDIRECTED
+from ..state.grid import EDITED, HALTED, MOVED, REDIRECTED
 from ..state.world import World
 
 
@@ -103,6 +113,26 @@ def broad_phase(world: World) -> int:
     return world.fault.kind
 
 
+@inline
+def _preview_from(world: World, first: int) -> None:
+    for number in range(first, len(world.plans.items)):
+        preview_plan(world, world.plans.items[number])
+
+
+@kernel
+def _collide_halted(world: World) -> None:
+    """A body whose flight another has ended meets terrain and sensors only as far as that."""
+    for index in world.plans.halted:
+        if not passes_anything(world, index):
+            add_depenetration(world, index, ZERO, -rest_of_move(world, index))
+            continue
+        plan = plan_halted(world, index)
+        preview_plan(world, plan)
+        collide_halted(world, index, plan.given_position - plan.position)
+        end_preview(world, plan)
+        drop_plan(world)
+
+
 @kernel
 def _collide(world: World, again: bool) -> None:
     """Make the plans, and find the fresh contacts."""
@@ -111,28 +141,38 @@ def _collide(world: World, again: bool) -> None:
         find_pairs(world)
     if world.fault.kind:
         return
-    plans = world.plans.items
+    plans, fresh = world.plans.items, world.contacts.fresh
     forget_redirected(world)
-    plan_bodies(world)
-    if world.fault.kind:
-        return
-    preview_plans(world)
+    plan_characters(world)
+    characters = len(plans)
+    _preview_from(world, 0)
     pair_redirected(world)
-    if len(world.grid.bullets) and plan_bullets(world):
-        preview_plans(world)
-        pair_redirected(world)
+    sweep_pairs(world)
+    if len(world.plans.meetings):
+        withdraw_met(world)
+    plan_bodies(world)
     bodies_planned = len(plans)
-    plan_projectiles(world)
     if not world.fault.kind:
+        _preview_from(world, characters)
+        pair_redirected(world)
+        plan_projectiles(world)
+    if not world.fault.kind:
+        report_meetings(world)
+        report_held(world, again)
         collide_pairs(world)
         if world.grid.spinning:
             report_swung_sensors(world)
+        first_terrain = len(fresh)
         for number in range(bodies_planned):
             collide_terrain(world, plans[number].row, plans[number].pressed, 0)
         for index in world.pairs.near_terrain:
-            if not marks_of(world, index) & REDIRECTED:
+            if not marks_of(world, index) & (REDIRECTED | HALTED):
                 collide_terrain(world, index, ZERO, LOOK_BACK)
-    end_preview(world)
+        _collide_halted(world)
+        if world.step.responding:
+            screen_contacts(world, first_terrain)
+    for plan in plans:
+        end_preview(world, plan)
     finish_pairs(world)
 
 
@@ -165,12 +205,14 @@ def find_contacts(world: World, responding: bool) -> int:
 @entry
 def respond(world: World, hurting: bool) -> int:
     """Finish the step. Without `hurting`, no entity has health or damage."""
+    world.step.has_ignored |= len(world.inputs.ignored) > 0
     if len(world.inputs.ignored) and flag_ignored(world):
         wake_ignored(world)
         _detect(world, True)
         if world.fault.kind:
             return world.fault.kind
     refresh_grid(world, EDITED)
+    start_late_contacts(world)
     start_solver(world)
     carry_out_plans(world)
     if len(world.grid.projectiles):
@@ -182,12 +224,14 @@ def respond(world: World, hurting: bool) -> int:
     if len(world.rigid.bodies) > 1:
         solve_rigid(world)
         world.output.indexed = False
-        if len(world.grid.bullets):
-            hold_flung_bullets(world)
         place_rigid_bodies(world)
     flags = place_bodies(world)
     if flags & WALKS and len(world.grid.driven):
         mark_crushed(world)
+    if not world.fault.kind:
+        hold_strays(world)
+    merge_late_contacts(world)
+    slow_stuck_pairs(world)
     if flags & ALIGNS:
         align_bodies(world)
     mark_stale(world, MOVED)

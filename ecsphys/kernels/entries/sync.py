@@ -49,13 +49,13 @@ def take_changes(world: World, regrid: bool) -> None:
 
 
 @entry
-def replace_contacts(world: World, last_dt: float) -> None:
+def replace_contacts(world: World, last_dt: float, has_ignored: bool) -> None:
     """Make `inputs.restored` the contacts of a step of that length, with no events to tell."""
     restore_contacts(world)
     clear_events(world)
     forget_breaks(world)
     world.step.last_dt, world.output.indexed = last_dt, False
-    world.step.responded = False
+    world.step.responded, world.step.has_ignored = False, has_ignored
 
 
 @entry

@@ -69,7 +69,7 @@ def _vertex_axes(a: PieceLanes, b: PieceLanes) -> VecLanes:
 
 @inline
 def separations(
-    a: PieceLanes, b: PieceLanes, tolerance: Lanes, cutoff: float
+    a: PieceLanes, b: PieceLanes, tolerance: Lanes, cutoff: Lanes
 ) -> tuple[Lanes, VecLanes]:
     """The depths, and the normals from b to a. A gap wider than `cutoff` may be understated."""
     widest, normal = _face_axes(a, b)

@@ -4,8 +4,9 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Table, Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
-from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL, MARGIN
-from ..base.vectors import ZERO, both, boxes_meet, dot, is_zero, rotate
+from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL
+from ..base.vectors import ZERO, both, boxes_meet, dot, is_zero, perpendicular, rotate, unit
+from ..state.bodies import ROTATES
 from ..state.probe import PlacedPiece, Probe
 from ..state.rows import detail_of, row_of
 from ..state.shapes import CONVEX, NO_TILE, ShapeRecord
@@ -51,7 +52,7 @@ def probe_shape(probe: Probe, shape: ShapeRecord, origin: Vec, turn: Vec) -> Non
     """Make the probe a shape that belongs to no row."""
     move_origin(probe, origin)
     probe.row, probe.layer, probe.is_ray = -1, shape.layer, is_zero(shape.half)
-    probe.floor_cosine = 0.0
+    probe.floor_cosine, probe.margin, probe.turn = 0.0, shape.margin, turn
     probe.own.clear()
     probe.vertices.clear()
     low, high = both(FAR), both(-FAR)
@@ -71,6 +72,28 @@ def probe_row(world: World, index: int, origin: Vec, turn: Vec) -> None:
 def probe_body(world: World, index: int, origin: Vec) -> None:
     """Make the probe a row's shape, standing at `origin`."""
     probe_row(world, index, origin, detail_of(world, index).turn)
+
+
+@kernel
+def probe_ray(world: World, index: int, origin: Vec) -> None:
+    """Make the probe a point at `origin`, which meets what a row would."""
+    probe, shape = world.probe, row_of(world, index).shape
+    move_origin(probe, origin)
+    probe.row, probe.layer, probe.is_ray, probe.floor_cosine = index, shape.layer, True, 0.0
+    probe.low, probe.high, probe.margin, probe.own_vertices = ZERO, ZERO, shape.margin, 1
+    probe.own.resize(1)
+    probe.vertices.resize(1)
+    piece, vertex = probe.own[0], probe.vertices[0]
+    piece.first, piece.count, piece.kind, piece.hidden, piece.radius = 0, 1, CONVEX, 0, 0.0
+    piece.low = piece.high = vertex.point = vertex.normal = ZERO
+
+
+@inline
+def probe_pivot(world: World, index: int, pivot: Vec, turn: Vec) -> None:
+    """Make the probe a row's shape, with the point that it turns about at `pivot`."""
+    row = row_of(world, index)
+    arm = rotate(row.shape.centroid, turn) if row.flags & ROTATES else ZERO
+    probe_row(world, index, pivot - arm, turn)
 
 
 @inline
@@ -131,7 +154,7 @@ def place_row(
         return
     back, size = Vec(turn.x, -turn.y), upper(turn, -turn)
     middle = rotate((probe.low + probe.high + delta) * 0.5 + start - at, back)
-    half = (probe.high - probe.low) * 0.5 + both(margin + MARGIN)
+    half = (probe.high - probe.low) * 0.5 + both(margin + probe.margin)
     half = Vec(dot(half, size), half.x * size.y + half.y * size.x)
     run = rotate(delta * 0.5, back)
     if len(shape.tree) == 0:
@@ -165,6 +188,22 @@ def place_point(probe: Probe, at: Vec) -> PlacedPiece:
     point.kind = CONVEX
     probe.vertices.push().point = at
     return point
+
+
+@inline
+def place_line(probe: Probe, start: Vec, end: Vec) -> PlacedPiece:
+    """A segment to test others with. Call `drop_line` afterwards."""
+    line, normal = probe.point, perpendicular(unit(start - end))
+    line.first, line.count, line.radius, line.kind = len(probe.vertices), 2, 0.0, CONVEX
+    for point, outward in ((start, normal), (end, -normal)):
+        vertex = probe.vertices.push()
+        vertex.point, vertex.normal = point, outward
+    return line
+
+
+@inline
+def drop_line(probe: Probe) -> None:
+    probe.vertices.resize(probe.point.first)
 
 
 @inline

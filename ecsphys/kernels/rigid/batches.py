@@ -1,12 +1,13 @@
 """Copies manifolds into batches of four, and their impulses back."""
 
 from ..base.decorators import inline, kernel, wide
-from ..base.lanes import LANES, Lanes, VecLanes, bits_of, four, spread, where
-from ..base.memory import Vec, prefetch
+from ..base.lanes import LANES, Lanes, bits_of, four, spread, where
+from ..base.memory import prefetch
+from ..base.tolerances import SAME_ANGLE
 from ..base.tuning import LOOK_AHEAD
-from ..state.rigid import Manifold, ManifoldPoint, PointLanes, Rigid
+from ..state.rigid import Manifold, ManifoldBatch, ManifoldPoint, PointLanes, Rigid
 from .body_lanes import name_bodies
-from .colouring import fill_batches
+from .colouring import colour_next, fill_batches
 
 
 @inline
@@ -34,41 +35,42 @@ def _copy_points(
 
 
 @inline
-def _copy_geometry(rigid: Rigid, number: int) -> None:
-    batch = rigid.batches[number]
-    p, q, r, s = _manifolds_of(rigid, number)
-    batch.normal = four(p.normal, q.normal, r.normal, s.normal)
-    _copy_points(batch.first, p.first, q.first, r.first, s.first)
-    batch.tangent_arm_a = Lanes(p.tangent_arm_a, q.tangent_arm_a, r.tangent_arm_a, s.tangent_arm_a)
-    batch.tangent_arm_b = Lanes(p.tangent_arm_b, q.tangent_arm_b, r.tangent_arm_b, s.tangent_arm_b)
-    batch.tangent_mass = Lanes(p.tangent_mass, q.tangent_mass, r.tangent_mass, s.tangent_mass)
-
-
-@kernel
-def update_batch(rigid: Rigid, manifold: int) -> None:
-    """A manifold's normal, arms or first point have changed."""
-    _copy_geometry(rigid, rigid.colouring.places[manifold] // LANES)
-
-
-@inline
-def _fill_batch(rigid: Rigid, number: int) -> None:
-    batch, special, zero = rigid.batches[number], rigid.specials[number], spread(0.0)
-    p, q, r, s = _manifolds_of(rigid, number)
-    _copy_geometry(rigid, number)
-    name_bodies(batch.a, p.a, q.a, r.a, s.a)
-    name_bodies(batch.b, p.b, q.b, r.b, s.b)
-    batch.friction = Lanes(p.friction, q.friction, r.friction, s.friction)
-    batch.first.impulse = Lanes(p.first.impulse, q.first.impulse, r.first.impulse, s.first.impulse)
-    batch.tangent_impulse = Lanes(
-        p.tangent_impulse, q.tangent_impulse, r.tangent_impulse, s.tangent_impulse
+def _fill_second_points(
+    batch: ManifoldBatch, p: Manifold, q: Manifold, r: Manifold, s: Manifold
+) -> None:
+    paired, second, zero = (
+        Lanes(p.count, q.count, r.count, s.count) == 2.0,
+        batch.second,
+        spread(0.0),
     )
-    batch.total = VecLanes(zero, zero)
-    paired, second = Lanes(p.count, q.count, r.count, s.count) == 2.0, batch.second
     batch.has_second = bits_of(paired) != 0
     second.impulse = Lanes(p.second.impulse, q.second.impulse, r.second.impulse, s.second.impulse)
     if batch.has_second:
         _copy_points(second, p.second, q.second, r.second, s.second)
         second.effective_mass = where(paired, second.effective_mass, zero)
+        batch.coupling = coupling = Lanes(p.coupling, q.coupling, r.coupling, s.coupling)
+        apart = 1.0 - (coupling * batch.first.effective_mass) * (coupling * second.effective_mass)
+        batch.coupled = where(apart > SAME_ANGLE, 1.0 / apart, zero)
+
+
+@inline
+def _fill_batch(rigid: Rigid, number: int) -> None:
+    batch, special = rigid.batches[number], rigid.specials[number]
+    p, q, r, s = _manifolds_of(rigid, number)
+    batch.normal, batch.is_open = four(p.normal, q.normal, r.normal, s.normal), False
+    name_bodies(batch.a, p.a, q.a, r.a, s.a)
+    name_bodies(batch.b, p.b, q.b, r.b, s.b)
+    _copy_points(batch.first, p.first, q.first, r.first, s.first)
+    batch.first.impulse = Lanes(p.first.impulse, q.first.impulse, r.first.impulse, s.first.impulse)
+    batch.tangent_arm_a = Lanes(p.tangent_arm_a, q.tangent_arm_a, r.tangent_arm_a, s.tangent_arm_a)
+    batch.tangent_arm_b = Lanes(p.tangent_arm_b, q.tangent_arm_b, r.tangent_arm_b, s.tangent_arm_b)
+    batch.tangent_mass = Lanes(p.tangent_mass, q.tangent_mass, r.tangent_mass, s.tangent_mass)
+    batch.friction = Lanes(p.friction, q.friction, r.friction, s.friction)
+    batch.tangent_impulse = Lanes(
+        p.tangent_impulse, q.tangent_impulse, r.tangent_impulse, s.tangent_impulse
+    )
+    batch.total = four(p.total, q.total, r.total, s.total)
+    _fill_second_points(batch, p, q, r, s)
     speed = Lanes(p.tangent_speed, q.tangent_speed, r.tangent_speed, s.tangent_speed)
     limit = Lanes(p.rolling_limit, q.rolling_limit, r.rolling_limit, s.rolling_limit)
     batch.is_special = bits_of((abs(speed) > 0.0) | (limit > 0.0)) != 0
@@ -82,9 +84,10 @@ def _fill_batch(rigid: Rigid, number: int) -> None:
 @wide
 def batch_manifolds(rigid: Rigid) -> None:
     """They have been coloured as they were made."""
-    count = fill_batches(rigid.colouring)
+    count, rigid.batched = fill_batches(rigid.colouring), True
     rigid.batches.resize(count)
     rigid.specials.resize(count)
+    rigid.opened.clear()
     for number in range(count):
         later = min(number + LOOK_AHEAD // LANES, count - 1)
         prefetch(rigid.batches[later])
@@ -106,17 +109,58 @@ def read_impulses(rigid: Rigid, number: int) -> None:
 
 
 @kernel
-def add_to_total(rigid: Rigid, manifold: int, impulse: Vec) -> None:
-    """Count an impulse along the normal and the tangent that the substeps didn't give."""
-    place = rigid.colouring.places[manifold]
-    batch, own = rigid.batches[place // LANES], Lanes(0.0, 1.0, 2.0, 3.0) == place & LANES - 1
-    batch.total = where(own, batch.total + four(impulse, impulse, impulse, impulse), batch.total)
+def _open_batch(rigid: Rigid, number: int) -> None:
+    rigid.batches[number].is_open = True
+    rigid.opened.append(number)
+    for place in range(LANES * number, LANES * (number + 1)):
+        if rigid.colouring.order[place] >= 0:
+            read_impulses(rigid, rigid.colouring.order[place])
 
 
 @inline
-def scale_impulses(rigid: Rigid, number: int, shares: Lanes) -> None:
-    batch, special = rigid.batches[number], rigid.specials[number]
-    batch.first.impulse *= shares
-    batch.second.impulse *= shares
-    batch.tangent_impulse *= shares
-    special.rolling_impulse *= shares
+def open_manifold(rigid: Rigid, number: int) -> None:
+    """Call this before changing a manifold, and `close_batches` before the next pass."""
+    if rigid.batched and not rigid.batches[rigid.colouring.places[number] // LANES].is_open:
+        _open_batch(rigid, rigid.colouring.places[number] // LANES)
+
+
+@wide
+def close_batches(rigid: Rigid) -> None:
+    for number in rigid.opened:
+        _fill_batch(rigid, number)
+    rigid.opened.clear()
+
+
+@inline
+def _free_lane(rigid: Rigid, each: Manifold) -> int:
+    """A place in the last batch, if it has one and shares no body that can be pushed. Else -1."""
+    order, free = rigid.colouring.order, -1
+    for place in range(max(len(order) - LANES, 0), len(order)):
+        other = _manifold_at(rigid, place)
+        shared = (each.a == other.a) | (each.a == other.b)
+        if shared or (
+            rigid.bodies[each.b].inverse_mass > 0.0 and (each.b == other.a) | (each.b == other.b)
+        ):
+            return -1
+        free = place if order[place] < 0 else free
+    return free
+
+
+@kernel
+def place_manifold(rigid: Rigid, number: int) -> None:
+    """Have the latest manifold solved after all the others. Its batch is left open."""
+    each, colouring = rigid.manifolds[number], rigid.colouring
+    if not rigid.batched:
+        colour_next(colouring, rigid, each.a, each.b)
+        return
+    place = _free_lane(rigid, each)
+    if place < 0:
+        place = len(colouring.order)
+        for _ in range(LANES):
+            colouring.order.append(-1)
+        rigid.batches.push().is_open = False
+        rigid.specials.push()
+    if not rigid.batches[place // LANES].is_open:
+        _open_batch(rigid, place // LANES)
+    colouring.order[place] = number
+    colouring.places.append(place)

@@ -2,11 +2,12 @@
 
 from ..base.decorators import inline, kernel
 from ..base.elementary import decay
+from ..base.limits import FAR
 from ..base.memory import Vec, prefetch_later
 from ..base.sets import find_root, join
-from ..base.vectors import ZERO
-from ..state.bodies import DYNAMIC, FALLS, JOINTED, MOVES, RIGID, ROTATES, VOID, WALKS
-from ..state.contacts import IGNORED, SOLID, ContactRecord
+from ..base.vectors import ZERO, is_zero
+from ..state.bodies import ASLEEP, DYNAMIC, FALLS, JOINTED, MOVES, RIGID, ROTATES, VOID, WALKS
+from ..state.contacts import ADRIFT, IGNORED, SOLID, ContactRecord
 from ..state.rigid import Rigid, RigidBody
 from ..state.rows import (
     centroid_of,
@@ -53,7 +54,11 @@ def _add_body(world: World, index: int) -> RigidBody:
     world.rigid.slots[index] = len(world.rigid.bodies)
     body = world.rigid.bodies.push()
     body.row, body.centroid = index, row_of(world, index).position
-    body.velocity = body.shift = body.kick = body.free = ZERO
+    body.velocity = body.shift = body.kick = ZERO
+    body.island, body.lively, body.borne, body.calm = 0, False, False, FAR
+    track = world.rigid.tracks.push()
+    track.encounter, track.node, track.swing = -1, 0, 0.0
+    track.on_terrain = track.guarded = track.loaded = track.planned = False
     body.spin = body.turn = body.spin_kick = body.inverse_mass = body.inverse_inertia = 0.0
     return body
 
@@ -71,12 +76,19 @@ def _add_dynamic(world: World, index: int) -> None:
     """Put a body back where its step began, and take the step's gravity back out of it."""
     row, detail, dt = row_of(world, index), detail_of(world, index), world.step.dt
     body = _add_body(world, index)
+    track = world.rigid.tracks[len(world.rigid.tracks) - 1]
+    body.borne = track.planned = row.flags & JOINTED != 0 or has_slid(world, index)
     body.inverse_mass, body.kick = 1.0 / row.mass, _pushes(world, index, dt)
     body.velocity = world.solver.starts[row.slot].velocity if row.slot else row.velocity
-    body.shift = -move_of(world, index)
+    body.shift, number = -move_of(world, index), plan_number(world, index)
+    if number >= 0 and not has_slid(world, index):
+        plan, track.on_terrain = world.plans.items[number], True
+        body.velocity = (
+            plan.given_velocity if is_zero(body.velocity - plan.velocity) else body.velocity
+        )
     if row.flags & ROTATES:
         body.centroid, body.spin = centroid_of(world, index), detail.spin
-        body.inverse_inertia = inverse_inertia_of(world, index)
+        body.inverse_inertia, track.swing = inverse_inertia_of(world, index), row.shape.swing
         if world.step.moved:
             body.turn = -detail.turned
             body.spin_kick = (
@@ -95,9 +107,11 @@ def _add_dynamic(world: World, index: int) -> None:
 
 @inline
 def has_slid(world: World, index: int) -> bool:
-    """Whether a body's plan has dealt with terrain already, for the whole step."""
-    number = plan_number(world, index)
-    return number >= 0 and not world.plans.items[number].rewinds
+    """Whether a row's plan stands, having dealt with terrain for the whole step.
+
+    That of an ordinary dynamic body only says where its contacts are found.
+    """
+    return plan_number(world, index) >= 0 and flags_of(world, index) & (DYNAMIC | WALKS) != DYNAMIC
 
 
 @inline
@@ -108,19 +122,10 @@ def body_of(world: World, index: int) -> int:
         if flags & FALLS:
             _add_dynamic(world, index)
         else:
-            body, dt = _add_body(world, index), world.step.dt
+            body, left = _add_body(world, index), world.step.dt * (1.0 - world.rigid.time)
             body.velocity, body.spin = row_of(world, index).velocity, detail_of(world, index).spin
-            body.shift, body.turn = body.velocity * -dt, body.spin * -dt
+            body.shift, body.turn = body.velocity * -left, body.spin * -left
     return slot_of(world.rigid, index)
-
-
-@inline
-def add_kick(world: World, index: int, change: Vec, angular_impulse: float) -> None:
-    """Change a body's velocities little by little through the step, as a force does."""
-    slot = body_of(world, index)
-    body = world.rigid.bodies[slot]
-    body.kick += change
-    body.spin_kick += angular_impulse * body.inverse_inertia
 
 
 @inline
@@ -129,25 +134,33 @@ def _joins(world: World, contact: ContactRecord) -> bool:
     return both & DYNAMIC != 0 and is_solved(world, contact)
 
 
+@inline
+def _rewinds(world: World, index: int) -> bool:
+    number = plan_number(world, index)
+    return number >= 0 and world.plans.items[number].rewinds
+
+
 @kernel
 def _add_islands(world: World) -> None:
     """Add the plain bodies that touch a rigid one, however many others lie between."""
-    parents, contacts = world.rigid.parents, world.contacts.current
+    parents, wanted, contacts = world.rigid.parents, world.rigid.wanted, world.contacts.current
     parents.resize(len(world.bodies.rows))
+    wanted.resize(len(world.bodies.rows))
     for contact in contacts:
         parents[contact.row], parents[contact.other_row] = contact.row, contact.other_row
+        wanted[contact.row] = wanted[contact.other_row] = 0
     for contact in contacts:
         if _joins(world, contact):
             join(parents, contact.row, contact.other_row)
-    for everyone in range(2):
-        for contact in contacts:
-            if _joins(world, contact):
-                root = find_root(parents, contact.row)
-                if is_rigid(world, contact.row) or is_rigid(world, contact.other_row):
-                    body_of(world, root)
-                if everyone and is_rigid(world, root):
-                    body_of(world, contact.row)
-                    body_of(world, contact.other_row)
+    for contact in contacts:
+        if _joins(world, contact):
+            for index in (contact.row, contact.other_row):
+                if is_rigid(world, index) or _rewinds(world, index):
+                    wanted[find_root(parents, index)] = 1
+    for contact in contacts:
+        if _joins(world, contact) and wanted[find_root(parents, contact.row)]:
+            body_of(world, contact.row)
+            body_of(world, contact.other_row)
 
 
 @inline
@@ -160,8 +173,11 @@ def start_rigid_bodies(world: World) -> bool:
     """Empty the solver. False if this step has no use for it."""
     rigid = world.rigid
     rigid.bodies.clear()
+    rigid.tracks.clear()
     rigid.manifolds.clear()
-    rigid.takes_all = False
+    rigid.pushes.clear()
+    rigid.impulses.clear()
+    rigid.takes_all, rigid.time = False, 0.0
     if not (world.grid.rigid or world.grid.spinning or len(world.inputs.joints)):
         return False
     rigid.slots.resize(len(world.bodies.rows))
@@ -169,9 +185,32 @@ def start_rigid_bodies(world: World) -> bool:
     return True
 
 
+@inline
+def _note_borne(world: World) -> None:
+    """A body that was held up is taken even if it is leaving, so that it leaves with true speed."""
+    for contact in world.contacts.previous:
+        prefetch_later(contact)
+        if contact.normal_impulse > 0.0 and contact.flags & (SOLID | ADRIFT) == SOLID:
+            for index, entity in (
+                (contact.row, contact.entity),
+                (contact.other_row, contact.other),
+            ):
+                row = row_of(world, index)
+                if row.entity == entity and row.flags & (DYNAMIC | ASLEEP) == DYNAMIC:
+                    slot = (
+                        body_of(world, index)
+                        if _is_always_rigid(row.flags)
+                        else slot_of(world.rigid, index)
+                    )
+                    world.rigid.bodies[slot].borne = True
+
+
 @kernel
 def choose_rigid_bodies(world: World) -> None:
-    """Add to the joints' ends. A body that touches nothing keeps the motion that it has had."""
+    """Add to the joints' ends. A body that touches nothing keeps the motion that it has had.
+
+    Bodies that touch others come in the order of their contacts, which no grid or row affects.
+    """
     rigid = world.rigid
     mixed, takes_all = False, world.grid.rigid
     for number in range(len(world.contacts.current) if world.grid.rigid else 0):
@@ -186,14 +225,15 @@ def choose_rigid_bodies(world: World) -> None:
             if _is_always_rigid(b):
                 body_of(world, contact.other_row)
     for plan in world.plans.items:
-        flags = flags_of(world, plan.row)
-        if plan.rewinds and flags & (DYNAMIC | VOID) == DYNAMIC:
-            body_of(world, plan.row)
-            mixed |= not flags & RIGID
+        mixed |= plan.rewinds and not flags_of(world, plan.row) & RIGID
     rigid.takes_all = takes_all
     if mixed:
         _add_islands(world)
+    for plan in world.plans.items:
+        if plan.rewinds and flags_of(world, plan.row) & (DYNAMIC | VOID) == DYNAMIC:
+            body_of(world, plan.row)
     for each in world.contacts.depenetrations:
         if _is_always_rigid(flags_of(world, each.row)) or is_rigid(world, each.row):
             slot = body_of(world, each.row)
-            rigid.bodies[slot].free = each.shift
+            rigid.tracks[slot].on_terrain |= not is_zero(each.shift)
+    _note_borne(world)

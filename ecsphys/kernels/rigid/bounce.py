@@ -1,90 +1,193 @@
-"""Bounces, in the substep in which they happen and one pair at a time.
+"""Bounces, at their true time within a substep.
 
-Each is then a collision of just two bodies, which can't gain energy, and a hit passes along a row
-of balls as it does in Newton's cradle.
+The points that hit at one time part together, by Newton's law, against whatever they rest on.
+Bouncy points that aren't closing are left out, and hit in a later round. So a hit passes along a
+row of balls as it does in Newton's cradle, favours no side, and keeps its energy if it is elastic.
 """
 
 from ..base.decorators import inline, kernel
-from ..base.limits import MAX_BOUNCE_PASSES
+from ..base.lanes import Lanes
+from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.vectors import perpendicular
-from ..contacts.materials import restitution_speed
-from ..state.rigid import BouncyManifold, Manifold, ManifoldPoint, Rigid, RigidBody
-from .batches import add_to_total
-from .contact import push, separation_of, slip_of, speed_of
-from .shock import spread_shock
+from ..base.tolerances import SAME_SPEED
+from ..base.vectors import dot, is_zero, length
+from ..contacts.materials import resting_speed
+from ..state.rigid import Manifold, Rigid, RigidBody, RigidIsland
+from ..state.rows import gravity_of
+from ..state.world import World
+from .batches import close_batches, open_manifold
+from .contact import load_of, point_of, separation_of, speed_of
+from .exact import add_node, solve_system, start_system
+from .finishing import FRICTION, add_friction_condition, add_island_nodes, add_point_condition
+
+MAX_HITS, MAX_PASSES = 256, 4
+"""In one substep: the rounds of a small island, and the passes over a large one's pairs."""
+
+AT_ONCE = 0.25
+"""Points hit together if they are within this share of a margin, or of a substep's closing."""
+
+PRECISION, ROUNDS = 1e-10, 8
+"""Of a bounce's speed, as a share of it."""
 
 
 @inline
-def _wanted_change(
-    bouncy: BouncyManifold,
-    each: Manifold,
-    point: ManifoldPoint,
-    a: RigidBody,
-    b: RigidBody,
-    h: float,
-    dt: float,
-) -> float:
-    """By how much a point's speed apart must grow, or 0 if it doesn't hit in this substep."""
-    closing, pull = -speed_of(each, point, a, b), bouncy.pull
-    if closing <= bouncy.resting_speed or separation_of(each, point, a, b) > closing * h:
-        return 0.0
-    # Substeps carry a falling body half a step of gravity less far than a whole step does.
-    parting = restitution_speed(bouncy.bounce, closing, pull, 0.5 * pull * dt * dt, dt)
-    return closing + max(parting + 0.5 * pull * dt, 0.0)
+def _fall(rigid: Rigid, body: RigidBody, time: float) -> Vec:
+    """What a body in flight has gained by that time into the substep, beyond its velocity."""
+    return body.kick * (0.0 if body.borne else (0.5 + time / rigid.h) / rigid.substeps)
 
 
 @inline
-def _impulses(
-    each: Manifold, a: RigidBody, b: RigidBody, one: float, two: float
-) -> tuple[float, float]:
-    """Those that make both changes at once, as in a flat landing, or else the greater alone."""
-    first, second = each.first, each.second
-    own_one, own_two = 1.0 / first.effective_mass, 1.0 / second.effective_mass
-    shared = a.inverse_mass + b.inverse_mass + a.inverse_inertia * first.arm_a * second.arm_a
-    shared += b.inverse_inertia * first.arm_b * second.arm_b
-    determinant = own_one * own_two - shared * shared
-    for_one, for_two = own_two * one - shared * two, own_one * two - shared * one
-    if min(one, two, determinant) > 0.0 and min(for_one, for_two) > 0.0:
-        return for_one / determinant, for_two / determinant
-    return (one / own_one, 0.0) if one >= two else (0.0, two / own_two)
+def _closing(rigid: Rigid, each: Manifold, which: int, time: float) -> float:
+    a, b = rigid.bodies[each.a], rigid.bodies[each.b]
+    falling = dot(_fall(rigid, a, time) - _fall(rigid, b, time), each.normal)
+    return -speed_of(each, point_of(each, which), a, b) - falling
+
+
+@inline
+def _least_speed(world: World, island: RigidIsland, each: Manifold) -> float:
+    """Bodies that fall together can't be resting on each other, so any hit of theirs bounces."""
+    a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
+    if not (island.grounded or island.jointed):
+        return max(
+            SAME_SPEED,
+            resting_speed(length(a.kick - b.kick) / world.step.dt, world.step.dt, each.bounce),
+        )
+    gravity = length(gravity_of(world, a.row))
+    gravity = max(gravity, length(gravity_of(world, b.row))) if b.inverse_mass else gravity
+    return max(SAME_SPEED, resting_speed(gravity, world.step.dt, each.bounce))
+
+
+@inline
+def _hit_time(world: World, island: RigidIsland, each: Manifold) -> float:
+    """When in this substep a manifold first bounces, or FAR."""
+    rigid, time = world.rigid, FAR
+    a, b = rigid.bodies[each.a], rigid.bodies[each.b]
+    for which in range(each.count if each.bounce > 0.0 else 0):
+        closing = _closing(rigid, each, which, 0.5 * rigid.h)
+        gap = separation_of(each, point_of(each, which), a, b)
+        if closing > SAME_SPEED and gap <= closing * rigid.h:
+            when = max(gap, 0.0) / closing
+            if _closing(rigid, each, which, when) > _least_speed(world, island, each):
+                time = min(time, when)
+    return time
+
+
+@inline
+def _add_conditions(
+    world: World, island: RigidIsland, number: int, time: float
+) -> tuple[float, bool]:
+    """It gives the fastest closing speed, and whether the manifold may add energy."""
+    rigid, each, fastest = world.rigid, world.rigid.manifolds[number], 0.0
+    a, b, first = rigid.bodies[each.a], rigid.bodies[each.b], len(rigid.system.conditions)
+    open_manifold(rigid, number)
+    for which in range(each.count):
+        closing = _closing(rigid, each, which, time)
+        gap = separation_of(each, point_of(each, which), a, b)
+        gap -= _closing(rigid, each, which, 0.5 * rigid.h) * time
+        if gap > AT_ONCE * max(island.margin, closing * rigid.h):
+            continue
+        if each.bounce > 0.0 and closing > _least_speed(world, island, each):
+            add_point_condition(rigid, number, which, each.bounce * closing)
+            fastest = max(fastest, closing)
+        elif each.bounce == 0.0 or load_of(each) > 0.0:
+            add_point_condition(
+                rigid, number, which, min(each.bounce, 1.0) * closing - max(gap, 0.0) / rigid.h
+            )
+    if len(rigid.system.conditions) == first:
+        return 0.0, False
+    # Friction acts on a hit only if it can turn one of the two.
+    if each.friction > 0.0 and a.inverse_inertia + b.inverse_inertia > 0.0:
+        add_friction_condition(rigid, number, first)
+    moves = b.inverse_mass == 0.0 and (not is_zero(b.velocity) or b.spin != 0.0)
+    return fastest, moves or each.bounce > 1.0 or each.tangent_speed != 0.0
+
+
+@inline
+def _affordable(rigid: Rigid) -> float:
+    """The share of the change that adds no energy. Friction in a hit can ask for more."""
+    work = change = 0.0
+    for number in range(1, len(rigid.system.nodes)):
+        node = rigid.system.nodes[number]
+        step = node.value - node.start
+        along, square = node.mass * node.start * step, node.mass * step * step
+        work += along[0] + along[1] + along[2]
+        change += square[0] + square[1] + square[2]
+    return max(-2.0 * work / change, 0.0) if work + 0.5 * change > 0.0 else 1.0
+
+
+@inline
+def _take_answer(rigid: Rigid, share: float, time: float) -> None:
+    """The substep moves each body at its new velocity throughout, so it starts further back."""
+    for number in range(1, len(rigid.system.nodes)):
+        node = rigid.system.nodes[number]
+        body, change = rigid.bodies[node.body], (node.value - node.start) * share
+        body.velocity += Vec(change[0], change[1])
+        body.shift -= Vec(change[0], change[1]) * time
+        body.spin, body.turn = body.spin + change[2], body.turn - change[2] * time
+    for condition in rigid.system.conditions:
+        impulse, each = condition.impulse * share, rigid.manifolds[condition.manifold]
+        each.total += Vec(0.0, impulse) if condition.part == FRICTION else Vec(impulse, 0.0)
 
 
 @kernel
-def bounce_manifolds(rigid: Rigid, h: float, dt: float) -> None:
-    for _ in range(MAX_BOUNCE_PASSES):
-        bounced = False
-        for bouncy in rigid.bouncy:
-            each = rigid.manifolds[bouncy.manifold]
-            a, b, first, second = (
-                rigid.bodies[each.a],
-                rigid.bodies[each.b],
-                each.first,
-                each.second,
-            )
-            one = _wanted_change(bouncy, each, first, a, b, h, dt)
-            two = _wanted_change(bouncy, each, second, a, b, h, dt) if each.count == 2 else 0.0
-            if one == 0.0 and two == 0.0:
-                continue
-            bounced = True
-            if bouncy.sudden and spread_shock(rigid, bouncy, h):
-                continue
-            one, two = _impulses(each, a, b, one, two)
-            torque_a, torque_b = (
-                one * first.arm_a + two * second.arm_a,
-                one * first.arm_b + two * second.arm_b,
-            )
-            push(a, b, each.normal * (one + two), torque_a, torque_b)
-            # Friction acts on a hit only if it can turn one of the two.
-            most = each.friction * (one + two) if a.inverse_inertia + b.inverse_inertia else 0.0
-            grip = max(-most, min(most, -each.tangent_mass * slip_of(each, a, b)))
-            push(
-                a,
-                b,
-                perpendicular(each.normal) * grip,
-                grip * each.tangent_arm_a,
-                grip * each.tangent_arm_b,
-            )
-            add_to_total(rigid, bouncy.manifold, Vec(one + two, grip))
+def _bounce(world: World, island: RigidIsland, only: int, time: float) -> bool:
+    """Solve the hits of one time: all of an island's, or only one manifold's."""
+    rigid, system = world.rigid, world.rigid.system
+    if only < 0:
+        add_island_nodes(world, island, True)
+    else:
+        start_system(system)
+        for body in (rigid.manifolds[only].a, rigid.manifolds[only].b):
+            if rigid.bodies[body].inverse_mass > 0.0:
+                add_node(rigid, body, True)
+    for place in range(1, len(system.nodes)):
+        fall = _fall(rigid, rigid.bodies[system.nodes[place].body], time)
+        system.nodes[place].start += Lanes(fall.x, fall.y, 0.0, 0.0)
+    number, fastest, driven = island.first_manifold if only < 0 else only, 0.0, False
+    while number >= 0:
+        closing, drives = _add_conditions(world, island, number, time)
+        fastest, driven = max(fastest, closing), driven | drives
+        number = rigid.manifolds[number].next if only < 0 else -1
+    if fastest == 0.0 or not solve_system(system, PRECISION * fastest, ROUNDS):
+        return False
+    _take_answer(rigid, 1.0 if driven else _affordable(rigid), time)
+    return True
+
+
+@inline
+def _bounce_together(world: World, island: RigidIsland) -> None:
+    time = 0.0
+    for _ in range(MAX_HITS):
+        first, number = FAR, island.first_manifold
+        while number >= 0:
+            first = min(first, _hit_time(world, island, world.rigid.manifolds[number]))
+            number = world.rigid.manifolds[number].next
+        time = max(time, first)
+        if first == FAR or not _bounce(world, island, -1, time):
+            return
+
+
+@inline
+def _bounce_in_turn(world: World, island: RigidIsland) -> None:
+    """Each is then a collision of just two bodies, which can't gain energy."""
+    for _ in range(MAX_PASSES):
+        bounced, number = False, island.first_manifold
+        while number >= 0:
+            time = _hit_time(world, island, world.rigid.manifolds[number])
+            bounced |= time < FAR and _bounce(world, island, number, time)
+            number = world.rigid.manifolds[number].next
         if not bounced:
             return
+
+
+@kernel
+def bounce_islands(world: World) -> None:
+    """At the start of a substep, before its gravity."""
+    rigid = world.rigid
+    for number in rigid.watched:
+        island = rigid.islands[number]
+        if island.bouncy and island.small:
+            _bounce_together(world, island)
+        elif island.bouncy:
+            _bounce_in_turn(world, island)
+    close_batches(rigid)

@@ -1,11 +1,15 @@
 """How one manifold's bodies stand and move, and how soft a constraint is."""
 
+import math
 from typing import NamedTuple
 
 from ..base.decorators import inline
 from ..base.memory import Vec
 from ..base.vectors import dot, perpendicular
 from ..state.rigid import Manifold, ManifoldPoint, RigidBody
+
+CONTACT_CYCLES, CONTACT_DAMPING = 0.25, 10.0
+"""An overlap is a spring with this many cycles in a substep, and this damping ratio."""
 
 
 class Softness(NamedTuple):
@@ -17,14 +21,28 @@ class Softness(NamedTuple):
     rate: float
     mass_scale: float
     impulse_scale: float
-    fastest: float  # the speed that pushes an overlap out, at most
 
 
 @inline
-def softness(frequency: float, damping: float, h: float, fastest: float) -> Softness:
+def softness(frequency: float, damping: float, h: float) -> Softness:
     a = 2.0 * damping + h * frequency
     b = h * frequency * a
-    return Softness(frequency / a, b / (1.0 + b), 1.0 / (1.0 + b), fastest)
+    return Softness(frequency / a, b / (1.0 + b), 1.0 / (1.0 + b))
+
+
+@inline
+def contact_softness(h: float) -> Softness:
+    return softness(math.tau * CONTACT_CYCLES / h, CONTACT_DAMPING, h)
+
+
+@inline
+def point_of(each: Manifold, number: int) -> ManifoldPoint:
+    return each.second if number else each.first
+
+
+@inline
+def load_of(each: Manifold) -> float:
+    return each.first.impulse + each.second.impulse
 
 
 @inline

@@ -1,10 +1,13 @@
 """Solves the manifolds in one substep of length h, four at a time."""
 
 from ..base.decorators import inline, wide
-from ..base.lanes import Lanes, VecLanes, dots, greatest, least, perpendiculars, spread, where
+from ..base.lanes import Lanes, Mask, VecLanes, dots, greatest, least, perpendiculars, spread, where
 from ..state.rigid import ManifoldBatch, PointLanes, Rigid, SpecialLanes
 from .body_lanes import BodyLanes, push_bodies, read_bodies, write_bodies
 from .contact import Softness
+
+NO_LIMIT = 1e30
+"""A speed at which any gap may close. It is finite, so that differences of it aren't NaN."""
 
 
 @inline
@@ -29,23 +32,44 @@ def warm_start_manifolds(rigid: Rigid) -> None:
 
 
 @inline
-def _solve_point(
+def _alone(
     point: PointLanes,
     a: BodyLanes,
     b: BodyLanes,
     moved: Lanes,
-    speed: Lanes,
+    along: Lanes,
     soft: Softness,
     per_h: float,
-) -> Lanes:
-    """A gap s may close, at s / h. λ = max(λ - m mass_scale (u + bias) - impulse_scale λ, 0)."""
+    relaxing: bool,
+) -> tuple[Lanes, Mask]:
+    """λ - m (u + bias): the impulse that a rigid point would want. Also whether it is apart.
+
+    A gap s may close, at s / h. Relaxing leaves one alone, since that hit may be due to bounce.
+    """
     gap = point.separation + moved + (a.turn * point.arm_a - b.turn * point.arm_b)
-    apart, mass, before = gap > 0.0, point.effective_mass, point.impulse
-    bias = where(apart, gap * per_h, greatest(gap * soft.rate, spread(-soft.fastest)))
-    mass = where(apart, mass, mass * soft.mass_scale)
-    kept = where(apart, before, before * (1.0 - soft.impulse_scale))
-    point.impulse = greatest(spread(0.0), kept - mass * (speed + bias))
-    return point.impulse - before
+    speed, apart = along + a.spin * point.arm_a - b.spin * point.arm_b, gap > 0.0
+    bias = gap * where(apart, spread(per_h), spread(soft.rate))
+    if relaxing:
+        bias = where((point.impulse == 0.0) & apart, spread(NO_LIMIT), bias)
+    return point.impulse - point.effective_mass * (speed + bias), apart
+
+
+@inline
+def _together(batch: ManifoldBatch, one: Lanes, two: Lanes) -> tuple[Lanes, Lanes]:
+    """Solve two points as one complementarity problem, from what each would want alone.
+
+    Solved in turn, the first would spin a box that lands flat, and friction would act on that spin.
+    """
+    first, second, zero = batch.first, batch.second, spread(0.0)
+    on_one, on_two = batch.coupling * first.effective_mass, batch.coupling * second.effective_mass
+    one, two = one + on_one * second.impulse, two + on_two * first.impulse
+    both_one, both_two = (one - on_one * two) * batch.coupled, (two - on_two * one) * batch.coupled
+    one = greatest(one, zero)
+    both, only_one = (both_one > 0.0) & (both_two > 0.0), two <= on_two * one
+    return (
+        where(both, both_one, where(only_one, one, zero)),
+        where(both, both_two, where(only_one, zero, greatest(two, zero))),
+    )
 
 
 @inline
@@ -64,8 +88,8 @@ def _resist_rolling(
 
 
 @inline
-def _solve_batch(rigid: Rigid, number: int, soft: Softness, per_h: float, friction: bool) -> None:
-    """The points in turn, then rolling, |λr| ≤ μr r Σ λ, and friction, |λt| ≤ μ Σ λ."""
+def _solve_batch(rigid: Rigid, number: int, soft: Softness, per_h: float, relaxing: bool) -> None:
+    """The points, then rolling, |λr| ≤ μr r Σ λ, and friction, |λt| ≤ μ Σ λ."""
     batch, special = rigid.batches[number], rigid.specials[number]
     a, b = read_bodies(rigid.bodies, batch.a), read_bodies(rigid.bodies, batch.b)
     first, second, normal, relative = (
@@ -75,37 +99,40 @@ def _solve_batch(rigid: Rigid, number: int, soft: Softness, per_h: float, fricti
         a.velocity - b.velocity,
     )
     along, moved = dots(relative, normal), dots(a.shift - b.shift, normal)
-    speed = along + a.spin * first.arm_a - b.spin * first.arm_b
-    pushed = _solve_point(first, a, b, moved, speed, soft, per_h)
-    spin_a = a.spin + pushed * (first.arm_a * a.inverse_inertia)
-    spin_b = b.spin - pushed * (first.arm_b * b.inverse_inertia)
+    one, apart = _alone(first, a, b, moved, along, soft, per_h, relaxing)
+    spin_a, spin_b, pushed = a.spin, b.spin, spread(0.0)
     if batch.has_second:
-        along += pushed * (a.inverse_mass + b.inverse_mass)
-        speed = along + spin_a * second.arm_a - spin_b * second.arm_b
-        change = _solve_point(second, a, b, moved, speed, soft, per_h)
-        spin_a += change * (second.arm_a * a.inverse_inertia)
-        spin_b -= change * (second.arm_b * b.inverse_inertia)
-        pushed += change
+        two, also_apart = _alone(second, a, b, moved, along, soft, per_h, relaxing)
+        apart = apart & also_apart
+        one, two = _together(batch, one, two)
+        two = where(apart, two, two * soft.mass_scale)
+        pushed, second.impulse = two - second.impulse, two
+        spin_a += pushed * (second.arm_a * a.inverse_inertia)
+        spin_b -= pushed * (second.arm_b * b.inverse_inertia)
+    one = greatest(where(apart, one, one * soft.mass_scale), spread(0.0))
+    change, first.impulse = one - first.impulse, one
+    spin_a += change * (first.arm_a * a.inverse_inertia)
+    spin_b -= change * (first.arm_b * b.inverse_inertia)
+    pushed += change
     impulse = normal * pushed
-    if friction:
-        tangent, load, belt = perpendiculars(normal), _load(batch), spread(0.0)
-        if batch.is_special:
-            change = _resist_rolling(
-                special, spin_a - spin_b, a.inverse_inertia + b.inverse_inertia, load
-            )
-            spin_a, spin_b = (
-                spin_a + change * a.inverse_inertia,
-                spin_b - change * b.inverse_inertia,
-            )
-            belt = special.tangent_speed
-        slip = dots(relative, tangent) + spin_a * batch.tangent_arm_a - spin_b * batch.tangent_arm_b
-        wanted = _within(
-            batch.tangent_impulse - batch.tangent_mass * (slip - belt), batch.friction * load
+    tangent, load, belt = perpendiculars(normal), _load(batch), spread(0.0)
+    if batch.is_special:
+        change = _resist_rolling(
+            special, spin_a - spin_b, a.inverse_inertia + b.inverse_inertia, load
         )
-        change, batch.tangent_impulse = wanted - batch.tangent_impulse, wanted
-        spin_a += change * (batch.tangent_arm_a * a.inverse_inertia)
-        spin_b -= change * (batch.tangent_arm_b * b.inverse_inertia)
-        impulse += tangent * change
+        spin_a, spin_b = (
+            spin_a + change * a.inverse_inertia,
+            spin_b - change * b.inverse_inertia,
+        )
+        belt = special.tangent_speed
+    slip = dots(relative, tangent) + spin_a * batch.tangent_arm_a - spin_b * batch.tangent_arm_b
+    wanted = _within(
+        batch.tangent_impulse - batch.tangent_mass * (slip - belt), batch.friction * load
+    )
+    change, batch.tangent_impulse = wanted - batch.tangent_impulse, wanted
+    spin_a += change * (batch.tangent_arm_a * a.inverse_inertia)
+    spin_b -= change * (batch.tangent_arm_b * b.inverse_inertia)
+    impulse += tangent * change
     write_bodies(rigid.bodies, batch.a, a.velocity + impulse * a.inverse_mass, spin_a)
     write_bodies(rigid.bodies, batch.b, b.velocity - impulse * b.inverse_mass, spin_b)
 
@@ -119,7 +146,7 @@ def solve_manifolds(rigid: Rigid, soft: Softness, per_h: float) -> None:
 @wide
 def relax_manifolds(rigid: Rigid, per_h: float, last: bool) -> None:
     for number in range(len(rigid.batches)):
-        _solve_batch(rigid, number, Softness(0.0, 1.0, 0.0, 0.0), per_h, True)
+        _solve_batch(rigid, number, Softness(0.0, 1.0, 0.0), per_h, True)
         if last:
             batch = rigid.batches[number]
             batch.total += VecLanes(_load(batch), batch.tangent_impulse)

@@ -7,19 +7,13 @@ substep. An island that passes its budget is slowed to it, and starts again from
 import math
 
 from ..base.decorators import inline, kernel
-from ..base.lanes import Lanes, spread, where
 from ..base.limits import FAR
-from ..base.sets import find_root, join
-from ..base.tolerances import CRUSH_SINE, PUSH_OUT_SPEED
+from ..base.tolerances import CRUSH_SINE, MARGIN, PUSH_OUT_SPEED
 from ..base.vectors import dot, length
-from ..state.rigid import Budget, Manifold, Rigid, RigidBody
+from ..state.rigid import Manifold, Rigid, RigidBody, RigidIsland
 from ..state.world import World
-from .batches import scale_impulses
-
-
-@inline
-def _budget_of(rigid: Rigid, body: int) -> Budget:
-    return rigid.budgets[find_root(rigid.parents, body)]
+from .batches import close_batches, open_manifold
+from .islands import island_of
 
 
 @inline
@@ -37,69 +31,78 @@ def _surface_speed(each: Manifold, other: RigidBody) -> float:
     )
 
 
-@kernel
-def set_budgets(world: World) -> None:
-    """In the norm that masses weigh, speeds may grow by what moving surfaces and overlaps add."""
-    rigid, bodies = world.rigid, world.rigid.bodies
-    rigid.parents.resize(len(bodies))
-    rigid.budgets.resize(len(bodies))
-    for number in range(len(bodies)):
-        budget, rigid.parents[number] = rigid.budgets[number], number
-        budget.mass = budget.energy = 0.0
-        budget.drive = PUSH_OUT_SPEED
-    for each in rigid.manifolds:
-        if bodies[each.b].inverse_mass > 0.0:
-            join(rigid.parents, each.a, each.b)
-    for each in rigid.manifolds:
-        if bodies[each.b].inverse_mass == 0.0:
-            budget = _budget_of(rigid, each.a)
-            budget.drive = max(budget.drive, _surface_speed(each, bodies[each.b]) / CRUSH_SINE)
-        if each.tangent_speed != 0.0:
-            budget = _budget_of(rigid, each.a)
-            budget.drive = max(budget.drive, abs(each.tangent_speed) / CRUSH_SINE)
-    for bouncy in rigid.bouncy:
-        if bouncy.bounce > 1.0:
-            _budget_of(rigid, rigid.manifolds[bouncy.manifold].a).drive = FAR
-    for number in range(len(bodies)):
-        body, budget = bodies[number], _budget_of(rigid, number)
-        if number < len(world.joints.turns):
-            budget.drive = FAR  # a joint's end, which a motor or a spring may drive
-        if body.inverse_mass > 0.0:
-            budget.mass += 1.0 / body.inverse_mass
-            budget.energy += max(_twice_energy(body, 0.0), _twice_energy(body, 1.0))
-    for budget in rigid.budgets:
-        budget.most = math.sqrt(2.0 * budget.energy) + budget.drive * math.sqrt(budget.mass or 1.0)
+@inline
+def _drive_of(world: World, island: RigidIsland) -> float:
+    """The speed that overlaps and moving surfaces may add."""
+    rigid, drive, number = (
+        world.rigid,
+        PUSH_OUT_SPEED * island.margin / MARGIN,
+        island.first_manifold,
+    )
+    while number >= 0:
+        each = rigid.manifolds[number]
+        other, number = rigid.bodies[each.b], each.next
+        surface = _surface_speed(each, other) if other.inverse_mass == 0.0 else 0.0
+        drive = max(drive, surface / CRUSH_SINE, abs(each.tangent_speed) / CRUSH_SINE)
+        drive = FAR if each.bounce > 1.0 else drive
+    return drive
 
 
 @inline
-def _affordable(rigid: Rigid, body: int) -> float:
-    """The share of its speed that a body's island can have."""
-    budget = _budget_of(rigid, body)
-    over = budget.energy > budget.most * budget.most
-    return budget.most / math.sqrt(budget.energy) if over else 1.0
+def _twice_energy_of(rigid: Rigid, island: RigidIsland, share: float) -> float:
+    number, energy = island.first_body, 0.0
+    while number >= 0:
+        body, number = rigid.bodies[number], rigid.tracks[number].next
+        energy += max(_twice_energy(body, 0.0), _twice_energy(body, share))
+    return energy
+
+
+@kernel
+def set_budgets(world: World) -> None:
+    """For islands of unlike masses, and small ones near terrain that moves.
+
+    In the norm that masses weigh, speeds may grow by what drives them. A joint may have a motor or
+    a spring, so a jointed island has no budget.
+    """
+    rigid = world.rigid
+    for island in rigid.islands:
+        island.drive = 0.0
+    for encounter in rigid.encounters:
+        island = island_of(rigid, encounter.a)
+        island.drive = max(island.drive, encounter.drift / (world.step.dt * CRUSH_SINE))
+    rigid.budgeted.clear()
+    for number in range(1, len(rigid.islands)):
+        island = rigid.islands[number]
+        if (island.uneven or (island.small and island.drive > 0.0)) and not island.jointed:
+            rigid.budgeted.append(number)
+    for push in rigid.pushes:
+        island = island_of(rigid, push.a)
+        island.drive = max(island.drive, abs(push.speed) + length(rigid.bodies[push.b].velocity))
+    for number in rigid.budgeted:
+        island = rigid.islands[number]
+        drive = max(island.drive, _drive_of(world, island)) * math.sqrt(island.mass)
+        island.most = math.sqrt(2.0 * _twice_energy_of(rigid, island, 1.0)) + drive
+
+
+@inline
+def _slow(rigid: Rigid, island: RigidIsland, share: float) -> None:
+    number = island.first_body
+    while number >= 0:
+        body, number = rigid.bodies[number], rigid.tracks[number].next
+        body.velocity, body.spin = body.velocity * share, body.spin * share
+    number = island.first_manifold
+    while number >= 0:
+        open_manifold(rigid, number)
+        each = rigid.manifolds[number]
+        each.first.impulse = each.second.impulse = each.tangent_impulse = each.rolling_impulse = 0.0
+        number = each.next
 
 
 @kernel
 def keep_to_budgets(rigid: Rigid) -> None:
-    over = False
-    for budget in rigid.budgets:
-        budget.energy = 0.0
-    for number in range(len(rigid.bodies)):
-        if rigid.bodies[number].inverse_mass > 0.0:
-            _budget_of(rigid, number).energy += _twice_energy(rigid.bodies[number], 0.0)
-            over |= _affordable(rigid, number) < 1.0
-    if not over:
-        return
-    for number in range(len(rigid.bodies)):
-        body = rigid.bodies[number]
-        body.velocity *= _affordable(rigid, number)
-        body.spin *= _affordable(rigid, number)
-    for number in range(len(rigid.batches)):
-        a = rigid.batches[number].a
-        shares = Lanes(
-            _affordable(rigid, a.first),
-            _affordable(rigid, a.second),
-            _affordable(rigid, a.third),
-            _affordable(rigid, a.fourth),
-        )
-        scale_impulses(rigid, number, where(shares < 1.0, spread(0.0), shares))
+    for number in rigid.budgeted:
+        island = rigid.islands[number]
+        size = math.sqrt(_twice_energy_of(rigid, island, 0.0))
+        if size > island.most:
+            _slow(rigid, island, island.most / size)
+    close_batches(rigid)

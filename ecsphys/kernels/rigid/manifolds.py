@@ -1,4 +1,4 @@
-"""Prepares the rigid solver's constraint for each contact.
+"""Makes the rigid solver's constraint for one surface.
 
 With n the normal, r each body's arm to a point, and x and θ its shift and turn, that point has
 
@@ -8,73 +8,59 @@ With n the normal, r each body's arm to a point, and x and θ its shift and turn
 """
 
 import math
+from typing import NamedTuple
 
-from ..base.decorators import inline, kernel, wide
+from ..base.decorators import inline, wide
 from ..base.limits import FAR
 from ..base.memory import Vec, prefetch_later
-from ..base.tolerances import SAME_SPEED
-from ..base.vectors import ZERO, cross, dot, length, perpendicular
-from ..contacts.materials import bounce_of, friction_of, resting_speed
+from ..base.tolerances import FLAT, MARGIN, PUSH_OUT_SPEED
+from ..base.vectors import ZERO, cross, dot, length, perpendicular, rotate
+from ..contacts.materials import bounce_of, friction_of
+from ..contacts.records import clear_load
 from ..continuous.character import character_normal
-from ..geometry.clipping import ClipPoint
-from ..state.bodies import DYNAMIC, ROTATES, WALKS
-from ..state.contacts import IMPACT, PINCHED, ContactRecord
-from ..state.rigid import Manifold, ManifoldPoint, ManifoldSeed, RigidBody
-from ..state.rows import belt_slip, flags_of, gravity_of, plan_number, row_of
+from ..geometry.clipping import ClipPoint, clip
+from ..geometry.placement import place_pair
+from ..state.bodies import ROTATES, WALKS
+from ..state.contacts import ContactRecord
+from ..state.rigid import Foot, Manifold, ManifoldPoint, ManifoldSeed, Rigid, RigidBody
+from ..state.rows import belt_slip, detail_of, flags_of, row_of
 from ..state.shapes import CIRCLE
 from ..state.world import World
-from .bodies import body_of, has_slid, note_ratio
-from .colouring import colour_next, start_colouring
-from .contact import separation_of, speed_of
-from .points import Points, find_points
-from .seeds import list_seeds
+from .colouring import colour_next
+from .contact import CONTACT_CYCLES, contact_softness, point_of, separation_of
+from .islands import island_of, note_manifold
 
-LINEAR_TURN = 0.1
-"""Over a greater turn, a separation can't be worked back from its rate of change."""
+SECOND_POINT = 4.0
+"""A second point counts if its gap is within this many margins of the first's."""
 
+RESTING_DEPTH = 0.04
+"""The share of a margin by which bodies may overlap beyond what their load explains."""
 
-@inline
-def effective_mass(a: RigidBody, b: RigidBody, arm_a: float, arm_b: float) -> float:
-    turning = a.inverse_inertia * arm_a * arm_a + b.inverse_inertia * arm_b * arm_b
-    return 1.0 / (a.inverse_mass + b.inverse_mass + turning)
+KEPT_LOAD = 0.75
+"""The share of its load that a deeper overlap keeps, so that the stress in a jam dies away."""
 
 
-@inline
-def _arms(
-    world: World, each: Manifold, index: int, points: Points, at: ClipPoint
-) -> tuple[Vec, Vec]:
-    """From each body's centroid to its own surface at a point. `index` is a's row."""
-    a, b, normal = world.rigid.bodies[each.a], world.rigid.bodies[each.b], points.normal
-    origin, point = (
-        row_of(world, index).position,
-        perpendicular(normal) * at.across + normal * at.height,
-    )
-    return point - points.shift - (a.centroid - origin), point - normal * at.separation - (
-        b.centroid - origin
-    )
+class Spot(NamedTuple):
+    """A point of a manifold, from each body's centroid to its own surface."""
+
+    arm_a: Vec
+    arm_b: Vec
+    separation: float  # where contacts were found, or FAR for no point
 
 
 @inline
-def _set_point(
-    world: World, each: Manifold, point: ManifoldPoint, index: int, points: Points, at: ClipPoint
-) -> None:
-    a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
-    arm_a, arm_b = _arms(world, each, index, points, at)
-    point.separation = at.separation - dot(points.normal, points.shift)
-    point.arm_a, point.arm_b = cross(arm_a, each.normal), cross(arm_b, each.normal)
-    point.effective_mass, point.impulse = effective_mass(a, b, point.arm_a, point.arm_b), 0.0
+def _give(a: RigidBody, b: RigidBody, turning_a: float, turning_b: float) -> float:
+    """Each of the last two is the product of two arms."""
+    turning = a.inverse_inertia * turning_a + b.inverse_inertia * turning_b
+    return a.inverse_mass + b.inverse_mass + turning
 
 
 @inline
-def _warm_start(each: Manifold, contact: ContactRecord, substeps: int) -> None:
-    """Pieces have no lasting names, so last step's push is shared between the points by its arm."""
-    push, share = contact.normal_impulse / substeps, 0.0
-    if each.second.arm_a != each.first.arm_a:
-        share = (contact.pressure_arm - each.first.arm_a) / (each.second.arm_a - each.first.arm_a)
-        share = min(max(share, 0.0), 1.0)
-    each.first.impulse, each.second.impulse = push * (1.0 - share), push * share
-    each.tangent_impulse = contact.tangent_impulse / substeps if each.friction > 0.0 else 0.0
-    each.rolling_impulse = contact.rolling_impulse / substeps if each.rolling_limit > 0.0 else 0.0
+def _set_point(point: ManifoldPoint, spot: Spot, normal: Vec, a: RigidBody, b: RigidBody) -> None:
+    arm_a, arm_b = cross(spot.arm_a, normal), cross(spot.arm_b, normal)
+    point.arm_a, point.arm_b, point.separation = arm_a, arm_b, spot.separation
+    point.effective_mass = 1.0 / _give(a, b, arm_a * arm_a, arm_b * arm_b)
+    point.impulse = point.excess = 0.0
 
 
 @inline
@@ -88,142 +74,154 @@ def _rolling_limit(world: World, each: Manifold, a: int, b: int) -> float:
 
 
 @inline
-def _add_arc(
-    world: World, each: Manifold, contact: ContactRecord, a: int, b: int, points: Points
+def add_manifold(rigid: Rigid, a: int, b: int) -> int:
+    """A new one between two bodies, with no points yet. It gives its number."""
+    each, island = rigid.manifolds.push(), island_of(rigid, a)
+    each.a, each.b, each.count, each.contact, each.tracked, each.total = a, b, 0, -1, False, ZERO
+    each.next, island.first_manifold = island.first_manifold, len(rigid.manifolds) - 1
+    return island.first_manifold
+
+
+@inline
+def shape_manifold(
+    world: World, each: Manifold, a: int, b: int, normal: Vec, first: Spot, second: Spot
 ) -> None:
-    arc, shape, normal = world.rigid.arcs.push(), row_of(world, a).shape, points.normal
-    size = row_of(world, b).shape.tile_size
-    arc.manifold = len(world.rigid.manifolds) - 1
-    arc.radius = shape.half.x if shape.kind == CIRCLE else size - contact.arc_radius
-    arc.path_radius = size - arc.radius
-    arc.core = _arms(world, each, a, points, points.first)[0] + normal * arc.radius
-    arc.to_centre = normal * (arc.path_radius - points.first.separation) + points.shift
-    arc.quadrant = Vec(math.copysign(1.0, normal.x), math.copysign(1.0, normal.y))
-
-
-@inline
-def _add_bouncy(world: World, each: Manifold, a: int, b: int) -> None:
-    bounce = bounce_of(row_of(world, a).shape, row_of(world, b).shape)
-    if bounce > 0.0:
-        own, other, dt = gravity_of(world, a), gravity_of(world, b), world.step.dt
-        bouncy = world.rigid.bouncy.push()
-        bouncy.manifold, bouncy.bounce = len(world.rigid.manifolds) - 1, bounce
-        bouncy.resting_speed = max(resting_speed(own, dt), resting_speed(other, dt), SAME_SPEED)
-        bouncy.sudden = world.contacts.current[each.contact].flags & IMPACT != 0
-        bouncy.pull = dot(other - own, each.normal)
-
-
-@inline
-def _start_clear(
-    each: Manifold, point: ManifoldPoint, a: RigidBody, b: RigidBody, exactly: bool, allowed: float
-) -> None:
-    """Take a point to start the step no nearer than `allowed` or, if `exactly`, just touching."""
-    then = (
-        point.separation
-        + dot(each.normal, a.shift - b.shift)
-        + a.turn * point.arm_a
-        - b.turn * point.arm_b
-    )
-    point.separation -= then if exactly else min(then - allowed, 0.0)
-
-
-@inline
-def _add_manifold(world: World, seed: ManifoldSeed, substeps: int) -> None:
-    number, a, b, normal = seed.contact, seed.a, seed.b, seed.normal
-    rigid, contact = world.rigid, world.contacts.current[number]
-    pinched, on_terrain = contact.flags & PINCHED != 0, not flags_of(world, b) & DYNAMIC
-    slot_a, slot_b = body_of(world, a), 0 if pinched else body_of(world, b)
-    own, other, first, second = (
-        rigid.bodies[slot_a],
-        rigid.bodies[slot_b],
-        row_of(world, a),
-        row_of(world, b),
-    )
-    moved, free = other.shift - own.shift, own.free if on_terrain else ZERO
-    reach = abs(dot(moved, normal)) + abs(own.turn) * length(first.shape.half)
-    reach += abs(other.turn) * length(second.shape.half) if other.turn else 0.0
-    points = find_points(world, seed, contact, free, ZERO if on_terrain else moved, reach)
-    each = rigid.manifolds.push()
-    each.a, each.b, each.contact, each.normal = slot_a, slot_b, number, points.normal
-    each.count, each.friction = (
-        1 + (points.second.separation < FAR),
-        friction_of(first.shape, second.shape),
-    )
-    walking = (first.flags | second.flags) & WALKS != 0
-    if walking:
-        each.normal, each.friction = character_normal(world, a, b, points.normal), 0.0
-    _set_point(world, each, each.first, a, points, points.first)
-    _set_point(
-        world, each, each.second, a, points, points.second if each.count == 2 else points.first
-    )
-    if pinched or (on_terrain and has_slid(world, a)):
-        _start_clear(each, each.first, own, other, pinched, 0.0)
-        _start_clear(each, each.second, own, other, pinched, 0.0)
-    elif abs(own.turn) + abs(other.turn) > LINEAR_TURN:
-        _start_clear(each, each.first, own, other, False, min(each.first.separation, 0.0))
-        _start_clear(each, each.second, own, other, False, min(each.second.separation, 0.0))
-    nearer = each.count == 2 and points.second.separation < points.first.separation
-    arm_a, arm_b = _arms(world, each, a, points, points.second if nearer else points.first)
-    each.tangent_arm_a, each.tangent_arm_b = dot(arm_a, each.normal), dot(arm_b, each.normal)
-    each.tangent_mass = effective_mass(own, other, each.tangent_arm_a, each.tangent_arm_b)
+    """Give a manifold between two rows its points and its materials, with no impulses."""
+    own, other = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
+    shape_a, shape_b = row_of(world, a).shape, row_of(world, b).shape
+    each.friction, each.bounce = friction_of(shape_a, shape_b), bounce_of(shape_a, shape_b)
+    if (flags_of(world, a) | flags_of(world, b)) & WALKS:
+        normal, each.friction, each.bounce = character_normal(world, a, b, normal), 0.0, 0.0
+    nearer = second if second.separation < first.separation else first
+    paired = second.separation < FAR and own.inverse_inertia + other.inverse_inertia > 0.0
+    each.normal, each.count = normal, 1 + paired
+    _set_point(each.first, first if paired else nearer, normal, own, other)
+    _set_point(each.second, second if paired else nearer, normal, own, other)
+    one, two = each.first, each.second
+    each.coupling = _give(own, other, one.arm_a * two.arm_a, one.arm_b * two.arm_b)
+    arm_a, arm_b = dot(nearer.arm_a, normal), dot(nearer.arm_b, normal)
+    each.tangent_arm_a, each.tangent_arm_b = arm_a, arm_b
+    each.tangent_mass = 1.0 / _give(own, other, arm_a * arm_a, arm_b * arm_b)
     each.tangent_speed = 0.0 - belt_slip(world, a, b)
     each.rolling_limit = _rolling_limit(world, each, a, b)
-    _warm_start(each, contact, substeps)
-    if contact.arc_radius > 0.0 and on_terrain and not walking:
-        _add_arc(world, each, contact, a, b, points)
-    if not walking and not pinched:
-        _add_bouncy(world, each, a, b)
-    note_ratio(rigid, own, other)
+    each.tangent_impulse = each.rolling_impulse = 0.0
+    note_manifold(world.rigid, each)
 
 
 @inline
-def _has_impact(world: World, a: int, b: int) -> bool:
-    number = plan_number(world, a)
-    return number >= 0 and world.plans.items[number].impact.other == b
+def give_load(each: Manifold, load: float, arm: float, tangent: float, rolling: float) -> None:
+    """Pieces have no lasting names, so an earlier push is shared between the points by its arm."""
+    share = 0.0
+    if each.second.arm_a != each.first.arm_a:
+        share = (arm - each.first.arm_a) / (each.second.arm_a - each.first.arm_a)
+        share = min(max(share, 0.0), 1.0)
+    each.first.impulse, each.second.impulse = load * (1.0 - share), load * share
+    each.tangent_impulse = tangent if each.friction > 0.0 else 0.0
+    each.rolling_impulse = rolling if each.rolling_limit > 0.0 else 0.0
 
 
-@kernel
-def _add_impact(world: World, number: int, a: int, b: int) -> None:
-    """One point, where a's plan met b, with the gap that makes the two meet at that time."""
-    rigid, impact = world.rigid, world.plans.items[plan_number(world, a)].impact
-    slot_a, slot_b = body_of(world, a), body_of(world, b)
-    own, other, each = rigid.bodies[slot_a], rigid.bodies[slot_b], rigid.manifolds.push()
-    each.a, each.b, each.contact, each.count = slot_a, slot_b, number, 1
-    walking = flags_of(world, b) & WALKS != 0
-    each.normal = character_normal(world, a, b, impact.normal) if walking else impact.normal
-    each.friction = 0.0 if walking else friction_of(row_of(world, a).shape, row_of(world, b).shape)
-    point, normal = each.first, each.normal
-    point.arm_a, point.arm_b = cross(impact.arm, normal), cross(impact.other_arm, normal)
-    point.effective_mass = effective_mass(own, other, point.arm_a, point.arm_b)
-    point.separation = each.rolling_limit = 0.0
-    gap = -speed_of(each, point, own, other) * impact.fraction * world.step.dt
-    point.separation = max(gap, 0.0) - separation_of(each, point, own, other)
-    each.second = point
-    each.tangent_arm_a, each.tangent_arm_b = dot(impact.arm, normal), dot(impact.other_arm, normal)
-    each.tangent_mass = effective_mass(own, other, each.tangent_arm_a, each.tangent_arm_b)
-    each.tangent_speed = 0.0 - belt_slip(world, a, b)
-    _warm_start(each, world.contacts.current[number], 1)
-    if not walking:
-        _add_bouncy(world, each, a, b)
-    note_ratio(rigid, own, other)
+@inline
+def take_load(each: Manifold, contact: ContactRecord, substeps: int) -> None:
+    """The warm start, from the last step."""
+    tangent, rolling = contact.tangent_impulse / substeps, contact.rolling_impulse / substeps
+    give_load(each, contact.normal_impulse / substeps, contact.pressure_arm, tangent, rolling)
+    clear_load(contact)
+
+
+@inline
+def set_excess_aside(rigid: Rigid, each: Manifold, margin: float) -> None:
+    """Hide from the spring any overlap that its load doesn't explain, so that it gives no speed.
+
+    Impulses λ sink a point by (K λ) / (h ω²). Joints would fight a parting by position, so a
+    jointed body keeps the spring, with a limit on its speed.
+    """
+    a, b, island = rigid.bodies[each.a], rigid.bodies[each.b], island_of(rigid, each.a)
+    for number in range(each.count):
+        point, other = point_of(each, number), point_of(each, 1 - number)
+        depth = -separation_of(each, point, a, b)
+        if depth <= RESTING_DEPTH * margin:
+            continue
+        if island.jointed:
+            fastest = PUSH_OUT_SPEED * margin / MARGIN
+            point.separation += max(depth - fastest / contact_softness(rigid.h).rate, 0.0)
+            continue
+        speed = point.impulse / point.effective_mass + other.impulse * each.coupling
+        cycle = math.tau * CONTACT_CYCLES
+        sunk = (
+            0.0 if island.small and island.uneven else max(speed, 0.0) * rigid.h / (cycle * cycle)
+        )
+        if depth > 2.0 * sunk + RESTING_DEPTH * margin:
+            excess = depth - KEPT_LOAD * sunk
+            point.excess, island.overlapped = point.excess + excess, True
+            point.separation += excess
+
+
+@inline
+def _clip_point(foot: Foot) -> ClipPoint:
+    return ClipPoint(foot.across, foot.height, foot.separation)
+
+
+@inline
+def _reported_point(world: World, seed: ManifoldSeed, contact: ContactRecord) -> ClipPoint:
+    """The contact's own point. That of a circle must be straight out from its centre."""
+    row, normal = row_of(world, seed.a), seed.normal
+    at = contact.point - row.position - normal * (0.5 * contact.overlap)
+    if row.shape.kind == CIRCLE:
+        at = rotate(row.shape.centre, detail_of(world, seed.a).turn) - normal * row.shape.half.x
+    return ClipPoint(dot(at, perpendicular(normal)), dot(at, normal), -contact.overlap)
+
+
+@inline
+def _clip_seed(world: World, seed: ManifoldSeed, margin: float) -> tuple[ClipPoint, ClipPoint]:
+    """Up to two points, relative to a's position."""
+    first = second = nothing = ClipPoint(0.0, 0.0, FAR)
+    if seed.clipped:
+        first, second = _clip_point(seed.first), _clip_point(seed.second)
+    elif row_of(world, seed.a).shape.kind != CIRCLE:
+        own, other = place_pair(world, seed.a, seed.b)
+        first, second = clip(world.probe, own, other, ZERO, seed.normal)
+    if first.separation == FAR:
+        return _reported_point(world, seed, world.contacts.current[seed.contact]), nothing
+    if second.separation > first.separation + margin or second.across - first.across <= FLAT:
+        return first, nothing
+    if first.separation > second.separation + margin:
+        return second, nothing
+    # The order of the points tells in the result, and a mirror would swap them.
+    return (second, first) if world.probe.y_down else (first, second)
+
+
+@inline
+def _spot(at: ClipPoint, normal: Vec, centroid_a: Vec, centroid_b: Vec) -> Spot:
+    point = perpendicular(normal) * at.across + normal * at.height
+    gap = at.separation if at.separation < FAR else 0.0
+    return Spot(point - centroid_a, point - normal * gap - centroid_b, at.separation)
+
+
+@inline
+def _add_simple(world: World, seed: ManifoldSeed) -> None:
+    rigid, row, normal = world.rigid, row_of(world, seed.a), seed.normal
+    number = add_manifold(rigid, rigid.slots[seed.a], rigid.slots[seed.b])
+    each = rigid.manifolds[number]
+    prefetch_later(each)
+    a, b = rigid.bodies[each.a], rigid.bodies[each.b]
+    shape = row_of(world, seed.b).shape
+    reach = abs(dot(a.shift - b.shift, normal)) + SECOND_POINT * row.shape.margin
+    if (a.turn != 0.0) | (b.turn != 0.0):
+        reach += abs(a.turn) * length(row.shape.half) + abs(b.turn) * length(shape.half)
+    first, second = _clip_seed(world, seed, reach)
+    own, other = a.centroid - row.position, b.centroid - row.position
+    spots = _spot(first, normal, own, other), _spot(second, normal, own, other)
+    shape_manifold(world, each, seed.a, seed.b, normal, spots[0], spots[1])
+    each.contact = seed.contact
+    take_load(each, world.contacts.current[seed.contact], rigid.substeps)
+    set_excess_aside(rigid, each, min(row.shape.margin, shape.margin))
+    colour_next(rigid.colouring, rigid, each.a, each.b)
 
 
 @wide
-def prepare_manifolds(world: World, substeps: int) -> None:
-    rigid = world.rigid
-    rigid.arcs.clear()
-    rigid.bouncy.clear()
-    list_seeds(world)
-    start_colouring(rigid.colouring)
-    for seed in rigid.seeds:
+def add_simple_manifolds(world: World) -> None:
+    """One for each seed, from the poses at which contacts were found."""
+    for seed in world.rigid.seeds:
         prefetch_later(seed)
         prefetch_later(world.contacts.current[seed.contact])
-        if not world.contacts.current[seed.contact].flags & IMPACT:
-            _add_manifold(world, seed, substeps)
-        elif _has_impact(world, seed.a, seed.b):
-            _add_impact(world, seed.contact, seed.a, seed.b)
-        else:
-            _add_impact(world, seed.contact, seed.b, seed.a)
-        each = rigid.manifolds[len(rigid.manifolds) - 1]
-        prefetch_later(each)
-        colour_next(rigid.colouring, rigid, each.a, each.b)
+        _add_simple(world, seed)

@@ -6,11 +6,12 @@ from ..base.memory import prefetch_later
 from ..geometry.convex_lanes import ClipLanes, clips
 from ..geometry.piece_lanes import FourRows, fits_a_lane, place_four_pairs, tolerances_at
 from ..state.bodies import DYNAMIC
+from ..state.contacts import SWEPT, ContactRecord
 from ..state.rigid import Foot, ManifoldSeed
 from ..state.rows import flags_of, row_of
 from ..state.shapes import CIRCLE
 from ..state.world import World
-from .bodies import is_rigid, is_solved
+from .bodies import is_solved, slot_of
 
 
 @inline
@@ -50,34 +51,42 @@ def _clip_seeds(world: World) -> None:
 
 
 @inline
+def _is_simple(world: World, contact: ContactRecord) -> bool:
+    """Whether two dynamic bodies have one manifold, which their end poses give."""
+    first, second = row_of(world, contact.row).shape, row_of(world, contact.other_row).shape
+    single = len(first.pieces) == 1 and len(second.pieces) == 1
+    return single and not (first.one_way or second.one_way or contact.flags & SWEPT)
+
+
+@inline
 def _add_seed(world: World, number: int) -> None:
     rigid, contact = world.rigid, world.contacts.current[number]
-    a, b, normal = contact.row, contact.other_row, contact.normal
-    if not flags_of(world, a) & DYNAMIC:
-        a, b, normal = b, a, -normal
-    if is_solved(world, contact) and is_rigid(world, a):
-        first, second, seed = row_of(world, a).shape, row_of(world, b).shape, rigid.seeds.push()
-        prefetch_later(seed)
-        seed.contact, seed.a, seed.b, seed.normal = number, a, b, normal
-        seed.clipped = first.kind != CIRCLE and fits_a_lane(first) and fits_a_lane(second)
-        if seed.clipped:
-            rigid.to_clip.append(len(rigid.seeds) - 1)
+    a, b, seed = contact.row, contact.other_row, rigid.seeds.push()
+    prefetch_later(seed)
+    first, second = row_of(world, a).shape, row_of(world, b).shape
+    seed.contact, seed.a, seed.b, seed.normal = number, a, b, contact.normal
+    seed.clipped = first.kind != CIRCLE and fits_a_lane(first) and fits_a_lane(second)
+    if seed.clipped:
+        rigid.to_clip.append(len(rigid.seeds) - 1)
 
 
 @kernel
 def list_seeds(world: World) -> None:
-    """In the order of the contacts, which is that of the entities, and with terrain last."""
+    """In the order of the contacts, which is that of the entities. The rest are `intricate`."""
     rigid, contacts = world.rigid, world.contacts.current
     rigid.seeds.clear()
     rigid.to_clip.clear()
-    rigid.on_terrain.clear()
+    rigid.intricate.clear()
     for number in range(len(contacts)):
         contact = contacts[number]
         prefetch_later(contact)
-        if flags_of(world, contact.row) & flags_of(world, contact.other_row) & DYNAMIC:
+        a, b = flags_of(world, contact.row), flags_of(world, contact.other_row)
+        slot = slot_of(rigid, contact.row if a & DYNAMIC else contact.other_row)
+        if slot == 0 or not is_solved(world, contact):
+            continue
+        if a & b & DYNAMIC and _is_simple(world, contact):
             _add_seed(world, number)
         else:
-            rigid.on_terrain.append(number)
-    for number in rigid.on_terrain:
-        _add_seed(world, number)
+            rigid.intricate.append(number)
+            rigid.tracks[slot].on_terrain |= not a & b & DYNAMIC
     _clip_seeds(world)

@@ -1,40 +1,43 @@
 """The rigid solver's step. Each substep of length h runs these stages.
 
-1. Gravity and forces change the velocities.
-2. Arcs turn their normals, and hits bounce.
+1. The manifolds of bodies that have moved far are found again, and hits bounce.
+2. Gravity and forces change the velocities.
 3. Last substep's impulses are applied again: the warm start.
-4. The joints and then the contacts are solved, with a bias that pushes overlaps out.
+4. The joints and then the contacts are solved, with a bias that holds up their loads.
 5. The velocities move the bodies, and the joints follow.
-6. Stage 2 is repeated, or the next would brake a hit before it could bounce.
-7. All are solved again with friction and no bias, so that the push leaves no speed.
+6. All are solved again with no bias, so that the bias leaves no speed.
+
+Where the passes of stage 4 or 6 fall short on a small island, the exact solver finishes it.
 """
 
 import math
 
 from ..base.decorators import inline, kernel
 from ..base.limits import MASS_RATIO_BUDGET, MAX_SUBSTEPS, SUBSTEPS_A_SECOND
-from ..base.memory import Vec, prefetch_later
-from ..base.tolerances import HIGH_MASS_RATIO, PUSH_OUT_SPEED, SAME_ANGLE, SAME_SPEED
-from ..base.vectors import cross, dot, perpendicular, unit
-from ..contacts.materials import resting_speed
-from ..contacts.persistence import report_late
-from ..contacts.records import store_impulses, store_torques
-from ..state.contacts import REPORTED
+from ..base.tolerances import HIGH_MASS_RATIO, SAME_ANGLE
 from ..state.rigid import Rigid
 from ..state.world import World
-from .batches import batch_manifolds, read_impulses, update_batch
+from .batches import batch_manifolds
 from .bodies import choose_rigid_bodies, start_rigid_bodies
-from .bounce import bounce_manifolds
-from .contact import separation_of, softness
+from .bounce import bounce_islands
+from .colouring import start_colouring
+from .contact import contact_softness, softness
 from .contact_lanes import relax_manifolds, solve_manifolds, warm_start_manifolds
+from .elastic import note_energies, restore_energies
+from .encounters import refresh_encounters, start_encounters
 from .energy import keep_to_budgets, set_budgets
+from .finishing import finish_islands
+from .flight import enter_flights, leave_flights
+from .islands import find_rigid_islands
 from .joints.batches import batch_points, read_point_impulses
 from .joints.constraints import clear_joints, prepare_joints
 from .joints.solver import advance_joints, aim_joints, relax_joints, solve_joints, warm_start_joints
-from .manifolds import effective_mass, prepare_manifolds
-
-CONTACT_CYCLES, CONTACT_DAMPING = 0.25, 10.0
-"""An overlap is a spring with this many cycles in a substep, and this damping ratio."""
+from .lively import guard_body, mark_pose, note_lively, set_calm_speeds
+from .loads import store_loads
+from .manifolds import add_simple_manifolds
+from .parting import part_overlaps
+from .pushes import solve_pushes, warm_start_pushes
+from .seeds import list_seeds
 
 JOINT_CYCLES, JOINT_DAMPING = 0.25, 2.0
 """A joint's error is a spring with this many cycles in a substep, and this damping ratio."""
@@ -47,53 +50,15 @@ def _accelerate(rigid: Rigid, share: float) -> None:
         body.spin += body.spin_kick * share
 
 
-@kernel
-def _turn_arcs(rigid: Rigid) -> None:
-    """A plane would cut the corner in every step, and drain a wheel in a half-pipe."""
-    for arc in rigid.arcs:
-        each = rigid.manifolds[arc.manifold]
-        a, b, point = rigid.bodies[each.a], rigid.bodies[each.b], each.first
-        inward = arc.to_centre - (a.shift + perpendicular(arc.core) * a.turn - b.shift)
-        # Past its end an arc goes on straight.
-        within = Vec(
-            inward.x * (inward.x * arc.quadrant.x > 0.0),
-            inward.y * (inward.y * arc.quadrant.y > 0.0),
-        )
-        if within.x == 0.0 and within.y == 0.0:
-            continue
-        each.normal = normal = unit(within)
-        point.arm_a, each.tangent_arm_a = (
-            cross(arc.core, normal),
-            dot(arc.core, normal) - arc.radius,
-        )
-        point.effective_mass = effective_mass(a, b, point.arm_a, point.arm_b)
-        each.tangent_mass = effective_mass(a, b, each.tangent_arm_a, each.tangent_arm_b)
-        point.separation += arc.path_radius - dot(inward, normal) - separation_of(each, point, a, b)
-        update_batch(rigid, arc.manifold)
-
-
 @inline
-def _advance(rigid: Rigid, h: float) -> None:
+def _advance(world: World, done: int) -> None:
+    rigid = world.rigid
     for body in rigid.bodies:
-        body.shift += body.velocity * h
-        body.turn += body.spin * h
-
-
-@inline
-def _store_impulses(world: World, substeps: int) -> None:
-    least = max(resting_speed(world.settings.gravity, world.step.dt), SAME_SPEED)
-    for number in range(len(world.rigid.manifolds)):
-        read_impulses(world.rigid, number)
-        each = world.rigid.manifolds[number]
-        first, second, contact = each.first, each.second, world.contacts.current[each.contact]
-        prefetch_later(each)
-        prefetch_later(contact)
-        load = first.impulse + second.impulse
-        arm = (first.impulse * first.arm_a + second.impulse * second.arm_a) / load if load else 0.0
-        store_impulses(contact, load * substeps, each.tangent_impulse * substeps, 0.0)
-        store_torques(contact, arm, each.rolling_impulse * substeps)
-        if not contact.flags & REPORTED and each.total.x > least * first.effective_mass:
-            report_late(world, each.contact)
+        body.shift += body.velocity * rigid.h
+        body.turn += body.spin * rigid.h
+    rigid.time = done / rigid.substeps
+    for number in rigid.lively:
+        guard_body(world, number)
 
 
 @inline
@@ -107,47 +72,68 @@ def gather_rigid(world: World) -> None:
     """Decide which bodies and joints are this solver's."""
     clear_joints(world)
     if start_rigid_bodies(world):
+        world.rigid.substeps = count_substeps(world)
+        world.rigid.h = world.step.dt / world.rigid.substeps
         if len(world.inputs.joints):
-            prepare_joints(world, world.step.dt / count_substeps(world))
+            prepare_joints(world, world.rigid.h)
         choose_rigid_bodies(world)
+
+
+@inline
+def _prepare(world: World) -> None:
+    rigid = world.rigid
+    rigid.batched = False
+    list_seeds(world)
+    find_rigid_islands(world)
+    start_colouring(rigid.colouring)
+    add_simple_manifolds(world)
+    start_encounters(world)
+    enter_flights(rigid)
+    batch_manifolds(rigid)
+    batch_points(world)
+    set_calm_speeds(world)
+    note_energies(world)
+    note_lively(world)
 
 
 @kernel
 def solve_rigid(world: World) -> None:
     """Give each rigid body its shift, turn and velocities, and each contact its impulses."""
-    rigid, dt, substeps = world.rigid, world.step.dt, count_substeps(world)
-    prepare_manifolds(world, substeps)
-    batch_manifolds(rigid)
-    batch_points(world)
-    h = dt / substeps
-    soft = softness(math.tau * CONTACT_CYCLES / h, CONTACT_DAMPING, h, PUSH_OUT_SPEED)
-    stiff = softness(math.tau * JOINT_CYCLES / h, JOINT_DAMPING, h, 0.0)
+    rigid, h = world.rigid, world.rigid.h
+    _prepare(world)
+    soft, stiff = contact_softness(h), softness(math.tau * JOINT_CYCLES / h, JOINT_DAMPING, h)
     # A light body passes on only its share of a heavy one's load in each pass.
     constraints = len(rigid.manifolds) + len(world.joints.constraints)
     passes = 1 + int(
         min(rigid.worst_ratio / HIGH_MASS_RATIO, MASS_RATIO_BUDGET / (constraints + 1))
     )
-    uneven = rigid.worst_ratio > HIGH_MASS_RATIO
-    if uneven:
-        set_budgets(world)
+    set_budgets(world)
     aim_joints(world)
-    for _ in range(substeps):
-        _accelerate(rigid, 1.0 / substeps)
-        _turn_arcs(rigid)
-        bounce_manifolds(rigid, h, dt)
+    for done in range(1, rigid.substeps + 1):
+        refresh_encounters(world)
+        for number in rigid.lively:
+            mark_pose(world, number)
+        bounce_islands(world)
+        _accelerate(rigid, 1.0 / rigid.substeps)
         warm_start_joints(world)
+        warm_start_pushes(rigid)
         warm_start_manifolds(rigid)
         for _ in range(passes):
             solve_joints(world, stiff, h)
+            solve_pushes(rigid)
             solve_manifolds(rigid, soft, 1.0 / h)
-        _advance(rigid, h)
+        finish_islands(world, False)
+        note_lively(world)
+        _advance(world, done)
         advance_joints(world, h)
-        _turn_arcs(rigid)
-        bounce_manifolds(rigid, h, dt)
         for left in range(passes, 0, -1):
             relax_joints(world, h, left == 1)
+            solve_pushes(rigid)
             relax_manifolds(rigid, 1.0 / h, left == 1)
-        if uneven:
-            keep_to_budgets(rigid)
-    _store_impulses(world, substeps)
+        finish_islands(world, True)
+        keep_to_budgets(rigid)
+    store_loads(world)
+    part_overlaps(world)
+    restore_energies(world)
+    leave_flights(rigid)
     read_point_impulses(world.joints)

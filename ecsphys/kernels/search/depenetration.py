@@ -19,7 +19,7 @@ from ..base.limits import (
     SENSOR_PIECE_PAIRS,
 )
 from ..base.memory import Vec
-from ..base.tolerances import EPSILON_PER_PIXEL, GATHER_MARGIN, MARGIN, SAME_ANGLE
+from ..base.tolerances import EPSILON_PER_PIXEL, GATHER_MARGINS, SAME_ANGLE
 from ..base.vectors import (
     UP,
     ZERO,
@@ -48,8 +48,8 @@ UPWARD_BIAS = 0.01
 SAME_CURVE = 0.01
 """Two curves of the depenetration search are one if they differ by fewer epsilons."""
 
-MARCH_STRIDE = 1.0
-"""The shortest stride of a march out of a deep overlap."""
+MARCH_STRIDE = 4.0
+"""The shortest stride of a march out of a deep overlap, in margins."""
 
 MARCH_PRECISION = 0.25
 """Epsilons within which a march out of a deep overlap finds the surface."""
@@ -188,14 +188,14 @@ def _march(world: World, filter: Filter, limit: float) -> tuple[bool, Vec]:
     """Step outwards in a few directions, in growing strides, then close in on the surface."""
     probe = world.probe
     size = probe.high - probe.low
-    stride = max(0.5 * min(size.x, size.y), MARCH_STRIDE)
+    stride = max(0.5 * min(size.x, size.y), MARCH_STRIDE * probe.margin)
     directions = SENSOR_DIRECTIONS if _is_rough(world, filter) else MARCH_DIRECTIONS
     inside, best, best_distance = 0.0, ZERO, FAR
     while best_distance == FAR and inside < limit:
         outside = inside + max(stride, inside / 8.0)
         for number in range(directions):
             direction = from_y_up(probe, rotate(UP, heading(number * math.tau / directions)))
-            blocked, clear = inside, min(outside, best_distance - MARGIN)
+            blocked, clear = inside, min(outside, best_distance - probe.margin)
             if clear <= blocked or not _is_clear(world, filter, direction * clear):
                 continue
             while clear - blocked > MARCH_PRECISION * probe.tolerance + EPSILON_PER_PIXEL * clear:
@@ -225,12 +225,12 @@ def find_way_out(world: World, filter: Filter, limit: float) -> tuple[bool, Vec]
         cover(world, filter, guess)
         if is_free(world, guess):
             return True, guess
-    limit = min(limit, MAX_COORDINATE)
-    within = min(max(2.0 * deepest, GATHER_MARGIN - MARGIN), limit)
+    limit, margin = min(limit, MAX_COORDINATE), world.probe.margin
+    within = min(max(2.0 * deepest, (GATHER_MARGINS - 1.0) * margin), limit)
     budget = SENSOR_PIECE_PAIRS if _is_rough(world, filter) else MAX_PIECE_PAIRS
     while True:
-        covered = length(near.shift) == 0.0 and within + MARGIN <= near.margin
-        if not covered and not gather(world, filter, ZERO, within + MARGIN, budget):
+        covered = length(near.shift) == 0.0 and within + margin <= near.margin
+        if not covered and not gather(world, filter, ZERO, within + margin, budget):
             return _march(world, filter, limit)
         search.curves.clear()
         search.best_distance = within

@@ -20,10 +20,11 @@ from ..state.rows import (
     move_of,
     row_of,
     spun_by,
+    traits_of,
 )
 from ..state.world import World
 
-ONE_WAY_SLOP = 0.1
+ONE_WAY_SLOP = 0.2
 """A body that began the step deeper than this in a one-way shape is passing through it."""
 
 ONE_WAY_UP = 0.1
@@ -36,6 +37,7 @@ DROPPING = 1 << 1  # one-way shapes don't count
 LOOK_BACK = 1 << 2  # one-way shapes are judged from the start of the step, not from here
 STRICT = 1 << 3  # a sweep that starts inside something hits it, whichever way it goes
 STANDS = 1 << 4  # dynamic bodies stop a sweep too, but only as a floor
+SIDES = 1 << 5  # a character's sweep meets neither floors nor ceilings
 
 
 class Filter(NamedTuple):
@@ -140,8 +142,14 @@ def admits(world: World, filter: Filter, index: int) -> bool:
 @inline
 def place_of(world: World, filter: Filter, index: int) -> Vec:
     """Where a row stands, relative to the probe's origin and at the filter's time."""
-    position = row_of(world, index).position
-    return position - world.probe.origin - move_of(world, index) * (filter.rewind + filter.earlier)
+    position, back = row_of(world, index).position, filter.rewind + filter.earlier
+    for stopped in world.plans.stopped:
+        if (
+            stopped == index
+            and traits_of(world, world.probe.row).character.state.floor_row != index
+        ):
+            back = max(back, 1.0 - world.plans.flights[index].ends)
+    return position - world.probe.origin - move_of(world, index) * back
 
 
 @inline

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_PIECE_PAIRS, MAX_PIECES_MET
 from ..base.memory import Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
-from ..base.tolerances import FLAT, FLOAT32_ERROR, GATHER_MARGIN, MARGIN
+from ..base.tolerances import FLAT, FLOAT32_ERROR, GATHER_MARGINS
 from ..base.vectors import ZERO, both, boxes_meet, dot, length
 from ..broad.lookup import clearing_at, find_in_bounds, may_find
 from ..broad.proxies import high_of, low_of, marks_of, proxy_now
@@ -42,24 +42,30 @@ FIRST_OVERLAP = -1
 
 
 @inline
-def passes_near_anything(world: World, proxy: Proxy, shift: Vec) -> bool:
-    """Whether a proxy, drawn out along a shift, meets any but a dynamic body's."""
-    found = world.neighbourhood.found
-    low, high = low_of(proxy) + lower(shift, ZERO), high_of(proxy) + upper(shift, ZERO)
+def has_terrain(world: World, low: Vec, high: Vec) -> bool:
+    """Whether some bounds meet the proxy of anything but a dynamic body."""
     if not may_find(world, _TERRAIN_LAYERS, low, high):
         return False
-    find_in_bounds(world, _TERRAIN_LAYERS, low, high, found)
-    return len(found) > 0
+    find_in_bounds(world, _TERRAIN_LAYERS, low, high, world.neighbourhood.found)
+    return len(world.neighbourhood.found) > 0
+
+
+@inline
+def passes_near_anything(world: World, proxy: Proxy, shift: Vec) -> bool:
+    """Whether a proxy, drawn out along a shift, meets any but a dynamic body's."""
+    return has_terrain(
+        world, low_of(proxy) + lower(shift, ZERO), high_of(proxy) + upper(shift, ZERO)
+    )
 
 
 @kernel
 def swings_near_anything(world: World, index: int, shift: Vec) -> bool:
     """The same for a body that rotates, at any angle."""
     shape, centroid = row_of(world, index).shape, centroid_of(world, index)
-    reach = both(length(shape.centroid - shape.centre) + length(shape.half) + MARGIN)
-    low, high = centroid - reach + lower(shift, ZERO), centroid + reach + upper(shift, ZERO)
-    find_in_bounds(world, _TERRAIN_LAYERS, low, high, world.neighbourhood.found)
-    return len(world.neighbourhood.found) > 0
+    reach = both(length(shape.centroid - shape.centre) + length(shape.half) + shape.margin)
+    return has_terrain(
+        world, centroid - reach + lower(shift, ZERO), centroid + reach + upper(shift, ZERO)
+    )
 
 
 @wide
@@ -72,7 +78,7 @@ def _reach_of(world: World, index: int, shift: Vec) -> Vec:
     """Half of a box that holds a shifted body's proxy at any angle, and is quicker to find."""
     row = row_of(world, index)
     rounding = (abs(row.position) + both(row.shape.reach)) * (4.0 * FLOAT32_ERROR)
-    return abs(shift) + both(row.shape.reach + MARGIN) + rounding
+    return abs(shift) + both(row.shape.reach + row.shape.margin) + rounding
 
 
 @kernel
@@ -92,7 +98,7 @@ def may_meet_terrain(world: World, index: int, shift: Vec) -> bool:
     """A quick test, by bounds, of whether shifting a dynamic body could bring it to terrain."""
     if marks_of(world, index) & NEAR_TERRAIN:
         return True
-    if dot(shift, shift) < MARGIN * MARGIN:
+    if length(shift) < row_of(world, index).shape.margin:
         return False
     at, half = row_of(world, index).position, _reach_of(world, index, shift)
     if not may_find(world, _TERRAIN_LAYERS, at - half, at + half):
@@ -233,7 +239,7 @@ def gather(world: World, filter: Filter, shift: Vec, margin: float, budget: int)
 
 @inline
 def gather_near(world: World, filter: Filter, shift: Vec) -> bool:
-    return gather(world, filter, shift, GATHER_MARGIN, MAX_PIECES_MET)
+    return gather(world, filter, shift, GATHER_MARGINS * world.probe.margin, MAX_PIECES_MET)
 
 
 @kernel
@@ -248,7 +254,7 @@ def is_within(world: World, index: int, other: int, margin: float) -> bool:
 @inline
 def cover(world: World, filter: Filter, shift: Vec) -> None:
     """See that the piece pairs include all that the shifted probe touches or nearly touches."""
-    if length(shift - world.neighbourhood.shift) + MARGIN > world.neighbourhood.margin:
+    if length(shift - world.neighbourhood.shift) + world.probe.margin > world.neighbourhood.margin:
         gather_near(world, filter, shift)
 
 

@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_PIECE_PAIRS
 from ..base.memory import Vec
-from ..base.tolerances import GATHER_MARGIN, SQUEEZE_SHARE
+from ..base.tolerances import GATHER_MARGINS, SQUEEZE_SHARE
 from ..base.vectors import ZERO, dot, length
 from ..geometry.cast import cast
 from ..geometry.pieces import faces_inward
@@ -74,7 +74,7 @@ def depenetrate(world: World, filter: Filter) -> tuple[Vec, bool]:
             return shift if found else ZERO, False
     shape = row_of(world, world.probe.row).shape
     allowed, aside = SQUEEZE_SHARE * shape.slow_move, SQUEEZE_ASIDE * shape.slow_move
-    limit = max(SQUEEZE_DEPTHS * deepest + GATHER_MARGIN * shape.scale, aside) if driven else FAR
+    limit = max(SQUEEZE_DEPTHS * deepest + GATHER_MARGINS * shape.margin, aside) if driven else FAR
     if not driven:
         gather_near(world, filter, ZERO)
     found, shift = find_way_out(world, filter, limit)

@@ -5,7 +5,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_STRIPS
 from ..base.memory import Vec, lower, upper
-from ..base.tolerances import FLAT, MARGIN, ROUNDING
+from ..base.tolerances import CEILING, FLAT, ROUNDING
 from ..base.vectors import both, boxes_meet, dot, is_zero, length, rotate, slab, swapped, unit
 from ..broad.lookup import find_along, forget_found
 from ..geometry.cast import Cast, cast, cast_circles
@@ -22,6 +22,7 @@ from ..state.search import SweepHit
 from ..state.shapes import CIRCLE, NO_TILE, OUTSIDE_WRAP, TILES
 from ..state.world import World
 from .filter import (
+    SIDES,
     STRICT,
     TWO_WAY,
     Filter,
@@ -52,6 +53,8 @@ def _improves(world: World, filter: Filter, hit: SweepHit, found: Cast, delta: V
         return False
     blocks = role & (filter.blocking | floors) != 0
     if role & floors and dot(found.normal, probe.up) < probe.floor_cosine:
+        return False
+    if filter.options & SIDES and not CEILING < dot(found.normal, probe.up) < probe.floor_cosine:
         return False
     if found.inside:
         closing = -dot(found.normal, delta)
@@ -86,7 +89,7 @@ def _sweep_placed(world: World, filter: Filter, hit: SweepHit, start: Vec, delta
     if one_way and is_passing_through(world, filter, hit.row, 0, start):
         return
     end = start + delta * min(limit, hit.order)
-    low, high = lower(start, end) - both(MARGIN), upper(start, end) + both(MARGIN)
+    low, high = lower(start, end) - both(probe.margin), upper(start, end) + both(probe.margin)
     for b in probe.others:
         for a in probe.own:
             if not boxes_meet(a.low + low, a.high + high, b.low, b.high):

@@ -24,8 +24,14 @@ from ..state.rows import (
 from ..state.sleep import RestingIsland
 from ..state.world import World
 
-SLEEP_SPEED, SLEEP_SECONDS = 2.0, 0.5
-"""An island sleeps once no point of it has moved faster than this, for that long."""
+SLEEP_SECONDS = 0.5
+"""An island sleeps once every point of it has been slow for this long."""
+
+SLOW_FALL = 1.0 / 450.0
+"""A body is slow if it has less speed than gravity gives in this many seconds."""
+
+SLOWEST_SLOW, FASTEST_SLOW = 0.5, 16.0
+"""But that speed is kept within these, times the body's scale."""
 
 
 @inline
@@ -50,9 +56,9 @@ def _is_slow(world: World, index: int) -> bool:
     if spin != 0.0 and not row.flags & ROTATES:
         return False
     speed = max(length(row.velocity), length(move_of(world, index)) / world.step.dt)
-    if not row.flags & DYNAMIC:
-        return speed + abs(spin) < SLEEP_SPEED
-    return speed + abs(spin) * length(row.shape.half) < SLEEP_SPEED * row.shape.scale
+    scale, falling = row.shape.scale, length(gravity_of(world, index)) * SLOW_FALL
+    slow = min(max(falling, SLOWEST_SLOW * scale), FASTEST_SLOW * scale)
+    return speed + abs(spin) * (length(row.shape.half) if row.flags & DYNAMIC else 1.0) < slow
 
 
 @inline

@@ -7,7 +7,6 @@ step goes as if it had been awake.
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.sorting import add_key, first_at_least, sort_keys
-from ..base.tolerances import MARGIN
 from ..base.vectors import both, length
 from ..broad.fitting import is_fast
 from ..broad.lookup import find_in_bounds
@@ -96,7 +95,7 @@ def _find_sleepers(world: World, index: int) -> None:
 @inline
 def _rouse_within(world: World, sleeper: int, index: int, reach: float) -> None:
     meet = layers_meet(row_of(world, sleeper), row_of(world, index))
-    if meet and is_within(world, sleeper, index, reach + MARGIN):
+    if meet and is_within(world, sleeper, index, reach + row_of(world, sleeper).shape.margin):
         rouse(world, sleeper)
 
 
@@ -230,7 +229,7 @@ def wake_beside_tile(world: World, index: int, column: int, row: int) -> None:
     corner = (
         tilemap.position + Vec(float(column), float(flipped_row(world, tilemap.shape, row))) * size
     )
-    find_in_bounds(world, SLEEP_TIERS, corner - both(MARGIN), corner + both(size + MARGIN), found)
+    find_in_bounds(world, SLEEP_TIERS, corner, corner + both(size), found)
     for sleeper in found:
         rouse(world, sleeper)
     wake_roused(world)

@@ -18,7 +18,8 @@ class CharacterState(Struct):
     wall_normal: Vec  # or zero
     jump_speed: float  # that the game has asked for, or 0
     push_entity: int
-    push_speed: float  # that the push would have given that body, had nothing resisted
+    left_entity: int  # in the air, what it last stood on
+    paid_velocity: Vec  # the part of its velocity in the world whose reaction its floor has taken
     on_floor: bool
     on_wall: bool
     on_ceiling: bool

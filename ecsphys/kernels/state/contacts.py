@@ -19,9 +19,11 @@ IGNORED = 1 << 9
 HURT_ENTITY = 1 << 10  # this touch has dealt its damage to that side
 HURT_OTHER = 1 << 11
 PINCHED = 1 << 12  # a kinematic body is crushing the other, which may only not go deeper
-IMPACT = 1 << 13  # a plan found it part of the way through the step, and it stands for its pair
+IMPACT = 1 << 13  # a hard hit part of the way through the step, which stands for its pair
 PIERCED = 1 << 14  # a projectile is passing through a body
 NEWLY_PIERCED = 1 << 15  # and that counts against its `pierce`
+ADRIFT = 1 << 16  # its bodies press on each other, but no terrain holds them up
+HELD = 1 << 17  # its bodies were kept from moving into each other, so the next step must solve them
 
 
 @struct
@@ -72,6 +74,14 @@ class Depenetration(Struct):
 
 
 @struct
+class Backing(Struct):
+    """The terrain that a body touches."""
+
+    normal: Vec  # the sum of its normals
+    shift: Vec  # that frees the body from it
+
+
+@struct
 class CircleGap(Struct):
     normal: Vec
     depth: float
@@ -83,6 +93,7 @@ class Contacts(Struct):
     fresh: Table[ContactRecord]  # as they are found, in no order
     current: Table[ContactRecord]  # by entity, then by other
     previous: Table[ContactRecord]
+    held: bool  # some of `current` or `previous` may have that flag
     pair_count: int  # of the pairs that the game is told of
     # Those of sleepers with all that lies still. They are in neither of the two above.
     dormant: Table[ContactRecord]
@@ -91,6 +102,8 @@ class Contacts(Struct):
     unsorted: bool  # a body has slept or woken since they were set apart
     sortings: int
     spare: Table[ContactRecord]
+    as_solved: Table[ContactRecord]  # what `current` was, if late contacts have joined it since
+    backings: Table[Backing]  # by row. All are zero between two steps.
     depenetrations: Table[Depenetration]
     overlaps: Table[PieceOverlap]
     order: KeyList

@@ -24,7 +24,7 @@ ALL_LAYERS = (1 << GRID_LAYERS) - 1
 MOVED = 1 << 0  # dynamic bodies are no longer inside their proxies
 EDITED = 1 << 1  # rows have changed: all can be found, but the lists of movers are old
 
-# Proxy.marks. The first three hold for one step.
+# Proxy.marks. The first three and the last hold for one step.
 NEAR_TERRAIN = 1 << 0
 SWEEPING = 1 << 1
 REDIRECTED = 1 << 2  # its sweep ended away from where it was inserted, so it has a plan
@@ -32,6 +32,7 @@ CHANGED = 1 << 3  # a static shape whose pairs with static sensors are out of da
 SLICED = 1 << 4  # its slices are in the grid in its place
 SLANTED = 1 << 5  # it is one of the few that are worth slicing but are left whole
 UNMOVED = 1 << 6  # the last rebuild found its bounds as they had been
+HALTED = 1 << 7  # it is fast, and another dynamic body ends its flight
 
 
 @struct
@@ -102,7 +103,11 @@ class Grid(Struct):
     sliced_rows: Table[Int32]  # the row of each block of slices
     free_blocks: Table[Int32]
     rigid: bool  # some dynamic body is the rigid solver's
-    swept: bool  # the proxies of dynamic bodies cover their whole moves
+    thinnest: float  # no dynamic body has a lesser `slow_move`, or 0 before they are measured
+    unmeasured: int  # changes, since `thinnest` was last worked out from them all
+    calm: float  # a proxy covers its body's whole motion if that is longer than this
+    swift: int  # how many dynamic bodies have moved further than `thinnest`
+    mostly_swift: bool  # so many had, in the latest step, that `calm` is best left at 0
     spinning: bool  # some driven row has turned
     woken: int  # bodies, since the sleepers' tiers were emptied
     slanted: int  # how many rows have that mark
@@ -110,7 +115,6 @@ class Grid(Struct):
     doublings: int  # of the automatic cell size, for dynamic bodies that are few and far between
     driven: Table[Int32]
     projectiles: Table[Int32]
-    bullets: Table[Int32]
     sweepers: Table[Int32]  # the other movers that need a sweep
     batch: Table[Int32]  # the rows being inserted
     listing: Listing

@@ -24,6 +24,7 @@ class Pairs(Struct):
     filtered: int  # how many of them have passed the layers
     count: int  # with the pairs that became a mark on a body near terrain
     near_terrain: Table[Int32]
+    near_sensors: bool  # some dynamic body is paired with a sensor
     current: bool  # they are those of the grid as it stands
     static: Table[Pair]  # each static shape in a static sensor
     still: Table[Pair]  # within the still layer, past the layers

@@ -7,17 +7,6 @@ from .search import SweepHit
 
 
 @struct
-class Impact(Struct):
-    """Where a body meets another that moves, part of the way through the step."""
-
-    other: int  # a row, or -1 for no impact
-    fraction: float  # of the step
-    normal: Vec
-    arm: Vec  # from each one's pivot to the point, at that time
-    other_arm: Vec
-
-
-@struct
 class Plan(Struct):
     """One body's sweep. Detection works it out and the response carries it out."""
 
@@ -31,14 +20,15 @@ class Plan(Struct):
     spent: bool
     walks: bool  # `state` is filled in
     rewinds: bool  # it only says where to find contacts: the rigid solver takes the whole step
-    impact: Impact
     angle: float  # of a body that rotates
     given_angle: float
     state: CharacterState
-    # Of a character that has a push force
-    push_row: int  # or -1
-    push: Vec  # the impulse
-    push_torque: float
+    # Of a character that pushes
+    push_row: int  # the body that it pushes, or -1
+    push_way: Vec
+    push_arm: float  # r × way, from that body's centroid
+    push_speed: float  # that it wants that body to have along the way, relative to its floor
+    push_force: float
     lag: Vec  # by how much that body keeps it under its own velocity
 
 
@@ -49,15 +39,30 @@ class PairImpulse(Struct):
     entity: int
     other: int
     impulse: Vec
+    row: int  # the entity's, if the rigid solver may yet take its step again. Else -1.
+
+
+@struct
+class Meeting(Struct):
+    """Where the sweep of a fast pair has found that two dynamic bodies first touch."""
+
+    a: Int32
+    b: Int32
+    candidate: Int32
+    hard: bool  # it is fast enough to end their flights
+    happens: bool  # nothing stops either body sooner
+    fraction: float  # of the step
+    normal: Vec  # from b towards a
+    point: Vec
+    speed: float
+    start_overlap: float  # along the normal at the start of the step; negative for a gap
 
 
 @struct
 class Flight(Struct):
-    """A bullet's way to the first thing that it hits hard."""
+    """How long a body in a meeting keeps to its path."""
 
-    path: Vec  # as far as terrain lets it go
-    share: float  # of the step, that the path takes
-    ends: float  # the share of the step at which it hits terrain or a body
+    ends: float  # the share of the step at which it first hits terrain or a body hard
     hits_body: bool
 
 
@@ -65,10 +70,14 @@ class Flight(Struct):
 class Plans(Struct):
     items: Table[Plan]  # the last is the one being worked out
     numbers: Table[Int32]  # by row. One is valid if that plan names the row.
-    flights: Table[Flight]  # by row, for bullets
-    bullets: KeyList  # by entity
+    meetings: Table[Meeting]
+    order: KeyList  # of the characters by entity, and then of the meetings by time
+    flights: Table[Flight]  # by row, for the bodies in meetings
+    scouted: Table[Int32]  # until they are all listed
+    stopped: Table[Int32]  # the fast bodies that hit terrain hard, while characters are planned
+    halted: Table[Int32]  # the rows with that mark
     touch: SweepHit  # where terrain has swung into the probe
     found: Table[Int32]
     impulses: Table[PairImpulse]
-    obstacle: SweepHit  # what its character is trying to get over, round or along
+    obstacle: SweepHit  # what its body is trying to get over, round, along or away from
     pushed: SweepHit  # the body that its character is pushing

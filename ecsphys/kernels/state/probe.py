@@ -50,7 +50,9 @@ class Probe(Struct):
     row: int  # -1 for the shape of a query
     layer: int
     origin: Vec
+    turn: Vec  # the cosine and sine of its angle
     tolerance: float  # one epsilon, there
+    margin: float  # its shape's
     low: Vec
     high: Vec
     is_ray: bool

@@ -1,7 +1,7 @@
 """The rigid solver's bodies and constraints. Written by `rigid`."""
 
 from ..base.lanes import Lanes, VecLanes
-from ..base.memory import Int32, Ref, Struct, Table, Vec, struct
+from ..base.memory import Int32, Struct, Table, UInt8, Vec, struct
 
 
 @struct
@@ -17,8 +17,27 @@ class RigidBody(Struct):
     kick: Vec  # what gravity and forces add to the velocity in each substep
     spin_kick: float
     centroid: Vec  # where contacts were found
-    free: Vec  # the shift that frees it from the terrain there
     row: int
+    island: Int32
+    lively: bool  # it moves so far that its manifolds must follow it
+    borne: bool  # terrain or a joint held it up when the step began
+    calm: float  # the speed of its outline above which it is lively
+
+
+@struct
+class Track(Struct):
+    """The rest of a rigid body, which the passes over the manifolds don't need."""
+
+    last_shift: Vec  # at the start of the substep
+    last_turn: float
+    swing: float
+    next: Int32  # in its island, or -1
+    encounter: Int32  # with terrain, or -1
+    node: Int32  # in the exact solver
+    on_terrain: bool  # detection has found some near it
+    guarded: bool  # it is near terrain that it has no manifold with
+    loaded: bool  # some manifold pushes it as the step ends
+    planned: bool  # its velocity is a plan's, or a joint's, and isn't half a step old
 
 
 @struct
@@ -28,6 +47,7 @@ class ManifoldPoint(Struct):
     arm_b: float
     effective_mass: float
     impulse: float  # in one substep
+    excess: float  # overlap that `separation` leaves out, since it must give no speed
 
 
 @struct
@@ -44,7 +64,7 @@ class ManifoldSeed(Struct):
     """A contact that is to have a manifold."""
 
     contact: Int32
-    a: Int32  # its dynamic row
+    a: Int32  # its rows
     b: Int32
     clipped: bool  # `first` and `second` are the two shapes' `clip`, as they stand
     normal: Vec
@@ -53,16 +73,98 @@ class ManifoldSeed(Struct):
 
 
 @struct
-class Manifold(Struct):
-    """The constraint of one contact: a normal, one or two points, and one row of friction."""
+class PatchPoint(Struct):
+    own: Vec  # on the probe's surface, from its origin
+    other: Vec  # on the other's
+    separation: float
+
+
+@struct
+class Patch(Struct):
+    """Where the probe touches one surface, or soon may."""
+
+    normal: Vec
+    first: PatchPoint
+    second: PatchPoint  # its separation is FAR if there is one point
+    row: Int32
+    column: Int32
+    tile_row: Int32
+    manifold: Int32  # that carries it on, or -1
+    on_arc: bool
+    pinched: bool
+
+
+@struct
+class Encounter(Struct):
+    """A body and all its terrain, or two bodies, whose manifolds are found again as they move."""
+
+    a: Int32
+    b: Int32  # 0 for terrain
+    first: Int32  # of its manifolds, or -1
+    pinned: bool  # its manifolds stay as they are where contacts were found
+    leeway: float  # how far the two may move before that is done
+    shift: Vec  # of a from b, when it last was
+    turn_a: float
+    turn_b: float
+    time: float
+    clearance: float  # how far they may move before they could touch at all
+    ahead: float  # its manifolds are those of this many seconds later, when a hit is due
+    drift: float  # how far moving terrain near the body goes in a step
+
+
+@struct
+class Source(Struct):
+    """Where a tracked manifold comes from."""
+
+    point: Vec
+    speed: float  # at which the two were closing
+    time: float
+    next: Int32  # in its encounter, or -1
+    row: Int32
+    column: Int32
+    tile_row: Int32
+    on_arc: bool
+    taken: bool  # by a patch
+
+
+@struct
+class GivenImpulse(Struct):
+    """What `entity` was given by `other`, through a tracked manifold."""
+
+    entity: int
+    other: int
+    impulse: Vec
+
+
+@struct
+class Push(Struct):
+    """A character's motor, which drives body a along a way relative to its floor b."""
 
     a: Int32
     b: Int32
-    count: Int32
-    contact: Int32
+    way: Vec
+    arm: float
+    speed: float
+    mass: float
+    most: float  # of the impulse of one substep
+    impulse: float
+
+
+@struct
+class Manifold(Struct):
+    """The constraint of one surface: a normal, one or two points, and one row of friction."""
+
+    a: Int32
+    b: Int32
+    count: Int32  # 0 once it is retired
+    contact: Int32  # or -1, if detection found none
+    next: Int32  # in its island, or -1
+    tracked: bool  # it belongs to an encounter, and has a `Source`
     normal: Vec  # from b towards a
     first: ManifoldPoint
     second: ManifoldPoint
+    coupling: float  # how much a unit impulse at one point speeds up the other
+    bounce: float
     friction: float
     tangent_arm_a: float  # r × t
     tangent_arm_b: float
@@ -103,6 +205,7 @@ class ManifoldBatch(Struct):
     b: FourBodies
     has_second: bool  # some lane has two points
     is_special: bool  # some lane has rolling friction or a conveyor
+    is_open: bool  # its manifolds have its impulses, and are being changed
     padding: Vec  # with the next, so that no lanes cross a cache line
     spare: float
     normal: VecLanes
@@ -114,6 +217,8 @@ class ManifoldBatch(Struct):
     friction: Lanes
     total: VecLanes
     second: PointLanes
+    coupling: Lanes
+    coupled: Lanes  # 1 / (1 - c1 c2), with c the coupling times a point's mass, or 0
 
 
 @struct
@@ -136,63 +241,119 @@ class Colouring(Struct):
 
 
 @struct
-class ArcManifold(Struct):
-    """A manifold on a concave arc, whose normal turns as the body goes round."""
+class RigidIsland(Struct):
+    """Bodies that touch or are joined. Terrain joins nothing."""
 
-    manifold: int
-    core: Vec  # from a's centroid to the vertex, or the centre of the round end, that touches
-    radius: float  # of that end
-    to_centre: Vec  # from there to the arc's centre
-    path_radius: float
-    quadrant: Vec
-
-
-@struct
-class BouncyManifold(Struct):
-    manifold: int
-    bounce: float
-    resting_speed: float
-    pull: float  # the closing acceleration
-    sudden: bool  # it is a swept impact that is yet to happen
-    shocked: bool  # it is among the springs
-
-
-@struct
-class ShockSpring(Struct):
-    bouncy: Ref[BouncyManifold]
-    second: bool  # which of its points
-    compression: float
-    closing: float
-
-
-@struct
-class Budget(Struct):
-    """An island's."""
-
+    first_body: Int32
+    first_manifold: Int32
+    bodies: Int32
+    pairs: Int32
     mass: float
-    energy: float  # twice the kinetic energy
+    lightest: float  # the greatest inverse mass
+    heaviest: float
+    margin: float  # the least of its shapes'
+    jointed: bool
+    small: bool  # the exact solver can afford it
+    uneven: bool  # its masses are very unlike
+    bouncy: bool
+    grounded: bool  # it has a manifold with terrain
+    elastic: bool  # no manifold can take or add energy
+    pinched: bool
+    freed: bool  # terrain has just moved one of its bodies
+    lively: bool
+    mended: bool  # by the exact solver, in the latest half of a substep
+    overlapped: bool  # some manifold has an excess
+    borne: bool  # terrain or a joint holds it up as the step ends
+    # Its budget of energy
     drive: float  # the speed that it may be given from outside
-    most: float  # of the square root of `energy`
+    most: float  # of the square root of twice its kinetic energy
+    kept: float  # the kinetic and potential energy that it began with, if it is elastic
+
+
+@struct
+class Node(Struct):
+    """A body in the exact solver. Three lanes hold its x, its y and its turning."""
+
+    mass: Lanes
+    start: Lanes
+    value: Lanes
+    step: Lanes  # first the force that is left over, and then Newton's step
+    body: Int32
+    first: Int32  # the earliest node that it shares a condition with
+
+
+@struct
+class Condition(Struct):
+    """along_a · value_a + along_b · value_b is to be `target`, by an impulse within two bounds."""
+
+    along_a: Lanes
+    along_b: Lanes
+    a: Int32
+    b: Int32
+    manifold: Int32
+    part: Int32  # of that manifold
+    target: float
+    stiffness: float
+    low: float
+    high: float
+    given: float  # the impulse that the start values hold already
+    impulse: float
+    centre: float  # the impulse that it has when it is just met
+    wanted: float  # the impulse, but for its bounds
+    slope: float  # of its left side along the step
+    grip: float  # if this isn't 0, its bounds are ± this times the impulses of the next two
+    short: float  # by how much that bound fell short of them in the last round
+    weight: float  # the share of the shortfall that a round makes up
+    first_normal: Int32
+    last_normal: Int32
+
+
+@struct
+class System(Struct):
+    """What the exact solver works on. Node 0 stands for all that it can't move."""
+
+    nodes: Table[Node]
+    conditions: Table[Condition]
+    matrix: Table[float]  # each row of the lower triangle, from its first entry that isn't 0
+    offsets: Table[Int32]  # by row: where its column 0 would be
+    vector: Table[float]
+    mass: float
+    inertia: float
+    lightest: float  # the least mass
+    error: float  # by which the latest answer misses its worst condition
 
 
 @struct
 class Rigid(Struct):
     bodies: Table[RigidBody]
+    tracks: Table[Track]  # by body
     slots: Table[Int32]  # by row. One is valid if that body names the row.
     parents: Table[Int32]  # by row while bodies are chosen, and then by body
+    wanted: Table[UInt8]  # by row, for the root of each island that is this solver's
+    islands: Table[RigidIsland]  # island 0 has the bodies that nothing pushes
+    watched: Table[Int32]  # the islands that are small or bouncy
+    budgeted: Table[Int32]  # the islands whose energy is limited
+    lively: Table[Int32]  # the bodies
     manifolds: Table[Manifold]
+    sources: Table[Source]  # by manifold
     seeds: Table[ManifoldSeed]
     to_clip: Table[Int32]  # those of the seeds that can be clipped in lanes
-    on_terrain: Table[Int32]  # the contacts that wait to be listed last
+    intricate: Table[Int32]  # the contacts that get their manifolds from an encounter
+    encounters: Table[Encounter]
+    patches: Table[Patch]
+    ends: Table[PatchPoint]  # of two patches that may be one
+    pushes: Table[Push]
+    found: Table[Int32]
+    impulses: Table[GivenImpulse]
     idle: Manifold  # all zeros, for a lane with none
     colouring: Colouring
     batches: Table[ManifoldBatch]
     specials: Table[SpecialLanes]  # by batch
-    budgets: Table[Budget]  # by the body that is the root of each island
-    feet: Table[Foot]
-    arcs: Table[ArcManifold]
-    bouncy: Table[BouncyManifold]
-    springs: Table[ShockSpring]
-    reached: Table[float]  # by body, the share of its shift that a flung one may make
+    opened: Table[Int32]  # the batches that are open
+    system: System
+    substeps: int
+    h: float  # the length of one
+    time: float  # the share of the step that has passed
+    batched: bool
     takes_all: bool  # no contact is the projection solver's, or a character's
-    worst_ratio: float  # of the masses of two bodies that touch
+    worst_ratio: float  # of the masses of two bodies that touch, but on no small island

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.lanes import LANES, Lanes, bits_of
 from ..base.limits import MAX_COORDINATE, MAX_SPEED, MAX_SPIN
 from ..base.memory import Array, Vec, upper
-from ..base.tolerances import SQUEEZE_SHARE
+from ..base.tolerances import RIGID_SLOP, SQUEEZE_SHARE
 from ..base.tuning import CACHED_ROWS
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, rotate
 from .bodies import (
@@ -28,6 +28,9 @@ from .probe import up_sign
 from .shapes import CIRCLE, ShapeRecord
 from .traits import Traits
 from .world import World
+
+THINNEST_SLICE = 0.1
+"""The least distance that a slice of a turn takes a shape's far end, however thin it is."""
 
 
 @inline
@@ -74,6 +77,11 @@ def discs_meet(a: Row, b: Row) -> bool:
 
 
 @inline
+def margin_between(a: Row, b: Row) -> float:
+    return min(a.shape.margin, b.shape.margin)
+
+
+@inline
 def centroid_of(world: World, index: int) -> Vec:
     row = row_of(world, index)
     return row.position + rotate(row.shape.centroid, detail_of(world, index).turn)
@@ -104,6 +112,18 @@ def inverse_inertia_of(world: World, index: int) -> float:
 
 
 @inline
+def slice_length(shape: ShapeRecord) -> float:
+    """How far a slice of a turn takes a shape's far end: too little to get its middle in a wall."""
+    return max(SQUEEZE_SHARE * shape.slow_move, THINNEST_SLICE * shape.scale)
+
+
+@inline
+def slop_of(shape: ShapeRecord) -> float:
+    """How deep the rigid solver's soft contacts may leave a shape in terrain."""
+    return min(RIGID_SLOP * shape.scale, slice_length(shape))
+
+
+@inline
 def swings_far(world: World, index: int) -> bool:
     """Whether this step's turn of a body that rotates needs a sweep."""
     shape = row_of(world, index).shape
@@ -115,6 +135,29 @@ def move_of(world: World, index: int) -> Vec:
     """How far this step's motion took a row."""
     row = world.bodies.rows[index]
     return row.position - start_of(world, index).position if world.step.moved else ZERO
+
+
+@inline
+def turned_by(world: World, index: int) -> float:
+    """How far this step has turned a body that rotates."""
+    turns = world.step.moved and flags_of(world, index) & ROTATES != 0
+    return detail_of(world, index).turned if turns else 0.0
+
+
+@inline
+def swung_by(world: World, index: int) -> float:
+    """How far that turn has moved any point of its outline, at most."""
+    return abs(turned_by(world, index)) * row_of(world, index).shape.swing
+
+
+@inline
+def is_fast_pair(world: World, a: int, b: int) -> bool:
+    """Whether two dynamic bodies move so far past each other that their end poses can mislead."""
+    first, second, move = row_of(world, a), row_of(world, b), move_of(world, a) - move_of(world, b)
+    slow = 2.0 * min(first.shape.slow_move, second.shape.slow_move)
+    if (first.flags | second.flags) & ROTATES:
+        slow -= swung_by(world, a) + swung_by(world, b)
+    return (slow < 0.0) | (dot(move, move) > slow * slow)
 
 
 @inline

@@ -52,7 +52,7 @@ class ShapeRecord(Struct):
     centre: Vec  # of the unturned bounds
     half: Vec
     padded_half: Vec  # of a disc's proxy at the origin
-    slow_square: float  # of a disc's `slow_move`, or 0 for any other shape
+    margin: float  # within which another shape is near enough for a contact
     slow_move: float  # the longest move that needs no sweep
     reach: float  # two shapes whose origins are further apart than their reaches have no contact
     layer: int

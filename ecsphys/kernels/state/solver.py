@@ -25,6 +25,7 @@ class SolverStart(Struct):
     safe: Vec  # the shift from which it slides to the solver's
     pushed: float  # the speed that characters give it
     crushed: bool
+    listed: bool  # among the joined
     looked_back: bool  # for a wall behind it
 
 
@@ -38,6 +39,7 @@ class ContactConstraint(Struct):
     effective_mass: float
     target_speed: float  # the least speed apart along the normal
     normal_impulse: float
+    most: float  # of that impulse. Only a character's push has a limit.
     overlap: float
     friction: float
     tangent_impulse: float
@@ -46,7 +48,7 @@ class ContactConstraint(Struct):
     position_impulse: float
     over_relaxation: float  # what early passes multiply their corrections by
     restitution_speed: float  # the target speed once the bodies are in place
-    contact: Int32  # -1 for a wall that the body isn't touching
+    contact: Int32  # -1 for a push, or for a wall that the body isn't touching
     touching: bool
     bounces: bool
 
@@ -56,12 +58,25 @@ class Island(Struct):
     lightest: float  # the greatest inverse mass
     heaviest: float
     mass: float
+    bodies: int
+    error: float  # that the passes have left
+    speed: float  # the most that one of its impulses gives
+    solved: bool  # exactly, in the latest round
     # For `limit_energy`
     before: float
     work: float
     change: float
     drive: float
     share: float
+    # For `balance_bounces`
+    rise: float  # the potential energy that the solver's shifts have added
+    loss: float  # the kinetic energy that restitution takes
+    bounces: bool
+    elastic: bool
+    # For `ease_crowds`
+    squeeze: float  # the sum of its overlaps, less what a jam has
+    walls: int  # its constraints with terrain
+    opening: Vec  # the sum of their normals
     # For `mark_crushed`
     press: Vec  # the normal of the kinematic body that pushes it hardest
     press_impulse: float
@@ -85,6 +100,16 @@ class Unknown(Struct):
 
 
 @struct
+class Stray(Struct):
+    """A body that has left the path along which its pairs were tested."""
+
+    reach: float  # the longer of its travel and its distance from that path's end
+    share: float  # of its motion that it may keep
+    round: Int32  # the latest in which its pairs are swept
+    listed: bool
+
+
+@struct
 class Solver(Struct):
     bodies: Table[SolverBody]
     starts: Table[SolverStart]
@@ -95,7 +120,14 @@ class Solver(Struct):
     joined: Table[Int32]  # the bodies in `constraints`
     island_numbers: Table[Int32]  # by body
     islands: Table[Island]
-    high_ratio: KeyList  # the constraints of islands with very unlike masses, by island
+    unsolved: KeyList  # the constraints of the islands that passes can't solve, by island
     unknowns: Table[Unknown]
-    responses: Table[Vec]  # by body
+    nodes: Table[Int32]  # by body, in the exact solver
+    responses: Table[Vec]  # by body, and later the impulses of the pairs that are stuck
     aligned: Table[Int32]
+    pushes: Table[ContactConstraint]  # until they are put last among the others
+    strays: Table[Stray]  # by row. None is listed between two steps.
+    strayed: Table[Int32]  # the listed rows
+    suspects: Table[Int32]  # those whose pairs are to be swept
+    held: Table[Int32]  # those that the latest round has cut short
+    found: Table[Int32]

@@ -9,5 +9,6 @@ class Step(Struct):
     last_dt: float
     moved: bool  # MotionSystem ran in this step
     responding: bool  # there is a ResponseSystem
+    has_ignored: bool  # the game has ignored a hit, in this step or an earlier one
     responded: bool  # the solvers hold this step's impulses
     detected: bool  # the contacts are found, and wait for the response

@@ -43,5 +43,6 @@ class Undo(Struct):
     last_starts: Table[VelocityUndo]
     # From the response
     bodies: Table[BodyUndo]
+    held: Table[BodyUndo]  # of bodies that were moved again after the solvers had placed them
     characters: Table[CharacterUndo]
     placed: int  # how many solver bodies are written back. Their starts hold what was overwritten.

@@ -82,7 +82,7 @@ def solve_joints(world: World, soft: Softness, h: float) -> None:
 def relax_joints(world: World, h: float, last: bool) -> None:
     joints, bodies = world.joints, world.rigid.bodies
     for axis in joints.axes:
-        solve_axis(axis, bodies, Softness(0.0, 1.0, 0.0, 0.0), h)
+        solve_axis(axis, bodies, Softness(0.0, 1.0, 0.0), h)
         if last:
             axis.total += axis.direction * impulse_of(axis)
             axis.total_couple += axis.couple * impulse_of(axis)

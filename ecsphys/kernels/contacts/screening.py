@@ -1,0 +1,154 @@
+"""Checks the contacts that were found at the end poses against the motion that led there.
+
+Two bodies that overlap at the end of a step may have a thin wall between them, or may have sunk so
+far that the shortest way apart isn't the way that they came. And a body whose flight another has
+ended never gets to its end pose.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.vectors import ZERO, dot
+from ..broad.proxies import marks_of
+from ..geometry.placement import probe_body, probe_ray
+from ..search.filter import TWO_WAY, body_filter, pair_filter
+from ..search.meeting import first_touch
+from ..search.neighbourhood import deepest_pair, gather_near
+from ..search.sweep import sweep
+from ..state.bodies import DYNAMIC, ROTATES, SENSOR, TERRAIN
+from ..state.contacts import IGNORED, NEAR, REPORTED, SOLID, SWEPT, ContactRecord
+from ..state.grid import HALTED, NEAR_TERRAIN, REDIRECTED
+from ..state.rows import flags_of, is_fast_pair, margin_between, move_of, row_of
+from ..state.world import World
+
+DOUBTFUL_SHARE = 0.25
+"""A normal is doubted if the pair began the step this many slow moves deep along it."""
+
+BACKED = 0.3
+"""Terrain may stand between two bodies if one's terrain normals have this much of their normal."""
+
+
+@inline
+def _note_backings(world: World, first: int, weight: float) -> None:
+    """From the contacts with terrain, which start at `first`. A weight of 0 clears them."""
+    contacts, backings = world.contacts, world.contacts.backings
+    while len(backings) < len(world.bodies.rows):
+        backing = backings.push()
+        backing.normal = backing.shift = ZERO
+    for number in range(first, len(contacts.fresh)):
+        contact = contacts.fresh[number]
+        own = flags_of(world, contact.row) & DYNAMIC != 0
+        backing = backings[contact.row if own else contact.other_row]
+        backing.normal = (backing.normal + (contact.normal if own else -contact.normal)) * weight
+    for each in contacts.depenetrations:
+        halted = marks_of(world, each.row) & HALTED
+        backings[each.row].shift = (each.safe if halted else each.shift) * weight
+
+
+@kernel
+def _is_walled_off(world: World, contact: ContactRecord) -> bool:
+    """Whether terrain lies between the two surfaces, once each body is freed from it."""
+    a, b, normal = contact.row, contact.other_row, contact.normal
+    depth, margin = contact.overlap, margin_between(row_of(world, a), row_of(world, b))
+    slow = min(row_of(world, a).shape.slow_move, row_of(world, b).shape.slow_move)
+    half = normal * (
+        margin + DOUBTFUL_SHARE * slow - (0.0 if contact.flags & SWEPT else 0.5 * depth)
+    )
+    start = contact.point + half + normal * dot(world.contacts.backings[a].shift, normal)
+    end = contact.point - half + normal * dot(world.contacts.backings[b].shift, normal)
+    if dot(start - end, normal) <= 0.0:
+        return False
+    probe_ray(world, a, start)
+    filter = body_filter(world, a, TERRAIN, TERRAIN, 0)
+    stop = sweep(world, filter, ZERO, end - start, 0.0)
+    if stop < 0:
+        return False
+    wall = row_of(world, world.sweep.hits[stop].row).shape
+    other = row_of(world, b).shape
+    return not wall.one_way and wall.layer & other.mask != 0 and other.layer & wall.mask != 0
+
+
+@kernel
+def _take_swept_normal(world: World, contact: ContactRecord, moved: Vec) -> None:
+    a, b = contact.row, contact.other_row
+    touch = first_touch(world, a, b)
+    if touch.fraction <= 1.0:
+        contact.normal, contact.point = touch.normal, touch.point
+        contact.overlap = touch.depth - dot(moved, touch.normal) * (1.0 - touch.fraction)
+        contact.depth, contact.speed = contact.overlap, max(touch.closing / world.step.dt, 0.0)
+        contact.flags = contact.flags & ~NEAR | REPORTED | SWEPT
+
+
+@inline
+def _is_backed(world: World, contact: ContactRecord) -> bool:
+    own, other = world.contacts.backings[contact.row], world.contacts.backings[contact.other_row]
+    return max(dot(own.normal, contact.normal), -dot(other.normal, contact.normal)) > BACKED
+
+
+@inline
+def _has_sensor(world: World, contact: ContactRecord) -> bool:
+    roles = flags_of(world, contact.row) | flags_of(world, contact.other_row)
+    return roles & SENSOR != 0 and not contact.flags & IGNORED
+
+
+@inline
+def _screen_solid(world: World, contact: ContactRecord) -> bool:
+    """False if the contact of two dynamic bodies is to be dropped."""
+    a, b, normal = contact.row, contact.other_row, contact.normal
+    marks, first, second = (
+        marks_of(world, a) | marks_of(world, b),
+        row_of(world, a),
+        row_of(world, b),
+    )
+    if marks & NEAR_TERRAIN and _is_backed(world, contact) and _is_walled_off(world, contact):
+        return False
+    # The solvers find their own normals for bodies that rotate, and for two circles.
+    circles = first.shape.is_disc & second.shape.is_disc & (marks & REDIRECTED == 0)
+    own_normal = circles | ((first.flags | second.flags) & ROTATES != 0)
+    if contact.flags & SWEPT or (own_normal and not marks & HALTED):
+        return True
+    least, moved = (
+        DOUBTFUL_SHARE * min(first.shape.slow_move, second.shape.slow_move),
+        move_of(world, a) - move_of(world, b),
+    )
+    deep = contact.overlap + dot(normal, moved) > least + margin_between(first, second)
+    if not deep or dot(moved, moved) <= least * least:
+        return True
+    if marks & HALTED and is_fast_pair(world, a, b):
+        return False
+    if contact.overlap > 0.0 and not own_normal:
+        _take_swept_normal(world, contact, moved)
+    return True
+
+
+@kernel
+def _reaches_sensor(world: World, contact: ContactRecord) -> bool:
+    """Whether a halted body is in a sensor where its flight ends."""
+    own = marks_of(world, contact.row) & HALTED != 0
+    index, sensor = (contact.row, contact.other_row) if own else (contact.other_row, contact.row)
+    rest = move_of(world, index) * (1.0 - world.plans.flights[index].ends)
+    probe_body(world, index, row_of(world, index).position - rest)
+    gather_near(world, pair_filter(sensor, TWO_WAY), ZERO)
+    return deepest_pair(world)[0] > 0.0
+
+
+@kernel
+def screen_contacts(world: World, stop: int) -> None:
+    """Those of the plans and the pairs come before `stop`, and those with terrain after it."""
+    fresh, kept = world.contacts.fresh, 0
+    _note_backings(world, stop, 1.0)
+    for number in range(len(fresh)):
+        contact, keep = fresh[number], True
+        if number < stop and contact.flags & SOLID:
+            keep = _screen_solid(world, contact)
+        elif number < stop and contact.flags & SWEPT:
+            dynamic = flags_of(world, contact.row) & flags_of(world, contact.other_row) & DYNAMIC
+            keep = not (dynamic and _is_backed(world, contact) and _is_walled_off(world, contact))
+        elif number < stop and len(world.plans.halted) and _has_sensor(world, contact):
+            halted = (marks_of(world, contact.row) | marks_of(world, contact.other_row)) & HALTED
+            keep = not halted or _reaches_sensor(world, contact)
+        if keep and kept < number:
+            fresh[kept] = contact
+        kept += keep
+    dropped = len(fresh) - kept
+    fresh.resize(kept)
+    _note_backings(world, stop - dropped, 0.0)

@@ -1,0 +1,264 @@
+"""Sweeps the pairs of dynamic bodies that move far past each other.
+
+The hits are taken in the order of their time. A hard one ends the flights of both bodies, so
+neither is told of anything further along a path that it never takes.
+"""
+
+from ..base.decorators import inline, kernel, wide
+from ..base.elementary import heading
+from ..base.limits import FAR, MAX_RETRIES
+from ..base.memory import Vec
+from ..base.sorting import add_key, sort_keys
+from ..base.vectors import ZERO, dot, length
+from ..broad.fitting import is_fast
+from ..broad.pairs import mark_halted
+from ..broad.proxies import marks_of
+from ..broad.static_pairs import layers_meet
+from ..contacts.materials import gentle_speed
+from ..contacts.records import add_contact, describe_hit
+from ..geometry.placement import probe_pivot
+from ..search.filter import Filter, frozen_at, with_rewind
+from ..search.meeting import first_touch, touch_at_start
+from ..search.neighbourhood import deepest_pair, gather_near
+from ..search.squeeze import depenetrate
+from ..search.sweep import sweep
+from ..state.bodies import DYNAMIC, SENSOR, TERRAIN, VOID, WALKS
+from ..state.contacts import HELD, IMPACT, NEAR, REPORTED, SOLID, SWEPT
+from ..state.grid import HALTED, NEAR_TERRAIN, SWEEPING
+from ..state.plans import Meeting, Plan
+from ..state.rows import (
+    are_kept_apart,
+    detail_of,
+    entity_of,
+    flags_of,
+    is_driven,
+    is_fast_pair,
+    is_ignored,
+    margin_between,
+    move_of,
+    pivot_of,
+    row_of,
+    slice_length,
+    swung_by,
+    turned_by,
+)
+from ..state.world import World
+from .hits import report_passed
+from .slide import move_and_slide
+from .starting import add_plan, plan_filter
+from .swinging import is_swung
+
+DRIVEN = -1.0
+
+TICKS = float(1 << 30)
+"""Meetings are sorted by their time, in this many parts of a step."""
+
+
+@inline
+def _pose(world: World, index: int, fraction: float) -> None:
+    left = 1.0 - fraction
+    angle = detail_of(world, index).angle - turned_by(world, index) * left
+    probe_pivot(world, index, pivot_of(world, index) - move_of(world, index) * left, heading(angle))
+
+
+@inline
+def _terrain_filter(world: World, index: int) -> Filter:
+    return plan_filter(world, index, TERRAIN, TERRAIN, 0, -1)
+
+
+@kernel
+def _first_terrain_hit(world: World, index: int) -> float:
+    """The share of the step before a body hits terrain hard.
+
+    It is DRIVEN if terrain that moves may hit it, since only its own plan can follow that.
+    """
+    filter, move, dt = _terrain_filter(world, index), move_of(world, index), world.step.dt
+    if is_swung(world, filter, index):
+        return DRIVEN
+    _pose(world, index, 0.0)
+    at, left = depenetrate(world, filter)[0] if gather_near(world, filter, ZERO) else ZERO, 1.0
+    for _ in range(MAX_RETRIES):
+        stop = sweep(world, with_rewind(filter, left), at, move * left, left)
+        if stop < 0:
+            return 1.0
+        hit = world.sweep.hits[stop]
+        at, left = at + move * (left * hit.fraction), left * (1.0 - hit.fraction)
+        closing = dot(move_of(world, hit.row) - move, hit.normal)
+        if closing > gentle_speed(world, index) * dt:
+            return DRIVEN if is_driven(world, hit.row) else 1.0 - left
+        move += hit.normal * closing
+    return 1.0 - left
+
+
+@kernel
+def list_stopped(world: World) -> None:
+    """Characters mustn't meet a body at an end pose that terrain will keep it from."""
+    world.plans.flights.resize(len(world.bodies.rows))
+    for index in world.grid.sweepers:
+        near = marks_of(world, index) & NEAR_TERRAIN != 0 and world.step.responding
+        dynamic = flags_of(world, index) & DYNAMIC != 0
+        if near and dynamic and is_fast(world, index, move_of(world, index)):
+            ends = world.plans.flights[index].ends = max(_first_terrain_hit(world, index), 0.0)
+            if ends < 1.0:
+                world.plans.scouted.append(index)
+    world.plans.stopped.swap(world.plans.scouted)
+
+
+@kernel
+def _has_swung_into_terrain(world: World, index: int, fraction: float) -> bool:
+    _pose(world, index, fraction)
+    gather_near(world, frozen_at(_terrain_filter(world, index), 1.0 - fraction), ZERO)
+    return deepest_pair(world)[0] > 2.0 * slice_length(row_of(world, index).shape)
+
+
+@inline
+def _gets_there(world: World, index: int, fraction: float, tie: float) -> bool:
+    flight = world.plans.flights[index]
+    near = marks_of(world, index) & NEAR_TERRAIN != 0 and not flags_of(world, index) & WALKS
+    if flight.ends == FAR:
+        flight.ends = _first_terrain_hit(world, index) if near else 1.0
+    if fraction > flight.ends + (tie if flight.hits_body else 0.0):
+        return False
+    swings = near and swung_by(world, index) > slice_length(row_of(world, index).shape)
+    return not (swings and _has_swung_into_terrain(world, index, fraction))
+
+
+@inline
+def _halt(world: World, index: int, fraction: float) -> None:
+    """A slow body ends its step so near that its contacts at the end pose will do."""
+    flight = world.plans.flights[index]
+    if flight.hits_body or flags_of(world, index) & WALKS or flight.ends == DRIVEN:
+        return
+    flight.ends, flight.hits_body = min(flight.ends, fraction), True
+    swings = swung_by(world, index) > slice_length(row_of(world, index).shape)
+    if swings or is_fast(world, index, move_of(world, index)):
+        mark_halted(world, index)
+        world.plans.halted.append(index)
+
+
+@inline
+def _add_meeting(world: World, a: int, b: int, candidate: int) -> None:
+    touch, plans = first_touch(world, a, b), world.plans
+    if touch.fraction > 1.0:
+        return
+    add_key(plans.order, int(touch.fraction * TICKS), len(plans.meetings))
+    meeting, moved = plans.meetings.push(), move_of(world, a) - move_of(world, b)
+    meeting.a, meeting.b, meeting.candidate, meeting.fraction = a, b, candidate, touch.fraction
+    meeting.normal, meeting.point = touch.normal, touch.point
+    meeting.speed = max(touch.closing / world.step.dt, 0.0)
+    meeting.start_overlap = touch.depth + dot(moved, touch.normal) * touch.fraction
+    meeting.hard = meeting.speed > max(gentle_speed(world, a), gentle_speed(world, b))
+    for index in (a, b):
+        plans.flights[index].ends, plans.flights[index].hits_body = FAR, False
+
+
+@inline
+def _decide(world: World, meeting: Meeting) -> None:
+    """Hits that are within a margin of each other happen at once, as on two pins side by side."""
+    a, b, fraction = meeting.a, meeting.b, meeting.fraction
+    margin = margin_between(row_of(world, a), row_of(world, b))
+    travel = length(move_of(world, a) - move_of(world, b)) + swung_by(world, a) + swung_by(world, b)
+    tie = margin / travel
+    reached = _gets_there(world, a, fraction, tie) & _gets_there(world, b, fraction, tie)
+    meeting.happens = reached or fraction <= tie
+    if meeting.happens and meeting.hard:
+        _halt(world, a, fraction)
+        _halt(world, b, fraction)
+
+
+@wide
+def sweep_pairs(world: World) -> None:
+    """Fill `plans.meetings` from the candidate pairs, and halt the bodies that hit hard."""
+    plans, candidates, step = world.plans, world.pairs.candidates, world.step
+    plans.meetings.clear()
+    plans.order.items.clear()
+    plans.halted.clear()
+    if not (step.moved and step.responding and (world.grid.swift or len(plans.items))):
+        return
+    plans.flights.resize(len(world.bodies.rows))
+    for number in range(len(candidates)):
+        a, b = candidates[number].a, candidates[number].b
+        first, second = flags_of(world, a), flags_of(world, b)
+        if first & second & DYNAMIC and is_fast_pair(world, a, b) and not (first | second) & VOID:
+            # Grids list a pair either way round. Rounding must not depend on which.
+            a, b = (a, b) if entity_of(world, a) < entity_of(world, b) else (b, a)
+            ignoring = len(world.inputs.ignored) > 0
+            if not (ignoring and is_ignored(world, entity_of(world, a), entity_of(world, b))):
+                _add_meeting(world, a, b, number)
+    sort_keys(plans.order)
+    for item in plans.order.items:
+        _decide(world, plans.meetings[item.index])
+
+
+@kernel
+def report_meetings(world: World) -> None:
+    """Once all bodies are at their planned places, since an overlap is that at the step's end."""
+    for meeting in world.plans.meetings:
+        if meeting.happens:
+            a, b, normal = meeting.a, meeting.b, meeting.normal
+            overlap = meeting.start_overlap - dot(move_of(world, a) - move_of(world, b), normal)
+            flags = REPORTED | SWEPT | SOLID | meeting.hard * IMPACT
+            contact = add_contact(world, a, b, normal, meeting.point, overlap, flags)
+            left = world.step.dt * (1.0 - meeting.fraction)
+            describe_hit(contact, meeting.speed, max(overlap, meeting.speed * left))
+
+
+@kernel
+def report_held(world: World, again: bool) -> None:
+    """Two bodies that were held apart get a contact, wherever their paths would take them now."""
+    if not (world.contacts.held and world.step.moved and world.step.responding):
+        return
+    for old in world.contacts.previous if again else world.contacts.current:
+        a, b = row_of(world, old.row), row_of(world, old.other_row)
+        if not old.flags & HELD or (a.entity, b.entity) != (old.entity, old.other):
+            continue
+        solid = (
+            a.flags & b.flags & DYNAMIC != 0
+            and layers_meet(a, b)
+            and not (a.flags | b.flags) & VOID
+        )
+        if solid and not (
+            is_ignored(world, a.entity, b.entity) or are_kept_apart(world, old.row, old.other_row)
+        ):
+            touch, moved = (
+                touch_at_start(world, old.row, old.other_row),
+                move_of(world, old.row) - move_of(world, old.other_row),
+            )
+            if touch.fraction == 0.0:
+                overlap = touch.depth - dot(moved, touch.normal)
+                flags = SOLID | (REPORTED | SWEPT if overlap > 0.0 else NEAR)
+                add_contact(
+                    world, old.row, old.other_row, touch.normal, touch.point, overlap, flags
+                )
+
+
+@inline
+def rest_of_move(world: World, index: int) -> Vec:
+    """The part of a halted body's move that comes after its flight has ended."""
+    return move_of(world, index) * (1.0 - world.plans.flights[index].ends)
+
+
+@inline
+def passes_anything(world: World, index: int) -> bool:
+    """Whether there may be terrain or a sensor on a halted body's way."""
+    marks = marks_of(world, index)
+    near = marks & SWEEPING != 0 and world.pairs.near_sensors
+    return marks & HALTED != 0 and (near or marks & NEAR_TERRAIN != 0)
+
+
+@kernel
+def plan_halted(world: World, index: int) -> Plan:
+    """A plan that puts a body where its flight ends. The sensors on the way are reported."""
+    ends, plan, dt = world.plans.flights[index].ends, add_plan(world, index), world.step.dt
+    move, sensors = move_of(world, index) * ends, plan_filter(world, index, SENSOR, 0, 0, -1)
+    _pose(world, index, 0.0)
+    sweep(world, sensors, ZERO, move, ends)
+    report_passed(world, plan.velocity, dt, dt * ends)
+    # It has no hard hit before then, but gravity may have led its path into the floor.
+    filter = _terrain_filter(world, index)
+    free = depenetrate(world, filter)[0] if gather_near(world, filter, ZERO) else ZERO
+    slid = move_and_slide(world, filter, free, move, 1.0, 0).at
+    _pose(world, index, ends)
+    plan.position = world.probe.origin + (slid - move)
+    plan.angle -= turned_by(world, index) * (1.0 - ends)
+    return plan

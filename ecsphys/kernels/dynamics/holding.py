@@ -1,0 +1,300 @@
+"""Keeps a body that the step has sent a new way from passing through others.
+
+Detection swept the paths that the bodies set out on. Those that have strayed from theirs are swept
+again, from where they began to where they are. One that would sink deep into another body is held
+where it reaches it. It keeps its speed, and the two hit in the next step.
+"""
+
+from ..base.decorators import inline, kernel, wide
+from ..base.limits import FAR
+from ..base.memory import Vec
+from ..base.vectors import ZERO, dot, length
+from ..broad.lookup import find_in_bounds
+from ..broad.pairs import insert_motions, pair_motions
+from ..broad.proxies import motion_corners, travel_of
+from ..broad.static_pairs import layers_meet
+from ..contacts.materials import bounce_of, velocity_once_moved
+from ..contacts.records import add_contact
+from ..continuous.turning import turn_and_slide
+from ..search.filter import body_filter
+from ..search.meeting import Touch, first_sinking, first_touch
+from ..search.neighbourhood import has_terrain
+from ..state.bodies import ASLEEP, DYNAMIC, ROTATES, TERRAIN, VOID, WALKS
+from ..state.contacts import HELD, NEAR, ContactRecord, find_pair
+from ..state.grid import DYNAMIC_LAYERS
+from ..state.rows import (
+    are_kept_apart,
+    detail_of,
+    discs_meet,
+    flags_of,
+    is_fast_pair,
+    is_ignored,
+    margin_between,
+    move_of,
+    pivot_of,
+    row_of,
+    swung_by,
+    turned_by,
+)
+from ..state.solver import Stray
+from ..state.world import World
+from .rigid_bodies import place_turned
+from .undo import note_held, set_spin, update_turns
+
+ALLOWED, SINKING = 0.5, 0.5
+"""Two bodies may get that share of a slow move deep, or a share of that deeper than they were."""
+
+CROWDED = 0.25
+"""With strays over this share of the bodies, pairing all is quicker than searching for each."""
+
+BYSTANDER = 0.25
+"""A body that does under this share of a pair's closing is at first left where it is."""
+
+STUCK_LOSS = 0.25
+"""The share of their relative motion that two bodies with no bounce lose if they are held again."""
+
+EXACT_ROUNDS, MAX_ROUNDS = 8, 64
+"""After the first number of rounds, a body that is held loses all of its motion."""
+
+
+@inline
+def _stray_of(world: World, index: int) -> Stray:
+    """A row's record, which is listed when it is first needed."""
+    stray = world.solver.strays[index]
+    if not stray.listed:
+        stray.listed, stray.reach, stray.share, stray.round = True, 0.0, 1.0, 0
+        world.solver.strayed.append(index)
+    return stray
+
+
+@inline
+def _note(world: World, index: int, deviation: Vec, swing: float) -> None:
+    """`deviation` and `swing` are how far the response has moved it, and turned its outline."""
+    move, calm, swung = move_of(world, index), world.grid.calm, swung_by(world, index)
+    if swung + swing == 0.0 and max(dot(move, move), dot(deviation, deviation)) <= calm * calm:
+        return
+    reach = max(length(move) + swung, length(deviation) + swing)
+    if reach > calm and flags_of(world, index) & (DYNAMIC | VOID) == DYNAMIC:
+        stray = _stray_of(world, index)
+        stray.reach = max(stray.reach, reach)
+
+
+@inline
+def _list_strays(world: World) -> bool:
+    """False if none has gone far enough to be in a pair that must be swept."""
+    solver = world.solver
+    while len(solver.strays) < len(world.bodies.rows):
+        solver.strays.push().listed = False
+    for number in range(1, len(solver.bodies)):
+        index = solver.bodies[number].row
+        _note(world, index, row_of(world, index).position - solver.starts[number].position, 0.0)
+    for number in range(1, len(world.rigid.bodies)):
+        body = world.rigid.bodies[number]
+        if flags_of(world, body.row) & ROTATES:
+            swung = abs(body.turn) * row_of(world, body.row).shape.swing
+            _note(world, body.row, body.shift, swung)
+    for plan in world.plans.items:
+        _note(world, plan.row, plan.position - plan.given_position, 0.0)
+    for meeting in world.plans.meetings:
+        _note(world, meeting.a, ZERO, 0.0)
+        _note(world, meeting.b, ZERO, 0.0)
+    far = False
+    for index in solver.strayed:
+        far |= solver.strays[index].reach > world.grid.thinnest
+    return far
+
+
+@inline
+def _travel(world: World, a: int, b: int) -> float:
+    return length(move_of(world, a) - move_of(world, b)) + swung_by(world, a) + swung_by(world, b)
+
+
+@inline
+def _hold(world: World, index: int, share: float) -> None:
+    if share < 1.0 and travel_of(world, index) > 0.0 and not flags_of(world, index) & ASLEEP:
+        stray = _stray_of(world, index)
+        if stray.share == 1.0:
+            world.solver.held.append(index)
+        stray.share = min(stray.share, share)
+
+
+@inline
+def _share_of(world: World, index: int, other: int, touch: Touch, towards: Vec) -> float:
+    """A bystander keeps its motion. If it is running away, its pursuer keeps up with it."""
+    own, theirs = dot(move_of(world, index), towards), dot(move_of(world, other), towards)
+    if swung_by(world, index) + swung_by(world, other) > 0.5 * (own - theirs):
+        return touch.fraction
+    if own <= BYSTANDER * (own - theirs):
+        return 1.0
+    share = touch.fraction + (1.0 - touch.fraction) * theirs / own
+    return share if share >= 0.0 and -theirs <= BYSTANDER * (own - theirs) else touch.fraction
+
+
+@inline
+def _is_being_parted(world: World, a: int, b: int, touch: Touch, allowed: float) -> bool:
+    """Freeing a heap of bodies that began in each other takes some of them deeper on the way."""
+    first, second = row_of(world, a), row_of(world, b)
+    speed = length(first.velocity - second.velocity)
+    for index in (a, b):
+        speed += abs(detail_of(world, index).spin) * row_of(world, index).shape.swing
+    return (
+        touch.depth > margin_between(first, second) and speed * world.step.dt < BYSTANDER * allowed
+    )
+
+
+@kernel
+def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
+    first, second = row_of(world, a), row_of(world, b)
+    slow = min(first.shape.slow_move, second.shape.slow_move)
+    allowed = max(ALLOWED * slow, margin_between(first, second))
+    if first_sinking(world, a, b, SINKING * allowed, (1.0 - SINKING) * allowed).fraction > 1.0:
+        return
+    ignored = is_ignored(world, first.entity, second.entity)
+    if ignored or not layers_meet(first, second) or are_kept_apart(world, a, b):
+        return
+    touch = first_touch(world, a, b)
+    if _is_being_parted(world, a, b, touch, allowed):
+        return
+    exact &= touch.fraction <= 1.0
+    if not exact or touch.fraction * _travel(world, a, b) <= margin_between(first, second):
+        add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD)
+    _hold(world, a, _share_of(world, a, b, touch, -touch.normal) if exact else 0.0)
+    _hold(world, b, _share_of(world, b, a, touch, touch.normal) if exact else 0.0)
+
+
+@inline
+def _reach_of(world: World, index: int) -> float:
+    stray = world.solver.strays[index]
+    return stray.reach if stray.listed else 0.0
+
+
+@inline
+def _try_pair(world: World, a: int, b: int, exact: bool) -> None:
+    """The rule must not depend on how the pair was found."""
+    first, second = row_of(world, a), row_of(world, b)
+    slow = min(first.shape.slow_move, second.shape.slow_move)
+    solid = first.flags & second.flags & DYNAMIC != 0 and not (first.flags | second.flags) & VOID
+    if solid and max(_reach_of(world, a), _reach_of(world, b)) > slow:
+        near = is_fast_pair(world, a, b) or (
+            discs_meet(first, second) and _travel(world, a, b) > ALLOWED * slow
+        )
+        if near:
+            a, b = (a, b) if first.entity < second.entity else (b, a)
+            _sweep_pair(world, a, b, exact)
+
+
+@inline
+def _search_for(world: World, index: int, round: int) -> None:
+    solver = world.solver
+    # A body that isn't listed may be this far outside its proxy.
+    low, high = motion_corners(world, index, 2.0 * world.grid.calm)
+    find_in_bounds(world, DYNAMIC_LAYERS, low, high, solver.found)
+    for other in solver.found:
+        if other > index or (
+            other < index
+            and not (_reach_of(world, other) > 0.0 and solver.strays[other].round == round)
+        ):
+            _try_pair(world, index, other, round < EXACT_ROUNDS)
+
+
+@kernel
+def _take_back(world: World, index: int, lost: float) -> None:
+    """Undo that share of a body's motion, as far as terrain allows."""
+    start, angle = pivot_of(world, index), detail_of(world, index).angle
+    back, turn = move_of(world, index) * -lost, turned_by(world, index) * -lost
+    pivot, turned = start + back, angle + turn
+    low, high = motion_corners(world, index, 0.0)
+    if has_terrain(world, low, high):
+        filter = body_filter(world, index, TERRAIN, 0, 0)
+        pivot, turned = turn_and_slide(world, filter, index, start, angle, back, turn)
+    note_held(world, index)
+    if flags_of(world, index) & ROTATES:
+        first = len(world.undo.angles)
+        place_turned(world, index, pivot, turned)
+        update_turns(world, first)
+    else:
+        row_of(world, index).position = pivot
+    if not flags_of(world, index) & WALKS:
+        row = row_of(world, index)
+        row.velocity = velocity_once_moved(world, index, row.velocity, pivot - start)
+
+
+@wide
+def hold_strays(world: World) -> None:
+    """Every share in a round is worked out before any body moves, so their order doesn't matter."""
+    solver = world.solver
+    solver.held.clear()
+    if world.step.moved and _list_strays(world):
+        if (
+            world.grid.calm == 0.0
+            and world.grid.mostly_swift
+            and len(solver.strayed) > CROWDED * len(world.bodies.movers)
+        ):
+            pair_motions(world)
+            for pair in world.pairs.candidates:
+                _try_pair(world, pair.a, pair.b, True)
+        else:
+            insert_motions(world, solver.strayed)
+            for index in solver.strayed:
+                _search_for(world, index, 0)
+    for round in range(1, MAX_ROUNDS):
+        if len(solver.held) == 0:
+            break
+        solver.suspects.swap(solver.held)
+        solver.held.clear()
+        for index in solver.suspects:
+            stray = solver.strays[index]
+            _take_back(world, index, 1.0 - stray.share)
+            stray.share, stray.reach, stray.round = 1.0, FAR, round
+        for index in solver.suspects:
+            _search_for(world, index, round)
+    for index in solver.strayed:
+        solver.strays[index].listed = False
+    solver.strayed.clear()
+
+
+@inline
+def _was_held(world: World, contact: ContactRecord) -> bool:
+    start, stop = find_pair(world.contacts.previous, contact.entity, contact.other)
+    held = False
+    for number in range(start, stop):
+        held |= world.contacts.previous[number].flags & HELD != 0
+    return held
+
+
+@inline
+def _stuck_loss(world: World, contact: ContactRecord) -> float:
+    if not (contact.flags & HELD and _was_held(world, contact)):
+        return 0.0
+    bounce = bounce_of(row_of(world, contact.row).shape, row_of(world, contact.other_row).shape)
+    return STUCK_LOSS * max(1.0 - bounce, 0.0)
+
+
+@inline
+def _slow(world: World, index: int, impulse: Vec, loss: float) -> None:
+    row = row_of(world, index)
+    if not row.flags & (WALKS | ASLEEP):
+        note_held(world, index)
+        row.velocity += impulse / row.mass
+        if row.flags & ROTATES:
+            set_spin(world, index, detail_of(world, index).spin * (1.0 - loss))
+
+
+@kernel
+def slow_stuck_pairs(world: World) -> None:
+    """A pair that is held again has the same speeds and poses, so it could be held for ever."""
+    impulses, place = world.solver.responses, 0
+    if not world.contacts.held:
+        return
+    impulses.clear()
+    for contact in world.contacts.current:
+        if _stuck_loss(world, contact) > 0.0:
+            a, b = row_of(world, contact.row), row_of(world, contact.other_row)
+            mass = a.mass * b.mass / (a.mass + b.mass)
+            impulses.append((b.velocity - a.velocity) * (mass * _stuck_loss(world, contact)))
+    for contact in world.contacts.current:
+        loss = _stuck_loss(world, contact)
+        if loss > 0.0:
+            _slow(world, contact.row, impulses[place], loss)
+            _slow(world, contact.other_row, -impulses[place], loss)
+            place += 1

@@ -1,0 +1,195 @@
+"""Hands the projection solver's small islands to the exact solver, where passes fall short."""
+
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
+from ..base.memory import Vec
+from ..base.sorting import add_key, sort_keys
+from ..base.vectors import ZERO, dot, length, perpendicular
+from ..rigid.exact import (
+    aim_condition,
+    grip_condition,
+    push_condition,
+    push_node,
+    solve_system,
+    start_system,
+)
+from ..state.rigid import System
+from ..state.rows import is_driven
+from ..state.solver import ContactConstraint, Island, Solver
+from ..state.world import World
+from .conjugate import TRUSTED, is_uneven, run_of_island
+from .islands import SMALL_ISLAND, island_of
+
+ROUNDS = 12
+
+CONVERGED = 1e-3
+"""The share of its greatest change of speed by which the passes may leave an island short."""
+
+PRECISION, MET = 1e-9, 1e-4
+"""As shares of the errors to be mended: what is sought, and what may be left."""
+
+
+@inline
+def _note_error(solver: Solver, each: ContactConstraint) -> None:
+    island, a, b = island_of(solver, each.a), solver.bodies[each.a], solver.bodies[each.b]
+    if island.bodies <= SMALL_ISLAND:
+        short, given = (
+            each.target_speed - dot(a.velocity - b.velocity, each.normal),
+            each.normal_impulse / each.effective_mass,
+        )
+        island.error = max(
+            island.error,
+            short * (each.normal_impulse < each.most) if short > 0.0 else min(-short, given),
+        )
+        island.speed = max(island.speed, given)
+
+
+@inline
+def _is_unsolved(island: Island) -> bool:
+    return is_uneven(island) or island.error > CONVERGED * island.speed
+
+
+@kernel
+def list_unsolved(solver: Solver) -> None:
+    """After the passes: the constraints of each island that needs more, island by island."""
+    solver.unsolved.items.clear()
+    small = unsolved = False
+    for island in solver.islands:
+        island.error = island.speed = 0.0
+    for number in range(1, len(solver.islands)):
+        small |= solver.islands[number].bodies <= SMALL_ISLAND
+    if small:
+        for each in solver.constraints:
+            _note_error(solver, each)
+    for number in range(1, len(solver.islands)):
+        unsolved |= _is_unsolved(solver.islands[number])
+    if unsolved:
+        for number in range(len(solver.constraints)):
+            body = solver.constraints[number].a
+            if _is_unsolved(island_of(solver, body)):
+                add_key(solver.unsolved, solver.island_numbers[body], number)
+        sort_keys(solver.unsolved)
+        solver.responses.resize(len(solver.bodies))
+
+
+@inline
+def _add_node(solver: Solver, system: System, number: int, positions: bool) -> None:
+    body = solver.bodies[number]
+    if number and solver.nodes[number] == 0:
+        start = body.shift if positions else body.velocity
+        solver.nodes[number] = push_node(system, number, 1.0 / body.inverse_mass, 0.0, start, 0.0)
+
+
+@inline
+def _add_conditions(
+    solver: Solver, system: System, each: ContactConstraint, positions: bool
+) -> float:
+    """It gives the size of their errors."""
+    a, b, own, other = (
+        solver.nodes[each.a],
+        solver.nodes[each.b],
+        solver.bodies[each.a],
+        solver.bodies[each.b],
+    )
+    target = each.overlap if positions else each.target_speed
+    given = each.position_impulse if positions else each.normal_impulse
+    relative = own.shift - other.shift if positions else own.velocity - other.velocity
+    condition = push_condition(system, a, b, each.normal, 0.0, 0.0)
+    if target == -FAR:
+        aim_condition(condition, 0.0, given, 0.0)
+        error = given / each.effective_mass
+    else:
+        aim_condition(condition, target, given, FAR if positions else each.most)
+        error = abs(max(target - dot(relative, each.normal), -given / each.effective_mass))
+    if each.friction > 0.0 and not positions:
+        first, tangent = len(system.conditions) - 1, perpendicular(each.normal)
+        condition = push_condition(system, a, b, tangent, 0.0, 0.0)
+        aim_condition(condition, each.target_tangent_speed, each.tangent_impulse, FAR)
+        grip_condition(condition, each.friction, first, first)
+        error += abs(each.target_tangent_speed - dot(relative, tangent))
+    return error
+
+
+@inline
+def _furthest(system: System) -> float:
+    furthest = 0.0
+    for number in range(1, len(system.nodes)):
+        change = system.nodes[number].value - system.nodes[number].start
+        furthest = max(furthest, length(Vec(change[0], change[1])))
+    return furthest
+
+
+@inline
+def _take_answer(
+    solver: Solver, system: System, first: int, stop: int, share: float, positions: bool
+) -> None:
+    for number in range(1, len(system.nodes)):
+        node = system.nodes[number]
+        body, change = solver.bodies[node.body], (node.value - node.start) * share
+        body.shift += Vec(change[0], change[1]) if positions else ZERO
+        body.velocity += ZERO if positions else Vec(change[0], change[1])
+    place = 0
+    for number in range(first, stop):
+        each, normal = (
+            solver.constraints[solver.unsolved.items[number].index],
+            system.conditions[place],
+        )
+        place += 1
+        if positions:
+            # Where contacts nearly contradict each other, these are too large to start from.
+            each.position_impulse = 0.0
+            continue
+        each.normal_impulse += (normal.impulse - normal.given) * share
+        if each.friction > 0.0:
+            friction, place = system.conditions[place], place + 1
+            each.tangent_impulse += (friction.impulse - friction.given) * share
+
+
+@inline
+def _is_driven(world: World, each: ContactConstraint) -> bool:
+    """Whether terrain that moves is in a constraint. It may leave the bodies no room."""
+    if each.contact < 0:
+        return each.most == FAR and each.restitution_speed != 0.0
+    contact = world.contacts.current[each.contact]
+    return is_driven(world, contact.row) or is_driven(world, contact.other_row)
+
+
+@inline
+def _solve_island(world: World, first: int, stop: int, positions: bool) -> bool:
+    """False if its contacts contradict each other, as under a press."""
+    solver, system, errors = world.solver, world.rigid.system, 0.0
+    start_system(system)
+    for number in range(first, stop):
+        each = solver.constraints[solver.unsolved.items[number].index]
+        solver.nodes[each.a] = solver.nodes[each.b] = 0
+        if each.b == 0 and _is_driven(world, each):
+            return False
+    for number in range(first, stop):
+        each = solver.constraints[solver.unsolved.items[number].index]
+        _add_node(solver, system, each.a, positions)
+        _add_node(solver, system, each.b, positions)
+    for number in range(first, stop):
+        each = solver.constraints[solver.unsolved.items[number].index]
+        errors += _add_conditions(solver, system, each, positions)
+    if errors == 0.0:
+        return True
+    if not solve_system(system, PRECISION * errors, ROUNDS) or system.error > MET * errors:
+        return False
+    # Contacts that nearly line up can be met only by flinging a body out sideways.
+    reach = TRUSTED * errors * len(system.nodes)
+    _take_answer(solver, system, first, stop, reach / max(_furthest(system), reach), positions)
+    return True
+
+
+@kernel
+def solve_small_islands(world: World, positions: bool) -> None:
+    """Of the listed islands. Each that it solves is marked, so that conjugate gradients skip it."""
+    solver, first = world.solver, 0
+    solver.nodes.resize(len(solver.bodies) if len(solver.unsolved.items) else 0)
+    while first < len(solver.unsolved.items):
+        stop = run_of_island(solver, first)
+        island = island_of(solver, solver.constraints[solver.unsolved.items[first].index].a)
+        island.solved = island.bodies <= SMALL_ISLAND and _solve_island(
+            world, first, stop, positions
+        )
+        first = stop

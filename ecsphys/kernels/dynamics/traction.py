@@ -1,0 +1,85 @@
+"""Gives a dynamic floor the reaction to each change in its character's sideways velocity.
+
+A character changes speed at once. A floor that is free to move takes the reaction at once too. One
+that something grips takes it only as fast as feet could give it, so that a crate stays where it is
+while a raft on rollers slides back.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.vectors import dot, length
+from ..contacts.materials import friction_of
+from ..continuous.character import up_of
+from ..state.bodies import JOINTED, WALKS
+from ..state.contacts import DEEPEST, IGNORED, SOLID
+from ..state.plans import Plan
+from ..state.rows import check_limits, flags_of, gravity_of, row_of, traits_of
+from ..state.world import World
+from .pushes import is_movable, walker_plan
+from .undo import note_body
+
+FOOT_FRICTION = 0.5
+
+
+@inline
+def _sideways(world: World, plan: Plan) -> Vec:
+    up, velocity = up_of(world, plan.row), plan.velocity + plan.floor_velocity
+    return velocity - up * dot(velocity, up)
+
+
+@kernel
+def _is_gripped(world: World, floor: int, up: Vec) -> bool:
+    """Whether a body has a joint, or rests on something with friction."""
+    gripped = flags_of(world, floor) & JOINTED != 0
+    for contact in world.contacts.current:
+        if contact.flags & SOLID and (contact.row == floor) | (contact.other_row == floor):
+            a, b = row_of(world, contact.row), row_of(world, contact.other_row)
+            below = dot(contact.normal, up if contact.row == floor else -up) > 0.0
+            gripped |= below and friction_of(a.shape, b.shape) > 0.0
+    return gripped
+
+
+@inline
+def _pay(world: World, plan: Plan, floor: int) -> None:
+    state, row = traits_of(world, plan.row).character.state, row_of(world, floor)
+    ratio = row_of(world, plan.row).mass / row.mass
+    change = (_sideways(world, plan) - state.paid_velocity) / (1.0 + ratio)
+    most = FOOT_FRICTION * length(gravity_of(world, plan.row)) * world.step.dt
+    if length(change) > most and _is_gripped(world, floor, up_of(world, plan.row)):
+        change *= most / length(change)
+    state.paid_velocity += change
+    note_body(world, floor)
+    row.velocity -= change * ratio
+    check_limits(world, floor, row.position, row.velocity)
+
+
+@inline
+def _owes(world: World, plan: Plan) -> bool:
+    """What terrain takes from a character that runs into it is no business of the floor's."""
+    state = plan.state
+    if not state.on_floor or (state.on_wall and not state.pushing):
+        return False
+    return is_movable(world, state.floor_row) and not flags_of(world, state.floor_row) & WALKS
+
+
+@kernel
+def pay_floors(world: World) -> None:
+    """Before any solver has the floors, and in the order of the contacts."""
+    owing = False
+    for plan in world.plans.items:
+        if walker_plan(world, plan.row) >= 0:
+            if _owes(world, plan):
+                owing = True
+            else:
+                traits_of(world, plan.row).character.state.paid_velocity = _sideways(world, plan)
+    if not owing:
+        return
+    for contact in world.contacts.current:
+        if contact.flags & (DEEPEST | IGNORED) != DEEPEST:
+            continue
+        for index, other in ((contact.row, contact.other_row), (contact.other_row, contact.row)):
+            number = walker_plan(world, index)
+            if number >= 0:
+                plan = world.plans.items[number]
+                if plan.state.floor_row == other and _owes(world, plan):
+                    _pay(world, plan, other)

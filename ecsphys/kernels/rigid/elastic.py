@@ -1,0 +1,84 @@
+"""Keeps the energy of islands that have a bounce of 1 and no friction.
+
+Their hits keep it exactly. But slow touches don't bounce, and a body that rocks or slides round a
+curve drifts by a little in each substep. So the velocities are scaled to make up the difference.
+"""
+
+import math
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.vectors import ZERO, dot, length
+from ..contacts.materials import resting_speed
+from ..state.rigid import Rigid, RigidBody, RigidIsland
+from ..state.world import World
+
+LEAST_SCALE, MOST_SCALE = 0.5, 4.0
+
+
+@inline
+def _is_kept(island: RigidIsland) -> bool:
+    return island.elastic and island.bouncy and not island.jointed
+
+
+@inline
+def _true_velocity(rigid: Rigid, body: RigidBody) -> Vec:
+    return body.velocity + body.kick * (0.5 / rigid.substeps)
+
+
+@inline
+def _kinetic(rigid: Rigid, body: RigidBody, frame: Vec) -> float:
+    velocity = _true_velocity(rigid, body) - frame
+    spin = body.spin + body.spin_kick * (0.5 / rigid.substeps)
+    turning = spin * spin / body.inverse_inertia if body.inverse_inertia else 0.0
+    return 0.5 * (dot(velocity, velocity) / body.inverse_mass + turning)
+
+
+@inline
+def _energy(world: World, island: RigidIsland) -> float:
+    """Gravity and forces are steady through the step, so they have a potential."""
+    rigid, number, energy = world.rigid, island.first_body, 0.0
+    while number >= 0:
+        body = rigid.bodies[number]
+        work = dot(body.kick, body.shift) / body.inverse_mass
+        work += body.spin_kick * body.turn / body.inverse_inertia if body.inverse_inertia else 0.0
+        energy += _kinetic(rigid, body, ZERO) - work / world.step.dt
+        number = rigid.tracks[number].next
+    return energy
+
+
+@kernel
+def note_energies(world: World) -> None:
+    """Before the first substep. An island may find its first manifold only later."""
+    for number in range(1, len(world.rigid.islands)):
+        island = world.rigid.islands[number]
+        island.kept = _energy(world, island) if island.elastic else 0.0
+
+
+@inline
+def _restore(world: World, island: RigidIsland) -> None:
+    """Off the ground, it scales about the centre of mass, which keeps the momentum."""
+    rigid, number, frame, kinetic = world.rigid, island.first_body, ZERO, 0.0
+    while number >= 0 and not island.grounded:
+        body, number = rigid.bodies[number], rigid.tracks[number].next
+        frame += _true_velocity(rigid, body) / (body.inverse_mass * island.mass)
+    number, dt = island.first_body, world.step.dt
+    while number >= 0:
+        kinetic += _kinetic(rigid, rigid.bodies[number], frame)
+        number = rigid.tracks[number].next
+    slow = resting_speed(length(rigid.bodies[island.first_body].kick) / dt, dt, 1.0)
+    if kinetic * island.lightest <= max(slow * slow, island.margin * island.margin):
+        return
+    scale = math.sqrt(max(1.0 + (island.kept - _energy(world, island)) / kinetic, 0.0))
+    gain, number = min(max(scale, LEAST_SCALE), MOST_SCALE) - 1.0, island.first_body
+    while number >= 0:
+        body, number = rigid.bodies[number], rigid.tracks[number].next
+        body.velocity += (_true_velocity(rigid, body) - frame) * gain
+        body.spin += body.spin * gain if body.inverse_inertia else 0.0
+
+
+@kernel
+def restore_energies(world: World) -> None:
+    for number in world.rigid.watched:
+        if _is_kept(world.rigid.islands[number]):
+            _restore(world, world.rigid.islands[number])

@@ -1,0 +1,499 @@
+"""Finds manifolds again during the substeps, wherever bodies move too far for one set to hold.
+
+A manifold is a plane with fixed arms, which is right only near the pose that it was made at. So
+each pair that moves, and each body's terrain, has an *encounter*. It makes its manifolds anew once
+the two have moved by its leeway, and just before a hard hit.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.elementary import heading
+from ..base.limits import FAR, MAX_PIECES_MET
+from ..base.memory import Table, Vec
+from ..base.tolerances import SAME_SURFACE
+from ..base.vectors import ZERO, both, cross, dot, length, perpendicular, rotate, unrotate
+from ..broad.lookup import find_in_bounds
+from ..contacts.records import clear_load
+from ..geometry.placement import probe_pivot
+from ..search.depenetration import find_way_out
+from ..search.filter import Filter, body_filter, frozen_at, pair_filter
+from ..search.neighbourhood import deepest_pair, gather
+from ..search.squeeze import depenetrate
+from ..state.bodies import DYNAMIC, KINEMATIC, TERRAIN, WALKS
+from ..state.contacts import IGNORED, IMPACT, PASSING, SOLID, SWEPT, ContactRecord, find_pair
+from ..state.grid import DRIVEN_LAYER
+from ..state.rigid import Encounter, Manifold, Patch, PatchPoint, RigidBody, RigidIsland
+from ..state.rows import (
+    detail_of,
+    entity_of,
+    flags_of,
+    move_of,
+    row_of,
+    slop_of,
+    spun_by,
+    swing_radius,
+)
+from ..state.shapes import CIRCLE, NO_TILE, ShapeRecord
+from ..state.world import World
+from .batches import close_batches, open_manifold, place_manifold
+from .bodies import body_of, has_slid
+from .contact import load_of, point_of, separation_of, speed_of
+from .islands import SMALL_ISLAND, island_of
+from .loads import bank_total, pressure_arm
+from .manifolds import Spot, add_manifold, give_load, set_excess_aside, shape_manifold, take_load
+from .patches import find_patches
+
+LEEWAY, HEAP_LEEWAY = 0.15, 0.6
+"""The share of a slow move that a shape may make before its manifolds are found again.
+
+The second is for a large island, in which the passes leave more error than that does.
+"""
+
+SLIGHT_TURN = 0.005
+"""A turn that changes no hit by enough to matter."""
+
+LONGEST_REACH = 4.0
+"""No piece is looked for beyond this many of a body's own sizes."""
+
+
+@inline
+def leeway_of(world: World, body: int) -> float:
+    shape, island = row_of(world, world.rigid.bodies[body].row).shape, island_of(world.rigid, body)
+    share = HEAP_LEEWAY if island.bodies > SMALL_ISLAND and not island.small else LEEWAY
+    return max(share * shape.slow_move, shape.margin)
+
+
+@inline
+def add_encounter(world: World, a: int, b: int) -> int:
+    """Between two bodies, or with terrain if b is 0. It stands as where contacts were found."""
+    rigid = world.rigid
+    each, index = rigid.encounters.push(), rigid.bodies[a].row
+    each.a, each.b, each.first, each.leeway = a, b, -1, leeway_of(world, a)
+    each.shift, each.turn_a, each.turn_b, each.time, each.drift = ZERO, 0.0, 0.0, 0.0, 0.0
+    each.pinned, each.ahead, each.clearance = has_slid(world, index), 0.0, 0.0
+    if b:
+        each.leeway = min(each.leeway, leeway_of(world, b))
+        each.pinned = (flags_of(world, index) | flags_of(world, rigid.bodies[b].row)) & WALKS != 0
+    else:
+        rigid.tracks[a].encounter = len(rigid.encounters) - 1
+    return len(rigid.encounters) - 1
+
+
+@inline
+def track_manifold(world: World, encounter: Encounter, number: int, row: int) -> None:
+    rigid = world.rigid
+    rigid.sources.resize(len(rigid.manifolds))
+    source, rigid.manifolds[number].tracked = rigid.sources[number], True
+    source.next, encounter.first, source.row, source.point = encounter.first, number, row, ZERO
+    source.column, source.tile_row, source.on_arc, source.taken = NO_TILE, NO_TILE, False, False
+
+
+@inline
+def _travel(world: World, each: Encounter) -> float:
+    rigid = world.rigid
+    a, b = rigid.bodies[each.a], rigid.bodies[each.b]
+    swung = abs(a.turn - each.turn_a) * rigid.tracks[each.a].swing
+    swung += abs(b.turn - each.turn_b) * rigid.tracks[each.b].swing
+    return length(a.shift - b.shift - each.shift) + swung + each.drift * (rigid.time - each.time)
+
+
+@inline
+def _time_to_hit(world: World, encounter: Encounter) -> tuple[float, float]:
+    """The seconds to the first hard hit of this substep, or FAR. Also the faster of its spins."""
+    rigid, number, seconds, spin = world.rigid, encounter.first, FAR, 0.0
+    least = rigid.bodies[encounter.a].calm
+    while number >= 0:
+        each = rigid.manifolds[number]
+        a, b = rigid.bodies[each.a], rigid.bodies[each.b]
+        for which in range(each.count):
+            closing = -speed_of(each, point_of(each, which), a, b)
+            gap = max(separation_of(each, point_of(each, which), a, b), 0.0)
+            if closing > least and gap < closing * min(rigid.h, seconds):
+                own = abs(a.spin) * (rigid.tracks[each.a].swing > 0.0)
+                seconds, spin = gap / closing, max(own, abs(b.spin))
+        number = rigid.sources[number].next
+    return seconds, spin
+
+
+@kernel
+def _drift_near(world: World, centre: Vec, reach: float) -> float:
+    """The furthest that the surface of any kinematic body near a point goes in the step."""
+    found, drift = world.rigid.found, 0.0
+    find_in_bounds(world, 1 << DRIVEN_LAYER, centre - both(reach), centre + both(reach), found)
+    for other in found:
+        if flags_of(world, other) & KINEMATIC:
+            row = row_of(world, other)
+            radius = min(length(centre - row.position) + reach, swing_radius(row.shape))
+            drift = max(drift, length(move_of(world, other)) + abs(spun_by(world, other)) * radius)
+    return drift
+
+
+@inline
+def _size_of(shape: ShapeRecord) -> float:
+    return length(shape.centre - shape.centroid) + length(shape.half)
+
+
+@inline
+def _next_move(world: World, each: Encounter) -> float:
+    """How far the two may close in one substep."""
+    rigid, a, b = world.rigid, world.rigid.bodies[each.a], world.rigid.bodies[each.b]
+    swinging = abs(a.spin) * rigid.tracks[each.a].swing + abs(b.spin) * rigid.tracks[each.b].swing
+    return (length(a.velocity - b.velocity) + swinging) * rigid.h + each.drift / rigid.substeps
+
+
+@inline
+def _note_clearance(world: World, each: Encounter, looked: float) -> None:
+    """Two that are far apart need no new manifolds until they could have closed the gap."""
+    gap = min(-deepest_pair(world)[0], looked)
+    each.clearance = gap - world.probe.margin - _next_move(world, each) * (each.ahead > 0.0)
+
+
+@inline
+def _reach(world: World, each: Encounter, substeps: float) -> float:
+    """How far the two may close in some substeps, and within their leeway."""
+    shape = row_of(world, world.rigid.bodies[each.a].row).shape
+    # Parting may move a body by up to a slow move too.
+    ahead = _next_move(world, each) * substeps
+    ahead += shape.slow_move * island_of(world.rigid, each.a).overlapped
+    return each.leeway + shape.margin + min(ahead, LONGEST_REACH * _size_of(shape))
+
+
+@inline
+def _shift_of(body: RigidBody, each: Encounter) -> Vec:
+    """Where an encounter takes a body to be."""
+    return ZERO if each.pinned else body.shift + body.velocity * each.ahead
+
+
+@inline
+def _turn_of(body: RigidBody, each: Encounter) -> float:
+    return 0.0 if each.pinned else body.turn + body.spin * each.ahead
+
+
+@inline
+def _pose(world: World, body: RigidBody, each: Encounter) -> None:
+    turn = rotate(detail_of(world, body.row).turn, heading(_turn_of(body, each)))
+    probe_pivot(world, body.row, body.centroid + _shift_of(body, each), turn)
+
+
+@kernel
+def _find_terrain_patches(world: World, each: Encounter) -> None:
+    """A body that is deeper in terrain than a soft contact leaves it is first moved out."""
+    rigid, body, shift, crushed = world.rigid, world.rigid.bodies[each.a], ZERO, False
+    shape, left = row_of(world, body.row).shape, rigid.substeps * (1.0 - rigid.time)
+    if len(world.grid.driven):
+        around = _size_of(shape) + _reach(world, each, left)
+        each.drift = _drift_near(world, body.centroid + body.shift, around)
+    earlier = 0.0 if each.pinned else 1.0 - rigid.time - each.ahead / world.step.dt
+    filter = frozen_at(body_filter(world, body.row, TERRAIN, 0, 0), earlier)
+    reach = _reach(world, each, left if each.pinned else 1.0)
+    # A body in the open looks as far as it could go in the rest of the step.
+    looked = (
+        reach
+        if rigid.tracks[each.a].on_terrain or each.first >= 0
+        else _reach(world, each, max(left, 1.0))
+    )
+    _pose(world, body, each)
+    gather(world, filter, ZERO, looked, MAX_PIECES_MET)
+    _note_clearance(world, each, looked)
+    if deepest_pair(world)[0] > slop_of(shape):
+        shift, crushed = depenetrate(world, filter)
+        if not each.pinned and each.ahead == 0.0:
+            body.shift, shift = body.shift + shift, ZERO
+            island_of(rigid, each.a).freed = True
+            _pose(world, body, each)
+        gather(world, filter, shift, reach, MAX_PIECES_MET)
+    find_patches(
+        world, shift, body.velocity, 0.0 if each.pinned else rigid.h - each.ahead, reach, crushed
+    )
+
+
+@inline
+def _way_apart(world: World, filter: Filter, reach: float) -> Vec:
+    """For two shapes that are deep in each other, if either has several pieces."""
+    probe = world.probe
+    several = len(probe.own) > 1 or len(row_of(world, filter.only).shape.pieces) > 1
+    if not several or deepest_pair(world)[0] <= slop_of(row_of(world, probe.row).shape):
+        return ZERO
+    found, shift = find_way_out(world, filter, FAR)
+    gather(world, filter, shift if found else ZERO, reach, MAX_PIECES_MET)
+    return shift if found else ZERO
+
+
+@kernel
+def _find_pair_patches(world: World, each: Encounter, frame: Vec) -> None:
+    """In b's frame, which has turned by `frame`, so that b can stay where its row has it."""
+    a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
+    velocity = unrotate(a.velocity - b.velocity, frame)
+    between = (a.centroid - b.centroid) + (_shift_of(a, each) - _shift_of(b, each))
+    turn = rotate(detail_of(world, a.row).turn, heading(_turn_of(a, each) - _turn_of(b, each)))
+    probe_pivot(world, a.row, b.centroid + unrotate(between, frame), turn)
+    filter, reach = (
+        pair_filter(b.row, 0),
+        _reach(world, each, world.rigid.substeps if each.pinned else 1.0),
+    )
+    gather(world, filter, ZERO, reach, MAX_PIECES_MET)
+    _note_clearance(world, each, reach)
+    seconds = 0.0 if each.pinned else world.rigid.h - each.ahead
+    find_patches(world, _way_apart(world, filter, reach), velocity, seconds, reach, False)
+
+
+@kernel
+def _contact_for(
+    world: World, contacts: Table[ContactRecord], index: int, other: int, normal: Vec
+) -> int:
+    """The number of the pair's contact on the same surface, or -1."""
+    found, alike = -1, SAME_SURFACE
+    start, stop = find_pair(contacts, entity_of(world, index), entity_of(world, other))
+    for number in range(start, stop):
+        contact = contacts[number]
+        cosine = dot(
+            contact.normal, normal if contact.entity == entity_of(world, index) else -normal
+        )
+        if (
+            cosine > alike
+            and contact.flags & (SOLID | SWEPT)
+            and not contact.flags & (PASSING | IGNORED)
+        ):
+            found, alike = number, cosine
+    return found
+
+
+@inline
+def _take_last_load(world: World, each: Manifold, index: int, other: int) -> None:
+    """A body that slides off a shape in this step has no contact with it to bring the load."""
+    number, step = (
+        _contact_for(world, world.contacts.previous, index, other, each.normal),
+        world.step,
+    )
+    if number >= 0 and step.dt <= 2.0 * step.last_dt:
+        old, share = world.contacts.previous[number], world.rigid.h / step.last_dt
+        load, tangent = old.normal_impulse * share, old.tangent_impulse * share
+        give_load(each, load, old.pressure_arm, tangent, old.rolling_impulse * share)
+
+
+@inline
+def _is_unannounced(world: World, index: int, other: int) -> bool:
+    """Whether a game that ignores hits has had no chance to ignore that of two rows."""
+    if not world.step.has_ignored:
+        return False
+    entity, theirs = entity_of(world, index), entity_of(world, other)
+    start, stop = find_pair(world.contacts.current, entity, theirs)
+    before, after = find_pair(world.contacts.previous, entity, theirs)
+    return start == stop and before == after
+
+
+@inline
+def _match(world: World, encounter: Encounter, patch: Patch, frame: Vec) -> None:
+    """Choose the manifold that a patch carries on: the same surface, and the nearest."""
+    rigid, number, best = world.rigid, encounter.first, -FAR
+    normal, point = rotate(patch.normal, frame), world.probe.origin + patch.first.other
+    while number >= 0:
+        each, source = rigid.manifolds[number], rigid.sources[number]
+        cosine = dot(each.normal, normal)
+        if each.count and not source.taken and cosine > SAME_SURFACE:
+            apart = length(point - source.point)
+            score = cosine + (source.row == patch.row) - 0.01 * apart / (apart + encounter.leeway)
+            if score > best:
+                patch.manifold, best = number, score
+        number = source.next
+    if patch.manifold >= 0:
+        rigid.sources[patch.manifold].taken = True
+
+
+@inline
+def _spare_manifold(world: World, encounter: Encounter, row: int) -> int:
+    rigid, number = world.rigid, encounter.first
+    while number >= 0 and rigid.sources[number].taken:
+        number = rigid.sources[number].next
+    if number < 0:
+        number = add_manifold(rigid, encounter.a, encounter.b)
+        track_manifold(world, encounter, number, row)
+        place_manifold(rigid, number)
+    rigid.sources[number].taken = True
+    return number
+
+
+@inline
+def _spot(world: World, each: Encounter, b: int, point: PatchPoint, frame: Vec) -> Spot:
+    """With the separation that it has now."""
+    probe, own, other = world.probe, world.rigid.bodies[each.a], world.rigid.bodies[b]
+    arm = rotate(row_of(world, own.row).shape.centroid, probe.turn) if own.inverse_inertia else ZERO
+    pivot = other.centroid if each.b else other.centroid + _shift_of(other, each)
+    arm_a, arm_b = point.own - arm, probe.origin - pivot + point.other
+    return Spot(rotate(arm_a, frame), rotate(arm_b, frame), point.separation)
+
+
+@inline
+def _keep_speed_round_arc(body: RigidBody, before: Vec, after: Vec) -> None:
+    """Dropping only its outward speed, at every turn of the normal, would drain a rolling ball."""
+    gain = cross(before, body.velocity) - cross(after, body.velocity)
+    body.velocity += perpendicular(after) * gain
+
+
+@inline
+def _rebase(world: World, encounter: Encounter, each: Manifold, pinched: bool) -> None:
+    """Make separations count from where contacts were found, as shifts and turns do."""
+    a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
+    for point in (each.first, each.second):
+        now = separation_of(each, point, a, b) + speed_of(each, point, a, b) * encounter.ahead
+        if pinched or not encounter.pinned:
+            point.separation += point.separation - now
+        elif encounter.b == 0:
+            # A plan has freed the body already, and its velocity doesn't lead back to its start.
+            point.separation -= min(now, 0.0)
+
+
+@kernel
+def _apply_patch(world: World, encounter: Encounter, patch: Patch, frame: Vec) -> None:
+    rigid, index, carried = world.rigid, world.rigid.bodies[encounter.a].row, patch.manifold >= 0
+    b = 0 if patch.pinched else body_of(world, patch.row)
+    number = patch.manifold if carried else _spare_manifold(world, encounter, patch.row)
+    each, source, normal = (
+        rigid.manifolds[number],
+        rigid.sources[number],
+        rotate(patch.normal, frame),
+    )
+    load, arm, tangent, rolling, before = 0.0, 0.0, 0.0, 0.0, normal
+    if carried:
+        load, arm, before = load_of(each), pressure_arm(each), each.normal
+        tangent, rolling = each.tangent_impulse, each.rolling_impulse
+    each.b, each.contact = b, _contact_for(world, world.contacts.current, index, patch.row, normal)
+    first, second = (
+        _spot(world, encounter, b, patch.first, frame),
+        _spot(world, encounter, b, patch.second, frame),
+    )
+    shape_manifold(world, each, index, patch.row, normal, first, second)
+    _rebase(world, encounter, each, patch.pinched)
+    own, other, shape = rigid.bodies[each.a], rigid.bodies[b], row_of(world, index).shape
+    touching = min(first.separation, second.separation) <= shape.margin
+    if carried:
+        give_load(each, load, arm, tangent, rolling)
+    elif each.contact >= 0 and touching and not rigid.batched:
+        take_load(each, world.contacts.current[each.contact], rigid.substeps)
+    elif touching and not rigid.batched:
+        _take_last_load(world, each, index, patch.row)
+    if patch.pinched or (patch.on_arc and load_of(each) > 0.0):
+        each.bounce = 0.0
+    if patch.on_arc and load > 0.0 and shape.kind == CIRCLE:
+        _keep_speed_round_arc(own, before, normal)
+    island_of(rigid, each.a).pinched |= patch.pinched
+    set_excess_aside(
+        rigid,
+        each,
+        min(shape.margin, row_of(world, patch.row).shape.margin) if encounter.b else shape.margin,
+    )
+    source.row, source.column, source.tile_row = patch.row, patch.column, patch.tile_row
+    source.point, source.on_arc = world.probe.origin + patch.first.other, patch.on_arc
+    closing = -min(speed_of(each, each.first, own, other), speed_of(each, each.second, own, other))
+    source.speed, source.time = max(closing, 0.0), rigid.time
+
+
+@inline
+def _retire(each: Manifold) -> None:
+    each.count, each.contact, each.friction, each.bounce, each.rolling_limit = 0, -1, 0.0, 0.0, 0.0
+    each.first.impulse = each.second.impulse = each.first.effective_mass = 0.0
+    each.tangent_impulse = each.rolling_impulse = 0.0
+
+
+@kernel
+def refresh_encounter(world: World, encounter: Encounter) -> None:
+    """Make its manifolds those of the present poses. Their batches are left open."""
+    rigid, index = world.rigid, world.rigid.bodies[encounter.a].row
+    frame = heading(_turn_of(rigid.bodies[encounter.b], encounter))
+    if encounter.b:
+        _find_pair_patches(world, encounter, frame)
+    else:
+        _find_terrain_patches(world, encounter)
+    number = encounter.first
+    while number >= 0:
+        open_manifold(rigid, number)
+        bank_total(world, number)
+        rigid.sources[number].taken, number = False, rigid.sources[number].next
+    for patch in rigid.patches:
+        _match(world, encounter, patch, frame)
+    for patch in rigid.patches:
+        if encounter.b == 0 and _is_unannounced(world, index, patch.row):
+            rigid.tracks[encounter.a].guarded = True
+            if patch.manifold >= 0:
+                rigid.sources[patch.manifold].taken = False
+        else:
+            _apply_patch(world, encounter, patch, frame)
+    number = encounter.first
+    while number >= 0:
+        if not rigid.sources[number].taken:
+            _retire(rigid.manifolds[number])
+        number = rigid.sources[number].next
+    a, b = rigid.bodies[encounter.a], rigid.bodies[encounter.b]
+    encounter.shift, encounter.turn_a, encounter.turn_b = a.shift - b.shift, a.turn, b.turn
+    encounter.time = rigid.time
+
+
+@inline
+def _add_pair_encounter(world: World, number: int) -> None:
+    """For a pair's first intricate contact. A one-way shape is never the probe."""
+    rigid, contact = world.rigid, world.contacts.current[number]
+    own, other = row_of(world, contact.row).shape, row_of(world, contact.other_row).shape
+    swap = not other.one_way and (own.one_way or len(own.tree) > len(other.tree))
+    a, b = (contact.other_row, contact.row) if swap else (contact.row, contact.other_row)
+    place = add_encounter(world, rigid.slots[a], rigid.slots[b])
+    rigid.encounters[place].pinned &= not contact.flags & IMPACT
+    refresh_encounter(world, rigid.encounters[place])
+
+
+@kernel
+def _hide_new_overlaps(world: World, island: RigidIsland) -> None:
+    """A body that terrain has moved may now be in others, and that must give no speed either."""
+    rigid, number, island.freed = world.rigid, island.first_manifold, False
+    while number >= 0 and (island.small or rigid.time == 0.0):
+        open_manifold(rigid, number)
+        set_excess_aside(rigid, rigid.manifolds[number], island.margin)
+        number = rigid.manifolds[number].next
+
+
+@kernel
+def start_encounters(world: World) -> None:
+    """Those of the intricate contacts. Terrain comes last, so that it has the last word."""
+    rigid, contacts, last = world.rigid, world.contacts.current, -1
+    rigid.encounters.clear()
+    for number in rigid.intricate:
+        contact = contacts[number]
+        if flags_of(world, contact.row) & flags_of(world, contact.other_row) & DYNAMIC:
+            if last < 0 or (contacts[last].row, contacts[last].other_row) != (
+                contact.row,
+                contact.other_row,
+            ):
+                _add_pair_encounter(world, number)
+            last = number
+    for number in range(1, len(rigid.bodies)):
+        if rigid.tracks[number].on_terrain:
+            place = add_encounter(world, number, 0)
+            refresh_encounter(world, rigid.encounters[place])
+    for number in rigid.intricate:
+        clear_load(contacts[number])
+
+
+@inline
+def _meet_hit(world: World, each: Encounter, stale: bool) -> None:
+    """A hit that is due takes the normal and the arms of its own moment."""
+    seconds, spin = _time_to_hit(world, each)
+    if seconds < FAR and (stale or spin * seconds > SLIGHT_TURN):
+        each.ahead = seconds if spin * seconds > SLIGHT_TURN else 0.0
+        refresh_encounter(world, each)
+        each.ahead = 0.0
+
+
+@kernel
+def refresh_encounters(world: World) -> None:
+    rigid = world.rigid
+    for each in rigid.encounters:
+        travel = 0.0 if each.pinned else _travel(world, each)
+        island_of(rigid, each.a).lively |= each.drift > 0.0
+        if travel > each.leeway and travel + _next_move(world, each) > each.clearance:
+            refresh_encounter(world, each)
+        if not each.pinned and (
+            rigid.bodies[each.a].lively | rigid.bodies[each.b].lively | (each.drift > 0.0)
+        ):
+            _meet_hit(world, each, 0.0 < travel <= each.leeway)
+    for island in rigid.islands:
+        if island.freed:
+            _hide_new_overlaps(world, island)
+    close_batches(rigid)

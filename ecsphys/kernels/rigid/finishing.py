@@ -1,0 +1,220 @@
+"""Has the exact solver finish a small island's substep, whenever the passes have fallen short.
+
+That happens in a hard hit, where they favour the contacts that come first, and under a heavy load,
+of which a light body passes on only its share in each pass. A calm island of like masses is left
+to the passes. Their contacts are soft and these are rigid, so changing over would make it rattle.
+"""
+
+import math
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.tolerances import CRUSH_SINE
+from ..base.vectors import ZERO, dot, length, perpendicular
+from ..state.probe import up_sign
+from ..state.rigid import Condition, Manifold, Rigid, RigidIsland
+from ..state.world import World
+from .batches import close_batches, open_manifold, read_impulses
+from .contact import load_of, point_of, separation_of, slip_of, speed_of
+from .exact import STIFFNESS, add_condition, add_node, grip_condition, solve_system, start_system
+from .islands import island_of
+
+PUSHING_ERROR, RELAXED_ERROR, PRECISION = 20.0, 1.0, 1e-4
+"""In margins a second: what the passes of each half of a substep may leave, and what is sought."""
+
+ROUNDS = 12
+
+# Condition.part, after the two points
+FRICTION, ROLLING = 2, 3
+
+
+@inline
+def _place_along(world: World, number: int, wide: bool) -> float:
+    body = world.rigid.bodies[number]
+    at = body.centroid + body.shift
+    return at.x if wide else at.y * up_sign(world.probe)
+
+
+@kernel
+def add_island_nodes(world: World, island: RigidIsland, moving: bool) -> None:
+    """In order along the island's longer side, which keeps the matrix's rows short."""
+    rigid, order, number = world.rigid, world.rigid.found, island.first_body
+    first, size = rigid.bodies[number].centroid, ZERO
+    while number >= 0:
+        size += abs(rigid.bodies[number].centroid - first)
+        number = rigid.tracks[number].next
+    wide, number = size.x > size.y, island.first_body
+    order.clear()
+    while number >= 0:
+        place, key = len(order), _place_along(world, number, wide)
+        order.append(number)
+        while place > 0 and _place_along(world, order[place - 1], wide) > key:
+            order[place], place = order[place - 1], place - 1
+        order[place], number = number, rigid.tracks[number].next
+    start_system(rigid.system)
+    for number in order:
+        add_node(rigid, number, moving)
+
+
+@inline
+def _carried(rigid: Rigid, each: Manifold, way: Vec, arm: float) -> float:
+    """The speed of b along a way, if the solver can't change it."""
+    b = rigid.bodies[each.b]
+    return 0.0 if b.inverse_mass else dot(b.velocity, way) + b.spin * arm
+
+
+@inline
+def add_point_condition(rigid: Rigid, number: int, which: int, speed: float) -> Condition:
+    """A manifold's point is to part at `speed` or more."""
+    each = rigid.manifolds[number]
+    point = point_of(each, which)
+    condition = add_condition(rigid, each.a, each.b, each.normal, point.arm_a, point.arm_b)
+    condition.target = speed + _carried(rigid, each, each.normal, point.arm_b)
+    condition.manifold, condition.part = number, which
+    return condition
+
+
+@inline
+def _grip(condition: Condition, number: int, part: int, grip: float, first: int, last: int) -> None:
+    condition.manifold, condition.part = number, part
+    grip_condition(condition, grip, first, last)
+
+
+@inline
+def add_friction_condition(rigid: Rigid, number: int, first: int) -> Condition:
+    """The manifold's points have the conditions from `first` on."""
+    each, last = rigid.manifolds[number], len(rigid.system.conditions) - 1
+    tangent, arm_b = perpendicular(each.normal), each.tangent_arm_b
+    condition = add_condition(rigid, each.a, each.b, tangent, each.tangent_arm_a, arm_b)
+    condition.target = each.tangent_speed + _carried(rigid, each, tangent, arm_b)
+    _grip(condition, number, FRICTION, each.friction, first, last)
+    return condition
+
+
+@inline
+def _are_pressed(rigid: Rigid, each: Manifold) -> bool:
+    """Whether a manifold's two bodies push on each other anywhere."""
+    number = island_of(rigid, each.a).first_manifold
+    while number >= 0:
+        other, number = rigid.manifolds[number], rigid.manifolds[number].next
+        if (other.a == each.a) & (other.b == each.b) & (load_of(other) > 0.0):
+            return True
+    return False
+
+
+@inline
+def _is_left_out(rigid: Rigid, each: Manifold, which: int, gap: float, relaxing: bool) -> bool:
+    """Relaxing starts no hit. But one corner's hit mustn't spin the next into the surface."""
+    if not relaxing or point_of(each, which).impulse > 0.0:
+        return False
+    return each.bounce > 0.0 or (gap > 0.0 and not _are_pressed(rigid, each))
+
+
+@inline
+def _error(rigid: Rigid, each: Manifold, relaxing: bool) -> float:
+    """The greatest change of speed that one more pass over a manifold would make."""
+    a, b, error = rigid.bodies[each.a], rigid.bodies[each.b], 0.0
+    for which in range(each.count):
+        point = point_of(each, which)
+        gap = separation_of(each, point, a, b)
+        short = -max(gap, 0.0) / rigid.h - speed_of(each, point, a, b)
+        change = max(short, min(-short, point.impulse / point.effective_mass))
+        if change > error and not _is_left_out(rigid, each, which, gap, relaxing):
+            error = change
+    if each.count:
+        most, wanted = each.friction * load_of(each), each.tangent_impulse
+        wanted = min(max(wanted - each.tangent_mass * slip_of(each, a, b), -most), most)
+        error = max(error, abs(wanted - each.tangent_impulse) / each.tangent_mass)
+    return error
+
+
+@inline
+def _momentum(rigid: Rigid) -> float:
+    """More than any part of the system's bodies has."""
+    energy = 0.0
+    for number in range(1, len(rigid.system.nodes)):
+        node = rigid.system.nodes[number]
+        twice = node.mass * node.start * node.start
+        energy += twice[0] + twice[1] + twice[2]
+    return math.sqrt(energy * rigid.system.mass)
+
+
+@inline
+def _add_conditions(rigid: Rigid, number: int, relaxing: bool, momentum: float) -> None:
+    each, conditions = rigid.manifolds[number], rigid.system.conditions
+    a, b, first = rigid.bodies[each.a], rigid.bodies[each.b], len(conditions)
+    for which in range(each.count):
+        point = point_of(each, which)
+        gap = separation_of(each, point, a, b)
+        if not _is_left_out(rigid, each, which, gap, relaxing):
+            condition = add_point_condition(rigid, number, which, -max(gap, 0.0) / rigid.h)
+            condition.given = point.impulse
+            surface = length(b.velocity) + abs(b.spin * point.arm_b)
+            if b.inverse_mass == 0.0 and surface > 0.0:
+                # A press that leaves the bodies no room must give way.
+                most = rigid.system.mass * surface / CRUSH_SINE + 4.0 * momentum
+                condition.high = most + 2.0 * rigid.system.mass * length(a.kick)
+    last = len(conditions) - 1
+    if last >= first and each.friction > 0.0:
+        add_friction_condition(rigid, number, first).given = each.tangent_impulse
+    if last >= first and each.rolling_limit > 0.0:
+        condition = add_condition(rigid, each.a, each.b, ZERO, 1.0, 1.0)
+        condition.target, condition.given = _carried(rigid, each, ZERO, 1.0), each.rolling_impulse
+        condition.stiffness = STIFFNESS * rigid.system.inertia
+        _grip(condition, number, ROLLING, each.rolling_limit, first, last)
+
+
+@inline
+def _take_answer(rigid: Rigid, relaxing: bool) -> None:
+    for number in range(1, len(rigid.system.nodes)):
+        node = rigid.system.nodes[number]
+        body = rigid.bodies[node.body]
+        body.velocity = Vec(node.value[0], node.value[1])
+        body.spin = node.value[2] if body.inverse_inertia else body.spin
+    for condition in rigid.system.conditions:
+        open_manifold(rigid, condition.manifold)
+        each, change = rigid.manifolds[condition.manifold], condition.impulse - condition.given
+        if condition.part == ROLLING:
+            each.rolling_impulse = condition.impulse
+        elif condition.part == FRICTION:
+            each.tangent_impulse = condition.impulse
+            each.total += Vec(0.0, change * relaxing)
+        else:
+            point_of(each, condition.part).impulse = condition.impulse
+            each.total += Vec(change * relaxing, 0.0)
+
+
+@kernel
+def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
+    rigid, number, error = world.rigid, island.first_manifold, 0.0
+    while number >= 0:
+        read_impulses(rigid, number)
+        number = rigid.manifolds[number].next
+    number = island.first_manifold
+    while number >= 0:
+        error = max(error, _error(rigid, rigid.manifolds[number], relaxing))
+        number = rigid.manifolds[number].next
+    allowed = RELAXED_ERROR if relaxing else PUSHING_ERROR
+    # Passes can't take back the warm start of an exact hit, and the two would then see-saw.
+    allowed = PRECISION if island.uneven or (island.mended and not relaxing) else allowed
+    island.mended = error > allowed * island.margin
+    if error <= allowed * island.margin:
+        return
+    add_island_nodes(world, island, True)
+    number, momentum = island.first_manifold, _momentum(rigid)
+    while number >= 0:
+        _add_conditions(rigid, number, relaxing, momentum)
+        number = rigid.manifolds[number].next
+    if solve_system(rigid.system, PRECISION * island.margin, ROUNDS):
+        _take_answer(rigid, relaxing)
+
+
+@kernel
+def finish_islands(world: World, relaxing: bool) -> None:
+    """After the passes of either half of a substep."""
+    rigid = world.rigid
+    for number in rigid.watched:
+        island = rigid.islands[number]
+        if island.small and (island.lively or island.uneven) and not island.pinched:
+            _finish(world, island, relaxing)
+    close_batches(rigid)

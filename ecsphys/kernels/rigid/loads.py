@@ -1,0 +1,123 @@
+"""Hands the rigid solver's impulses back to the contacts."""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import prefetch_later
+from ..base.tolerances import SAME_SPEED
+from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
+from ..contacts.late import report_late
+from ..contacts.materials import gentle_speed
+from ..contacts.records import add_late_contact, add_load, describe_hit, flag_contact
+from ..state.contacts import ADRIFT, NEAR, REPORTED, SOLID, SWEPT, ContactRecord
+from ..state.rigid import Manifold
+from ..state.rows import entity_of
+from ..state.world import World
+from .batches import read_impulses
+from .contact import load_of
+from .islands import island_of
+
+BRUSHING = 3.0
+"""A body that rises or falls faster than this many steps of gravity isn't resting."""
+
+
+@inline
+def pressure_arm(each: Manifold) -> float:
+    """r × n of the sum of the two points' impulses."""
+    first, second, load = each.first, each.second, load_of(each)
+    return (first.impulse * first.arm_a + second.impulse * second.arm_a) / load if load else 0.0
+
+
+@inline
+def _has_hit(world: World, each: Manifold) -> bool:
+    least = max(gentle_speed(world, world.rigid.bodies[each.a].row), SAME_SPEED)
+    return each.total.x > 2.0 * least * each.first.effective_mass
+
+
+@inline
+def _report(world: World, each: Manifold) -> None:
+    contact = world.contacts.current[each.contact]
+    if not contact.flags & REPORTED and _has_hit(world, each):
+        report_late(world.contacts, contact)
+
+
+@inline
+def _add_late(world: World, number: int, flags: int) -> ContactRecord:
+    each, source = world.rigid.manifolds[number], world.rigid.sources[number]
+    index, column, row = world.rigid.bodies[each.a].row, source.column, source.tile_row
+    contact = add_late_contact(world, index, source.row, column, row, each.normal, source.point)
+    flag_contact(contact, flags)
+    describe_hit(contact, source.speed, source.speed * world.step.dt * (1.0 - source.time))
+    return contact
+
+
+@kernel
+def bank_total(world: World, number: int) -> None:
+    """Count what a tracked manifold has given so far, before its normal changes."""
+    rigid, each = world.rigid, world.rigid.manifolds[number]
+    if is_zero(each.total):
+        return
+    given = rigid.impulses.push()
+    given.entity = entity_of(world, rigid.bodies[each.a].row)
+    given.other = entity_of(world, rigid.sources[number].row)
+    given.impulse = each.normal * each.total.x + perpendicular(each.normal) * each.total.y
+    if each.contact >= 0:
+        _report(world, each)
+    elif _has_hit(world, each):
+        _add_late(world, number, REPORTED | SWEPT)
+    each.total = ZERO
+
+
+@inline
+def _lasting_share(world: World, each: Manifold) -> float:
+    """A hit in the last substep is no load for the next step to start from."""
+    island = island_of(world.rigid, each.a)
+    if not (island.mended and island.lively):
+        return 1.0
+    weight = island.mass * length(world.rigid.bodies[each.a].kick) / world.rigid.substeps
+    return min(weight / load_of(each), 1.0)
+
+
+@inline
+def _store_load(world: World, number: int) -> None:
+    each = world.rigid.manifolds[number]
+    substeps = world.rigid.substeps * _lasting_share(world, each)
+    if each.contact >= 0:
+        contact = world.contacts.current[each.contact]
+        prefetch_later(contact)
+    else:
+        contact = _add_late(world, number, SOLID | NEAR)
+    tangent, rolling = each.tangent_impulse * substeps, each.rolling_impulse * substeps
+    add_load(contact, load_of(each) * substeps, pressure_arm(each), tangent, rolling)
+    flag_contact(contact, SOLID if island_of(world.rigid, each.a).borne else SOLID | ADRIFT)
+
+
+@kernel
+def store_loads(world: World) -> None:
+    """At the end of the step. It also finds which bodies are held up."""
+    rigid = world.rigid
+    for number in range(len(rigid.manifolds)):
+        read_impulses(rigid, number)
+        each = rigid.manifolds[number]
+        prefetch_later(each)
+        if load_of(each) > 0.0:
+            rigid.tracks[each.a].loaded = rigid.tracks[each.b].loaded = True
+            if rigid.bodies[each.b].inverse_mass == 0.0:
+                island_of(rigid, each.a).borne = True
+    for island in rigid.islands:
+        island.borne |= island.jointed
+    for body in rigid.bodies:
+        # An elastic body that is only brushing past terrain must keep its energy to the last.
+        island, fall = rigid.islands[body.island], dot(body.kick, body.kick)
+        if (
+            island.elastic
+            and island.bouncy
+            and abs(dot(body.velocity, body.kick)) > BRUSHING * fall
+        ):
+            island.borne = island.jointed
+    for number in range(len(rigid.manifolds)):
+        each = rigid.manifolds[number]
+        if each.tracked:
+            bank_total(world, number)
+        else:
+            _report(world, each)
+        if load_of(each) > 0.0:
+            _store_load(world, number)

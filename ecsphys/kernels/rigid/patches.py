@@ -1,0 +1,342 @@
+"""Finds where the probe touches the pieces round it, or soon may: a normal and up to two points.
+
+A seam is hidden by one test. A surface point has a normal only if every piece that holds the point
+lies behind that normal. That is true of pieces of any thickness, bare segments included.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
+from ..base.memory import Table, Vec, lower, upper
+from ..base.tolerances import FLAT, SAME_ANGLE
+from ..base.vectors import ZERO, both, boxes_meet, dot, length, perpendicular
+from ..geometry.cast import cast
+from ..geometry.clipping import ClipPoint, clip
+from ..geometry.pieces import CHORD, faces_inward, holds, is_all_hidden, support, witness
+from ..geometry.placement import drop_line, place_line
+from ..geometry.separation import separation
+from ..state.bodies import KINEMATIC
+from ..state.probe import PlacedPiece, Probe, up_sign
+from ..state.rigid import Patch, PatchPoint
+from ..state.rows import flags_of, row_of, slop_of, surface_velocity
+from ..state.search import PiecePair
+from ..state.shapes import CONCAVE_ARC, CONVEX
+from ..state.world import World
+
+IN_LINE = 0.1
+"""A point that dips under the line through two others by this share of a margin isn't on it."""
+
+NEAR_MISS = 0.01
+"""The share of a margin by which a body that will miss is taken to clear the surface."""
+
+OPEN_WAY = 0.3
+"""The least share of a way into a buried point that other patches must leave free."""
+
+INWARD = 0.25
+"""The share of the way to a piece's middle at which a point is clear of soft contacts."""
+
+
+@inline
+def _is_cusp(probe: Probe, piece: PlacedPiece, point: Vec) -> bool:
+    """At either end a concave arc lies along a straight side, which is a piece of its own."""
+    if piece.kind != CONCAVE_ARC:
+        return False
+    out = abs(point - piece.centre)
+    return min(out.x, out.y) <= probe.margin
+
+
+@kernel
+def _is_buried(probe: Probe, pieces: Table[PlacedPiece], own: int, point: Vec, normal: Vec) -> bool:
+    slack = FLAT + probe.tolerance
+    low, high, height = point - both(slack), point + both(slack), dot(point, normal) + slack
+    for number in range(len(pieces)):
+        piece = pieces[number]
+        if number != own and boxes_meet(low, high, piece.low, piece.high):
+            beyond = support(probe, piece, normal) + piece.radius > height
+            if beyond and holds(probe, piece, point, slack) and not _is_cusp(probe, piece, point):
+                return True
+    return False
+
+
+@inline
+def _place(normal: Vec, across: float, height: float) -> Vec:
+    return perpendicular(normal) * across + normal * height
+
+
+@kernel
+def _is_screened(probe: Probe, pieces: Table[PlacedPiece], own: int, start: Vec, end: Vec) -> bool:
+    """Whether another piece is in the way, as a thin floor is over the side of a thick one."""
+    low, high, screened = lower(start, end), upper(start, end), False
+    for number in range(len(pieces)):
+        piece = pieces[number]
+        if (
+            number != own
+            and piece.kind != CONCAVE_ARC
+            and boxes_meet(low, high, piece.low, piece.high)
+        ):
+            line = place_line(probe, start, end)
+            screened |= separation(probe, line, piece, 0, ZERO, 0.0).depth > probe.tolerance
+            drop_line(probe)
+    return screened
+
+
+@inline
+def _is_covered(
+    probe: Probe, pieces: Table[PlacedPiece], own: int, point: Vec, normal: Vec, towards: Vec
+) -> bool:
+    """Whether a piece's surface point is out of the reach of what lies at `towards`."""
+    if len(pieces) == 1:
+        return False
+    if _is_buried(probe, pieces, own, point, normal):
+        return True
+    return _is_screened(
+        probe, pieces, own, point + normal * (2.0 * (FLAT + probe.tolerance)), towards
+    )
+
+
+@inline
+def _inside(probe: Probe, piece: PlacedPiece, point: Vec, depth: float) -> Vec:
+    """A point a little way into a piece, from one of its surface."""
+    middle = ZERO
+    for index in range(piece.first, piece.first + piece.count):
+        middle += probe.vertices[index].point
+    inward = middle / piece.count - point
+    return point + inward * min(INWARD, depth / max(length(inward), FLAT))
+
+
+@inline
+def _is_hidden(
+    probe: Probe,
+    pair: PiecePair,
+    at: Vec,
+    normal: Vec,
+    end: ClipPoint,
+    far: ClipPoint,
+    inset: float,
+) -> bool:
+    """A flat face is tried a little in from its end, where a wall may stand on it."""
+    a, b, theirs = probe.own[pair.own], probe.others[pair.other], end.height - end.separation
+    flat = abs(far.height - far.separation - theirs) <= FLAT
+    other = _place(normal, end.across + inset * flat, theirs)
+    flat = abs(far.height - end.height) <= FLAT
+    own = _place(normal, end.across + inset * flat, end.height) - at
+    if _is_covered(
+        probe, probe.others, pair.other, other, normal, _inside(probe, a, own, FAR) + at
+    ):
+        return True
+    inside = _inside(probe, b, other, 4.0 * probe.margin) - at
+    return _is_covered(probe, probe.own, pair.own, own, -normal, inside)
+
+
+@inline
+def _set_point(point: PatchPoint, end: ClipPoint, at: Vec, normal: Vec, spare: float) -> None:
+    point.own = _place(normal, end.across, end.height) - at
+    point.other = _place(normal, end.across, end.height - end.separation)
+    point.separation = end.separation - dot(at, normal) + spare
+
+
+@inline
+def _new_patch(world: World, piece: PlacedPiece, normal: Vec) -> Patch:
+    patch = world.rigid.patches.push()
+    patch.normal, patch.row, patch.column, patch.tile_row = (
+        normal,
+        piece.row,
+        piece.column,
+        piece.tile_row,
+    )
+    patch.on_arc, patch.pinched, patch.manifold, patch.second.separation = False, False, -1, FAR
+    return patch
+
+
+@inline
+def _list_ends(ends: Table[PatchPoint], patch: Patch) -> None:
+    ends.append(patch.first)
+    if patch.second.separation < FAR:
+        ends.append(patch.second)
+
+
+@kernel
+def _absorb(world: World, patch: Patch, new: Patch) -> bool:
+    """Stretch a patch over another with the same normal, if its two ends then imply the rest."""
+    ends, tangent = world.rigid.ends, perpendicular(patch.normal) * up_sign(world.probe)
+    ends.clear()
+    _list_ends(ends, patch)
+    _list_ends(ends, new)
+    left, right = ends[0], ends[0]
+    for end in ends:
+        before, after = dot(left.own - end.own, tangent), dot(end.own - right.own, tangent)
+        left = (
+            end if before > FLAT or (before > -FLAT and end.separation < left.separation) else left
+        )
+        right = (
+            end if after > FLAT or (after > -FLAT and end.separation < right.separation) else right
+        )
+    width = dot(right.own - left.own, tangent)
+    slope = (right.separation - left.separation) / width if width > FLAT else 0.0
+    for end in ends:
+        line = left.separation + slope * dot(end.own - left.own, tangent)
+        if end.separation < line - IN_LINE * world.probe.margin:
+            return False
+    patch.first, patch.second = left, right
+    patch.second.separation = right.separation if width > FLAT else FAR
+    return True
+
+
+@inline
+def _merge_latest(world: World) -> None:
+    patches = world.rigid.patches
+    new = patches[len(patches) - 1]
+    for number in range(len(patches) - 1):
+        patch = patches[number]
+        alike = patch.row == new.row and dot(patch.normal, new.normal) > 1.0 - SAME_ANGLE
+        if alike and not (patch.on_arc or patch.pinched) and _absorb(world, patch, new):
+            patches.resize(len(patches) - 1)
+            return
+
+
+@kernel
+def _add_patch(
+    world: World, pair: PiecePair, at: Vec, normal: Vec, least: float, reach: float
+) -> bool:
+    """Clip two pieces with the probe at the shift `at`. False if that normal is a buried one.
+
+    The nearer point is taken to be at least `least` apart, and one beyond `reach` is left out.
+    """
+    probe = world.probe
+    a, b = probe.own[pair.own], probe.others[pair.other]
+    if faces_inward(probe, b, normal):
+        return False
+    left, right = clip(probe, a, b, at, normal)
+    if left.separation == FAR:
+        return True
+    width, slop = right.across - left.across, slop_of(row_of(world, probe.row).shape)
+    inset = 0.5 * slop if width > slop else 0.0
+    hidden_left = _is_hidden(probe, pair, at, normal, left, right, inset)
+    hidden_right = _is_hidden(probe, pair, at, normal, right, left, -inset)
+    nearest = min(left.separation, right.separation)
+    # Off b's furthest point along it, a normal isn't b's own, and would stop a slide along b.
+    nearer = left if left.separation <= right.separation else right
+    if nearer.height - nearest < support(probe, b, normal) + b.radius - NEAR_MISS * probe.margin:
+        return False
+    has_left = not hidden_left and left.separation <= nearest + reach
+    has_right = not hidden_right and right.separation <= nearest + reach
+    exposed = (has_left and left.separation <= nearest + FLAT) or (
+        has_right and right.separation <= nearest + FLAT
+    )
+    # A sliver of a face that is buried at one end is a seam, unless that end is well clear.
+    buried = min(left.separation if hidden_left else FAR, right.separation if hidden_right else FAR)
+    if not exposed or (inset == 0.0 and buried <= nearest + width + FLAT):
+        return False
+    patch, spare = _new_patch(world, b, normal), max(least - nearest, 0.0)
+    if has_left and has_right and width > FLAT:
+        # The order of the points tells in the result, and a mirror would swap them.
+        _set_point(patch.second if probe.y_down else patch.first, left, at, normal, spare)
+        _set_point(patch.first if probe.y_down else patch.second, right, at, normal, spare)
+    else:
+        is_left = has_left and (not has_right or left.separation <= right.separation)
+        _set_point(patch.first, left if is_left else right, at, normal, spare)
+    _merge_latest(world)
+    return True
+
+
+@kernel
+def _try_faces(world: World, pair: PiecePair, at: Vec, reach: float) -> bool:
+    """Beside a seam the nearest feature is a buried corner, but a face next to it is real."""
+    probe, slop = world.probe, slop_of(row_of(world, world.probe.row).shape)
+    a, b = probe.own[pair.own], probe.others[pair.other]
+    for piece, sign in ((b, 1.0), (a, -1.0)):
+        for edge in range(piece.count if piece.count > 1 else 0):
+            normal = probe.vertices[piece.first + edge].normal * sign
+            gap = dot(at, normal) - support(probe, a, -normal) - support(probe, b, normal)
+            is_face = piece.kind == CONVEX or edge != CHORD
+            if is_face and gap - a.radius - b.radius >= -slop:
+                count = len(world.rigid.patches)
+                _add_patch(world, pair, at, normal, -FAR, reach)
+                if len(world.rigid.patches) > count:
+                    return True
+    return False
+
+
+@inline
+def _add_point(world: World, pair: PiecePair, own: Vec, shift: Vec) -> Patch:
+    patch = _new_patch(world, world.probe.others[pair.other], pair.normal)
+    patch.first.own, patch.first.other = own, own + shift + pair.normal * pair.depth
+    patch.first.separation = -pair.depth - dot(shift, pair.normal)
+    return patch
+
+
+@inline
+def _add_pinched(world: World, pair: PiecePair, shift: Vec) -> None:
+    """A kinematic face that is crushing the probe only keeps it from going deeper."""
+    probe = world.probe
+    a, b = probe.own[pair.own], probe.others[pair.other]
+    left, right = clip(probe, a, b, shift, pair.normal)
+    if left.separation < FAR and not faces_inward(probe, b, pair.normal):
+        patch = _new_patch(world, b, pair.normal)
+        _set_point(patch.first, left, shift, pair.normal, 0.0)
+        _set_point(patch.second, right, shift, pair.normal, 0.0)
+        patch.first.separation = max(left.separation, 0.0)
+        patch.second.separation = max(right.separation, 0.0)
+        patch.pinched = True
+
+
+@inline
+def _add_convex(world: World, pair: PiecePair, shift: Vec, move: Vec, reach: float) -> bool:
+    """A hit that is due takes the normal of its moment, and a near miss must not be stopped."""
+    probe = world.probe
+    at, normal, least = shift, pair.normal, -FAR
+    if dot(move, normal) < pair.depth < 0.0:
+        found = cast(probe, probe.own[pair.own], probe.others[pair.other], shift, move, 1.0, False)
+        if found.order <= 1.0:
+            at, normal = shift + move * found.fraction, found.normal
+        else:
+            least = probe.margin * NEAR_MISS - dot(move, normal)
+    return _add_patch(world, pair, at, normal, least, reach) or _try_faces(world, pair, at, reach)
+
+
+@kernel
+def _add_if_blocking(world: World, pair: PiecePair, shift: Vec) -> None:
+    """A point in a corner of the terrain is buried, and yet it may be all that holds a body up.
+
+    It counts if the probe would sink into it along a way that the other patches leave free.
+    """
+    probe, way, slop = world.probe, -pair.normal, slop_of(row_of(world, world.probe.row).shape)
+    for patch in world.rigid.patches:
+        way -= patch.normal * min(dot(way, patch.normal), 0.0)
+    for patch in world.rigid.patches:
+        if dot(way, patch.normal) < -SAME_ANGLE:
+            return
+    if length(way) < OPEN_WAY:
+        return
+    a, b = probe.own[pair.own], probe.others[pair.other]
+    moved = shift + way * (3.0 * slop / dot(way, way))
+    if separation(probe, a, b, 0, moved, 0.0).depth > max(pair.depth, 0.0) + slop:
+        on_other = witness(probe, a, b, shift, pair.normal, 0.0)
+        _add_point(world, pair, on_other - shift - pair.normal * pair.depth, shift)
+
+
+@kernel
+def find_patches(
+    world: World, shift: Vec, velocity: Vec, seconds: float, reach: float, crushed: bool
+) -> None:
+    """From the piece pairs, gathered at `shift`. The probe is about to move for `seconds`."""
+    probe = world.probe
+    pairs, buried = world.neighbourhood.pairs, world.rigid.found
+    world.rigid.patches.clear()
+    buried.clear()
+    for number in range(len(pairs)):
+        pair = pairs[number]
+        a, b = probe.own[pair.own], probe.others[pair.other]
+        driven = flags_of(world, b.row) & KINEMATIC != 0
+        if b.kind == CONCAVE_ARC:
+            if pair.arc_radius > 0.0 and pair.depth >= -reach:
+                own = probe.vertices[a.first + pair.corner].point - pair.normal * a.radius
+                _add_point(world, pair, own, shift).on_arc = True
+        elif crushed and driven and pair.depth > 0.0:
+            _add_pinched(world, pair, shift)
+        elif pair.depth >= -reach and not is_all_hidden(b):
+            surface = surface_velocity(world, b.row, probe.origin) if driven else ZERO
+            added = _add_convex(world, pair, shift, (velocity - surface) * seconds, reach)
+            if not added and pair.depth >= -probe.margin:
+                buried.append(number)
+    for number in buried:
+        _add_if_blocking(world, pairs[number], shift)

@@ -1,0 +1,181 @@
+"""When two dynamic bodies that both move and turn through the step first touch.
+
+It works by conservative advancement, in the frame of the second body. No overlap can grow faster
+than the pair closes along its normal, plus the speed at which the two outlines swing. So time can
+be advanced to when the first overlap could reach the depth that is sought.
+"""
+
+import math
+from typing import NamedTuple
+
+from ..base.decorators import inline, kernel
+from ..base.elementary import heading
+from ..base.limits import FAR, MAX_PIECES_MET
+from ..base.memory import Vec
+from ..base.vectors import UP, ZERO, cross, dot, length, rotate, unit, unrotate
+from ..geometry.pieces import witness
+from ..geometry.placement import probe_pivot
+from ..state.bodies import ROTATES
+from ..state.rows import (
+    detail_of,
+    margin_between,
+    move_of,
+    pivot_of,
+    row_of,
+    swung_by,
+    turned_by,
+)
+from ..state.world import World
+from .filter import pair_filter
+from .neighbourhood import deepest_pair, gather
+
+SKIN = 0.1
+"""The share of their margin by which two bodies must sink into each other to have met."""
+
+LEAST_SWING = 0.25
+"""The share of a slow move by which a turn is always advanced, so that a graze ends quickly."""
+
+ROUNDED = 1e-14
+"""The share of a square that rounding may have added to it."""
+
+MAX_ADVANCES = 256
+
+
+class Touch(NamedTuple):
+    fraction: float  # of the step, or FAR for a miss
+    depth: float  # then
+    normal: Vec  # from b towards a
+    point: Vec
+    closing: float  # how far the two would close along the normal in a whole step
+
+
+@inline
+def _miss() -> Touch:
+    return Touch(FAR, 0.0, UP, ZERO, 0.0)
+
+
+@inline
+def _entry(offset: Vec, move: Vec, radius: float) -> float:
+    """When `offset + t × move` comes within a radius of zero, or FAR if it doesn't by t = 1."""
+    outside, closing = dot(offset, offset) - radius * radius, -dot(offset, move)
+    if outside <= ROUNDED * radius * radius:
+        return 0.0
+    room = closing * closing - dot(move, move) * outside
+    if closing <= 0.0 or room < 0.0:
+        return FAR
+    fraction = outside / (closing + math.sqrt(room))
+    return fraction if fraction <= 1.0 else FAR
+
+
+@inline
+def _discs_touch(world: World, a: int, b: int, move: Vec, sink: float, floor: float) -> Touch:
+    first, second = row_of(world, a), row_of(world, b)
+    offset, radii = (
+        first.position - second.position - move,
+        first.shape.half.x + second.shape.half.x,
+    )
+    if sink > 0.0 and dot(offset, move) >= 0.0:
+        return _miss()
+    apart = min(length(offset), radii - floor) - sink
+    fraction = _entry(offset, move, apart) if apart > 0.0 else FAR
+    if fraction == FAR:
+        return _miss()
+    # The normal is that of the first touch, which is exact.
+    fraction = min(fraction, _entry(offset, move, radii))
+    between = offset + move * fraction
+    normal, depth = unit(between), radii - length(between)
+    centre = second.position - move_of(world, b) * (1.0 - fraction)
+    point = centre + normal * (second.shape.half.x - 0.5 * depth)
+    return Touch(fraction, depth, normal, point, -dot(move, normal))
+
+
+@inline
+def _radius(world: World, index: int) -> float:
+    """Of a disc about a row's pivot that holds its shape."""
+    row = row_of(world, index)
+    pivot = row.shape.centroid if row.flags & ROTATES else ZERO
+    return length(row.shape.centre - pivot) + length(row.shape.half)
+
+
+@inline
+def _touch(world: World, a: int, b: int, fraction: float, which: int, frame: Vec) -> Touch:
+    """From a piece pair in b's frame at the end of the step, which `frame` turns it to."""
+    probe, pair, left = world.probe, world.neighbourhood.pairs[which], 1.0 - fraction
+    at = witness(probe, probe.own[pair.own], probe.others[pair.other], ZERO, pair.normal, 0.0)
+    arm = unrotate(probe.origin + at - pivot_of(world, b), frame)
+    normal, point = (
+        unrotate(pair.normal, frame),
+        pivot_of(world, b) - move_of(world, b) * left + arm,
+    )
+    own_arm = point - (pivot_of(world, a) - move_of(world, a) * left)
+    closing = dot(move_of(world, b) - move_of(world, a), normal)
+    closing += turned_by(world, b) * cross(arm, normal) - turned_by(world, a) * cross(
+        own_arm, normal
+    )
+    # It has sunk in by a little, so the touch was that much sooner.
+    early = min(max(pair.depth / closing, 0.0), fraction) if closing > 0.0 else 0.0
+    point -= move_of(world, b) * early
+    return Touch(fraction - early, pair.depth - closing * early, normal, point, closing)
+
+
+@kernel
+def _advance(world: World, a: int, b: int, move: Vec, sink: float, floor: float) -> Touch:
+    first, second = row_of(world, a), row_of(world, b)
+    between, swung = (
+        pivot_of(world, a) - pivot_of(world, b),
+        swung_by(world, a) + swung_by(world, b),
+    )
+    margin = margin_between(first, second)
+    fraction = _entry(between - move, move, _radius(world, a) + _radius(world, b) + margin)
+    least = max(LEAST_SWING * min(first.shape.slow_move, second.shape.slow_move), margin)
+    target = 0.0
+    for step in range(MAX_ADVANCES):
+        if fraction > 1.0:
+            break
+        left = 1.0 - fraction
+        frame = heading(turned_by(world, b) * left)
+        back = heading((turned_by(world, b) - turned_by(world, a)) * left)
+        pivot = pivot_of(world, b) + rotate(between - move * left, frame)
+        probe_pivot(world, a, pivot, rotate(detail_of(world, a).turn, back))
+        reach = (length(move) + swung) * left + margin
+        gather(world, pair_filter(b, 0), ZERO, reach, MAX_PIECES_MET)
+        depth, which = deepest_pair(world)
+        target = target if step else max(depth, floor) + sink
+        if depth >= target - 0.5 * sink:
+            return _touch(world, a, b, fraction, which, frame)
+        ahead, advance = rotate(move, frame), FAR
+        for pair in world.neighbourhood.pairs:
+            closing, short = -dot(pair.normal, ahead), target - pair.depth
+            straight = short / closing if closing > 0.0 else FAR
+            if closing + swung > 0.0:
+                safe = short / (closing + swung)
+                advance = min(advance, max(safe, min(least / swung, straight)) if swung else safe)
+        fraction += advance
+    return _miss()
+
+
+@inline
+def first_sinking(world: World, a: int, b: int, sink: float, floor: float) -> Touch:
+    """When two bodies get about `sink` deeper into each other than they were, or than `floor`."""
+    first, second = row_of(world, a).shape, row_of(world, b).shape
+    move = move_of(world, a) - move_of(world, b)
+    if first.is_disc & second.is_disc & (not first.one_way) & (not second.one_way):
+        return _discs_touch(world, a, b, move, sink, floor)
+    if not first.one_way:
+        return _advance(world, a, b, move, sink, floor)
+    found = _advance(world, b, a, -move, sink, floor)
+    return Touch(found.fraction, found.depth, -found.normal, found.point, found.closing)
+
+
+@inline
+def touch_at_start(world: World, a: int, b: int) -> Touch:
+    """Its fraction is 0 if two bodies began the step within their margin."""
+    return first_sinking(world, a, b, 0.0, -margin_between(row_of(world, a), row_of(world, b)))
+
+
+@inline
+def first_touch(world: World, a: int, b: int) -> Touch:
+    """When two bodies meet or, if they began together, start to sink in."""
+    return first_sinking(
+        world, a, b, SKIN * margin_between(row_of(world, a), row_of(world, b)), 0.0
+    )
