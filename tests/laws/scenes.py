@@ -1,0 +1,212 @@
+"""A scene as plain data, which can be printed, shrunk, mirrored, rescaled and played."""
+
+import itertools
+import math
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
+
+import esper
+import numpy as np
+
+import ecsphys
+from ecsphys import Body, Character, Config, Shape, Tile, TileMap, Transform, Vec2
+
+_worlds = itertools.count()
+
+
+def _shown(data):
+    given = [each.name for each in fields(data) if getattr(data, each.name) != each.default]
+    return f"{type(data).__name__}({', '.join(f'{n}={getattr(data, n)!r}' for n in given)})"
+
+
+def _mapped(form, x, y):
+    """A form with each point's coordinates multiplied, and each length by the size of y."""
+    kind, *sizes = form
+    if kind == "polygon":
+        return kind, tuple((px * x, py * y) for px, py in sizes[0])
+    if kind == "segment":
+        (ax, ay), (bx, by), radius = sizes
+        return kind, (ax * x, ay * y), (bx * x, by * y), radius * y
+    if kind == "compound":
+        return kind, *((_mapped(part, x, y), (at[0] * x, at[1] * y)) for part, at in sizes)
+    if kind == "tiles":
+        return kind, sizes[0] if x > 0 else _mirrored_rows(sizes[0]), sizes[1] * y
+    return kind, *(size * y for size in sizes)
+
+
+def _mirrored_rows(rows):
+    def mirrored(name):
+        side = {"L": "R", "R": "L"}
+        if name.endswith(("_BL", "_BR", "_TL", "_TR")):
+            return name[:-1] + side[name[-1]]
+        return {"HALF_LEFT": "HALF_RIGHT", "HALF_RIGHT": "HALF_LEFT"}.get(name, name)
+
+    return tuple(tuple(map(mirrored, reversed(row))) for row in rows)
+
+
+def shape_of(form, **options):
+    """A form is a constructor's name and its arguments. A compound's are forms with offsets."""
+    kind, *sizes = form
+    if kind == "tiles":
+        return TileMap([[Tile[name] for name in row] for row in sizes[0]], sizes[1], **options)
+    if kind == "compound":
+        return Shape.compound(*(shape_of(part, offset=at) for part, at in sizes), **options)
+    return getattr(Shape, kind)(*sizes, **options)
+
+
+@dataclass(frozen=True, repr=False)
+class Thing:
+    form: tuple
+    x: float = 0
+    y: float = 0
+    angle: float = 0
+    role: str = "static"  # or "kinematic", "plain", "rotating" or "character"
+    vx: float = 0
+    vy: float = 0
+    spin: float = 0
+    mass: float = 1
+    friction: float = 0.5
+    bounce: float = 0
+    rolling: float = 0
+    bullet: bool = False
+    walk: float = 0  # a character's vx, which is set in every step
+
+    __repr__ = _shown
+
+    @property
+    def is_dynamic(self):
+        return self.role not in ("static", "kinematic")
+
+    def shape(self):
+        options = {"friction": self.friction, "bounce": self.bounce}
+        return shape_of(self.form, rolling_friction=self.rolling, **options)
+
+    def components(self):
+        made = [Transform(self.x, self.y, self.angle), self.shape()]
+        if self.role != "static":
+            body = Body(self.vx, self.vy, mass=self.mass, spin=self.spin, bullet=self.bullet)
+            body.kinematic, body.rotates = self.role == "kinematic", self.role == "rotating"
+            made.append(body)
+        return made
+
+    def mirrored(self):
+        width = len(self.form[1][0]) * self.form[2] if self.form[0] == "tiles" else 0
+        turned = {name: -getattr(self, name) for name in ("angle", "vx", "spin", "walk")}
+        return replace(self, form=_mapped(self.form, -1, 1), x=-self.x - width, **turned)
+
+    def scaled(self, factor):
+        lengths = {name: getattr(self, name) * factor for name in ("x", "y", "vx", "vy", "walk")}
+        return replace(self, form=_mapped(self.form, factor, factor), **lengths)
+
+
+@dataclass(frozen=True, repr=False)
+class Scene:
+    things: tuple
+    gravity: float = 900
+    seconds: float = 1
+    unit: float = 1  # of length, in pixels
+
+    __repr__ = _shown
+
+    def scaled(self, factor):
+        things = tuple(thing.scaled(factor) for thing in self.things)
+        return replace(self, things=things, gravity=self.gravity * factor, unit=self.unit * factor)
+
+    def nudged(self, by):
+        """With each dynamic body's start changed by a hair, to learn whether play is chaotic."""
+        things = list(self.things)
+        for number, thing in enumerate(things):
+            if thing.is_dynamic:
+                way = Vec2(by, 0).rotated(2.4 * number)
+                moved = replace(thing, x=thing.x + way.x, y=thing.y + way.y)
+                spin = thing.spin + by / 2 * (thing.role == "rotating")
+                things[number] = replace(moved, vx=thing.vx + 10 * way.y, spin=spin)
+        return replace(self, things=tuple(things))
+
+
+class Game:
+    """A scene in a world of its own. Its lists hold the dynamic things, in the scene's order."""
+
+    def __init__(self, scene, sleep):
+        self.scene = scene
+        self.physics = ecsphys.install(Config(gravity=(0, -scene.gravity), sleep=sleep))
+        self.all_entities = [esper.create_entity(*thing.components()) for thing in scene.things]
+        pairs = [
+            (t, e) for t, e in zip(scene.things, self.all_entities, strict=True) if t.is_dynamic
+        ]
+        self.things, self.entities = [t for t, _ in pairs], [e for _, e in pairs]
+        for thing, entity in pairs:
+            if thing.role == "character":
+                esper.add_component(entity, Character(snap=8 * scene.unit))
+        self.places, self.bodies, self.shapes = map(self.each, (Transform, Body, Shape))
+        moving = zip(self.things, self.bodies, strict=True)
+        self._walkers = [(t.walk, body) for t, body in moving if t.role == "character"]
+
+    def each(self, kind):
+        return [esper.component_for_entity(entity, kind) for entity in self.entities]
+
+    def step(self, dt=1 / 60):
+        for walk, body in self._walkers:
+            body.vx = walk
+        esper.process(dt)
+
+    def poses(self):
+        """A row for each body: the point that it turns about, and its angle."""
+        found = []
+        for place, body, shape in zip(self.places, self.bodies, self.shapes, strict=True):
+            pivot = place.to_world(shape.centroid) if body.rotates else place.position
+            found.append((*pivot, place.angle))
+        return np.array(found).reshape(-1, 3)
+
+    def velocities(self):
+        return np.array([body.velocity for body in self.bodies]).reshape(-1, 2)
+
+    def energy(self, dt=1 / 60):
+        """A stored velocity is half a step old in flight, and true at rest. So this gives both.
+
+        They are the least and the greatest that the true energy can be.
+        """
+        least = most = 0
+        gravity, heights = self.scene.gravity, self.poses()[:, 1]
+        for body, shape, height in zip(self.bodies, self.shapes, heights, strict=True):
+            rest = body.vx**2 + shape.moment * body.spin**2 + 2 * gravity * height
+            falls = body.vy**2, (body.vy - gravity * dt / 2) ** 2
+            least += body.mass * (rest + min(falls)) / 2
+            most += body.mass * (rest + max(falls)) / 2
+        return least, most
+
+
+@contextmanager
+def playing(scene, sleep=False):
+    before, name = esper.current_world, f"law {next(_worlds)}"
+    esper.switch_world(name)
+    try:
+        yield Game(scene, sleep)
+    finally:
+        esper.switch_world(before)
+        esper.delete_world(name)
+
+
+def path_of(scene, steps=(1 / 60,)):
+    """The poses at the start and after each tenth of a second. `steps` is repeated to fill that."""
+    with playing(scene) as game:
+        poses = [game.poses()]
+        for _ in range(round(scene.seconds * 10)):
+            for dt in steps * round(0.1 / math.fsum(steps)):
+                game.step(dt)
+            poses.append(game.poses())
+    return np.array(poses)
+
+
+def radius_of(form):
+    """Of a disc about the origin that holds a form."""
+    pieces = shape_of(form).pieces
+    return max(Vec2(*point).length + radius for points, radius in pieces for point in points)
+
+
+def distances(scene, one, other):
+    """How far apart two sets of poses put any point of each body, at most."""
+    things = [thing for thing in scene.things if thing.is_dynamic]
+    radii = [radius_of(t.form) if t.form[0] != "circle" else 0 for t in things]
+    between = one - other
+    return np.hypot(between[..., 0], between[..., 1]) + abs(between[..., 2]) * radii

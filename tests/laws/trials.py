@@ -1,0 +1,55 @@
+"""Tries a law on a seed, and shrinks a scene that breaks it."""
+
+import random
+from dataclasses import fields, replace
+
+from tests.laws.laws import LAWS, Chaotic
+from tests.laws.scenes import Thing
+
+CHAOTIC = "chaotic"
+_PLAIN = {each.name: each.default for each in fields(Thing)}
+_SIMPLIFIED = ("bullet", "spin", "angle", "vx", "vy", "mass")
+
+
+def scene_for(name, seed):
+    return LAWS[name].make(random.Random(f"{name} {seed}"))
+
+
+def verdict(name, scene):
+    """None if the law holds, `CHAOTIC` if that can't be told, or else what went wrong."""
+    try:
+        return LAWS[name].check(scene)
+    except Chaotic:
+        return CHAOTIC
+
+
+def _simpler(scene):
+    """Scenes with one dynamic body fewer, or with one of a body's values at its default."""
+    things = scene.things
+    bodies = [number for number, thing in enumerate(things) if thing.is_dynamic]
+    for number in bodies if len(bodies) > 1 else ():
+        yield replace(scene, things=things[:number] + things[number + 1 :])
+        twin = things[number].mirrored()
+        if twin in things and len(bodies) > 2:
+            yield replace(scene, things=tuple(t for t in things if t not in (things[number], twin)))
+    for number in bodies:
+        for name in _SIMPLIFIED:
+            if getattr(things[number], name) != _PLAIN[name]:
+                thing = replace(things[number], **{name: _PLAIN[name]})
+                yield replace(scene, things=(*things[:number], thing, *things[number + 1 :]))
+
+
+def shrunk(scene, breaks):
+    """A scene for which `breaks` is still true, and is false for every simpler one."""
+    while simpler := next(filter(breaks, _simpler(scene)), None):
+        scene = simpler
+    return scene
+
+
+def report(name, seed):
+    """What is wrong with a seed's scene, with the smallest scene that shows it. Else None."""
+    scene = scene_for(name, seed)
+    if verdict(name, scene) in (None, CHAOTIC):
+        return None
+    small = shrunk(scene, lambda each: verdict(name, each) not in (None, CHAOTIC))
+    return f"{name}, seed {seed}: {verdict(name, small)}, in\n{small}"
