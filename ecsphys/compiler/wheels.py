@@ -1,4 +1,4 @@
-"""Wheels: what setuptools makes of the Python, less the compiler, plus the module."""
+"""Wheels: the Python that runs, and the module in place of the compiler and what it compiles."""
 
 import os
 import shutil
@@ -13,6 +13,7 @@ from .errors import BuildError
 from .targets import Target
 
 _PROJECT = ("pyproject.toml", "README.md", "ecsphys", "demos")
+_IMPORTED_KERNELS = ("__init__.py", "base", "geometry", "state")  # for structs and constants
 _BUILD_PURE = "from setuptools import build_meta; build_meta.build_wheel('dist')"
 _EARLIEST_ZIP_DATE = "315532800"  # every file gets this date, so that a build can be repeated
 
@@ -38,6 +39,9 @@ def _unpacked_pure_wheel(scratch: Path) -> Path:
     _python(scratch, "-m", "wheel", "unpack", "--dest", "unpacked", *scratch.glob("dist/*.whl"))
     (unpacked,) = scratch.glob("unpacked/*")
     shutil.rmtree(unpacked / "ecsphys" / "compiler")
+    for kernels in (unpacked / "ecsphys" / "kernels").iterdir():
+        if kernels.name not in _IMPORTED_KERNELS:
+            shutil.rmtree(kernels)
     return unpacked
 
 
