@@ -118,7 +118,7 @@ def _fit_any(world: World, index: int, tally: Tally) -> Tally:
 
 @inline
 def _fit_plain(world: World, first: int, stop: int, tally: Tally) -> tuple[int, Tally]:
-    """`_fit_any` for a run of plain bodies, with no call in the loop. It gives the run's end."""
+    """`_fit_any` for a run of plain bodies. It gives the run's end."""
     movers, moved, grid = world.bodies.movers, world.step.moved, world.grid
     calm, thinnest = grid.calm * grid.calm, grid.thinnest * grid.thinnest
     for number in range(first, stop):
@@ -130,11 +130,12 @@ def _fit_plain(world: World, first: int, stop: int, tally: Tally) -> tuple[int, 
         square = dot(move, move) if moved else 0.0
         if row.flags & (DYNAMIC | RIGID | WALKS) != DYNAMIC:
             return number, tally
-        if square > thinnest:
-            if square > SHORT_MOVE * SHORT_MOVE and is_fast(world, index, move):
-                return number, tally
-            grid.swift += 1
         tally = _fit_dynamic(world, index, square <= calm, True, tally)
+        if square > thinnest:
+            grid.swift += 1
+            if square > SHORT_MOVE * SHORT_MOVE and is_fast(world, index, move):
+                grid.proxies[index].marks |= SWEEPING
+                grid.sweepers.append(index)
     return stop, tally
 
 

@@ -29,6 +29,7 @@ from ..state.plans import Meeting, Plan
 from ..state.rows import (
     are_kept_apart,
     detail_of,
+    discs_pass,
     entity_of,
     flags_of,
     is_driven,
@@ -176,10 +177,16 @@ def sweep_pairs(world: World) -> None:
     if not (step.moved and step.responding and (world.grid.swift or len(plans.items))):
         return
     plans.flights.resize(len(world.bodies.rows))
+    plans.found.resize(len(candidates))
+    count = 0
     for number in range(len(candidates)):
+        a, b, plans.found[count] = candidates[number].a, candidates[number].b, number
+        count += discs_pass(world, a, b, 0.0) & is_fast_pair(world, a, b)
+    for place in range(count):
+        number = plans.found[place]
         a, b = candidates[number].a, candidates[number].b
         first, second = flags_of(world, a), flags_of(world, b)
-        if first & second & DYNAMIC and is_fast_pair(world, a, b) and not (first | second) & VOID:
+        if first & second & DYNAMIC and not (first | second) & VOID:
             # Grids list a pair either way round. Rounding must not depend on which.
             a, b = (a, b) if entity_of(world, a) < entity_of(world, b) else (b, a)
             ignoring = len(world.inputs.ignored) > 0

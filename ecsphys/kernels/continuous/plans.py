@@ -15,7 +15,7 @@ from ..search.filter import STRICT, TWO_WAY, Filter, with_rewind, with_roles, wi
 from ..search.neighbourhood import gather_near, passes_near_anything, swings_near_anything
 from ..search.piercing import start_piercing, stop_piercing
 from ..state.bodies import DYNAMIC, RIGID, ROTATES, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
-from ..state.grid import HALTED, SWEEPING
+from ..state.grid import HALTED, NEAR_TERRAIN, SWEEPING
 from ..state.plans import Plan
 from ..state.rows import (
     centroid_of,
@@ -150,8 +150,12 @@ def plan_characters(world: World) -> None:
 @kernel
 def plan_bodies(world: World) -> None:
     """Sweep fast bodies, and those that terrain may swing into, unless a body has halted them."""
+    no_sensors = not world.pairs.near_sensors and not world.grid.spinning
     for index in world.grid.sweepers:
-        if not flags_of(world, index) & WALKS and not marks_of(world, index) & HALTED:
+        # Its proxy covers its move, so with no terrain or sensor for a partner it meets nothing.
+        marks, flags = marks_of(world, index), flags_of(world, index)
+        alone = (marks & NEAR_TERRAIN == 0) & (flags & (DYNAMIC | RIGID) == DYNAMIC) & no_sensors
+        if not (alone | (flags & WALKS != 0) | (marks & HALTED != 0)):
             plan_body(world, index)
     for number in range(len(world.pairs.near_terrain) if world.grid.spinning else 0):
         index = world.pairs.near_terrain[number]

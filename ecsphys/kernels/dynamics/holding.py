@@ -26,6 +26,7 @@ from ..state.rows import (
     are_kept_apart,
     detail_of,
     discs_meet,
+    discs_pass,
     flags_of,
     is_fast_pair,
     is_ignored,
@@ -169,6 +170,12 @@ def _reach_of(world: World, index: int) -> float:
 
 
 @inline
+def _may_sink(world: World, a: int, b: int) -> bool:
+    slow = min(row_of(world, a).shape.slow_move, row_of(world, b).shape.slow_move)
+    return discs_pass(world, a, b, (1.0 - SINKING) * ALLOWED * slow)
+
+
+@inline
 def _try_pair(world: World, a: int, b: int, exact: bool) -> None:
     """The rule must not depend on how the pair was found."""
     first, second = row_of(world, a), row_of(world, b)
@@ -181,6 +188,17 @@ def _try_pair(world: World, a: int, b: int, exact: bool) -> None:
         if near:
             a, b = (a, b) if first.entity < second.entity else (b, a)
             _sweep_pair(world, a, b, exact)
+
+
+@inline
+def _try_candidates(world: World) -> None:
+    candidates, found, count = world.pairs.candidates, world.solver.found, 0
+    found.resize(len(candidates))
+    for number in range(len(candidates)):
+        found[count] = number
+        count += _may_sink(world, candidates[number].a, candidates[number].b)
+    for place in range(count):
+        _try_pair(world, candidates[found[place]].a, candidates[found[place]].b, True)
 
 
 @inline
@@ -231,8 +249,7 @@ def hold_strays(world: World) -> None:
             and len(solver.strayed) > CROWDED * len(world.bodies.movers)
         ):
             pair_motions(world)
-            for pair in world.pairs.candidates:
-                _try_pair(world, pair.a, pair.b, True)
+            _try_candidates(world)
         else:
             insert_motions(world, solver.strayed)
             for index in solver.strayed:

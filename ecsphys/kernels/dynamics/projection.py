@@ -10,88 +10,23 @@ Bodies have moved before their contacts are known, so it works in three rounds.
 """
 
 from ..base.decorators import inline, kernel, wide
-from ..base.limits import CALM_PASSES, CONJUGATE_ROUNDS, FAR, POSITION_PASSES
-from ..base.memory import Table, prefetch_later
+from ..base.limits import CONJUGATE_ROUNDS, FAR, POSITION_PASSES
+from ..base.memory import prefetch_later
 from ..base.tolerances import CAST_DEPTH, EPSILON
-from ..base.vectors import dot, perpendicular
+from ..base.vectors import dot
 from ..contacts.records import store_impulses
-from ..state.solver import ContactConstraint, Solver, SolverBody
+from ..state.solver import ContactConstraint, Solver
 from ..state.world import World
 from .coarse import scale_loads
 from .conjugate import solve_high_ratios
 from .crowds import ease_crowds
 from .energy import balance_bounces, limit_energy
 from .islands import find_islands, island_of
+from .passes import relax_position, relax_positions, relax_velocities, relax_velocity, warm_start
 from .small_islands import list_unsolved, solve_small_islands
 
 SOLVED_RUN = 24
 """How many isolated constraints go through a round together. The next are fetched meanwhile."""
-
-
-@inline
-def _warm_start(each: ContactConstraint, bodies: Table[SolverBody]) -> None:
-    a, b = bodies[each.a], bodies[each.b]
-    if each.contact < 0:
-        # It has no last step. It comes after the others, so it starts from what they ask of it.
-        short = each.target_speed - dot(a.velocity - b.velocity, each.normal)
-        each.normal_impulse = min(max(each.effective_mass * short, 0.0), each.most)
-    push = each.normal * each.normal_impulse + perpendicular(each.normal) * each.tangent_impulse
-    a.velocity += push * a.inverse_mass
-    b.velocity -= push * b.inverse_mass
-
-
-@inline
-def _relax_velocity(each: ContactConstraint, bodies: Table[SolverBody], eager: bool) -> None:
-    """Projected Gauss-Seidel, with m the effective mass and ω the over-relaxation.
-
-    λn = max(λn + ω m (target_speed - (va - vb) · n), 0)
-    λt = clamp(λt + m (target_tangent_speed - (va - vb) · t), ±μ λn)
-    """
-    a, b = bodies[each.a], bodies[each.b]
-    relative, mass = a.velocity - b.velocity, each.effective_mass
-    relaxed = mass * each.over_relaxation if eager else mass
-    wanted = each.normal_impulse + relaxed * (each.target_speed - dot(relative, each.normal))
-    impulse = min(max(0.0, wanted), each.most)
-    push = each.normal * (impulse - each.normal_impulse)
-    each.normal_impulse = impulse
-    if each.friction > 0.0:
-        tangent, most = perpendicular(each.normal), each.friction * impulse
-        slip = each.target_tangent_speed - dot(relative, tangent)
-        impulse = max(-most, min(most, each.tangent_impulse + mass * slip))
-        push += tangent * (impulse - each.tangent_impulse)
-        each.tangent_impulse = impulse
-    a.velocity += push * a.inverse_mass
-    b.velocity -= push * b.inverse_mass
-
-
-@wide
-def _relax_velocities(
-    constraints: Table[ContactConstraint], bodies: Table[SolverBody], passes: int
-) -> None:
-    for left in range(passes, 0, -1):
-        for each in constraints:
-            _relax_velocity(each, bodies, left > CALM_PASSES)
-
-
-@inline
-def _relax_position(each: ContactConstraint, bodies: Table[SolverBody]) -> None:
-    """The same for shifts x, against the overlap d: λp = max(λp + m (d - (xa - xb) · n), 0)."""
-    a, b = bodies[each.a], bodies[each.b]
-    left = each.overlap - dot(a.shift - b.shift, each.normal)
-    impulse = max(0.0, each.position_impulse + each.effective_mass * left)
-    push = each.normal * (impulse - each.position_impulse)
-    each.position_impulse = impulse
-    a.shift += push * a.inverse_mass
-    b.shift -= push * b.inverse_mass
-
-
-@kernel
-def _relax_positions(
-    constraints: Table[ContactConstraint], bodies: Table[SolverBody], passes: int
-) -> None:
-    for _ in range(passes):
-        for each in constraints:
-            _relax_position(each, bodies)
 
 
 @kernel
@@ -99,30 +34,30 @@ def _solve_velocities(world: World) -> None:
     solver, passes = world.solver, world.settings.iterations
     if len(solver.constraints) == 0:
         return
-    _relax_velocities(solver.constraints, solver.bodies, passes)
+    relax_velocities(solver.constraints, solver.bodies, passes)
     scale_loads(solver)
     list_unsolved(solver)
     solve_small_islands(world, False)
     for _ in range(CONJUGATE_ROUNDS if len(solver.unsolved.items) else 0):
         solve_high_ratios(solver, False)
         for item in solver.unsolved.items:
-            _relax_velocity(solver.constraints[item.index], solver.bodies, False)
+            relax_velocity(solver.constraints[item.index], solver.bodies, False)
     if limit_energy(world):
         for _ in range(passes):
             for each in solver.constraints:
                 if island_of(solver, each.a).share < 1.0:
-                    _relax_velocity(each, solver.bodies, False)
+                    relax_velocity(each, solver.bodies, False)
 
 
 @inline
 def _solve_positions(world: World) -> None:
     solver = world.solver
-    _relax_positions(solver.constraints, solver.bodies, POSITION_PASSES)
+    relax_positions(solver.constraints, solver.bodies, POSITION_PASSES)
     solve_small_islands(world, True)
     for _ in range(CONJUGATE_ROUNDS if len(solver.unsolved.items) else 0):
         solve_high_ratios(solver, True)
         for item in solver.unsolved.items:
-            _relax_position(solver.constraints[item.index], solver.bodies)
+            relax_position(solver.constraints[item.index], solver.bodies)
 
 
 @inline
@@ -165,10 +100,10 @@ def _begin_isolated(solver: Solver) -> None:
     for start in range(0, len(isolated), SOLVED_RUN):
         stop = min(start + SOLVED_RUN, len(isolated))
         for number in range(start, stop):
-            _warm_start(isolated[number], bodies)
+            warm_start(isolated[number], bodies)
         for number in range(start, stop):
             prefetch_later(isolated[number])
-            _relax_velocity(isolated[number], bodies, False)
+            relax_velocity(isolated[number], bodies, False)
 
 
 @inline
@@ -179,10 +114,10 @@ def _finish_isolated(world: World) -> None:
         stop = min(start + SOLVED_RUN, len(isolated))
         for number in range(start, stop):
             _aim_at_rest(isolated[number], world.step.dt)
-            _relax_velocity(isolated[number], bodies, False)
+            relax_velocity(isolated[number], bodies, False)
         for number in range(start, stop):
             prefetch_later(isolated[number])
-            _relax_position(isolated[number], bodies)
+            relax_position(isolated[number], bodies)
             _store_impulses(world, isolated[number])
 
 
@@ -193,7 +128,7 @@ def solve(world: World) -> None:
     find_islands(solver)
     solver.unsolved.items.clear()
     for each in solver.constraints:
-        _warm_start(each, solver.bodies)
+        warm_start(each, solver.bodies)
     _solve_velocities(world)
     _begin_isolated(solver)
     _shift_bodies(world)

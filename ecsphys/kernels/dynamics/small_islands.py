@@ -19,8 +19,11 @@ from ..state.solver import ContactConstraint, Island, Solver
 from ..state.world import World
 from .conjugate import TRUSTED, is_uneven, run_of_island
 from .islands import SMALL_ISLAND, island_of
+from .passes import relax_velocity
 
 ROUNDS = 12
+
+MORE_CHECKS, PASSES_A_CHECK = 8, 6
 
 CONVERGED = 1e-3
 """The share of its greatest change of speed by which the passes may leave an island short."""
@@ -181,6 +184,22 @@ def _solve_island(world: World, first: int, stop: int, positions: bool) -> bool:
     return True
 
 
+@inline
+def _pass_again(solver: Solver, island: Island, first: int, stop: int) -> bool:
+    """More passes cost far less than the exact solver. False if they fall short too."""
+    listed = solver.unsolved.items
+    for _ in range(MORE_CHECKS):
+        for _ in range(PASSES_A_CHECK):
+            for number in range(first, stop):
+                relax_velocity(solver.constraints[listed[number].index], solver.bodies, False)
+        island.error = 0.0
+        for number in range(first, stop):
+            _note_error(solver, solver.constraints[listed[number].index])
+        if not _is_unsolved(island):
+            return True
+    return False
+
+
 @kernel
 def solve_small_islands(world: World, positions: bool) -> None:
     """Of the listed islands. Each that it solves is marked, so that conjugate gradients skip it."""
@@ -189,7 +208,8 @@ def solve_small_islands(world: World, positions: bool) -> None:
     while first < len(solver.unsolved.items):
         stop = run_of_island(solver, first)
         island = island_of(solver, solver.constraints[solver.unsolved.items[first].index].a)
-        island.solved = island.bodies <= SMALL_ISLAND and _solve_island(
-            world, first, stop, positions
-        )
+        wanted = island.bodies <= SMALL_ISLAND and _is_unsolved(island)
+        if wanted and not (positions or is_uneven(island)):
+            wanted = not _pass_again(solver, island, first, stop)
+        island.solved = wanted and _solve_island(world, first, stop, positions)
         first = stop

@@ -76,7 +76,9 @@ def _discs_touch(world: World, a: int, b: int, move: Vec, sink: float, floor: fl
     )
     if sink > 0.0 and dot(offset, move) >= 0.0:
         return _miss()
-    apart = min(length(offset), radii - floor) - sink
+    distance = length(offset)
+    # Two that are far past the floor may sink no further, or they could sink through in stages.
+    apart = min(distance, radii - floor) - (0.0 if 0.0 < 3.0 * floor < radii - distance else sink)
     fraction = _entry(offset, move, apart) if apart > 0.0 else FAR
     if fraction == FAR:
         return _miss()

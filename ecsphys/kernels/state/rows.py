@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.lanes import LANES, Lanes, bits_of
 from ..base.limits import MAX_COORDINATE, MAX_SPEED, MAX_SPIN
 from ..base.memory import Array, Vec, upper
-from ..base.tolerances import RIGID_SLOP, SQUEEZE_SHARE
+from ..base.tolerances import EPSILON, RIGID_SLOP, SQUEEZE_SHARE
 from ..base.tuning import CACHED_ROWS
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, rotate
 from .bodies import (
@@ -158,6 +158,22 @@ def is_fast_pair(world: World, a: int, b: int) -> bool:
     if (first.flags | second.flags) & ROTATES:
         slow -= swung_by(world, a) + swung_by(world, b)
     return (slow < 0.0) | (dot(move, move) > slow * slow)
+
+
+@inline
+def discs_pass(world: World, a: int, b: int, depth: float) -> bool:
+    """False only if two dynamic bodies stay apart, or two circles stay less deep than `depth`.
+
+    It has no branch, since its answers can't be predicted.
+    """
+    first, second, move = row_of(world, a), row_of(world, b), move_of(world, a) - move_of(world, b)
+    between, reach = first.position - second.position, first.shape.reach + second.shape.reach
+    radii = first.shape.half.x + second.shape.half.x - depth
+    reach = radii if first.shape.is_disc & second.shape.is_disc else reach
+    share = min(max(dot(between, move) / max(dot(move, move), EPSILON), 0.0), 1.0)
+    nearest = between - move * share
+    # The position of a body that rotates may orbit its centroid.
+    return (dot(nearest, nearest) <= reach * reach) | ((first.flags | second.flags) & ROTATES != 0)
 
 
 @inline
