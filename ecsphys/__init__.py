@@ -6,6 +6,7 @@ points up. Start with `install`.
 
 from .checks import ALL
 from .components import (
+    AngleJoint,
     Body,
     Character,
     Contact,
@@ -17,9 +18,11 @@ from .components import (
     Health,
     Joint,
     Motor,
+    MotorJoint,
     Piece,
     PrismaticJoint,
     Projectile,
+    PulleyJoint,
     RevoluteJoint,
     Shape,
     Sides,
@@ -55,6 +58,7 @@ __version__ = "0.2.0"
 
 __all__ = [
     "ALL",
+    "AngleJoint",
     "Body",
     "BodyArrays",
     "BroadPhaseSystem",
@@ -81,11 +85,13 @@ __all__ = [
     "LimitError",
     "MotionSystem",
     "Motor",
+    "MotorJoint",
     "Overlap",
     "Physics",
     "Piece",
     "PrismaticJoint",
     "Projectile",
+    "PulleyJoint",
     "RayArrays",
     "ResponseSystem",
     "RevoluteJoint",

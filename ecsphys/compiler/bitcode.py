@@ -1,13 +1,10 @@
 """The bitcode of every kernel. It is kept between builds, so that an edit costs only its own."""
 
-import contextlib
 import dis
 import hashlib
-import io
 import os
 import re
 import sys
-import zipfile
 from concurrent.futures import ProcessPoolExecutor
 from importlib import metadata
 from pathlib import Path
@@ -16,10 +13,10 @@ from typing import Any, get_args, get_origin
 
 from llvmlite import binding
 
-from ..files import replace_file
 from ..kernels import entries  # noqa: F401 (it imports, and so records, every kernel)
 from ..kernels.base.decorators import KERNELS, Kernel
 from ..kernels.base.memory import Struct, Vec
+from .cache import read_cache, write_cache
 
 _HERE = Path(__file__).parent
 _KERNELS_FOR_A_PROCESS = 16  # fewer don't repay starting Numba again
@@ -109,29 +106,12 @@ def _compile_all(names: list[str], checked: bool) -> list[bytes]:
     return [_compile(name, checked) for name in names]
 
 
-def _read_cache(path: Path) -> dict[str, bytes]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return {key: archive.read(key) for key in archive.namelist()}
-    except (OSError, zipfile.BadZipFile):
-        return {}
-
-
-def _write_cache(path: Path, bitcode: dict[str, bytes]) -> None:
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for key, each in bitcode.items():
-            archive.writestr(key, each)
-    with contextlib.suppress(OSError):  # a cache that can't be written costs only time
-        path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(path, packed.getvalue())
-
-
 def kernel_bitcode(cache: Path, checked: bool) -> list[bytes]:
     """The bitcode of every kernel, in order of name. Only what the cache lacks is compiled."""
     keys, path = _keys(checked), cache / ("checked.zip" if checked else "plain.zip")
-    found = _read_cache(path)
+    found = read_cache(path)
     if missing := [name for name, key in keys.items() if key not in found]:
         made = zip(missing, _compile_all(missing, checked), strict=True)
         found |= {keys[name]: bitcode for name, bitcode in made}
-        _write_cache(path, {key: found[key] for key in keys.values()})
+        write_cache(path, {key: found[key] for key in keys.values()})
     return [found[keys[name]] for name in sorted(keys)]

@@ -1,5 +1,6 @@
 """Builds the module, for this machine or for another."""
 
+import hashlib
 import subprocess
 import sys
 import tempfile
@@ -8,6 +9,7 @@ from pathlib import Path
 from ..files import replace_file
 from ..native import sources
 from .bitcode import kernel_bitcode
+from .cache import read_cache, write_cache
 from .codegen import emit_object
 from .errors import BuildError
 from .link import link
@@ -40,13 +42,21 @@ def _try(module: Path) -> None:
         )
 
 
-def build_module(target: Target, *, checked: bool = False) -> bytes:
-    stamp = sources.stamp(checked)
-    bitcode = kernel_bitcode(CACHE, checked)
+def _object_file(target: Target, checked: bool) -> bytes:
+    stamp, bitcode = sources.stamp(checked), kernel_bitcode(CACHE, checked)
     # Otherwise the stamp of the old sources could mark some of the new.
     if sources.fingerprint() != sources.FINGERPRINT:
         raise BuildError("the kernels were edited during the build; build again")
-    kernels = emit_object(bitcode, entry_table(stamp), target, quick=checked)
+    key = hashlib.sha256(b"".join([stamp.encode(), *bitcode])).hexdigest()
+    path = CACHE / f"{target.triple}{'-checked' * checked}.zip"
+    if not (found := read_cache(path).get(key)):
+        found = emit_object(bitcode, entry_table(stamp), target, quick=checked)
+        write_cache(path, {key: found})
+    return found
+
+
+def build_module(target: Target, *, checked: bool = False) -> bytes:
+    kernels = _object_file(target, checked)
     with tempfile.TemporaryDirectory() as folder:
         module = link(kernels, target, Path(folder))
         if target == host_target():

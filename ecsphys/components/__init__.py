@@ -6,9 +6,12 @@ from .contact import Contact, GridCell
 from .drives import Motor, Spring
 from .joint import Joint
 from .joints import (
+    AngleJoint,
     DistanceJoint,
     GearJoint,
+    MotorJoint,
     PrismaticJoint,
+    PulleyJoint,
     RevoluteJoint,
     TargetJoint,
     WeldJoint,
@@ -20,6 +23,7 @@ from .tile import Edge, Sides, Tile
 from .tilemap import TileMap
 
 __all__ = [
+    "AngleJoint",
     "Body",
     "Character",
     "Contact",
@@ -31,9 +35,11 @@ __all__ = [
     "Health",
     "Joint",
     "Motor",
+    "MotorJoint",
     "Piece",
     "PrismaticJoint",
     "Projectile",
+    "PulleyJoint",
     "RevoluteJoint",
     "Shape",
     "Sides",

@@ -32,7 +32,7 @@ class Motor:
     """The speed at which the motor drives the joint's end `b` relative to `a`.
 
     It is in radians a second counter-clockwise on a hinge or a wheel, and in pixels a second along
-    the axis on a slider.
+    the axis on a slider. On a `DistanceJoint` it is the rate at which the distance grows.
     """
     max_force: float
     """The greatest force that the motor can apply, or on a hinge or a wheel the greatest torque.

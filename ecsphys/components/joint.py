@@ -23,6 +23,7 @@ _RUNNING = (
     *("framed", "broken", "local_a", "local_b", "local_axis", "rest_angle", "length"),
     *("point_force", "first_lock", "second_lock", "spring_force", "motor_force"),
     *("lower_force", "upper_force", "reaction", "torque", "motor_lag"),
+    *("anchor_a", "last_length", "reel_speed", "point_swerve", "axis_swerves"),
 )
 """The record's fields that steps write. A pickle holds them as well as the joint's arguments."""
 
@@ -40,6 +41,7 @@ class Home(Protocol):
     def reload(self, entity: int) -> None: ...
     def check_motor(self, entity: int) -> None: ...
     def locate(self, entity: int, joint: "Joint") -> Pose | None: ...
+    def move_anchors(self, entity: int, joint: "Joint") -> None: ...
 
 
 class Setting(NamedTuple):
@@ -150,7 +152,7 @@ def _end(label: str, value: Any) -> int:
 
 
 class Joint(Recorded):
-    """The base class of the seven joints, each of which ties two ends, `a` and `b`, together.
+    """The base class of the joints, each of which ties two ends, `a` and `b`, together.
 
     An end is an entity, or None for the world. A joint's angles, speeds and limits describe `b`
     relative to `a`, measured from their starting pose.
@@ -159,6 +161,7 @@ class Joint(Recorded):
     __slots__ = ("_had_ends", "_home", "_warned")
     _record_type = JointRecord
     _kind: ClassVar[int]
+    _has_anchors: ClassVar[bool] = True
     _had_ends: bool
     """Whether both ends have existed. If so, a missing end breaks the joint and is no error."""
     _home: "tuple[weakref.ref[Home], int]"
@@ -170,7 +173,7 @@ class Joint(Recorded):
     break_force: float | None = assignable(
         capped("break_force"),
         "The joint breaks if its `force` exceeds this value. None, the default, means no limit. "
-        "On a `GearJoint` it is a torque.",
+        "On a `GearJoint` or an `AngleJoint` it is a torque.",
     )
 
     break_torque: float | None = assignable(
@@ -250,8 +253,32 @@ class Joint(Recorded):
 
     @property
     def anchors(self) -> tuple[Vec2, Vec2]:
-        """The points at which the joint is fixed to `a` and `b`, in current world coordinates."""
+        """The points at which the joint is fixed to `a` and `b`, in current world coordinates.
+
+        Assign two points to fix it there instead. Its length, axis and rest angle stay as they are.
+        """
         return self._pose()[:2]
+
+    @anchors.setter
+    def anchors(self, value: tuple[Point, Point]) -> None:
+        label = self._label("anchors")
+        if not self._has_anchors:
+            raise AttributeError(f"{label} can't be set: this kind of joint acts on whole bodies")
+        try:
+            first, second = value
+        except (TypeError, ValueError):
+            raise TypeError(f"{label} must be two points, not {checks.shown(value)}") from None
+        start, end = (Vec(*checks.pair(label, each)) for each in (first, second))
+        with LOCK:
+            self._pose()  # syncs the world, which may refuse before anything has changed
+            self._assign(self._anchored(start, end))
+            if self._record.framed and (home := self._held_by()):
+                home[0].move_anchors(home[1], self)
+
+    def _anchored(self, start: Vec, end: Vec) -> dict[str, Any]:
+        """The fields for new anchors. A length that changes with them isn't being reeled."""
+        moved = {"anchor_a": start, "anchor_b": end, "stirred": True}
+        return moved | {"last_length": 0.0, "reel_speed": 0.0}
 
     @property
     def reaction(self) -> Vec2:

@@ -15,7 +15,7 @@ from ..components.joint import Pose, vec2
 from ..components.joints import JOINTS
 from ..kernels.state.bodies import FALLS, ROTATES
 from ..kernels.state.inputs import LOST, THE_WORLD, JointLink
-from ..kernels.state.joints import PRISMATIC, JointRecord
+from ..kernels.state.joints import DISTANCE, PRISMATIC, JointRecord
 from ..kernels.state.output import JointPose
 from ..results import JointArrays
 from .tables import Tables, as_pairs
@@ -183,7 +183,7 @@ class Joints:
             self.unchecked.discard(entity)
             for joint in self.table.held.get(entity, ()):
                 rows = [row_of.get(end, -1) for end in (joint.a, joint.b) if end is not None]
-                slides = joint._kind == PRISMATIC
+                slides = joint._kind in (PRISMATIC, DISTANCE)
                 if not joint._record.has_motor or joint._warned or min(rows) < 0:
                     continue
                 if not any(flags[row] & (FALLS if slides else ROTATES) for row in rows):
@@ -206,13 +206,18 @@ class Joints:
     def check_motor(self, entity: int) -> None:
         self.unchecked.add(entity)
 
+    def _number_of(self, entity: int, joint: Joint) -> int:
+        kinds = [each._kind for each in self.table.held[entity]]
+        return int(self.table.listed["entity"].searchsorted(entity)) + kinds.index(joint._kind)
+
+    def move_anchors(self, entity: int, joint: Joint) -> None:
+        native.move_anchors(self._store.tables.address, self._number_of(entity, joint))
+
     def locate(self, entity: int, joint: Joint) -> Pose | None:
         self._store.sync()
         if not self.holds(entity, joint):
             return None
-        tables, kinds = self._store.tables, [each._kind for each in self.table.held[entity]]
-        first = int(self.table.listed["entity"].searchsorted(entity))
-        number = first + kinds.index(joint._kind)
+        tables, number = self._store.tables, self._number_of(entity, joint)
         native.locate_joints(tables.address, number, number + 1)
         pose = JointPose.from_buffer_copy(tables.output.joints.raw(_POSE.itemsize))
         return Pose(vec2(pose.anchor_a), vec2(pose.anchor_b), pose.value + 0.0)

@@ -32,16 +32,17 @@ def test_elastic_scenes_keep_their_bodies_and_speed(name, grid):
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_a_pile_comes_to_rest(seed):
-    """With no friction, stray circles may skate about on it for ever."""
+    """With no friction, stray circles may skate about on it for ever, and a row may slip."""
     scene = scenes.circles(1000, seed, bounce=0.0, gravity=500.0)
-    world = ours.World(scene, "loose")
-    for steps in (250, 350):
-        for _ in range(steps):
-            world.step()
+    world, speeds = ours.World(scene, "loose"), []
+    for step in range(1, 601):
+        world.step()
         position, velocity = world.state()
-        assert scene.escaped(position) == 0
-        assert np.median(np.hypot(*velocity.T)) < 2
-        assert scenes.mean_overlap(position) < 0.1
+        speeds.append(np.median(np.hypot(*velocity.T)))
+        if step in (250, 600):
+            assert scene.escaped(position) == 0
+            assert scenes.mean_overlap(position) < 0.1
+    assert np.mean(speeds[250:]) < 1.5
 
 
 def test_circles_cover_a_fifth_and_start_apart():

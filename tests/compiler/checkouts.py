@@ -24,7 +24,7 @@ WITHOUT_TOOLS = "import sys; sys.modules.update(numba=None, llvmlite=None, zigla
 
 
 def copy_sources(folder):
-    """A checkout with no module. It borrows the bitcode, which saves most of a build."""
+    """A checkout with no module. It borrows the compiler's cache, which saves most of a build."""
     left_out = shutil.ignore_patterns("__pycache__", "_native*")
     for name in ("ecsphys", "demos", "build/kernels"):
         if (ROOT / name).is_dir():

@@ -10,6 +10,7 @@ import zipfile
 
 import pytest
 from packaging import tags, utils
+from packaging.requirements import Requirement
 
 from ecsphys.native.sources import FILE_NAME
 
@@ -84,7 +85,7 @@ def check_wheel(wheel, module):
             assert (digest, int(size)) == (f"sha256={real.rstrip('=')}", len(files[name]))
 
     needs = [line for line in info["METADATA"].splitlines() if line.startswith("Requires-Dist")]
-    always = {line.split()[1].split(">")[0] for line in needs if "extra ==" not in line}
+    always = {Requirement(line.split(":")[1]).name for line in needs if "extra ==" not in line}
     assert always == {"esper", "numpy"}
 
     (tag,) = utils.parse_wheel_filename(wheel.name)[3]

@@ -56,8 +56,10 @@ def test_a_chain_holds_its_length_and_gains_no_energy(grid):
     lowest = 0
     for _ in range(600):
         step()
-        assert abs(place(bodies[-1])) < 412
-        assert sum(energy(each, G) for each in bodies) <= 0
+        assert abs(place(bodies[-1])) < 400.1
+        # A velocity is that of half a substep before the pose, which is 1/960 s.
+        rising = sum(get(each, Body).mass * velocity(each).y for each in bodies)
+        assert sum(energy(each, G) for each in bodies) - G * rising / 960 <= 1
         lowest = min(lowest, place(bodies[-1]).y)
     assert lowest < -390
 
@@ -67,8 +69,8 @@ def test_a_chain_stays_whole_under_a_load_of_100(grid):
     bodies, hinges = chain(100)
     for _ in range(60):
         step(10)
-        assert abs(place(bodies[-1])) < 430
-        assert max(math.dist(*hinge.anchors) for hinge in hinges) < 2
+        assert abs(place(bodies[-1])) < 400.1
+        assert max(math.dist(*hinge.anchors) for hinge in hinges) < 0.05
 
 
 @pytest.mark.parametrize("mass", [0.01, 1, 1000])

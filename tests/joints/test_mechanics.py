@@ -155,11 +155,13 @@ def test_reeling_in_keeps_angular_momentum(limits):
     start()
     bob = spawn(DISC, 200, 0, Body(0, 100))
     rope = join(DistanceJoint(None, bob, (0, 0), (200, 0), limits=limits))
+    step()
     for _ in range(100):
         rope.length -= 1
         step()
-    step(2)
-    assert (rope.length, rope.distance, abs(velocity(bob))) == approx((100, 100, 200), rel=0.01)
+    outward = place(bob).normalized()
+    speeds = velocity(bob).dot(outward), velocity(bob).dot(outward.perpendicular())
+    assert (rope.length, rope.distance, *speeds) == approx((100, 100, -60, 200), rel=0.01)
 
 
 @pytest.mark.parametrize("limits", [None, (0, 1)])

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ecsphys import Tile, Vec2
 from tests.laws.scenes import Thing, radius_of
 
+FLOOR = Thing(("box", 8000, 40), 0, -20)
 CONVEX = ("circle", "box", "plank", "capsule", "rod", "polygon")
 FORMS = (*CONVEX, "concave", "compound")
 UPRIGHT = ("circle", "box", "capsule")

@@ -12,9 +12,11 @@ import numpy as np
 
 from ecsphys import Contact, Transform, collide
 from tests.laws import generator
+from tests.laws.chaos import require_steady
 from tests.laws.crossing import Watcher
 from tests.laws.generator import (
     CONVEX,
+    FLOOR,
     inside,
     random_body,
     random_room,
@@ -23,26 +25,15 @@ from tests.laws.generator import (
     some_scale,
     with_material,
 )
+from tests.laws.joint_laws import JointsHold, WeldedIsWhole
+from tests.laws.mechanisms import LOCKING, SETTLING, tied
 from tests.laws.scenes import Scene, Thing, distances, path_of, playing, radius_of
 
 ALL_ROLES = ("plain", "plain", "rotating", "rotating", "rotating", "character")
-FLOOR = Thing(("box", 8000, 40), 0, -20)
-
-
-class Chaotic(Exception):
-    pass
 
 
 def _some_roles(rng, roles=ALL_ROLES):
     return rng.choice([("plain",), ("rotating",), roles])
-
-
-def _require_steady(scene, path, nudge, allowed):
-    """Two runs can be held to `allowed` only if a far smaller change stays far smaller."""
-    for times in (1, -1, 1 / 3, -1 / 3, 5, -5):
-        apart = distances(scene, path, path_of(scene.nudged(nudge * times))).max()
-        if apart > allowed * max(abs(times), 1):
-            raise Chaotic
 
 
 class NothingCrosses:
@@ -64,7 +55,7 @@ class NothingCrosses:
             ]
         else:
             bodies = scatter(rng, bodies, *inside(half))
-        return Scene((*terrain, *bodies), rng.choice([0, 900]), 0.75)
+        return tied(rng, Scene((*terrain, *bodies), rng.choice([0, 900]), 0.75))
 
     def check(self, scene):
         parted = any(t.y == self.HALF and t.x == 0 and not t.is_dynamic for t in scene.things)
@@ -115,9 +106,18 @@ class SeamsDontExist:
         path = path_of(whole)
         apart = distances(scene, path, path_of(replace(scene, things=scene.things[1:]))).max()
         if apart > 0.5:
-            _require_steady(whole, path, 0.002, 0.1)
+            require_steady(whole, path, 0.002, 0.1)
             return f"the seams move the body by {apart:.2f} px"
         return None
+
+
+def _tied_alike(rng, scene):
+    """With each tie mirrored."""
+    twins = {
+        n: scene.things.index(t if t.x == 0 else t.mirrored()) for n, t in enumerate(scene.things)
+    }
+    ties = tied(rng, scene, LOCKING).ties
+    return replace(scene, ties=(*ties, *(tie.mirrored().renumbered(twins) for tie in ties)))
 
 
 class NoSideIsFavoured:
@@ -142,18 +142,23 @@ class NoSideIsFavoured:
         things = [replace(t, **alike) for t in (*middle, *right, *pegs)]
         things += [thing.mirrored() for thing in things[len(middle) :]]
         rng.shuffle(things)
-        return Scene((FLOOR, *things))
+        return _tied_alike(rng, Scene((FLOOR, *things)))
 
     def check(self, scene):
         bodies = [thing for thing in scene.things if thing.is_dynamic]
         centred = [t for t in scene.things if t.x == 0]
         if not all(t.mirrored() in scene.things or t in centred for t in scene.things):
             return None
+        half = len(scene.ties) // 2
+        if [t.mirrored().points for t in scene.ties[:half]] != [
+            t.points for t in scene.ties[half:]
+        ]:
+            return None
         twins = [bodies.index(t if t in centred else t.mirrored()) for t in bodies]
         path = path_of(scene)
         apart = distances(scene, path, path[:, twins] * (-1, 1, -1)).max(initial=0)
         if apart > 1:
-            _require_steady(scene, path, 0.002, 0.2)
+            require_steady(scene, path, 0.002, 0.2)
             return f"the two halves differ by {apart:.2f} px"
         return None
 
@@ -213,7 +218,7 @@ class TheRateDoesntMatter:
     RATES = (1 / 30,), (1 / 240,), (0.03, 0.005, 0.015, 0.02, 0.004, 0.026)
 
     def make(self, rng):
-        return _simple_scene(rng)
+        return tied(rng, _simple_scene(rng), ("hinge", "weld", "rod"), chance=0.2)
 
     def check(self, scene):
         path = path_of(scene)
@@ -221,7 +226,7 @@ class TheRateDoesntMatter:
         for steps in self.RATES:
             apart = np.hypot(*(path_of(scene, steps) - path)[-1, :, :2].T).max(initial=0)
             if apart > 0.05 * way + 1:
-                _require_steady(scene, path, 0.25, 0.01 * way + 1)
+                require_steady(scene, path, 0.25, 0.01 * way + 1)
                 return (
                     f"with steps of {steps[0]:.4f} s a body ends {apart:.1f} px off, in {way:.0f}"
                 )
@@ -251,7 +256,8 @@ class TheScaleDoesntMatter:
     def make(self, rng):
         things = _heap(rng, (0, 0.5), (0.5,), (0, 300), ALL_ROLES)
         scene = rng.choice([Scene(things, 900, 3), _simple_scene(rng)])
-        return scene.scaled(rng.choice([0.01, 100, some_scale(rng, 0.02, 100)]))
+        unit = rng.choice([0.01, 100, some_scale(rng, 0.02, 100)])
+        return tied(rng, scene, SETTLING, braked=True).scaled(unit)
 
     def check(self, scene):
         usual = scene.scaled(1 / scene.unit)
@@ -262,7 +268,7 @@ class TheScaleDoesntMatter:
             or (steps is None) != (own_steps is None)
             or abs((steps or 0) - (own_steps or 0)) > 3
         ):
-            _require_steady(usual, path_of(usual), 1e-5, 0.01)
+            require_steady(usual, path_of(usual), 1e-5, 0.01)
             return (
                 f"a body ends {apart:.2f} px off, and all sleeps at step {own_steps}, not {steps}"
             )
@@ -274,7 +280,7 @@ class NoFreeEnergy:
 
     def make(self, rng):
         things = _heap(rng, (0, 0.5, 0.9, 1), (0, 0.5, 1), (0, 300, 2500))
-        return Scene(things, rng.choice([0, 900, 900]), 3)
+        return tied(rng, Scene(things, rng.choice([0, 900, 900]), 3))
 
     def check(self, scene):
         with playing(scene) as game:
@@ -289,12 +295,22 @@ class NoFreeEnergy:
         return None
 
 
+def _moving_as_one(scene):
+    """Joints that had to match their bodies' speeds would take energy to do it."""
+    first = next((thing for thing in scene.things if thing.is_dynamic), None)
+    alike = (
+        replace(t, vx=first.vx, vy=first.vy, spin=0) if t.is_dynamic else t for t in scene.things
+    )
+    return replace(scene, things=tuple(alike)) if scene.ties else scene
+
+
 class ElasticKeepsEnergy:
     """With bounce 1 and no friction, energy stays within 2%. Some scenes last five minutes."""
 
     def make(self, rng):
         things = _heap(rng, (1,), (0,), (300, 1200))
-        return Scene(things, rng.choice([0, 900]), 300 if rng.random() < 0.02 else 10)
+        scene = Scene(things, rng.choice([0, 900]), 300 if rng.random() < 0.02 else 10)
+        return _moving_as_one(tied(rng, scene, ("hinge", "weld", "rod"), False, 0.2, bare=True))
 
     def check(self, scene):
         with playing(scene) as game:
@@ -319,9 +335,8 @@ class NoBootstraps:
             bodies = [
                 with_material(rng, random_body(rng, roles, speed)) for _ in range(rng.randint(2, 8))
             ]
-            return Scene(
-                tuple(scatter(rng, bodies, (-80, 80), (-80, 80))), rng.choice([0, 900]), 0.5
-            )
+            things = tuple(scatter(rng, bodies, (-80, 80), (-80, 80)))
+            return tied(rng, Scene(things, rng.choice([0, 900]), 0.5), anchored=False, driven=True)
         half = some(rng, 50, 200)
         hull = [(("box", 2 * half, 8), (0, 4))] + [
             (("box", 6, 40), (x, 28)) for x in (3 - half, half - 3)
@@ -367,7 +382,8 @@ class ThingsComeToRest:
 
     def make(self, rng):
         things = _heap(rng, (0, 0.3, 0.6, 0.8), (0.3, 0.5, 1), (0, 300, 2500))
-        return Scene(tuple(replace(thing, rolling=0.1) for thing in things), 900, 30)
+        scene = Scene(tuple(replace(thing, rolling=0.1) for thing in things), 900, 30)
+        return tied(rng, scene, SETTLING, braked=True)
 
     def check(self, scene):
         return None if _steps_to_sleep(scene)[0] is not None else f"awake after {scene.seconds} s"
@@ -386,5 +402,7 @@ LAWS = {
         ElasticKeepsEnergy(),
         NoBootstraps(),
         ThingsComeToRest(),
+        JointsHold(),
+        WeldedIsWhole(),
     )
 }

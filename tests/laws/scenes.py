@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import warnings
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 
@@ -9,7 +10,7 @@ import esper
 import numpy as np
 
 import ecsphys
-from ecsphys import Body, Character, Config, Shape, Tile, TileMap, Transform, Vec2
+from ecsphys import Body, Character, Config, Motor, Shape, Spring, Tile, TileMap, Transform, Vec2
 
 _worlds = itertools.count()
 
@@ -100,17 +101,94 @@ class Thing:
 
 
 @dataclass(frozen=True, repr=False)
+class Tie:
+    """A joint between two things, by their numbers."""
+
+    kind: str  # hinge, weld, rod, rope, slider, wheel, gear, pulley, angle or friction
+    a: int | None
+    b: int
+    points: tuple
+    heading: float = 0  # of its axis
+    limits: tuple | None = None
+    speed: float = 0
+    force: float = 0  # of its motor, or 0 for none
+    hertz: float = 0
+    ratio: float = 1
+    collide: bool = False
+
+    __repr__ = _shown
+
+    def joint(self, entities):
+        ends = [None if end is None else entities[end] for end in (self.a, self.b)]
+        own = {"collide": self.collide, "spring": Spring(self.hertz, 0.5) if self.hertz else None}
+        drives = own | {
+            "limits": self.limits,
+            "motor": Motor(self.speed, self.force) if self.force else None,
+        }
+        axis = Vec2(1, 0).rotated(self.heading)
+        match self.kind:
+            case "hinge":
+                return ecsphys.RevoluteJoint(*ends, *self.points, **drives)
+            case "weld":
+                return ecsphys.WeldJoint(*ends, *self.points, **own)
+            case "rod" | "rope":
+                limits = (0, 1.2 * math.dist(*self.points)) if self.kind == "rope" else None
+                return ecsphys.DistanceJoint(*ends, *self.points, limits=limits, **own)
+            case "slider":
+                return ecsphys.PrismaticJoint(*ends, *self.points, axis, **drives)
+            case "wheel":
+                return ecsphys.WheelJoint(*ends, *self.points, axis, **drives)
+            case "gear":
+                return ecsphys.GearJoint(*ends, self.ratio, collide=self.collide)
+            case "pulley":
+                return ecsphys.PulleyJoint(
+                    *ends, *self.points, ratio=self.ratio, collide=self.collide
+                )
+            case "angle":
+                return ecsphys.AngleJoint(*ends, **drives)
+        caps = {"max_force": self.force, "max_torque": 5 * self.force}
+        return ecsphys.MotorJoint(*ends, **caps, collide=self.collide)
+
+    def renumbered(self, numbers):
+        return replace(self, a=numbers.get(self.a), b=numbers[self.b])
+
+    def mirrored(self):
+        """For one with no motor that runs."""
+        flips = self.limits and self.kind in ("hinge", "angle")
+        limits = (-self.limits[1], -self.limits[0]) if flips else self.limits
+        points = tuple((-x, y) for x, y in self.points)
+        return replace(self, points=points, heading=math.pi - self.heading, limits=limits)
+
+    def scaled(self, factor):
+        """For a hinge, a weld or a slider."""
+        own = factor if self.kind == "slider" else 1
+        limits = self.limits and tuple(limit * own for limit in self.limits)
+        drives = {"speed": self.speed * own, "force": self.force * factor * factor / own}
+        points = tuple((x * factor, y * factor) for x, y in self.points)
+        return replace(self, points=points, limits=limits, **drives)
+
+
+@dataclass(frozen=True, repr=False)
 class Scene:
     things: tuple
     gravity: float = 900
     seconds: float = 1
     unit: float = 1  # of length, in pixels
+    ties: tuple = ()
 
     __repr__ = _shown
 
     def scaled(self, factor):
         things = tuple(thing.scaled(factor) for thing in self.things)
-        return replace(self, things=things, gravity=self.gravity * factor, unit=self.unit * factor)
+        ties = tuple(tie.scaled(factor) for tie in self.ties)
+        return Scene(things, self.gravity * factor, self.seconds, self.unit * factor, ties)
+
+    def without(self, numbers):
+        """Less some things, and their ties."""
+        kept = [number for number in range(len(self.things)) if number not in numbers]
+        places = {number: place for place, number in enumerate(kept)}
+        ties = (tie.renumbered(places) for tie in self.ties if not {tie.a, tie.b} & numbers)
+        return replace(self, things=tuple(self.things[number] for number in kept), ties=tuple(ties))
 
     def nudged(self, by):
         """With each dynamic body's start changed by a hair, to learn whether play is chaotic."""
@@ -131,6 +209,9 @@ class Game:
         self.scene = scene
         self.physics = ecsphys.install(Config(gravity=(0, -scene.gravity), sleep=sleep))
         self.all_entities = [esper.create_entity(*thing.components()) for thing in scene.things]
+        self.joints = [tie.joint(self.all_entities) for tie in scene.ties]
+        for joint in self.joints:
+            esper.create_entity(joint)
         pairs = [
             (t, e) for t, e in zip(scene.things, self.all_entities, strict=True) if t.is_dynamic
         ]
@@ -181,7 +262,9 @@ def playing(scene, sleep=False):
     before, name = esper.current_world, f"law {next(_worlds)}"
     esper.switch_world(name)
     try:
-        yield Game(scene, sleep)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".* has a motor that can")
+            yield Game(scene, sleep)
     finally:
         esper.switch_world(before)
         esper.delete_world(name)

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from tests.laws.crossing import Watcher
-from tests.laws.laws import FLOOR, LAWS
+from tests.laws.generator import FLOOR
+from tests.laws.laws import LAWS
 from tests.laws.scenes import Scene, Thing, playing
 from tests.laws.trials import CHAOTIC, report, scene_for, shrunk, verdict
 

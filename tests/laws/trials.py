@@ -3,7 +3,9 @@
 import random
 from dataclasses import fields, replace
 
-from tests.laws.laws import LAWS, Chaotic
+from ecsphys import LimitError
+from tests.laws.chaos import Chaotic
+from tests.laws.laws import LAWS
 from tests.laws.scenes import Thing
 
 CHAOTIC = "chaotic"
@@ -21,17 +23,21 @@ def verdict(name, scene):
         return LAWS[name].check(scene)
     except Chaotic:
         return CHAOTIC
+    except LimitError as error:
+        return str(error)
 
 
 def _simpler(scene):
-    """Scenes with one dynamic body fewer, or with one of a body's values at its default."""
+    """Scenes with a dynamic body or a tie fewer, or with one of a body's values at its default."""
     things = scene.things
     bodies = [number for number, thing in enumerate(things) if thing.is_dynamic]
     for number in bodies if len(bodies) > 1 else ():
-        yield replace(scene, things=things[:number] + things[number + 1 :])
+        yield scene.without({number})
         twin = things[number].mirrored()
         if twin in things and len(bodies) > 2:
-            yield replace(scene, things=tuple(t for t in things if t not in (things[number], twin)))
+            yield scene.without({number, things.index(twin)})
+    for number in range(len(scene.ties)):
+        yield replace(scene, ties=scene.ties[:number] + scene.ties[number + 1 :])
     for number in bodies:
         for name in _SIMPLIFIED:
             if getattr(things[number], name) != _PLAIN[name]:

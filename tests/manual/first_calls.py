@@ -20,6 +20,9 @@ _JOINTS = {
     "WeldJoint": "None, ball, (0, 0)",
     "WheelJoint": "None, ball, (10, 0), (0, 1), spring=Spring(3)",
     "GearJoint": "esper.create_entity(Transform(), Shape.circle(1), Body(rotates=True)), ball, 2",
+    "PulleyJoint": "None, ball, (0, 0), (10, 0), (0, 50), (10, 50)",
+    "MotorJoint": "None, ball, max_force=10",
+    "AngleJoint": "None, ball, limits=(0, 1)",
     "TargetJoint": "ball, (10, 0)",
 }
 _PROBE = "Shape.circle(1), Transform"

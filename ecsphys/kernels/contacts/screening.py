@@ -2,11 +2,12 @@
 
 Two bodies that overlap at the end of a step may have a thin wall between them, or may have sunk so
 far that the shortest way apart isn't the way that they came. And a body whose flight another has
-ended never gets to its end pose.
+ended never gets to its end pose, nor does a sensor that a joint holds back.
 """
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
+from ..base.tolerances import REST_GAP
 from ..base.vectors import ZERO, dot
 from ..broad.proxies import marks_of
 from ..geometry.placement import probe_body, probe_ray
@@ -14,8 +15,8 @@ from ..search.filter import TWO_WAY, body_filter, pair_filter
 from ..search.meeting import first_touch
 from ..search.neighbourhood import deepest_pair, gather_near
 from ..search.sweep import sweep
-from ..state.bodies import DYNAMIC, ROTATES, SENSOR, TERRAIN
-from ..state.contacts import IGNORED, NEAR, REPORTED, SOLID, SWEPT, ContactRecord
+from ..state.bodies import DYNAMIC, FALLS, JOINTED, ROTATES, SENSOR, TERRAIN
+from ..state.contacts import DEEPEST, IGNORED, NEAR, REPORTED, SOLID, SWEPT, ContactRecord
 from ..state.grid import HALTED, NEAR_TERRAIN, REDIRECTED
 from ..state.rows import flags_of, is_fast_pair, margin_between, move_of, row_of
 from ..state.world import World
@@ -152,3 +153,32 @@ def screen_contacts(world: World, stop: int) -> None:
     dropped = len(fresh) - kept
     fresh.resize(kept)
     _note_backings(world, stop - dropped, 0.0)
+
+
+@inline
+def _is_carried(world: World, index: int) -> bool:
+    return flags_of(world, index) & (SENSOR | JOINTED | FALLS) == SENSOR | JOINTED | FALLS
+
+
+@inline
+def _has_touched(world: World, sensor: int, other: int) -> bool:
+    probe_body(world, sensor, row_of(world, sensor).position)
+    gather_near(world, pair_filter(other, TWO_WAY), ZERO)
+    resting = REST_GAP * min(row_of(world, sensor).shape.scale, row_of(world, other).shape.scale)
+    return deepest_pair(world)[0] > -resting or first_touch(world, sensor, other).fraction <= 1.0
+
+
+@kernel
+def screen_carried_sensors(world: World) -> None:
+    """Once the bodies are placed, take back each hit that a jointed sensor's true path misses."""
+    contacts, carried = world.contacts, False
+    for index in world.bodies.jointed:
+        carried |= _is_carried(world, index)
+    for number in range(len(contacts.current) if carried and world.step.moved else 0):
+        contact = contacts.current[number]
+        a, b = contact.row, contact.other_row
+        a, b = (a, b) if _is_carried(world, a) else (b, a)
+        told = contact.flags & (REPORTED | IGNORED) == REPORTED
+        if told and _is_carried(world, a) and not _has_touched(world, a, b):
+            contacts.pair_count -= contact.flags & DEEPEST != 0
+            contact.flags &= ~(REPORTED | DEEPEST)

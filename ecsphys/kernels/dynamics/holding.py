@@ -5,6 +5,8 @@ again, from where they began to where they are. One that would sink deep into an
 where it reaches it. It keeps its speed, and the two hit in the next step.
 """
 
+import math
+
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Vec
@@ -16,6 +18,8 @@ from ..broad.static_pairs import layers_meet
 from ..contacts.materials import bounce_of, velocity_once_moved
 from ..contacts.records import add_contact
 from ..continuous.turning import turn_and_slide
+from ..rigid.bodies import is_rigid
+from ..rigid.joints.trails import footprint_of
 from ..search.filter import body_filter
 from ..search.meeting import Touch, first_sinking, first_touch
 from ..search.neighbourhood import has_terrain
@@ -64,6 +68,7 @@ def _stray_of(world: World, index: int) -> Stray:
     stray = world.solver.strays[index]
     if not stray.listed:
         stray.listed, stray.reach, stray.share, stray.round = True, 0.0, 1.0, 0
+        stray.substeps = world.rigid.substeps
         world.solver.strayed.append(index)
     return stray
 
@@ -111,12 +116,30 @@ def _travel(world: World, a: int, b: int) -> float:
 
 
 @inline
+def _group_of(world: World, index: int) -> int:
+    """The group of joints that has solved a row, or -1."""
+    return world.rigid.tracks[world.rigid.slots[index]].group if is_rigid(world, index) else -1
+
+
+@inline
+def _hold_alone(world: World, index: int, share: float) -> None:
+    stray = _stray_of(world, index)
+    if stray.share == 1.0:
+        world.solver.held.append(index)
+    stray.share = min(stray.share, share)
+
+
+@kernel
 def _hold(world: World, index: int, share: float) -> None:
-    if share < 1.0 and travel_of(world, index) > 0.0 and not flags_of(world, index) & ASLEEP:
-        stray = _stray_of(world, index)
-        if stray.share == 1.0:
-            world.solver.held.append(index)
-        stray.share = min(stray.share, share)
+    """All the bodies of a group of joints are held together."""
+    moves = travel_of(world, index) > 0.0 and not flags_of(world, index) & ASLEEP
+    if share < 1.0 and moves and share < _stray_of(world, index).share:
+        group = _group_of(world, index)
+        body = world.joints.groups[group].first_body if group >= 0 else -1
+        _hold_alone(world, index, share)
+        while body >= 0:
+            _hold_alone(world, world.rigid.bodies[body].row, share)
+            body = world.joints.members[body].next
 
 
 @inline
@@ -157,7 +180,12 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
     if _is_being_parted(world, a, b, touch, allowed):
         return
     exact &= touch.fraction <= 1.0
-    if not exact or touch.fraction * _travel(world, a, b) <= margin_between(first, second):
+    grouped = max(_group_of(world, a), _group_of(world, b)) >= 0
+    if (
+        grouped
+        or not exact
+        or touch.fraction * _travel(world, a, b) <= margin_between(first, second)
+    ):
         add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD)
     _hold(world, a, _share_of(world, a, b, touch, -touch.normal) if exact else 0.0)
     _hold(world, b, _share_of(world, b, a, touch, touch.normal) if exact else 0.0)
@@ -237,6 +265,28 @@ def _take_back(world: World, index: int, lost: float) -> None:
         row.velocity = velocity_once_moved(world, index, row.velocity, pivot - start)
 
 
+@kernel
+def _rewind(world: World, index: int, stray: Stray) -> None:
+    """Take a body of a group back by whole substeps. A whole island has its old speeds again."""
+    body, row, detail = world.rigid.slots[index], row_of(world, index), detail_of(world, index)
+    now = footprint_of(world, body, stray.substeps)
+    stray.substeps = math.floor(stray.substeps * stray.share)
+    then, whole = (
+        footprint_of(world, body, stray.substeps),
+        world.joints.groups[_group_of(world, index)].is_whole,
+    )
+    pivot = pivot_of(world, index) + (then.shift - now.shift)
+    note_held(world, index)
+    if row.flags & ROTATES:
+        first = len(world.undo.angles)
+        place_turned(world, index, pivot, detail.angle + (then.turn - now.turn))
+        update_turns(world, first)
+        set_spin(world, index, detail.spin + (then.spin - now.spin) * whole)
+    else:
+        row.position = pivot
+    row.velocity += then.velocity - now.velocity if whole else ZERO
+
+
 @wide
 def hold_strays(world: World) -> None:
     """Every share in a round is worked out before any body moves, so their order doesn't matter."""
@@ -261,10 +311,14 @@ def hold_strays(world: World) -> None:
         solver.held.clear()
         for index in solver.suspects:
             stray = solver.strays[index]
-            _take_back(world, index, 1.0 - stray.share)
+            if _group_of(world, index) >= 0 and not flags_of(world, index) & WALKS:
+                _rewind(world, index, stray)
+            else:
+                _take_back(world, index, 1.0 - stray.share)
             stray.share, stray.reach, stray.round = 1.0, FAR, round
         for index in solver.suspects:
-            _search_for(world, index, round)
+            if flags_of(world, index) & DYNAMIC:
+                _search_for(world, index, round)
     for index in solver.strayed:
         solver.strays[index].listed = False
     solver.strayed.clear()

@@ -5,15 +5,9 @@ from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.sorting import add_key, sort_keys
 from ..base.vectors import ZERO, dot, length, perpendicular
-from ..rigid.exact import (
-    aim_condition,
-    grip_condition,
-    push_condition,
-    push_node,
-    solve_system,
-    start_system,
-)
-from ..state.rigid import System
+from ..rigid.exact.newton import solve_system
+from ..rigid.exact.system import aim_condition, grip_latest, push_condition, push_node, start_system
+from ..state.exact import System
 from ..state.rows import is_driven
 from ..state.solver import ContactConstraint, Island, Solver
 from ..state.world import World
@@ -108,7 +102,7 @@ def _add_conditions(
         first, tangent = len(system.conditions) - 1, perpendicular(each.normal)
         condition = push_condition(system, a, b, tangent, 0.0, 0.0)
         aim_condition(condition, each.target_tangent_speed, each.tangent_impulse, FAR)
-        grip_condition(condition, each.friction, first, first)
+        grip_latest(system, each.friction, first, first)
         error += abs(each.target_tangent_speed - dot(relative, tangent))
     return error
 

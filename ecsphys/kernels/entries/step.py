@@ -8,7 +8,7 @@ from ..broad.update import mark_stale, rebuild_movers, refresh_grid
 from ..contacts.late import merge_late_contacts, start_late_contacts
 from ..contacts.pair_tests import collide_pairs
 from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts, unmerge_contacts
-from ..contacts.screening import screen_contacts
+from ..contacts.screening import screen_carried_sensors, screen_contacts
 from ..contacts.terrain import add_depenetration, collide_halted, collide_terrain
 from ..continuous.meetings import (
     passes_anything,
@@ -34,9 +34,9 @@ from ..dynamics.projection import solve
 from ..dynamics.rigid_bodies import place_rigid_bodies
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
 from ..dynamics.undo import forget_last_turns, forget_undo, keep_last_turns, undo_step
-from ..rigid.joints.constraints import finish_joints, forget_breaks
+from ..rigid.joints.forces import finish_joints, forget_breaks
 from ..rigid.joints.frames import fix_new_joints
-from ..rigid.substeps import count_substeps, gather_rigid, solve_rigid
+from ..rigid.substeps import gather_rigid, solve_rigid
 from ..search.filter import LOOK_BACK
 from ..search.piercing import stop_piercing
 from ..sleep.falling import fall_asleep
@@ -231,6 +231,7 @@ def respond(world: World, hurting: bool) -> int:
     if not world.fault.kind:
         hold_strays(world)
     merge_late_contacts(world)
+    screen_carried_sensors(world)
     slow_stuck_pairs(world)
     if flags & ALIGNS:
         align_bodies(world)
@@ -242,7 +243,7 @@ def respond(world: World, hurting: bool) -> int:
     retire_projectiles(world)
     if len(world.grid.projectiles):
         age_projectiles(world)
-    finish_joints(world, world.step.dt / count_substeps(world))
+    finish_joints(world)
     forget_forces(world)
     keep_last_turns(world)
     forget_undo(world)

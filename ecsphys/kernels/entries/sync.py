@@ -5,7 +5,7 @@ from ..broad.update import insert_changes, remove_proxy
 from ..contacts.persistence import restore_contacts
 from ..dynamics.bodies import refresh_row, write_row
 from ..dynamics.damage import clear_events
-from ..rigid.joints.constraints import forget_breaks
+from ..rigid.joints.forces import forget_breaks
 from ..sleep.waking import wake_after_changes, wake_before_changes
 from ..state.fault import clear_fault
 from ..state.rows import detail_of, flags_of, row_of

@@ -100,6 +100,8 @@ def batch_manifolds(rigid: Rigid) -> None:
 def read_impulses(rigid: Rigid, number: int) -> None:
     """Give a manifold what the substeps have left in its lane."""
     each, place = rigid.manifolds[number], rigid.colouring.places[number]
+    if place < 0:
+        return
     batch, lane = rigid.batches[place // LANES], place & LANES - 1
     each.first.impulse, each.second.impulse = batch.first.impulse[lane], batch.second.impulse[lane]
     each.tangent_impulse = batch.tangent_impulse[lane]
@@ -120,8 +122,9 @@ def _open_batch(rigid: Rigid, number: int) -> None:
 @inline
 def open_manifold(rigid: Rigid, number: int) -> None:
     """Call this before changing a manifold, and `close_batches` before the next pass."""
-    if rigid.batched and not rigid.batches[rigid.colouring.places[number] // LANES].is_open:
-        _open_batch(rigid, rigid.colouring.places[number] // LANES)
+    place = rigid.colouring.places[number]
+    if rigid.batched and place >= 0 and not rigid.batches[place // LANES].is_open:
+        _open_batch(rigid, place // LANES)
 
 
 @wide
@@ -146,12 +149,21 @@ def _free_lane(rigid: Rigid, each: Manifold) -> int:
     return free
 
 
+@inline
+def colour_manifold(rigid: Rigid, each: Manifold) -> None:
+    """The latest. One that a group of joints owns has no lane."""
+    if each.owned:
+        rigid.colouring.places.append(-1)
+    else:
+        colour_next(rigid.colouring, rigid, each.a, each.b)
+
+
 @kernel
 def place_manifold(rigid: Rigid, number: int) -> None:
     """Have the latest manifold solved after all the others. Its batch is left open."""
     each, colouring = rigid.manifolds[number], rigid.colouring
-    if not rigid.batched:
-        colour_next(colouring, rigid, each.a, each.b)
+    if each.owned or not rigid.batched:
+        colour_manifold(rigid, each)
         return
     place = _free_lane(rigid, each)
     if place < 0:

@@ -57,8 +57,8 @@ def _add_body(world: World, index: int) -> RigidBody:
     body.velocity = body.shift = body.kick = ZERO
     body.island, body.lively, body.borne, body.calm = 0, False, False, FAR
     track = world.rigid.tracks.push()
-    track.encounter, track.node, track.swing = -1, 0, 0.0
-    track.on_terrain = track.guarded = track.loaded = track.planned = False
+    track.encounter, track.group, track.node, track.swing = -1, -1, 0, 0.0
+    track.on_terrain = track.guarded = track.loaded = track.planned = track.joined = False
     body.spin = body.turn = body.spin_kick = body.inverse_mass = body.inverse_inertia = 0.0
     return body
 
@@ -77,7 +77,7 @@ def _add_dynamic(world: World, index: int) -> None:
     row, detail, dt = row_of(world, index), detail_of(world, index), world.step.dt
     body = _add_body(world, index)
     track = world.rigid.tracks[len(world.rigid.tracks) - 1]
-    body.borne = track.planned = row.flags & JOINTED != 0 or has_slid(world, index)
+    body.borne = track.planned = has_slid(world, index)
     body.inverse_mass, body.kick = 1.0 / row.mass, _pushes(world, index, dt)
     body.velocity = world.solver.starts[row.slot].velocity if row.slot else row.velocity
     body.shift, number = -move_of(world, index), plan_number(world, index)

@@ -17,11 +17,19 @@ from ..state.rows import gravity_of
 from ..state.world import World
 from .batches import close_batches, open_manifold
 from .contact import load_of, point_of, separation_of, speed_of
-from .exact import add_node, solve_system, start_system
-from .finishing import FRICTION, add_friction_condition, add_island_nodes, add_point_condition
+from .exact.newton import solve_system
+from .exact.system import FRICTION, POINT_X, add_node, start_system
+from .finishing import add_friction_condition, add_island_nodes, add_point_condition
+from .joints.aiming import aim_group_ahead, forget_swerves
+from .joints.conditions import count_joint_impulse
+from .joints.hits import add_group_joints, add_group_nodes
+from .joints.touching import false_closing, is_within, share_points
 
 MAX_HITS, MAX_PASSES = 256, 4
 """In one substep: the rounds of a small island, and the passes over a large one's pairs."""
+
+HIT_BUDGET = 1 << 15
+"""Of an island's rounds times its bodies, which may be many if they are jointed."""
 
 AT_ONCE = 0.25
 """Points hit together if they are within this share of a margin, or of a substep's closing."""
@@ -47,14 +55,15 @@ def _closing(rigid: Rigid, each: Manifold, which: int, time: float) -> float:
 def _least_speed(world: World, island: RigidIsland, each: Manifold) -> float:
     """Bodies that fall together can't be resting on each other, so any hit of theirs bounces."""
     a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
+    least = SAME_SPEED + (false_closing(world, each) if is_within(world, each) else 0.0)
     if not (island.grounded or island.jointed):
         return max(
-            SAME_SPEED,
+            least,
             resting_speed(length(a.kick - b.kick) / world.step.dt, world.step.dt, each.bounce),
         )
     gravity = length(gravity_of(world, a.row))
     gravity = max(gravity, length(gravity_of(world, b.row))) if b.inverse_mass else gravity
-    return max(SAME_SPEED, resting_speed(gravity, world.step.dt, each.bounce))
+    return max(least, resting_speed(gravity, world.step.dt, each.bounce))
 
 
 @inline
@@ -62,6 +71,8 @@ def _hit_time(world: World, island: RigidIsland, each: Manifold) -> float:
     """When in this substep a manifold first bounces, or FAR."""
     rigid, time = world.rigid, FAR
     a, b = rigid.bodies[each.a], rigid.bodies[each.b]
+    if each.owned and each.count and is_within(world, each):
+        share_points(rigid, each)
     for which in range(each.count if each.bounce > 0.0 else 0):
         closing = _closing(rigid, each, which, 0.5 * rigid.h)
         gap = separation_of(each, point_of(each, which), a, b)
@@ -116,8 +127,9 @@ def _affordable(rigid: Rigid) -> float:
 
 
 @inline
-def _take_answer(rigid: Rigid, share: float, time: float) -> None:
+def _take_answer(world: World, share: float, time: float) -> None:
     """The substep moves each body at its new velocity throughout, so it starts further back."""
+    rigid = world.rigid
     for number in range(1, len(rigid.system.nodes)):
         node = rigid.system.nodes[number]
         body, change = rigid.bodies[node.body], (node.value - node.start) * share
@@ -125,21 +137,38 @@ def _take_answer(rigid: Rigid, share: float, time: float) -> None:
         body.shift -= Vec(change[0], change[1]) * time
         body.spin, body.turn = body.spin + change[2], body.turn - change[2] * time
     for condition in rigid.system.conditions:
-        impulse, each = condition.impulse * share, rigid.manifolds[condition.manifold]
-        each.total += Vec(0.0, impulse) if condition.part == FRICTION else Vec(impulse, 0.0)
+        impulse = condition.impulse * share
+        if condition.part >= POINT_X:
+            count_joint_impulse(world, condition, impulse)
+        else:
+            part = Vec(0.0, impulse) if condition.part == FRICTION else Vec(impulse, 0.0)
+            rigid.manifolds[condition.source].total += part
+
+
+@inline
+def _add_nodes(world: World, island: RigidIsland, only: int) -> tuple[int, int]:
+    """Those of an island, or of one manifold's bodies. It gives their groups of joints, or -1."""
+    rigid = world.rigid
+    if only < 0:
+        add_island_nodes(world, island, True)
+        return rigid.tracks[island.first_body].group, -1
+    a, b = rigid.manifolds[only].a, rigid.manifolds[only].b
+    first, second = rigid.tracks[a].group, rigid.tracks[b].group
+    start_system(rigid.system)
+    for body in (a, b):
+        if rigid.tracks[body].group < 0 and rigid.bodies[body].inverse_mass > 0.0:
+            add_node(rigid, body, True)
+    groups = first, -1 if second == first else second
+    for group in groups:
+        if group >= 0:
+            add_group_nodes(world, group)
+    return groups
 
 
 @kernel
 def _bounce(world: World, island: RigidIsland, only: int, time: float) -> bool:
     """Solve the hits of one time: all of an island's, or only one manifold's."""
-    rigid, system = world.rigid, world.rigid.system
-    if only < 0:
-        add_island_nodes(world, island, True)
-    else:
-        start_system(system)
-        for body in (rigid.manifolds[only].a, rigid.manifolds[only].b):
-            if rigid.bodies[body].inverse_mass > 0.0:
-                add_node(rigid, body, True)
+    rigid, system, groups = world.rigid, world.rigid.system, _add_nodes(world, island, only)
     for place in range(1, len(system.nodes)):
         fall = _fall(rigid, rigid.bodies[system.nodes[place].body], time)
         system.nodes[place].start += Lanes(fall.x, fall.y, 0.0, 0.0)
@@ -148,16 +177,24 @@ def _bounce(world: World, island: RigidIsland, only: int, time: float) -> bool:
         closing, drives = _add_conditions(world, island, number, time)
         fastest, driven = max(fastest, closing), driven | drives
         number = rigid.manifolds[number].next if only < 0 else -1
-    if fastest == 0.0 or not solve_system(system, PRECISION * fastest, ROUNDS):
-        return False
-    _take_answer(rigid, 1.0 if driven else _affordable(rigid), time)
-    return True
+    for group in groups:
+        if group >= 0 and fastest > 0.0:
+            aim_group_ahead(world, world.joints.groups[group], time)
+            add_group_joints(world, group)
+    solved = fastest > 0.0 and solve_system(system, PRECISION * fastest, ROUNDS)
+    if solved:
+        _take_answer(world, 1.0 if driven else _affordable(rigid), time)
+    for group in groups:
+        if group >= 0 and fastest > 0.0:
+            aim_group_ahead(world, world.joints.groups[group], 0.0)
+            forget_swerves(world, world.joints.groups[group])
+    return solved
 
 
 @inline
 def _bounce_together(world: World, island: RigidIsland) -> None:
     time = 0.0
-    for _ in range(MAX_HITS):
+    for _ in range(min(MAX_HITS, MAX_PASSES + HIT_BUDGET // island.bodies)):
         first, number = FAR, island.first_manifold
         while number >= 0:
             first = min(first, _hit_time(world, island, world.rigid.manifolds[number]))
@@ -186,7 +223,7 @@ def bounce_islands(world: World) -> None:
     rigid = world.rigid
     for number in rigid.watched:
         island = rigid.islands[number]
-        if island.bouncy and island.small:
+        if island.bouncy and (island.small or island.whole):
             _bounce_together(world, island)
         elif island.bouncy:
             _bounce_in_turn(world, island)

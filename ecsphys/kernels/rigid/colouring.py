@@ -42,6 +42,7 @@ def fill_batches(colouring: Colouring) -> int:
         order[place] = -1
     for number in range(len(colouring.places)):
         colour = colouring.places[number]
-        order[starts[colour]], colouring.places[number] = number, starts[colour]
-        starts[colour] += 1
+        if colour >= 0:
+            order[starts[colour]], colouring.places[number] = number, starts[colour]
+            starts[colour] += 1
     return count // LANES

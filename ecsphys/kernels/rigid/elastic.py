@@ -18,7 +18,7 @@ LEAST_SCALE, MOST_SCALE = 0.5, 4.0
 
 @inline
 def _is_kept(island: RigidIsland) -> bool:
-    return island.elastic and island.bouncy and not island.jointed
+    return island.elastic and island.bouncy
 
 
 @inline
@@ -59,7 +59,7 @@ def note_energies(world: World) -> None:
 def _restore(world: World, island: RigidIsland) -> None:
     """Off the ground, it scales about the centre of mass, which keeps the momentum."""
     rigid, number, frame, kinetic = world.rigid, island.first_body, ZERO, 0.0
-    while number >= 0 and not island.grounded:
+    while number >= 0 and not (island.grounded or island.anchored):
         body, number = rigid.bodies[number], rigid.tracks[number].next
         frame += _true_velocity(rigid, body) / (body.inverse_mass * island.mass)
     number, dt = island.first_body, world.step.dt
@@ -78,7 +78,11 @@ def _restore(world: World, island: RigidIsland) -> None:
 
 
 @kernel
-def restore_energies(world: World) -> None:
+def restore_energies(world: World, only_jointed: bool) -> None:
+    """After the last substep. A jointed island may be held at any other, so it has this in each."""
     for number in world.rigid.watched:
-        if _is_kept(world.rigid.islands[number]):
+        if (
+            _is_kept(world.rigid.islands[number])
+            and world.rigid.islands[number].jointed >= only_jointed
+        ):
             _restore(world, world.rigid.islands[number])

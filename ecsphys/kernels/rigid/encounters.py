@@ -58,7 +58,8 @@ LONGEST_REACH = 4.0
 @inline
 def leeway_of(world: World, body: int) -> float:
     shape, island = row_of(world, world.rigid.bodies[body].row).shape, island_of(world.rigid, body)
-    share = HEAP_LEEWAY if island.bodies > SMALL_ISLAND and not island.small else LEEWAY
+    heaped = island.bodies > SMALL_ISLAND and not (island.small or island.whole)
+    share = HEAP_LEEWAY if heaped else LEEWAY
     return max(share * shape.slow_move, shape.margin)
 
 
@@ -305,7 +306,7 @@ def _spare_manifold(world: World, encounter: Encounter, row: int) -> int:
     while number >= 0 and rigid.sources[number].taken:
         number = rigid.sources[number].next
     if number < 0:
-        number = add_manifold(rigid, encounter.a, encounter.b)
+        number = add_manifold(world, encounter.a, encounter.b)
         track_manifold(world, encounter, number, row)
         place_manifold(rigid, number)
     rigid.sources[number].taken = True

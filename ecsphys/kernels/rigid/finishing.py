@@ -11,12 +11,21 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.tolerances import CRUSH_SINE
 from ..base.vectors import ZERO, dot, length, perpendicular
-from ..state.probe import up_sign
-from ..state.rigid import Condition, Manifold, Rigid, RigidIsland
+from ..state.exact import Condition
+from ..state.rigid import Manifold, Rigid, RigidIsland
 from ..state.world import World
 from .batches import close_batches, open_manifold, read_impulses
 from .contact import load_of, point_of, separation_of, slip_of, speed_of
-from .exact import STIFFNESS, add_condition, add_node, grip_condition, solve_system, start_system
+from .exact.newton import solve_system
+from .exact.system import (
+    FRICTION,
+    ROLLING,
+    STIFFNESS,
+    add_condition,
+    add_node,
+    grip_latest,
+    start_system,
+)
 from .islands import island_of
 
 PUSHING_ERROR, RELAXED_ERROR, PRECISION = 20.0, 1.0, 1e-4
@@ -24,36 +33,14 @@ PUSHING_ERROR, RELAXED_ERROR, PRECISION = 20.0, 1.0, 1e-4
 
 ROUNDS = 12
 
-# Condition.part, after the two points
-FRICTION, ROLLING = 2, 3
-
-
-@inline
-def _place_along(world: World, number: int, wide: bool) -> float:
-    body = world.rigid.bodies[number]
-    at = body.centroid + body.shift
-    return at.x if wide else at.y * up_sign(world.probe)
-
 
 @kernel
 def add_island_nodes(world: World, island: RigidIsland, moving: bool) -> None:
-    """In order along the island's longer side, which keeps the matrix's rows short."""
-    rigid, order, number = world.rigid, world.rigid.found, island.first_body
-    first, size = rigid.bodies[number].centroid, ZERO
-    while number >= 0:
-        size += abs(rigid.bodies[number].centroid - first)
-        number = rigid.tracks[number].next
-    wide, number = size.x > size.y, island.first_body
-    order.clear()
-    while number >= 0:
-        place, key = len(order), _place_along(world, number, wide)
-        order.append(number)
-        while place > 0 and _place_along(world, order[place - 1], wide) > key:
-            order[place], place = order[place - 1], place - 1
-        order[place], number = number, rigid.tracks[number].next
+    rigid, number = world.rigid, island.first_body
     start_system(rigid.system)
-    for number in order:
+    while number >= 0:
         add_node(rigid, number, moving)
+        number = rigid.tracks[number].next
 
 
 @inline
@@ -70,14 +57,8 @@ def add_point_condition(rigid: Rigid, number: int, which: int, speed: float) -> 
     point = point_of(each, which)
     condition = add_condition(rigid, each.a, each.b, each.normal, point.arm_a, point.arm_b)
     condition.target = speed + _carried(rigid, each, each.normal, point.arm_b)
-    condition.manifold, condition.part = number, which
+    condition.source, condition.part = number, which
     return condition
-
-
-@inline
-def _grip(condition: Condition, number: int, part: int, grip: float, first: int, last: int) -> None:
-    condition.manifold, condition.part = number, part
-    grip_condition(condition, grip, first, last)
 
 
 @inline
@@ -87,7 +68,21 @@ def add_friction_condition(rigid: Rigid, number: int, first: int) -> Condition:
     tangent, arm_b = perpendicular(each.normal), each.tangent_arm_b
     condition = add_condition(rigid, each.a, each.b, tangent, each.tangent_arm_a, arm_b)
     condition.target = each.tangent_speed + _carried(rigid, each, tangent, arm_b)
-    _grip(condition, number, FRICTION, each.friction, first, last)
+    condition.source, condition.part = number, FRICTION
+    grip_latest(rigid.system, each.friction, first, last)
+    return condition
+
+
+@inline
+def add_rolling_condition(rigid: Rigid, number: int, first: int, last: int) -> Condition:
+    each = rigid.manifolds[number]
+    condition = add_condition(rigid, each.a, each.b, ZERO, 1.0, 1.0)
+    condition.target, condition.stiffness = (
+        _carried(rigid, each, ZERO, 1.0),
+        STIFFNESS * rigid.system.inertia,
+    )
+    condition.source, condition.part = number, ROLLING
+    grip_latest(rigid.system, each.rolling_limit, first, last)
     return condition
 
 
@@ -129,7 +124,7 @@ def _error(rigid: Rigid, each: Manifold, relaxing: bool) -> float:
 
 
 @inline
-def _momentum(rigid: Rigid) -> float:
+def momentum_of(rigid: Rigid) -> float:
     """More than any part of the system's bodies has."""
     energy = 0.0
     for number in range(1, len(rigid.system.nodes)):
@@ -158,10 +153,7 @@ def _add_conditions(rigid: Rigid, number: int, relaxing: bool, momentum: float) 
     if last >= first and each.friction > 0.0:
         add_friction_condition(rigid, number, first).given = each.tangent_impulse
     if last >= first and each.rolling_limit > 0.0:
-        condition = add_condition(rigid, each.a, each.b, ZERO, 1.0, 1.0)
-        condition.target, condition.given = _carried(rigid, each, ZERO, 1.0), each.rolling_impulse
-        condition.stiffness = STIFFNESS * rigid.system.inertia
-        _grip(condition, number, ROLLING, each.rolling_limit, first, last)
+        add_rolling_condition(rigid, number, first, last).given = each.rolling_impulse
 
 
 @inline
@@ -172,8 +164,8 @@ def _take_answer(rigid: Rigid, relaxing: bool) -> None:
         body.velocity = Vec(node.value[0], node.value[1])
         body.spin = node.value[2] if body.inverse_inertia else body.spin
     for condition in rigid.system.conditions:
-        open_manifold(rigid, condition.manifold)
-        each, change = rigid.manifolds[condition.manifold], condition.impulse - condition.given
+        open_manifold(rigid, condition.source)
+        each, change = rigid.manifolds[condition.source], condition.impulse - condition.given
         if condition.part == ROLLING:
             each.rolling_impulse = condition.impulse
         elif condition.part == FRICTION:
@@ -201,7 +193,7 @@ def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
     if error <= allowed * island.margin:
         return
     add_island_nodes(world, island, True)
-    number, momentum = island.first_manifold, _momentum(rigid)
+    number, momentum = island.first_manifold, momentum_of(rigid)
     while number >= 0:
         _add_conditions(rigid, number, relaxing, momentum)
         number = rigid.manifolds[number].next

@@ -7,8 +7,10 @@ on the way in and out, which also keeps the energy of a bounce.
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.vectors import dot, length
+from ..base.vectors import ZERO, dot, length
+from ..state.joints import Group
 from ..state.rigid import Manifold, Rigid, RigidBody
+from ..state.world import World
 from .contact import separation_of, speed_of
 from .islands import island_of
 
@@ -69,25 +71,74 @@ def _age(rigid: Rigid, body: RigidBody, sign: float) -> None:
     body.spin += body.spin_kick * share
 
 
+@inline
+def _age_mechanism(world: World, group: Group, sign: float) -> None:
+    """By the acceleration of its centre of mass, which is the same for all its bodies."""
+    rigid, members, number, kick, mass = (
+        world.rigid,
+        world.joints.members,
+        group.first_body,
+        ZERO,
+        0.0,
+    )
+    while number >= 0:
+        body, number = rigid.bodies[number], members[number].next_joined
+        kick, mass = kick + body.kick / body.inverse_mass, mass + 1.0 / body.inverse_mass
+    number, change = group.first_body, kick * (sign * (0.5 - 0.5 / rigid.substeps) / mass)
+    while number >= 0:
+        rigid.bodies[number].velocity += change
+        number = members[number].next_joined
+
+
+@inline
+def _bear_together(world: World, group: Group) -> bool:
+    """If any body of a mechanism is held up, all are. It gives whether they are."""
+    bodies, members, number = world.rigid.bodies, world.joints.members, group.first_body
+    borne = group.anchored
+    while number >= 0 and not borne:
+        borne, number = bodies[number].borne, members[number].next_joined
+    number = group.first_body
+    while number >= 0 and borne:
+        bodies[number].borne, number = True, members[number].next_joined
+    return borne
+
+
 @kernel
-def enter_flights(rigid: Rigid) -> None:
+def enter_flights(world: World) -> None:
     """Once the manifolds are made."""
-    flying = False
+    rigid, groups, flying = world.rigid, world.joints.groups, False
+    for number in range(world.joints.mechanisms):
+        _bear_together(world, groups[number])
     for body in rigid.bodies:
         flying |= body.inverse_mass > 0.0 and not body.borne
-    if flying:
-        _note_placed(rigid)
-        for body in rigid.bodies:
-            if not body.borne:
-                _age(rigid, body, 1.0)
+    if not flying:
+        return
+    _note_placed(rigid)
+    for number in range(len(rigid.bodies)):
+        if not (rigid.bodies[number].borne or rigid.tracks[number].joined):
+            _age(rigid, rigid.bodies[number], 1.0)
+    for number in range(world.joints.mechanisms):
+        if not _bear_together(world, groups[number]):
+            _age_mechanism(world, groups[number], 1.0)
+
+
+@inline
+def _ends_held_up(rigid: Rigid, number: int) -> bool:
+    """A body that has only been let go falls as one that never touched anything would."""
+    body, track, borne = rigid.bodies[number], rigid.tracks[number], island_of(rigid, number).borne
+    return track.planned or (track.loaded and borne) or ((body.borne or borne) and _hovers(body))
 
 
 @kernel
-def leave_flights(rigid: Rigid) -> None:
-    """A body that has only been let go falls as one that never touched anything would."""
+def leave_flights(world: World) -> None:
+    rigid = world.rigid
     for number in range(1, len(rigid.bodies)):
-        body, track = rigid.bodies[number], rigid.tracks[number]
-        if track.planned or (track.loaded and island_of(rigid, number).borne):
-            continue
-        if not ((body.borne or island_of(rigid, number).borne) and _hovers(body)):
-            _age(rigid, body, -1.0)
+        if not (rigid.tracks[number].joined or _ends_held_up(rigid, number)):
+            _age(rigid, rigid.bodies[number], -1.0)
+    for mechanism in range(world.joints.mechanisms):
+        group = world.joints.groups[mechanism]
+        number = group.first_body
+        while number >= 0 and not (group.anchored or _ends_held_up(rigid, number)):
+            number = world.joints.members[number].next_joined
+        if number < 0:
+            _age_mechanism(world, group, -1.0)

@@ -30,7 +30,7 @@ def _add_island(rigid: Rigid) -> None:
     island.mass, island.lightest, island.heaviest, island.margin = 0.0, 0.0, FAR, FAR
     island.jointed = island.small = island.uneven = island.bouncy = island.grounded = False
     island.pinched = island.lively = island.overlapped = island.borne = island.freed = False
-    island.mended, island.elastic = False, True
+    island.mended, island.anchored, island.whole, island.elastic = False, False, False, True
 
 
 @inline
@@ -85,14 +85,20 @@ def find_rigid_islands(world: World) -> None:
     for joint in world.joints.constraints:
         _join(rigid, joint.ends.a, joint.ends.b)
     _number_islands(world)
-    for joint in world.joints.constraints:
-        island_of(rigid, joint.ends.a).jointed = island_of(rigid, joint.ends.b).jointed = True
     for seed in rigid.seeds:
         island_of(rigid, slots[seed.a]).pairs += 1
+
+
+@kernel
+def classify_islands(rigid: Rigid) -> None:
+    """Once it is known which have joints."""
     rigid.watched.clear()
     for number in range(1, len(rigid.islands)):
         _classify(rigid.islands[number])
-        if rigid.islands[number].small:
+        island = rigid.islands[number]
+        # A whirling mechanism loses a little energy even if it touches nothing.
+        island.bouncy = island.jointed and island.elastic
+        if island.small or island.bouncy:
             rigid.watched.append(number)
 
 
@@ -107,5 +113,5 @@ def note_manifold(rigid: Rigid, each: Manifold) -> None:
         island.bouncy = True
     still = b.inverse_mass > 0.0 or (is_zero(b.velocity) and b.spin == 0.0)
     island.elastic &= each.bounce == 1.0 and each.friction + each.rolling_limit == 0.0 and still
-    if island.uneven and not island.small:
+    if island.uneven and not (island.small or each.owned):
         note_ratio(rigid, a, b)

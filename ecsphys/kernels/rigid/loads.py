@@ -103,7 +103,7 @@ def store_loads(world: World) -> None:
             if rigid.bodies[each.b].inverse_mass == 0.0:
                 island_of(rigid, each.a).borne = True
     for island in rigid.islands:
-        island.borne |= island.jointed
+        island.borne |= island.anchored
     for body in rigid.bodies:
         # An elastic body that is only brushing past terrain must keep its energy to the last.
         island, fall = rigid.islands[body.island], dot(body.kick, body.kick)
@@ -112,7 +112,7 @@ def store_loads(world: World) -> None:
             and island.bouncy
             and abs(dot(body.velocity, body.kick)) > BRUSHING * fall
         ):
-            island.borne = island.jointed
+            island.borne = island.anchored
     for number in range(len(rigid.manifolds)):
         each = rigid.manifolds[number]
         if each.tracked:

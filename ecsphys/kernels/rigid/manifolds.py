@@ -26,7 +26,7 @@ from ..state.rigid import Foot, Manifold, ManifoldPoint, ManifoldSeed, Rigid, Ri
 from ..state.rows import belt_slip, detail_of, flags_of, row_of
 from ..state.shapes import CIRCLE
 from ..state.world import World
-from .colouring import colour_next
+from .batches import colour_manifold
 from .contact import CONTACT_CYCLES, contact_softness, point_of, separation_of
 from .islands import island_of, note_manifold
 
@@ -74,9 +74,14 @@ def _rolling_limit(world: World, each: Manifold, a: int, b: int) -> float:
 
 
 @inline
-def add_manifold(rigid: Rigid, a: int, b: int) -> int:
+def add_manifold(world: World, a: int, b: int) -> int:
     """A new one between two bodies, with no points yet. It gives its number."""
+    rigid, group = world.rigid, world.rigid.tracks[a].group
     each, island = rigid.manifolds.push(), island_of(rigid, a)
+    each.owned = group >= 0 and (island.whole or b == 0)
+    if each.owned:
+        owner = world.joints.groups[group]
+        each.next_owned, owner.first_manifold = owner.first_manifold, len(rigid.manifolds) - 1
     each.a, each.b, each.count, each.contact, each.tracked, each.total = a, b, 0, -1, False, ZERO
     each.next, island.first_manifold = island.first_manifold, len(rigid.manifolds) - 1
     return island.first_manifold
@@ -132,14 +137,17 @@ def take_load(each: Manifold, contact: ContactRecord, substeps: int) -> None:
 def set_excess_aside(rigid: Rigid, each: Manifold, margin: float) -> None:
     """Hide from the spring any overlap that its load doesn't explain, so that it gives no speed.
 
-    Impulses λ sink a point by (K λ) / (h ω²). Joints would fight a parting by position, so a
-    jointed body keeps the spring, with a limit on its speed.
+    Impulses λ sink a point by (K λ) / (h ω²). A group of joints parts its own manifolds. Joints
+    would fight the parting of any other, so it keeps the spring, with a limit on its speed.
     """
     a, b, island = rigid.bodies[each.a], rigid.bodies[each.b], island_of(rigid, each.a)
     for number in range(each.count):
         point, other = point_of(each, number), point_of(each, 1 - number)
         depth = -separation_of(each, point, a, b)
         if depth <= RESTING_DEPTH * margin:
+            continue
+        if each.owned:
+            island.overlapped = True
             continue
         if island.jointed:
             fastest = PUSH_OUT_SPEED * margin / MARGIN
@@ -200,7 +208,7 @@ def _spot(at: ClipPoint, normal: Vec, centroid_a: Vec, centroid_b: Vec) -> Spot:
 @inline
 def _add_simple(world: World, seed: ManifoldSeed) -> None:
     rigid, row, normal = world.rigid, row_of(world, seed.a), seed.normal
-    number = add_manifold(rigid, rigid.slots[seed.a], rigid.slots[seed.b])
+    number = add_manifold(world, rigid.slots[seed.a], rigid.slots[seed.b])
     each = rigid.manifolds[number]
     prefetch_later(each)
     a, b = rigid.bodies[each.a], rigid.bodies[each.b]
@@ -215,7 +223,7 @@ def _add_simple(world: World, seed: ManifoldSeed) -> None:
     each.contact = seed.contact
     take_load(each, world.contacts.current[seed.contact], rigid.substeps)
     set_excess_aside(rigid, each, min(row.shape.margin, shape.margin))
-    colour_next(rigid.colouring, rigid, each.a, each.b)
+    colour_manifold(rigid, each)
 
 
 @wide

@@ -13,10 +13,11 @@ from ..state.rigid import Manifold, Rigid, RigidIsland
 from ..state.rows import row_of
 from ..state.world import World
 from .contact import point_of, separation_of
-from .exact import add_condition, solve_system
+from .exact.newton import solve_system
+from .exact.system import add_condition
 from .finishing import PRECISION, add_island_nodes
+from .guards import guard_body, mark_pose
 from .islands import island_of
-from .lively import guard_body, mark_pose
 
 PARTING_RATE = 24.0
 """An overlap shrinks by a factor of e in 1 / this many seconds."""
@@ -94,6 +95,7 @@ def part_overlaps(world: World) -> None:
     """After the last substep."""
     rigid, overlapped, large = world.rigid, False, False
     for island in rigid.islands:
+        island.overlapped &= not island.jointed
         overlapped |= island.overlapped
         large |= island.overlapped and not island.small
     if not overlapped:

@@ -17,7 +17,7 @@ def add_push(world: World, plan: Plan, floor: int, speed: float) -> None:
     each.a, each.b, each.way, each.arm, each.speed = a, b, plan.push_way, plan.push_arm, speed
     give = body.inverse_mass + body.inverse_inertia * each.arm * each.arm
     each.mass, each.impulse = 1.0 / (give + rigid.bodies[b].inverse_mass), 0.0
-    each.most = plan.push_force * rigid.h
+    each.most, each.owned = plan.push_force * rigid.h, False
 
 
 @inline
@@ -31,12 +31,15 @@ def _give(rigid: Rigid, each: Push, impulse: float) -> None:
 @inline
 def warm_start_pushes(rigid: Rigid) -> None:
     for each in rigid.pushes:
-        _give(rigid, each, each.impulse)
+        if not each.owned:
+            _give(rigid, each, each.impulse)
 
 
 @inline
 def solve_pushes(rigid: Rigid) -> None:
     for each in rigid.pushes:
+        if each.owned:
+            continue
         a, b = rigid.bodies[each.a], rigid.bodies[each.b]
         speed = dot(a.velocity - b.velocity, each.way) + a.spin * each.arm
         impulse = min(max(each.impulse + each.mass * (each.speed - speed), 0.0), each.most)

@@ -3,16 +3,21 @@
 from ..base.keys import KeyList
 from ..base.lanes import Lanes, VecLanes
 from ..base.memory import Int32, Ref, Struct, Table, Vec, struct
+from .exact import Layout
 from .rigid import Colouring, FourBodies
 
 # JointRecord.kind
-REVOLUTE, PRISMATIC, DISTANCE, WELD, WHEEL, GEAR, TARGET = range(7)
+REVOLUTE, PRISMATIC, DISTANCE, WELD, WHEEL, GEAR, TARGET, PULLEY, MOTORISED, ANGLE = range(10)
 
 # AxisConstraint.roles
 LOCKED = 1 << 0
 SPRUNG = 1 << 1
 DRIVEN = 1 << 2
 LIMITED = 1 << 3
+WINDS = 1 << 4  # its motor winds a rope, and so can only pull
+PAIRED = 1 << 5  # it is one of two at right angles, whose one cap is on the sum of their forces
+STOP = 1 << 6  # its limit is an extra one, whose force is kept where a lock's would be
+ANGULAR = 1 << 7
 
 
 @struct
@@ -36,8 +41,10 @@ class JointRecord(Struct):
     rest_angle: float
     break_force: float
     break_torque: float
-    motor_lag: float  # how far it is behind where its motor would have it
-    # What it bore in the last substep, as forces, for the warm start
+    motor_lag: float  # the slack that a winch has paid out
+    last_length: float  # what the game had set in the last step, or 0
+    reel_speed: float  # the fastest that it has lately changed that
+    # What it bore in the last substep, as forces
     point_force: Vec
     first_lock: float
     second_lock: float
@@ -45,6 +52,9 @@ class JointRecord(Struct):
     motor_force: float
     lower_force: float
     upper_force: float
+    # The `swerve` of its point and of its first two axes, as accelerations
+    point_swerve: Vec
+    axis_swerves: Vec
     # What it did to b, as a mean over the last step
     reaction: Vec
     torque: float
@@ -59,12 +69,14 @@ class JointRecord(Struct):
     spring_cap: float
     length: float
     ratio: float
-    target: Vec
+    target: Vec  # or the velocity that a `MotorJoint` drives at
     target_cap: float
-    # In the world, as it was made
+    # In the world, as they were given
     anchor_a: Vec
     anchor_b: Vec
     axis: Vec
+    ground_a: Vec
+    ground_b: Vec
 
 
 @struct
@@ -76,22 +88,12 @@ class JointEnds(Struct):
     arm_a: Vec  # from the pivot to the anchor
     arm_b: Vec
     between: Vec  # from a's pivot to b's
-    reach: float  # the most of an error that is corrected at once
-
-
-@struct
-class PointConstraint(Struct):
-    """Holds two anchors together."""
-
-    constraint: Int32  # the `JointConstraint` that it is part of
-    place: Int32  # its lane, counted through all the batches
-    impulse: Vec
-    total: Vec
+    scale: float  # of the larger end's tolerances
 
 
 @struct
 class PointBatch(Struct):
-    """Four points of one colour. Through the substeps, their impulses are kept only here."""
+    """Four points of a mesh, of one colour. Through the substeps, their impulses are only here."""
 
     a: FourBodies
     b: FourBodies
@@ -114,23 +116,30 @@ class PointBatch(Struct):
 class AxisConstraint(Struct):
     """One coordinate of a joint, with the fields of a `Jacobian`, and an impulse for each role."""
 
+    along_a: Lanes
+    along_b: Lanes
+    couple: float
+    value: float
     a: Int32
     b: Int32
     record: Ref[JointRecord]
     roles: int
-    rest: float  # where its lock or its spring holds it
-    reach: float
-    direction: Vec
-    arm_a: float
-    arm_b: float
-    couple: float
-    value: float
+    reach: float  # the most of an error that is corrected at once
     effective_mass: float
+    rate: float  # of its value, when it was last aimed
+    swerve: float  # the part of that rate that has come of the axis's own turning
+    # What its roles ask for
+    rest: float  # where its lock or its spring holds it
+    least: float
+    most: float
+    reel: float  # the speed at which the game is moving its lock or its upper limit
+    speed: float
+    cap: float  # of its motor's impulse, or of its spring's if it is `PAIRED`
+    goal: float  # the length that a winch has paid out
+    # Impulses
     lock: float
     spring: float
     motor: float
-    goal: float  # where the motor would have it, once that is known
-    has_goal: bool
     lower: float
     upper: float
     total: Vec
@@ -139,31 +148,96 @@ class AxisConstraint(Struct):
 
 @struct
 class JointConstraint(Struct):
-    """A joint that acts in this step: a point, some axes, or both."""
+    """A joint that acts in this step: a point that holds two anchors together, and some axes."""
 
-    record: Ref[JointRecord]
-    point: Int32  # -1 for none
+    ends: JointEnds
+    kind: Int32
     first_axis: Int32
     axes: Int32
-    kind: Int32
-    ends: JointEnds
+    next: Int32  # in its group, or -1
+    has_point: bool
+    in_mesh: bool
+    # As it was last aimed
+    arm_a: Vec
+    arm_b: Vec
+    gap: Vec  # from a's anchor to b's
+    levers: Vec  # the lengths of the two arms on which its force acts
+    # Of its point
+    impulse: Vec
+    total: Vec
+    swerve: Vec
+    load: float  # the size of all its impulse
+    record: Ref[JointRecord]
+    size: float  # the square of a length that is typical of its ends
     angle: float
     axis: Vec
 
 
 @struct
+class Member(Struct):
+    """What joints need to know of a rigid body."""
+
+    turn: Vec  # the cosine and sine of the body's
+    spin: float  # when its joints were last aimed
+    strain: float  # h Σ λ r, of the impulses λ on its arms r
+    usual_strain: float  # the same of the last step's mean forces
+    loose: float  # the share of its strain that counts in flight, when one joint can move it too
+    joints: Int32
+    mechanism: Int32  # the group that its joints make, or -1
+    next: Int32  # in the group that solves it, or -1
+    next_joined: Int32  # in its mechanism, or -1
+    place: Int32  # among the bodies that leave a trail
+
+
+@struct
+class Footprint(Struct):
+    shift: Vec
+    velocity: Vec
+    turn: float
+    spin: float
+
+
+@struct
+class Group(Struct):
+    """Bodies that are solved together: a mechanism, or several and the bodies that they touch."""
+
+    first_body: Int32
+    first_joint: Int32
+    last_joint: Int32
+    first_manifold: Int32
+    bodies: Int32
+    joints: Int32
+    layout: Layout
+    signature: int  # a hash of which bodies its joints join
+    margin: float  # the least of its shapes'
+    error: float  # the worst of its joints', when the step began or it was last placed
+    anchored: bool  # a joint ties it to something that it can't move
+    elastic: bool  # its shapes have a bounce of 1 and no friction, and its joints only lock
+    struck: bool  # in this substep
+    is_mesh: bool  # it is too large to factorise
+    is_whole: bool  # it is all of an island, and has all of that island's manifolds
+
+
+@struct
 class Joints(Struct):
     constraints: Table[JointConstraint]
-    points: Table[PointConstraint]
-    targets: Table[PointConstraint]
-    idle: JointEnds  # all zeros, for a lane with no point
-    colouring: Colouring  # of the points
-    batches: Table[PointBatch]  # those of the points, and then one for each target
-    point_batches: int
     axes: Table[AxisConstraint]
+    members: Table[Member]  # by rigid body
+    groups: Table[Group]  # first the mechanisms
+    mechanisms: int
+    end_count: int  # the joints' ends are the first of the rigid bodies
+    solved: Table[Int32]  # the groups that the exact solver takes
+    trailed: Table[Int32]  # their bodies
+    trail: Table[Footprint]  # by substep, and then by those
+    meshes: Table[int]  # the signatures of those that it can't take
+    last_meshes: Table[int]
+    # Of meshes
+    points: Table[Int32]  # the constraints that have one, in the order of their colours
     aimed: Table[Int32]  # the constraints that have axes
-    turns: Table[Vec]  # the cosine and sine of each end's turn. Ends are the first rigid bodies.
-    strains: Table[float]  # by end
-    colours: Table[int]  # by row, a bit for each that its joints have
+    mesh_axes: Table[Int32]
+    idle: JointConstraint  # all zeros, for a lane with no point
+    colouring: Colouring
+    batches: Table[PointBatch]
+    colours: Table[int]  # by body, a bit for each that its points have
     order: KeyList
     broken: Table[int]  # the entities whose joints broke in this step

@@ -1,7 +1,9 @@
 """The rigid solver's bodies and constraints. Written by `rigid`."""
 
+from ..base.keys import KeyList
 from ..base.lanes import Lanes, VecLanes
 from ..base.memory import Int32, Struct, Table, UInt8, Vec, struct
+from .exact import System
 
 
 @struct
@@ -34,9 +36,11 @@ class Track(Struct):
     next: Int32  # in its island, or -1
     encounter: Int32  # with terrain, or -1
     node: Int32  # in the exact solver
+    group: Int32  # of joints, that solves it exactly, or -1
     on_terrain: bool  # detection has found some near it
     guarded: bool  # it is near terrain that it has no manifold with
     loaded: bool  # some manifold pushes it as the step ends
+    joined: bool  # it is in a mechanism
     planned: bool  # its velocity is a plan's, or a joint's, and isn't half a step old
 
 
@@ -148,6 +152,7 @@ class Push(Struct):
     mass: float
     most: float  # of the impulse of one substep
     impulse: float
+    owned: bool  # as a manifold may be
 
 
 @struct
@@ -159,6 +164,8 @@ class Manifold(Struct):
     count: Int32  # 0 once it is retired
     contact: Int32  # or -1, if detection found none
     next: Int32  # in its island, or -1
+    next_owned: Int32  # in its group
+    owned: bool  # a group of joints solves it, and it has no lane
     tracked: bool  # it belongs to an encounter, and has a `Source`
     normal: Vec  # from b towards a
     first: ManifoldPoint
@@ -236,7 +243,7 @@ class Colouring(Struct):
 
     next_colours: Table[Int32]  # by body
     starts: Table[Int32]  # by colour
-    places: Table[Int32]  # by constraint: its colour, and then its place in `order`
+    places: Table[Int32]  # by constraint: its colour, and then its place in `order`, or -1
     order: Table[Int32]  # the constraint in each lane of each batch, or -1
 
 
@@ -253,6 +260,10 @@ class RigidIsland(Struct):
     heaviest: float
     margin: float  # the least of its shapes'
     jointed: bool
+    anchored: bool  # a joint ties it to something that it can't move
+    whole: bool  # one group of joints solves all of it
+    pieces: Int32  # its mechanisms, and its bodies that have no joint
+    group: Int32
     small: bool  # the exact solver can afford it
     uneven: bool  # its masses are very unlike
     bouncy: bool
@@ -268,59 +279,6 @@ class RigidIsland(Struct):
     drive: float  # the speed that it may be given from outside
     most: float  # of the square root of twice its kinetic energy
     kept: float  # the kinetic and potential energy that it began with, if it is elastic
-
-
-@struct
-class Node(Struct):
-    """A body in the exact solver. Three lanes hold its x, its y and its turning."""
-
-    mass: Lanes
-    start: Lanes
-    value: Lanes
-    step: Lanes  # first the force that is left over, and then Newton's step
-    body: Int32
-    first: Int32  # the earliest node that it shares a condition with
-
-
-@struct
-class Condition(Struct):
-    """along_a · value_a + along_b · value_b is to be `target`, by an impulse within two bounds."""
-
-    along_a: Lanes
-    along_b: Lanes
-    a: Int32
-    b: Int32
-    manifold: Int32
-    part: Int32  # of that manifold
-    target: float
-    stiffness: float
-    low: float
-    high: float
-    given: float  # the impulse that the start values hold already
-    impulse: float
-    centre: float  # the impulse that it has when it is just met
-    wanted: float  # the impulse, but for its bounds
-    slope: float  # of its left side along the step
-    grip: float  # if this isn't 0, its bounds are ± this times the impulses of the next two
-    short: float  # by how much that bound fell short of them in the last round
-    weight: float  # the share of the shortfall that a round makes up
-    first_normal: Int32
-    last_normal: Int32
-
-
-@struct
-class System(Struct):
-    """What the exact solver works on. Node 0 stands for all that it can't move."""
-
-    nodes: Table[Node]
-    conditions: Table[Condition]
-    matrix: Table[float]  # each row of the lower triangle, from its first entry that isn't 0
-    offsets: Table[Int32]  # by row: where its column 0 would be
-    vector: Table[float]
-    mass: float
-    inertia: float
-    lightest: float  # the least mass
-    error: float  # by which the latest answer misses its worst condition
 
 
 @struct
@@ -344,6 +302,7 @@ class Rigid(Struct):
     ends: Table[PatchPoint]  # of two patches that may be one
     pushes: Table[Push]
     found: Table[Int32]
+    drivers: KeyList  # the kinematic bodies near one that is being guarded
     impulses: Table[GivenImpulse]
     idle: Manifold  # all zeros, for a lane with none
     colouring: Colouring

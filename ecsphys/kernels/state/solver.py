@@ -105,6 +105,7 @@ class Stray(Struct):
 
     reach: float  # the longer of its travel and its distance from that path's end
     share: float  # of its motion that it may keep
+    substeps: Int32  # that it has left, if it is in a group of joints
     round: Int32  # the latest in which its pairs are swept
     listed: bool
 

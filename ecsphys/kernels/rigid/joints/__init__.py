@@ -1,4 +1,5 @@
-"""Joints. Each kind has a file, which says what it is made of: a point and some axes.
+"""Joints. Each is made of a point and some axes, as its file in `kinds/` says.
 
-`point.py` and `axis.py` solve those, and `solver.py` runs them all through the substeps.
+`groups.py` gathers them into mechanisms, which `solving.py` and `placing.py` give to the exact
+solver. Those that are too large for that are iterated in `mesh/`.
 """

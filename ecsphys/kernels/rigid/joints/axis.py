@@ -3,13 +3,33 @@
 import math
 
 from ...base.decorators import inline, kernel
-from ...base.memory import Table
-from ...base.vectors import ZERO, dot
-from ...state.joints import DRIVEN, LIMITED, LOCKED, SPRUNG, AxisConstraint, JointConstraint
+from ...base.memory import Table, Vec
+from ...base.tolerances import JOINT_REACH, JOINT_TWIST
+from ...base.vectors import ZERO, length
+from ...state.joints import (
+    ANGULAR,
+    DRIVEN,
+    LIMITED,
+    LOCKED,
+    PAIRED,
+    SPRUNG,
+    STOP,
+    WINDS,
+    AxisConstraint,
+    JointConstraint,
+)
 from ...state.rigid import RigidBody
 from ...state.world import World
-from ..contact import Softness, push
+from ..exact.blocks import dot3
+from .ends import inverses_of, motion_of
 from .jacobian import Jacobian, coupling
+
+REFLECTED = 0.97
+"""The share of a swerve that the next substep reverses.
+
+A body that is held on a curve leaves it along the tangent. To take that outward speed away would
+drain its energy. To reverse it keeps the energy, and brings the body back to the curve.
+"""
 
 
 @inline
@@ -20,33 +40,44 @@ def roles_set(joint: JointConstraint) -> int:
 
 
 @kernel
-def add_axis(
-    world: World, joint: JointConstraint, roles: int, rest: float, reach: float, h: float
-) -> None:
-    """Only a joint's first two axes may be locked, and no two may share another role."""
-    axis, record = world.joints.axes.push(), joint.record
+def add_axis(world: World, joint: JointConstraint, roles: int) -> AxisConstraint:
+    """Only a joint's first two axes may be locked or paired, and no two share another role."""
+    axis, record, h, number = world.joints.axes.push(), joint.record, world.rigid.h, joint.axes
     axis.a, axis.b, axis.record, axis.roles = joint.ends.a, joint.ends.b, record, roles
-    axis.rest, axis.reach = rest + record.rest if roles & SPRUNG else rest, reach
-    lock = record.second_lock if joint.axes else record.first_lock
+    axis.reach = JOINT_TWIST if roles & ANGULAR else JOINT_REACH * joint.ends.scale
+    axis.rest, axis.reel = record.rest if roles & SPRUNG else 0.0, 0.0
+    axis.least, axis.most = record.lower, record.upper
+    axis.speed, axis.cap = record.motor_speed, record.motor_cap * h
+    lock = record.second_lock if number > (roles & STOP != 0) else record.first_lock
+    paired = record.point_force.y if number else record.point_force.x
     axis.lock = lock * h if roles & LOCKED else 0.0
-    axis.spring = record.spring_force * h if roles & SPRUNG else 0.0
-    axis.motor = record.motor_force * h if roles & DRIVEN else 0.0
+    axis.spring = (paired if roles & PAIRED else record.spring_force) * h if roles & SPRUNG else 0.0
+    axis.motor = (paired if roles & PAIRED else record.motor_force) * h if roles & DRIVEN else 0.0
     axis.lower = record.lower_force * h if roles & LIMITED else 0.0
-    axis.upper = record.upper_force * h if roles & LIMITED else 0.0
-    axis.total, axis.total_couple, axis.has_goal = ZERO, 0.0, False
+    axis.upper = (lock if roles & STOP else record.upper_force) * h if roles & LIMITED else 0.0
+    axis.swerve = (record.axis_swerves.y if number else record.axis_swerves.x) * h * (number < 2)
+    axis.total, axis.total_couple = ZERO, 0.0
     joint.axes += 1
+    return axis
+
+
+@inline
+def axis_of(world: World, joint: JointConstraint, number: int) -> AxisConstraint:
+    return world.joints.axes[joint.first_axis + number]
+
+
+@inline
+def rate_of(axis: AxisConstraint, bodies: Table[RigidBody]) -> float:
+    through_a = dot3(axis.along_a, motion_of(bodies[axis.a]))
+    return through_a + dot3(axis.along_b, motion_of(bodies[axis.b]))
 
 
 @inline
 def aim_axis(world: World, joint: JointConstraint, number: int, along: Jacobian) -> None:
-    axis, weight = (
-        world.joints.axes[joint.first_axis + number],
-        coupling(world, joint, along, along),
-    )
-    axis.direction, axis.arm_a, axis.arm_b, axis.couple, axis.value = along
+    axis, weight = axis_of(world, joint, number), coupling(world, joint, along, along)
+    axis.along_a, axis.along_b, axis.couple, axis.value = along
     axis.effective_mass = 1.0 / weight if weight > 0.0 else 0.0
-    if not axis.has_goal:
-        axis.goal, axis.has_goal = along.value + axis.record.motor_lag, True
+    axis.rate = rate_of(axis, world.rigid.bodies)
     if weight == 0.0:
         axis.lock = axis.spring = axis.motor = axis.lower = axis.upper = 0.0
 
@@ -57,95 +88,71 @@ def impulse_of(axis: AxisConstraint) -> float:
 
 
 @inline
-def push_axis(axis: AxisConstraint, bodies: Table[RigidBody], impulse: float) -> None:
-    a, b = bodies[axis.a], bodies[axis.b]
-    push(b, a, axis.direction * impulse, axis.arm_b * impulse, axis.arm_a * impulse)
+def force_of(axis: AxisConstraint, impulse: float) -> Vec:
+    """On b."""
+    return Vec(axis.along_b[0], axis.along_b[1]) * impulse
 
 
 @inline
-def spring_rates(hertz: float, damping: float, h: float) -> tuple[float, float]:
+def count_impulse(axis: AxisConstraint, impulse: float) -> None:
+    axis.total += force_of(axis, impulse)
+    axis.total_couple += axis.couple * impulse
+
+
+@inline
+def push_axis(axis: AxisConstraint, bodies: Table[RigidBody], impulse: float) -> None:
+    a, b = bodies[axis.a], bodies[axis.b]
+    to_a, to_b = axis.along_a * inverses_of(a) * impulse, axis.along_b * inverses_of(b) * impulse
+    a.velocity, a.spin = a.velocity + Vec(to_a[0], to_a[1]), a.spin + to_a[2]
+    b.velocity, b.spin = b.velocity + Vec(to_b[0], to_b[1]), b.spin + to_b[2]
+
+
+@inline
+def spring_rates(axis: AxisConstraint, h: float) -> tuple[float, float]:
     """A spring's impulse is -m (stiffness x + drag u), with u the speed that results.
 
     A stiff one needs the implicit term h ω² in its drag to be stable. A soft one has little of it,
     or it would die away with no damping.
     """
-    turn = math.tau * hertz * h
-    return turn * turn / h, 2.0 * damping * turn + turn * turn * min(turn, 1.0)
+    turn = math.tau * axis.record.hertz * h
+    return turn * turn / h, 2.0 * axis.record.damping * turn + turn * turn * min(turn, 1.0)
 
 
 @inline
-def _spring(axis: AxisConstraint, speed: float, h: float) -> float:
-    record = axis.record
-    stiffness, drag = spring_rates(record.hertz, record.damping, h)
-    pull = axis.effective_mass * (stiffness * (axis.value - axis.rest) + drag * speed)
-    wanted = axis.spring - (axis.spring + pull) / (1.0 + drag)
-    return max(-record.spring_cap * h, min(record.spring_cap * h, wanted))
+def spring_cap(axis: AxisConstraint, h: float) -> float:
+    return axis.cap if axis.roles & PAIRED else axis.record.spring_cap * h
 
 
 @inline
-def _motor_speed(axis: AxisConstraint, h: float) -> float:
+def share_cap(one: AxisConstraint, two: AxisConstraint, wanted: Vec, most: float) -> None:
+    """Bound each of a pair, so that the two together are within a circle and can be as wanted."""
+    size = length(wanted)
+    spare, share = max(most - size, 0.0) * math.sqrt(0.5), most / size if size > most else 1.0
+    one.cap, two.cap = abs(wanted.x) * share + spare, abs(wanted.y) * share + spare
+
+
+@inline
+def motor_speed(axis: AxisConstraint, h: float) -> float:
     """It slows as it comes to a limit, or a strong one would force its way through."""
-    record, aim = axis.record, axis.record.motor_speed
+    speed, now = axis.speed, axis.goal if axis.roles & WINDS else axis.value
     if axis.roles & LIMITED:
-        aim = min(aim, max((record.upper - axis.goal) / h, 0.0))
-        aim = max(aim, min((record.lower - axis.goal) / h, 0.0))
-    return aim
+        speed = min(speed, max((axis.most - now) / h, 0.0))
+        speed = max(speed, min((axis.least - now) / h, 0.0))
+    return speed
 
 
 @inline
-def _motor(axis: AxisConstraint, speed: float, soft: Softness, h: float) -> float:
-    """It also makes up what it has lost, or each push by another joint would slip it for good."""
-    lag, most = max(-axis.reach, min(axis.reach, axis.goal - axis.value)), axis.record.motor_cap * h
-    aim = _motor_speed(axis, h) + 0.5 * soft.rate * lag
-    return max(-most, min(most, axis.motor + axis.effective_mass * (aim - speed)))
+def motor_bounds(axis: AxisConstraint, h: float) -> tuple[float, float, float]:
+    """The rate that a motor aims for, and the least and the greatest of its impulse."""
+    if axis.roles & WINDS:
+        return motor_speed(axis, h) + max(axis.goal - axis.value, 0.0) / h, -axis.cap, 0.0
+    return motor_speed(axis, h), -axis.cap, axis.cap
 
 
 @inline
-def advance_motor(axis: AxisConstraint, h: float) -> None:
-    """Once the bodies have moved. One that is at its cap has slipped, and owes nothing."""
-    if axis.roles & DRIVEN:
-        slipped = abs(axis.motor) >= axis.record.motor_cap * h or axis.effective_mass == 0.0
-        goal = axis.value if slipped else axis.goal + _motor_speed(axis, h) * h
-        if axis.roles & LIMITED:
-            goal = max(axis.record.lower, min(axis.record.upper, goal))
-        axis.goal = max(axis.value - axis.reach, min(axis.value + axis.reach, goal))
-
-
-@inline
-def _held(
-    axis: AxisConstraint, impulse: float, error: float, speed: float, soft: Softness
-) -> float:
-    bias = max(-axis.reach, min(axis.reach, error)) * soft.rate
-    kept = impulse * (1.0 - soft.impulse_scale)
-    return kept - axis.effective_mass * soft.mass_scale * (speed + bias)
-
-
-@inline
-def _stop(
-    axis: AxisConstraint, impulse: float, room: float, speed: float, soft: Softness, h: float
-) -> float:
-    """A limit is a contact: the room that is left may close, at room / h."""
-    if room > 0.0:
-        return max(impulse - axis.effective_mass * (speed + room / h), 0.0)
-    return max(_held(axis, impulse, room, speed, soft), 0.0)
-
-
-@inline
-def solve_axis(axis: AxisConstraint, bodies: Table[RigidBody], soft: Softness, h: float) -> None:
-    """With no rate, the bodies have moved, and a spring has had its say."""
-    a, b, before, mass = bodies[axis.a], bodies[axis.b], impulse_of(axis), axis.effective_mass
-    if mass == 0.0:
-        return
-    speed = dot(axis.direction, b.velocity - a.velocity) + axis.arm_b * b.spin - axis.arm_a * a.spin
-    if axis.roles & LOCKED:
-        axis.lock = _held(axis, axis.lock, axis.value - axis.rest, speed, soft)
-    if axis.roles & SPRUNG and soft.rate > 0.0:
-        axis.spring = _spring(axis, speed, h)
-    if axis.roles & DRIVEN:
-        axis.motor = _motor(axis, speed + (impulse_of(axis) - before) / mass, soft, h)
-    if axis.roles & LIMITED:
-        now = speed + (impulse_of(axis) - before) / mass
-        axis.lower = _stop(axis, axis.lower, axis.value - axis.record.lower, now, soft, h)
-        now = speed + (impulse_of(axis) - before) / mass
-        axis.upper = _stop(axis, axis.upper, axis.record.upper - axis.value, -now, soft, h)
-    push_axis(axis, bodies, impulse_of(axis) - before)
+def advance_settings(axis: AxisConstraint, h: float) -> None:
+    """By a substep, in which a rope has been reeled or wound."""
+    if axis.roles & WINDS:
+        axis.goal = max(axis.goal, min(axis.value, axis.most)) + motor_speed(axis, h) * h
+    axis.rest += axis.reel * h * (axis.roles & LOCKED != 0)
+    axis.most += axis.reel * h

@@ -4,7 +4,18 @@ from ...base.decorators import inline, kernel
 from ...base.memory import Vec
 from ...base.vectors import ZERO, dot, is_zero, length, rotate, unit
 from ...state.inputs import LOST, JointLink
-from ...state.joints import DISTANCE, GEAR, PRISMATIC, REVOLUTE, TARGET, WHEEL
+from ...state.joints import (
+    ANGLE,
+    DISTANCE,
+    GEAR,
+    MOTORISED,
+    PRISMATIC,
+    PULLEY,
+    REVOLUTE,
+    TARGET,
+    WHEEL,
+    JointRecord,
+)
 from ...state.rows import detail_of, row_of
 from ...state.world import World
 
@@ -40,17 +51,29 @@ def angle_of(world: World, link: JointLink) -> float:
     return b - link.record.ratio * a - link.record.rest_angle
 
 
+@inline
+def has_anchors(record: JointRecord) -> bool:
+    return (record.kind != GEAR) & (record.kind != ANGLE) & (record.kind != MOTORISED)
+
+
+@inline
+def fix_anchors(world: World, link: JointLink) -> None:
+    """To the ends as they stand."""
+    record, a, b = link.record, link.row_a, link.row_b
+    record.local_a = _to_local(world, a, record.anchor_a - _position(world, a))
+    record.local_b = _to_local(world, b, record.anchor_b - _position(world, b))
+
+
 @kernel
 def _fix(world: World, link: JointLink) -> None:
     record, a, b, axis = link.record, link.row_a, link.row_b, link.record.axis
-    if record.kind != GEAR:
-        record.local_a = _to_local(world, a, record.anchor_a - _position(world, a))
-        record.local_b = _to_local(world, b, record.anchor_b - _position(world, b))
+    if has_anchors(record):
+        fix_anchors(world, link)
     if record.kind == REVOLUTE:
         # A hinge has no axis, but its angle is drawn from the way that b lies.
         axis = _position(world, b) - record.anchor_b
     record.local_axis = _to_local(world, a, _UNTURNED if is_zero(axis) else unit(axis))
-    record.rest_angle += angle_of(world, link)
+    record.rest_angle += angle_of(world, link) if record.kind != PULLEY else 0.0
     record.framed = True
 
 
@@ -74,11 +97,14 @@ def locate_joint(world: World, link: JointLink) -> tuple[Vec, Vec, Vec, float]:
     record, a, b = link.record, link.row_a, link.row_b
     fixed = record.framed and min(a, b) != LOST
     first, second, axis = record.anchor_a, record.anchor_b, record.axis
-    if fixed or record.kind == GEAR:
+    if fixed or not has_anchors(record):
         first, second = _to_world(world, a, record.local_a), _to_world(world, b, record.local_b)
         axis = rotate(record.local_axis, turn_of_end(world, a))
-    if record.kind == GEAR:
+    if not has_anchors(record):
         first, second = first if a >= 0 else second, second if b >= 0 else first
+    if record.kind == PULLEY:
+        rope = length(first - record.ground_a) + record.ratio * length(second - record.ground_b)
+        return first, second, unit(second - record.ground_b), rope
     if (record.kind == DISTANCE) | (record.kind == TARGET):
         first = record.target if record.kind == TARGET else first
         return first, second, unit(second - first), length(second - first)

@@ -1,0 +1,1 @@
+"""For each kind of joint: which axes it has, and their Jacobians."""

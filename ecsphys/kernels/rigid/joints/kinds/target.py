@@ -1,0 +1,32 @@
+"""A drag: two springs with one cap, along the arm and across it, where the masses don't couple."""
+
+from ....base.decorators import inline
+from ....base.memory import Vec
+from ....base.vectors import perpendicular, unit
+from ....state.joints import PAIRED, SPRUNG, AxisConstraint, JointConstraint
+from ....state.world import World
+from ..axis import add_axis, aim_axis, axis_of, share_cap, spring_rates
+from ..jacobian import parting
+
+
+@inline
+def prepare_target(world: World, joint: JointConstraint) -> None:
+    for _ in range(2):
+        add_axis(world, joint, SPRUNG | PAIRED).rest = 0.0
+
+
+@inline
+def _wanted(axis: AxisConstraint, h: float) -> float:
+    stiffness, drag = spring_rates(axis, h)
+    pull = axis.effective_mass * (stiffness * axis.value + drag * axis.rate)
+    return (axis.spring * drag - pull) / (1.0 + drag)
+
+
+@inline
+def aim_target(world: World, joint: JointConstraint) -> None:
+    way, record, h = unit(joint.arm_b), joint.record, world.rigid.h
+    aim_axis(world, joint, 0, parting(joint, way))
+    aim_axis(world, joint, 1, parting(joint, perpendicular(way)))
+    one, two = axis_of(world, joint, 0), axis_of(world, joint, 1)
+    most = min(record.spring_cap, record.target_cap) * h
+    share_cap(one, two, Vec(_wanted(one, h), _wanted(two, h)), most)

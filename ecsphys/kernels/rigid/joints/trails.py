@@ -1,0 +1,32 @@
+"""Remembers each group's state after every substep, so that it can be held part of the way.
+
+A body that is held on the straight line from its start to its end would leave its joints behind.
+"""
+
+from ...base.decorators import inline, kernel
+from ...state.joints import Footprint
+from ...state.world import World
+
+
+@kernel
+def leave_footprints(world: World, done: int) -> None:
+    """At the start, after each substep, and once more for the end that the game is to see."""
+    joints, rigid = world.joints, world.rigid
+    joints.trail.resize((rigid.substeps + 1) * len(joints.trailed))
+    for place in range(len(joints.trailed)):
+        body, mark = (
+            rigid.bodies[joints.trailed[place]],
+            joints.trail[done * len(joints.trailed) + place],
+        )
+        mark.shift, mark.turn, mark.velocity, mark.spin = (
+            body.shift,
+            body.turn,
+            body.velocity,
+            body.spin,
+        )
+
+
+@inline
+def footprint_of(world: World, body: int, done: int) -> Footprint:
+    joints = world.joints
+    return joints.trail[done * len(joints.trailed) + joints.members[body].place]
