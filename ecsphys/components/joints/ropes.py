@@ -21,7 +21,7 @@ from ..joint import (
     Setting,
     assignable,
 )
-from .shared import ANCHOR, SHARED, given, measured, shared
+from .shared import ANCHOR, SHARED, given, shared
 
 _ANCHOR_A = given(
     "anchor_a",
@@ -136,10 +136,6 @@ class PulleyJoint(Joint):
         "The length of the rope in pixels, which starts as that of the taut rope. Assign it to let "
         "the rope out or to reel it in.",
     )
-    distance: float = measured(
-        "How much of the rope's `length` is in use: the strand of `a` plus `ratio` times the "
-        "strand of `b`, in pixels. It is less than `length` while the rope is slack."
-    )
 
     def __init__(
         self,
@@ -170,3 +166,12 @@ class PulleyJoint(Joint):
         `b` is pulled that many times as hard as `a`, and `a` moves that many times as far.
         """
         return float(self._record.ratio)
+
+    @property
+    def distance(self) -> float:
+        """How much of the rope's `length` is in use, in pixels. It is less while the rope is slack.
+
+        It is the strand of `a` plus `ratio` times the strand of `b`.
+        """
+        start, end = self.anchors
+        return (start - self.ground_a).length + self.ratio * (end - self.ground_b).length
