@@ -320,7 +320,7 @@ def machines(grid, rng):
         bodies.append(spawn(shape, 50 + 35 * (number % 9), 200 + 35 * (number // 9), body))
     for number in range(14):
         a, b = bodies[2 * number : 2 * number + 2]
-        joint = random_joint(rng, KINDS[number % 7], a, b, 300, False, break_force=1e6)
+        joint = random_joint(rng, KINDS[number % len(KINDS)], a, b, 300, False, break_force=1e6)
         esper.create_entity(joint)
     for turn in range(12):
         get(flipper, Body).spin *= turn < 3

@@ -1,10 +1,13 @@
 """Joints with random settings."""
 
 from ecsphys import (
+    AngleJoint,
     DistanceJoint,
     GearJoint,
     Motor,
+    MotorJoint,
     PrismaticJoint,
+    PulleyJoint,
     RevoluteJoint,
     Spring,
     TargetJoint,
@@ -12,7 +15,10 @@ from ecsphys import (
     WheelJoint,
 )
 
-KINDS = RevoluteJoint, PrismaticJoint, DistanceJoint, WeldJoint, WheelJoint, GearJoint, TargetJoint
+KINDS = (
+    *(RevoluteJoint, PrismaticJoint, DistanceJoint, WeldJoint, WheelJoint, GearJoint, TargetJoint),
+    *(PulleyJoint, MotorJoint, AngleJoint),
+)
 
 
 def random_joint(rng, kind, a, b, reach, driven=True, **options):
@@ -33,9 +39,18 @@ def random_joint(rng, kind, a, b, reach, driven=True, **options):
     if kind in (PrismaticJoint, WheelJoint):
         return kind(a, b, point(), point(), **drives)
     if kind is DistanceJoint:
-        return kind(a, b, point(), point(), spring=spring, limits=maybe((0, 3 * reach)), **options)
+        # With a motor, it is a winch if it has these limits and a ram if it has none.
+        return kind(a, b, point(), point(), **drives | {"limits": maybe((0, 3 * reach))})
     if kind is WeldJoint:
         return kind(a, b, point(), spring=spring, **options)
     if kind is GearJoint:
         return kind(a, b, rng.uniform(-3, 3), **options)
+    if kind is PulleyJoint:
+        return kind(a, b, point(), point(), point(), point(), ratio=rng.uniform(0.3, 3), **options)
+    if kind is MotorJoint:
+        velocity = [each * driven for each in point()]
+        caps = {"max_force": rng.uniform(0, 1e4), "max_torque": rng.uniform(0, 1e5)}
+        return kind(a, b, velocity=velocity, spin=rng.uniform(-9, 9) * driven, **caps, **options)
+    if kind is AngleJoint:
+        return kind(a, b, **drives)
     return kind(b, point(), max_force=maybe(1e4), **options)

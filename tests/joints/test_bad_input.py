@@ -8,12 +8,15 @@ import esper
 import pytest
 
 from ecsphys import (
+    AngleJoint,
     Body,
     DistanceJoint,
     GearJoint,
     Joint,
     Motor,
+    MotorJoint,
     PrismaticJoint,
+    PulleyJoint,
     RevoluteJoint,
     Shape,
     Spring,
@@ -47,6 +50,23 @@ DISC, HERE = Shape.circle(5), (0, 0)
         (lambda: GearJoint(1, 2, math.inf), "ratio must be a finite"),
         (lambda: TargetJoint(1, HERE, spring=None), "spring must be a Spring"),
         (lambda: TargetJoint(1, HERE, max_force=-1), "max_force must be 0 or more"),
+        (lambda: DistanceJoint(1, 2, HERE, HERE, motor=5), "motor must be a Motor.*5"),
+        (lambda: PulleyJoint(1, 1, *[HERE] * 4), "PulleyJoint joins entity 1 to itself"),
+        (lambda: PulleyJoint(1, 2, *[HERE] * 4, ratio=0), "PulleyJoint.ratio must be .*0"),
+        (lambda: PulleyJoint(1, 2, *[HERE] * 4, ratio=-2), "PulleyJoint.ratio must be .*-2"),
+        (lambda: PulleyJoint(1, 2, *[HERE] * 4, ratio=math.nan), "ratio must be .*nan"),
+        (lambda: PulleyJoint(1, 2, HERE, 7, HERE, HERE), "PulleyJoint.anchor.* must be .*7"),
+        (lambda: PulleyJoint(1, 2, HERE, HERE, None, HERE), "ground_a must be .*None"),
+        (lambda: PulleyJoint(1, 2, *[HERE] * 3, (0, math.inf)), "ground_b's y must be .*inf"),
+        (lambda: MotorJoint(1, 2, velocity=5), "MotorJoint.velocity must be .*5"),
+        (lambda: MotorJoint(1, 2, velocity=(math.nan, 0)), "velocity's x must be a finite"),
+        (lambda: MotorJoint(1, 2, spin=math.inf), "MotorJoint.spin must be a finite"),
+        (lambda: MotorJoint(1, 2, max_force=-1), "max_force must be 0 or more.*-1"),
+        (lambda: MotorJoint(1, 2, max_force=None), "max_force must be .*None"),
+        (lambda: MotorJoint(1, 2, max_torque=math.nan), "max_torque must be .*nan"),
+        (lambda: AngleJoint(1, 2, limits=(1, 0)), r"AngleJoint.limits is \(1, 0\)"),
+        (lambda: AngleJoint(1, 2, motor=Spring(1)), "AngleJoint.motor must be a Motor"),
+        (lambda: AngleJoint(1, 2, spring=3), "AngleJoint.spring must be a Spring"),
         (lambda: Spring(-1), "Spring.hertz must be 0 or more"),
         (lambda: Spring(1, -1), "Spring.damping must be 0 or more"),
         (lambda: Spring(1, max_force=-1), "Spring.max_force must be 0 or more"),
@@ -78,6 +98,48 @@ def test_a_bad_change_names_the_entity(change):
     with pytest.raises((TypeError, ValueError), match="entity 2's RevoluteJoint"):
         change(hinge)
     assert hinge == before
+
+
+MAKERS = {
+    PulleyJoint: lambda b: PulleyJoint(None, b, (50, 0), HERE, (50, 50), (0, 50)),
+    DistanceJoint: lambda b: DistanceJoint(None, b, (0, 9), HERE, motor=Motor(1, 1)),
+    MotorJoint: lambda b: MotorJoint(None, b, max_force=5),
+    AngleJoint: lambda b: AngleJoint(None, b, limits=(0, 1)),
+    GearJoint: lambda b: GearJoint(None, b, 2),
+    TargetJoint: lambda b: TargetJoint(b, HERE),
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "value", "message"),
+    [
+        (PulleyJoint, "length", -1, "must be 0 or more.*-1"),
+        (PulleyJoint, "length", math.inf, "must be a finite.*inf"),
+        (PulleyJoint, "anchors", None, "must be two points, not None"),
+        (PulleyJoint, "anchors", ((1, 1), (math.nan, 0)), "x must be a finite.*nan"),
+        (DistanceJoint, "anchors", (3, 4), "must be .*3"),
+        (DistanceJoint, "anchors", [HERE] * 3, "must be two points"),
+        (DistanceJoint, "motor", -5, "must be a Motor.*-5"),
+        (TargetJoint, "anchors", ((1, 1), "here"), "must be .*here"),
+        (MotorJoint, "velocity", (1, math.inf), "y must be a finite.*inf"),
+        (MotorJoint, "spin", "fast", "must be .*fast"),
+        (MotorJoint, "max_force", -math.inf, "must be .*-inf"),
+        (MotorJoint, "max_torque", -3, "must be 0 or more.*-3"),
+        (MotorJoint, "anchors", (HERE, HERE), "can't be set"),
+        (AngleJoint, "anchors", (HERE, HERE), "can't be set"),
+        (GearJoint, "anchors", (HERE, HERE), "can't be set"),
+        (AngleJoint, "limits", (2, 1), r"is \(2, 1\)"),
+    ],
+)
+def test_a_bad_setting_is_named_and_leaves_the_joint_as_it_was(kind, name, value, message):
+    start()
+    joint = join(MAKERS[kind](tumbler(DISC, 0, 0)))
+    step()
+    before = copy.copy(joint)
+    named = f"entity 2's {kind.__name__}.{name}.*{message}"
+    with pytest.raises((AttributeError, TypeError, ValueError), match=named):
+        setattr(joint, name, value)
+    assert joint == before
 
 
 @pytest.mark.parametrize("end", [lambda: 99, lambda: esper.create_entity("no place")])
@@ -124,3 +186,20 @@ def test_a_motor_that_can_turn_nothing_gets_one_warning():
     assert [str(each.message)[:59] for each in caught] == [
         f"entity {entity}'s RevoluteJoint has a motor that can turn nothing;" for entity in (3, 4)
     ]
+
+
+@pytest.mark.parametrize(
+    ("make", "warns"),
+    [
+        (lambda b: AngleJoint(None, b, motor=Motor(1, 1)), True),
+        (lambda b: DistanceJoint(None, b, (0, 9), HERE, motor=Motor(1, 1)), False),
+        (lambda b: MotorJoint(None, b, max_force=1, max_torque=1), False),
+    ],
+)
+def test_only_a_motor_that_turns_needs_a_body_that_rotates(make, warns):
+    start()
+    join(make(spawn(DISC, 0, 0, Body())))
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        step(2)
+    assert ["can turn nothing" in str(each.message) for each in caught] == [True] * warns

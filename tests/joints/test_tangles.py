@@ -47,9 +47,8 @@ def tangle(rng, count, joints, **options):
     made = []
     for n in range(joints):
         a, b = rng.sample(bodies, 2)
-        made.append(
-            join(random_joint(rng, KINDS[n % 7], rng.choice([a, a, None]), b, 99, **options))
-        )
+        kind = KINDS[n % len(KINDS)]
+        made.append(join(random_joint(rng, kind, rng.choice([a, a, None]), b, 99, **options)))
     return made
 
 
@@ -67,7 +66,7 @@ def test_both_grids_and_a_rollback_give_the_same_bits(seed):
         esper.switch_world(grid)
         physics, log = start(grid, gravity=(0, -900), sleep=True), Log()
         logs.append(log)
-        joints = tangle(random.Random(seed), 20, 14, break_force=20_000)
+        joints = tangle(random.Random(seed), 20, 20, break_force=20_000)
         step(3)
         snapshot = physics.snapshot()
         for _ in range(2):
