@@ -23,7 +23,7 @@ _RUNNING = (
     *("framed", "broken", "local_a", "local_b", "local_axis", "rest_angle", "length"),
     *("point_force", "first_lock", "second_lock", "spring_force", "motor_force"),
     *("lower_force", "upper_force", "reaction", "torque", "motor_lag"),
-    *("anchor_a", "last_length", "reel_speed", "point_swerve", "axis_swerves"),
+    *("anchor_a", "last_length", "last_change", "unchanged", "point_swerve", "axis_swerves"),
 )
 """The record's fields that steps write. A pickle holds them as well as the joint's arguments."""
 
@@ -270,15 +270,16 @@ class Joint(Recorded):
             raise TypeError(f"{label} must be two points, not {checks.shown(value)}") from None
         start, end = (Vec(*checks.pair(label, each)) for each in (first, second))
         with LOCK:
-            self._pose()  # syncs the world, which may refuse before anything has changed
+            # Reading them syncs the world, which may refuse before anything has changed.
+            if self.anchors == (vec2(start), vec2(end)):
+                return
             self._assign(self._anchored(start, end))
             if self._record.framed and (home := self._held_by()):
                 home[0].move_anchors(home[1], self)
 
     def _anchored(self, start: Vec, end: Vec) -> dict[str, Any]:
         """The fields for new anchors. A length that changes with them isn't being reeled."""
-        moved = {"anchor_a": start, "anchor_b": end, "stirred": True}
-        return moved | {"last_length": 0.0, "reel_speed": 0.0}
+        return {"anchor_a": start, "anchor_b": end, "stirred": True, "last_length": 0.0}
 
     @property
     def reaction(self) -> Vec2:

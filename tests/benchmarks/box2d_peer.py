@@ -55,18 +55,22 @@ class RigidWorld:
         self.world = world = box2d.World(gravity=_metres((0, -GRAVITY)))
         world.sleeping_enabled = False
         self.bodies = []
-        for position, is_round in zip(scene.position, scene.round, strict=True):
-            body = world.create_dynamic_body(position=_metres(position))
-            if is_round:
-                body.create_shape(_material(math.pi / 4), box2d.circle(radius=0.5))
-            else:
-                body.create_shape(_material(1), box2d.box(0.5, 0.5))
+        for position, is_round, size, mass in scene.bodies():
+            body = world.create_dynamic_body(position=_metres(position), rotation=scene.angle)
+            width, height = _metres(size)
+            outline = (
+                box2d.circle(radius=width / 2) if is_round else box2d.box(width / 2, height / 2)
+            )
+            area = width * height * (math.pi / 4 if is_round else 1)
+            body.create_shape(_material(area / mass), outline)
             self.bodies.append(body)
         make = world.create_kinematic_body if scene.spin else world.create_static_body
         walls = make(angular_velocity=scene.spin)
         for centre, (width, height) in scene.walls:
             wall = box2d.box(*_metres((width / 2, height / 2)), center=_metres(centre))
             walls.create_shape(_material(1), wall)
+        bend = scene.bend or 0.0
+        limits = {"enable_limit": bend > 0, "lower_angle": -bend, "upper_angle": bend}
         for ends, anchor in zip(scene.hinges.tolist(), scene.anchors, strict=True):
             a, b = (walls if end < 0 else self.bodies[end] for end in ends)
             world.create_revolute_joint(
@@ -74,6 +78,7 @@ class RigidWorld:
                 body_b=b,
                 local_anchor_a=a.local_point(_metres(anchor)),
                 local_anchor_b=b.local_point(_metres(anchor)),
+                **limits,
             )
 
     def step(self):

@@ -114,6 +114,30 @@ class Comparisons:
         ratios = tuple(each.error / box2d.error for each in own)
         yield Line(error, *errors[:2], f"pymunk {errors[2]}, Box2D {errors[3]}", ratios, 1, True)
 
+    def jointed(self, name, scene):
+        jobs = [lambda g=grid: ours_rigid.time_steps(scene, 200, g) for grid in GRIDS]
+        *own, peer = self._best(*jobs, lambda: self.box2d("time_rigid", scene, 200))
+        faults = tuple(f"it lost {each.escaped} bodies" for each in own if each.escaped)
+        ratios, against = tuple(each.median / peer.median for each in own), ms(peer.median)
+        yield Line(name, *map(_told, own), f"Box2D {against}", ratios, 3, True, faults=faults)
+        gaps = [f"{each.error:.2g} px" for each in (*own, peer)]
+        ratios = tuple(100 * each.error / peer.error for each in own)
+        yield Line("its mean gap", *gaps[:2], f"Box2D {gaps[2]}", ratios, 10, True, "%")
+
+    def chain(self):
+        yield from self.jointed(
+            "a chain of 1,000 links, with a load of 1,000", rigid_scenes.chain()
+        )
+        jobs = [
+            lambda g=grid, n=links: ours_rigid.time_steps(rigid_scenes.chain(n), 60, g)
+            for links in (10_000, 1000)
+            for grid in GRIDS
+        ]
+        *own, regular, loose = self._best(*jobs)
+        ratios = own[0].median / regular.median, own[1].median / loose.median
+        against = f"1,000: {ms(regular.median)}, {ms(loose.median)}"
+        yield Line("a chain of 10,000 links", *map(_told, own), against, ratios, 12, True)
+
     def survivors(self):
         jobs = [lambda g=grid: ours_horde.time_frames(g, 600) for grid in GRIDS]
         *own, peer = self._best(*jobs, lambda: self.pymunk("time_horde", ours_horde.rules(), 600))
@@ -256,6 +280,8 @@ class Comparisons:
             ),
             "drum": lambda: self.rigid("drum of 2,000", rigid_scenes.drum(), "its overlap, a body"),
             "net": lambda: self.rigid("net of 50×50", rigid_scenes.net(), "its mean gap"),
+            "ragdolls": lambda: self.jointed("200 ragdolls", rigid_scenes.ragdolls()),
+            "chain": self.chain,
             "survivors": self.survivors,
             "sleep": self.sleeping,
             "rays": self.rays,

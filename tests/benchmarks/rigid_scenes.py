@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 SIZE, GRAVITY, FRICTION = 16.0, 160.0, 0.6
-"""Every body is SIZE across and weighs 1. For Box2D that is a metre, so gravity is 10."""
+"""Most bodies are SIZE across and weigh 1. For Box2D that is a metre, so gravity is 10."""
 SUBSTEPS = 4
+"""Box2D's default."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,19 @@ class RigidScene:
     hinges: np.ndarray = field(default_factory=lambda: np.empty((0, 2), int))  # -1 is the world
     anchors: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))
     reach: float = math.inf  # a body further from the origin has escaped
+    sizes: np.ndarray | None = None  # each box's width and height
+    masses: np.ndarray | None = None
+    angle: float = 0.0  # of every body at the start
+    bend: float | None = None  # how far each hinge may turn either way
+    substeps: int | None = SUBSTEPS  # of ecsphys, or None for its default
+
+    def bodies(self):
+        """Each one's position, whether it is round, its size and its mass."""
+        count = len(self.position)
+        sizes = np.full((count, 2), SIZE) if self.sizes is None else self.sizes
+        masses = np.ones(count) if self.masses is None else self.masses
+        columns = self.position, self.round, sizes, masses
+        return zip(*(column.tolist() for column in columns), strict=True)
 
     def escaped(self, position):
         return int((~(np.hypot(*position.T) <= self.reach)).sum())
@@ -58,7 +72,7 @@ def overlap_per_body(scene, position, angle):
 def mean_gap(scene, position, angle):
     """Between the two ends of each hinge."""
     start, place = (np.append(_complex(each), 0) for each in (scene.position, position))
-    turn, anchor = np.exp(1j * np.append(angle, 0)), _complex(scene.anchors)
+    turn, anchor = np.exp(1j * np.append(angle - scene.angle, 0)), _complex(scene.anchors)
     a, b = (place[end] + (anchor - start[end]) * turn[end] for end in scene.hinges.T)
     return float(np.abs(a - b).mean())
 
@@ -111,3 +125,66 @@ def net(across=50):
     hinges = np.concatenate([hinges, np.column_stack([np.full(len(hung), -1), hung])])
     kinds = np.ones(len(position), bool)
     return RigidScene(position, kinds, [], mean_gap, 300, hinges=hinges, anchors=anchors)
+
+
+def chain(links=1000, load=1000):
+    """It hangs from the world with a ball on its end, and is let go 30° from the vertical."""
+    angle = -math.pi / 3
+    along = SIZE * np.array([math.cos(angle), math.sin(angle)])
+    number = np.arange(links + 1)
+    is_ball = number == links
+    return RigidScene(
+        np.outer(number + 0.5, along),
+        is_ball,
+        [],
+        mean_gap,
+        100,
+        hinges=np.column_stack([number - 1, number]),
+        anchors=np.outer(number, along),
+        reach=2 * SIZE * links,
+        sizes=np.where(is_ball[:, None], SIZE, (SIZE, SIZE / 4)),
+        masses=np.where(is_ball, load, 1.0),
+        angle=angle,
+        substeps=None,
+    )
+
+
+def _ragdoll():
+    """Each part's centre, size, mass, parent and hinge. The head, the second, is a circle."""
+    parts = [((0, 0), (16, 32), 4, -1, (0, 0)), ((0, 23), (12, 12), 1, 0, (0, 16))]
+    for side in (-1, 1):
+        arm, leg = len(parts), len(parts) + 2
+        parts += [
+            ((16 * side, 12), (15, 5), 0.6, 0, (8 * side, 12)),
+            ((32 * side, 12), (15, 5), 0.5, arm, (24 * side, 12)),
+            ((5 * side, -26), (6, 19), 1.2, 0, (5 * side, -16)),
+            ((5 * side, -46), (6, 19), 0.8, leg, (5 * side, -36)),
+        ]
+    return map(np.array, zip(*parts, strict=True))
+
+
+def ragdolls(count=200, height=4):
+    """Ten parts each. They are dropped in a pit, some rows high, and timed as they heap up."""
+    centres, sizes, masses, parents, anchors = _ragdoll()
+    column, level = divmod(np.arange(count), height)
+    homes = np.column_stack([90.0 * column + 45, 95.0 * level + 70])
+    homes += np.random.default_rng(3).uniform(-4, 4, (count, 2))
+    first = len(centres) * np.arange(count)[:, None]
+    ends = (first + parents[1:]).ravel(), (first + np.arange(1, len(centres))).ravel()
+    width, tall = 90.0 * math.ceil(count / height), 95.0 * height + 200
+    walls = [((width / 2, -SIZE), (width + 4 * SIZE, 2 * SIZE))]
+    walls += [((x, tall / 2), (2 * SIZE, tall)) for x in (-SIZE, width + SIZE)]
+    return RigidScene(
+        (homes[:, None] + centres).reshape(-1, 2),
+        np.tile(np.arange(len(centres)) == 1, count),
+        walls,
+        mean_gap,
+        100,
+        hinges=np.column_stack(ends),
+        anchors=(homes[:, None] + anchors[1:]).reshape(-1, 2),
+        reach=math.hypot(width, tall),
+        sizes=np.tile(sizes, (count, 1)).astype(float),
+        masses=np.tile(masses, count),
+        bend=1.2,
+        substeps=None,
+    )

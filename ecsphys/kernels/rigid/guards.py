@@ -7,7 +7,7 @@ from ..base.sorting import add_key, sort_keys
 from ..base.vectors import both, length, rotate
 from ..broad.lookup import find_in_bounds
 from ..continuous.turning import pose_probe, turn_and_slide
-from ..search.filter import Filter, admits, body_filter, frozen_at, pair_filter
+from ..search.filter import Filter, admits, body_filter, frozen_at, with_only
 from ..search.neighbourhood import has_terrain
 from ..state.bodies import KINEMATIC, STATIC, TERRAIN, WALKS
 from ..state.grid import DRIVEN_LAYER
@@ -60,12 +60,12 @@ def _sweep_from(
 
 
 @kernel
-def guard_body(world: World, number: int) -> None:
+def guard_body(world: World, number: int, roles: int) -> None:
     """Sweep a body against terrain from its marked pose, where its manifolds can't be trusted.
 
     It keeps its speed, and hits what has stopped it once its manifolds are next found.
     """
-    rigid, body, track = world.rigid, world.rigid.bodies[number], world.rigid.tracks[number]
+    body, track = world.rigid.bodies[number], world.rigid.tracks[number]
     index, path, turn = body.row, body.shift - track.last_shift, body.turn - track.last_turn
     shape, travel = row_of(world, index).shape, length(path) + abs(turn) * track.swing
     trusted = travel <= 2.0 * slice_length(shape) and not track.guarded and track.encounter >= 0
@@ -73,13 +73,12 @@ def guard_body(world: World, number: int) -> None:
         return
     start, reach = body.centroid + track.last_shift, _reach_of(shape) + abs(path)
     if has_terrain(world, start - reach, start + reach):
-        roles = TERRAIN if _drift_of(rigid, number) <= slice_length(shape) else STATIC
         filter = body_filter(world, index, roles, 0, 0)
         _sweep_from(world, number, filter, track.last_shift, track.last_turn, shape.margin)
 
 
 @inline
-def _guard_in_frame(world: World, number: int, other: int) -> None:
+def _guard_in_frame(world: World, number: int, filter: Filter, other: int) -> None:
     """The marked pose is carried along with the kinematic body, which can then stand still."""
     rigid, body, track = world.rigid, world.rigid.bodies[number], world.rigid.tracks[number]
     move, turn = move_of(world, other) / rigid.substeps, spun_by(world, other) / rigid.substeps
@@ -89,16 +88,13 @@ def _guard_in_frame(world: World, number: int, other: int) -> None:
     allowed = 2.0 * slice_length(row_of(world, body.row).shape)
     if length(body.shift - shift) > allowed:
         turned = track.last_turn + turn * (body.inverse_inertia > 0.0)
-        _sweep_from(world, number, pair_filter(other, 0), shift, turned, allowed)
+        _sweep_from(world, number, with_only(filter, other), shift, turned, allowed)
 
 
 @kernel
-def guard_from_driven(world: World, number: int) -> None:
-    """After a substep: the same against each kinematic body that is too fast for `guard_body`."""
+def _guard_from_driven(world: World, number: int, drift: float) -> None:
     rigid, body, index = world.rigid, world.rigid.bodies[number], world.rigid.bodies[number].row
-    shape, drift = row_of(world, index).shape, _drift_of(world.rigid, number)
-    if drift <= slice_length(shape) or not is_solid(world, index) or flags_of(world, index) & WALKS:
-        return
+    shape = row_of(world, index).shape
     at, filter = body.centroid + body.shift, body_filter(world, index, KINEMATIC, 0, 0)
     reach = _reach_of(shape) + abs(body.shift - rigid.tracks[number].last_shift)
     reach += both(drift * rigid.substeps)
@@ -110,4 +106,14 @@ def guard_from_driven(world: World, number: int) -> None:
             add_key(rigid.drivers, entity_of(world, other), other)
     sort_keys(rigid.drivers)
     for item in rigid.drivers.items:
-        _guard_in_frame(world, number, item.index)
+        _guard_in_frame(world, number, filter, item.index)
+
+
+@inline
+def guard_substep(world: World, number: int) -> None:
+    """Kinematic bodies have moved too. Those that are fast are each taken in their own frame."""
+    index, drift = world.rigid.bodies[number].row, _drift_of(world.rigid, number)
+    swift = drift > slice_length(row_of(world, index).shape)
+    if swift and is_solid(world, index) and not flags_of(world, index) & WALKS:
+        _guard_from_driven(world, number, drift)
+    guard_body(world, number, STATIC if swift else TERRAIN)

@@ -9,6 +9,7 @@ from ..base.elementary import decay
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.vectors import length
+from ..state.bodies import TERRAIN
 from ..state.rigid import Manifold, Rigid, RigidIsland
 from ..state.rows import row_of
 from ..state.world import World
@@ -119,4 +120,4 @@ def part_overlaps(world: World) -> None:
             island_of(rigid, number).overlapped
             and length(body.shift - track.last_shift) > island_of(rigid, number).margin
         ):
-            guard_body(world, number)
+            guard_body(world, number, TERRAIN)

@@ -29,7 +29,7 @@ from .encounters import refresh_encounters, start_encounters
 from .energy import keep_to_budgets, set_budgets
 from .finishing import finish_islands
 from .flight import enter_flights, leave_flights
-from .guards import guard_body, guard_from_driven, mark_pose
+from .guards import guard_substep, mark_pose
 from .islands import classify_islands, find_rigid_islands
 from .joints.aiming import aim_joints
 from .joints.constraints import clear_joints, prepare_joints
@@ -62,8 +62,7 @@ def _advance(world: World, done: int) -> None:
         body.turn += body.spin * rigid.h
     rigid.time = done / rigid.substeps
     for number in rigid.lively:
-        guard_from_driven(world, number)
-        guard_body(world, number)
+        guard_substep(world, number)
 
 
 @inline

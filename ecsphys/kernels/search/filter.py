@@ -91,6 +91,13 @@ def with_skipped(old: Filter, skipped: int) -> Filter:
 
 
 @inline
+def with_only(old: Filter, only: int) -> Filter:
+    return Filter(
+        old.roles, old.blocking, old.mask, old.options, only, old.skipped, old.rewind, old.earlier
+    )
+
+
+@inline
 def frozen_at(old: Filter, earlier: float) -> Filter:
     """Others stand still, as they were that share of the step before its end."""
     return Filter(
@@ -123,7 +130,7 @@ def admits(world: World, filter: Filter, index: int) -> bool:
     probe, row = world.probe, row_of(world, index)
     if not row.flags & (filter.roles | floor_roles(filter)) or index == probe.row:
         return False
-    if not row.shape.layer & filter.mask:
+    if not row.shape.layer & filter.mask or 0 <= filter.only != index:
         return False
     if probe.row < 0:
         for entity in world.inputs.excluded:

@@ -10,6 +10,7 @@ from ..dynamics.bodies import halt_body, put_to_sleep
 from ..state.bodies import ASLEEP, DYNAMIC, FALLS, PROJECTILE, ROTATES, SENSOR, VOID, WALKS
 from ..state.contacts import IGNORED, SOLID
 from ..state.inputs import JointLink
+from ..state.joints import MOTORISED, PULLEY, JointRecord
 from ..state.rows import (
     belt_slip,
     detail_of,
@@ -91,13 +92,20 @@ def _join_ends(world: World, link: JointLink) -> None:
 
 
 @inline
+def _is_driving(record: JointRecord) -> bool:
+    if record.kind == MOTORISED:
+        moves = record.target_cap > 0.0 and not is_zero(record.target)
+        return moves or (record.motor_cap > 0.0 and record.motor_speed != 0.0)
+    return record.has_motor and record.motor_speed != 0.0
+
+
+@inline
 def _hang_from(world: World, link: JointLink) -> None:
     """A motor that is to turn keeps its island awake, however slowly it turns."""
-    record = link.record
     for index, other in ((link.row_a, link.row_b), (link.row_b, link.row_a)):
         if joint_acts(link) and _is_awake_body(world, index):
-            driving = record.has_motor and record.motor_speed != 0.0
-            _island_of(world, index).restless |= driving
+            _island_of(world, index).restless |= _is_driving(link.record)
+            _island_of(world, index).held |= link.record.kind == PULLEY
             if not _is_awake_body(world, other):
                 _lean_on(world, index, other)
 

@@ -43,7 +43,8 @@ class JointRecord(Struct):
     break_torque: float
     motor_lag: float  # the slack that a winch has paid out
     last_length: float  # what the game had set in the last step, or 0
-    reel_speed: float  # the fastest that it has lately changed that
+    last_change: float  # the latest that it has made to that
+    unchanged: float  # the seconds since then
     # What it bore in the last substep, as forces
     point_force: Vec
     first_lock: float
@@ -211,7 +212,7 @@ class Group(Struct):
     signature: int  # a hash of which bodies its joints join
     margin: float  # the least of its shapes'
     error: float  # the worst of its joints', when the step began or it was last placed
-    anchored: bool  # a joint ties it to something that it can't move
+    anchored: bool  # a joint can bear its weight
     elastic: bool  # its shapes have a bounce of 1 and no friction, and its joints only lock
     struck: bool  # in this substep
     is_mesh: bool  # it is too large to factorise

@@ -10,7 +10,18 @@ from ...base.sets import find_root, join
 from ...base.sorting import add_key, sort_keys
 from ...base.vectors import is_zero, length
 from ...state.bodies import DYNAMIC
-from ...state.joints import DRIVEN, LIMITED, SPRUNG, Group, JointConstraint, Joints
+from ...state.joints import (
+    ANGLE,
+    DRIVEN,
+    GEAR,
+    LIMITED,
+    MOTORISED,
+    PULLEY,
+    SPRUNG,
+    Group,
+    JointConstraint,
+    Joints,
+)
 from ...state.rigid import RigidIsland
 from ...state.rows import flags_of, row_of
 from ...state.world import World
@@ -82,6 +93,13 @@ def _only_locks(world: World, joint: JointConstraint) -> bool:
 
 
 @inline
+def _can_hold_up(joint: JointConstraint, has_fixed_end: bool) -> bool:
+    turns_only = (joint.kind == GEAR) | (joint.kind == ANGLE)
+    turns_only |= joint.kind == MOTORISED and joint.record.target_cap == 0.0
+    return joint.kind == PULLEY or (has_fixed_end and not turns_only)
+
+
+@inline
 def _note_lever(world: World, number: int, lever: float, pull: float) -> None:
     """A body on one joint swings about the anchor, with the inertia I + m r²."""
     member, body = world.joints.members[number], world.rigid.bodies[number]
@@ -114,7 +132,7 @@ def _find_mechanisms(world: World) -> None:
         joint, h = joints.constraints[number], world.rigid.h
         a, b = members[joint.ends.a], members[joint.ends.b]
         group = joints.groups[max(a.mechanism, b.mechanism)]
-        group.anchored |= min(a.mechanism, b.mechanism) < 0
+        group.anchored |= _can_hold_up(joint, min(a.mechanism, b.mechanism) < 0)
         group.elastic = group.elastic and _only_locks(world, joint)
         _append_joints(joints, group, number, number, 1)
         joint.load = length(joint.record.reaction) * h

@@ -13,6 +13,7 @@ from ...base.limits import FAR
 from ...base.memory import Vec
 from ...base.tolerances import JOINT_REACH, JOINT_TWIST
 from ...base.vectors import length
+from ...state.bodies import TERRAIN
 from ...state.exact import Condition
 from ...state.joints import (
     ANGULAR,
@@ -207,7 +208,7 @@ def _move_bodies(world: World, group: Group, most: float) -> None:
         mark_pose(world, number)
         body.shift, body.turn = body.shift + move, body.turn + value[2]
         if length(move) + abs(value[2]) * rigid.tracks[number].swing > group.margin:
-            guard_body(world, number)
+            guard_body(world, number, TERRAIN)
         if rigid.tracks[number].joined:
             world.joints.members[number].turn = heading(body.turn)
 

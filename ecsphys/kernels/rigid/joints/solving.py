@@ -9,7 +9,16 @@ from ...base.lanes import Lanes
 from ...base.memory import Vec
 from ...base.vectors import cross, dot, length
 from ...state.exact import System
-from ...state.joints import DISTANCE, DRIVEN, LIMITED, LOCKED, SPRUNG, Group, JointConstraint
+from ...state.joints import (
+    DISTANCE,
+    DRIVEN,
+    LIMITED,
+    LOCKED,
+    MOTORISED,
+    SPRUNG,
+    Group,
+    JointConstraint,
+)
 from ...state.world import World
 from ..contact import load_of, push, separation_of
 from ..exact.blocks import dot3
@@ -39,6 +48,7 @@ from .axis import (
     spring_rates,
 )
 from .conditions import add_axis_row, add_point_row, add_sways, is_at_limit, set_impulse
+from .kinds.motor import widen_cap
 from .touching import add_touches, count_touches, give_touches, guess, set_touch_impulse
 
 PRECISION, ROUNDS = 0.02, 3
@@ -189,7 +199,7 @@ def _needs_steadying(world: World, joint: JointConstraint, before: float) -> boo
 
 @inline
 def _take_impulses(world: World, group: Group) -> bool:
-    """False if they need much more inertia than the bodies had."""
+    """False if they need much more inertia than the bodies had, or a cap shared another way."""
     rigid, number, steady = world.rigid, group.first_joint, True
     for each in rigid.system.conditions:
         if each.part >= POINT_X:
@@ -205,6 +215,7 @@ def _take_impulses(world: World, group: Group) -> bool:
             )
         joint.load = length(impulse)
         steady &= joint.has_point or not _needs_steadying(world, joint, before)
+        steady &= joint.kind != MOTORISED or not widen_cap(world, joint)
     _strain_members(world, group)
     for place in range(1, len(rigid.system.nodes)):
         node = rigid.system.nodes[place]

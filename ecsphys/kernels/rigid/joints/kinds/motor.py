@@ -1,13 +1,17 @@
 """Three motors, which drive b's pivot and its angle relative to a."""
 
+import math
+
 from ....base.decorators import inline
 from ....base.memory import Vec
-from ....base.vectors import perpendicular
+from ....base.vectors import length, perpendicular
 from ....state.joints import ANGULAR, DRIVEN, PAIRED, AxisConstraint, JointConstraint
 from ....state.world import World
 from ..axis import add_axis, aim_axis, axis_of, share_cap
 from ..ends import axis_now
 from ..jacobian import parting, sliding, turning
+
+USED_UP = 0.999
 
 
 @inline
@@ -31,3 +35,16 @@ def aim_motor(world: World, joint: JointConstraint) -> None:
     aim_axis(world, joint, 2, turning(world, joint))
     one, two = axis_of(world, joint, 0), axis_of(world, joint, 1)
     share_cap(one, two, Vec(_wanted(one), _wanted(two)), joint.record.target_cap * world.rigid.h)
+
+
+@inline
+def widen_cap(world: World, joint: JointConstraint) -> bool:
+    """After a solve, give one motor what the other has left unused. False if neither can gain."""
+    one, two = axis_of(world, joint, 0), axis_of(world, joint, 1)
+    most, spent = joint.record.target_cap * world.rigid.h, abs(two.motor) >= two.cap
+    if spent:
+        one, two = two, one
+    if abs(one.motor) < one.cap or length(Vec(one.motor, two.motor)) >= USED_UP * most:
+        return False
+    one.cap, two.cap = math.sqrt(most * most - two.motor * two.motor), abs(two.motor)
+    return True
