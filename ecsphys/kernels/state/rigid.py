@@ -263,6 +263,7 @@ class RigidIsland(Struct):
     anchored: bool  # a joint ties it to something that it can't move
     whole: bool  # one group of joints solves all of it
     pieces: Int32  # its mechanisms, and its bodies that have no joint
+    mechanisms: Int32
     group: Int32
     small: bool  # the exact solver can afford it
     uneven: bool  # its masses are very unlike

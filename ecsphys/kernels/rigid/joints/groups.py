@@ -29,7 +29,10 @@ from ..exact.ordering import lay_out, link_nodes, start_graph
 from ..islands import island_of
 
 MOST_PIECES, MOST_PAIRS = 16, 128
-"""Of an island that is solved whole."""
+"""Of an island that is solved whole. A piece is a mechanism, or a body that is in none."""
+
+USUAL_MECHANISMS = 2
+"""More than this share the pairs out, since a heap of them takes many of Newton's steps."""
 
 FILL_BUDGET, FILL_A_BODY = 8000, 4
 """How many blocks the factorisation of one group may update, and how many more for each body."""
@@ -148,18 +151,20 @@ def _has_many_loops(group: Group) -> bool:
 
 @inline
 def _may_be_whole(island: RigidIsland) -> bool:
-    return island.jointed and 0 < island.pairs <= MOST_PAIRS and island.pieces <= MOST_PIECES
+    most = MOST_PAIRS * USUAL_MECHANISMS // max(island.mechanisms, USUAL_MECHANISMS)
+    return island.jointed and 0 < island.pairs <= most and island.pieces <= MOST_PIECES
 
 
 @inline
 def _count_parts(world: World) -> None:
     rigid, joints, contacts = world.rigid, world.joints, world.contacts.current
     for island in rigid.islands:
-        island.pieces, island.group = island.bodies, -1
+        island.pieces, island.mechanisms, island.group = island.bodies, 0, -1
     for group in joints.groups:
         island = island_of(rigid, group.first_body)
         island.jointed, island.anchored = True, island.anchored | group.anchored
         island.elastic &= group.elastic
+        island.mechanisms += 1
         island.pieces += 1 - group.bodies + MOST_PIECES * _has_many_loops(group)
     for number in rigid.intricate:
         contact = contacts[number]
