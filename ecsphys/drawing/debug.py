@@ -89,7 +89,7 @@ class DebugMarks:
             parts += self._geometry_marks(view, fraction)
         if self.joints:
             colors = self._colors["joint"], self._colors["limit"]
-            parts += joint_marks(self._physics.joints(), view, *colors)
+            parts += joint_marks(self._physics, view, *colors)
         if self.contacts:
             parts += self._contact_marks(view)
         return joined(parts)
