@@ -55,7 +55,52 @@ def target():
     return [joint]
 
 
-SCENES = (revolute, prismatic, distance, weld, wheel, gear, target)
+def winch():
+    crate = body(Shape.box(22, 22), 0, -34)
+    hauling = Motor(-115, 1e6)
+    return [ecsphys.DistanceJoint(None, crate, (0, 42), (0, -23), limits=(0, 65), motor=hauling)]
+
+
+def pulley():
+    heavy, light = body(Shape.box(26, 26), -24, 12, mass=3), body(Shape.box(16, 16), 26, -34)
+    return [ecsphys.PulleyJoint(heavy, light, (-24, 25), (26, -26), (-24, 42), (26, 42))]
+
+
+def motor():
+    crate = body(Shape.box(22, 22), -32, -24)
+    limits = {"max_force": 1e6, "max_torque": 1e6}
+    return [ecsphys.MotorJoint(None, crate, velocity=(150, 110), spin=2, **limits)]
+
+
+def angle():
+    bar = Shape.box(44, 8)
+    leader, follower = body(bar, -26, 18), body(bar, 28, -18, gravity_scale=0)
+    return [
+        ecsphys.AngleJoint(leader, follower, limits=(0, 0)),
+        ecsphys.RevoluteJoint(None, leader, (-26, 18), motor=Motor(2.4, 1e6)),
+    ]
+
+
+SCENES = (revolute, prismatic, weld, wheel, distance, winch, pulley, gear, target, motor, angle)
+
+
+def draw_marks(panel, joint, color):
+    """Its anchors and the line between them. A joint with no anchors has a square and dashes."""
+    points = list(joint.anchors)
+    if isinstance(joint, ecsphys.MotorJoint | ecsphys.AngleJoint):
+        panel.plot(*zip(*points, strict=True), color=color, lw=1.5, ls="--", zorder=5)
+        panel.plot(*points[1], "s", color=color, ms=6, zorder=6)
+        if isinstance(joint, ecsphys.MotorJoint):
+            move = joint.velocity.normalized() * 16
+            panel.arrow(*points[1], *move, color=color, width=0.5, head_width=4.5, zorder=6)
+        return
+    for anchor in points:
+        panel.add_patch(Circle(anchor, 2.5, color=color, zorder=6))
+    if isinstance(joint, ecsphys.PulleyJoint):
+        points[1:1] = joint.ground_a, joint.ground_b
+        for wheel in points[1:3]:
+            panel.add_patch(Circle(wheel, 4, fc="white", ec=color, lw=1.5, zorder=6))
+    panel.plot(*zip(*points, strict=True), color=color, lw=1.5, zorder=5)
 
 
 def draw_joint(panel, scene, draw_shape, colors):
@@ -76,7 +121,5 @@ def draw_joint(panel, scene, draw_shape, colors):
                 rim = at.to_world((shape.pieces[0].radius, 0))
                 panel.plot(*zip(at.position, rim, strict=True), color=color, lw=3 * alpha)
     for each, color in ((joint, marked), *((other, fixed) for other in others)):
-        panel.plot(*zip(*each.anchors, strict=True), color=color, lw=1.5, zorder=5)
-        for anchor in each.anchors:
-            panel.add_patch(Circle(anchor, 2.5, color=color, zorder=6))
-    panel.set_title(type(joint).__name__, size=10)
+        draw_marks(panel, each, color)
+    panel.set_title(type(joint).__name__ + (" as a winch" if scene is winch else ""), size=10)

@@ -284,13 +284,20 @@ def sweep():
 
 def joints():
     drawn = runpy.run_path(str(Path(__file__).with_name("joint_pictures.py")))
-    figure = Figure((8, 4.2), dpi=110, layout="constrained")
-    grid = figure.subplots(2, 4).ravel()
+    figure = Figure((8, 6.2), dpi=110, layout="constrained")
+    grid = figure.subplots(3, 4).ravel()
     for panel in grid:
         panel.set(xlim=(-52, 56), ylim=(-48, 48), aspect="equal")
         panel.axis("off")
     for panel, scene in zip(grid, drawn["SCENES"], strict=False):
         drawn["draw_joint"](panel, scene, draw_shape, (BLUE, INK, RED))
+    keys = [
+        Patch(fc=(BLUE, 0.05), ec=BLUE, lw=0.3, label="A body at the start"),
+        Patch(fc=(BLUE, 0.5), ec=BLUE, lw=1.5, label="The body at the end"),
+        Line2D([], [], color=RED, marker="o", label="The joint"),
+        Line2D([], [], color=INK, marker="o", ls="", label="A supporting hinge"),
+    ]
+    grid[-1].legend(handles=keys, loc="center", frameon=False, labelcolor=INK, fontsize=9)
     return figure
 
 
