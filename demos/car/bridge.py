@@ -10,7 +10,8 @@ from .parts import PROP, Material, add_part
 
 PLANKS, PLANK_MASS, THICKNESS = 14, 1.0, 10
 SAG = 36
-STRENGTH = 135_000
+STRENGTH = 250_000
+"""A parked car loads the hinges to a quarter of this, and careful driving to just over half."""
 
 
 class Bridge:
