@@ -138,7 +138,7 @@ DEMOS = {
     "platformer": Demo("run and jump through a Tiled map", _platformer_scene, _platformer_view),
     "slingshot": Demo("knock down towers that topple and break", _slingshot_scene, _slingshot_view),
     "pinball": Demo("flippers, bumpers and a multiball", _pinball_scene, _pinball_view),
-    "car": Demo("drive a ragdoll over a see-saw and a rope bridge", _car_scene, _car_view),
+    "car": Demo("drive a ragdoll past a bridge, a lift and a crane", _car_scene, _car_view),
     "survivors": Demo(
         "hold off 3,000 enemies, in pygame", _survivors_scene, _survivors_view, "pygame"
     ),

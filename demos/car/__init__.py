@@ -1,1 +1,1 @@
-"""Drive a sprung car and its ragdoll passenger over hills, a see-saw and a rope bridge."""
+"""Drive a sprung car and its ragdoll passenger over a see-saw, a bridge and a lift, to a crane."""

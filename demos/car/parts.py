@@ -6,7 +6,7 @@ import esper
 
 from ecsphys import Body, Shape, Transform, Vec2
 
-GROUND, PROP, CAR, PASSENGER = 1, 2, 4, 8
+GROUND, PROP, CAR, PASSENGER, CHAIN = 1, 2, 4, 8, 16
 """Layers."""
 
 
@@ -22,6 +22,8 @@ class Material(enum.Enum):
     WOOD = enum.auto()
     CRATE = enum.auto()
     IRON = enum.auto()
+    STEEL = enum.auto()
+    BRICK = enum.auto()
 
 
 def add_part(place: Vec2, shape: Shape, mass: float, material: Material) -> int:

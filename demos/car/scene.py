@@ -8,13 +8,17 @@ from ..dragging import Dragger
 from ..scene import Scene
 from . import course
 from .bridge import Bridge
-from .course import BANKS, FLAGS
+from .course import BANKS, FLAGS, JIB_TIP
+from .crane import Crane
+from .lift import MIDDLE, Lift
 from .parts import Material, add_part, delete_all
 from .ragdoll import Ragdoll
 from .vehicle import SEAT, Car
 
 RIDE_HEIGHT = 42
 WEIGHT_MASS, MOST_WEIGHTS = 40, 5
+LIFT_FLAG, CRANE_FLAG = 4, 5
+"""The flags that stand before them."""
 
 
 class CarScene(Scene):
@@ -25,6 +29,9 @@ class CarScene(Scene):
         course.add_crates()
         self.see_saw = course.add_see_saw()
         self.bridge = Bridge(*BANKS)
+        self.lift = Lift()
+        self.crane = Crane(JIB_TIP)
+        self.tower = course.add_tower()
         self.dragger = Dragger(self.physics)
         self.weights: list[int] = []
         self.snaps: list[tuple[Vec2, int]] = []
@@ -69,6 +76,8 @@ class CarScene(Scene):
 
     def step(self) -> None:
         self.car.drive()
+        self.lift.work(self.car)
+        self.crane.work(self.dt)
         super().step()
         self._slow_what_has_sunk()
         if self.car.at.y < course.WATER - 70:
@@ -78,6 +87,8 @@ class CarScene(Scene):
                 self.seconds += self.dt
             if self.car.at.x > FLAGS[self.flag + 1].x:
                 self.flag += 1
+                if self.flag == CRANE_FLAG:
+                    self.crane.release()
 
     def _slow_what_has_sunk(self) -> None:
         for _, (at, body) in esper.get_components(Transform, Body):
@@ -86,13 +97,22 @@ class CarScene(Scene):
     def autoplay(self) -> None:
         car = self.car
         careful = FLAGS[1].x < car.at.x < BANKS[1].x
-        car.throttle, car.braking = 0.35 if careful else 0.85, self.finished
+        careful |= self.flag >= LIFT_FLAG
+        car.throttle, car.braking = 0.35 if careful else 0.85, self._should_wait()
         tilt = Vec2(1, 0).rotated(car.at.angle).angle
         car.lean = max(-1, min(1, -2 * tilt - 0.5 * car.body.spin)) if abs(tilt) > 0.55 else 0
-        self._stalled = self._stalled + 1 if abs(car.body.vx) < 20 and not self.finished else 0
+        self._stalled = self._stalled + 1 if abs(car.body.vx) < 20 and not car.braking else 0
         if self._stalled * self.dt > 2:
             self._stalled = 0
             self.recover()
+
+    def _should_wait(self) -> bool:
+        x = self.car.at.x
+        if self.flag == LIFT_FLAG:
+            return abs(x - MIDDLE) < 50 and not self.lift.at_top
+        if self.flag == CRANE_FLAG:
+            return x < JIB_TIP.x - 250 and not self.crane.ready
+        return self.finished
 
     def status(self) -> str:
         progress = "finished" if self.finished else f"flag {self.flag} of {len(FLAGS) - 1}"
@@ -102,4 +122,6 @@ class CarScene(Scene):
             return f"{line}   flipped: Enter rights the car"
         if self.passenger.belt.broken:
             return f"{line}   the seat belt snapped: Enter mends it"
+        if self.flag == LIFT_FLAG and not self.lift.rising:
+            return f"{line}   stop on the lift to ride it"
         return line

@@ -17,7 +17,7 @@ from ecsphys import Physics, Vec2
 
 from ..view import GREEN, NIGHT, RED, WHITE
 from .bridge import Bridge
-from .course import BANKS, CELL, FLAGS, LENGTH, PIVOT, PLAIN, SKY, WATER
+from .course import BANKS, CELL, FLAGS, JIB_TIP, LENGTH, PIVOT, PLAIN, SHAFT, SKY, WATER
 from .parts import GROUND
 
 GRASS, TURF = (122, 200, 84, 255), (78, 150, 66, 255)
@@ -32,7 +32,7 @@ class Scenery:
         self._behind: ShapeElementList[Shape] = ShapeElementList()
         self._ground: ShapeElementList[Shape] = ShapeElementList()
         chance = random.Random(1)
-        for left, right in ((0, BANKS[0].x), (BANKS[1].x, LENGTH)):
+        for left, right in ((0, BANKS[0].x), (BANKS[1].x, SHAFT[0]), (SHAFT[1], LENGTH)):
             edge = _surface(physics, left, right)
             for depth, color in ((16, TURF), (8, GRASS)):
                 strip = [at for point, up in edge for at in (point + up, point - up * depth)]
@@ -44,7 +44,8 @@ class Scenery:
                 pebble = create_ellipse_filled(*centre, size, size * 0.6, color, num_segments=10)
                 self._ground.append(pebble)
             for point, up in edge[70:-70:55]:
-                if up.y > 0.99 and chance.random() < 0.6:
+                clear = not SHAFT[0] - 200 < point.x < JIB_TIP.x + 250
+                if clear and up.y > 0.99 and chance.random() < 0.6:
                     self._plant(point, chance.uniform(0.7, 1.3))
         stand = [PIVOT + Vec2(0, 8), Vec2(PIVOT.x - 28, PLAIN), Vec2(PIVOT.x + 28, PLAIN)]
         self._behind.append(create_polygon(stand, (*RED, 255)))

@@ -4,7 +4,7 @@ import math
 
 import arcade
 import esper
-from arcade.key import DOWN, ENTER, LEFT, RIGHT, SPACE, UP, A, B, D, S, W
+from arcade.key import DOWN, ENTER, LEFT, RIGHT, SPACE, UP, A, B, C, D, S, W
 
 from ecsphys import Transform, Vec2
 from ecsphys.arcade import ShapeRenderer
@@ -12,14 +12,15 @@ from ecsphys.arcade import ShapeRenderer
 from ..backdrop import Backdrop
 from ..scene import HEIGHT, WIDTH
 from ..view import GREY, NIGHT, ORANGE, RED, WHITE, YELLOW, Color, View
-from .course import LENGTH
+from .course import BLOCK, JIB_TIP, LENGTH
+from .machinery import Machinery
 from .parts import Material
-from .scene import CarScene
+from .scene import CRANE_FLAG, CarScene
 from .scenery import Scenery
 from .vehicle import HUBS
 
 ZOOM, FLASH_FRAMES = 1.2, 20
-EARTH = (112, 80, 58)
+EARTH, MORTAR = (112, 80, 58), (120, 54, 42)
 COLORS: dict[Material, Color] = {
     Material.PAINT: (232, 62, 66),
     Material.RUBBER: (34, 36, 46),
@@ -30,6 +31,8 @@ COLORS: dict[Material, Color] = {
     Material.WOOD: (206, 152, 92),
     Material.CRATE: ORANGE,
     Material.IRON: (58, 62, 78),
+    Material.STEEL: (40, 44, 58),
+    Material.BRICK: (196, 92, 66),
 }
 
 
@@ -40,12 +43,14 @@ class CarView(View[CarScene]):
         ("Space", "brake"),
         ("Enter", "back to the last flag"),
         ("B", "drop a weight at the mouse"),
+        ("C", "swing the ball"),
         ("Drag", "move anything"),
     )
 
     def setup(self) -> None:
         self.renderer = ShapeRenderer(self.scene.physics, tile_color=EARTH, static_color=EARTH)
         self._backdrop, self._scenery = Backdrop(), Scenery(self.scene.physics)
+        self._machinery = Machinery()
         self._painted: set[int] = set()
         self.camera.zoom = ZOOM
         self.camera.position = self._focus()
@@ -65,6 +70,8 @@ class CarView(View[CarScene]):
             self.scene.recover()
         elif key == B:
             self.scene.drop_weight(self.mouse)
+        elif key == C:
+            self.scene.crane.release()
 
     def on_mouse_press(self, button: int) -> None:
         self.scene.dragger.grab(self.mouse)
@@ -72,6 +79,8 @@ class CarView(View[CarScene]):
     def _focus(self) -> Vec2:
         car = self.scene.car
         x, y = car.at.position + Vec2(120 + 0.4 * car.body.vx, 50)
+        if self.scene.flag == CRANE_FLAG:  # keep the tower in sight
+            x, y = max(x, min(JIB_TIP.x - 140, car.at.x + 400)), y + 30
         half = Vec2(WIDTH, HEIGHT) / (2 * ZOOM)
         return Vec2(min(max(x, half.x), LENGTH - half.x), max(y, half.y))
 
@@ -89,10 +98,13 @@ class CarView(View[CarScene]):
                 self.renderer.set_color(entity, COLORS[material])
         self._backdrop.draw(Vec2(*self.camera.position) - (0, 590), scene.frame * scene.dt)
         self._scenery.draw_behind(scene.bridge, scene.flag)
+        self._machinery.draw_behind(scene.lift, scene.crane)
         self._draw_frame()
         self.renderer.draw()
+        self._draw_mortar()
         self._draw_wheels()
         self._draw_face()
+        self._machinery.draw_in_front(scene.lift, scene.crane)
         self._scenery.draw_in_front()
         for place, frame in scene.snaps:
             if (age := (scene.frame - frame) / FLASH_FRAMES) < 1:
@@ -106,6 +118,12 @@ class CarView(View[CarScene]):
         bars = [(-60, 16), (-48, 58), (-48, 58), (-41, 28), (30, 20), (18, 46), (26, 18), (8, 31)]
         arcade.draw_lines([_on(at, point) for point in bars], NIGHT, 3)
         arcade.draw_circle_filled(*_on(at, (64, 9)), 5, YELLOW)
+
+    def _draw_mortar(self) -> None:
+        corners = BLOCK.outlines[0].points
+        edges = [end for n, corner in enumerate(corners) for end in (corners[n - 1], corner)]
+        places = (esper.component_for_entity(block, Transform) for block in self.scene.tower)
+        arcade.draw_lines([_on(at, end) for at in places for end in edges], MORTAR, 2)
 
     def _draw_wheels(self) -> None:
         car = self.scene.car

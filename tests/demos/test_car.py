@@ -3,10 +3,12 @@ import math
 import esper
 import pytest
 
-from demos.car.course import BANKS, FLAGS, WATER
-from demos.car.scene import MOST_WEIGHTS, CarScene
+from demos.car.course import BANKS, FLAGS, JIB_TIP, PLAIN, PLATEAU, SHAFT, WATER
+from demos.car.crane import LINK_LENGTH, LINKS, RADIUS
+from demos.car.lift import MIDDLE, RISE
+from demos.car.scene import CRANE_FLAG, LIFT_FLAG, MOST_WEIGHTS, CarScene
 from demos.car.vehicle import TRAVEL
-from ecsphys import Transform, Vec2
+from ecsphys import Body, Transform, Vec2
 
 MIDSPAN = (BANKS[0] + BANKS[1]) / 2
 
@@ -28,6 +30,15 @@ def carry(scene, place, angle=0.0):
         if at := esper.try_component(entity, Transform):
             at.position = place + (at.position - origin).rotated(angle)
             at.angle += angle
+
+
+def place_of(entity):
+    return esper.component_for_entity(entity, Transform).position
+
+
+def start_at(scene, flag):
+    scene.flag = flag
+    scene.recover()
 
 
 def test_autoplay_finishes_with_one_car_and_every_joint_holding(scene):
@@ -127,3 +138,66 @@ def test_recovering_takes_the_car_out_of_the_hand(scene):
     scene.recover()
     wait(scene, 30)
     assert scene.dragger.joint is None and scene.car.at.y < FLAGS[0].y + 60
+
+
+def test_the_fine_chain_holds_the_heavy_ball_through_a_swing(scene):
+    crane = scene.crane
+    ball, link = (esper.component_for_entity(each, Body) for each in (crane.ball, crane.links[0]))
+    assert ball.mass > 500 * link.mass
+    crane.release()
+    reaches, loads = [], []
+    for _ in range(400):
+        scene.step()
+        assert max((a - b).length for a, b in (hinge.anchors for hinge in crane.hinges)) < 0.1
+        reaches.append((place_of(crane.ball) - JIB_TIP).length)
+        loads.append(crane.hinges[0].force)
+    assert max(reaches) == pytest.approx(LINKS * LINK_LENGTH + RADIUS, abs=0.5)
+    assert max(loads) > 2 * ball.mass * 900
+
+
+def test_passing_the_flag_wrecks_the_tower_and_the_ball_is_hauled_back(scene):
+    held, standing = place_of(scene.crane.ball), [place_of(block) for block in scene.tower]
+
+    def moved():
+        return [(place_of(b) - at).length for b, at in zip(scene.tower, standing, strict=True)]
+
+    start_at(scene, LIFT_FLAG)
+    wait(scene, 120)
+    assert max(moved()) < 1 and scene.crane.ready
+    carry(scene, FLAGS[CRANE_FLAG] + (10, 42))
+    wait(scene, 120)
+    assert not scene.crane.ready
+    wait(scene, 360)
+    assert sum(distance > 100 for distance in moved()) >= 8
+    assert max(place_of(block).y for block in scene.tower) < PLATEAU + 100
+    assert scene.crane.ready and (place_of(scene.crane.ball) - held).length < 10
+
+
+def test_the_lift_raises_a_parked_car_and_comes_down_when_it_has_left(scene):
+    lift, high = scene.lift, place_of(scene.lift.counterweight).y
+    wait(scene, 60)
+    assert lift.rails.translation == pytest.approx(0, abs=0.5)
+    carry(scene, Vec2(MIDDLE, PLAIN + 42))
+    wait(scene, 150)
+    assert scene.car.at.y > PLATEAU + 25
+    assert place_of(lift.counterweight).y == pytest.approx(high - RISE, abs=0.5)
+    scene.car.throttle = 0.3
+    wait(scene, 240)
+    assert scene.car.at.x > SHAFT[1] + 200 and scene.car.at.y > PLATEAU
+    assert lift.rails.translation == pytest.approx(0, abs=4)
+
+
+def test_the_lift_hangs_on_its_pulley(scene):
+    carry(scene, Vec2(MIDDLE, PLAIN + 42))
+    wait(scene, 150)
+    assert scene.lift.at_top
+    scene.lift.rope.break_force = 1
+    wait(scene, 90)
+    assert scene.car.at.y < PLAIN + 60
+
+
+def test_driving_against_the_cliff_does_not_wedge_the_lift(scene):
+    start_at(scene, LIFT_FLAG)
+    scene.car.throttle = 1
+    wait(scene, 360)
+    assert scene.flag >= CRANE_FLAG

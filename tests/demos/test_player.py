@@ -202,6 +202,9 @@ def test_car_controls(play):
     user.send("on_mouse_motion", 900, 600, 0, 0)
     user.press("B", frames=90)
     assert scene.car.at.y < height + 60 and len(scene.weights) == 1
+    assert scene.crane.ready
+    user.press("C")
+    assert not scene.crane.ready
 
 
 def test_pinball_controls(play):
