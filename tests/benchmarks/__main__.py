@@ -15,7 +15,11 @@ def row(line):
         f"{ratio:,.{0 if ratio > 99 else 1 if ratio > 2 else 2}f}{line.unit}"
         for ratio in line.ratios
     )
-    goal = "" if line.goal is None else f"{'≤' if line.at_most else '≥'} {line.goal:,g}{line.unit}"
+    goal = (
+        ""
+        if line.goal is None
+        else f"{'≤' if line.at_most else '≥'} {round(line.goal, 2):,g}{line.unit}"
+    )
     verdict = "" if line.holds else f" **missed** {'; '.join(line.faults)}"
     cells = (line.name, line.regular, line.loose, line.against, figures, goal + verdict)
     return f"| {' | '.join(cells)} |"

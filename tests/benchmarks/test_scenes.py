@@ -76,6 +76,14 @@ def test_rigid_scenes_keep_their_bodies_and_their_shape(scene, grid):
     assert timing.escaped == 0 and 0 < timing.error < 0.1
 
 
+@pytest.mark.parametrize("scene", [rigid_scenes.chain(30), rigid_scenes.ragdolls(4, 2)])
+def test_jointed_scenes_keep_their_bodies_and_their_joints(scene):
+    timing = ours_rigid.time_steps(scene, 40, "regular")
+    assert timing.escaped == 0 and timing.error < 0.004
+    apart = scene.position + np.arange(len(scene.position))[:, None] * (3, 4)
+    assert scene.error(scene, apart, np.full(len(apart), scene.angle)) > 4
+
+
 def test_the_peer_is_given_the_walls_that_the_horde_has():
     rules, game = ours_horde.rules(50), SurvivorsScene()
     walls = shapely.union_all([shapely.Polygon(outline) for outline in rules.walls])

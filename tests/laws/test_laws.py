@@ -7,7 +7,7 @@ import pytest
 from tests.laws.crossing import Watcher
 from tests.laws.generator import FLOOR
 from tests.laws.laws import LAWS
-from tests.laws.scenes import Scene, Thing, playing
+from tests.laws.scenes import Scene, Thing, Tie, playing
 from tests.laws.trials import CHAOTIC, report, scene_for, shrunk, verdict
 
 RUN = 25
@@ -45,6 +45,19 @@ BALL = Thing(("circle", 5), y=40, role="rotating")
 )
 def test_a_check_fails_on_a_scene_that_its_law_is_not_for(name, things, message):
     assert message in verdict(name, Scene(tuple(things)))
+
+
+def test_a_gap_is_seen_between_joints_that_contradict_each_other():
+    ties = Tie("weld", None, 0, ((0, 40),)), Tie("slider", None, 0, ((0, 40),), limits=(5, 9))
+    assert "has a gap" in verdict("JointsHold", Scene((BALL,), ties=ties))
+
+
+def test_welded_parts_are_seen_to_differ_from_a_whole_that_a_spring_holds():
+    """A spring is tuned by the mass of its own end, which is less for a part."""
+    parts = (("box", 20, 20), (10, 0)), (("box", 20, 20), (70, 0))
+    things = FLOOR, Thing(("compound", *parts), y=200, role="rotating")
+    spring = Tie("hinge", None, 1, ((0, 200),), hertz=3)
+    assert "from its place" in verdict("WeldedIsWhole", Scene(things, ties=(spring,)))
 
 
 def test_the_watcher_sees_two_bodies_swap_sides():
