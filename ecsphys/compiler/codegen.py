@@ -46,9 +46,9 @@ def _with_unwind_tables(module: binding.ModuleRef) -> binding.ModuleRef:
 def emit_object(bitcode: list[bytes], table: str, target: Target, *, quick: bool = False) -> bytes:
     """`table` is the IR of the entries' table. Nothing is contracted to a fused multiply-add.
 
-    A `quick` build is not optimised. It takes a third of the time, and gives the same bits.
+    A `quick` build is optimised less, and gives the same bits.
     """
-    level = 0 if quick else 3
+    level = 1 if quick else 3
     binding.initialize_all_targets()
     binding.initialize_all_asmprinters()
     machine = binding.Target.from_triple(target.triple).create_target_machine(

@@ -32,7 +32,7 @@ def test_if_zig_fails_the_error_gives_the_cause_and_a_way_out(folder, tmp_path):
 
 @pytest.mark.slow
 def test_the_bounds_checked_module_links_for_windows(tmp_path):
-    """It isn't optimised, so it has large frames, and Windows has a function to probe those."""
+    """It may have large frames, and Windows has a function to probe those."""
     program = """
 from ecsphys.compiler import build, targets
 print(build.build_module(targets.TARGETS["windows-x86_64"], checked=True)[:2])

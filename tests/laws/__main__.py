@@ -39,7 +39,7 @@ def main():
             print(
                 f"{name}: {len(failed)} broken, {chaotic} chaotic, in {seconds:.0f} s", flush=True
             )
-            for seed in failed[:10]:
+            for seed in failed[:20]:
                 print(f"  {seed}: {found[seed]}")
             for text in pool.map(partial(report, name), failed[: arguments.shrink]):
                 print(text)

@@ -30,6 +30,8 @@ def random_tie(rng, things, a, b, kinds, braked=False, driven=False, bare=False)
     first = replace(second, y=second.y + some(rng, 10, 40)) if a is None else things[a]
     middle = _neat(((first.x + second.x) / 2, (first.y + second.y) / 2))
     points, weight = (middle,), 900 * max(first.mass, second.mass)
+    if braked:  # a weak brake would rightly let a heavy mechanism swing for minutes
+        weight = 4500 * sum(thing.mass for thing in things if thing.is_dynamic)
     if kind in ("rod", "rope", "pulley"):
         points = _on(rng, first), _on(rng, second)
     if kind == "pulley":

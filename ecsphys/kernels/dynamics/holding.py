@@ -31,6 +31,7 @@ from ..state.rows import (
     detail_of,
     discs_meet,
     discs_pass,
+    entity_of,
     flags_of,
     is_fast_pair,
     is_ignored,
@@ -166,6 +167,25 @@ def _is_being_parted(world: World, a: int, b: int, touch: Touch, allowed: float)
     )
 
 
+@inline
+def _was_held(world: World, entity: int, other: int) -> bool:
+    start, stop = find_pair(world.contacts.previous, entity, other)
+    held = False
+    for number in range(start, stop):
+        held |= world.contacts.previous[number].flags & HELD != 0
+    return held
+
+
+@inline
+def _least_share(world: World, a: int, b: int) -> float:
+    """An island that is held again keeps one substep, or it would be back at its start for ever."""
+    group = _group_of(world, a)
+    whole = group >= 0 and group == _group_of(world, b) and world.joints.groups[group].is_whole
+    if not (whole and _was_held(world, entity_of(world, a), entity_of(world, b))):
+        return 0.0
+    return 1.5 / max(_stray_of(world, a).substeps, 1)
+
+
 @kernel
 def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
     first, second = row_of(world, a), row_of(world, b)
@@ -187,8 +207,9 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
         or touch.fraction * _travel(world, a, b) <= margin_between(first, second)
     ):
         add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD)
-    _hold(world, a, _share_of(world, a, b, touch, -touch.normal) if exact else 0.0)
-    _hold(world, b, _share_of(world, b, a, touch, touch.normal) if exact else 0.0)
+    least = _least_share(world, a, b)
+    _hold(world, a, max(_share_of(world, a, b, touch, -touch.normal) if exact else 0.0, least))
+    _hold(world, b, max(_share_of(world, b, a, touch, touch.normal) if exact else 0.0, least))
 
 
 @inline
@@ -325,17 +346,8 @@ def hold_strays(world: World) -> None:
 
 
 @inline
-def _was_held(world: World, contact: ContactRecord) -> bool:
-    start, stop = find_pair(world.contacts.previous, contact.entity, contact.other)
-    held = False
-    for number in range(start, stop):
-        held |= world.contacts.previous[number].flags & HELD != 0
-    return held
-
-
-@inline
 def _stuck_loss(world: World, contact: ContactRecord) -> float:
-    if not (contact.flags & HELD and _was_held(world, contact)):
+    if not (contact.flags & HELD and _was_held(world, contact.entity, contact.other)):
         return 0.0
     bounce = bounce_of(row_of(world, contact.row).shape, row_of(world, contact.other_row).shape)
     return STUCK_LOSS * max(1.0 - bounce, 0.0)

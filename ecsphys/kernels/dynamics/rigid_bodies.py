@@ -2,11 +2,11 @@
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.vectors import is_zero, rotate
+from ..base.vectors import ZERO, is_zero, rotate
 from ..continuous.turning import pose_probe, push_out
 from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain, swings_near_anything
-from ..state.bodies import FALLS, ROTATES, TERRAIN
+from ..state.bodies import FALLS, ROTATES, TERRAIN, WALKS
 from ..state.rigid import RigidBody
 from ..state.rows import check_limits, check_spin, detail_of, flags_of, is_solid, row_of
 from ..state.world import World
@@ -28,17 +28,25 @@ def place_turned(world: World, index: int, centroid: Vec, angle: float) -> None:
         row.position = centroid - rotate(row.shape.centroid, detail.turn)
 
 
-@kernel
-def _place_rotating(world: World, body: RigidBody) -> None:
-    index, row = body.row, row_of(world, body.row)
-    centroid, angle = body.centroid + body.shift, detail_of(world, index).angle + body.turn
-    swings = abs(body.turn) * row.shape.swing >= 0.5 * row.shape.margin
+@inline
+def _way_out(world: World, body: RigidBody, angle: float, swings: bool) -> Vec:
+    """Of the terrain, from where the solver has put a body."""
+    index = body.row
     near = may_meet_terrain(world, index, body.shift) or (
         swings and swings_near_anything(world, index, body.shift)
     )
-    if near and is_solid(world, index):
-        pose_probe(world, index, centroid, angle)
-        centroid += push_out(world, body_filter(world, index, TERRAIN, 0, 0))
+    if not (near and is_solid(world, index)):
+        return ZERO
+    pose_probe(world, index, body.centroid + body.shift, angle)
+    return push_out(world, body_filter(world, index, TERRAIN, 0, 0))
+
+
+@kernel
+def _place_rotating(world: World, body: RigidBody) -> None:
+    index, row = body.row, row_of(world, body.row)
+    angle = detail_of(world, index).angle + body.turn
+    swings = abs(body.turn) * row.shape.swing >= 0.5 * row.shape.margin
+    centroid = body.centroid + body.shift + _way_out(world, body, angle, swings)
     note_body(world, index)
     place_turned(world, index, centroid, angle)
     set_spin(world, index, body.spin)
@@ -59,4 +67,8 @@ def place_rigid_bodies(world: World) -> None:
             slot = solver_body_of(world, body.row)
             plain = world.solver.bodies[slot]
             plain.velocity, plain.shift = body.velocity, body.shift
+            if world.rigid.tracks[number].joined and not flags_of(world, body.row) & WALKS:
+                # A slide from where its contacts were found might stop short, and open its joints.
+                plain.shift += _way_out(world, body, detail_of(world, body.row).angle, False)
+                world.solver.starts[slot].safe = plain.shift
     update_turns(world, turned)

@@ -37,6 +37,9 @@ AT_ONCE = 0.25
 PRECISION, ROUNDS = 1e-10, 8
 """Of a bounce's speed, as a share of it."""
 
+SWING_PRECISION = 1e-4
+"""In margins a second."""
+
 
 @inline
 def _fall(rigid: Rigid, body: RigidBody, time: float) -> Vec:
@@ -165,9 +168,23 @@ def _add_nodes(world: World, island: RigidIsland, only: int) -> tuple[int, int]:
     return groups
 
 
+@inline
+def _swing_until(world: World, island: RigidIsland, only: int, time: float) -> None:
+    """Give jointed bodies the velocities of the time of a hit. Their joints turn them meanwhile."""
+    for group in _add_nodes(world, island, only):
+        if group >= 0:
+            aim_group_ahead(world, world.joints.groups[group], time)
+            add_group_joints(world, group, False)
+    system = world.rigid.system
+    if len(system.conditions) and solve_system(system, SWING_PRECISION * island.margin, 1):
+        _take_answer(world, 1.0, time)
+
+
 @kernel
 def _bounce(world: World, island: RigidIsland, only: int, time: float) -> bool:
     """Solve the hits of one time: all of an island's, or only one manifold's."""
+    if island.jointed:
+        _swing_until(world, island, only, time)
     rigid, system, groups = world.rigid, world.rigid.system, _add_nodes(world, island, only)
     for place in range(1, len(system.nodes)):
         fall = _fall(rigid, rigid.bodies[system.nodes[place].body], time)
@@ -179,13 +196,12 @@ def _bounce(world: World, island: RigidIsland, only: int, time: float) -> bool:
         number = rigid.manifolds[number].next if only < 0 else -1
     for group in groups:
         if group >= 0 and fastest > 0.0:
-            aim_group_ahead(world, world.joints.groups[group], time)
-            add_group_joints(world, group)
+            add_group_joints(world, group, True)
     solved = fastest > 0.0 and solve_system(system, PRECISION * fastest, ROUNDS)
     if solved:
         _take_answer(world, 1.0 if driven else _affordable(rigid), time)
     for group in groups:
-        if group >= 0 and fastest > 0.0:
+        if group >= 0:
             aim_group_ahead(world, world.joints.groups[group], 0.0)
             forget_swerves(world, world.joints.groups[group])
     return solved

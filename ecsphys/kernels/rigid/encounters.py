@@ -482,13 +482,26 @@ def _meet_hit(world: World, each: Encounter, stale: bool) -> None:
         each.ahead = 0.0
 
 
+@inline
+def _is_stale(world: World, each: Encounter, travel: float) -> bool:
+    return travel > each.leeway and travel + _next_move(world, each) > each.clearance
+
+
+@inline
+def refresh_terrain_of(world: World, body: int) -> None:
+    if world.rigid.tracks[body].encounter >= 0:
+        each = world.rigid.encounters[world.rigid.tracks[body].encounter]
+        if not each.pinned and _is_stale(world, each, _travel(world, each)):
+            refresh_encounter(world, each)
+
+
 @kernel
 def refresh_encounters(world: World) -> None:
     rigid = world.rigid
     for each in rigid.encounters:
         travel = 0.0 if each.pinned else _travel(world, each)
         island_of(rigid, each.a).lively |= each.drift > 0.0
-        if travel > each.leeway and travel + _next_move(world, each) > each.clearance:
+        if _is_stale(world, each, travel):
             refresh_encounter(world, each)
         if not each.pinned and (
             rigid.bodies[each.a].lively | rigid.bodies[each.b].lively | (each.drift > 0.0)

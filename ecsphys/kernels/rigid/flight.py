@@ -91,16 +91,31 @@ def _age_mechanism(world: World, group: Group, sign: float) -> None:
 
 
 @inline
+def _set_borne(world: World, group: Group, borne: bool) -> None:
+    number = group.first_body
+    while number >= 0:
+        world.rigid.bodies[number].borne = borne
+        number = world.joints.members[number].next_joined
+
+
+@inline
 def _bear_together(world: World, group: Group) -> bool:
     """If any body of a mechanism is held up, all are. It gives whether they are."""
     bodies, members, number = world.rigid.bodies, world.joints.members, group.first_body
     borne = group.anchored
     while number >= 0 and not borne:
         borne, number = bodies[number].borne, members[number].next_joined
-    number = group.first_body
-    while number >= 0 and borne:
-        bodies[number].borne, number = True, members[number].next_joined
+    _set_borne(world, group, borne)
     return borne
+
+
+@inline
+def _all_hover(world: World, group: Group) -> bool:
+    """One still part of a mechanism says nothing of the rest, which may be falling fast."""
+    number = group.first_body
+    while number >= 0 and _hovers(world.rigid.bodies[number]):
+        number = world.joints.members[number].next_joined
+    return number < 0
 
 
 @kernel
@@ -108,7 +123,7 @@ def enter_flights(world: World) -> None:
     """Once the manifolds are made."""
     rigid, groups, flying = world.rigid, world.joints.groups, False
     for number in range(world.joints.mechanisms):
-        _bear_together(world, groups[number])
+        groups[number].borne = _bear_together(world, groups[number])
     for body in rigid.bodies:
         flying |= body.inverse_mass > 0.0 and not body.borne
     if not flying:
@@ -118,27 +133,30 @@ def enter_flights(world: World) -> None:
         if not (rigid.bodies[number].borne or rigid.tracks[number].joined):
             _age(rigid, rigid.bodies[number], 1.0)
     for number in range(world.joints.mechanisms):
-        if not _bear_together(world, groups[number]):
-            _age_mechanism(world, groups[number], 1.0)
+        group = groups[number]
+        if not (group.borne or (_all_hover(world, group) and _bear_together(world, group))):
+            _set_borne(world, group, False)
+            _age_mechanism(world, group, 1.0)
 
 
 @inline
-def _ends_held_up(rigid: Rigid, number: int) -> bool:
+def _ends_held_up(rigid: Rigid, number: int, hovers: bool) -> bool:
     """A body that has only been let go falls as one that never touched anything would."""
     body, track, borne = rigid.bodies[number], rigid.tracks[number], island_of(rigid, number).borne
-    return track.planned or (track.loaded and borne) or ((body.borne or borne) and _hovers(body))
+    return track.planned or (track.loaded and borne) or ((body.borne or borne) and hovers)
 
 
 @kernel
 def leave_flights(world: World) -> None:
     rigid = world.rigid
     for number in range(1, len(rigid.bodies)):
-        if not (rigid.tracks[number].joined or _ends_held_up(rigid, number)):
+        hovers = _hovers(rigid.bodies[number])
+        if not (rigid.tracks[number].joined or _ends_held_up(rigid, number, hovers)):
             _age(rigid, rigid.bodies[number], -1.0)
     for mechanism in range(world.joints.mechanisms):
         group = world.joints.groups[mechanism]
-        number = group.first_body
-        while number >= 0 and not (group.anchored or _ends_held_up(rigid, number)):
+        number, hovers = group.first_body, _all_hover(world, group)
+        while number >= 0 and not (group.anchored or _ends_held_up(rigid, number, hovers)):
             number = world.joints.members[number].next_joined
         if number < 0:
             _age_mechanism(world, group, -1.0)

@@ -14,10 +14,10 @@ from ..geometry.clipping import ClipPoint, clip
 from ..geometry.pieces import CHORD, faces_inward, holds, is_all_hidden, support, witness
 from ..geometry.placement import drop_line, place_line
 from ..geometry.separation import separation
-from ..state.bodies import KINEMATIC
+from ..state.bodies import KINEMATIC, STATIC
 from ..state.probe import PlacedPiece, Probe, up_sign
 from ..state.rigid import Patch, PatchPoint
-from ..state.rows import flags_of, row_of, slop_of, surface_velocity
+from ..state.rows import belt_slip, flags_of, row_of, slop_of, surface_velocity
 from ..state.search import PiecePair
 from ..state.shapes import CONCAVE_ARC, CONVEX
 from ..state.world import World
@@ -314,6 +314,52 @@ def _add_if_blocking(world: World, pair: PiecePair, shift: Vec) -> None:
         _add_point(world, pair, on_other - shift - pair.normal * pair.depth, shift)
 
 
+@inline
+def _are_one_surface(world: World, one: Patch, two: Patch) -> bool:
+    """Whether two patches could be of one static shape, for all the difference that it makes."""
+    a, b = row_of(world, one.row), row_of(world, two.row)
+    if one.on_arc | two.on_arc or dot(one.normal, two.normal) <= 1.0 - SAME_ANGLE:
+        return False
+    alike = a.shape.friction == b.shape.friction and a.shape.bounce == b.shape.bounce
+    alike &= a.shape.rolling_friction == b.shape.rolling_friction
+    own = world.probe.row
+    alike &= belt_slip(world, own, one.row) == belt_slip(world, own, two.row)
+    return alike and a.flags & b.flags & STATIC != 0
+
+
+@kernel
+def _is_implied(world: World, patch: Patch, point: PatchPoint) -> bool:
+    """Whether a point lies between two others of its surface, and is no nearer than they are."""
+    tangent, left, right = perpendicular(patch.normal), point, point
+    for other in world.rigid.patches:
+        if _are_one_surface(world, patch, other):
+            for end in (other.first, other.second):
+                if end.separation < FAR:
+                    left = end if dot(left.own - end.own, tangent) > FLAT else left
+                    right = end if dot(end.own - right.own, tangent) > FLAT else right
+    before, after = dot(point.own - left.own, tangent), dot(right.own - point.own, tangent)
+    if min(before, after) <= FLAT:
+        return False
+    line = (left.separation * after + right.separation * before) / (before + after)
+    return point.separation >= line - IN_LINE * world.probe.margin
+
+
+@inline
+def _drop_seam_points(world: World) -> None:
+    """Those where two shapes join under a flat side. A hit there isn't one that the whole has."""
+    patches, kept = world.rigid.patches, 0
+    for patch in patches:
+        if patch.second.separation < FAR and _is_implied(world, patch, patch.second):
+            patch.second.separation = FAR
+        if _is_implied(world, patch, patch.first):
+            patch.first = patch.second
+            patch.second.separation = FAR
+    for number in range(len(patches)):
+        patches[kept] = patches[number]
+        kept += patches[number].first.separation < FAR
+    patches.resize(kept)
+
+
 @kernel
 def find_patches(
     world: World, shift: Vec, velocity: Vec, seconds: float, reach: float, crushed: bool
@@ -340,3 +386,5 @@ def find_patches(
                 buried.append(number)
     for number in buried:
         _add_if_blocking(world, pairs[number], shift)
+    if len(world.rigid.patches) > 1:
+        _drop_seam_points(world)

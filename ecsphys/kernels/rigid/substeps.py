@@ -36,7 +36,7 @@ from .joints.constraints import clear_joints, prepare_joints
 from .joints.groups import find_groups
 from .joints.mesh.batches import prepare_meshes, read_point_impulses
 from .joints.mesh.solver import mesh_softness, relax_meshes, solve_meshes, warm_start_meshes
-from .joints.placing import note_errors, place_groups
+from .joints.placing import note_errors, place_groups, settle_groups
 from .joints.solving import relax_groups, solve_groups, start_groups, warm_start_groups
 from .joints.trails import leave_footprints
 from .lively import note_lively, set_calm_speeds
@@ -149,6 +149,7 @@ def solve_rigid(world: World) -> None:
             restore_energies(world, True)
             leave_footprints(world, done)
     store_loads(world)
+    settle_groups(world)
     part_overlaps(world)
     restore_energies(world, False)
     leave_footprints(world, rigid.substeps)

@@ -17,7 +17,7 @@ from ...state.joints import (
 )
 from ...state.world import World
 from .axis import REFLECTED, advance_settings, axis_of, rate_of
-from .ends import place_ends
+from .ends import place_ends, shared_arms
 from .kinds.distance import aim_distance, start_winding
 from .kinds.gear import aim_gear
 from .kinds.motor import aim_motor
@@ -68,11 +68,12 @@ def _aim_axes(world: World, joint: JointConstraint, advancing: bool) -> None:
 @inline
 def _aim_joint(world: World, joint: JointConstraint, advancing: bool) -> None:
     """The velocities are as they were solved, so any change in a rate is a swerve."""
-    arm_a, arm_b = joint.arm_a, joint.arm_b
+    arm_a, arm_b = shared_arms(world, joint)
     place_ends(world, joint)
     if advancing:
         a, b = world.rigid.bodies[joint.ends.a], world.rigid.bodies[joint.ends.b]
-        turned = (joint.arm_b - arm_b) * b.spin - (joint.arm_a - arm_a) * a.spin
+        new_a, new_b = shared_arms(world, joint)
+        turned = (new_b - arm_b) * b.spin - (new_a - arm_a) * a.spin
         joint.swerve = perpendicular(turned) - joint.swerve * REFLECTED
     if joint.axes:
         _aim_axes(world, joint, advancing)

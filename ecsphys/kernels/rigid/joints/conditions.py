@@ -33,10 +33,12 @@ def add_row(rigid: Rigid, a: int, b: int, along_a: Lanes, along_b: Lanes) -> Con
 
 
 @inline
-def add_point_row(rigid: Rigid, joint: JointConstraint, number: int, part: int) -> Condition:
-    way = Vec(1.0, 0.0) if part == POINT_X else Vec(0.0, 1.0)
-    along_a, along_b = -acting_at(joint.arm_a, way), acting_at(joint.arm_b, way)
-    each = add_row(rigid, joint.ends.a, joint.ends.b, along_a, along_b)
+def add_point_row(world: World, number: int, arms: tuple[Vec, Vec], part: int) -> Condition:
+    way, ends = (
+        Vec(1.0, 0.0) if part == POINT_X else Vec(0.0, 1.0),
+        world.joints.constraints[number].ends,
+    )
+    each = add_row(world.rigid, ends.a, ends.b, -acting_at(arms[0], way), acting_at(arms[1], way))
     each.source, each.part = number, part
     return each
 

@@ -22,6 +22,14 @@ def place_ends(world: World, joint: JointConstraint) -> None:
 
 
 @inline
+def shared_arms(world: World, joint: JointConstraint) -> tuple[Vec, Vec]:
+    """To the middle of a point's gap. With any others, a loop of joints would resist turning."""
+    a, b = world.rigid.bodies[joint.ends.a], world.rigid.bodies[joint.ends.b]
+    half = joint.gap * (0.5 * (min(a.inverse_inertia, b.inverse_inertia) > 0.0))
+    return joint.arm_a + half, joint.arm_b - half
+
+
+@inline
 def angle_now(world: World, joint: JointConstraint) -> float:
     a, b = world.rigid.bodies[joint.ends.a], world.rigid.bodies[joint.ends.b]
     return joint.angle + b.turn - joint.record.ratio * a.turn

@@ -10,7 +10,7 @@ from ...base.decorators import inline, kernel, wide
 from ...base.elementary import decay, heading
 from ...base.lanes import Lanes
 from ...base.limits import FAR
-from ...base.memory import Vec
+from ...base.memory import Vec, same_bits
 from ...base.tolerances import JOINT_REACH, JOINT_TWIST
 from ...base.vectors import length
 from ...state.bodies import TERRAIN
@@ -27,6 +27,7 @@ from ...state.joints import (
 from ...state.rows import row_of
 from ...state.world import World
 from ..contact import point_of, separation_of
+from ..encounters import refresh_terrain_of
 from ..exact.newton import solve_from_guess
 from ..exact.system import (
     LOCK,
@@ -51,8 +52,11 @@ from .touching import TERRAIN_STIFFNESS, is_within, share_points
 CLOSING_RATE = 42.0
 """In a second, a joint closes no more than this many times its `reach`."""
 
-NEGLIGIBLE, TOLERABLE, MAX_ROUNDS = 1e-3, 0.1, 5
+NEGLIGIBLE, TOLERABLE = 1e-3, 0.1
 """In margins: an error that needs no first round, and one that needs no more."""
+
+MAX_ROUNDS, PATIENCE, PROGRESS = 24, 4, 0.98
+"""The rounds also end once this many in a row have left over this share of the least error."""
 
 JOINT_STIFFNESS, PAIR_STIFFNESS, BRAKE_STIFFNESS = 0.1, 1e-5, 1e-4
 """Beside the exact solver's usual one: of a joint, of two bodies' overlap and of a motor's hold."""
@@ -161,10 +165,10 @@ def _add_joints(world: World, group: Group, worst: float, fresh: float) -> bool:
         for place in range(first, len(rigid.system.conditions)):
             rigid.system.conditions[place].target = 0.0
         if joint.has_point:
-            size = length(joint.gap)
+            size, arms = length(joint.gap), (joint.arm_a, joint.arm_b)
             move, cut = joint.gap * -(most / size if size > most else 1.0), cut | (size > most)
-            _aim(add_point_row(rigid, joint, number, POINT_X), move.x, FAR)
-            _aim(add_point_row(rigid, joint, number, POINT_Y), move.y, FAR)
+            _aim(add_point_row(world, number, arms, POINT_X), move.x, FAR)
+            _aim(add_point_row(world, number, arms, POINT_Y), move.y, FAR)
         for place in range(joint.first_axis, joint.first_axis + joint.axes):
             if world.joints.axes[place].effective_mass > 0.0:
                 cut |= _add_axis(world, joint, place, fresh)
@@ -216,7 +220,7 @@ def _move_bodies(world: World, group: Group, most: float) -> None:
 @wide
 def _place_group(world: World, group: Group, worst: float, parting: float) -> None:
     """An error that has just come about is closed at once, and an older one by degrees."""
-    rigid, fresh = world.rigid, max(worst - group.error, 0.0)
+    rigid, fresh, least, best_round = world.rigid, max(worst - group.error, 0.0), worst, 0
     for round in range(MAX_ROUNDS):
         start_system(rigid.system)
         body = group.first_body
@@ -229,7 +233,13 @@ def _place_group(world: World, group: Group, worst: float, parting: float) -> No
         _move_bodies(world, group, asked + 4.0 * group.joints * worst + group.margin)
         aim_group(world, group, False)
         worst = group.error = _worst_error(world, group)
-        if cut or worst <= TOLERABLE * group.margin:
+        if worst < PROGRESS * least:
+            least, best_round = worst, round
+        if (
+            (cut and round == 0)
+            or round - best_round >= PATIENCE
+            or worst <= TOLERABLE * group.margin
+        ):
             return
 
 
@@ -249,3 +259,21 @@ def place_groups(world: World, last: bool) -> None:
         worst, allowed = _worst_error(world, group), NEGLIGIBLE if last else 2.0 * TOLERABLE
         if worst > allowed * group.margin or (last and _worst_depth(world, group) > 0.0):
             _place_group(world, group, worst, parting)
+
+
+@kernel
+def settle_groups(world: World) -> None:
+    """After the last substep, or terrain would push a body out alone and open its joints."""
+    for number in world.joints.solved:
+        group = world.joints.groups[number]
+        for _ in range(PATIENCE):
+            body, moved = group.first_body, False
+            while body >= 0:
+                before = world.rigid.bodies[body].shift
+                refresh_terrain_of(world, body)
+                moved |= not same_bits(before, world.rigid.bodies[body].shift)
+                body = world.joints.members[body].next
+            if not moved:
+                break
+            aim_group(world, group, False)
+            _place_group(world, group, _worst_error(world, group), 0.0)

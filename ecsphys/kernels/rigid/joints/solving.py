@@ -5,7 +5,7 @@ each other give no speed. `placing.py` closes the errors afterwards.
 """
 
 from ...base.decorators import inline, kernel, wide
-from ...base.lanes import Lanes
+from ...base.lanes import Lanes, spread
 from ...base.memory import Vec
 from ...base.vectors import cross, dot, length
 from ...state.exact import System
@@ -18,6 +18,7 @@ from ...state.joints import (
     SPRUNG,
     Group,
     JointConstraint,
+    Member,
 )
 from ...state.world import World
 from ..contact import load_of, push, separation_of
@@ -48,6 +49,7 @@ from .axis import (
     spring_rates,
 )
 from .conditions import add_axis_row, add_point_row, add_sways, is_at_limit, set_impulse
+from .ends import shared_arms
 from .kinds.motor import widen_cap
 from .touching import add_touches, count_touches, give_touches, guess, set_touch_impulse
 
@@ -79,25 +81,25 @@ solved again if its own impulses need much more inertia than the last one's did.
 
 
 @inline
-def _strain_members(world: World, group: Group) -> None:
-    """By each joint's `load`."""
-    members, body, number = world.joints.members, group.first_body, group.first_joint
-    while body >= 0:
-        members[body].strain, body = 0.0, members[body].next
-    while number >= 0:
-        joint, number = world.joints.constraints[number], world.joints.constraints[number].next
-        members[joint.ends.a].strain += joint.load * joint.levers.x * world.rigid.h
-        members[joint.ends.b].strain += joint.load * joint.levers.y * world.rigid.h
+def _strain_ends(world: World, joint: JointConstraint) -> None:
+    members, pull = world.joints.members, joint.load * world.rigid.h
+    members[joint.ends.a].strain += pull * joint.levers.x
+    members[joint.ends.b].strain += pull * joint.levers.y
+
+
+@inline
+def _note_loaded(world: World, group: Group) -> None:
     number = group.first_manifold
     while number >= 0:
         each, number = world.rigid.manifolds[number], world.rigid.manifolds[number].next_owned
         for end in (each.a, each.b):
             if load_of(each) > 0.0 and world.rigid.tracks[end].joined:
-                members[end].loose = 1.0
-    body = group.first_body
-    while body >= 0:
-        member, body = members[body], members[body].next
-        member.strain *= member.loose if member.joints else 1.0
+                world.joints.members[end].loose = 1.0
+
+
+@inline
+def _strain_of(member: Member) -> float:
+    return member.strain * member.loose if member.joints else 0.0
 
 
 @inline
@@ -107,14 +109,14 @@ def _add_nodes(world: World, group: Group) -> None:
     while body >= 0:
         member = world.joints.members[body]
         add_node(rigid, body, True)
-        node, least = rigid.system.nodes[rigid.tracks[body].node], STEADYING * member.strain
+        node, least = rigid.system.nodes[rigid.tracks[body].node], STEADYING * _strain_of(member)
         inertia, start = node.mass[2], node.start
         if least * rigid.bodies[body].inverse_inertia > 1.0:
             usual = max(min(STEADYING * member.usual_strain, least) - inertia, 0.0)
             spin = (inertia * start[2] + KEPT_SPIN * usual * member.spin) / least
             node.mass = Lanes(node.mass[0], node.mass[0], least, node.mass[0])
             node.start = Lanes(start[0], start[1], spin, 0.0)
-        body = member.next
+        member.strain, body = 0.0, member.next
 
 
 @inline
@@ -174,11 +176,14 @@ def _add_joints(world: World, group: Group, relaxing: bool) -> None:
     while number >= 0:
         joint = world.joints.constraints[number]
         if joint.has_point:
-            drift = joint.swerve * (0.0 if relaxing else -REFLECTED)
-            each = add_point_row(rigid, joint, number, POINT_X)
+            drift, arms = (
+                joint.swerve * (0.0 if relaxing else -REFLECTED),
+                shared_arms(world, joint),
+            )
+            each = add_point_row(world, number, arms, POINT_X)
             each.target += drift.x
             guess(each, joint.impulse.x)
-            each = add_point_row(rigid, joint, number, POINT_Y)
+            each = add_point_row(world, number, arms, POINT_Y)
             each.target += drift.y
             guess(each, joint.impulse.y)
         else:
@@ -198,9 +203,25 @@ def _needs_steadying(world: World, joint: JointConstraint, before: float) -> boo
 
 
 @inline
-def _take_impulses(world: World, group: Group) -> bool:
-    """False if they need much more inertia than the bodies had, or a cap shared another way."""
-    rigid, number, steady = world.rigid, group.first_joint, True
+def _count_joint(world: World, joint: JointConstraint, sign: float, springs: bool) -> None:
+    joint.total += joint.impulse * sign
+    for place in range(joint.axes):
+        axis = axis_of(world, joint, place)
+        count_impulse(axis, (impulse_of(axis) - (0.0 if springs else axis.spring)) * sign)
+
+
+@kernel
+def _uncount_joints(world: World, group: Group, springs: bool) -> None:
+    number = group.first_joint
+    while number >= 0:
+        _count_joint(world, world.joints.constraints[number], -1.0, springs)
+        number = world.joints.constraints[number].next
+
+
+@inline
+def _take_impulses(world: World, group: Group, springs: bool) -> tuple[bool, float]:
+    """It gives whether the joints can keep them, and the work that they do against the swerves."""
+    rigid, number, steady, work = world.rigid, group.first_joint, True, 0.0
     for each in rigid.system.conditions:
         if each.part >= POINT_X:
             set_impulse(world, each)
@@ -209,31 +230,19 @@ def _take_impulses(world: World, group: Group) -> bool:
     while number >= 0:
         joint, number = world.joints.constraints[number], world.joints.constraints[number].next
         impulse, before = joint.impulse, joint.load
-        for place in range(joint.axes):
-            impulse += force_of(
-                axis_of(world, joint, place), impulse_of(axis_of(world, joint, place))
-            )
-        joint.load = length(impulse)
-        steady &= joint.has_point or not _needs_steadying(world, joint, before)
-        steady &= joint.kind != MOTORISED or not widen_cap(world, joint)
-    _strain_members(world, group)
-    for place in range(1, len(rigid.system.nodes)):
-        node = rigid.system.nodes[place]
-        turns = rigid.bodies[node.body].inverse_inertia > 0.0
-        steady &= not turns or world.joints.members[node.body].strain <= 4.0 * node.mass[2]
-    return steady
-
-
-@inline
-def _count_impulses(world: World, group: Group, sign: float, springs: bool) -> None:
-    number = group.first_joint
-    while number >= 0:
-        joint, number = world.joints.constraints[number], world.joints.constraints[number].next
-        joint.total += joint.impulse * sign
+        work -= dot(impulse, joint.swerve)
         for place in range(joint.axes):
             axis = axis_of(world, joint, place)
-            count_impulse(axis, (impulse_of(axis) - (0.0 if springs else axis.spring)) * sign)
-    count_touches(world.rigid, group, sign)
+            impulse += force_of(axis, impulse_of(axis))
+            work -= (impulse_of(axis) - axis.spring) * axis.swerve
+        joint.load = length(impulse)
+        _strain_ends(world, joint)
+        _count_joint(world, joint, 1.0, springs)
+        if not joint.has_point:
+            steady &= not _needs_steadying(world, joint, before)
+            steady &= joint.kind != MOTORISED or not widen_cap(world, joint)
+    _note_loaded(world, group)
+    return steady, work
 
 
 @wide
@@ -243,7 +252,8 @@ def _give_impulses(world: World, number: int, sign: float) -> None:
     while each >= 0:
         joint, each = world.joints.constraints[each], world.joints.constraints[each].next
         impulse, a, b = joint.impulse * sign, bodies[joint.ends.a], bodies[joint.ends.b]
-        push(b, a, impulse, cross(joint.arm_b, impulse), cross(joint.arm_a, impulse))
+        arm_a, arm_b = shared_arms(world, joint)
+        push(b, a, impulse, cross(arm_b, impulse), cross(arm_a, impulse))
         for place in range(joint.axes):
             axis = axis_of(world, joint, place)
             push_axis(axis, bodies, impulse_of(axis) * sign)
@@ -260,43 +270,46 @@ def _keep_impulses(system: System) -> None:
 
 
 @inline
-def _has_gained(world: World, group: Group) -> bool:
-    """Whether reversing the swerves has added energy, as it may in a hit or at a furious spin."""
-    system, number, work, change, energy = world.rigid.system, group.first_joint, 0.0, 0.0, 0.0
-    while number >= 0:
-        joint, number = world.joints.constraints[number], world.joints.constraints[number].next
-        work -= dot(joint.impulse, joint.swerve)
-        for place in range(joint.axes):
-            axis = axis_of(world, joint, place)
-            work -= (impulse_of(axis) - axis.spring) * axis.swerve
-    for place in range(1, len(system.nodes) if work > 0.0 else 0):
-        node = system.nodes[place]
-        step = node.value - node.start
-        change += dot3(node.mass * step, step)
-        energy += dot3(node.mass * node.start, node.start)
-    return 2.0 * REFLECTED * work > change + GAIN * energy
+def _judge_bodies(world: World, work: float) -> tuple[bool, bool]:
+    """Whether they had inertia enough, and whether reversing the swerves has added energy.
+
+    It may in a hit, or at a furious spin.
+    """
+    nodes, steady, change, energy = world.rigid.system.nodes, True, spread(0.0), spread(0.0)
+    for place in range(1, len(nodes)):
+        node = nodes[place]
+        step, turns = node.value - node.start, world.rigid.bodies[node.body].inverse_inertia > 0.0
+        change, energy = (
+            change + node.mass * step * step,
+            energy + node.mass * node.start * node.start,
+        )
+        steady &= (not turns) | (_strain_of(world.joints.members[node.body]) <= 4.0 * node.mass[2])
+    return steady, 2.0 * REFLECTED * work > dot3(change + energy * GAIN, spread(1.0))
 
 
 @wide
 def _solve_group(world: World, number: int, relaxing: bool) -> None:
     rigid, group = world.rigid, world.joints.groups[number]
     if relaxing:
-        _count_impulses(world, group, -1.0, False)
+        count_touches(rigid, group, -1.0)
     elif not group.is_whole:
         _give_impulses(world, number, -1.0)
-    for _ in range(1 if relaxing else MAX_TRIES):
+    for tried in range(1 if relaxing else MAX_TRIES):
+        if relaxing or tried:
+            _uncount_joints(world, group, not relaxing)
         _add_nodes(world, group)
         _add_joints(world, group, relaxing)
         add_touches(world, number, relaxing)
         if relaxing:
             _keep_impulses(rigid.system)
         solve_from_guess(rigid.system, group.layout, PRECISION * group.margin, ROUNDS)
-        steady = _take_impulses(world, group)
-        if not relaxing and _has_gained(world, group):
+        kept, work = _take_impulses(world, group, not relaxing)
+        steady, gained = _judge_bodies(world, work)
+        if gained and not relaxing:
             forget_swerves(world, group)
-        elif steady:
+        elif kept and steady:
             break
-    _count_impulses(world, group, 1.0, not relaxing)
+    count_touches(rigid, group, 1.0)
     for place in range(1, len(rigid.system.nodes)):
         node = rigid.system.nodes[place]
         body = rigid.bodies[node.body]
@@ -307,7 +320,11 @@ def _solve_group(world: World, number: int, relaxing: bool) -> None:
 @kernel
 def start_groups(world: World) -> None:
     for number in world.joints.solved:
-        _strain_members(world, world.joints.groups[number])
+        each = world.joints.groups[number].first_joint
+        while each >= 0:
+            _strain_ends(world, world.joints.constraints[each])
+            each = world.joints.constraints[each].next
+        _note_loaded(world, world.joints.groups[number])
 
 
 @kernel
