@@ -11,6 +11,7 @@ from .components import (
     Character,
     Contact,
     Damage,
+    Disabled,
     DistanceJoint,
     Edge,
     GearJoint,
@@ -40,9 +41,9 @@ from .fixed_step import FixedStep
 from .levels import Level, LevelError, LevelObject, load_ldtk, load_tiled
 from .physics import Physics
 from .results import BodyArrays, CastHit, ContactArrays, Hit, JointArrays, Overlap, RayArrays, Stats
+from .saving.snapshots import Snapshot
 from .store.bulk import ShapeArrays
 from .store.queries import collide
-from .store.snapshot import Snapshot
 from .systems import (
     BroadPhaseSystem,
     EventSystem,
@@ -68,6 +69,7 @@ __all__ = [
     "Contact",
     "ContactArrays",
     "Damage",
+    "Disabled",
     "DistanceJoint",
     "Edge",
     "EventSystem",

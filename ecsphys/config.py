@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import math
 import os
 import re
 import tomllib
@@ -67,6 +68,13 @@ class Config:
     This decides which way tiles and shapes face. It can't change in a running world.
     """
 
+    bounds: tuple[float, float, float, float] | None = None
+    """The (min_x, min_y, max_x, max_y) within which bodies stay in play, or None for no bounds.
+
+    A body whose position ends a step outside them is given `Disabled`, and the "out_of_bounds"
+    event is sent. So is a body that reaches the edge of the world.
+    """
+
     def __new__(cls, *args: Any, **settings: Any) -> Self:
         known = [field.name for field in dataclasses.fields(cls)]
         for key in settings:
@@ -98,6 +106,7 @@ class Config:
             else checks.count("substeps", self.substeps, MAX_SUBSTEPS),
             "sleep": checks.flag("sleep", self.sleep),
             "y_down": checks.flag("y_down", self.y_down),
+            "bounds": None if self.bounds is None else _checked_bounds(self.bounds),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
@@ -145,6 +154,26 @@ class Config:
 
 # Pickles name the public path, as those of components do.
 Config.__module__ = "ecsphys"
+
+
+def _checked_bounds(bounds: Any) -> tuple[float, ...]:
+    names = "min_x", "min_y", "max_x", "max_y"
+    try:
+        sides = dict(zip(names, bounds, strict=True))
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"bounds must be (min_x, min_y, max_x, max_y) or None, not {checks.shown(bounds)}"
+        ) from None
+    checked = tuple(
+        side if side in (-math.inf, math.inf) else checks.number(f"bounds' {name}", side)
+        for name, side in sides.items()
+    )
+    if checked[0] >= checked[2] or checked[1] >= checked[3]:
+        raise ValueError(
+            f"bounds is {checked}, which holds nothing; give (min_x, min_y, max_x, max_y), with "
+            "each minimum under its maximum"
+        )
+    return tuple(map(float, checked))
 
 
 def _toml_problem(text: str, error: tomllib.TOMLDecodeError) -> str:

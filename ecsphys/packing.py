@@ -16,14 +16,14 @@ _CODES: dict[Any, str] = {
 }
 
 
-def _scalars(kind: Any, prefix: str = "", start: int = 0) -> Iterator[tuple[str, int, Any]]:
+def scalars(kind: Any, prefix: str = "", start: int = 0) -> Iterator[tuple[str, int, Any]]:
     """The dotted name, offset and type of each number in a struct, in order."""
     for name, field in kind._fields_:
         offset = start + getattr(kind, name).offset
         if field in _CODES:
             yield prefix + name, offset, field
         else:
-            yield from _scalars(field, f"{prefix}{name}.", offset)
+            yield from scalars(field, f"{prefix}{name}.", offset)
 
 
 def offset_of(kind: Any, path: str) -> int:
@@ -52,7 +52,7 @@ def layout(
 
     All but the named fields are padding. The names must be in the struct's own order.
     """
-    found = [each for each in _scalars(kind) if each[0] in names]
+    found = [each for each in scalars(kind) if each[0] in names]
     if [name for name, _, _ in found] != list(names):
         raise TypeError(f"{kind.__name__} doesn't have the fields {list(names)}, in that order")
     codes, end = "=", start

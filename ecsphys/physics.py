@@ -1,9 +1,9 @@
 """`Physics`, the handle on one world's collisions."""
 
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,14 +14,14 @@ from .components.lock import LOCK
 from .config import Config
 from .kernels.state.output import Cell
 from .results import BodyArrays, ContactArrays, Hit, JointArrays, Stats
-from .saving import container, rewind, world
+from .saving import container, world
+from .saving.classes import Classes, checked_classes
 from .saving.container import File
+from .saving.snapshots import Snapshot, Snapshots
 from .step.pipeline import STAGE_NAMES, Pipeline
 from .store import Store, contacts
 from .store.bulk import Bulk, ShapeArrays
 from .store.queries import Queries
-from .store.snapshot import Snapshot
-from .store.snapshots import Snapshots
 from .store.tables import Tables
 from .vector import Vec2
 
@@ -29,7 +29,7 @@ from .vector import Vec2
 class _Parts:
     def __init__(self, store: Store, config: Config) -> None:
         self.store, self.pipeline, self.bulk = store, Pipeline(store, config), Bulk(store)
-        self.snapshots = Snapshots(store, self.bulk)
+        self.snapshots = Snapshots(self.pipeline, self.bulk)
 
 
 class Physics(Queries):
@@ -224,59 +224,70 @@ class Physics(Queries):
         with LOCK:
             self._parts().bulk.apply_impulses(entities, impulses)
 
-    def snapshot(self, *, entities: bool = False) -> Snapshot:
-        """Capture the world's physics state between two steps, for `restore` to roll back to.
+    def _at_rest(self, call: str) -> Snapshots:
+        parts = self._parts()
+        parts.pipeline.require_rest(call)
+        return parts.snapshots
 
-        A snapshot holds motion, health, characters, projectiles, joints, tiles, contacts and sleep.
-        With `entities=True` it also holds which entities exist, their components and the next id,
-        so that spawns and deletions are rolled back too.
+    def snapshot(
+        self, *, entities: Literal[True] | Iterable[int] = True, without: Iterable[type] = ()
+    ) -> Snapshot:
+        """Capture the whole world between two steps, for `restore` to roll back to.
+
+        That includes which entities exist, and the values inside your own components. What isn't
+        data, such as a sprite, is kept by reference, and so are the types in `without`. Given ids
+        as `entities`, it captures only those, with their contacts and joints.
         """
-        entities = checks.flag("entities", entities)
+        without = checked_classes("without", without)
         with LOCK:
-            parts = self._parts()
-            parts.pipeline.require_rest("snapshot")
-            if not entities:
-                return parts.snapshots.take()
-            return rewind.take(parts.pipeline, parts.snapshots)
+            return self._at_rest("snapshot").take(entities, without)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Roll back to a snapshot, so that the same inputs replay to the same bits.
 
-        It sends no events. Unless the snapshot was taken with `entities=True`, an entity made
-        since keeps its state, and one deleted since stays deleted.
+        Values are written back into the same component objects. It sends no events.
         """
         checks.instance("snapshot", snapshot, Snapshot)
         with LOCK:
-            parts = self._parts()
-            parts.pipeline.require_rest("restore")
-            if snapshot._entity_snapshot is None:
-                parts.snapshots.restore(snapshot, parts.pipeline.set_spent)
-            else:
-                rewind.restore(parts.pipeline, parts.snapshots, snapshot)
+            self._at_rest("restore").restore(snapshot)
 
-    def save(self, file: File, *, without: Iterable[type] = ()) -> None:
+    def checksum(self, *, without: Iterable[type] = ()) -> int:
+        """Return a 64-bit hash of all that a snapshot holds, to find out if two peers have drifted.
+
+        It is the same in every process and on every platform. The types in `without` are left out.
+        """
+        without = checked_classes("without", without)
+        with LOCK:
+            return self._at_rest("checksum").take(True, without).checksum(without=without)
+
+    def save(
+        self,
+        file: File,
+        *,
+        without: Iterable[type] = (),
+        types: Iterable[type] | Mapping[str, type] = (),
+    ) -> None:
         """Write the whole esper world to a path or a binary file, for `load` to read.
 
-        A path is replaced atomically. Components are pickled, except for those of the types in
-        `without`, which are left out.
+        A path is replaced atomically. Components of the types in `without` are left out. A class
+        that needs its own code to be rebuilt, such as `pygame.Rect`, must be listed in `types`.
         """
         container.check_file(file, "write")
+        without, classes = checked_classes("without", without), Classes(types)
         with LOCK:
-            parts = self._parts()
-            parts.pipeline.require_rest("save")
-            contents = world.save(parts.pipeline, parts.snapshots, without)
-        container.write(file, contents)
+            data = world.save(self._at_rest("save"), without, classes)
+        container.write(file, data)
 
-    def load(self, file: File) -> None:
+    def load(self, file: File, *, types: Iterable[type] | Mapping[str, type] = ()) -> None:
         """Replace the whole esper world with one that `save` wrote to a path or a binary file.
 
-        If that fails, nothing changes. Loading unpickles, and so can run any code: load only files
-        that you trust.
+        If that fails, nothing changes. It runs no code that the file chooses, except that of the
+        classes in `types`. To load a class that has been renamed, map its old name to it there.
         """
         container.check_file(file, "read")
+        classes = Classes(types)
         with LOCK:
-            self._parts().pipeline.require_rest("load")
+            self._at_rest("load")
         contents = container.read(file)
         with LOCK:
-            parts = self._parts()
-            world.load(parts.pipeline, parts.snapshots, contents, container.name_of(file))
+            world.load(self._parts().snapshots, contents, classes, container.name_of(file))

@@ -130,8 +130,9 @@ class Log:
 
     def __init__(self):
         self.begins, self.ends, self.damages, self.deaths = [], [], [], []
-        self.breaks = []
+        self.breaks, self.strays = [], []
         self._handlers = {
+            "out_of_bounds": lambda entity: self.strays.append(entity),
             "joint_break": lambda entity: self.breaks.append(entity),
             "contact_begin": lambda hit: self.begins.append(hit),
             "contact_end": lambda hit: self.ends.append(hit),

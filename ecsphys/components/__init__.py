@@ -3,6 +3,7 @@
 from .character import Character
 from .combat import Damage, Health, Projectile
 from .contact import Contact, GridCell
+from .disabled import Disabled
 from .drives import Motor, Spring
 from .joint import Joint
 from .joints import (
@@ -28,6 +29,7 @@ __all__ = [
     "Character",
     "Contact",
     "Damage",
+    "Disabled",
     "DistanceJoint",
     "Edge",
     "GearJoint",

@@ -2,13 +2,13 @@
 
 import contextlib
 import ctypes
-import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from .. import checks
 from ..kernels.base.memory import Vec
 
 STATE_VERSION = 2
@@ -17,8 +17,6 @@ STATE_VERSION = 2
 Every older format is still read. Format 1 is `_state()` alone, and format 2 also has the attributes
 of a subclass. A stored state that lacks a setting gets that setting's default.
 """
-
-_serials = itertools.count()
 
 
 class Component:
@@ -52,6 +50,12 @@ class Component:
     def _restore(self, state: dict[str, Any]) -> None:
         self._builtin.__init__(self, **state)
 
+    def _capture(self) -> Any:
+        """Return what a snapshot needs to give this component its present value again."""
+
+    def _put_back(self, captured: Any) -> None:
+        """Go back to the value that `_capture` saw."""
+
     def _require_resettable(self) -> None:
         """Raise if this component can't be given a new state with `_restore`."""
 
@@ -75,6 +79,8 @@ class Component:
     def _restore_added(self, added: dict[str, Any]) -> None:
         slots = dict(self._added_slots())
         for name, value in added.items():
+            if name not in slots and name.startswith("_") and hasattr(self._builtin, name):
+                raise ValueError(f"a {type(self).__name__} can't have its own {name!r}")
             if name in slots:
                 slots[name].__set__(self, value)
             else:
@@ -130,11 +136,10 @@ def _equal(a: Any, b: Any) -> bool:
 class Recorded(Component):
     """A component that keeps its values in a record of its own, which kernels use in place."""
 
-    __slots__ = ("_address", "_record", "_serial")
+    __slots__ = ("_address", "_record")
     _record_type: ClassVar[type[ctypes.Structure]]
     _record: Any
     _address: int
-    _serial: int
 
     def _set_record(self, record: ctypes.Structure) -> None:
         """Store a record of checked values.
@@ -150,16 +155,35 @@ class Recorded(Component):
         else:
             self._record, self._address = record, ctypes.addressof(record)
 
-    def _identity(self) -> int:
-        """A number that no other component has had, not even a copy of this one."""
-        if not hasattr(self, "_serial"):
-            self._serial = next(_serials)
-        return self._serial
+    def _capture(self) -> Any:
+        return bytes(self._record) if hasattr(self, "_record") else None
+
+    def _put_back(self, captured: Any) -> None:
+        if captured is not None:
+            ctypes.memmove(self._address, captured, len(captured))
 
 
 def plain(field: Any) -> Any:
     """Convert a field of a record to plain data, for a pickle."""
     return (field.x, field.y) if isinstance(field, Vec) else field
+
+
+def write_stored(record: Any, label: str, stored: Any, limits: Mapping[str, float]) -> None:
+    """Check stored values, and write them to a record's fields of the same names.
+
+    `limits` has the largest magnitude of each field that may be given.
+    """
+    for name, value in checks.instance(label, stored, dict).items():
+        if name not in limits:
+            raise ValueError(f"{label} has the unknown field {checks.shown(name)}; upgrade ecsphys")
+        old, named = getattr(record, name), f"{label}'s {name}"
+        if isinstance(old, Vec):
+            setattr(record, name, Vec(*checks.pair(named, value, limits[name])))
+        elif isinstance(old, bool):
+            setattr(record, name, checks.flag(named, value))
+        else:
+            number = checks.number(named, value, limits[name])
+            setattr(record, name, checks.whole(named, value) if isinstance(old, int) else number)
 
 
 def recorded(label: str, check: Callable[[str, Any], Any], doc: str) -> Any:

@@ -4,19 +4,22 @@ import math
 from typing import Any
 
 from .. import checks
-from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED
+from ..kernels.base.limits import MAX_COORDINATE, MAX_ID, MAX_SPEED
 from ..kernels.base.memory import Vec
 from ..kernels.state.character import CharacterRecord, CharacterState
 from ..vector import Point, Vec2, hypot
-from .base import Recorded, plain, recorded
+from .base import Recorded, plain, recorded, write_stored
 
-_STANCE = (
-    *("on_floor", "on_wall", "on_ceiling", "crushed", "dropping", "air_time", "floor_entity"),
-    *("floor_normal", "on_tile", "floor_column", "floor_tile_row", "floor_velocity", "wall_normal"),
-    *("jump_speed", "clinging", "pushing", "push_entity"),
-    *("left_entity", "paid_velocity"),
-)
-"""The fields of `CharacterState` that a pickle holds."""
+_STANCE: dict[str, float] = {
+    **dict.fromkeys(("on_floor", "on_wall", "on_ceiling", "crushed", "dropping", "on_face"), 1),
+    **dict.fromkeys(("on_tile", "clinging", "pushing", "teleported"), 1),
+    **dict.fromkeys(("floor_entity", "push_entity", "left_entity"), MAX_ID),
+    **dict.fromkeys(("floor_normal", "wall_normal"), 1.001),
+    **dict.fromkeys(("floor_column", "floor_tile_row", "floor_point", "air_time"), checks.LARGEST),
+    **dict.fromkeys(("floor_velocity", "paid_velocity"), checks.LARGEST**2),
+    "jump_speed": MAX_SPEED,
+}
+"""The fields of `CharacterState` that are stored, with the largest magnitude of each."""
 
 
 def _slope(name: str, value: Any) -> float:
@@ -227,7 +230,8 @@ class Character(Recorded):
         return super()._state() | {"up": self.up and tuple(self.up), "stance": stance}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        stance = CharacterState(**state.pop("stance") | {"floor_row": -1})
+        stance = CharacterState(floor_row=-1)
+        write_stored(stance, "Character", state.pop("stance"), _STANCE)
         if hasattr(self, "_record") and self._record.state.floor_entity == stance.floor_entity:
             stance.floor_row = self._record.state.floor_row
         super()._restore(state)

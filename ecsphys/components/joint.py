@@ -9,23 +9,31 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 import esper
 
 from .. import checks
+from ..kernels.base.limits import MAX_COORDINATE, MAX_LOAD
 from ..kernels.base.memory import Vec
 from ..kernels.state.joints import JointRecord
 from ..vector import Point, Vec2
-from .base import Recorded, plain
+from .base import Recorded, plain, write_stored
 from .drives import Motor, Spring, cap
 from .lock import LOCK
 from .motion import Body, Transform
 
 Limits = tuple[float, float]
 
-_RUNNING = (
-    *("framed", "broken", "local_a", "local_b", "local_axis", "rest_angle", "length"),
-    *("point_force", "first_lock", "second_lock", "spring_force", "motor_force"),
-    *("lower_force", "upper_force", "reaction", "torque", "motor_lag"),
-    *("anchor_a", "last_length", "last_change", "unchanged", "point_swerve", "axis_swerves"),
-)
-"""The record's fields that steps write. A pickle holds them as well as the joint's arguments."""
+_RUNNING: dict[str, float] = {
+    **dict.fromkeys(("framed", "broken", "stirred", "local_axis"), 1.001),
+    **dict.fromkeys(("local_a", "local_b", "anchor_a"), 4 * MAX_COORDINATE),
+    **dict.fromkeys(("length", "last_length", "last_change", "motor_lag"), checks.LARGEST**2),
+    **dict.fromkeys(("rest_angle", "unchanged"), checks.LARGEST**2),
+    **dict.fromkeys(("point_force", "first_lock", "second_lock", "spring_force"), MAX_LOAD),
+    **dict.fromkeys(("motor_force", "lower_force", "upper_force", "reaction", "torque"), MAX_LOAD),
+    **dict.fromkeys(("point_swerve", "axis_swerves"), MAX_LOAD),
+}
+"""The record's fields that steps write, with the largest magnitude of each.
+
+They are stored as well as the joint's arguments.
+"""
+_ENDS = slice(*(getattr(JointRecord, name).offset for name in ("a", "collide")))
 
 
 class Pose(NamedTuple):
@@ -315,8 +323,15 @@ class Joint(Recorded):
     def _restore(self, state: dict[str, Any]) -> None:
         running = state.pop("running")
         super()._restore(state)
-        for name, value in running.items():
-            setattr(self._record, name, value)
+        write_stored(self._record, self._label(), running, _RUNNING)
+        if self._record.length < 0:
+            raise ValueError(f"{self._label('length')} must be 0 or more")
+
+    def _put_back(self, captured: Any) -> None:
+        has_other_ends = captured and captured[_ENDS] != bytes(self._record)[_ENDS]
+        if has_other_ends and (home := self._held_by()):
+            home[0].reload(home[1])
+        super()._put_back(captured)
 
 
 def direction(label: str, value: Point) -> Vec:

@@ -34,6 +34,7 @@ TREE_PIECES = 8
 
 
 _LOCAL_PIECE, _PIECE_NODE = np.dtype(LocalPiece), np.dtype(PieceNode)
+_KINDS = ("circle", "box", "capsule", "segment", "polygon", "compound")
 _ORIGIN = Vec2(0.0, 0.0)
 _in_use: "weakref.WeakValueDictionary[tuple[Any, ...], Shape]" = weakref.WeakValueDictionary()
 
@@ -70,6 +71,7 @@ class Shape(Surface, Recorded):
     _names = ("kind",)
     _kind: str
     _sizes: tuple[Any, ...]
+    _mass: MassProperties
     _outlines: tuple[Piece, ...]
     _pieces: tuple[Piece, ...]
 
@@ -191,30 +193,17 @@ class Shape(Surface, Recorded):
 
         The parts of a compound count separately, even where they overlap.
         """
-        return self._mass_properties().area
+        return self._mass.area
 
     @property
     def centroid(self) -> Vec2:
         """The shape's centre of mass, relative to the `Transform`, with the offset applied."""
-        return self._mass_properties().centroid
+        return self._mass.centroid
 
     @property
     def moment(self) -> float:
         """The shape's moment of inertia about its centroid, for a mass of 1."""
-        return self._mass_properties().moment
-
-    def _mass_properties(self) -> MassProperties:
-        """Work out the mass properties on first use, and write them to the kernels' record.
-
-        This is put off because few shapes rotate.
-        """
-        if not hasattr(self, "_mass"):
-            found = mass_properties(self._pieces)
-            self._record.centroid, self._record.moment = Vec(*found.centroid), found.moment
-            points = (point for piece in self._pieces for point in piece.points)
-            self._record.swing = max(distance(point, found.centroid) for point in points)
-            self._mass = found
-        return self._mass
+        return self._mass.moment
 
     def __repr__(self) -> str:
         return f"Shape.{self._kind}({', '.join([*map(repr, self._sizes), *self._shown_options()])})"
@@ -227,7 +216,14 @@ class Shape(Surface, Recorded):
         return {"kind": self._kind, "sizes": self._sizes, "options": options}
 
     def _restore(self, state: dict[str, Any]) -> None:
-        self._build(state["kind"], state["sizes"], checked_options(state["options"]))
+        """Go by way of the public constructor, so that the sizes are checked."""
+        kind = checks.choice("a Shape's kind", state["kind"], _KINDS)
+        made = getattr(Shape, kind)(*state["sizes"], **state["options"])
+        for name in (*set(Shape.__slots__) - {"__weakref__"}, "_record", "_address"):
+            setattr(self, name, getattr(made, name))
+
+    def _capture(self) -> None:
+        """A shape never changes."""
 
     def _build(self, kind: str, sizes: tuple[Any, ...], options: dict[str, Any]) -> None:
         self._kind, self._sizes, self._options = kind, sizes, options
@@ -255,6 +251,10 @@ class Shape(Surface, Recorded):
         if round_:
             record.centre, record.half = Vec(*points[0]), Vec(radius, radius)
             record.is_disc = same_bits(record.centre, Vec(0.0, 0.0))
+        self._mass = mass = mass_properties(self._pieces)
+        record.centroid, record.moment = Vec(*mass.centroid), mass.moment
+        corners = (point for piece in self._pieces for point in piece.points)
+        record.swing = max(distance(point, mass.centroid) for point in corners)
         record.scale = _scale(high - low)
         record.margin = MARGIN * record.scale
         if len(parts) == 1 and not self.one_way:

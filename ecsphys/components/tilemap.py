@@ -25,6 +25,8 @@ from .tile import Edge, Sides, Tile
 
 _OUTSIDES = ("empty", "solid", "wrap")  # in the kernels' order
 _revisions = itertools.count()  # shared by all maps, so that no two have the same revision
+_copies: "weakref.WeakValueDictionary[int, NDArray[np.uint8]]" = weakref.WeakValueDictionary()
+"""The cells that snapshots hold, by revision. They share one copy while a map isn't edited."""
 
 
 def _checked_tiles(tiles: Any) -> NDArray[np.uint8]:
@@ -273,8 +275,24 @@ class TileMap(Surface, Recorded):
         tiles = np.frombuffer(state.pop("tiles"), np.uint8).reshape(-1, state.pop("columns"))
         super()._restore(state | {"tiles": tiles})
 
-    def _load(self, tiles: NDArray[np.uint8]) -> None:
-        """Set every cell, in place: the kernels hold the array's address."""
-        if not np.array_equal(self._tiles, tiles):
-            self._revision = next(_revisions)
-            self._tiles[:] = tiles
+    def _capture(self) -> Any:
+        if not hasattr(self, "_record"):
+            return None
+        if (cells := _copies.get(self._revision)) is None:
+            cells = _copies[self._revision] = self._tiles.copy()
+        return self._revision, cells, self._record, self._tiles, self._options
+
+    def _put_back(self, captured: Any) -> None:
+        if captured is not None and captured[0] != self._revision:
+            revision, cells, record, tiles, options = captured
+            for holder in self._holders:
+                holder.reload(self)
+            tiles[:] = cells  # in place, since the record holds the array's address
+            address = ctypes.addressof(record)
+            self._record, self._address, self._tiles, self._options = (
+                record,
+                address,
+                tiles,
+                options,
+            )
+            self._revision = revision

@@ -111,6 +111,14 @@ class View(Component):
         for name, value in private.items():
             setattr(self, name, value)
 
+    def _capture(self) -> Any:
+        """While it is attached, its values are in its row, which a snapshot saves with the rest."""
+        return self._row if getattr(self, "_table", self) is None else None
+
+    def _put_back(self, captured: Any) -> None:
+        if captured is not None and self._table is None:
+            self._row = captured
+
     def _vet(self, values: tuple[Any, ...]) -> None:
         """Raise if the proposed values of the view's fields conflict with one another."""
 

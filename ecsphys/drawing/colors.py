@@ -27,8 +27,9 @@ def _channel(name: str, value: Any) -> int:
 class Tint:
     """A component that sets the colour in which `ShapeRenderer` draws an entity.
 
-    Many entities may share one `Tint`. It is read when the entity is first drawn. To change the
-    colour after that, call `ShapeRenderer.set_color`.
+    Many entities may share one `Tint`. It is read when the entity is first drawn, and again
+    when `Physics.epoch` changes, so it suits rollback. To change the colour at any other time,
+    call `ShapeRenderer.set_color`.
     """
 
     r: int

@@ -9,7 +9,8 @@ from ..vector import Vec2
 from .errors import LevelError
 from .figures import Point
 from .frame import Frame
-from .level import Draft, LevelObject
+from .level import Draft
+from .level_object import LevelObject
 from .limits import MAX_CELLS, MAX_ENTITIES, MAX_OBJECT_POINTS, MAX_TILE_MAP_CELLS
 from .names import LayerPath
 from .shapes import Part, shapes_of

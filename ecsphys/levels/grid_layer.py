@@ -2,82 +2,24 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..components import Shape, Tile, TileMap
 from .builder import Builder
+from .cells import GridLayer, Stamp
 from .errors import LevelError, component_checks
 from .figures import Affine, Point, rectangle
-from .frame import Frame
-from .level import LevelObject
 from .limits import MAX_CELL_VALUES
 from .matching import matching_tile
-from .names import LayerPath, spelled
 from .options import Options
 from .patches import Codes, Patch, rectangles
 from .shapes import Part
 
 # Sorting and searching a band at a time keeps both the time linear and the scratch arrays small.
 _BAND_CELLS = 2**16
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Stamp:
-    """What one cell value puts in the world. Lengths are the file's pixels."""
-
-    parts: list[Part]
-    """The tile's figures, relative to the centre of the box that the tile is drawn in."""
-    size: Point
-    shift: Point = (0.0, 0.0)
-    """The offset from the cell's centre to the centre of the box that the tile is drawn in."""
-    separate: bool
-    tile: int
-    class_name: str
-    properties: Mapping[str, Any] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, slots=True)
-class GridLayer:
-    """The cells of one layer, and what their values mean."""
-
-    path: LayerPath
-    frame: Frame
-    origin: Point
-    cell: Point
-    patches: list[Patch]
-    stamps: dict[int, Stamp] = field(default_factory=dict)
-
-    def pixel(self, column: float, row: float, shift: Point = (0.0, 0.0)) -> Point:
-        return (
-            self.origin[0] + column * self.cell[0] + shift[0],
-            self.origin[1] + row * self.cell[1] + shift[1],
-        )
-
-    def describe(self, column: int, row: int, stamp: Stamp) -> LevelObject:
-        return LevelObject(
-            class_name=stamp.class_name,
-            properties=dict(stamp.properties),
-            layer=spelled(self.path),
-            position=self.frame.to_world(self.pixel(column + 0.5, row + 0.5)),
-            center=self.frame.to_world(self.pixel(column + 0.5, row + 0.5, stamp.shift)),
-            size=self.frame.scaled(stamp.size),
-            tile=stamp.tile,
-            cell=(column, row),
-        )
-
-    def tile_at(self, point: Point) -> LevelObject | None:
-        x, y = self.frame.to_file(point)
-        column, row = (x - self.origin[0]) // self.cell[0], (y - self.origin[1]) // self.cell[1]
-        for patch in self.patches:
-            if patch.column <= column < patch.end_column and patch.row <= row < patch.end_row:
-                code = int(patch.codes[int(row) - patch.row, int(column) - patch.column])
-                if code:
-                    return self.describe(int(column), int(row), self.stamps[code])
-        return None
 
 
 class _Sheet(NamedTuple):

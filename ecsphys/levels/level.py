@@ -1,77 +1,19 @@
-"""`Level` and `LevelObject` describe what a loader has made."""
+"""`Level` describes what a loader has made."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import esper
 
 from ..components import Shape, TileMap, Transform
 from ..store.worlds import EsperWorld, Loaded, id_counter
 from ..vector import Vec2
-from .errors import LevelError, within
+from .cells import GridLayer, exactly
+from .errors import within
+from .level_object import LevelObject
 from .names import LayerPath, layers_named, spelled
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class LevelObject:
-    """A Tiled object, an LDtk entity or a single tile. Positions and sizes are in world pixels."""
-
-    name: str = ""
-    """The object's name in Tiled, or "" if it has none.
-
-    An LDtk entity is named by its field `name` or `Name`, or else by its identifier.
-    """
-    class_name: str = ""
-    """The object's class or type in Tiled, or its identifier in LDtk."""
-    properties: Mapping[str, Any] = field(default_factory=dict, hash=False)
-    """The object's custom properties, including those inherited from its template and tile.
-
-    The object's own values win. Numbers are as in the file, without the loader's `scale`.
-    """
-    layer: str
-    """The name of the object's layer, after the names of its groups, as in "World/Coins"."""
-    position: Vec2
-    """The point by which the editor places the object, in world pixels.
-
-    Use it as a spawn point. For a tile in a layer, it is the centre of the cell.
-    """
-    center: Vec2
-    """The centre of the object's box, in world pixels.
-
-    The `Transform`s of the object's entities start here, and this is where its sprite goes.
-    """
-    size: Vec2
-    """The width and height of the object's box before it is rotated, in world pixels."""
-    angle: float = 0.0
-    """The object's rotation in radians, from +x towards +y."""
-    points: tuple[Vec2, ...] = ()
-    """The points of a polygon or polyline in world pixels, as for a patrol route.
-
-    Other objects have none.
-    """
-    id: int | str | None = None
-    """The object's id in Tiled or its iid in LDtk, by which properties refer to it, or None."""
-    tile: int | None = None
-    """The id of the object's tile in its Tiled tileset, or its LDtk IntGrid value, or None."""
-    cell: tuple[int, int] | None = None
-    """A tile's (column, row), counted from the editor's top left, or None for other objects."""
-    entities: tuple[int, ...] = ()
-    """The ids of the entities made for the object.
-
-    A point has none. An object whose shapes differ in their options has several.
-    """
-
-    @property
-    def entity(self) -> int:
-        """The id of the object's only entity. Raises `LevelError` if it has none or several."""
-        if len(self.entities) != 1:
-            raise LevelError(
-                f"the object {self.name or self.class_name or self.id or self.cell!r} in layer "
-                f"{self.layer!r} has {len(self.entities)} entities, not one; use .entities"
-            )
-        return self.entities[0]
 
 
 class Draft:
@@ -102,6 +44,23 @@ class _Member:
 
     key: object = None
     """Identifies the load. Two loads of one level have equal keys if they got the same ids."""
+
+
+_STORED: dict[str, tuple[str, type]] = {
+    "name": ("name", str),
+    "size": ("size", Vec2),
+    "bounds": ("bounds", tuple),
+    "properties": ("properties", dict),
+    "layers": ("layers", list),
+    "entities": ("entities", list),
+    "objects": ("objects", list),
+    "mark": ("_member", _Member),
+    "layer_paths": ("_layers", list),
+    "layered_entities": ("_entities", list),
+    "layered_objects": ("_objects", list),
+}
+"""For each field of a saved level, the attribute that it is and its type."""
+_DERIVED = ("path", "_world", "_id_counter", "_owners", "_tile_finders")
 
 
 class Level:
@@ -155,6 +114,30 @@ class Level:
         """A copy belongs to the world that is current when it is made."""
         vars(self).update(
             state, _world=EsperWorld(), _id_counter=id_counter(), path=Path(state["path"])
+        )
+
+    def _state(self) -> dict[str, Any]:
+        """The level as plain data, for a save."""
+        own = {name: vars(self)[attribute] for name, (attribute, _) in _STORED.items()}
+        kept = (*_DERIVED, *(attribute for attribute, _ in _STORED.values()))
+        return own | {
+            "path": self.path.as_posix(),
+            "grids": [cast(Any, finder).__self__.state() for _, finder in self._tile_finders],
+            "added": {name: value for name, value in vars(self).items() if name not in kept},
+        }
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        own = {attribute: exactly(kind, state[name]) for name, (attribute, kind) in _STORED.items()}
+        grids = [GridLayer.from_state(each) for each in exactly(list, state["grids"])]
+        objects = [exactly(LevelObject, exactly(tuple, each)[1]) for each in own["_objects"]]
+        own["_owners"] = {
+            exactly(int, entity): item
+            for item in objects
+            for entity in exactly(tuple, item.entities)
+        }
+        own["_tile_finders"] = [(grid.path, grid.tile_at) for grid in grids]
+        self.__setstate__(
+            exactly(dict, state["added"]) | own | {"path": exactly(str, state["path"])}
         )
 
     def entities_in(self, layer: str) -> list[int]:

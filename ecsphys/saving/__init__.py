@@ -1,1 +1,1 @@
-"""Saves and restores whole worlds, as snapshots with entities and as save files."""
+"""One model of a world's state: a snapshot holds it, a checksum hashes it, a save encodes it."""

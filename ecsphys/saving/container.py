@@ -5,30 +5,42 @@
 | 12 | `_SIGNATURE` |
 | 4, 8 | The version, and the length of the body, little-endian |
 | 32 | The SHA-256 of those two and the body |
-| the rest | The body. In version 1 that is zlib of: the fields in JSON, a zero, and a pickle. |
+| the rest | The body, which is zlib of: the fields in JSON, a zero, and the *blobs* |
 
+The blobs are the contents of arrays and bytes. In version 1 they are a pickle of the components.
 A later version may change only the body, so that any release can tell a newer file from a damaged
 one.
 """
 
+import contextlib
+import errno
+import gc
 import hashlib
 import io
 import json
 import os
 import struct
 import zlib
+from collections.abc import Iterator
 from typing import IO, Any, NamedTuple, TypeAlias
 
 from .. import checks
+from ..errors import LimitError
 from ..files import replace_file
 
 File: TypeAlias = str | os.PathLike[str] | IO[bytes]
 
-VERSION = 1
+VERSION = 2
 """The version of the save format.
 
 Raise it when a field changes its name or its meaning, and keep reading the older versions.
 """
+
+MAX_BYTES = 1 << 29
+"""The most that a save's body may hold, once it is inflated."""
+
+MAX_VALUES = 20_000_000
+"""The most numbers, texts and containers that a save may hold."""
 
 _SIGNATURE = b"\x89ecsphys\r\n\x1a\n"
 _COUNTS = struct.Struct("<IQ")
@@ -37,8 +49,37 @@ _CHUNK = 1 << 24
 
 
 class Contents(NamedTuple):
+    version: int
     fields: dict[str, Any]
-    pickled: bytes
+    blobs: bytes
+
+
+@contextlib.contextmanager
+def refusing(name: str) -> Iterator[None]:
+    """Turn whatever goes wrong in making sense of a file into a `ValueError` that names it."""
+    try:
+        yield
+    except MemoryError:
+        raise ValueError(f"{name} can't be loaded: there isn't enough memory for it") from None
+    except RecursionError:
+        raise ValueError(f"{name} can't be loaded: it is nested too deeply") from None
+    except Exception as error:
+        cause = str(error)
+        if not isinstance(error, ValueError):
+            cause = f"it is damaged ({type(error).__name__}: {error}); load another save"
+        raise ValueError(f"{name} can't be loaded: {cause}") from error
+
+
+@contextlib.contextmanager
+def without_collections() -> Iterator[None]:
+    """Pause the garbage collector, whose passes over all the new containers would find nothing."""
+    was_enabled = gc.isenabled()
+    try:
+        gc.disable()
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def check_file(file: Any, method: str) -> None:
@@ -55,21 +96,45 @@ def name_of(file: object) -> str:
     return repr(os.fspath(name)) if isinstance(name, str | os.PathLike) else "this file"
 
 
-def write(file: File, contents: Contents) -> None:
+def _require_within_limits(size: int, text: bytes = b"") -> None:
+    if size > MAX_BYTES:
+        raise LimitError(f"it holds over {MAX_BYTES >> 20} MiB, which is the limit for a save")
+    if len(text) > MAX_VALUES and sum(map(text.count, (b",", b"[", b"{"))) > MAX_VALUES:
+        raise LimitError(f"it holds over {MAX_VALUES:,} values, which is the limit for a save")
+
+
+def packed(contents: Contents) -> bytes:
     text = json.dumps(contents.fields, separators=(",", ":")).encode()
-    body = zlib.compress(text + b"\0" + contents.pickled, 1)
-    counts = _COUNTS.pack(VERSION, len(body))
-    data = _SIGNATURE + counts + hashlib.sha256(counts + body).digest() + body
+    try:
+        _require_within_limits(len(text) + 1 + len(contents.blobs), text)
+    except LimitError as error:
+        raise LimitError(f"the world can't be saved: {error}; leave some of it out") from None
+    body = zlib.compress(b"\0".join((text, contents.blobs)), 1)
+    counts = _COUNTS.pack(contents.version, len(body))
+    return _SIGNATURE + counts + hashlib.sha256(counts + body).digest() + body
+
+
+def _replace(file: str | os.PathLike[str], data: bytes) -> None:
+    path = os.path.realpath(file)
+    names_a_folder = os.path.basename(os.fsdecode(file)) in ("", os.curdir, os.pardir)
+    if names_a_folder or (os.path.exists(path) and not os.path.isfile(path)):
+        raise ValueError(
+            f"{name_of(file)} is a folder or a device; give the name of a file to save to"
+        )
+    try:
+        # A rename would replace a file that can't be written.
+        if os.path.exists(path) and not (
+            os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222
+        ):
+            raise PermissionError(errno.EACCES, "The file is read-only")
+        replace_file(path, data)
+    except OSError as error:  # which may name the temporary file
+        raise OSError(error.errno, error.strerror, os.fspath(file)) from None
+
+
+def write(file: File, data: bytes) -> None:
     if isinstance(file, str | os.PathLike):
-        path = os.path.realpath(file)
-        if os.path.exists(path) and not os.path.isfile(path):
-            raise ValueError(
-                f"{path!r} is a folder or a device; give the name of a file to save to"
-            )
-        try:
-            replace_file(path, data)
-        except OSError as error:  # which may name the temporary file
-            raise OSError(error.errno, error.strerror, os.fspath(file)) from None
+        _replace(file, data)
     else:
         while data:
             written = file.write(data)
@@ -93,6 +158,8 @@ def read(file: File) -> Contents:
         raise ValueError(f"{name} is cut short, at {len(header)} bytes; load another save")
     counts, checksum = header[len(_SIGNATURE) : -32], header[-32:]
     version, length = _COUNTS.unpack(counts)
+    if length > MAX_BYTES + _CHUNK:
+        raise ValueError(f"{name} is damaged, or too large: it claims {length:,} bytes")
     if len(body := _read_up_to(file, length)) < length:
         raise ValueError(
             f"{name} is cut short or damaged: it has {_HEADER_SIZE + len(body):,} bytes of "
@@ -100,16 +167,27 @@ def read(file: File) -> Contents:
         )
     if hashlib.sha256(counts + body).digest() != checksum:
         raise ValueError(f"{name} is damaged: its checksum is wrong; load another save")
-    if version > VERSION:
+    if not 1 <= version <= VERSION:
         raise ValueError(
             f"{name} was saved in format {version}, and this ecsphys reads formats up to "
             f"{VERSION}; upgrade ecsphys"
         )
-    try:
-        text, _, pickled = zlib.decompress(body).partition(b"\0")
-        return Contents(json.loads(text), pickled)
-    except (zlib.error, ValueError) as error:
-        raise ValueError(f"{name} is damaged: {error}; load another save") from None
+    with refusing(name), without_collections():
+        inflated = zlib.decompress(body, bufsize=_inflated_size(body) + 1)
+        text = inflated[: (end := inflated.index(0))]
+        _require_within_limits(0, text)
+        return Contents(version, json.loads(text), inflated[end + 1 :])
+
+
+def _inflated_size(body: bytes) -> int:
+    """Measure a body a chunk at a time, so that one which is too large takes no memory."""
+    inflater, size = zlib.decompressobj(), 0
+    for start in range(0, len(body), _CHUNK >> 10):  # zlib inflates about 1,000 times at most
+        size += len(inflater.decompress(body[start : start + (_CHUNK >> 10)]))
+        _require_within_limits(size)
+        if inflater.eof:
+            break
+    return size
 
 
 def _read_up_to(file: IO[bytes], count: int) -> bytes:

@@ -1,13 +1,20 @@
 """Turns a step's contacts and damage into esper events."""
 
 from collections import deque
+from collections.abc import Container
 from typing import Any
 
 import esper
 import numpy as np
 
 from ..components.lock import LOCK
+from ..results import Hit
 from ..store import Store, contacts
+from .handlers import in_order
+
+
+def _entities_in(event: tuple[Any, ...]) -> tuple[int, ...]:
+    return (event[1].entity, event[1].other) if isinstance(event[1], Hit) else (event[1],)
 
 
 class Events:
@@ -41,6 +48,14 @@ class Events:
             self._queue, self._started, self.due = queue, 0, False
         self.due = False
 
+    def post(self, name: str, entities: list[int]) -> None:
+        """Queue an event for each of some entities, unless it is queued already."""
+        if name in self._store.tracker.registry:
+            self._drop_if_cleared()
+            self._clear_count, unsent = self._store.clear_count, self._queue[self._started :]
+            queued = {event[1] for event in unsent if event[0] == name}
+            self._queue += [(name, entity) for entity in entities if entity not in queued]
+
     def _of_step(self) -> list[tuple[Any, ...]]:
         handled, tables = self._store.tracker.registry, self._store.tables
         queue: list[tuple[Any, ...]] = []
@@ -69,6 +84,13 @@ class Events:
         self._waiting, self._queue, self._started, self.due = deque(), unsent[:], 0, False
         self._clear_count = self._store.clear_count
 
+    def drop_those_of(self, entities: Container[int]) -> None:
+        """Queue the step's events, and drop the unsent ones that concern some entities."""
+        self.collect()
+        unsent = self._queue[self._started :]
+        kept = [each for each in unsent if not any(e in entities for e in _entities_in(each))]
+        self._queue[self._started :] = kept
+
     def send(self) -> None:
         """Deliver the queue for as long as its own world is current.
 
@@ -89,7 +111,8 @@ class Events:
                 self._drop_if_cleared()
             elif self._started < len(self._queue):
                 name, *arguments = self._queue[self._started]
-                waiting = deque((each, arguments) for each in [*esper.event_registry.get(name, ())])
+                handlers = in_order(esper.event_registry.get(name, ()))
+                waiting = deque((each, arguments) for each in handlers)
                 self._waiting, self._started = waiting, self._started + 1
             else:
                 self._queue, self._started = [], 0

@@ -6,12 +6,13 @@ from collections.abc import Callable
 from threading import get_ident
 from time import perf_counter
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any
 
 import esper
 import numpy as np
 
 from .. import checks, native
+from ..components import Disabled
 from ..components.lock import LOCK
 from ..components.orientation import govern_current_world
 from ..config import Config
@@ -85,6 +86,8 @@ class Pipeline:
         settings.gravity, settings.loose = Vec(*config.gravity), config.grid == "loose"
         settings.cell_size, settings.max_pairs = config.cell_size or 0.0, config.max_pairs
         settings.iterations, settings.substeps = config.iterations, config.substeps or 0
+        bounds, self._is_bounded = config.bounds or (0, 0, 0, 0), config.bounds is not None
+        settings.low, settings.high = Vec(*bounds[:2]), Vec(*bounds[2:])
         if wake:
             native.wake_all(self._address)
         settings.sleep = self.store.tables.sleeps = config.sleep
@@ -136,10 +139,12 @@ class Pipeline:
                         return
                 self.stage = stage
                 if stage != EVENTS and (fault := self._work[stage](self._address)):
-                    self._give_up(fault)
+                    self._meet_limit(fault, stage)
                 if stage >= self._last:
                     store.open_step = self._loop = None
                     tables.in_progress = False
+                    if self._is_bounded and stage == self._last:
+                        self._disable_strays()
             except BaseException:
                 self._break_off()
                 raise
@@ -171,7 +176,7 @@ class Pipeline:
             own = self._system_for(missed)
             is_due = own is not None and self.store.tracker.runs_before(own, system)
             if is_due and (fault := self._work[missed](self._address)):
-                self._give_up(fault)
+                self._meet_limit(fault, missed)
 
     def take_back_if_abandoned(self) -> None:
         loop, thread = self._loop, self.store.tracker.stepping_thread
@@ -280,9 +285,6 @@ class Pipeline:
         self.spent = []
         store.sync(True)
 
-    def set_spent(self, entities: list[int]) -> None:
-        self.spent = entities
-
     def ignore(self, entity: int, other: int) -> None:
         self.store.recover()
         if self.stage != SAT:
@@ -325,7 +327,33 @@ class Pipeline:
         self._ignored_array = np.array(sorted(self._ignored), np.int64)
         self.world.inputs.ignored.point_at(self._ignored_array)
 
-    def _give_up(self, fault: int) -> NoReturn:
-        """Raise the `LimitError` for a stage's fault. `run` then undoes the step."""
-        self._responding = False
-        raise limit_error(fault, self.world.fault.entity, self.config.max_pairs)
+    # Bodies that leave play
+
+    def _meet_limit(self, fault: int, stage: int) -> None:
+        """Disable the bodies that would pass a limit, and run the step so far again without them.
+
+        For any other fault, raise `LimitError`. `run` then undoes the step.
+        """
+        with LOCK:
+            while fault:
+                self._responding = False
+                runaways = sorted(set(self.world.fault.runaways.copy(_ID).tolist()))
+                if not runaways:
+                    raise limit_error(fault, self.world.fault.entity, self.config.max_pairs)
+                self.events.due = self._detected = False
+                native.abort_step(self._address)
+                native.begin_step(self._address, self._dt)
+                self._disable(runaways)
+                self.store.sync(True)
+                stages = (n for n in range(stage + 1) if n == stage or self._system_for(n))
+                fault = next(filter(None, (self._work[n](self._address) for n in stages)), 0)
+
+    def _disable_strays(self) -> None:
+        with LOCK:
+            if self._dt > 0.0 and native.find_strays(self._address):
+                self._disable(sorted(self.world.output.entities.copy(_ID).tolist()))
+
+    def _disable(self, entities: list[int]) -> None:
+        self.events.post("out_of_bounds", entities)
+        for entity in entities:
+            esper.add_component(entity, Disabled())

@@ -56,8 +56,12 @@ class Bulk:
         self._order: tuple[NDArray[np.int64], NDArray[np.intp]] | None = None
 
     def _sorted_tables(self) -> Tables:
+        self._store.sync()
+        return self.sort_rows()
+
+    def sort_rows(self) -> Tables:
+        """Bring `output.order` up to date with the rows."""
         store = self._store
-        store.sync()
         if self._revision != store.revision:
             native.order_rows(store.tables.address, store.tables.used)
             self._order, self._palette, self._revision = None, None, store.revision
@@ -120,11 +124,6 @@ class Bulk:
         lookup.rows.point_at(rows)
         ascending = native.find_rows(tables.address, ctypes.addressof(lookup), bodies)
         return rows.astype(np.intp, copy=False), ascending == len(rows)
-
-    def find(self, entities: NDArray[np.int64]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
-        """Return the rows of some entities, and a mask of the entities that have a row."""
-        rows, _ = self._look_up(entities, False)
-        return rows, rows >= 0
 
     def _rows_for(
         self, entities: Any, count: int, *, bodies: bool, once: bool = True

@@ -1,9 +1,6 @@
 """Builds `Hit`s from the kernels' contacts, when someone asks for them."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import native
 from ..kernels.state.contacts import BEGAN, DEEPEST, ContactRecord
@@ -42,12 +39,6 @@ def damage_dealt(tables: Tables) -> list[tuple[Hit, float, bool]]:
     events = _DEALT.iter_unpack(tables.world.events.damage.raw(_DEALT.size))
     dealt = zip(_picked(tables), events, strict=True)
     return [(hit.seen_from(victim), amount, fatal) for hit, (victim, amount, fatal) in dealt]
-
-
-def all_records(tables: Tables) -> NDArray[Any]:
-    """Copy every contact record, including those that are asleep or not reported as hits."""
-    native.pick_flagged(tables.address, 0)
-    return tables.output.contacts.copy(CONTACT)
 
 
 def contact_arrays(tables: Tables) -> ContactArrays:

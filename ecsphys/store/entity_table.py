@@ -6,7 +6,7 @@ sets the next id. The world in question must be current.
 
 import contextlib
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from operator import is_
 from typing import Any, NamedTuple
 
@@ -18,6 +18,8 @@ from .worlds import EsperWorld, id_counter
 Owned = dict[type, Any]
 """An entity's components, by the types that esper files them under."""
 
+_ALREADY_OPEN = contextlib.nullcontext()
+
 
 class Numbering(NamedTuple):
     """The state of the counter that gives out a world's entity ids."""
@@ -28,12 +30,16 @@ class Numbering(NamedTuple):
 
 
 class EntityTable(NamedTuple):
-    """Every entity with its components, by reference. Nothing in it is ever changed."""
+    """Entities with their components, by reference. Nothing in it is ever changed."""
 
     entities: dict[int, Owned]
     dead: frozenset[int]
     """The entities that the next `esper.process` will delete."""
     numbering: Numbering
+    is_whole: bool = True
+    """Whether it has every entity. If not, it says nothing of the others, or of the next id."""
+    absent: frozenset[int] = frozenset()
+    """The entities that don't exist, in a table that isn't whole."""
 
 
 class _Counter(itertools.count):  # type: ignore[type-arg]
@@ -42,9 +48,13 @@ class _Counter(itertools.count):  # type: ignore[type-arg]
     origin: object
 
 
-@contextlib.contextmanager
-def opened(world: EsperWorld) -> Iterator[None]:
+def opened(world: EsperWorld) -> contextlib.AbstractContextManager[None]:
     """Make a world current for the functions here, or raise if it has been deleted."""
+    return _ALREADY_OPEN if esper.event_registry is world.registry else _visit(world)
+
+
+@contextlib.contextmanager
+def _visit(world: EsperWorld) -> Iterator[None]:
     with world.visit() as exists:
         if not exists:
             raise world.deleted_error()
@@ -56,21 +66,56 @@ def numbering() -> Numbering:
     return Numbering(int(repr(esper._entity_count).partition("(")[2][:-1]), id_counter())
 
 
-def take() -> EntityTable:
-    copies = {entity: owned.copy() for entity, owned in esper._entities.items()}
-    return EntityTable(copies, frozenset(esper._dead_entities), numbering())
+def take(entities: list[int] | None = None) -> EntityTable:
+    """Copy the table of some entities that exist, or of all."""
+    world = esper._entities
+    if entities is not None:
+        return EntityTable({e: world[e].copy() for e in entities}, frozenset(), numbering(), False)
+    return _whole({entity: owned.copy() for entity, owned in world.items()})
 
 
-def _are_same(now: Owned, then: Owned) -> bool:
-    """Components are compared by identity, since a game's `==` may mean anything."""
-    return [*now] == [*then] and all(map(is_, now.values(), then.values()))
+def take_again(earlier: EntityTable, suspects: set[int]) -> EntityTable:
+    """Copy the whole table, sharing with an earlier one all but the `suspects` and the new."""
+    world, known = esper._entities, earlier.entities
+    copies: dict[int, Any] = dict(zip(world, map(known.get, world), strict=True))
+    for entity in (world.keys() - known) | (world.keys() & suspects):
+        copies[entity] = world[entity].copy()
+    return _whole(copies)
 
 
-def differing(table: EntityTable) -> set[int]:
-    """The entities that have been created, deleted or given other components since `table`."""
+def _whole(copies: dict[int, Owned]) -> EntityTable:
+    dead = esper._dead_entities
+    return EntityTable(copies, frozenset(iter(dead) if dead else ()), numbering())
+
+
+def having_other_than(kinds: Set[type]) -> set[int]:
+    """The entities that have a component which is filed under none of some types."""
+    by_type = esper._components
+    return set().union(*map(by_type.__getitem__, by_type.keys() - kinds))
+
+
+def components_other_than(kinds: Set[type]) -> list[Any]:
+    """The components of every entity, but for those that are filed under some types."""
+    world, by_type = esper._entities, esper._components
+    return [world[each][kind] for kind in by_type.keys() - kinds for each in by_type[kind]]
+
+
+def differing(table: EntityTable, suspects: Iterable[int] | None = None) -> set[int]:
+    """The entities that have been created, deleted or given other components since `table`.
+
+    If `suspects` is given, no other entity can have been given other components.
+    """
     now, then = esper._entities, table.entities
-    found = (now.keys() ^ then.keys()) | (table.dead ^ esper._dead_entities)
-    return found | {each for each in now.keys() - found if not _are_same(now[each], then[each])}
+    if table.is_whole:
+        found = (now.keys() ^ then.keys()) | (table.dead ^ esper._dead_entities)
+    else:
+        found = {*table.absent, *(each for each in then if not esper.entity_exists(each))}
+    for entity in then if suspects is None else then.keys() & suspects:
+        # Components are compared by identity, since a game's `==` may mean anything.
+        new = now.get(entity, old := then[entity])
+        if [*new] != [*old] or not all(map(is_, new.values(), old.values())):
+            found.add(entity)
+    return found
 
 
 def owned_by(entity: int) -> Owned:
@@ -98,6 +143,9 @@ def put_back(table: EntityTable, entities: Iterable[int], tracker: ChangeTracker
             world.pop(entity, None)
         dead.add(entity) if entity in table.dead else dead.discard(entity)
         tracker.changed.add(entity)
+    esper.clear_cache()
+    if not table.is_whole:
+        return
     if list(world) != list(table.entities):  # `esper.get_entities` shows the order
         # Move each entity to the end in a single call, which no exception can interrupt.
         world.update(zip(table.entities, map(world.pop, table.entities), strict=True))

@@ -2,19 +2,25 @@
 
 esper has no hooks, and scanning a world for replaced components takes longer than a step. But it
 tells a set, one for each type of component, of every addition, replacement and removal. The
-subclasses here do just what the plain containers do, and also log the entity. So esper behaves as
-it always does, in a call that fails too, and a change costs the same in a world of any size.
+subclasses here do what the plain containers do, and also log the entity. So a change costs the same
+in a world of any size, and esper behaves as it always does, in a call that fails too. There are two
+exceptions: an entity with a shape gets its `Contact` at once, and deleting one that has gone is
+harmless.
 """
 
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from threading import get_ident
 from typing import Any
+
+import esper
 
 from ..components import (
     Body,
     Character,
     Contact,
     Damage,
+    Disabled,
     GridCell,
     Health,
     Projectile,
@@ -27,7 +33,7 @@ from ..components.lock import LOCK
 
 READOUTS = (Contact, GridCell)
 TRAITS = (Health, Damage, Projectile, Character)
-TRACKED = (Transform, Shape, TileMap, Body, *TRAITS, *JOINTS, *READOUTS)
+TRACKED = (Transform, Shape, TileMap, Body, *TRAITS, *JOINTS, *READOUTS, Disabled)
 
 NO_ENTITY = -1
 """A placeholder in `ChangeLog.changed`, which makes the set true without naming an entity."""
@@ -96,14 +102,61 @@ class _Members(_LoggingSet):
         set.discard(self, entity)
 
 
+_newly_shaped: deque[tuple["ComponentIndex", int]] = deque()
+_clear_cache = esper.clear_cache
+
+
+class _Shaped(_Members):
+    """The entities that have a `Shape`, or those that have a `TileMap`."""
+
+    __slots__ = ("index",)
+    index: "ComponentIndex"
+
+    def add(self, entity: int) -> None:
+        log = self.log
+        log.latest, log.writer = entity, get_ident()
+        log.changed.add(entity)
+        set.add(self, entity)
+        _newly_shaped.append((self.index, entity))
+
+
+def give_contacts() -> None:
+    """Give each entity that has just gained a shape an empty `Contact`, for a sync to connect.
+
+    This replaces `esper.clear_cache`, which is esper's only call after it has added a component.
+    """
+    _clear_cache()
+    while _newly_shaped:
+        try:
+            index, entity = _newly_shaped.popleft()
+        except IndexError:  # another thread has taken it
+            return
+        owned = index.log.entities.get(entity)
+        if owned and Contact not in owned and (Shape in owned or TileMap in owned):
+            contact = object.__new__(Contact)
+            contact._source, contact._value = None, ()
+            if Contact not in index:
+                index[Contact] = set()
+            owned[Contact] = contact
+            set.add(index[Contact], entity)
+
+
+esper.clear_cache = give_contacts
+
+
 class DeadEntities(_LoggingSet):
     """The entities that the next `esper.process` will delete."""
 
     __slots__ = ()
 
     def add(self, entity: int) -> None:
-        self.log.log_removal(entity)
-        set.add(self, entity)
+        if entity in self.log.entities:
+            self.log.log_removal(entity)
+            set.add(self, entity)
+
+    def __iter__(self) -> Iterator[int]:
+        """Leave out those that have since been deleted at once, for which esper would raise."""
+        return filter(self.log.entities.__contains__, set.__iter__(self))
 
 
 class ComponentIndex(dict[type, set[int]]):
@@ -117,13 +170,18 @@ class ComponentIndex(dict[type, set[int]]):
 
     def __init__(self, plain: dict[type, set[int]], log: ChangeLog) -> None:
         self.log = log
-        for kind, entities in plain.items():
+        for kind, entities in list(plain.items()):
             self[kind] = entities
 
     def __setitem__(self, kind: type, entities: set[int]) -> None:
         if kind in TRACKED:
             self.log.changed.update(entities)
-            entities = _Members(entities, self.log)
+            if kind is Shape or kind is TileMap:
+                _newly_shaped.extend((self, entity) for entity in entities)
+                entities = _Shaped(entities, self.log)
+                entities.index = self
+            else:
+                entities = _Members(entities, self.log)
         super().__setitem__(kind, entities)
 
     def clear(self) -> None:

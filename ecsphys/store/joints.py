@@ -1,21 +1,20 @@
 """Keeps the kernels' list of joints in sync with the entities that have them."""
 
-import ctypes
 import warnings
 import weakref
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import native
-from ..components import Joint, Transform
+from ..components import Disabled, Joint, Transform
 from ..components.joint import Pose, vec2
 from ..components.joints import JOINTS
 from ..kernels.state.bodies import FALLS, ROTATES
 from ..kernels.state.inputs import LOST, THE_WORLD, JointLink
-from ..kernels.state.joints import DISTANCE, PRISMATIC, JointRecord
+from ..kernels.state.joints import DISTANCE, PRISMATIC
 from ..kernels.state.output import JointPose
 from ..results import JointArrays
 from .tables import Tables, as_pairs
@@ -25,10 +24,6 @@ from .validation import check_kinds
 _KINDS, _NAMES = frozenset(JOINTS), np.array([kind.__name__ for kind in JOINTS])
 _LISTED = np.dtype([(name, np.int64) for name in ("entity", "kind", "a", "b", "address")])
 _LINK, _POSE = np.dtype(JointLink), np.dtype(JointPose)
-_ENDS = slice(*(getattr(JointRecord, name).offset for name in ("a", "collide")))
-
-Saved = dict[tuple[int, int], tuple[int, bytes]]
-"""The identity and the record of each joint, by its entity and its kind."""
 
 
 class Rows(Protocol):
@@ -154,6 +149,8 @@ class Joints:
         listed, links = table.listed, np.zeros(len(table.listed), _LINK)
         links["record"], links["entity"] = listed["address"], listed["entity"]
         links["row_a"], links["row_b"] = self._rows_of(listed["a"]), self._rows_of(listed["b"])
+        if self._store.tracker.any_has([Disabled]) or self._links["waits"].any():
+            self._set_disabled_aside(links, entities)
         pairs = np.sort(np.column_stack([listed["a"], listed["b"]]))
         order = np.lexsort(pairs.T[::-1]).astype(np.int64)
         linked = links, np.ascontiguousarray(pairs[order]), order
@@ -163,6 +160,16 @@ class Joints:
         tables.inputs.joined.point_at(linked[1])
         tables.inputs.joined_by.point_at(linked[2])
         self._links, self._kept, self._linked_table = links, linked, table
+
+    def _set_disabled_aside(self, links: NDArray[Any], changed: list[int]) -> None:
+        """Keep the joints that are disabled, or have a disabled end, from acting or breaking."""
+        listed, disabled = self.table.listed, self._store.tracker.having(Disabled)
+        itself, a, b = (np.isin(listed[name], disabled) for name in ("entity", "a", "b"))
+        has_lost = (links["row_a"] == LOST) & ~a | (links["row_b"] == LOST) & ~b
+        links["waits"] = itself | (a | b) & ~has_lost
+        links["row_a"][itself] = links["row_b"][itself] = LOST
+        touched = np.isin(listed["a"], changed) | np.isin(listed["b"], changed)
+        self._wake(listed[touched])
 
     def _rows_of(self, ends: NDArray[np.int64]) -> NDArray[np.intp]:
         tables = self._store.tables
@@ -235,38 +242,16 @@ class Joints:
         entity, kind = listed["entity"].copy(), _NAMES[listed["kind"]]
         return JointArrays(entity, kind, a, b, axis, poses["value"].copy(), limits)
 
-    def save(self) -> Saved:
-        return {
-            (entity, joint._kind): (joint._identity(), bytes(joint._record))
-            for entity, found in self.table.held.items()
-            for joint in found
-        }
-
-    @staticmethod
-    def has_other_ends(joint: Any, then: bytes) -> bool:
-        """Whether a joint has been reinitialised with other ends since it had the record `then`."""
-        return then[_ENDS] != bytes(joint._record)[_ENDS]
-
-    def restore(self, saved: Saved, own: bool) -> set[int]:
-        """Restore the saved joints, and return the ends of those added or removed since.
-
-        `own` says whether the snapshot is this world's. If not, joints are matched by entity
-        instead of by identity.
-        """
-        unmatched, differing = dict(saved), set()
-        joints = (
-            (entity, joint) for entity, found in sorted(self.table.held.items()) for joint in found
-        )
-        lost = np.minimum(self._links["row_a"], self._links["row_b"]) == LOST
-        for (entity, joint), is_lost in zip(joints, lost.tolist(), strict=True):
-            record = joint._record
-            identity, then = saved.get((entity, joint._kind), (None, b""))
-            if (own and identity != joint._identity()) or self.has_other_ends(joint, then):
-                differing |= {record.a, record.b}
-            elif not (is_lost and record.broken):
-                del unmatched[entity, joint._kind]
-                ctypes.memmove(joint._address, then, len(then))
-        for _, then in unmatched.values():
-            record = JointRecord.from_buffer_copy(then)
-            differing |= {record.a, record.b}
-        return differing
+    def holders_joined_to(self, entities: Collection[int]) -> list[tuple[int, Joint]]:
+        """Each joint that has one of some entities as an end, after the entity that holds it."""
+        table = self.table
+        if table.ends.isdisjoint(entities):
+            return []
+        listed, wanted = table.listed, list(entities)
+        holders = listed["entity"][np.isin(listed["a"], wanted) | np.isin(listed["b"], wanted)]
+        return [
+            (entity, joint)
+            for entity in dict.fromkeys(holders.tolist())
+            for joint in table.held[entity]
+            if joint.a in entities or joint.b in entities
+        ]

@@ -38,7 +38,8 @@ _HEADER = layout(
 _RECORD = struct.Struct(
     _HEADER.format + "".join(f"{len(part)}s" for part in (_NO_ADDRESSES, _NO_TRANSFORM, _NO_BODY))
 )
-_VIEWS = struct.Struct(f"{Transform._span.start}x{len(_NO_TRANSFORM)}s{len(_NO_BODY)}s")
+VIEWS = struct.Struct(f"{Transform._span.start}x{len(_NO_TRANSFORM)}s{len(_NO_BODY)}s")
+"""Cuts the bytes of a `Transform` and of a `Body` out of a `RowRecord`."""
 
 
 class Rows:
@@ -74,7 +75,7 @@ class Rows:
         Each row then needs `bind` or `drop`.
         """
         tables, transforms, bodies = self.tables, self.transforms, self.bodies
-        for row, (place, motion) in zip(rows, _VIEWS.iter_unpack(tables.read(rows)), strict=True):
+        for row, (place, motion) in zip(rows, VIEWS.iter_unpack(tables.read(rows)), strict=True):
             transform, body = transforms[row], bodies[row]
             if transform is not None and transform._table is tables and transform._row == row:
                 transform._table, transform._row = None, place
@@ -162,7 +163,7 @@ class Rows:
     def find_floor(self, character: Character) -> None:
         """Look up the row of a character's floor, which the character knows only as an entity."""
         state = character._record.state
-        state.floor_row = self.row_of.get(state.floor_entity, -1)
+        state.floor_row = -1 if state.teleported else self.row_of.get(state.floor_entity, -1)
 
     def leverage(self, row: int) -> Leverage:
         at, body, shape = self.transforms[row], self.bodies[row], self.shapes[row]

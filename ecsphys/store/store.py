@@ -2,18 +2,27 @@
 
 import warnings
 import weakref
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from threading import get_ident
 from typing import Any, NoReturn, Protocol
 
 import esper
-import numpy as np
 
 from .. import native
-from ..components import Body, Character, Damage, Health, Projectile, Shape, TileMap, Transform
+from ..components import (
+    Body,
+    Character,
+    Damage,
+    Disabled,
+    Health,
+    Projectile,
+    Shape,
+    TileMap,
+    Transform,
+)
 from ..components.joints import JOINTS
 from ..components.lock import LOCK
-from .contacts import CONTACT
 from .hooks import TRAITS
 from .joints import Joints
 from .readouts import Readouts
@@ -24,6 +33,7 @@ from .validation import check_kinds, check_map, check_rotating, explained, share
 _NO_TRANSFORM = "a Shape or TileMap but no Transform, so it can't collide; add one"
 _NO_BODY = "a Character or Projectile but no Body, so it stays static; add a Body()"
 
+_JOURNAL_LENGTH = 64
 _TRAITS = frozenset(TRAITS)
 _ROTATES = Body._offsets["rotates"]
 
@@ -56,6 +66,8 @@ class Store(Rows):
         """Whether a newer store has taken this one's world over."""
         self.revision = 0
         """Changes whenever an entity gains or loses a row or a component."""
+        self._journal: deque[tuple[int, list[int]]] = deque(maxlen=_JOURNAL_LENGTH)
+        """The latest revisions, each with the entities that its sync took."""
         self.clear_count = 0
         """How many times `clear_database` or a load has restarted the entity ids."""
         self.rewinds = 0
@@ -230,6 +242,13 @@ class Store(Rows):
             self.tables.flush()
             self.tables.in_progress = self.open_step is not None
 
+    def sync_the_rest(self) -> None:
+        """Sync all but the entities that are refused, which the next sync will raise for."""
+        if self.tracker.changed:
+            self._reach_changes()
+        if self.tables.changes:
+            self.tables.flush()
+
     def _reach_changes(self) -> Exception | None:
         with self.tracker.reach() as exists:
             if not exists:
@@ -272,6 +291,7 @@ class Store(Rows):
         if not entities:
             return None
         self.revision += 1
+        self._journal.append((self.revision, entities))
         refusals: list[Exception] = []
         if self.joints.table.held or self.tracker.any_has(JOINTS):
             if (refusal := self.joints.take(entities)) is not None:
@@ -309,6 +329,10 @@ class Store(Rows):
         get = components.get
         transform, body = get(Transform), get(Body)
         shape = get(Shape, tilemap := get(TileMap))
+        if Disabled in components:
+            self.incomplete.pop(entity, None)
+            self.drop(entity)
+            return False
         if transform is None and shape is not None:
             self.incomplete.setdefault(entity, _NO_TRANSFORM)
         elif body is None and (Character in components or Projectile in components):
@@ -338,6 +362,15 @@ class Store(Rows):
         self.bind(entity, transform, body, shape, traits)
         return shape is not None
 
+    def touched_since(self, revision: int) -> set[int] | None:
+        """The entities whose ecsphys components may have been swapped, or None if any may have."""
+        if revision == self.revision and not self.tracker.changed:
+            return set()
+        later = [entities for each, entities in self._journal if each > revision]
+        if len(later) != self.revision - revision or self.tracker.was_cleared():
+            return None
+        return self.tracker.changed.union(self.tracker.pending, *later)
+
     def start_again(self, entities: Iterable[int]) -> None:
         """Forget every row and contact, and have the next sync add the given entities afresh."""
         self.recover()
@@ -360,7 +393,7 @@ class Store(Rows):
         self.incomplete.clear()
         self.awaiting_readouts.clear()
         self.tables.flush(regrid=True)
-        self.tables.replace_contacts(np.empty(0, CONTACT), 0.0, False)
+        self.tables.forget_contacts()
         self.revision += 1
         self.clear_count += 1
 

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import native
-from ..components import Body
 from ..components.view import FIELDS, IN_ROW, TELEPORTING, path_of
 from ..kernels.base.memory import tables_in
 from ..kernels.geometry import tile_shapes
@@ -19,8 +18,6 @@ from ..kernels.state.grid import GRID_LAYERS, LEVELS, GridLevel, Proxy
 from ..kernels.state.traits import Traits
 from ..kernels.state.world import World
 from .layouts import TABLE_SLOTS, install_attributes, set_hit_layout
-
-BODY_DETAILS = tuple(path_of(name) for name in Body._declared if name not in IN_ROW)
 
 _RECORD = np.dtype(RowRecord)
 _SPARE_ROWS = 64
@@ -190,9 +187,11 @@ class Tables:
         self.inputs.changes.point_at(coded)
         native.take_changes(self.address, regrid)
 
-    def replace_contacts(self, contacts: NDArray[Any], last_dt: float, has_ignored: bool) -> None:
-        self.inputs.restored.point_at(contacts)
-        native.replace_contacts(self.address, last_dt, has_ignored)
+    def forget_contacts(self) -> None:
+        self.inputs.saved.count = self.inputs.restored.count = 0
+        native.order_rows(self.address, 0)
+        native.restore_history(self.address, True, -1, False)
+        native.resume_after(self.address, 0.0, False)
 
 
 def as_pairs(vectors: NDArray[Any]) -> NDArray[np.float64]:

@@ -11,7 +11,7 @@ from typing import Any
 import esper
 
 from ..components import Body, Contact, Transform
-from .hooks import NO_ENTITY, ChangeLog, ComponentIndex, DeadEntities
+from .hooks import NO_ENTITY, ChangeLog, ComponentIndex, DeadEntities, give_contacts
 from .worlds import EsperWorld, visiting
 
 _NOTHING: Mapping[type, Any] = {}
@@ -63,6 +63,7 @@ class ChangeTracker(EsperWorld):
         self._index = ComponentIndex(esper._components, log)
         log.dead = DeadEntities(esper._dead_entities, log)
         esper._components, esper._dead_entities, self.hooked = self._index, log.dead, True
+        give_contacts()
 
     def reach(self) -> contextlib.AbstractContextManager[bool]:
         """Like `visit`, but switch worlds only if the hooks aren't installed yet."""
@@ -131,6 +132,10 @@ class ChangeTracker(EsperWorld):
                     set.add(members, entity)
         for cache in self._caches:
             cache.clear()
+
+    def having(self, kind: type) -> list[int]:
+        """The entities that have a component of that type, and are not deleted."""
+        return list(self._index.get(kind, set()) - self._log.dead)
 
     def any_has(self, kinds: Iterable[type]) -> bool:
         """Whether any entity has a component of one of those types."""

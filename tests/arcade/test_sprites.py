@@ -280,7 +280,7 @@ def test_a_restore_brings_a_deleted_entitys_sprite_back():
     sprites.append(sprite := arcade.SpriteSolidColor(4, 4))
     entity = esper.create_entity(Transform(), SpriteLink(sprite))
     esper.process()
-    snapshot = physics.snapshot(entities=True)
+    snapshot = physics.snapshot()
     esper.delete_entity(entity)
     esper.process()
     assert list(sprites) == []

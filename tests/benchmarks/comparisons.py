@@ -248,12 +248,22 @@ class Comparisons:
         yield versus("iterating a `Contact`, a hit", own, "µs", 1e6, 0.5, "made in Python")
 
     def rollback(self):
-        jobs = [lambda g=grid: rollback.time_both(1000, 10, g) for grid in GRIDS]
-        own = self._best(*jobs, key=sum)
-        name = "snapshot and restore with `entities=True`: 1,000 bodies, 10 replaced"
-        against = f"plain: {ms(own[0].plain)}, {ms(own[1].plain)}"
-        ratios = tuple(each.whole / each.plain for each in own)
-        yield Line(name, *(ms(each.whole) for each in own), against, ratios, 3, True)
+        """The goals are what 0.1.0 took for 1,000 bodies, and a fifth of what it took for two."""
+        for count, replaced, goal in ((1000, 10, 0.21), (2, 0, 2.4)):
+            jobs = [
+                lambda g=g, n=count, r=replaced: rollback.time_snapshots(n, r, g) for g in GRIDS
+            ]
+            own = self._best(*jobs, key=sum)
+            name = f"snapshot and restore: {count:,} bodies, {replaced} replaced"
+            times, ratios = (ms(each) for each, _ in own), tuple(a / b for a, b in own)
+            yield Line(name, *times, f"`deepcopy` {ms(own[0][1])}", ratios, goal, True)
+        rounds = [[rollback.time_files(count) for count in (10_000, 1000)] for _ in range(5)]
+        large, small = np.min(rounds, axis=0).tolist()
+        for name, a, b in zip(("save", "load", "checksum"), large, small, strict=True):
+            goal = None if name == "checksum" else 12
+            yield Line(
+                f"{name} of 10,000 bodies", ms(a), "", f"1,000: {ms(b)}", (a / b,), goal, True
+            )
 
     def start_up(self):
         size, own, needed = start_up.measure()

@@ -11,7 +11,6 @@ import pytest
 from ecsphys import Body, Contact, Hit, Shape, TileMap, Transform, Vec2
 from ecsphys.components.view import DECLARED
 from ecsphys.store import layouts
-from ecsphys.store.contacts import all_records
 from tests.helpers import asleep, block, get, picture, spawn, start, step
 
 SHORT = ["x", "y", "angle", "vx", "vy", "mass", "spin", "gravity_scale", "drag", "spin_drag"]
@@ -121,7 +120,7 @@ def test_hits_hold_what_the_records_do(tuples):
     block(4, 50, 0, 50)
     ball = spawn(Shape.circle(5), 0, 5, Body())
     step()
-    records = all_records(physics._store.tables)
+    records = physics.snapshot()._state.rows.contacts
     assert len(records) == len(physics.hits) == 2
     for record, hit, own, tiled in zip(
         records, physics.hits, get(ball, Contact), (1, 0), strict=True

@@ -22,7 +22,7 @@ def test_a_restore_keeps_chosen_colours_but_gives_none_to_a_new_entity_with_an_o
     kept, revived = spawn(circle(1), 0, 0), spawn(circle(1), 9, 0)
     colors.set(kept, RED)
     colors.set(revived, GREEN)
-    snapshot = physics.snapshot(entities=True)
+    snapshot = physics.snapshot()
     esper.delete_entity(revived)
     colors.set(undone := spawn(circle(1), 20, 0), RED)
     assert drawn(physics, colors) == [packed(RED)] * 2

@@ -3,6 +3,8 @@
 import copy
 import functools
 import pickle
+import subprocess
+import sys
 
 import esper
 import numpy as np
@@ -10,7 +12,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from ecsphys import Body, Contact, DistanceJoint, GridCell, Health, Shape, Transform
+from ecsphys import Body, Contact, DistanceJoint, GridCell, Health, Shape, TileMap, Transform
 from ecsphys.store import store, tracker
 from ecsphys.systems import SYSTEMS
 from tests.helpers import circle, place, spawn, start, step
@@ -37,6 +39,43 @@ CALLS = {
     "process": lambda *_: esper.process(),
     "clear": lambda *_: esper.clear_database(),
 }
+
+
+def create_with_contact(*arguments):
+    return with_contact(CALLS["create"](*arguments))
+
+
+def add_with_contact(entity, kind, other):
+    CALLS["add"](entity, kind, other)
+    if kind is Shape:
+        with_contact(entity)
+
+
+def with_contact(entity):
+    if esper.has_component(entity, Shape) and not esper.has_component(entity, Contact):
+        esper.add_component(entity, Contact())
+    return entity
+
+
+def delete_unless_gone(entity, *_):
+    if entity in set(esper.get_entities()):
+        esper.delete_entity(entity)
+
+
+def process_without_the_gone(*_):
+    gone = esper._dead_entities.difference(esper._entities)
+    esper._dead_entities.difference_update(gone)
+    esper.process()
+
+
+AS_MEANT = {
+    "create": create_with_contact,
+    "add": add_with_contact,
+    "delete": delete_unless_gone,
+    "process": process_without_the_gone,
+}
+"""The calls that ecsphys is meant to change, as they would be made on plain esper."""
+
 STRAYS = [None, "1", 1.5, -1, 2**70, [], 2.0, True, np.int64(3)]
 calls = st.tuples(
     st.sampled_from([*CALLS, "spawn", "remove", "add"]),
@@ -64,7 +103,8 @@ def answers(script, installed):
     physics = start() if installed else None
     try:
         for name, *arguments in script:
-            told.append(outcome(CALLS[name], *arguments))
+            call = CALLS[name] if installed else AS_MEANT.get(name, CALLS[name])
+            told.append(outcome(call, *arguments))
             if installed:
                 assert physics.bodies().entity.tolist() == living_with(Transform, Body)
                 assert physics.shapes().entity.tolist() == living_with(Transform, Shape)
@@ -78,7 +118,6 @@ def answers(script, installed):
 
 
 def attach_readouts():
-    """The one thing that ecsphys is meant to change."""
     for entity in living_with(Transform, Shape):
         for kind in READOUTS:
             if not esper.has_component(entity, kind):
@@ -125,7 +164,7 @@ def test_espers_hooked_containers_copy_and_pickle_as_plain_ones():
     esper.delete_entity(1)
     for duplicate in (copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))):
         index, dead = duplicate((esper._components, esper._dead_entities))
-        assert (index, dead) == ({Transform: {1}, Shape: {1}}, {1})
+        assert (index, dead) == ({Transform: {1}, Shape: {1}, Contact: {1}}, {1})
         assert list(map(type, (index, index[Shape], dead))) == [dict, set, set]
 
 
@@ -162,3 +201,59 @@ def test_changes_that_nobody_reads_do_not_pile_up(immediate):
         step()
     assert len(physics._store.tracker.changed) < 500
     assert physics.at_point((0, 0)) == [lasting]
+
+
+@pytest.mark.parametrize("how", ["twice", "then at once", "after a step", "never made"])
+def test_deleting_an_entity_that_has_gone_is_harmless(how):
+    start()
+    ball, other = spawn(circle(1), 0, 0, Body()), spawn(circle(1), 9, 0, Body(60))
+    esper.delete_entity(ball)
+    step(how == "after a step")
+    esper.delete_entity(3 if how == "never made" else ball, immediate=how == "then at once")
+    newcomer = esper.create_entity()
+    step(2)
+    assert (list(esper.get_entities()), place(other).x > 10) == ([other, newcomer], True)
+
+
+@pytest.mark.parametrize("how", ["before install", "created", "added", "a tile map"])
+def test_contact_can_be_read_as_soon_as_an_entity_has_a_shape(how):
+    entity = spawn(circle(5), 0, 4, Body()) if how == "before install" else None
+    start()
+    spawn(circle(5), 0, 0)
+    if how == "added":
+        esper.add_component(entity := esper.create_entity(Transform(0, 4), Body()), circle(5))
+    elif how == "a tile map":
+        spawn(circle(5), 500, 0, Body())
+        entity = spawn(TileMap([[1]], 8), 500, 0)
+    entity = entity or spawn(circle(5), 0, 4, Body())
+    contact = esper.component_for_entity(entity, Contact)
+    assert (list(contact), dict(esper.get_component(Contact))[entity] is contact) == ([], True)
+    step()
+    assert len(contact) == 1
+
+
+def test_older_worlds_step_on_after_ecsphys_is_imported_again():
+    program = """
+import sys, esper
+def fall(name):
+    import ecsphys
+    esper.switch_world(name)
+    physics = ecsphys.install(ecsphys.Config(gravity=(0, -900)))
+    esper.create_entity(ecsphys.Transform(0, -50), ecsphys.Shape.box(99, 20))
+    place = ecsphys.Transform()
+    ball = esper.create_entity(place, ecsphys.Shape.circle(5), ecsphys.Body())
+    return name, physics, place, esper.component_for_entity(ball, ecsphys.Contact), ecsphys.Hit
+old = fall("old")
+esper.process()
+for name in [name for name in sys.modules if name.startswith("ecsphys")]:
+    del sys.modules[name]
+for name, physics, place, contact, Hit in (fall("new"), old):
+    esper.switch_world(name)
+    place.x = 3.0
+    physics.restore(physics.snapshot())
+    for _ in range(60):
+        esper.process()
+    print(place.x, round(place.y), [hit.other for hit in contact])
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert printed.splitlines() == ["3.0 -35 [1]"] * 2

@@ -142,8 +142,9 @@ def test_a_finaliser_may_read_and_change_the_entities_of_a_sync():
 def test_a_query_that_esper_has_cached_learns_of_new_readouts():
     start()
     ground, ball = floor(), spawn(circle(5), 0, 4, Body())
-    assert esper.get_component(Contact) == []
+    assert esper.get_component(GridCell) == []
     step()
+    assert len(esper.get_component(GridCell)) == 2
     counts = {entity: len(each) for entity, each in esper.get_component(Contact)}
     assert counts == {ground: 1, ball: 1}
     assert esper.remove_component(ball, GridCell).cells

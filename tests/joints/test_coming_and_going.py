@@ -1,7 +1,6 @@
 """When a joint is fixed, and what adding or removing one does."""
 
 import copy
-import math
 
 import esper
 import pytest
@@ -11,7 +10,6 @@ from ecsphys import (
     Body,
     GearJoint,
     LimitError,
-    Motor,
     RevoluteJoint,
     Transform,
 )
@@ -29,6 +27,7 @@ from tests.helpers import (
     velocity,
 )
 from tests.joints.tangles import DISC, PLANK
+from tests.step.test_past_a_limit import too_many_tiles_in_the_response
 
 
 @pytest.fixture
@@ -81,8 +80,8 @@ def test_a_step_that_is_taken_back_leaves_a_joint_as_it_was(physics):
     hinge = join(RevoluteJoint(None, bob, (0, 9)))
     step(5)
     hinge.break_force = 1
-    before, light = copy.copy(hinge), tumbler(DISC, 500, 0)
-    join(RevoluteJoint(None, light, (500, 0), motor=Motor(1e6, math.inf)))
+    before = copy.copy(hinge)
+    too_many_tiles_in_the_response()
     with pytest.raises(LimitError):
         step()
     assert hinge == before and log.breaks == []

@@ -238,9 +238,19 @@ def test_a_target_pulls_no_harder_than_it_may():
     drag.target = 3000, 4000
     step(30)
     assert (*velocity(crate), drag.force) == approx((150, 200, 2000))
-    drag.max_force = None
+    drag.max_force = math.inf
     step(60)
     assert place(crate) == approx((3000, 4000))
+
+
+@pytest.mark.parametrize(("mass", "gravity"), [(1, 0), (300, 0), (2, 9000)])
+def test_by_default_a_target_pulls_in_proportion_to_the_mass(mass, gravity):
+    start(gravity=(0, -gravity))
+    crate = tumbler(Shape.box(32, 32), 0, 0, mass=mass)
+    drag = join(TargetJoint(crate, (0, 0)))
+    drag.target = 1e6, 0
+    step()
+    assert (drag.max_force, drag.force) == (None, approx(mass * max(200_000, 100 * gravity)))
 
 
 def momenta(bodies):

@@ -75,8 +75,10 @@ def test_a_setting_that_stays_the_same_wakes_nothing_and_a_slow_motor_never_slee
         assert list(map(asleep, bodies)) == [True, True, False]
 
 
-def test_a_restore_wakes_what_has_lost_its_joint(physics, sleeping):
-    snapshot = physics.snapshot()
+def test_a_restore_brings_a_joint_back_with_its_ends_asleep(physics, sleeping):
+    snapshot, sleepers = physics.snapshot(), physics.sleepers().tolist()
     esper.delete_entity(sleeping[3][0])
+    assert physics.sleepers().tolist() != sleepers
     physics.restore(snapshot)
-    assert physics.sleepers().tolist() == [sleeping[1][2]]
+    step()
+    assert physics.sleepers().tolist() == sleepers

@@ -14,6 +14,7 @@ from ecsphys import Contact, Transform, collide
 from tests.laws import generator
 from tests.laws.chaos import require_steady
 from tests.laws.crossing import Watcher
+from tests.laws.detours import checksums
 from tests.laws.generator import (
     CONVEX,
     FLOOR,
@@ -389,6 +390,20 @@ class ThingsComeToRest:
         return None if _steps_to_sleep(scene)[0] is not None else f"awake after {scene.seconds} s"
 
 
+class RollbackIsExact:
+    """A game that keeps rolling back, saving and loading plays as one that never does."""
+
+    def make(self, rng):
+        return rng.choice([NothingCrosses, NoFreeEnergy, JointsHold])().make(rng)
+
+    def check(self, scene):
+        straight, winding = (checksums(scene, detours) for detours in (False, True))
+        for step, (one, other) in enumerate(zip(straight, winding, strict=True)):
+            if one != other:
+                return f"the checksums differ at step {step}"
+        return None
+
+
 LAWS = {
     type(law).__name__: law
     for law in (
@@ -404,5 +419,6 @@ LAWS = {
         ThingsComeToRest(),
         JointsHold(),
         WeldedIsWhole(),
+        RollbackIsExact(),
     )
 }

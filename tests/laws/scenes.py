@@ -230,6 +230,8 @@ class Game:
         for walk, body in self._walkers:
             body.vx = walk
         esper.process(dt)
+        if esper.get_component(ecsphys.Disabled):
+            raise ecsphys.LimitError("a body has run away, past a limit")
 
     def poses(self):
         """A row for each body: the point that it turns about, and its angle."""

@@ -74,6 +74,7 @@ PROGRAMS = {
     "Body": "it = Body(1, 2); it.mass = 3; assert copy.copy(it) == Body(1, 2, mass=3)",
     "Character": "it = Character(); it.drop_through(); assert not it.on_floor",
     "Projectile": "assert Projectile(4).owner == 4",
+    "Disabled": "assert pickle.loads(pickle.dumps(Disabled())) == Disabled()",
     "Health": "it = Health(5); it.points -= 1; assert it.points == 4",
     "Damage": "assert Damage(base=2).base == 2",
     "Contact": "assert Contact().hits == []",
@@ -162,6 +163,7 @@ PROGRAMS = {
             "assert esper.component_for_entity(ball, Body).velocity == (1, 2)"
         ),
         "Physics.configure": "physics.configure(dt=0.5); assert physics.config.dt == 0.5",
+        "Physics.checksum": "assert physics.checksum() == physics.checksum() > 0",
         "Physics.snapshot Snapshot": (
             "saved = physics.snapshot(); assert isinstance(saved, Snapshot)\n"
             "physics.set_positions([ball], [(1, 2)]); physics.restore(saved)\n"

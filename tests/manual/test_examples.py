@@ -8,6 +8,7 @@ import io
 import re
 import shutil
 import sys
+import types
 
 import pytest
 
@@ -27,6 +28,14 @@ def check_output(shown, printed, where):
 
 
 def run_examples(page):
+    """Run them as a script, in whose module a save can find their classes."""
+    script = types.ModuleType("__main__")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "__main__", script)
+        run_in(vars(script), page)
+
+
+def run_in(namespace, page):
     text, printed = read(page), []
 
     def record(*values, **options):
@@ -34,7 +43,7 @@ def run_examples(page):
         print(*values, **options, file=output)
         printed.append((sys._getframe(1).f_lineno, output.getvalue()))
 
-    namespace = {"__name__": "__main__", "print": record}
+    namespace["print"] = record
     for example in EXAMPLE.finditer(text):
         # The padding makes a traceback's line numbers those of the page.
         source = "\n" * text.count("\n", 0, example.start(1)) + example[1]

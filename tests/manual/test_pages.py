@@ -14,6 +14,7 @@ from ecsphys import Body, Config, Health, LimitError, Shape, Tile, TileMap, Tran
 from ecsphys.components.base import STATE_VERSION
 from ecsphys.components.shape import SLOW_SHARE
 from ecsphys.kernels.base import limits
+from ecsphys.saving import container, decoding
 
 from .editions import DOCS, PAGES, read
 
@@ -114,6 +115,10 @@ def test_limits_table_agrees_with_the_code():
             make(limit * 1.001)
     assert stated == {
         "Smallest size of a shape or a cell": limits.MIN_SIZE,
+        "Bytes in a save": container.MAX_BYTES,
+        "Values in a save": container.MAX_VALUES,
+        "Nesting of a saved key": decoding.MAX_NESTING,
+        "Saved keys of one dict or set with the same hash": decoding.MOST_COLLISIONS,
         "Points in a polygon": limits.MAX_VERTICES,
         "Convex pieces in a compound": limits.MAX_PIECES,
         "Cells in a tile map": limits.MAX_MAP_CELLS,

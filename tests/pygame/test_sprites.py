@@ -175,7 +175,7 @@ def test_a_restore_brings_a_deleted_entitys_sprite_back(physics, sync, sprite):
     (group,) = sprite.groups()
     entity = esper.create_entity(Transform(), SpriteLink(sprite))
     esper.process()
-    snapshot = physics.snapshot(entities=True)
+    snapshot = physics.snapshot()
     esper.delete_entity(entity)
     esper.process()
     assert sprite not in group

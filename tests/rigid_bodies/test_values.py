@@ -13,6 +13,7 @@ from ecsphys import (
     Body,
     Character,
     Config,
+    Disabled,
     LimitError,
     Shape,
     Tile,
@@ -128,13 +129,13 @@ def test_an_entity_that_cannot_rotate_is_named(physics, parts, message):
         step()
 
 
-def test_a_step_that_passes_the_spin_limit_is_taken_back(physics):
+def test_a_body_that_would_pass_the_spin_limit_is_disabled_as_it_was(physics):
     crate = tumbler(CRATE, 0, 0, spin=5)
     get(crate, Body).apply_torque(1e10)
     before = copy.copy(get(crate, Body))
-    with pytest.raises(LimitError, match=r"entity 1 .* 100000 radians a second"):
-        step()
+    step()
     assert (get(crate, Body), get(crate, Transform)) == (before, Transform())
     get(crate, Body).apply_torque(-1e10)
+    esper.remove_component(crate, Disabled)
     step()
     assert spin(crate) == 5

@@ -1,18 +1,19 @@
-"""The stored save. `python -m tests.saving.sample` writes one for a format that has none yet."""
+"""The stored saves. `python -m tests.saving.sample` writes them for a format that has none yet."""
 
 from pathlib import Path
 
 import esper
 
-from ecsphys import load_tiled
+from ecsphys import install, load_tiled
 from ecsphys.saving.container import VERSION
+from tests.saving import zoo
 from tests.saving.game import SAMPLES, Game, build
 
 FRAME = 70
 
 
-def path_of(version):
-    return Path(__file__).with_name(f"format_{version}.save")
+def path_of(version, part=""):
+    return Path(__file__).with_name(f"format_{version}{part}.save")
 
 
 def build_sample():
@@ -27,3 +28,8 @@ def build_sample():
 if __name__ == "__main__":
     with open(path_of(VERSION), "xb") as file:
         build_sample().physics.save(file)
+    esper.switch_world("values")
+    physics = install()
+    zoo.populate()
+    with open(path_of(VERSION, "_values"), "xb") as file:
+        physics.save(file, types=zoo.LISTED)

@@ -6,34 +6,25 @@ import os
 import subprocess
 import sys
 import threading
+from operator import attrgetter
 from pathlib import Path
 
 import esper
 import numpy as np
 import pytest
 
+import ecsphys
 from ecsphys import Body, Character, Contact, Health, Level, Shape, Transform, Vec2, load_tiled
 from ecsphys.kernels.state.character import CharacterState
 from ecsphys.saving import container
+from ecsphys.saving.encoding import Tables
 from tests.helpers import GRAVITY, Between, circle, floor, get, picture, spawn, start, step
 from tests.interrupts import at_every_line
 from tests.saving import sample
+from tests.saving.files import edited, saved
 from tests.saving.game import SAMPLES, Coin, Game, Score, build
 
 ROOT = Path(__file__).parents[2]
-
-
-def saved(physics, **options):
-    physics.save(file := io.BytesIO(), **options)
-    return file.getvalue()
-
-
-def edited(data, edit):
-    """With a good checksum."""
-    contents = container.read(io.BytesIO(data))
-    edit(contents.fields)
-    container.write(file := io.BytesIO(), contents)
-    return file.getvalue()
 
 
 def test_from_any_frame_a_load_has_the_same_events_ids_and_bits():
@@ -76,10 +67,17 @@ def test_a_stored_save_opens_whole_and_goes_on(version):
     expected = sample.build_sample().physics.bodies()
     esper.switch_world("another")
     (physics := start()).load(sample.path_of(version))
-    stored = values_in(container.read(sample.path_of(version)).fields)
+    fields = container.read(sample.path_of(version)).fields
+    stored = values_in(
+        {name: fields[name] for name in fields.keys() - {*Tables._fields, "records"}}
+    )
     again = values_in(container.read(io.BytesIO(saved(physics))).fields)
-    lost = {path for path, value in stored.items() if again.get(path, "lost") != value}
-    assert len(stored) > 500 and {path[-1] for path in lost} == {"push_speed"}
+    assert len(stored) > 300 and stored.items() <= again.items()
+    for name, record in fields.get("records", {}).items():
+        entity, kind = name.split()
+        held = get(int(entity), getattr(ecsphys, kind))._record
+        for field in record.keys() - {"push_speed"}:
+            assert attrgetter(field)(getattr(held, "state", held)) == record[field]
     found = physics.bodies()
     assert found.entity.tolist() == expected.entity.tolist()
     assert np.median(abs(found.position - expected.position)) < 0.1
@@ -189,16 +187,16 @@ def test_a_level_in_a_variable_follows_the_load_of_its_own_entities():
     assert list(esper.get_entities()) == []
 
 
-def test_a_load_changes_the_epoch_and_outdates_only_plain_snapshots():
+def test_a_load_changes_the_epoch_and_outdates_only_snapshots_of_some_entities():
     game = Game(physics := build())
     data = saved(physics)
     game.play(0, 20)
-    epoch, plain, whole = physics.epoch, physics.snapshot(), physics.snapshot(entities=True)
+    epoch, some, whole = physics.epoch, physics.snapshot(entities=[1]), physics.snapshot()
     expected = game.play(20, 40)
     physics.load(io.BytesIO(data))
     assert physics.epoch != epoch
     with pytest.raises(ValueError, match=r"before .*physics\.load"):
-        physics.restore(plain)
+        physics.restore(some)
     physics.restore(whole)
     assert game.play(20, 40) == expected
 
@@ -220,9 +218,7 @@ def test_an_open_file_may_hold_more_than_a_save():
 
 
 def newer(data, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(container, "VERSION", container.VERSION + 1)
-        return edited(data, lambda fields: None)
+    return container.packed(container.read(io.BytesIO(data))._replace(version=3))
 
 
 def with_field(*path):
@@ -242,12 +238,12 @@ def with_field(*path):
         (lambda data, _: data[:-1], "cut short"),
         (lambda data, _: data.replace(b"\r\n", b"\n"), "copied as text"),
         (lambda data, _: data[:-9] + bytes([data[-9] ^ 1]) + data[-8:], "checksum"),
-        (newer, "format 2.*upgrade ecsphys"),
+        (newer, "format 3.*upgrade ecsphys"),
         (with_field("config"), "warp"),
-        (with_field("records", "1 Character"), "'warp'; upgrade"),
+        (with_field("flights", 0), "'warp'; upgrade"),
         (with_field("contacts", "flags"), "'warp'; upgrade"),
         (lambda data, _: edited(data, lambda f: f["config"].update(y_down=True)), "y_down=True"),
-        (lambda data, _: data, "can't be unpickled.*Fragile"),
+        (lambda data, _: data, "Fragile is not in any module.*types="),
     ],
 )
 def test_a_bad_file_is_refused_by_name_with_the_world_untouched(
@@ -262,7 +258,7 @@ def test_a_bad_file_is_refused_by_name_with_the_world_untouched(
         monkeypatch.delattr(sys.modules[__name__], "Fragile")
     physics.configure(gravity=GRAVITY)
     game.play(10, 60)
-    snapshot, expected = physics.snapshot(entities=True), game.play(60, 90)
+    snapshot, expected = physics.snapshot(), game.play(60, 90)
     physics.restore(snapshot)
     body, epoch, plain = get(1, Body), physics.epoch, physics.snapshot()
     with pytest.raises(ValueError, match=rf"bad\.save.*{message}"):
@@ -291,12 +287,12 @@ class Sound:
         self.lock = threading.Lock()
 
 
-def test_an_unpicklable_component_is_named_and_can_be_left_out(tmp_path):
+def test_a_component_that_is_not_data_is_named_and_can_be_left_out(tmp_path):
     physics, path = start(), tmp_path / "save"
     floor()
     entity = esper.create_entity(Score(), Sound())
     path.write_bytes(b"old")
-    with pytest.raises(TypeError, match=rf"entity {entity}'s Sound .*without=\[Sound\]"):
+    with pytest.raises(TypeError, match=rf"entity {entity}'s Sound\.lock .*without=\[Sound\]"):
         physics.save(path)
     assert path.read_bytes() == b"old"
     physics.save(path, without=[Sound])
@@ -316,6 +312,53 @@ def test_a_full_disk_leaves_the_old_save_and_nothing_else(tmp_path, monkeypatch)
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"old", [path])
 
 
+def test_a_read_only_file_is_refused(tmp_path):
+    (path := tmp_path / "slot").write_bytes(b"old")
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match=r"read-only.*slot"):
+        start().save(path)
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (b"old", [path])
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o640])
+def test_a_private_file_is_never_readable_by_others(mode, tmp_path, monkeypatch):
+    (path := tmp_path / "slot").touch()
+    path.chmod(mode)
+    modes = []
+    monkeypatch.setattr(os, "fsync", lambda descriptor: modes.append(os.fstat(descriptor).st_mode))
+    start().save(path)
+    assert [each & 0o777 for each in (*modes, path.stat().st_mode)] == [0o600, mode]
+
+
+def test_a_rename_that_is_refused_for_a_moment_is_tried_again(tmp_path, monkeypatch):
+    refusals, replace = [PermissionError(errno.EACCES, "Access is denied")] * 3, os.replace
+
+    def scanned(*paths):
+        if refusals:
+            raise refusals.pop()
+        replace(*paths)
+
+    monkeypatch.setattr(os, "replace", scanned)
+    (physics := start()).save(path := tmp_path / "slot")
+    assert (path.read_bytes(), refusals) == (saved(physics), [])
+
+
+@pytest.mark.parametrize("trouble", ["no shape", "shared body", "joint to nothing"])
+def test_a_good_save_loads_whatever_is_wrong_with_the_present_world(trouble):
+    game = Game(physics := build())
+    data, expected = saved(physics), game.play(0, 20)
+    if trouble == "no shape":
+        esper.remove_component(5, Shape)
+    elif trouble == "shared body":
+        spawn(circle(1), 0, 0, get(5, Body))
+    else:
+        esper.create_entity(ecsphys.WeldJoint(1, 999, (0, 0)))
+    with pytest.raises(ValueError, match="entity"):
+        step()
+    physics.load(io.BytesIO(data))
+    assert game.play(0, 20) == expected
+
+
 def test_bad_arguments(tmp_path):
     physics = start()
     with open(tmp_path / "text", "w") as text, pytest.raises(TypeError, match="mode 'wb'"):
@@ -324,9 +367,13 @@ def test_bad_arguments(tmp_path):
         physics.load(saved(physics))
     with pytest.raises(FileNotFoundError, match="slot"):
         physics.save(tmp_path / "missing" / "slot")
-    with pytest.raises(ValueError, match="is a folder"):
-        physics.save(tmp_path)
-    with pytest.raises(TypeError, match="list of component types"):
+    for folder in (tmp_path, f"{tmp_path}/nodir/"):
+        with pytest.raises(ValueError, match="is a folder"):
+            physics.save(folder)
+    assert not (tmp_path / "nodir").exists()
+    with pytest.raises(TypeError, match="types must map old names"):
+        saved(physics, types={1: Sound})
+    with pytest.raises(TypeError, match="list of classes"):
         saved(physics, without=Sound)
     with pytest.raises(ValueError, match="without has Transform"):
         saved(physics, without=[Transform])

@@ -1,5 +1,6 @@
 """The same inputs give the same bits, also after a rollback."""
 
+import copy
 import os
 import pickle
 import subprocess
@@ -14,12 +15,9 @@ from ecsphys import (
     Projectile,
 )
 from tests.helpers import (
-    GRAVITY,
     Between,
-    Log,
     block,
     circle,
-    floor,
     place,
     spawn,
     start,
@@ -80,25 +78,9 @@ def test_a_replay_gives_the_same_bits(grid):
     play(physics, 60)
     snapshot = physics.snapshot()
     expected = play(physics, 60)
-    for restored in (snapshot, pickle.loads(pickle.dumps(snapshot))):
+    for restored in (snapshot, copy.deepcopy(snapshot)):
         physics.restore(restored)
         assert play(physics, 60) == expected
-
-
-def test_entities_made_or_deleted_since():
-    physics, log = start(gravity=GRAVITY), Log()
-    ground = floor()
-    kept, deleted = (spawn(circle(5), x, 5, Body(60, 0)) for x in (0, 100))
-    step()
-    snapshot = physics.snapshot()
-    esper.delete_entity(deleted)
-    made = spawn(circle(5), 200, 5, Body(60, 0))
-    step(10)
-    physics.restore(snapshot)
-    step()
-    assert (place(kept).x, place(made).x) == pytest.approx((2, 211))
-    assert [(hit.entity, hit.other) for hit in physics.hits] == [(ground, kept), (ground, made)]
-    assert (len(log.begins), len(log.ends)) == (3, 1)
 
 
 def test_a_projectile_that_had_not_hit_yet_flies_again():
@@ -116,10 +98,14 @@ def test_a_projectile_that_had_not_hit_yet_flies_again():
 
 def test_refused_rollbacks():
     physics = start()
-    snapshot = physics.snapshot()
-    esper.clear_database()
-    with pytest.raises(ValueError, match=r"before esper\.clear_database"):
-        physics.restore(snapshot)
+    with pytest.raises(TypeError, match=r"can't be pickled; use physics\.save"):
+        pickle.dumps(physics.snapshot())
+    with pytest.raises(TypeError, match=r"not False; .*pass the ids"):
+        physics.snapshot(entities=False)
+    with pytest.raises(ValueError, match="has 7, which doesn't exist"):
+        physics.snapshot(entities=[7])
+    with pytest.raises(TypeError, match="without must be a list of classes"):
+        physics.snapshot(without=Body)
     Between(physics.snapshot)
     with pytest.raises(RuntimeError, match="between the stages"):
         step()

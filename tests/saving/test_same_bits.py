@@ -18,7 +18,7 @@ def reload(physics):
 
 
 def wreck_and_restore(physics):
-    snapshot = physics.snapshot(entities=True)
+    snapshot = physics.snapshot()
     for entity in list(esper.get_entities())[::2]:
         esper.delete_entity(entity)
     for _, transform in esper.get_component(Transform):

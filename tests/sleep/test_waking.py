@@ -190,13 +190,14 @@ def test_damage_comes_in_id_order_asleep_or_awake(physics):
         lambda physics: block(-20, 400, -5, 20),
     ],
 )
-def test_a_restore_wakes_what_it_cannot_put_back_as_it_was(physics, stacks, change):
+def test_a_restore_undoes_a_change_that_woke_a_stack(physics, stacks, change):
     snapshot, before = physics.snapshot(), place(stacks[0])
     change(physics)
     step()
+    assert not asleep(stacks[0])
     physics.restore(snapshot)
     step(10)
-    assert abs(place(stacks[0]) - before) > 5
+    assert (place(stacks[0]), asleep(stacks[0])) == (before, True)
 
 
 def test_the_new_settings_pickle_and_copy():

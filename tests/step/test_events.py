@@ -1,5 +1,8 @@
 """Contacts, events and damage."""
 
+import functools
+import random
+
 import esper
 import pytest
 from pytest import approx
@@ -207,3 +210,25 @@ def test_clear_database_drops_contacts_silently(from_handler):
     assert pairs(log.begins) in [heard + expected for heard in before]
     assert log.ends == []
     assert from_handler or not old
+
+
+def test_handlers_run_in_the_order_in_which_they_were_set():
+    class Listener:
+        def __init__(self, number):
+            self.number = number
+
+        def hear(self, hit):
+            told.append(self.number)
+
+    told, numbers = [], random.Random(1).sample(range(40), 40)
+    listeners = [Listener(number) for number in range(40)]
+    handlers = [
+        each.hear if each.number % 2 else functools.partial(each.hear) for each in listeners
+    ]
+    for number in numbers:
+        esper.set_handler("contact_begin", handlers[number])
+        if number == numbers[20]:
+            start()
+    spawn(circle(5), 0, 0), spawn(circle(5), 1, 0, Body())
+    step()
+    assert told == numbers

@@ -1,12 +1,23 @@
-"""A step that passes a limit, in whichever stage, is taken back to the bit."""
+"""A step that passes a limit is taken back to the bit, or run without its cause."""
 
+import math
 import random
 
 import esper
 import numpy as np
 import pytest
 
-from ecsphys import Body, Character, Health, LimitError, TileMap, Transform
+from ecsphys import (
+    Body,
+    Character,
+    Disabled,
+    Health,
+    LimitError,
+    Motor,
+    RevoluteJoint,
+    TileMap,
+    Transform,
+)
 from tests.digests.scenes import Digest, build_chaos
 from tests.helpers import Between, block, box, circle, get, spawn, start, step
 
@@ -55,9 +66,29 @@ def play_on(physics):
     return str(digest)
 
 
-@pytest.mark.parametrize(
-    "trouble", [too_far, too_many_tiles, too_fast_by_the_solver, too_many_tiles_in_the_response]
-)
+def too_fast_by_a_motor():
+    wheel = spawn(circle(5, **APART), FAR, 0, Body(rotates=True))
+    esper.add_component(wheel, RevoluteJoint(None, wheel, (FAR, 0), motor=Motor(1e6, math.inf)))
+    return [wheel]
+
+
+@pytest.mark.parametrize("trouble", [too_far, too_fast_by_the_solver, too_fast_by_a_motor])
+def test_a_runaway_is_disabled_and_the_rest_go_on_to_the_bit(grid, trouble):
+    def chaos_after(trouble):
+        esper.clear_database()
+        physics = build_chaos(grid, random.Random(1))
+        step(15)
+        culprits = trouble()
+        step()
+        disabled = [entity for entity, _ in esper.get_component(Disabled)]
+        for entity in culprits:
+            esper.delete_entity(entity)
+        return disabled == culprits[-1:], state(physics), play_on(physics)
+
+    assert chaos_after(trouble) == chaos_after(list)
+
+
+@pytest.mark.parametrize("trouble", [too_many_tiles, too_many_tiles_in_the_response])
 def test_the_world_goes_on_as_if_the_step_had_never_been(grid, trouble):
     physics = build_chaos(grid, random.Random(1))
     step(15)
@@ -82,7 +113,7 @@ def test_what_the_game_wrote_in_mid_step_stands(grid):
     steered, placed, idle = (
         block(n * 50, n * 50 + 9, 0, 9, Body(60, -0.0, spin=1)) for n in range(3)
     )
-    too_fast_by_the_solver()
+    too_many_tiles_in_the_response()
 
     def write():
         get(steered, Body).velocity, get(steered, Transform).angle = (1, 2), 3

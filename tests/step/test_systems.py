@@ -193,23 +193,6 @@ def test_too_many_pairs_is_a_quick_error_and_the_world_goes_on(grid):
     assert len(physics.hits) == 1
 
 
-@pytest.mark.parametrize(
-    ("y", "speed", "words"), [(-1e9 + 1, -600, "leaving the world"), (0, -1e7, "pixels a second")]
-)
-def test_a_body_past_a_limit_is_named(y, speed, words):
-    start(gravity=GRAVITY)
-    bystander, runaway = (
-        spawn(circle(1), 50, 0, Body(60, 0)),
-        spawn(circle(1), 0, y, Body(0, speed)),
-    )
-    with pytest.raises(LimitError, match=f"entity {runaway} .*{words}") as raised:
-        step()
-    assert (place(runaway).y, place(bystander).x) == (y, 50)
-    esper.delete_entity(raised.value.entity)
-    step()
-    assert place(bystander).x == 51
-
-
 def test_a_shape_over_too_many_tiles_is_an_error():
     physics = start()
     picture("#.", size=1, outside="wrap")

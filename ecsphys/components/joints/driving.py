@@ -22,7 +22,6 @@ from ..joint import (
     Limits,
     Setting,
     assignable,
-    capped,
     vec2,
 )
 from .shared import ANCHOR, SHARED, measured, shared
@@ -164,6 +163,10 @@ _TARGET = Setting(
     lambda record: vec2(record.target),
     lambda label, value: {"target": Vec(*checks.pair(label, value))},
 )
+_PULL_CAP = Setting(
+    lambda record: None if record.target_cap < 0 else float(record.target_cap),
+    lambda label, value: {"target_cap": -1.0 if value is None else force(label, value)},
+)
 _PULL = Setting(
     SPRING.read, lambda label, value: SPRING.fields(label, checks.instance(label, value, Spring))
 )
@@ -189,7 +192,9 @@ class TargetJoint(Joint):
         "The `Spring` that sets how quickly `b` follows the target. The default is `Spring(5)`.",
     )
     max_force: float | None = assignable(
-        capped("target_cap"), "The greatest force with which the joint pulls, or None for no limit."
+        _PULL_CAP,
+        "The greatest force with which the joint pulls. With None, the default, it is in "
+        "proportion to the mass of `b`, and at least 100 times its weight. `math.inf` lifts it.",
     )
 
     def __init__(
@@ -216,4 +221,4 @@ class TargetJoint(Joint):
     def _restore(self, state: dict[str, Any]) -> None:
         target = state.pop("target")
         super()._restore(state)
-        self._record.target = target
+        self._record.target = Vec(*checks.pair("TargetJoint.target", target))

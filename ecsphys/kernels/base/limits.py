@@ -16,6 +16,12 @@ MIN_SIZE = 1e-3
 MIN_DT = 1e-9
 """A shorter step counts as one of no length: the solver divides by it."""
 
+MAX_ID = 1 << 62
+"""The highest entity id that stored data may hold."""
+
+MAX_LOAD = 1e60
+"""The greatest force or impulse that stored data may hold. Its square is finite."""
+
 MAX_VERTICES = 1024
 MAX_PIECES = 1024
 MAX_MAP_CELLS = 1 << 28

@@ -249,15 +249,15 @@ def merge_contacts(world: World, again: bool) -> None:
 
 
 @kernel
-def restore_contacts(world: World) -> None:
-    """Make the lent contacts this step's, with no begins or ends to tell."""
+def restore_contacts(world: World, restored: Table[ContactRecord]) -> None:
+    """Make some contacts this step's, with no begins or ends to tell."""
     contacts = world.contacts
     contacts.current.clear()
     contacts.previous.clear()
     forget_dormant(contacts)
     contacts.held = True
     contacts.pair_count, contacts.unsorted = 0, len(world.bodies.sleepers) > 0
-    for contact in world.inputs.restored:
+    for contact in restored:
         contacts.current.append(contact)
         contacts.pair_count += contact.flags & DEEPEST != 0
 

@@ -54,7 +54,6 @@ def _flags(world: World, index: int) -> int:
     if flags & FALLS:
         forced = detail.force_x != 0.0 or detail.force_y != 0.0 or detail.torque != 0.0
         flags |= (forced or detail.spin_drag != 0.0) * (FORCED | TUNED)
-        # Python refuses the rest, but `restore` may put an old body on an entity that has changed.
         has_inertia = detail.inertia > 0.0 or row_of(world, index).shape.moment > 0.0
         flags |= (detail.rotates and has_inertia and not traits.has_character) * (ROTATES | TUNED)
         flags |= (detail.bullet and flags & DYNAMIC != 0 and not traits.has_character) * BULLET
@@ -105,6 +104,15 @@ def write_row(world: World, record: RowRecord) -> None:
         detail.turned, detail.used_force, detail.used_torque = turned, used_force, used_torque
 
 
+@inline
+def write_saved_row(world: World, index: int, record: RowRecord) -> None:
+    """The row's entity has the components that it had when the record was saved."""
+    row, traits, saved = row_of(world, index), traits_of(world, index), record.traits
+    row.position, row.velocity, row.mass = record.position, record.velocity, record.mass
+    world.bodies.details[index] = record.detail
+    traits.spent, traits.pierced, traits.age = saved.spent, saved.pierced, saved.age
+
+
 @kernel
 def refresh_row(world: World, index: int, teleported: bool) -> None:
     """The lists grow before the flags change, so it can be repeated if memory runs out."""
@@ -122,6 +130,7 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
     if teleported and old & flags & WALKS:
         state = traits_of(world, index).character.state
         state.floor_row, state.floor_velocity, state.paid_velocity = -1, ZERO, ZERO
+        state.teleported = True
     if teleported or not old & ROTATES:
         detail.turned = 0.0
 

@@ -40,3 +40,10 @@ def age_projectiles(world: World) -> None:
             traits.age += world.step.dt
             if traits.age > traits.projectile.lifetime - SAME_POINT:
                 world.events.spent.append(_retire(world, index))
+
+
+@inline
+def list_if_spent(world: World, index: int) -> None:
+    """Have the next step delete a row's projectile, if it is used up."""
+    if traits_of(world, index).spent:
+        world.events.spent.append(entity_of(world, index))

@@ -12,5 +12,6 @@ from .joints import *
 from .nearest import *
 from .queries import *
 from .sleep import *
+from .snapshots import *
 from .step import *
 from .sync import *

@@ -1,7 +1,6 @@
 """The causes of sleep and of waking that only Python knows of."""
 
 from ..base.decorators import entry
-from ..sleep.falling import restore_rests
 from ..sleep.waking import wake_beside_tile, wake_everything
 from ..state.world import World
 
@@ -15,8 +14,3 @@ def wake_all(world: World) -> None:
 def wake_at_tile(world: World, index: int, column: int, row: int) -> None:
     """A cell of the map in a row has changed."""
     wake_beside_tile(world, index, column, row)
-
-
-@entry
-def replace_rests(world: World) -> None:
-    restore_rests(world)

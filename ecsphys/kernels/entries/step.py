@@ -1,7 +1,7 @@
 """The stages of a step. Each that can pass a limit returns the kind of fault, or 0."""
 
 from ..base.decorators import entry, inline, kernel
-from ..base.vectors import ZERO
+from ..base.vectors import ZERO, boxes_meet
 from ..broad.pairs import find_pairs, finish_pairs, forget_redirected, pair_redirected, withdraw_met
 from ..broad.proxies import marks_of
 from ..broad.update import mark_stale, rebuild_movers, refresh_grid
@@ -51,6 +51,7 @@ from ..sleep.waking import (
 from ..state.bodies import ALIGNS, WALKS
 from ..state.fault import clear_fault
 from ..state.grid import EDITED, HALTED, MOVED, REDIRECTED
+from ..state.rows import row_of
 from ..state.world import World
 
 
@@ -253,3 +254,15 @@ def respond(world: World, hurting: bool) -> int:
     step.responded = True
     step.last_dt, step.moved, step.detected = step.dt, False, False
     return 0
+
+
+@entry
+def find_strays(world: World) -> int:
+    """List in `output.entities` the bodies that are outside `Config.bounds`, and count them."""
+    low, high, found = world.settings.low, world.settings.high, world.output.entities
+    found.clear()
+    for index in world.bodies.movers:
+        row = row_of(world, index)
+        if not boxes_meet(row.position, row.position, low, high):
+            found.append(row.entity)
+    return len(found)

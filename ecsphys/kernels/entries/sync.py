@@ -2,10 +2,7 @@
 
 from ..base.decorators import entry
 from ..broad.update import insert_changes, remove_proxy
-from ..contacts.persistence import restore_contacts
 from ..dynamics.bodies import refresh_row, write_row
-from ..dynamics.damage import clear_events
-from ..rigid.joints.forces import forget_breaks
 from ..sleep.waking import wake_after_changes, wake_before_changes
 from ..state.fault import clear_fault
 from ..state.rows import detail_of, flags_of, row_of
@@ -46,16 +43,6 @@ def take_changes(world: World, regrid: bool) -> None:
     insert_changes(world, regrid)
     if len(world.bodies.sleepers) and not regrid:
         wake_after_changes(world)
-
-
-@entry
-def replace_contacts(world: World, last_dt: float, has_ignored: bool) -> None:
-    """Make `inputs.restored` the contacts of a step of that length, with no events to tell."""
-    restore_contacts(world)
-    clear_events(world)
-    forget_breaks(world)
-    world.step.last_dt, world.output.indexed = last_dt, False
-    world.step.responded, world.step.has_ignored = False, has_ignored
 
 
 @entry

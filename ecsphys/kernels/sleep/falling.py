@@ -1,13 +1,24 @@
 """Times how long each body has been slow, and puts the islands that have rested to sleep."""
 
 from ..base.decorators import inline, kernel
+from ..base.memory import Array, Table
 from ..base.sets import find_root, join
 from ..base.tolerances import NO_TIME
 from ..base.vectors import is_zero, length
 from ..broad.update import insert_sleepers
 from ..contacts.dormant import is_dormant, note_unsorted
 from ..dynamics.bodies import halt_body, put_to_sleep
-from ..state.bodies import ASLEEP, DYNAMIC, FALLS, PROJECTILE, ROTATES, SENSOR, VOID, WALKS
+from ..state.bodies import (
+    ASLEEP,
+    DYNAMIC,
+    FALLS,
+    PROJECTILE,
+    ROTATES,
+    SENSOR,
+    VOID,
+    WALKS,
+    SavedRow,
+)
 from ..state.contacts import IGNORED, SOLID
 from ..state.inputs import JointLink
 from ..state.joints import MOTORISED, PULLEY, JointRecord
@@ -181,14 +192,15 @@ def fall_asleep(world: World) -> None:
 
 
 @kernel
-def restore_rests(world: World) -> None:
-    """Give bodies that are awake the timers and islands in `inputs.rests`."""
+def restore_rests(world: World, saved: Array[SavedRow], rows: Table[int]) -> None:
+    """Give bodies that are awake their saved timers and islands. A row of -1 is skipped."""
     _fit_rests(world)
     first = len(world.bodies.sleepers)
-    for saved in world.inputs.rests:
-        rest = world.sleep.rests[saved.row]
-        if _may_sleep(world, saved.row) and _is_awake_body(world, saved.row):
-            rest.seconds, rest.island = saved.seconds, saved.island
-            if saved.island >= 0:
-                put_to_sleep(world, saved.row)
+    for number in range(len(rows)):
+        index = rows[number]
+        if _is_awake_body(world, index) and _may_sleep(world, index):
+            rest = world.sleep.rests[index]
+            rest.seconds, rest.island = saved[number].seconds, saved[number].island
+            if rest.island >= 0:
+                put_to_sleep(world, index)
     _settle_sleepers(world, first)

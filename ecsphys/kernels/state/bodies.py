@@ -99,6 +99,15 @@ class RowRecord(Struct):
 
 
 @struct
+class SavedRow(Struct):
+    """All that a snapshot holds of a row."""
+
+    record: RowRecord
+    seconds: float  # for which its body has rested
+    island: int  # -1 for a body that is awake
+
+
+@struct
 class Bodies(Struct):
     rows: Array[Row]
     starts: Array[Start]

@@ -29,6 +29,7 @@ class CharacterState(Struct):
     on_tile: bool
     clinging: bool
     pushing: bool
+    teleported: bool  # since it stood on that floor, which therefore no longer carries it
 
 
 @struct

@@ -1,7 +1,7 @@
 """The arrays that are the arguments of an entry. Python points these at arrays of its own."""
 
 from ..base.memory import Array, Int32, Ref, Struct, Vec, struct
-from .bodies import RowRecord
+from .bodies import RowRecord, SavedRow
 from .contacts import ContactRecord
 from .joints import JointRecord
 
@@ -16,18 +16,12 @@ class EntityPair(Struct):
 
 
 @struct
-class SavedRest(Struct):
-    row: int
-    seconds: float
-    island: int  # -1 for a body that is awake
-
-
-@struct
 class JointLink(Struct):
     record: Ref[JointRecord]
     entity: int
     row_a: Int32
     row_b: Int32
+    waits: bool  # it or an end is disabled, so a `LOST` end doesn't break it
 
 
 @struct
@@ -40,7 +34,7 @@ class Inputs(Struct):
     ray_starts: Array[Vec]
     ray_ends: Array[Vec]
     restored: Array[ContactRecord]
-    rests: Array[SavedRest]
+    saved: Array[SavedRow]  # by entity
     # These three stay set between entries.
     joints: Array[JointLink]  # by entity, then by kind
     joined: Array[EntityPair]  # their ends, sorted

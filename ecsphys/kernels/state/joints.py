@@ -71,7 +71,7 @@ class JointRecord(Struct):
     length: float
     ratio: float
     target: Vec  # or the velocity that a `MotorJoint` drives at
-    target_cap: float
+    target_cap: float  # or -1 for one that follows from the mass
     # In the world, as they were given
     anchor_a: Vec
     anchor_b: Vec

@@ -2,7 +2,7 @@
 
 from ..base.keys import KeyList
 from ..base.memory import Array, Int32, Struct, Table, Vec, struct
-from .bodies import RowRecord
+from .bodies import RowRecord, SavedRow
 from .contacts import ContactRecord
 from .plans import PairImpulse
 
@@ -62,6 +62,9 @@ class JointPose(Struct):
 @struct
 class Output(Struct):
     records: Table[RowRecord]
+    saved: Table[SavedRow]
+    changes: Table[int]  # what a restore has written, in the form of `Inputs.changes`
+    kept: Table[ContactRecord]  # the contacts from before a restore of some entities
     contacts: Table[ContactRecord]
     by_entity: KeyList  # both sides of each reported contact
     indexed: bool  # `by_entity` is up to date

@@ -22,7 +22,7 @@ from .bodies import (
     Row,
     Start,
 )
-from .fault import TOO_FAR, TOO_FAST, TOO_MUCH_SPIN, report_fault
+from .fault import report_runaway
 from .inputs import LOST, EntityPair, JointLink
 from .probe import up_sign
 from .shapes import CIRCLE, ShapeRecord
@@ -270,14 +270,13 @@ def is_within_limits(position: Vec, velocity: Vec) -> bool:
 def check_limits(world: World, index: int, position: Vec, velocity: Vec) -> None:
     """Report a fault if a row would be too far or too fast."""
     if not is_within_limits(position, velocity):
-        kind = TOO_FAR if max(abs(position.x), abs(position.y)) > MAX_COORDINATE else TOO_FAST
-        report_fault(world.fault, kind, entity_of(world, index))
+        report_runaway(world.fault, entity_of(world, index))
 
 
 @inline
 def check_spin(world: World, index: int) -> None:
     if not abs(detail_of(world, index).spin) <= MAX_SPIN:
-        report_fault(world.fault, TOO_MUCH_SPIN, entity_of(world, index))
+        report_runaway(world.fault, entity_of(world, index))
 
 
 @inline
@@ -303,6 +302,11 @@ def is_ignored(world: World, first: int, second: int) -> bool:
     """Whether the game has asked to ignore two entities in this step."""
     ignored, entity, other = world.inputs.ignored, min(first, second), max(first, second)
     return _is_pair(ignored, _first_pair(ignored, entity, other), entity, other)
+
+
+@inline
+def has_lost_an_end(link: JointLink) -> bool:
+    return min(link.row_a, link.row_b) == LOST and not link.waits
 
 
 @inline

@@ -12,3 +12,5 @@ class Settings(Struct):
     iterations: int
     substeps: int  # 0 to pick them
     sleep: bool
+    low: Vec  # the corners of the bounds, if there are any
+    high: Vec

@@ -7,12 +7,13 @@ from typing import Any
 from ...components import Tile
 from ...vector import Vec2
 from ..builder import Builder
+from ..cells import GridLayer, Stamp
 from ..errors import within
 from ..fields import Fields
 from ..figures import Affine, Figure, Kind, Point, rectangle
 from ..frame import Frame
-from ..grid_layer import GridLayer, Stamp, add_grid_layer
-from ..level import LevelObject
+from ..grid_layer import add_grid_layer
+from ..level_object import LevelObject
 from ..options import Options
 from ..patches import Patch, codes_from_list, shaped
 from ..shapes import parts_of

@@ -6,12 +6,13 @@ from typing import Any
 from ...checks import shown
 from .. import arguments
 from ..builder import Builder
+from ..cells import GridLayer, Stamp
 from ..errors import LevelError, within
 from ..fields import Fields
 from ..figures import Affine, Point
 from ..files import locate
 from ..frame import frame_for
-from ..grid_layer import GridLayer, Stamp, add_grid_layer
+from ..grid_layer import add_grid_layer
 from ..level import Draft
 from ..options import Options
 from .cells import read_patches

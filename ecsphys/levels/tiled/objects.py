@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..builder import Builder
 from ..figures import Affine, Point, extent, placement
-from ..level import LevelObject
+from ..level_object import LevelObject
 from ..names import spelled
 from ..options import Options
 from ..shapes import Part, parts_of

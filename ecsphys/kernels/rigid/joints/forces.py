@@ -9,7 +9,6 @@ from ...base.tolerances import JOINT_REACH
 from ...base.tuning import LOOK_AHEAD
 from ...base.vectors import ZERO, length
 from ...state.bodies import FALLS
-from ...state.inputs import LOST
 from ...state.joints import (
     ANGLE,
     DISTANCE,
@@ -21,7 +20,7 @@ from ...state.joints import (
     JointConstraint,
     JointRecord,
 )
-from ...state.rows import joint_acts
+from ...state.rows import has_lost_an_end, joint_acts
 from ...state.world import World
 from .axis import axis_of, force_of
 from .constraints import flags_of_ends
@@ -123,6 +122,6 @@ def finish_joints(world: World) -> None:
         record, overloaded = link.record, _is_overloaded(link.record)
         if not (flags_of_ends(world, link) & FALLS and joint_acts(link)):
             _unload(record)
-        if not record.broken and (overloaded or min(link.row_a, link.row_b) == LOST):
+        if not record.broken and (overloaded or has_lost_an_end(link)):
             world.joints.broken.append(link.entity)
             record.broken = True

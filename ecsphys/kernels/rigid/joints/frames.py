@@ -16,7 +16,7 @@ from ...state.joints import (
     WHEEL,
     JointRecord,
 )
-from ...state.rows import detail_of, row_of
+from ...state.rows import detail_of, has_lost_an_end, row_of
 from ...state.world import World
 
 _UNTURNED = Vec(1.0, 0.0)
@@ -88,7 +88,7 @@ def fix_new_joints(world: World) -> None:
 def take_stir(link: JointLink) -> bool:
     """Whether a joint has been changed, or has lost an end, since the last call."""
     stirred, link.record.stirred = link.record.stirred, False
-    return (stirred or min(link.row_a, link.row_b) == LOST) and not link.record.broken
+    return (stirred or has_lost_an_end(link)) and not link.record.broken
 
 
 @kernel
