@@ -118,6 +118,18 @@ def _car_view() -> "type[View[Any]]":
     return CarView
 
 
+def _duel_scene() -> type[Scene]:
+    from .duel.scene import DuelScene
+
+    return DuelScene
+
+
+def _duel_view() -> "type[View[Any]]":
+    from .duel.view import DuelView
+
+    return DuelView
+
+
 def _survivors_scene() -> type[Scene]:
     from .survivors.scene import SurvivorsScene
 
@@ -139,6 +151,7 @@ DEMOS = {
     "slingshot": Demo("knock down towers that topple and break", _slingshot_scene, _slingshot_view),
     "pinball": Demo("flippers, bumpers and a multiball", _pinball_scene, _pinball_view),
     "car": Demo("drive a ragdoll past a bridge, a lift and a crane", _car_scene, _car_view),
+    "duel": Demo("fight over a bad link, with rollback netcode", _duel_scene, _duel_view),
     "survivors": Demo(
         "hold off 3,000 enemies, in pygame", _survivors_scene, _survivors_view, "pygame"
     ),

@@ -64,9 +64,11 @@ def _run(scene: Scene, arguments: Namespace) -> int:
             _say(f"{error}; running without drawing {loss}")
         else:
             return 0
-    scene.play(_frames(arguments))
-    _summarise(arguments.name, scene)
-    scene.close()
+    try:
+        scene.play(_frames(arguments))
+        _summarise(arguments.name, scene)
+    finally:
+        scene.close()
     return 1 if arguments.screenshot else 0
 
 
@@ -139,18 +141,20 @@ def _run_in_pygame(scene: Scene, arguments: Namespace) -> None:
 
 
 def _play(player: "Player | PygamePlayer", run: Callable[[], None], arguments: Namespace) -> None:
-    if arguments.headless:
-        for _ in range(_frames(arguments)):
-            player.step()
-    else:
-        run()
-    if arguments.screenshot:
-        player.save_screenshot(arguments.screenshot)
-    if _last_frame(arguments) is not None:
-        _summarise(arguments.name, player.scene)
-    if arguments.screenshot:
-        print(f"saved {arguments.screenshot}")
-    player.scene.close()
+    try:
+        if arguments.headless:
+            for _ in range(_frames(arguments)):
+                player.step()
+        else:
+            run()
+        if arguments.screenshot:
+            player.save_screenshot(arguments.screenshot)
+        if _last_frame(arguments) is not None:
+            _summarise(arguments.name, player.scene)
+        if arguments.screenshot:
+            print(f"saved {arguments.screenshot}")
+    finally:
+        player.scene.close()
 
 
 def _summarise(name: str, scene: Scene) -> None:

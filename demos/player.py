@@ -6,7 +6,6 @@ import arcade
 from arcade import key
 
 from ecsphys import Vec2
-from ecsphys.arcade import DebugOverlay
 
 from .catalog import DEMOS
 from .hud import Hud
@@ -45,7 +44,6 @@ class Player(arcade.View):
         self.scene = scene
         self.window.default_camera.use()
         self.view: View[Any] = self._view_type(scene)
-        self._overlay = DebugOverlay(scene.physics)
 
     def step(self) -> None:
         """Take input, or autoplay, and advance the scene once."""
@@ -95,7 +93,7 @@ class Player(arcade.View):
         with self.view.camera.activate():
             self.view.draw()
             if self.shows_overlay:
-                self._overlay.draw()
+                self.view.draw_overlay()
         self.view.draw_screen()
         if self._until_readout <= 0:
             self._until_readout = READOUT_PERIOD

@@ -5,7 +5,7 @@ from typing import ClassVar, Generic, TypeVar
 import arcade
 
 from ecsphys import Vec2
-from ecsphys.arcade import ShapeRenderer
+from ecsphys.arcade import DebugOverlay, ShapeRenderer
 
 from .scene import HEIGHT, WIDTH, Scene
 from .style import (
@@ -58,6 +58,7 @@ class View(Generic[S]):
         self.camera = arcade.Camera2D()
         """At first, one unit of the world is one pixel of the window."""
         self.renderer = ShapeRenderer(scene.physics)
+        self._overlay = DebugOverlay(scene.physics)
         self.held: set[int] = set()
         """The keys that are down."""
         self.buttons: set[int] = set()
@@ -88,6 +89,10 @@ class View(Generic[S]):
     def draw(self) -> None:
         """Draw the world, under `camera`. The overlay goes on top."""
         self.renderer.draw()
+
+    def draw_overlay(self) -> None:
+        """Draw the debug overlay, under `camera`, while it is switched on."""
+        self._overlay.draw()
 
     def draw_screen(self) -> None:
         """Draw on top of the overlay, in the window's own pixels."""

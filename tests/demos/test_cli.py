@@ -99,6 +99,13 @@ def test_a_limit_met_in_play_gets_one_line(capsys):
     assert "max_pairs" in err and err.count("\n") == 1
 
 
+def test_a_run_that_fails_still_closes_its_worlds(tmp_path):
+    """esper complains at exit about the handlers of any world that isn't current."""
+    (config := tmp_path / "my.toml").write_text("max_pairs = 3")
+    done = python("-m", "demos", "duel", "--config", str(config), "--headless")
+    assert done.returncode == 1 and done.stderr.count("\n") == 1
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only on Linux can the display be taken away")
 def test_with_no_display_it_says_so_and_runs():
     if find_spec("arcade") is None:
