@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from ecsphys import Body, Character, Shape, Tile, TileMap
-from tests.helpers import DT, block, floor, get, place, spawn, start, step
+from tests.helpers import DT, block, floor, get, picture, place, spawn, start, step
 
 GRAVITY = (0, -900)
 SHAPES = {
@@ -129,3 +129,18 @@ def play_in_units(grid, unit, seed):
 def test_a_character_plays_the_same_in_metres(grid, unit, seed):
     expected = play_in_units(grid, 1, seed)
     assert play_in_units(grid, unit, seed) == [approx(each, abs=0.5) for each in expected]
+
+
+@pytest.mark.parametrize("shape", [Shape.capsule(12, 40), Shape.circle(20)])
+def test_a_round_character_drops_through_the_seams_of_one_way_tiles(shape):
+    start(gravity=(0, -1500))
+    picture("------", size=20)
+    walkers = [
+        spawn(shape.replace(layer=2, mask=1), x, 40, Body(), Character()) for x in range(40, 60)
+    ]
+    step(10)
+    for each in walkers:
+        assert get(each, Character).on_floor
+        get(each, Character).drop_through()
+    step(30)
+    assert max(place(each).y for each in walkers) < 0

@@ -21,6 +21,9 @@ from .tile_shapes import EMPTY, FULL, ONE_WAY, SHAPES
 
 _KINDS = len(SHAPES)
 
+LONGEST_RUN = 256.0
+"""The most one-way tiles to each side of one that count as the same floor."""
+
 
 @inline
 def flipped_row(world: World, tilemap: ShapeRecord, row: int) -> int:
@@ -116,3 +119,23 @@ def place_tile(world: World, index: int, column: int, row: int, at: Vec) -> None
             probe.vertices[start + 1].normal = -probe.vertices[start].normal
             straight = _add_piece(probe, index, column, row, start)
             straight.number, straight.hidden = 1 + edge, hidden >> edge & 1
+
+
+@kernel
+def run_beyond(world: World, piece: PlacedPiece, way: int) -> float:
+    """How far the one-way floor goes on to one side of a tile, as far as the probe could reach."""
+    tilemap, cells = row_of(world, piece.row).shape, 0
+    reach = min((world.probe.high.x - world.probe.low.x) / tilemap.tile_size, LONGEST_RUN)
+    while cells < reach:
+        if tile_at(world, tilemap, piece.column + way * (cells + 1), piece.tile_row) != ONE_WAY:
+            break
+        cells += 1
+    return cells * tilemap.tile_size
+
+
+@inline
+def stretch_tile(probe: Probe, piece: PlacedPiece, left: float, right: float) -> None:
+    """Put the two ends of a one-way tile's segment at those x."""
+    one, other = probe.vertices[piece.first], probe.vertices[piece.first + 1]
+    first, second = (left, right) if one.point.x < other.point.x else (right, left)
+    one.point, other.point = Vec(first, one.point.y), Vec(second, other.point.y)

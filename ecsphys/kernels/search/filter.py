@@ -8,6 +8,7 @@ from ..base.memory import Vec
 from ..base.tolerances import RIGID_SLOP
 from ..base.vectors import dot, length, perpendicular
 from ..geometry.separation import separation
+from ..geometry.tiles import run_beyond, stretch_tile
 from ..state.bodies import DYNAMIC, KINEMATIC, ROTATES, SENSOR, STATIC
 from ..state.grid import DRIVEN_LAYER, DYNAMIC_LAYERS, STATIC_TIERS
 from ..state.probe import up_sign
@@ -22,6 +23,7 @@ from ..state.rows import (
     spun_by,
     traits_of,
 )
+from ..state.shapes import TILES
 from ..state.world import World
 
 ONE_WAY_SLOP = 0.2
@@ -179,12 +181,20 @@ def is_passing_through(world: World, filter: Filter, index: int, first: int, shi
         # It rests a little way in, and has turned already.
         swung = abs(detail_of(world, probe.row).turned) * length(probe.high - probe.low)
         slop += RIGID_SLOP * row_of(world, probe.row).shape.scale + swung
+    is_inside, is_tile = filter.options & DROPPING != 0, row_of(world, index).shape.kind == TILES
     for other in range(first, len(probe.others)):
+        piece = probe.others[other]
+        if is_tile:
+            # A row of these is one floor, or a round body would catch on the next one's corner.
+            left, right = run_beyond(world, piece, -1), run_beyond(world, piece, 1)
+            stretch_tile(probe, piece, piece.low.x - left, piece.high.x + right)
         for own in probe.own:
-            depth = separation(probe, own, probe.others[other], 0, shift, 0.0).depth
-            if depth > slop + turned * arm:
-                return True
-    return filter.options & DROPPING != 0
+            is_inside |= separation(probe, own, piece, 0, shift, 0.0).depth > slop + turned * arm
+        if is_tile:
+            stretch_tile(probe, piece, piece.low.x, piece.high.x)
+        if is_inside:
+            break
+    return is_inside
 
 
 @inline
