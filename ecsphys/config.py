@@ -48,9 +48,10 @@ class Config:
     """The number of solver passes, from 1 to 1,000. More make piles stiffer; fewer are faster."""
 
     max_pairs: int = 1_000_000
-    """The most candidate pairs that one step may have before it raises `LimitError`.
+    """The most candidate pairs that one step may keep before it raises `LimitError`.
 
-    This caps memory: a pair may take 500 bytes.
+    This caps memory: a pair may take 500 bytes. Bodies that lie many deep on one spot keep only a
+    few of their pairs with each other. A step may look at 64 times as many pairs as it may keep.
     """
 
     substeps: int | None = None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import ours, ours_horde, ours_rigid, rigid_scenes, rollback, scenes, start_up, surface
+from . import burst, ours, ours_horde, ours_rigid, rigid_scenes, rollback, scenes, start_up, surface
 from .peers import time_arcade
 
 GRIDS = ("regular", "loose")
@@ -311,6 +311,7 @@ class Comparisons:
             "few": lambda: versus("10 circles", circles(10), None),
             "still": lambda: versus("10,000 circles, none moving", scenes.still(), 3),
             "spawning": self.spawning,
+            "burst": lambda: burst.compare(self.pymunk),
             "surface": self.surface,
             "rollback": self.rollback,
             "start": self.start_up,

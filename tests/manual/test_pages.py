@@ -124,7 +124,8 @@ def test_limits_table_agrees_with_the_code():
         "Cells in a tile map": limits.MAX_MAP_CELLS,
         "Cells of one map under one shape": limits.MAX_CELLS_UNDER,
         "Solid tiles and pieces that one shape touches": limits.MAX_PIECES_MET,
-        "Candidate pairs": Config().max_pairs,
+        "Candidate pairs that a step keeps": Config().max_pairs,
+        "Candidate pairs that a step looks at": limits.LOOKED_AT_PAIRS * Config().max_pairs,
     }
 
 

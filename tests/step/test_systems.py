@@ -175,12 +175,13 @@ def test_what_a_system_does_between_stages_stands(grid):
     assert (place(slowed).x, velocity(slowed).x) == approx((49, -7))
 
 
-def test_too_many_pairs_is_a_quick_error_and_the_world_goes_on(grid):
-    physics = start(grid, gravity=GRAVITY)
+@pytest.mark.parametrize("most", [100_000, pytest.param(1_000_000, marks=pytest.mark.slow)])
+def test_too_many_pairs_is_a_quick_error_and_the_world_goes_on(grid, most):
+    physics = start(grid, gravity=GRAVITY, max_pairs=most)
     crowd = [spawn(circle(4), 0, 0, Body(60, 0)) for _ in range(50_000)]
     physics.at_point((0, 0))
     tracemalloc.start()
-    with pytest.raises(LimitError, match=r"1,000,000 candidate pairs.*max_pairs") as raised:
+    with pytest.raises(LimitError, match=rf"{most:,} candidate pairs.*max_pairs") as raised:
         step()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

@@ -31,9 +31,18 @@ MAX_CELLS_UNDER = 1 << 24
 MAX_PIECES_MET = 1 << 17
 """Solid tiles and convex pieces that one shape touches."""
 
+LOOKED_AT_PAIRS = 64
+"""A step may look at this many times `max_pairs`. Those that it doesn't keep take only time."""
+
 FAR = math.inf
 
 # Budgets
+
+CROWDED_COVER, KEPT_COVER = 16, 8
+"""A body is crowded if its middle is in more others than the first. It keeps about the second."""
+
+AFFORDABLE_COVER = 20_000
+"""Crowds keep every pair until their covers add up to more, as 142 bodies on one spot do."""
 
 MAX_SLIDES = 64
 """Bounces and slides of one body in one step. It rests for what is left of the step."""

@@ -2,6 +2,7 @@
 
 from ..base.bounds import bounds_meet
 from ..base.decorators import inline, kernel, wide
+from ..base.limits import LOOKED_AT_PAIRS
 from ..base.memory import Vec, prefetch
 from ..base.tolerances import GATHER_MARGINS
 from ..base.tuning import UNFILTERED_PAIRS
@@ -25,6 +26,7 @@ from ..state.rows import (
 )
 from ..state.shapes import TILES
 from ..state.world import World
+from .crowding import count_covers, thin_pairs, thins_crowds
 from .fitting import is_fast
 from .proxies import bounds_at, bounds_of
 from .static_pairs import layers_meet
@@ -103,26 +105,42 @@ def _passes(world: World, first: int, second: int, lasting: bool) -> bool:
         _note_obstacle(world, first, second)
     else:
         _note_obstacle(world, second, first)
-    return not (a.flags | b.flags) & TERRAIN
+    with_terrain = (a.flags | b.flags) & TERRAIN != 0
+    world.pairs.with_terrain += with_terrain
+    return not with_terrain
+
+
+@inline
+def keeps_still_pairs(world: World) -> bool:
+    """Whether the still layer's pairs last from step to step. A crowd's would be too many."""
+    return world.grid.still_rows > 0 and not world.pairs.relisted
 
 
 @wide
 def filter_pairs(world: World) -> None:
-    """Thin the newest pairs out by layer."""
-    pairs, candidates = world.pairs, world.pairs.candidates
-    kept = pairs.filtered
-    lasting = world.grid.still_rows > 0 and not pairs.still_listed  # the still layer's own
+    """Thin the newest pairs out by layer, and further if they are very many."""
+    pairs, candidates, most = world.pairs, world.pairs.candidates, world.settings.max_pairs
+    kept = known = pairs.filtered
+    lasting = keeps_still_pairs(world) and not pairs.still_listed  # the still layer's own
     for index in range(pairs.filtered, len(candidates)):
         fetch_ahead(world, index)
         first, second = candidates[index].a, candidates[index].b
         candidates[kept].a, candidates[kept].b = first, second
         kept += _passes(world, first, second, lasting)
-    if pairs.count > world.settings.max_pairs and len(candidates) and not world.fault.kind:
-        last = candidates[max(kept - 1, 0)]
-        crowded = last.a if flags_of(world, last.a) & MOVES else last.b
-        report_fault(world.fault, TOO_MANY_PAIRS, entity_of(world, crowded))
+    if len(candidates) == 0:
+        return
+    last = candidates[max(kept - 1, 0)]
+    culprit = last.a if flags_of(world, last.a) & MOVES else last.b
     candidates.resize(kept)
-    pairs.filtered = kept
+    if pairs.counting:
+        count_covers(world)
+        candidates.clear()
+    elif not lasting and (thins_crowds(world) or kept > most // 2):
+        thin_pairs(world, known)
+    pairs.filtered = len(candidates)
+    too_many = pairs.filtered + pairs.with_terrain > most or pairs.count > LOOKED_AT_PAIRS * most
+    if too_many and not world.fault.kind:
+        report_fault(world.fault, TOO_MANY_PAIRS, entity_of(world, culprit))
 
 
 @inline

@@ -6,6 +6,7 @@ from ..base.memory import Int32, Table
 from ..base.tuning import MAX_SLICES
 from ..base.vectors import boxes_meet
 from ..state.bodies import DYNAMIC
+from ..state.fault import TOO_MANY_PAIRS, clear_fault
 from ..state.grid import (
     ALL_LAYERS,
     EDITED,
@@ -21,7 +22,8 @@ from ..state.grid import (
 )
 from ..state.rows import flags_of
 from ..state.world import World
-from .filtering import filter_pairs, overflowed
+from .crowding import count_covers, forget_covers, thin_pairs, thins_crowds
+from .filtering import filter_pairs, keeps_still_pairs, overflowed
 from .layers import insert_batch
 from .lookup import cells_under, find_in_bounds, find_in_level
 from .proxies import high_of, low_of, marks_of, motion_corners, owner_of, proxy_of, refit_dynamic
@@ -107,31 +109,54 @@ def _pair_still(world: World) -> None:
 
 
 @kernel
-def find_pairs(world: World) -> None:
-    """Fill `pairs.candidates` and `pairs.near_terrain`."""
+def _list_pairs(world: World) -> None:
     refresh_grid(world, MOVED | EDITED)
     pairs, live = world.pairs, world.grid.live
     for index in pairs.near_terrain:
         world.grid.proxies[index].marks &= ~NEAR_TERRAIN
     pairs.near_terrain.clear()
     pairs.candidates.clear()
-    pairs.filtered, pairs.count, pairs.near_sensors = 0, 0, False
+    pairs.filtered, pairs.count, pairs.with_terrain, pairs.near_sensors = 0, 0, 0, False
     if len(pairs.changed):
         update_static_pairs(world)
-    if world.grid.still_rows:
+    lasting = keeps_still_pairs(world)
+    if lasting:
         _pair_still(world)
     for pair in pairs.static:
         pairs.candidates.append(pair)
     for number in range(len(live)):
         level = live[number]
-        if level.grid_layer < STATIC_TIER and level.grid_layer != STILL_LAYER:
+        if level.grid_layer < STATIC_TIER and not (lasting and level.grid_layer == STILL_LAYER):
             pair_within(world, level)
         for earlier in range(number):
             other = live[earlier]
-            both_still = level.grid_layer == other.grid_layer == STILL_LAYER
+            both_still = lasting and level.grid_layer == other.grid_layer == STILL_LAYER
             if min(level.grid_layer, other.grid_layer) < STATIC_TIER and not both_still:
                 _pair_levels(world, level, other)
     filter_pairs(world)
+
+
+@kernel
+def find_pairs(world: World) -> None:
+    """Fill `pairs.candidates` and `pairs.near_terrain`.
+
+    Pairs that are too many to keep are listed twice more: to count the covers, and to be thinned.
+    """
+    pairs = world.pairs
+    forget_covers(world)
+    pairs.relisted = False
+    _list_pairs(world)
+    if world.fault.kind == TOO_MANY_PAIRS:
+        clear_fault(world.fault)
+        pairs.relisted = pairs.counting = True
+        _list_pairs(world)
+        pairs.counting = False
+        if not world.fault.kind:
+            _list_pairs(world)
+    else:
+        count_covers(world)
+        if thins_crowds(world):
+            thin_pairs(world, 0)
     pairs.current = not world.fault.kind
 
 
@@ -157,7 +182,7 @@ def pair_redirected(world: World) -> None:
         may_be = (bits >> (a & 63) | bits >> (b & 63)) & 1 != 0
         kept += not may_be or (marks_of(world, a) | marks_of(world, b)) & REDIRECTED == 0
     pairs.candidates.resize(kept)
-    counted, pairs.count, pairs.filtered = pairs.count, kept, kept
+    counted, pairs.count, pairs.filtered, pairs.with_terrain = pairs.count, kept, kept, 0
     for plan in world.plans.items:
         proxy = grid.proxies[plan.row]
         if proxy.marks & REDIRECTED:
@@ -222,5 +247,6 @@ def pair_motions(world: World) -> None:
     """Find the candidates again, for the motion that the bodies really had. The counts stay."""
     counted = world.pairs.count
     mark_stale(world, MOVED)
-    find_pairs(world)
+    world.pairs.relisted |= thins_crowds(world)
+    _list_pairs(world)
     world.pairs.count, world.pairs.current = counted, False

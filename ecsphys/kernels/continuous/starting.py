@@ -2,7 +2,8 @@
 
 from ..base.decorators import inline, kernel
 from ..base.vectors import ZERO
-from ..search.filter import Filter
+from ..broad.crowding import is_crowded
+from ..search.filter import IN_CROWD, Filter
 from ..state.plans import Plan
 from ..state.rows import detail_of, row_of
 from ..state.world import World
@@ -14,6 +15,7 @@ def plan_filter(
 ) -> Filter:
     """Others start where their step began. With no response to follow, nothing stops a body."""
     blocking = blocking if world.step.responding else 0
+    options |= IN_CROWD if is_crowded(world, index) else 0
     return Filter(roles, blocking, row_of(world, index).shape.mask, options, -1, skipped, 1.0, 0.0)
 
 

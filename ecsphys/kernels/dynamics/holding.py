@@ -11,6 +11,7 @@ from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.vectors import ZERO, dot, length
+from ..broad.crowding import cover_of
 from ..broad.lookup import find_in_bounds
 from ..broad.pairs import insert_motions, pair_motions
 from ..broad.proxies import motion_corners, travel_of
@@ -56,8 +57,14 @@ CROWDED = 0.25
 BYSTANDER = 0.25
 """A body that does under this share of a pair's closing is at first left where it is."""
 
+HEAPED_COVER = 5
+"""A body whose middle is in this many others is in a heap, which could hardly spread if held."""
+
 STUCK_LOSS = 0.25
 """The share of their relative motion that two bodies with no bounce lose if they are held again."""
+
+STUCK_PAIRS = 4.0
+"""A body in more such pairs shares this many losses among them. Their sum would fling it back."""
 
 EXACT_ROUNDS, MAX_ROUNDS = 8, 64
 """After the first number of rounds, a body that is held loses all of its motion."""
@@ -90,8 +97,6 @@ def _note(world: World, index: int, deviation: Vec, swing: float) -> None:
 def _list_strays(world: World) -> bool:
     """False if none has gone far enough to be in a pair that must be swept."""
     solver = world.solver
-    while len(solver.strays) < len(world.bodies.rows):
-        solver.strays.push().listed = False
     for number in range(1, len(solver.bodies)):
         index = solver.bodies[number].row
         _note(world, index, row_of(world, index).position - solver.starts[number].position, 0.0)
@@ -225,6 +230,13 @@ def _may_sink(world: World, a: int, b: int) -> bool:
 
 
 @inline
+def _are_heaped(world: World, a: int, b: int) -> bool:
+    """One that lies in no other body, as a wall or a bullet does, is no part of a heap."""
+    own, other = cover_of(world, a), cover_of(world, b)
+    return min(own, other) > 0 and max(own, other) >= HEAPED_COVER
+
+
+@inline
 def _try_pair(world: World, a: int, b: int, exact: bool) -> None:
     """The rule must not depend on how the pair was found."""
     first, second = row_of(world, a), row_of(world, b)
@@ -234,7 +246,7 @@ def _try_pair(world: World, a: int, b: int, exact: bool) -> None:
         near = is_fast_pair(world, a, b) or (
             discs_meet(first, second) and _travel(world, a, b) > ALLOWED * slow
         )
-        if near:
+        if near and not _are_heaped(world, a, b):
             a, b = (a, b) if first.entity < second.entity else (b, a)
             _sweep_pair(world, a, b, exact)
 
@@ -313,6 +325,8 @@ def hold_strays(world: World) -> None:
     """Every share in a round is worked out before any body moves, so their order doesn't matter."""
     solver = world.solver
     solver.held.clear()
+    while len(solver.strays) < len(world.bodies.rows):
+        solver.strays.push().listed = False
     if world.step.moved and _list_strays(world):
         if (
             world.grid.calm == 0.0
@@ -354,6 +368,18 @@ def _stuck_loss(world: World, contact: ContactRecord) -> float:
 
 
 @inline
+def _count_stuck(world: World) -> None:
+    strays = world.solver.strays
+    for contact in world.contacts.current:
+        if contact.flags & HELD:
+            strays[contact.row].stuck = strays[contact.other_row].stuck = 0
+    for contact in world.contacts.current:
+        if _stuck_loss(world, contact) > 0.0:
+            strays[contact.row].stuck += 1
+            strays[contact.other_row].stuck += 1
+
+
+@inline
 def _slow(world: World, index: int, impulse: Vec, loss: float) -> None:
     row = row_of(world, index)
     if not row.flags & (WALKS | ASLEEP):
@@ -366,14 +392,17 @@ def _slow(world: World, index: int, impulse: Vec, loss: float) -> None:
 @kernel
 def slow_stuck_pairs(world: World) -> None:
     """A pair that is held again has the same speeds and poses, so it could be held for ever."""
-    impulses, place = world.solver.responses, 0
+    impulses, strays, place = world.solver.responses, world.solver.strays, 0
     if not world.contacts.held:
         return
     impulses.clear()
+    _count_stuck(world)
     for contact in world.contacts.current:
         if _stuck_loss(world, contact) > 0.0:
             a, b = row_of(world, contact.row), row_of(world, contact.other_row)
             mass = a.mass * b.mass / (a.mass + b.mass)
+            stuck = max(strays[contact.row].stuck, strays[contact.other_row].stuck)
+            mass *= min(STUCK_PAIRS / stuck, 1.0)
             impulses.append((b.velocity - a.velocity) * (mass * _stuck_loss(world, contact)))
     for contact in world.contacts.current:
         loss = _stuck_loss(world, contact)

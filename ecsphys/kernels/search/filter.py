@@ -40,6 +40,7 @@ LOOK_BACK = 1 << 2  # one-way shapes are judged from the start of the step, not 
 STRICT = 1 << 3  # a sweep that starts inside something hits it, whichever way it goes
 STANDS = 1 << 4  # dynamic bodies stop a sweep too, but only as a floor
 SIDES = 1 << 5  # a character's sweep meets neither floors nor ceilings
+IN_CROWD = 1 << 6  # a sweep misses the pairs that the probe's crowd leaves out
 
 
 class Filter(NamedTuple):

@@ -7,6 +7,7 @@ from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_STRIPS
 from ..base.memory import Vec, lower, upper
 from ..base.tolerances import CEILING, FLAT, ROUNDING
 from ..base.vectors import both, boxes_meet, dot, is_zero, length, rotate, slab, swapped, unit
+from ..broad.crowding import is_left_out
 from ..broad.lookup import find_along, forget_found
 from ..geometry.cast import Cast, cast, cast_circles
 from ..geometry.pieces import witness
@@ -22,6 +23,7 @@ from ..state.search import SweepHit
 from ..state.shapes import CIRCLE, NO_TILE, OUTSIDE_WRAP, TILES
 from ..state.world import World
 from .filter import (
+    IN_CROWD,
     SIDES,
     STRICT,
     TWO_WAY,
@@ -213,6 +215,8 @@ def sweep(world: World, filter: Filter, start: Vec, delta: Vec, span: float) -> 
             if layers >> level.grid_layer & 1 and boxes_meet(low, high, level.low, level.high):
                 find_along(world, level, near, far - near, half, candidates)
         for number in range(tried, len(candidates)):
+            if filter.options & IN_CROWD and is_left_out(world, probe.row, candidates[number]):
+                continue
             if admits(world, filter, candidates[number]):
                 _sweep_row(world, filter, candidates[number], start, delta, span)
         done, window = done + window, 2.0 * window

@@ -19,10 +19,24 @@ class Meetings(Struct):
 
 
 @struct
+class Cover(Struct):
+    """How many other bodies hold the middle of one."""
+
+    entity: int
+    count: int
+
+
+@struct
 class Pairs(Struct):
     candidates: Table[Pair]
     filtered: int  # how many of them have passed the layers
-    count: int  # with the pairs that became a mark on a body near terrain
+    count: int  # all that have, with those that were dropped afterwards
+    with_terrain: int  # how many of those became a mark on a body near terrain
+    covers: Table[Cover]  # by row, as they were when this step's contacts were sought
+    covered: Table[Int32]  # the rows that have any
+    crowding: int  # the sum of the covers of the crowded
+    relisted: bool  # they were too many to keep, and so were listed again
+    counting: bool  # they are being listed only to be counted into the covers
     near_terrain: Table[Int32]
     near_sensors: bool  # some dynamic body is paired with a sensor
     current: bool  # they are those of the grid as it stands

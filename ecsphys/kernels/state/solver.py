@@ -108,6 +108,7 @@ class Stray(Struct):
     substeps: Int32  # that it has left, if it is in a group of joints
     round: Int32  # the latest in which its pairs are swept
     listed: bool
+    stuck: Int32  # how many of its pairs are held again, while those are being slowed
 
 
 @struct
