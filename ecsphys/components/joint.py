@@ -64,6 +64,11 @@ def vec2(vector: Vec) -> Vec2:
     return Vec2(vector.x + 0.0, vector.y + 0.0)
 
 
+def _as_read(field: Any) -> Any:
+    """A point is read back with no negative zero. Storing it so makes a copy exact."""
+    return Vec(*vec2(field)) if isinstance(field, Vec) else field
+
+
 def _unless_infinite(value: float) -> float | None:
     return None if value == math.inf else value
 
@@ -203,7 +208,7 @@ class Joint(Recorded):
             same = "the world" if a is None else f"entity {a}"
             raise ValueError(f"{self._label()} joins {same} to itself; give it two different ends")
         record.anchor_a, record.anchor_b = (
-            Vec(*checks.pair(self._label("anchor"), each)) for each in anchors
+            _as_read(Vec(*checks.pair(self._label("anchor"), each))) for each in anchors
         )
         record.ratio, record.lower, record.upper, record.stirred = 1.0, -math.inf, math.inf, True
         for name, value in settings.items():
@@ -212,7 +217,7 @@ class Joint(Recorded):
             if isinstance(found, setting):
                 fields = found.kept.fields(self._label(name), value)
             for field, stored in fields.items():
-                setattr(record, field, stored)
+                setattr(record, field, _as_read(stored))
         ends = [end for end in (record.a, record.b) if end > 0]
         had_ends = all(esper.entity_exists(e) and esper.has_component(e, Transform) for e in ends)
         with LOCK:
@@ -234,7 +239,7 @@ class Joint(Recorded):
         with LOCK:
             record = JointRecord.from_buffer_copy(self._record)
             for name, value in fields.items():
-                setattr(record, name, value)
+                setattr(record, name, _as_read(value))
             if bytes(record) != bytes(self._record):
                 record.stirred = True
                 if record.has_motor and not self._record.has_motor and (home := self._held_by()):

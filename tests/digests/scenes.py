@@ -234,7 +234,7 @@ def rollback(grid, rng):
         snapshot = digest.physics.snapshot()
         play_chaos(digest, 22)
         digest.physics.restore(snapshot)
-        digest.add(*digest.physics.bodies(), digest.physics.hits)
+        digest.add(*digest.physics.bodies(), digest.physics.hits, digest.physics.checksum())
         digest.step(8)
     return digest
 
@@ -325,7 +325,7 @@ def machines(grid, rng):
     for turn in range(12):
         get(flipper, Body).spin *= turn < 3
         digest.step(15)
-        digest.add(physics.sleepers(), *physics.joints()[2:])
+        digest.add(physics.sleepers(), *physics.joints()[2:], physics.checksum())
         for kind in KINDS:
             digest.add(sorted((e, j.reaction, j.torque) for e, j in esper.get_component(kind)))
     return digest

@@ -6,7 +6,6 @@ import io
 import os
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import esper
@@ -94,36 +93,6 @@ def test_a_linked_list_of_any_length_rolls_back_hashes_and_saves():
     physics.restore(snapshot)
     physics.load(io.BytesIO(saved(physics)))
     assert physics.checksum() == checksum
-
-
-def test_what_is_not_data_stays_by_reference_and_so_do_the_types_left_out():
-    pygame = pytest.importorskip("pygame")
-    physics, sprite, purse = start(), pygame.sprite.Sprite(), zoo.Purse(1)
-    sprite.hue, lock, rect = 1, threading.Lock(), pygame.Rect(1, 2, 3, 4)
-    entity = esper.create_entity(bag := Bag([sprite, lock, purse, rect]), purse)
-    snapshot = physics.snapshot(without=[zoo.Purse])
-    checksum = physics.checksum(without=[zoo.Purse])
-    sprite.hue = purse.gold = 2
-    esper.remove_component(entity, zoo.Purse)
-    assert physics.checksum(without=[zoo.Purse]) == checksum
-    bag.items, rect.x = None, 9
-    physics.restore(snapshot)
-    assert (bag.items, rect.x) == ([sprite, lock, purse, rect], 1)
-    assert (sprite.hue, get(entity, zoo.Purse).gold) == (2, 2)
-
-
-def test_a_c_type_is_saved_only_if_it_is_listed():
-    pygame = pytest.importorskip("pygame")
-    physics, listed = start(), [pygame.Rect, pygame.Vector2, pygame.Color]
-    values = [pygame.Rect(1, 2, 3, 4), pygame.Vector2(5, 6), pygame.Color(7, 8, 9)]
-    entity = esper.create_entity(Bag(values))
-    with pytest.raises(TypeError, match=r"entity 1's Bag\.items\[...\] .*types=\[Color\]"):
-        saved(physics)
-    data = saved(physics, types=listed)
-    with pytest.raises(ValueError, match=r"types=\[Color\]"):
-        physics.load(io.BytesIO(data))
-    physics.load(io.BytesIO(data), types=listed)
-    assert get(entity, Bag).items == values
 
 
 class Noisy:

@@ -344,13 +344,18 @@ def hold_strays(world: World) -> None:
             break
         solver.suspects.swap(solver.held)
         solver.held.clear()
+        solver.found.clear()
         for index in solver.suspects:
             stray = solver.strays[index]
             if _group_of(world, index) >= 0 and not flags_of(world, index) & WALKS:
                 _rewind(world, index, stray)
+                if flags_of(world, index) & DYNAMIC:
+                    solver.found.append(index)
             else:
                 _take_back(world, index, 1.0 - stray.share)
             stray.share, stray.reach, stray.round = 1.0, FAR, round
+        if len(solver.found):
+            insert_motions(world, solver.found)  # a trail curves, so it may have left its bounds
         for index in solver.suspects:
             if flags_of(world, index) & DYNAMIC:
                 _search_for(world, index, round)
