@@ -23,11 +23,13 @@ from ..packing import scalars
 from ..store.rows import VIEWS
 from .classes import per_class
 from .engine import FLIGHT
-from .forms import ATOMS, COMPONENT, Form, Kind
+from .forms import ATOMS, COMPONENT, GENERIC_ARGUMENTS, Form, Kind
 from .state import OF_THE_MACHINE, State
 from .walk import Parts, walk
 
 _ROUNDS_ON_CYCLES = 4
+_SAID_BY_TEXT = ("fractions", "decimal", "datetime", "uuid")
+"""The modules whose values never change, so that a snapshot needs only a reference."""
 _BY_VALUE = Kind(Form("value", tuple))
 _ROWS = ("row", "other_row", "state.floor_row")
 """The fields whose numbers differ between two worlds that are the same."""
@@ -75,7 +77,7 @@ def _value_of(component: Any, captured: Any) -> Any:
 
 def _without_caches(parts: Parts) -> Parts:
     """One peer may have read a cached property that the other hasn't."""
-    if cached := _cached_properties(type(parts[0])):
+    if cached := _cached_properties(type(parts[0])) & parts[3].keys():
         return *parts[:3], {name: each for name, each in parts[3].items() if name not in cached}
     return parts
 
@@ -83,7 +85,8 @@ def _without_caches(parts: Parts) -> Parts:
 @per_class
 def _cached_properties(cls: type) -> frozenset[str]:
     members = (each for base in cls.__mro__ for each in vars(base).items())
-    return frozenset(name for name, each in members if isinstance(each, functools.cached_property))
+    cached = (name for name, each in members if isinstance(each, functools.cached_property))
+    return frozenset({*cached, GENERIC_ARGUMENTS})
 
 
 def _plain(item: Any) -> Any:
@@ -127,6 +130,8 @@ class _Digests:
             return value
         if (digest := self._digests.get(id(value))) is not None:
             return digest
+        if type(value).__module__ in _SAID_BY_TEXT:
+            return (str(value),)
         return (getattr(value, "__qualname__", ""),) if callable(value) else ()
 
     def _digest(self, key: int) -> bytes:
@@ -137,7 +142,7 @@ class _Digests:
             listed = sorted(map(ascii, listed))
         named = sorted(zip(fields, map(self.of, fields.values()), strict=True))
         is_named_alike = form.name not in ("path", "scalar")
-        name = type(value).__qualname__ if is_named_alike else form.name
+        name = (kind.cls or type(value)).__qualname__ if is_named_alike else form.name
         return _hashed(ascii((name, listed, named)).encode())
 
 

@@ -3,7 +3,7 @@
 import functools
 import importlib
 import sys
-from collections import Counter, OrderedDict, defaultdict, deque
+from collections import ChainMap, Counter, OrderedDict, UserDict, UserList, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from types import ModuleType, SimpleNamespace
 from typing import Any, TypeVar, cast
@@ -22,6 +22,7 @@ _UNEXPORTED = {"Tint": ("drawing.colors", "Tint"), "LevelMark": ("levels.level",
 STANDARD: tuple[type, ...] = (
     *(bool, int, float, complex, str, bytes, bytearray, range, object, SimpleNamespace),
     *(tuple, list, dict, set, frozenset, deque, OrderedDict, defaultdict, Counter),
+    *(UserDict, UserList, ChainMap),
 )
 """The classes of the standard library that any save may name."""
 

@@ -3,7 +3,8 @@
 import dataclasses
 import dis
 import inspect
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from types import FunctionType, MemberDescriptorType
 from typing import Any
 
@@ -18,34 +19,70 @@ def _constant(value: Any) -> Default:
     return lambda: value
 
 
-def _assigned_by(constructor: FunctionType) -> dict[str, Default]:
-    """The attributes that a constructor sets on `self`.
+def _instructions(method: FunctionType) -> Iterator[tuple[dis.Instruction, bool]]:
+    """Each instruction, and whether no jump or return before it can skip it."""
+    skipped_until = -1.0
+    for each in dis.get_instructions(method):
+        yield each, each.offset >= skipped_until
+        if each.opcode in (*dis.hasjrel, *dis.hasjabs):
+            skipped_until = max(skipped_until, each.argval)
+        elif each.opname.startswith("RETURN"):
+            skipped_until = math.inf
 
-    One has a default if it is set once: to a constant, to `[]` or `{}`, or to a parameter that has
-    a default.
+
+def _is_a_call(instruction: dis.Instruction) -> bool:
+    """Whether it loads a method to call it. From Python 3.12 on, that is a kind of `LOAD_ATTR`."""
+    return instruction.opname == "LOAD_METHOD" or "NULL|self" in instruction.argrepr
+
+
+def _assigned_by(method: FunctionType, is_outermost: bool) -> dict[str, Default]:
+    """The attributes that a constructor, or a method that it calls, sets on `self`.
+
+    One has a default only if that is sure to be its value: it is always set, just once, to a
+    constant, to `[]` or `{}`, or to a parameter that has a default. Only the class's own
+    constructor `is_outermost`, since the others may be given any arguments.
     """
-    parameters = inspect.signature(constructor).parameters
+    parameters, code = inspect.signature(method).parameters, list(dis.get_instructions(method))
     me, found = next(iter(parameters), None), dict[str, Default]()
+    changed = {_names(e)[0] for e in code if e.opname.startswith(("STORE_FAST", "STORE_DEREF"))}
+    read = {each.argval for each in code if each.opname == "LOAD_ATTR"}
     loads: list[tuple[str, Any]] = [("", None)] * 2
-    for each in dis.get_instructions(constructor):
+    for each, always_runs in _instructions(method):
         if each.is_jump_target:
             loads.append(("", None))
         if each.opname == "STORE_ATTR" and loads[-1] == ("LOAD_FAST", me):
-            how, what = loads[-2]
-            default = None
+            (how, what), name, default = loads[-2], each.argval, None
             if how in ("LOAD_CONST", "LOAD_SMALL_INT"):
                 default = _constant(what)
-            elif how == "LOAD_FAST" and what in parameters:
+            elif how == "LOAD_FAST" and is_outermost and what in parameters.keys() - changed:
                 given = parameters[what].default
                 default = None if given is inspect.Parameter.empty else _constant(given)
-            elif what == 0:
+            elif what == 0 and name not in read:
                 default = _EMPTY.get(how)
-            found[each.argval] = None if each.argval in found else default
-        if each.opname.startswith(("LOAD_FAST", "LOAD_DEREF")):  # which may load two at once
-            names = each.argval if isinstance(each.argval, tuple) else (each.argval,)
-            loads += [("LOAD_FAST", name) for name in names]
+            found[name] = default if always_runs and name not in found else None
+        if each.opname.startswith(("LOAD_FAST", "LOAD_DEREF")):
+            loads += [("LOAD_FAST", name) for name in _names(each)]
         elif each.opname != "EXTENDED_ARG":
             loads.append((each.opname, each.argval))
+    return found
+
+
+def _names(instruction: dis.Instruction) -> tuple[Any, ...]:
+    """From Python 3.13 on, one instruction may name two variables."""
+    return instruction.argval if isinstance(instruction.argval, tuple) else (instruction.argval,)
+
+
+def _constructors(cls: type) -> list[FunctionType]:
+    """A class's `__init__`, those of its bases, and the methods that those always call."""
+    members = [vars(base) for base in cls.__mro__ if is_the_games(base)]
+    names = ["__init__"]
+    found: list[FunctionType] = []
+    for name in names:
+        for method in (each.get(name) for each in members):
+            if isinstance(method, FunctionType):
+                found.append(method)
+                calls = (e for e, always in _instructions(method) if always and _is_a_call(e))
+                names += dict.fromkeys(each.argval for each in calls if each.argval not in names)
     return found
 
 
@@ -63,9 +100,9 @@ def declared_fields(cls: type) -> dict[str, Default]:
             name: _constant(defaults[name]) if name in defaults else None for name in cls._fields
         }
     found: dict[str, Default] = {}
-    for base in reversed(cls.__mro__):
-        if isinstance(constructor := vars(base).get("__init__"), FunctionType):
-            found |= _assigned_by(constructor) if is_the_games(base) else {}
+    for place, method in enumerate(_constructors(cls)):
+        for name, default in _assigned_by(method, place == 0).items():
+            found[name] = None if name in found else default
     found = {name: each or _class_default(cls, name) for name, each in found.items()}
     for field in dataclasses.fields(cls) if dataclasses.is_dataclass(cls) else ():
         if field.default_factory is not dataclasses.MISSING:
@@ -74,6 +111,12 @@ def declared_fields(cls: type) -> dict[str, Default]:
             has_default = field.default is not dataclasses.MISSING
             found[field.name] = _constant(field.default) if has_default else None
     return {name: each for name, each in found.items() if not is_property(cls, name)}
+
+
+def is_required(cls: type, name: str) -> bool:
+    """Whether every instance of a class has a field, whatever its constructor's arguments."""
+    field = getattr(cls, "__dataclass_fields__", {}).get(name)
+    return name in getattr(cls, "_fields", ()) or (field is not None and field.init)
 
 
 def is_property(cls: type, name: str) -> bool:

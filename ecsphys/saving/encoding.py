@@ -10,6 +10,7 @@ An atom stands for itself, and `[n]` stands for entry n of `values`. The item of
 length, and their contents follow the text in order.
 """
 
+import contextlib
 import copyreg
 import dataclasses
 import functools
@@ -22,7 +23,7 @@ from ..components.base import Component
 from ..store.entity_table import Owned
 from .classes import STANDARD, Classes, is_ours, is_the_games, name_of, needs_listing, per_class
 from .declared import declared_fields
-from .forms import ATOMS, OBJECT, Form, Kind, base_of, kind_of
+from .forms import ATOMS, GENERIC_ARGUMENTS, OBJECT, Form, Kind, base_of, kind_of
 from .walk import Parts, parts_of, walk
 
 NAMELESS = ("array", "objects", "scalar", "generator", "path")
@@ -100,14 +101,18 @@ def _reduced(value: Any) -> tuple[Any, ...]:
 
     def reduce(each: Any) -> Any:
         reducer = copyreg.dispatch_table.get(cls)
-        return reducer(each) if reducer else each.__reduce_ex__(4)
+        return reducer(each) if reducer else each.__reduce_ex__(2)
 
     reduced: list[Any] = [*reduce(value), None, None, None]
     maker, arguments, state, items, pairs = reduced[:5]
     if is_new := maker is vars(copyreg)["__newobj__"]:
         arguments = arguments[1:]
-    elif maker is not cls and reduce(cls(*arguments))[1] != arguments:
-        raise ValueError("it is rebuilt by a function, which a save can't hold")
+    elif maker is not cls:
+        is_alike = False  # as `pygame.Rect`'s function is, which only calls the class
+        with contextlib.suppress(Exception):
+            is_alike = reduce(cls(*arguments))[1] == arguments
+        if not is_alike:
+            raise ValueError("it is rebuilt by a function, which a save can't hold")
     listed = list(items or ()), [list(each) for each in pairs or ()]
     return not is_new, arguments or None, state, *listed
 
@@ -153,6 +158,7 @@ class Encoder:
             fields = value.__getstate__() or {}
             if not isinstance(fields, dict):
                 raise ValueError("its __getstate__ must return a dict of its fields")
+        fields = {name: each for name, each in fields.items() if name != GENERIC_ARGUMENTS}
         form = kind.form._replace(holds_values=True)
         return value, kind._replace(form=form), parts[2], fields
 

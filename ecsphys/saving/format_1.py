@@ -8,6 +8,7 @@ import copyreg
 import dataclasses
 import enum
 import json
+import pickle
 from collections.abc import Callable
 from typing import Any
 
@@ -18,7 +19,7 @@ from ..store.entity_table import Owned
 from . import pickles
 from .classes import Classes, name_of, our_name, spelled
 from .encoding import Tables, is_stored, why_rebuilt
-from .forms import ATOMS, base_of, by_fields, kind_of
+from .forms import ATOMS, GENERIC_ARGUMENTS, base_of, by_fields, kind_of
 from .pickles import Node
 
 Entry = tuple[str, str | None, dict[str, Any], list[Any]]
@@ -53,7 +54,8 @@ def _fields(state: Any) -> dict[str, Any]:
     if any(each is not None and each.form != "dict" for each in parts):
         raise ValueError("an object's state is not a dict of its fields")
     pairs = [each for part in parts if part is not None for each in part.pairs]
-    return dict(zip(pairs[::2], pairs[1::2], strict=True))
+    named = zip(pairs[::2], pairs[1::2], strict=True)
+    return {name: each for name, each in named if name != GENERIC_ARGUMENTS}
 
 
 def _in_order(cls: str, names: Any, values: list[Any]) -> dict[str, Any]:
@@ -231,21 +233,26 @@ class _Translator:
         return form, name, *_of_a_container(node, form, cls, fields)
 
 
+def _are_alike(known: Any, other: Any) -> bool:
+    """Compare a node of our own making, which bounds the work, with one from a file."""
+    if isinstance(known, Node) and isinstance(other, Node):
+        return all(
+            _are_alike(getattr(known, name), getattr(other, name)) for name in Node.__slots__
+        )
+    if isinstance(known, list) and isinstance(other, list):
+        return len(known) == len(other) and all(map(_are_alike, known, other))
+    return bool(known == other)
+
+
 def _member(cls: Any, value: Any) -> list[Any]:
     """The items of the member of an enum that has a pickled value."""
-
-    def plain(each: Any, depth: int) -> Any:
-        if not isinstance(each, Node) or not depth:
-            return each
-        return tuple(plain(item, depth - 1) for item in each.items[:100])
-
     if issubclass(cls, enum.Flag):
         return [value]
-    wanted = plain(value, 3)
     for name, member in cls._member_map_.items():
-        if member._value_ == wanted:
+        if _are_alike(pickles.read(pickle.dumps(member._value_, 5)), value):
             return [name]
-    raise ValueError(f"{cls.__name__} has lost its member of value {checks.shown(wanted)}")
+    shown = "" if isinstance(value, Node) else f" of value {checks.shown(value)}"
+    raise ValueError(f"{cls.__name__} has lost a member{shown}; put it back")
 
 
 def _of_a_container(

@@ -144,6 +144,14 @@ _EXACT: dict[type, Form] = {
     WindowsPath: _PATH,
 }
 _GENERATOR = Form("generator", lambda value: (value.bit_generator.state,), _put_generator)
+_OLD_GENERATOR = Form(
+    "vector",
+    lambda value: (value.get_state(legacy=False),),
+    lambda value, items: value.set_state(items[0]),
+)
+
+GENERIC_ARGUMENTS = "__orig_class__"
+"""The field in which `Slot[int](1)` notes its type's arguments. It is not data."""
 
 
 class Kind(NamedTuple):
@@ -155,6 +163,8 @@ class Kind(NamedTuple):
     """The name and the descriptor of each slot."""
     names: tuple[str, ...] = ()
     """The fields of a named tuple."""
+    cls: type | None = None
+    """The class, if an instance's `__class__` may be assigned."""
 
     def fields(self, value: Any) -> dict[str, Any]:
         """Read a value's fields, running none of its class's code."""
@@ -170,6 +180,8 @@ class Kind(NamedTuple):
 
     def put_fields(self, value: Any, fields: dict[str, Any]) -> None:
         """Give a value just those fields, running none of its class's code."""
+        if self.cls is not None and type(value) is not self.cls:
+            object.__setattr__(value, "__class__", self.cls)
         for name, slot in self.slots:
             if name in fields:
                 slot.__set__(value, fields[name])
@@ -210,7 +222,7 @@ def by_fields(cls: type) -> Kind:
     base = base_of(cls)
     names = getattr(cls, "_fields", None) if base is tuple else None
     kind = _layout(cls, NAMED_TUPLE if names else FORMS[base], base.__mro__)
-    return kind._replace(names=tuple(names or ()))
+    return kind._replace(names=tuple(names or ()), cls=cls)
 
 
 @per_class
@@ -227,6 +239,10 @@ def kind_of(cls: type) -> Kind | None:
         return Kind(_SCALAR)
     if package == "numpy" and cls.__name__ == "Generator":
         return Kind(_GENERATOR)
+    if package == "numpy" and cls.__name__ == "RandomState":
+        return Kind(_OLD_GENERATOR)
+    if package == "pygame" and cls.__name__ == "Color":
+        return Kind(_VECTOR._replace(put=lambda value, items: value.update(items[0])))
     if package == "pygame" and cls.__name__ in _PYGAME_NUMBERS:
         return Kind(_VECTOR)
     if issubclass(cls, type) or (is_ours(cls) and hasattr(cls, "_restore")):  # a `Level`

@@ -8,7 +8,7 @@ from typing import Any
 from .. import checks
 from ..components.base import Component
 from .classes import Classes, is_the_games, name_of, needs_listing, spelled
-from .declared import declared_fields, still_has
+from .declared import declared_fields, is_required, still_has
 from .encoding import NAMELESS, is_stored, why_rebuilt
 from .forms import FORMS, OBJECT, Kind, by_fields, kind_of
 
@@ -31,6 +31,7 @@ class Layout:
         self.form: str = checks.instance("a form", form, str)
         self.fields = _names(fields)
         self.cls: Any = None
+        self._name = spelled(str(name))
         self.kind = Kind(OBJECT)
         self.is_listed, self.sets_own_state = classes.is_listed, False
         self.defaults: dict[str, Any] = {}
@@ -73,10 +74,6 @@ class Layout:
             self._require_room(declared)
             self._find_defaults(declared)
 
-    @property
-    def _name(self) -> str:
-        return spelled(name_of(self.cls))
-
     def _require_room(self, declared: list[str] | None) -> None:
         cls, kind = self.cls, self.kind
         for name in self.fields:
@@ -97,17 +94,25 @@ class Layout:
             is_stored or not (kind.names or dataclasses.is_dataclass(cls))
         ):
             return
-        is_strict = dataclasses.is_dataclass(cls) or kind.names or declared is not None
         for name, default in declared_fields(cls).items():
             if name in self.fields or (name in (declared or ()) and not kind.names):
                 continue
             if default is not None:
                 self.defaults[name] = default
-            elif is_strict:
+            elif declared is not None or is_required(cls, name):
                 raise ValueError(
                     f"{self._name} has gained the field {name!r}, which the save lacks; give that "
-                    "field a default"
+                    "field a default, which in a plain class can be a class attribute"
                 )
+
+    def default_fields(self) -> dict[str, Any]:
+        found = {}
+        for name, default in self.defaults.items():
+            try:
+                found[name] = default()
+            except Exception as error:
+                raise ValueError(f"the default of {self._name}.{name} raised {error!r}") from error
+        return found
 
     def keys_among(self, items: list[Any]) -> list[Any]:
         """Pick the items that will be hashed."""

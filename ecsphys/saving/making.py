@@ -129,8 +129,7 @@ def _restore(layout: Layout, value: Any, items: list[Any], state: dict[str, Any]
     if isinstance(value, Component):
         if items and type(items[0]) is not dict:
             raise ValueError("a component's own attributes are damaged")
-        defaults = {name: default() for name, default in layout.defaults.items()}
-        value._restore_added(defaults | (items[0] if items else {}))
+        value._restore_added(layout.default_fields() | (items[0] if items else {}))
         if isinstance(value, Contact | GridCell) and not state:
             value._builtin.__init__(value)
             return
@@ -158,7 +157,7 @@ def finish(
     if form == "stored":
         _restore(layout, value, items, fields)
         return value
-    fields |= {name: default() for name, default in layout.defaults.items()}
+    fields |= layout.default_fields()
     base: Any = base_of(cls or object)
     if form == "named tuple":
         value = tuple.__new__(cls, map(fields.__getitem__, kind.names))

@@ -1,6 +1,7 @@
 """Takes and restores snapshots, of a whole world or of some of its entities."""
 
 import dataclasses
+import functools
 import weakref
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn, Self
@@ -83,13 +84,17 @@ class Snapshots:
     def __init__(self, pipeline: Pipeline, bulk: Bulk) -> None:
         self.pipeline, self.store, self.bulk = pipeline, pipeline.store, bulk
         self._token = object()
+        self._of_some: weakref.WeakSet[Snapshot] = weakref.WeakSet()
+        """The snapshots of some entities whose ids can't have been given out again."""
         self._latest: Callable[[], Snapshot | None] = lambda: None
 
     def take(self, entities: Any, without: tuple[type, ...]) -> Snapshot:
         self.store.sync()
         with entity_table.opened(self.store.tracker):
             if entities is not True:
-                return Snapshot(self._take_some(_checked_ids(entities), without), self._token)
+                snapshot = Snapshot(self._take_some(_checked_ids(entities), without), self._token)
+                self._of_some.add(snapshot)
+                return snapshot
             snapshot = Snapshot(self._take_all(without), self._token)
         self._latest = weakref.ref(snapshot)
         return snapshot
@@ -125,10 +130,18 @@ class Snapshots:
         entities = sorted({*entities, *(each for each, _ in joined if each not in store.row_of)})
         table = entity_table.take(entities)
         roots = [each for owned in table.entities.values() for each in owned.values()]
+        roots += [joint for _, joint in joined]
+        own, filed = set(map(id, roots)), functools.cache(entity_table.ids_filed_under)
+
+        def take_apart(value: Any) -> Parts | None:
+            """Stop at the components of other entities."""
+            is_anothers = id(value) not in own and id(value) in filed(value.__class__)
+            return None if is_anothers else walk.parts_of(value)
+
         return State(
             table,
             rows.read(store, self.bulk, entities),
-            list(walk.walk([*roots, *(joint for _, joint in joined)], without).values()),
+            list(walk.walk(roots, without, take_apart).values()),
             {each for each in entities if each not in store.row_of},
             self.pipeline.config,
             [],
@@ -152,7 +165,7 @@ class Snapshots:
         if store.replaced:
             store.sync()  # raises the error for a replaced `Physics`
         with entity_table.opened(store.tracker):
-            table = state.table if state.table.is_whole else self._widened(state)
+            table = state.table if state.table.is_whole else self._widened(snapshot)
             unlogged = entity_table.having_other_than(_LOGGED) if table.is_whole else set()
             changed = entity_table.differing(table, self._suspects(state, unlogged))
             rebound = self._to_bind_again(state, changed)
@@ -163,6 +176,9 @@ class Snapshots:
 
             def write() -> None:
                 store.rewinds = rewinds
+                for some in list(self._of_some) if is_renumbered else ():
+                    if max(some._state.table.entities, default=0) >= table.numbering.next_id:
+                        self._of_some.discard(some)
                 if rebound or is_renumbered:
                     self._release(state, table, rebound)
                     entity_table.put_back(table, sorted(changed), store.tracker)
@@ -171,14 +187,11 @@ class Snapshots:
 
             store.run_atomically_with_syncs(write)
 
-    def _widened(self, state: State) -> EntityTable:
+    def _widened(self, snapshot: Snapshot) -> EntityTable:
         """The table of some entities, which also undoes the joints that were made to them since."""
-        store, table = self.store, state.table
-        now = entity_table.numbering()
-        if (
-            now.origin is not table.numbering.origin
-            or max(table.entities, default=0) >= now.next_id
-        ):
+        store, state, table = self.store, snapshot._state, snapshot._state.table
+        is_renumbered = entity_table.numbering().origin is not table.numbering.origin
+        if is_renumbered or snapshot not in self._of_some:
             raise ValueError(
                 "this snapshot of some entities is from before esper.clear_database(), "
                 "physics.load or a restore that undid their making, so its ids may now mean "

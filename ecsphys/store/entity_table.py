@@ -100,6 +100,11 @@ def components_other_than(kinds: Set[type]) -> list[Any]:
     return [world[each][kind] for kind in by_type.keys() - kinds for each in by_type[kind]]
 
 
+def ids_filed_under(kind: type) -> set[int]:
+    """The `id` of every component of one type."""
+    return {id(esper._entities[each][kind]) for each in esper._components.get(kind, ())}
+
+
 def differing(table: EntityTable, suspects: Iterable[int] | None = None) -> set[int]:
     """The entities that have been created, deleted or given other components since `table`.
 

@@ -74,6 +74,15 @@ def test_the_other_episodes_play_as_if_none_were_reset(grid, sleep):
     assert seen == expected
 
 
+def test_another_entitys_component_is_left_alone_though_the_episode_refers_to_it(grid):
+    physics, theirs, own = start(grid), Purse(10), Purse(10)
+    esper.create_entity(theirs)
+    snapshot = physics.snapshot(entities=[esper.create_entity([theirs, own])])
+    theirs.gold = own.gold = 3
+    physics.restore(snapshot)
+    assert (theirs.gold, own.gold) == (3, 10)
+
+
 def test_later_spawns_and_the_next_id_are_left_alone(grid):
     physics, log = start(grid), Log()
     block(15, 16, -9, 9)
@@ -95,5 +104,6 @@ def test_it_is_refused_once_its_ids_or_its_components_may_be_anothers(grid):
     with pytest.raises(ValueError, match=f"entity {ball} shares its Body with entity {thief}"):
         physics.restore(snapshot)
     physics.restore(empty)
+    assert esper.create_entity(Purse()) == ball
     with pytest.raises(ValueError, match="may now mean other entities"):
         physics.restore(snapshot)

@@ -151,3 +151,52 @@ def test_a_subclass_of_a_component_gains_a_field_too(release):
     release(hero + "super().__init__(9); self.lives = 1; self.keys = []")
     found = loaded(data)
     assert (found.points, vars(found)) == (5, {"lives": 3, "keys": []})
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "self.gold = gold\n        if gems is None: gems = []\n        self.new = gems",
+        "self.gold = gold; self.new = []; self.new.append(1)",
+        "self.gold = gold\n        if gold: self.new = 1",
+        "self.gold = gold; self.new = 1; self.reset()\n    def reset(self): self.new = 2",
+        "self.gold = gold; self.new = gems\n"
+        "class Purse(Purse):\n    def __init__(self): super().__init__(0, 9)",
+    ],
+)
+def test_a_new_field_whose_value_is_in_doubt_is_named_and_not_guessed(release, source):
+    data = stored(release(PLAIN + "self.gold = gold").Purse(700))
+    release(PLAIN + source)
+    with pytest.raises(ValueError, match="gained the field 'new'"):
+        loaded(data)
+
+
+def test_a_field_that_a_constructor_sets_through_another_method_has_its_default(release):
+    data = stored(release(purse("dataclass", "gold: int")).Purse(700))
+    release(purse("dataclass", "gold: int", "def __post_init__(self): self.visited = []"))
+    assert vars(loaded(data)) == {"gold": 700, "visited": []}
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_classes_that_have_not_changed_load_as_they_were(release, version):
+    game = release("""
+        from typing import Generic, TypeVar
+        class Enemy:
+            def __init__(self, boss):
+                if boss:
+                    self.phase = 2
+                    self.enrage()
+            def enrage(self):
+                self.rage = 1
+        @dataclass(frozen=True)
+        class Stats:
+            power: int
+        class Weapon(enum.Enum):
+            BOW, AXE = Stats(1), Stats(2)
+        @dataclass
+        class Slot(Generic[TypeVar("T")]):
+            item: object
+            later: int = field(init=False)
+    """)
+    enemy, slot = loaded(stored((game.Enemy(False), game.Slot[int](game.Weapon.AXE)), version))
+    assert (vars(enemy), vars(slot)) == ({}, {"item": game.Weapon.AXE})

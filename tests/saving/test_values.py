@@ -1,6 +1,8 @@
 """A game's own values, through snapshots, saves and checksums."""
 
+import collections
 import dataclasses
+import fractions
 import functools
 import io
 import os
@@ -123,7 +125,7 @@ def nested(depth):
         (zoo.Packed, "has a __setstate__"),
         (lambda: {nested(200)}, "nested over 100 deep"),
         (lambda: np.random.Generator(np.random.MT19937()), "default_rng"),
-        (lambda: zoo.collections.defaultdict(zoo.Purse), "factory"),
+        (lambda: collections.defaultdict(zoo.Purse), "factory"),
     ],
 )
 def test_save_refuses_by_entity_and_field_what_load_would(value, words):
@@ -189,3 +191,34 @@ def test_the_checksum_ignores_what_is_shared_or_cached():
         step()
         checksums.add(physics.checksum())
     assert len(checksums) == 1
+
+
+class Walking:
+    pass
+
+
+class Jumping:
+    pass
+
+
+class Shelf(collections.UserDict):
+    pass
+
+
+@pytest.mark.parametrize(
+    ("make", "change"),
+    [
+        (Walking, lambda bag: setattr(bag.items, "__class__", Jumping)),
+        (Shelf, lambda bag: bag.items.update(a=1)),
+        (lambda: np.random.RandomState(1), lambda bag: bag.items.rand()),
+        (lambda: fractions.Fraction(1, 3), lambda bag: setattr(bag, "items", bag.items * 2)),
+    ],
+)
+def test_rarer_values_are_hashed_and_rolled_back_too(make, change):
+    physics = start()
+    esper.create_entity(bag := Bag(make()))
+    snapshot, before = physics.snapshot(), physics.checksum()
+    change(bag)
+    assert physics.checksum() != before == snapshot.checksum()
+    physics.restore(snapshot)
+    assert physics.checksum() == before
