@@ -74,3 +74,16 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
     scene = Scene((FLOOR, *others, replace(BALL, bounce=1.5, vx=-20, mass=50)))
     small = shrunk(scene, lambda each: verdict("NoFreeEnergy", each) is not None)
     assert small.things == (FLOOR, replace(BALL, bounce=1.5))
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        pytest.param("NothingCrosses", 20632, id="a compound is touched through a thin wall"),
+        pytest.param("ElasticKeepsEnergy", 20177, id="a plain body clips the corners of tiles"),
+        pytest.param("RollbackIsExact", 3437, id="a held mechanism goes back along a curve"),
+        pytest.param("RollbackIsExact", 1442, id="a joint's anchor is a negative zero"),
+    ],
+)
+def test_a_law_holds_in_a_rare_scene(name, seed):
+    assert verdict(name, scene_for(name, seed)) is None

@@ -86,9 +86,16 @@ def _is_backed(world: World, contact: ContactRecord) -> bool:
 
 
 @inline
-def _has_sensor(world: World, contact: ContactRecord) -> bool:
+def _is_between_bodies(world: World, contact: ContactRecord) -> bool:
+    """Such a contact may be only a report, as when a compound is solved by another surface."""
+    roles = flags_of(world, contact.row) & flags_of(world, contact.other_row)
+    return roles & DYNAMIC != 0 and not contact.flags & IGNORED
+
+
+@inline
+def _is_in_sensor(world: World, contact: ContactRecord) -> bool:
     roles = flags_of(world, contact.row) | flags_of(world, contact.other_row)
-    return roles & SENSOR != 0 and not contact.flags & IGNORED
+    return roles & SENSOR != 0 and not contact.flags & (IGNORED | SWEPT)
 
 
 @inline
@@ -141,10 +148,9 @@ def screen_contacts(world: World, stop: int) -> None:
         contact, keep = fresh[number], True
         if number < stop and contact.flags & SOLID:
             keep = _screen_solid(world, contact)
-        elif number < stop and contact.flags & SWEPT:
-            dynamic = flags_of(world, contact.row) & flags_of(world, contact.other_row) & DYNAMIC
-            keep = not (dynamic and _is_backed(world, contact) and _is_walled_off(world, contact))
-        elif number < stop and len(world.plans.halted) and _has_sensor(world, contact):
+        elif number < stop and _is_between_bodies(world, contact):
+            keep = not (_is_backed(world, contact) and _is_walled_off(world, contact))
+        elif number < stop and len(world.plans.halted) and _is_in_sensor(world, contact):
             halted = (marks_of(world, contact.row) | marks_of(world, contact.other_row)) & HALTED
             keep = not halted or _reaches_sensor(world, contact)
         if keep and kept < number:

@@ -112,16 +112,25 @@ def _aim_at_touch(
 
 @inline
 def _aim_at_bounce(
-    world: World, constraint: ContactConstraint, bounce: float, closing: float, gravity: Vec
+    world: World,
+    constraint: ContactConstraint,
+    bounce: float,
+    closing: float,
+    gravity: Vec,
+    speed: float,
 ) -> None:
-    """Newton's law, u = carried + e × closing, with what `gravity` adds between the two."""
+    """Newton's law, u = carried + e × closing, with what `gravity` adds between the two.
+
+    A body that clips a corner is lifted by more than it has closed, and pays for that height too.
+    Any depth beyond its whole move, at `speed`, was there before.
+    """
     dt = world.step.dt
     constraint.friction = constraint.normal_impulse = constraint.tangent_impulse = 0.0
     if closing > 0.0:
         pull = dot(gravity, constraint.normal)
-        depth = min(max(constraint.overlap, 0.0), closing * dt)
-        speed = restitution_speed(bounce, closing, pull, depth, dt) + 0.5 * pull * dt
-        constraint.restitution_speed += max(speed, 0.0)
+        depth = min(max(constraint.overlap, 0.0), max(closing, speed) * dt)
+        parting = restitution_speed(bounce, closing, pull, depth, dt) + 0.5 * pull * dt
+        constraint.restitution_speed += max(parting, 0.0)
     else:
         # Letting a parting pair be turned round as well keeps the energy of elastic clusters.
         constraint.restitution_speed += bounce * closing
@@ -219,7 +228,9 @@ def fill_constraint(
         constraint.bounces = abs(closing) > resting_speed(gravity, dt, bounce)
     if constraint.bounces:
         pull = ZERO if plain else gravity_of(world, b) - gravity_of(world, a)
-        _aim_at_bounce(world, constraint, bounce, closing, pull)
+        _aim_at_bounce(
+            world, constraint, bounce, closing, pull, 0.0 if plain else length(relative - surface)
+        )
     if bounce > 0.0 and gravity == 0.0 and not (touching or walking):
         # Nothing rests without gravity. It only keeps others from pushing the two together.
         constraint.target_speed = constraint.restitution_speed = -FAR
