@@ -2,7 +2,7 @@
 
 import dataclasses
 import inspect
-from types import FunctionType
+from types import FunctionType, MethodDescriptorType
 from typing import Any
 
 from .. import checks
@@ -13,6 +13,7 @@ from .encoding import NAMELESS, is_stored, why_rebuilt
 from .forms import FORMS, OBJECT, Kind, by_fields, kind_of
 
 _BASES = {spelled(name_of(base)): base for base in FORMS}
+_METHODS = (FunctionType, MethodDescriptorType, staticmethod, classmethod)
 _HASHED_BY_PARTS = ("tuple", "named tuple", "frozenset")
 
 
@@ -84,7 +85,7 @@ class Layout:
                     f"{self._name} has lost its field {checks.shown(name)}; put the field back, or "
                     f'load it as a class that has it, with types={{"{self._name}": TheClass}}'
                 )
-            is_method = isinstance(inspect.getattr_static(cls, name, None), FunctionType)
+            is_method = isinstance(inspect.getattr_static(cls, name, None), _METHODS)
             if is_method and name not in declared_fields(cls):
                 raise ValueError(f"{self._name} has a field that hides its method {name!r}")
 

@@ -168,8 +168,6 @@ def finish(
     elif form in ("float", "str", "bytes", "complex"):
         wanted = float if form == "complex" else base
         value = base.__new__(cls, *(checks.instance(f"a {form}", each, wanted) for each in items))
-    elif (put := (OBJECTS if form == "objects" else kind.form).put) is not None:
-        put(value, items)
     if issubclass(type(value), defaultdict) and not _is_harmless(
         fields.get("default_factory"), layout
     ):
@@ -178,6 +176,9 @@ def finish(
         value.__setstate__(fields)
     elif fields:
         kind.put_fields(value, fields)
+    # The items come last, since those of a `Random` include one of its fields.
+    if (put := (OBJECTS if form == "objects" else kind.form).put) is not None:
+        put(value, items)
     return value
 
 

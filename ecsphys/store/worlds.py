@@ -47,7 +47,7 @@ class Loaded:
 
 
 INCOMING: ContextVar[Loaded | None] = ContextVar("incoming", default=None)
-"""Set while a save is unpickled, since its components belong to the world that it will make."""
+"""Set while a save is decoded, since its components belong to the world that it will make."""
 
 
 def id_counter() -> object:

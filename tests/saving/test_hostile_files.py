@@ -4,6 +4,7 @@ import io
 import math
 import os
 import pickle
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -108,6 +109,13 @@ def test_our_own_code_is_never_handed_a_games_object():
 def test_a_field_cannot_hide_a_method():
     layouts = [["object", f"{HERE}:Eager", ["__iter__"], []]]
     assert "hides its method" in refused(bombs.format_2(layouts, [[0, 1]]))
+
+
+def test_a_random_is_whole_whatever_fields_it_is_given():
+    layouts = [["random", "random:Random", ["other"], []], bombs.TUPLE]
+    values = [[0, 1, [1]], [1, 3, [2], None], [1, *random.Random(4).getstate()[1]]]
+    start().load(io.BytesIO(bombs.format_2(layouts, values)))
+    assert esper.component_for_entity(1, list).gauss() == random.Random(4).gauss()
 
 
 def first(fields, name):
