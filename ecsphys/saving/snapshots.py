@@ -122,6 +122,7 @@ class Snapshots:
             store.joints.table.held,
             store.revision,
             unlogged,
+            store.journal(),
         )
 
     def _take_some(self, entities: list[int], without: tuple[type, ...]) -> State:

@@ -30,3 +30,5 @@ class State(NamedTuple):
     """The store's revision."""
     unlogged: Set[int] = frozenset()
     """The entities that had a component whose changes the store isn't told of."""
+    journal: object = None
+    """The store's journal, which this keeps alive."""

@@ -33,6 +33,9 @@ from .validation import check_kinds, check_map, check_rotating, explained, share
 _NO_TRANSFORM = "a Shape or TileMap but no Transform, so it can't collide; add one"
 _NO_BODY = "a Character or Projectile but no Body, so it stays static; add a Body()"
 
+Journal = deque[tuple[int, list[int]]]
+"""The latest revisions, each with the entities that its sync took."""
+
 _JOURNAL_LENGTH = 64
 _TRAITS = frozenset(TRAITS)
 _ROTATES = Body._offsets["rotates"]
@@ -66,8 +69,7 @@ class Store(Rows):
         """Whether a newer store has taken this one's world over."""
         self.revision = 0
         """Changes whenever an entity gains or loses a row or a component."""
-        self._journal: deque[tuple[int, list[int]]] = deque(maxlen=_JOURNAL_LENGTH)
-        """The latest revisions, each with the entities that its sync took."""
+        self._journal: Callable[[], Journal | None] = lambda: None
         self.clear_count = 0
         """How many times `clear_database` or a load has restarted the entity ids."""
         self.rewinds = 0
@@ -291,7 +293,8 @@ class Store(Rows):
         if not entities:
             return None
         self.revision += 1
-        self._journal.append((self.revision, entities))
+        if (journal := self._journal()) is not None:
+            journal.append((self.revision, entities))
         refusals: list[Exception] = []
         if self.joints.table.held or self.tracker.any_has(JOINTS):
             if (refusal := self.joints.take(entities)) is not None:
@@ -362,11 +365,17 @@ class Store(Rows):
         self.bind(entity, transform, body, shape, traits)
         return shape is not None
 
+    def journal(self) -> Journal:
+        """The journal that `touched_since` reads. It is kept only while a caller holds it."""
+        if (journal := self._journal()) is None:
+            self._journal = weakref.ref(journal := deque(maxlen=_JOURNAL_LENGTH))
+        return journal
+
     def touched_since(self, revision: int) -> set[int] | None:
         """The entities whose ecsphys components may have been swapped, or None if any may have."""
         if revision == self.revision and not self.tracker.changed:
             return set()
-        later = [entities for each, entities in self._journal if each > revision]
+        later = [entities for each, entities in self._journal() or () if each > revision]
         if len(later) != self.revision - revision or self.tracker.was_cleared():
             return None
         return self.tracker.changed.union(self.tracker.pending, *later)
