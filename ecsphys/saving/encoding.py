@@ -166,7 +166,6 @@ class Encoder:
         try:
             parts = self._parts_of(value)
         except Exception as error:
-            self._found[id(value)] = value, _CLASS, (), {}
             raise Unsavable(value, error) from error
         self._found[id(value)] = parts
         return parts

@@ -73,9 +73,9 @@ def _checked_ids(entities: Any) -> list[int]:
     return listed
 
 
-def rewritten_by_syncs(values: Iterable[Parts]) -> list[Parts]:
-    """Pick the joints and characters, whose records a sync or a teleport writes to."""
-    return [parts for parts in values if issubclass(type(parts[0]), (Joint, Character))]
+def is_rewritten_by_syncs(value: Any) -> bool:
+    """Whether it is a joint or a character, whose record a sync or a teleport writes to."""
+    return issubclass(type(value), (Joint, Character))
 
 
 class Snapshots:
@@ -184,7 +184,7 @@ class Snapshots:
                     self._release(state, table, rebound)
                     entity_table.put_back(table, sorted(changed), store.tracker)
                 walk.put_back(state.values)
-                self.write(state, rewritten_by_syncs(state.values))
+                self.write(state)
 
             store.run_atomically_with_syncs(write)
 
@@ -255,7 +255,7 @@ class Snapshots:
                     if view is not None:
                         view._put_back(packed)
 
-    def write(self, state: State, rewritten: list[Parts]) -> None:
+    def write(self, state: State) -> None:
         """Finish a restore or a load, once esper has the state's entities. It is safe to repeat."""
         store, pipeline, whole = self.store, self.pipeline, state.table.is_whole
         if whole and state.config is not pipeline.config:
@@ -269,10 +269,11 @@ class Snapshots:
         store.sync_the_rest()
         rows.write(store, self.bulk, state.rows, whole, self._may_sleep(state))
         pipeline.spent = []
-        for component, _, (captured,), _ in rewritten:
-            component._put_back(captured)
-            if isinstance(component, Character):
-                store.find_floor(component)
+        for value, _, items, _ in state.values:
+            if is_rewritten_by_syncs(value):
+                value._put_back(items[0])
+                if isinstance(value, Character):
+                    store.find_floor(value)
 
     def _may_sleep(self, state: State) -> bool:
         return state.table.is_whole or state.config.gravity == self.pipeline.config.gravity

@@ -14,7 +14,7 @@ from .container import Contents
 from .decoding import Decoder
 from .encoding import Encoder, Tables, Unsavable
 from .engine import Engine
-from .snapshots import Snapshots, rewritten_by_syncs
+from .snapshots import Snapshots, is_rewritten_by_syncs
 from .state import State
 
 
@@ -84,7 +84,7 @@ def load(snapshots: Snapshots, contents: Contents, classes: Classes, name: str) 
                 f"world; load it after ecsphys.install(Config(y_down={not y_down}))"
             )
         components = (each for owned in table.entities.values() for each in owned.values())
-        rewritten = rewritten_by_syncs(filter(None, map(walk.parts_of, components)))
+        rewritten = [*filter(None, map(walk.parts_of, filter(is_rewritten_by_syncs, components)))]
         for component, *_ in rewritten:
             if isinstance(component, Joint):
                 component._had_ends = True  # so a missing end breaks it, and is no error
@@ -94,8 +94,6 @@ def load(snapshots: Snapshots, contents: Contents, classes: Classes, name: str) 
             store.start_again(table.entities)
             store.sync()
             saved = found.completed(rows.read(store, snapshots.bulk))
-            snapshots.write(
-                State(table, saved, [], set(), found.config, found.unsent, {}), rewritten
-            )
+            snapshots.write(State(table, saved, rewritten, set(), found.config, found.unsent, {}))
 
         store.run_atomically_with_syncs(replace)

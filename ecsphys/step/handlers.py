@@ -40,5 +40,4 @@ def _rank(reference: Any) -> tuple[int, str]:
 
 
 def in_order(references: Iterable[Any]) -> list[Any]:
-    listed = list(references)
-    return sorted(listed, key=_rank) if len(listed) > 1 else listed
+    return sorted(references, key=_rank)

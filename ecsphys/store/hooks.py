@@ -113,10 +113,7 @@ class _Shaped(_Members):
     index: "ComponentIndex"
 
     def add(self, entity: int) -> None:
-        log = self.log
-        log.latest, log.writer = entity, get_ident()
-        log.changed.add(entity)
-        set.add(self, entity)
+        _Members.add(self, entity)
         _newly_shaped.append((self.index, entity))
 
 

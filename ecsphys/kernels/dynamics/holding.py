@@ -16,7 +16,7 @@ from ..broad.lookup import find_in_bounds
 from ..broad.pairs import insert_motions, pair_motions
 from ..broad.proxies import motion_corners, travel_of
 from ..broad.static_pairs import layers_meet
-from ..contacts.materials import bounce_of, velocity_once_moved
+from ..contacts.materials import velocity_once_moved
 from ..contacts.records import add_contact
 from ..continuous.turning import turn_and_slide
 from ..rigid.bodies import is_rigid
@@ -25,7 +25,7 @@ from ..search.filter import body_filter
 from ..search.meeting import Touch, first_sinking, first_touch
 from ..search.neighbourhood import has_terrain
 from ..state.bodies import ASLEEP, DYNAMIC, ROTATES, TERRAIN, VOID, WALKS
-from ..state.contacts import HELD, NEAR, ContactRecord, find_pair
+from ..state.contacts import HELD, NEAR
 from ..state.grid import DYNAMIC_LAYERS
 from ..state.rows import (
     are_kept_apart,
@@ -46,6 +46,7 @@ from ..state.rows import (
 from ..state.solver import Stray
 from ..state.world import World
 from .rigid_bodies import place_turned
+from .stuck import was_held
 from .undo import note_held, set_spin, update_turns
 
 ALLOWED, SINKING = 0.5, 0.5
@@ -59,12 +60,6 @@ BYSTANDER = 0.25
 
 HEAPED_COVER = 5
 """A body whose middle is in this many others is in a heap, which could hardly spread if held."""
-
-STUCK_LOSS = 0.25
-"""The share of their relative motion that two bodies with no bounce lose if they are held again."""
-
-STUCK_PAIRS = 4.0
-"""A body in more such pairs shares this many losses among them. Their sum would fling it back."""
 
 EXACT_ROUNDS, MAX_ROUNDS = 8, 64
 """After the first number of rounds, a body that is held loses all of its motion."""
@@ -173,20 +168,11 @@ def _is_being_parted(world: World, a: int, b: int, touch: Touch, allowed: float)
 
 
 @inline
-def _was_held(world: World, entity: int, other: int) -> bool:
-    start, stop = find_pair(world.contacts.previous, entity, other)
-    held = False
-    for number in range(start, stop):
-        held |= world.contacts.previous[number].flags & HELD != 0
-    return held
-
-
-@inline
 def _least_share(world: World, a: int, b: int) -> float:
     """An island that is held again keeps one substep, or it would be back at its start for ever."""
     group = _group_of(world, a)
     whole = group >= 0 and group == _group_of(world, b) and world.joints.groups[group].is_whole
-    if not (whole and _was_held(world, entity_of(world, a), entity_of(world, b))):
+    if not (whole and was_held(world, entity_of(world, a), entity_of(world, b))):
         return 0.0
     return 1.5 / max(_stray_of(world, a).substeps, 1)
 
@@ -362,56 +348,3 @@ def hold_strays(world: World) -> None:
     for index in solver.strayed:
         solver.strays[index].listed = False
     solver.strayed.clear()
-
-
-@inline
-def _stuck_loss(world: World, contact: ContactRecord) -> float:
-    if not (contact.flags & HELD and _was_held(world, contact.entity, contact.other)):
-        return 0.0
-    bounce = bounce_of(row_of(world, contact.row).shape, row_of(world, contact.other_row).shape)
-    return STUCK_LOSS * max(1.0 - bounce, 0.0)
-
-
-@inline
-def _count_stuck(world: World) -> None:
-    strays = world.solver.strays
-    for contact in world.contacts.current:
-        if contact.flags & HELD:
-            strays[contact.row].stuck = strays[contact.other_row].stuck = 0
-    for contact in world.contacts.current:
-        if _stuck_loss(world, contact) > 0.0:
-            strays[contact.row].stuck += 1
-            strays[contact.other_row].stuck += 1
-
-
-@inline
-def _slow(world: World, index: int, impulse: Vec, loss: float) -> None:
-    row = row_of(world, index)
-    if not row.flags & (WALKS | ASLEEP):
-        note_held(world, index)
-        row.velocity += impulse / row.mass
-        if row.flags & ROTATES:
-            set_spin(world, index, detail_of(world, index).spin * (1.0 - loss))
-
-
-@kernel
-def slow_stuck_pairs(world: World) -> None:
-    """A pair that is held again has the same speeds and poses, so it could be held for ever."""
-    impulses, strays, place = world.solver.responses, world.solver.strays, 0
-    if not world.contacts.held:
-        return
-    impulses.clear()
-    _count_stuck(world)
-    for contact in world.contacts.current:
-        if _stuck_loss(world, contact) > 0.0:
-            a, b = row_of(world, contact.row), row_of(world, contact.other_row)
-            mass = a.mass * b.mass / (a.mass + b.mass)
-            stuck = max(strays[contact.row].stuck, strays[contact.other_row].stuck)
-            mass *= min(STUCK_PAIRS / stuck, 1.0)
-            impulses.append((b.velocity - a.velocity) * (mass * _stuck_loss(world, contact)))
-    for contact in world.contacts.current:
-        loss = _stuck_loss(world, contact)
-        if loss > 0.0:
-            _slow(world, contact.row, impulses[place], loss)
-            _slow(world, contact.other_row, -impulses[place], loss)
-            place += 1

@@ -26,13 +26,14 @@ from ..dynamics.bodies import clear_voided, flag_jointed
 from ..dynamics.constraints import prepare_constraints
 from ..dynamics.crush import mark_crushed
 from ..dynamics.damage import clear_events, deal_damage
-from ..dynamics.holding import hold_strays, slow_stuck_pairs
+from ..dynamics.holding import hold_strays
 from ..dynamics.integration import forget_forces, integrate
 from ..dynamics.planned import carry_out_plans, end_preview, preview_plan, shove_targets
 from ..dynamics.projectiles import age_projectiles, retire_projectiles
 from ..dynamics.projection import solve
 from ..dynamics.rigid_bodies import place_rigid_bodies
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
+from ..dynamics.stuck import slow_stuck_pairs
 from ..dynamics.undo import forget_last_turns, forget_undo, keep_last_turns, undo_step
 from ..rigid.joints.forces import finish_joints, forget_breaks
 from ..rigid.joints.frames import fix_new_joints
