@@ -8,6 +8,7 @@ exceptions: an entity with a shape gets its `Contact` at once, and deleting one 
 harmless.
 """
 
+import functools
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from threading import get_ident
@@ -154,6 +155,19 @@ class DeadEntities(_LoggingSet):
     def __iter__(self) -> Iterator[int]:
         """Leave out those that have since been deleted at once, for which esper would raise."""
         return filter(self.log.entities.__contains__, set.__iter__(self))
+
+
+_delete_entity = esper.delete_entity
+
+
+@functools.wraps(_delete_entity)
+def _delete_unless_gone(entity: int, immediate: bool = False) -> None:
+    # An immediate deletion looks the entity up before it reaches any of the hooks.
+    if entity in esper._entities or not isinstance(esper._dead_entities, DeadEntities):
+        _delete_entity(entity, immediate)
+
+
+esper.delete_entity = _delete_unless_gone
 
 
 class ComponentIndex(dict[type, set[int]]):

@@ -57,9 +57,9 @@ def with_contact(entity):
     return entity
 
 
-def delete_unless_gone(entity, *_):
+def delete_unless_gone(entity, *_, immediate=False):
     if entity in set(esper.get_entities()):
-        esper.delete_entity(entity)
+        esper.delete_entity(entity, immediate)
 
 
 def process_without_the_gone(*_):
@@ -72,6 +72,7 @@ AS_MEANT = {
     "create": create_with_contact,
     "add": add_with_contact,
     "delete": delete_unless_gone,
+    "delete_now": functools.partial(delete_unless_gone, immediate=True),
     "process": process_without_the_gone,
 }
 """The calls that ecsphys is meant to change, as they would be made on plain esper."""
@@ -203,13 +204,15 @@ def test_changes_that_nobody_reads_do_not_pile_up(immediate):
     assert physics.at_point((0, 0)) == [lasting]
 
 
-@pytest.mark.parametrize("how", ["twice", "then at once", "after a step", "never made"])
+@pytest.mark.parametrize(
+    "how", ["twice", "then at once", "after a step", "at once after a step", "never made"]
+)
 def test_deleting_an_entity_that_has_gone_is_harmless(how):
     start()
     ball, other = spawn(circle(1), 0, 0, Body()), spawn(circle(1), 9, 0, Body(60))
     esper.delete_entity(ball)
-    step(how == "after a step")
-    esper.delete_entity(3 if how == "never made" else ball, immediate=how == "then at once")
+    step("after a step" in how)
+    esper.delete_entity(3 if how == "never made" else ball, immediate="at once" in how)
     newcomer = esper.create_entity()
     step(2)
     assert (list(esper.get_entities()), place(other).x > 10) == ([other, newcomer], True)

@@ -208,3 +208,25 @@ def test_an_open_file_may_hold_more_than_a_save():
         physics.load(file)
         assert len(list(esper.get_entities())) == count
     assert file.read() == b"mine"
+
+
+def test_a_save_goes_on_after_the_game_has_deleted_a_spent_shot():
+    physics, wall = start(), spawn(Shape.box(9, 99), 50, 0)
+    shot = spawn(circle(1), 0, 0, Body(900), ecsphys.Projectile())
+    step(30)
+    esper.delete_entity(shot)
+    physics.load(io.BytesIO(saved(physics)))
+    step(5)
+    assert list(esper.get_entities()) == [wall]
+
+
+def test_a_save_loads_after_a_restore_has_undone_a_ragdolls_standing_up():
+    physics = start()
+    hero = spawn(Shape.box(20, 20), 0, 0, body := Body(rotates=True))
+    checkpoint, body.rotates = physics.snapshot(), False
+    esper.add_component(hero, Character())
+    step()
+    physics.restore(checkpoint)
+    step()
+    physics.load(io.BytesIO(saved(physics)))
+    assert (get(hero, Body).rotates, esper.has_component(hero, Character)) == (True, False)
