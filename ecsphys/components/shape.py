@@ -255,7 +255,7 @@ class Shape(Surface, Recorded):
         record.centroid, record.moment = Vec(*mass.centroid), mass.moment
         corners = (point for piece in self._pieces for point in piece.points)
         record.swing = max(distance(point, mass.centroid) for point in corners)
-        record.scale = _scale(high - low)
+        record.scale = scale_of(high - low)
         record.margin = MARGIN * record.scale
         if len(parts) == 1 and not self.one_way:
             record.reach = _reach(self._pieces[0], normals, record.margin)
@@ -282,7 +282,7 @@ def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:
     return float(np.ptp(x * across + y * up, axis=0).min())
 
 
-def _scale(size: Vec2) -> float:
+def scale_of(size: Vec2) -> float:
     """From the geometric mean of the sides, with a floor for thin shapes. A point's is 1."""
     short, long = sorted(size)
     return math.sqrt(long * max(short, long / 16)) / TYPICAL_SIZE or 1.0

@@ -14,13 +14,16 @@ from .. import checks
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_COORDINATE, MAX_MAP_CELLS
 from ..kernels.base.memory import Vec
+from ..kernels.base.tolerances import MARGIN
 from ..kernels.geometry.tile_shapes import EDGE_STATES
 from ..kernels.state.shapes import TILES
+from ..vector import Vec2
 from .base import Recorded
 from .lock import LOCK
 from .options import SURFACE, Surface, SurfaceOptions, checked_options
 from .orientation import is_y_down
 from .picture import LEGEND, as_tile, read_picture
+from .shape import scale_of
 from .tile import Edge, Sides, Tile
 
 _OUTSIDES = ("empty", "solid", "wrap")  # in the kernels' order
@@ -117,6 +120,8 @@ class TileMap(Surface, Recorded):
         record.rows, record.columns = rows, columns
         record.tile_size, record.slow_move = size, math.inf
         record.centre = record.half = Vec(columns * size / 2, rows * size / 2)
+        record.scale = scale_of(Vec2(columns * size, rows * size))
+        record.margin = MARGIN * record.scale
         record.tiles.point_at(cells.reshape(-1))
         vars(record)["cells"] = cells  # keeps the cells alive for as long as the record
         with LOCK:

@@ -87,3 +87,73 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
 )
 def test_a_law_holds_in_a_rare_scene(name, seed):
     assert verdict(name, scene_for(name, seed)) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        pytest.param("NothingCrosses", 32579, id="two characters meet at a thin wall"),
+        pytest.param("SeamsDontExist", 42807, id="a corner skims the end of a segment"),
+        pytest.param("PartingGivesNoSpeed", 40019, id="a capsule stands on its end in a plank"),
+        pytest.param("PartingGivesNoSpeed", 20641, id="a light plank lies between heavy balls"),
+        pytest.param("TheScaleDoesntMatter", 43397, id="a tile map is a hundred times as large"),
+        pytest.param("ThingsComeToRest", 40302, id="a plank is held in a rod again and again"),
+        pytest.param("ThingsComeToRest", 40339, id="a compound rocks on two flush boxes"),
+        pytest.param("ThingsComeToRest", 41696, id="a compound's notch sits on a capsule"),
+        pytest.param("ThingsComeToRest", 43322, id="a heavy ball lies in a light compound's notch"),
+    ],
+)
+def test_a_law_holds_in_a_rare_scene_with_no_joints(name, seed):
+    assert verdict(name, replace(scene_for(name, seed), ties=())) is None
+
+
+def test_two_heaps_that_gravity_brings_near_each_other_sleep_at_once():
+    """They touch only while one of them sleeps, so they could take turns to wake each other."""
+    things = (
+        Thing(
+            form=(
+                "compound",
+                (("segment", (-80, 0), (80, 0), 0), (0, 0)),
+                (("segment", (80, 0), (80, 160), 0), (0, 0)),
+                (("segment", (80, 160), (-80, 160), 0), (0, 0)),
+                (("segment", (-80, 160), (-80, 0), 0), (0, 0)),
+            ),
+            rolling=0.1,
+        ),
+        Thing(
+            form=("polygon", ((5.67, 3.08), (-5.52, 3.34), (-2.97, -5.72))),
+            x=-34.32,
+            y=28.3,
+            angle=0.18,
+            role="rotating",
+            vx=19.71,
+            vy=247.79,
+            spin=-16.0,
+            mass=1.08,
+            bounce=0.6,
+            rolling=0.1,
+        ),
+        Thing(
+            form=("polygon", ((9.17, 9.48), (-11.82, 5.85), (3.06, -12.83))),
+            x=-50.77,
+            y=66.84,
+            role="rotating",
+            vx=-258.04,
+            vy=110.45,
+            friction=0.3,
+            rolling=0.1,
+        ),
+        Thing(
+            form=("polygon", ((14.62, 6.61), (-2.73, 15.81), (-15.87, -2.31), (8.57, -13.56))),
+            x=23.73,
+            y=66.42,
+            angle=-1.32,
+            role="rotating",
+            vx=-183.56,
+            vy=54.4,
+            mass=87.44,
+            bounce=0.3,
+            rolling=0.1,
+        ),
+    )
+    assert verdict("ThingsComeToRest", Scene(things, seconds=5)) is None

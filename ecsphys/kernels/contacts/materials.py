@@ -6,7 +6,7 @@ from ..base.decorators import inline
 from ..base.memory import Vec
 from ..base.tolerances import EPSILON
 from ..base.vectors import dot, length, unit
-from ..state.rows import gravity_of
+from ..state.rows import gravity_of, row_of
 from ..state.shapes import ShapeRecord
 from ..state.world import World
 
@@ -15,6 +15,9 @@ RESTING_FALL, ELASTIC_RESTING_FALL = 0.05, 0.025
 
 RESTING_STEPS = 1.5
 """Nor does one that is slower than a fall of this many steps, as that of a resting body is."""
+
+STILL = 0.01
+"""The share of that speed which is none."""
 
 
 @inline
@@ -46,7 +49,10 @@ def velocity_once_moved(world: World, index: int, velocity: Vec, moved: Vec) -> 
     gravity = gravity_of(world, index)
     down = unit(gravity)
     falling = dot(velocity + gravity * (0.5 * world.step.dt), down)
-    if not abs(falling) > gentle_speed(world, index) > 0.0:
+    gentle, elastic = gentle_speed(world, index), row_of(world, index).shape.bounce >= 1.0
+    # An elastic body that is slow may be at the top of its flight. At rest it has no speed at all.
+    flies = abs(falling) > gentle or (elastic and abs(dot(velocity, down)) > STILL * gentle)
+    if gentle == 0.0 or not flies:
         return velocity
     speed = math.sqrt(max(falling * falling + 2.0 * dot(gravity, moved), 0.0))
     return velocity + down * (math.copysign(speed, falling) - falling)

@@ -10,8 +10,8 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import FLAT, PRESS_DEPTH, PRESSED, ROUNDING, SAME_NORMAL
-from ..base.vectors import UP, ZERO, both, boxes_meet, dot, length, perpendicular, unit
+from ..base.tolerances import FLAT, GATHER_MARGINS, PRESS_DEPTH, PRESSED, ROUNDING, SAME_NORMAL
+from ..base.vectors import UP, ZERO, both, boxes_meet, dot, is_zero, length, perpendicular, unit
 from ..geometry.pieces import faces_inward, holds, witness
 from ..geometry.separation import INEXACT, Separation, separation
 from ..search.depenetration import is_free, overlaps_at
@@ -30,6 +30,9 @@ from .records import add_probe_contact
 
 SWEPT_GAP = 16.0
 """A sweep that stopped fewer epsilons than this from a surface has left the body touching it."""
+
+NOTCH_SINE = 0.1
+"""Two surfaces at an angle with a smaller sine are too nearly one to hold a body between them."""
 
 
 @kernel
@@ -80,8 +83,24 @@ def _is_exposed(world: World, corner: Vec, normal: Vec, other_normal: Vec) -> bo
     return is_free(world, corner + along * math.copysign(PRESS_DEPTH, -dot(along, other_normal)))
 
 
+@inline
+def _closes_notch(world: World, pair: PiecePair, shift: Vec, rest: Separation) -> bool:
+    """Whether the probe comes to a piece by sliding along the surface that has freed it."""
+    probe, along = world.probe, perpendicular(unit(shift))
+    sine = dot(along, rest.normal)
+    if (
+        is_zero(shift)
+        or abs(sine) < NOTCH_SINE
+        or not is_free(world, shift + along * (rest.depth / sine))
+    ):
+        return False
+    a, b, beyond = probe.own[pair.own], probe.others[pair.other], 2.0 * rest.depth - PRESS_DEPTH
+    sunk = separation(probe, a, b, pair.corner, shift + along * (beyond / sine), 0.0)
+    return sunk.depth > ROUNDING * probe.tolerance
+
+
 @kernel
-def _resting_separation(world: World, pair: PiecePair, shift: Vec) -> Separation:
+def _resting_separation(world: World, pair: PiecePair, shift: Vec, reach: float) -> Separation:
     """From the freed probe to a piece, or none if that piece is not really in its way.
 
     A neighbour behind a seam is as close as the surface itself. What tells them apart is that the
@@ -90,15 +109,17 @@ def _resting_separation(world: World, pair: PiecePair, shift: Vec) -> Separation
     probe = world.probe
     a, b = probe.own[pair.own], probe.others[pair.other]
     nothing = Separation(-FAR, UP, 0.0)
-    rest = separation(probe, a, b, pair.corner, shift, probe.margin)
-    if not -probe.margin <= rest.depth <= FLAT + probe.tolerance or rest.arc_radius == INEXACT:
+    rest = separation(probe, a, b, pair.corner, shift, reach)
+    if not -reach <= rest.depth <= FLAT + probe.tolerance or rest.arc_radius == INEXACT:
+        return nothing
+    if rest.depth + max(dot(rest.normal, shift), 0.0) < -probe.margin:
         return nothing
     travel = PRESS_DEPTH - rest.depth
     pressed = separation(probe, a, b, pair.corner, shift - rest.normal * travel, 0.0)
     if pressed.depth <= ROUNDING * probe.tolerance:
         return nothing
     if rest.depth < -probe.tolerance and not is_free(world, shift + rest.normal * rest.depth):
-        return nothing
+        return rest if _closes_notch(world, pair, shift, rest) else nothing
     # Corner to corner, several normals tie. The one that resists the press is the surface's.
     unpressed = pressed.depth - travel * dot(rest.normal, pressed.normal)
     tied = abs(unpressed - rest.depth) <= ROUNDING * probe.tolerance
@@ -132,12 +153,14 @@ def resting_flags(probe: Probe, normal: Vec, gap: float, pressed: Vec) -> int:
 
 
 @kernel
-def _report_rest(world: World, shift: Vec, solid: bool, pressed: Vec) -> tuple[Vec, float]:
+def _report_rest(
+    world: World, shift: Vec, solid: bool, pressed: Vec, reach: float
+) -> tuple[Vec, float]:
     """Record the surfaces that the freed probe rests on. Gives the one that it was deepest in."""
     probe = world.probe
     main_normal, main_depth = unit(shift), 0.0
     for pair in world.neighbourhood.pairs:
-        depth, normal, arc_radius = _resting_separation(world, pair, shift)
+        depth, normal, arc_radius = _resting_separation(world, pair, shift, reach)
         if depth == -FAR:
             continue
         a, b = probe.own[pair.own], probe.others[pair.other]
@@ -214,6 +237,8 @@ def collide_gathered(
             gather_near(world, without_kinematic(filter), shift)
         else:
             cover(world, filter, shift)
-        normal, depth = _report_rest(world, shift, solid, pressed)
+        # Of two bodies either may give way, so a surface that the probe has left may be met again.
+        reach = world.probe.margin * (GATHER_MARGINS if solid and filter.only >= 0 else 1.0)
+        normal, depth = _report_rest(world, shift, solid, pressed, reach)
         _report_buried(world, shift, normal, depth)
     return shift, crushed

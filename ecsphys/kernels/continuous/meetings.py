@@ -91,18 +91,36 @@ def _first_terrain_hit(world: World, index: int) -> float:
     return 1.0 - left
 
 
+@inline
+def _fit_flights(world: World) -> None:
+    while len(world.plans.flights) < len(world.bodies.rows):
+        world.plans.flights.push().stopped = False
+
+
 @kernel
 def list_stopped(world: World) -> None:
     """Characters mustn't meet a body at an end pose that terrain will keep it from."""
-    world.plans.flights.resize(len(world.bodies.rows))
+    plans = world.plans
+    _fit_flights(world)
     for index in world.grid.sweepers:
         near = marks_of(world, index) & NEAR_TERRAIN != 0 and world.step.responding
-        dynamic = flags_of(world, index) & DYNAMIC != 0
-        if near and dynamic and is_fast(world, index, move_of(world, index)):
-            ends = world.plans.flights[index].ends = max(_first_terrain_hit(world, index), 0.0)
-            if ends < 1.0:
-                world.plans.scouted.append(index)
-    world.plans.stopped.swap(world.plans.scouted)
+        flags = flags_of(world, index)
+        # A character that walks at a thin wall reaches through it in every step, however slowly.
+        fast = is_fast(world, index, move_of(world, index))
+        if near and flags & DYNAMIC and (fast or (flags & WALKS and len(plans.order.items) > 1)):
+            flight = plans.flights[index]
+            flight.ends = max(_first_terrain_hit(world, index), 0.0)
+            if flight.ends < 1.0:
+                flight.stopped, flight.slow = True, not fast
+                plans.scouted.append(index)
+    plans.stopped.swap(plans.scouted)
+
+
+@inline
+def forget_stopped(world: World) -> None:
+    for index in world.plans.stopped:
+        world.plans.flights[index].stopped = False
+    world.plans.stopped.clear()
 
 
 @kernel
@@ -176,7 +194,7 @@ def sweep_pairs(world: World) -> None:
     plans.halted.clear()
     if not (step.moved and step.responding and (world.grid.swift or len(plans.items))):
         return
-    plans.flights.resize(len(world.bodies.rows))
+    _fit_flights(world)
     plans.found.resize(len(candidates))
     count = 0
     for number in range(len(candidates)):

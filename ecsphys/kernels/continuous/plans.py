@@ -30,7 +30,7 @@ from ..state.rows import (
 )
 from ..state.world import World
 from .character import plan_character, turning_floor
-from .meetings import list_stopped
+from .meetings import forget_stopped, list_stopped
 from .slide import MATERIALS, REPORTS, TO_IMPACT, move_and_slide
 from .starting import add_plan, drop_plan, plan_filter
 from .swinging import plan_swung, push_aside
@@ -144,7 +144,7 @@ def plan_characters(world: World) -> None:
         list_stopped(world)
     for item in order.items:
         plan_body(world, item.index)
-    world.plans.stopped.clear()
+    forget_stopped(world)
 
 
 @kernel

@@ -25,7 +25,7 @@ from ..search.filter import body_filter
 from ..search.meeting import Touch, first_sinking, first_touch
 from ..search.neighbourhood import has_terrain
 from ..state.bodies import ASLEEP, DYNAMIC, ROTATES, TERRAIN, VOID, WALKS
-from ..state.contacts import HELD, NEAR
+from ..state.contacts import HELD, NEAR, SUNK
 from ..state.grid import DYNAMIC_LAYERS
 from ..state.rows import (
     are_kept_apart,
@@ -197,7 +197,9 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
         or not exact
         or touch.fraction * _travel(world, a, b) <= margin_between(first, second)
     ):
-        add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD)
+        turns = (first.flags | second.flags) & ROTATES != 0
+        sunk = turns and touch.depth > margin_between(first, second)
+        add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD | sunk * SUNK)
     least = _least_share(world, a, b)
     _hold(world, a, max(_share_of(world, a, b, touch, -touch.normal) if exact else 0.0, least))
     _hold(world, b, max(_share_of(world, b, a, touch, touch.normal) if exact else 0.0, least))

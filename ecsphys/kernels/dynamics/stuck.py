@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..contacts.materials import bounce_of
 from ..state.bodies import ASLEEP, ROTATES, WALKS
-from ..state.contacts import HELD, ContactRecord, find_pair
+from ..state.contacts import HELD, SUNK, ContactRecord, find_pair
 from ..state.rows import (
     detail_of,
     row_of,
@@ -33,6 +33,8 @@ def _stuck_loss(world: World, contact: ContactRecord) -> float:
     if not (contact.flags & HELD and was_held(world, contact.entity, contact.other)):
         return 0.0
     bounce = bounce_of(row_of(world, contact.row).shape, row_of(world, contact.other_row).shape)
+    if contact.flags & SUNK and bounce < 1.0:
+        return 1.0  # only a pair that is slow is parted
     return STUCK_LOSS * max(1.0 - bounce, 0.0)
 
 

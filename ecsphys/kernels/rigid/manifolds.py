@@ -190,10 +190,9 @@ def _clip_seed(world: World, seed: ManifoldSeed, margin: float) -> tuple[ClipPoi
         first, second = clip(world.probe, own, other, ZERO, seed.normal)
     if first.separation == FAR:
         return _reported_point(world, seed, world.contacts.current[seed.contact]), nothing
-    if second.separation > first.separation + margin or second.across - first.across <= FLAT:
-        return first, nothing
-    if first.separation > second.separation + margin:
-        return second, nothing
+    # A capsule that stands on its end has one end of its edge right above the other.
+    if abs(second.separation - first.separation) > margin or second.across - first.across <= FLAT:
+        return second if second.separation < first.separation else first, nothing
     # The order of the points tells in the result, and a mirror would swap them.
     return (second, first) if world.probe.y_down else (first, second)
 

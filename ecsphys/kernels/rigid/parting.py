@@ -29,6 +29,9 @@ PASSES, EASING = 6, 0.6
 LONGEST_PARTING = 0.5
 """The share of a slow move by which a step may move a body of a small island."""
 
+DAMPED_EXCESS = 4.0
+"""A light body that would pass that by this factor would hold up the rest, so it is damped."""
+
 BODY_STIFFNESS = 1e-3
 """Of a pair of bodies in the exact solver, beside terrain."""
 
@@ -64,6 +67,19 @@ def _push_apart(rigid: Rigid, each: Manifold) -> None:
 
 
 @kernel
+def _damp_far_moves(world: World, asked: float) -> float:
+    """Make each body that would pass its cap heavier by that factor, and give the greatest."""
+    rigid, greatest = world.rigid, 1.0
+    for place in range(1, len(rigid.system.nodes)):
+        node = rigid.system.nodes[place]
+        value, shape = node.value, row_of(world, rigid.bodies[node.body].row).shape
+        most = min(asked, max(LONGEST_PARTING * shape.slow_move, 2.0 * shape.margin))
+        move = length(Vec(value[0], value[1])) + abs(value[2]) * rigid.tracks[node.body].swing
+        node.mass, greatest = node.mass * max(move / most, 1.0), max(greatest, move / most)
+    return greatest
+
+
+@kernel
 def _part_exactly(world: World, island: RigidIsland) -> None:
     """Moves are capped, since manifolds hold only so far, and may nearly line up."""
     rigid, number, asked = world.rigid, island.first_manifold, 0.0
@@ -80,12 +96,9 @@ def _part_exactly(world: World, island: RigidIsland) -> None:
         number = each.next
     if asked == 0.0 or not solve_system(rigid.system, PRECISION * island.margin, 1):
         return
-    nodes, excess = rigid.system.nodes, 1.0
-    for place in range(1, len(nodes)):
-        value, swing = nodes[place].value, rigid.tracks[nodes[place].body].swing
-        shape = row_of(world, rigid.bodies[nodes[place].body].row).shape
-        most = min(asked, max(LONGEST_PARTING * shape.slow_move, 2.0 * shape.margin))
-        excess = max(excess, (length(Vec(value[0], value[1])) + abs(value[2]) * swing) / most)
+    nodes, excess = rigid.system.nodes, _damp_far_moves(world, asked)
+    if excess > DAMPED_EXCESS and solve_system(rigid.system, PRECISION * island.margin, 1):
+        excess = _damp_far_moves(world, asked)
     for place in range(1, len(nodes)):
         body, value = rigid.bodies[nodes[place].body], nodes[place].value * (1.0 / excess)
         body.shift, body.turn = body.shift + Vec(value[0], value[1]), body.turn + value[2]

@@ -11,10 +11,18 @@ from ..base.tolerances import FLAT, SAME_ANGLE
 from ..base.vectors import ZERO, both, boxes_meet, dot, length, perpendicular
 from ..geometry.cast import cast
 from ..geometry.clipping import ClipPoint, clip
-from ..geometry.pieces import CHORD, faces_inward, holds, is_all_hidden, support, witness
+from ..geometry.pieces import (
+    CHORD,
+    faces_inward,
+    holds,
+    is_all_hidden,
+    leading_span,
+    support,
+    witness,
+)
 from ..geometry.placement import drop_line, place_line
 from ..geometry.separation import separation
-from ..state.bodies import KINEMATIC, STATIC
+from ..state.bodies import DYNAMIC, KINEMATIC, STATIC
 from ..state.probe import PlacedPiece, Probe, up_sign
 from ..state.rigid import Patch, PatchPoint
 from ..state.rows import belt_slip, flags_of, row_of, slop_of, surface_velocity
@@ -195,11 +203,18 @@ def _merge_latest(world: World) -> None:
 
 @kernel
 def _add_patch(
-    world: World, pair: PiecePair, at: Vec, normal: Vec, least: float, reach: float
+    world: World,
+    pair: PiecePair,
+    at: Vec,
+    normal: Vec,
+    least: float,
+    reach: float,
+    far_end: bool,
 ) -> bool:
     """Clip two pieces with the probe at the shift `at`. False if that normal is a buried one.
 
     The nearer point is taken to be at least `least` apart, and one beyond `reach` is left out.
+    With `far_end`, the other point is kept even if the nearer one is buried.
     """
     probe = world.probe
     a, b = probe.own[pair.own], probe.others[pair.other]
@@ -215,8 +230,14 @@ def _add_patch(
     nearest = min(left.separation, right.separation)
     # Off b's furthest point along it, a normal isn't b's own, and would stop a slide along b.
     nearer = left if left.separation <= right.separation else right
-    if nearer.height - nearest < support(probe, b, normal) + b.radius - NEAR_MISS * probe.margin:
+    furthest = support(probe, b, normal) + b.radius
+    short = furthest - (nearer.height - nearest)
+    if short > NEAR_MISS * probe.margin:
         return False
+    if short > FLAT + probe.tolerance:
+        corner = _place(normal, leading_span(probe, b, normal, perpendicular(normal))[0], furthest)
+        if _is_buried(probe, probe.others, pair.other, corner, normal):
+            return False
     has_left = not hidden_left and left.separation <= nearest + reach
     has_right = not hidden_right and right.separation <= nearest + reach
     exposed = (has_left and left.separation <= nearest + FLAT) or (
@@ -224,7 +245,9 @@ def _add_patch(
     )
     # A sliver of a face that is buried at one end is a seam, unless that end is well clear.
     buried = min(left.separation if hidden_left else FAR, right.separation if hidden_right else FAR)
-    if not exposed or (inset == 0.0 and buried <= nearest + width + FLAT):
+    if inset == 0.0 and (not exposed or buried <= nearest + width + FLAT):
+        return False
+    if not (exposed or (far_end and (has_left or has_right))):
         return False
     patch, spare = _new_patch(world, b, normal), max(least - nearest, 0.0)
     if has_left and has_right and width > FLAT:
@@ -250,7 +273,7 @@ def _try_faces(world: World, pair: PiecePair, at: Vec, reach: float) -> bool:
             is_face = piece.kind == CONVEX or edge != CHORD
             if is_face and gap - a.radius - b.radius >= -slop:
                 count = len(world.rigid.patches)
-                _add_patch(world, pair, at, normal, -FAR, reach)
+                _add_patch(world, pair, at, normal, -FAR, reach, False)
                 if len(world.rigid.patches) > count:
                     return True
     return False
@@ -290,7 +313,14 @@ def _add_convex(world: World, pair: PiecePair, shift: Vec, move: Vec, reach: flo
             at, normal = shift + move * found.fraction, found.normal
         else:
             least = probe.margin * NEAR_MISS - dot(move, normal)
-    return _add_patch(world, pair, at, normal, least, reach) or _try_faces(world, pair, at, reach)
+    if _add_patch(world, pair, at, normal, least, reach, False) or _try_faces(
+        world, pair, at, reach
+    ):
+        return True
+    # A body's flat side may be of several pieces. The far one is nearest where it is buried.
+    if len(probe.own) > 1 or flags_of(world, probe.others[pair.other].row) & DYNAMIC:
+        _add_patch(world, pair, at, normal, least, reach, True)
+    return False
 
 
 @kernel

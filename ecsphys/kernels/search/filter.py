@@ -153,12 +153,11 @@ def admits(world: World, filter: Filter, index: int) -> bool:
 def place_of(world: World, filter: Filter, index: int) -> Vec:
     """Where a row stands, relative to the probe's origin and at the filter's time."""
     position, back = row_of(world, index).position, filter.rewind + filter.earlier
-    for stopped in world.plans.stopped:
-        if (
-            stopped == index
-            and traits_of(world, world.probe.row).character.state.floor_row != index
-        ):
-            back = max(back, 1.0 - world.plans.flights[index].ends)
+    stopped = len(world.plans.stopped) > 0 and world.plans.flights[index].stopped
+    # Only its top matters in a slow character: one that is pushed must give way as it means to.
+    stopped = stopped and (filter.options & STANDS != 0 or not world.plans.flights[index].slow)
+    if stopped and traits_of(world, world.probe.row).character.state.floor_row != index:
+        back = max(back, 1.0 - world.plans.flights[index].ends)
     return position - world.probe.origin - move_of(world, index) * back
 
 

@@ -5,7 +5,8 @@ step goes as if it had been awake.
 """
 
 from ..base.decorators import inline, kernel
-from ..base.memory import Vec
+from ..base.keys import Keyed
+from ..base.memory import Table, Vec
 from ..base.sorting import add_key, first_at_least, sort_keys
 from ..base.vectors import both, length
 from ..broad.fitting import is_fast
@@ -47,6 +48,16 @@ def rouse(world: World, index: int) -> None:
             add_key(world.sleep.roused, rest.island, 0)
 
 
+@inline
+def _keeps_timers(roused: Table[Keyed], place: int) -> bool:
+    island = roused[place].key
+    while place < len(roused) and roused[place].key == island:
+        if not roused[place].index:
+            return False
+        place += 1
+    return True
+
+
 @kernel
 def wake_roused(world: World) -> bool:
     """False if there were none."""
@@ -60,11 +71,12 @@ def wake_roused(world: World) -> bool:
         rest = sleep.rests[index]
         place = first_at_least(roused, rest.island)
         if place < len(roused) and roused[place].key == rest.island:
+            rest.seconds *= _keeps_timers(roused, place)
             if world.step.moved:
                 add_key(sleep.late, entity_of(world, index), index)
             wake_body(world, index)
             remove_sleeper(world, index)
-            rest.seconds, rest.island = 0.0, -1
+            rest.island = -1
     roused.clear()
     return True
 
@@ -114,13 +126,22 @@ def wake_in_the_way(world: World) -> None:
     wake_roused(world)
 
 
+@inline
+def _is_resting(world: World, index: int) -> bool:
+    return index < len(world.sleep.rests) and world.sleep.rests[index].seconds > 0.0
+
+
 @kernel
 def wake_touched(world: World) -> bool:
     """Wake what any but a sensor has touched. If that is any, contacts must be found again."""
     for contact in world.contacts.fresh:
         for index, other in ((contact.row, contact.other_row), (contact.other_row, contact.row)):
             if flags_of(world, index) & ASLEEP and not row_of(world, other).shape.sensor:
-                rouse(world, index)
+                if _is_resting(world, other):
+                    # Only gravity has brought it there. With new timers, two could take turns.
+                    add_key(world.sleep.roused, world.sleep.rests[index].island, 1)
+                else:
+                    rouse(world, index)
     return wake_roused(world)
 
 

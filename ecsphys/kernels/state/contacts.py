@@ -24,6 +24,7 @@ PIERCED = 1 << 14  # a projectile is passing through a body
 NEWLY_PIERCED = 1 << 15  # and that counts against its `pierce`
 ADRIFT = 1 << 16  # its bodies press on each other, but no terrain holds them up
 HELD = 1 << 17  # its bodies were kept from moving into each other, so the next step must solve them
+SUNK = 1 << 18  # and one turns, and they were in each other already
 
 
 @struct

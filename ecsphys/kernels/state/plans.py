@@ -64,6 +64,8 @@ class Flight(Struct):
 
     ends: float  # the share of the step at which it first hits terrain or a body hard
     hits_body: bool
+    stopped: bool  # it is listed among those, if any are
+    slow: bool  # and is a character that has no need of a sweep but for that
 
 
 @struct
@@ -74,7 +76,7 @@ class Plans(Struct):
     order: KeyList  # of the characters by entity, and then of the meetings by time
     flights: Table[Flight]  # by row, for the bodies in meetings
     scouted: Table[Int32]  # until they are all listed
-    stopped: Table[Int32]  # the fast bodies that hit terrain hard, while characters are planned
+    stopped: Table[Int32]  # the bodies that hit terrain hard, while characters are planned
     halted: Table[Int32]  # the rows with that mark
     touch: SweepHit  # where terrain has swung into the probe
     found: Table[Int32]

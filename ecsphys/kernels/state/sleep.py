@@ -25,6 +25,6 @@ class Sleep(Struct):
     rests: Table[Rest]  # by row. It is empty, or short, until sleep needs it.
     parents: Table[Int32]  # by row, while islands are found
     islands: Table[RestingIsland]  # by the row of the root
-    roused: KeyList  # the islands that are about to wake
+    roused: KeyList  # the islands that are about to wake, each with 1 if it may keep its timers
     late: KeyList  # the entity and row of each body that woke after this step's motion
     found: Table[Int32]
