@@ -9,6 +9,7 @@ from .components import (
     AngleJoint,
     Body,
     Character,
+    ChildOf,
     Contact,
     Damage,
     Disabled,
@@ -40,10 +41,20 @@ from .errors import LimitError
 from .fixed_step import FixedStep
 from .levels import Level, LevelError, LevelObject, load_ldtk, load_tiled
 from .physics import Physics
-from .results import BodyArrays, CastHit, ContactArrays, Hit, JointArrays, Overlap, RayArrays, Stats
+from .results import (
+    BodyArrays,
+    CastHit,
+    ContactArrays,
+    Gap,
+    Hit,
+    JointArrays,
+    Overlap,
+    RayArrays,
+    Stats,
+)
 from .saving.snapshots import Snapshot
 from .store.bulk import ShapeArrays
-from .store.queries import collide
+from .store.pairwise import collide, distance
 from .systems import (
     BroadPhaseSystem,
     EventSystem,
@@ -65,6 +76,7 @@ __all__ = [
     "BroadPhaseSystem",
     "CastHit",
     "Character",
+    "ChildOf",
     "Config",
     "Contact",
     "ContactArrays",
@@ -74,6 +86,7 @@ __all__ = [
     "Edge",
     "EventSystem",
     "FixedStep",
+    "Gap",
     "GearJoint",
     "GridCell",
     "GridUpdateSystem",
@@ -112,6 +125,7 @@ __all__ = [
     "WeldJoint",
     "WheelJoint",
     "collide",
+    "distance",
     "install",
     "load_ldtk",
     "load_tiled",

@@ -1,6 +1,7 @@
 """`Physics`, the handle on one world's collisions."""
 
 import dataclasses
+import math
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, Literal
@@ -10,8 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import checks, native
 from .checks import ALL
+from .components.child import ChildOf
 from .components.lock import LOCK
+from .components.options import checked_options
 from .config import Config
+from .kernels.base.limits import MAX_NESTING
 from .kernels.state.output import Cell
 from .results import BodyArrays, ContactArrays, Hit, JointArrays, Stats
 from .saving import container, world
@@ -110,7 +114,7 @@ class Physics(Queries):
 
     @property
     def begun(self) -> list[Hit]:
-        """The deepest `Hit` of each pair that came into contact in the latest step."""
+        """The deepest `Hit` of each pair that met in the latest step, in order of time."""
         with LOCK:
             return contacts.begun(self._current_tables())
 
@@ -126,12 +130,43 @@ class Physics(Queries):
     def ignore(self, hit: Hit) -> None:
         """Cancel the response, damage and `delete_on_hit` of a hit's pair, for this step.
 
-        The pair's contact events are still sent. Call it from a system between `SATSystem` and
-        `ResponseSystem`; anywhere else it raises `RuntimeError`.
+        That covers the whole of their families. The pair's contact events are still sent. Call it
+        from a system between `SATSystem` and `ResponseSystem`; anywhere else it raises
+        `RuntimeError`.
         """
         checks.instance("hit", hit, Hit)
         with LOCK:
             self._parts().pipeline.ignore(hit.entity, hit.other)
+
+    def adjust(
+        self,
+        hit: Hit,
+        *,
+        friction: float | None = None,
+        bounce: float | None = None,
+        surface_speed: float | None = None,
+    ) -> None:
+        """Give a hit's two shapes another material for this step, in place of what theirs make.
+
+        A value of None stays as it is. Call it where `ignore` may be called.
+        """
+        checks.instance("hit", hit, Hit)
+        given = {"friction": friction, "bounce": bounce, "surface_speed": surface_speed}
+        values = checked_options({k: v for k, v in given.items() if v is not None})
+        chosen = tuple(math.inf if given[name] is None else values[name] for name in given)
+        with LOCK:
+            self._parts().pipeline.adjust(hit.entity, hit.other, chosen)
+
+    def root(self, entity: int) -> int:
+        """Return the entity whose body an entity is a part of: itself, if it has no parent."""
+        entity = checks.whole("entity", entity)
+        with LOCK:
+            listed = self._synced().tracker.listed
+            for _ in range(MAX_NESTING):
+                if (link := listed(entity).get(ChildOf)) is None:
+                    break
+                entity = link.parent
+        return entity
 
     def impulse(self, hit: Hit) -> Vec2:
         """Return the momentum that `hit.entity` received from `hit.other` in the latest step."""
@@ -149,7 +184,9 @@ class Physics(Queries):
             grid_entries = native.count_entries(store.tables.address, False)
             return Stats(
                 shapes=store.shape_count,
-                bodies=state.bodies.movers.count + state.bodies.sleepers.count,
+                bodies=state.bodies.movers.count
+                + state.bodies.sleepers.count
+                - state.families.followers,
                 projectiles=state.grid.projectiles.count,
                 grid_entries=grid_entries,
                 pairs=state.pairs.count,

@@ -33,6 +33,8 @@ class Hit(NamedTuple):
     """Whether this is the pair's first step in contact."""
     tile: tuple[int, int] | None
     """The cell's (column, row) if either entity is a tile map, or else None."""
+    time: float = 0.0
+    """The share of the step, from 0 to 1, at which the touch began. It is 0 unless `began`."""
 
     @property
     def penetration(self) -> Vec2:
@@ -61,6 +63,19 @@ class Overlap(NamedTuple):
     """The shortest move that frees the first shape from the second: `normal * depth`."""
     point: Vec2
     """Where the two shapes meet, in world coordinates."""
+
+
+class Gap(NamedTuple):
+    """How far apart two shapes are, as `distance` reports it."""
+
+    distance: float
+    """The pixels between the two surfaces. It is negative, by their depth, if they overlap."""
+    point_a: Vec2
+    """The point of the first shape that is nearest to the second, or is deepest in it."""
+    point_b: Vec2
+    """The point of the second shape that is nearest to the first, or is deepest in it."""
+    normal: Vec2
+    """A unit vector from the second shape towards the first."""
 
 
 class CastHit(NamedTuple):
@@ -124,6 +139,8 @@ class ContactArrays(NamedTuple):
     """How fast each pair was closing along its normal before the response, in pixels a second."""
     began: NDArray[np.bool_]
     """Whether this is each pair's first step in contact."""
+    time: NDArray[np.float64]
+    """The share of the step at which each touch began, or 0."""
 
 
 class JointArrays(NamedTuple):

@@ -1,10 +1,12 @@
 """The components that a game attaches to its entities. They hold checked values."""
 
 from .character import Character
+from .child import ChildOf
 from .combat import Damage, Health, Projectile
 from .contact import Contact, GridCell
 from .disabled import Disabled
 from .drives import Motor, Spring
+from .geometry import Piece
 from .joint import Joint
 from .joints import (
     AngleJoint,
@@ -19,7 +21,7 @@ from .joints import (
     WheelJoint,
 )
 from .motion import Body, Transform
-from .shape import Piece, Shape
+from .shape import Shape
 from .tile import Edge, Sides, Tile
 from .tilemap import TileMap
 
@@ -27,6 +29,7 @@ __all__ = [
     "AngleJoint",
     "Body",
     "Character",
+    "ChildOf",
     "Contact",
     "Damage",
     "Disabled",

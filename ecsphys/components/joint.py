@@ -248,8 +248,8 @@ class Joint(Recorded):
 
     def _pose(self) -> Pose:
         with LOCK:
-            if self._held_by() is None:
-                Body._sync_current_world()
+            if self._held_by() is None and (store := Body._current_store()) is not None:
+                store.sync()
             home = self._held_by()
             found = home[0].locate(home[1], self) if home else None
         return found or Pose(vec2(self._record.anchor_a), vec2(self._record.anchor_b), 0.0)

@@ -47,7 +47,18 @@ def _parts(points: Sequence[Vec2], radius: float) -> Iterator[MassProperties]:
         normals = [(a - b).perpendicular().normalized() for a, b in edges]
         for number, (a, b) in enumerate(edges):
             yield _strip(a, b, normals[number], radius)
-            yield _sector(a, normals[number - 1], normals[number], radius)
+            before, after = normals[number - 1], normals[number]
+            if (
+                len(points) == 2
+                or before.perpendicular().dot(after) >= 0
+                or before.dot(after) < -0.999
+            ):
+                yield _sector(a, before, after, radius)
+            else:
+                # At a reflex corner the two strips overlap in a kite, whose area is negative.
+                mitre = a + (before + after) * (radius / (1 + before.dot(after)))
+                yield _triangle(a, a + before * radius, mitre)
+                yield _triangle(a, mitre, a + after * radius)
 
 
 def mass_properties(pieces: Iterable[tuple[Sequence[Vec2], float]]) -> MassProperties:

@@ -5,30 +5,42 @@ same name.
 """
 
 import ctypes
+import math
 from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple
 
 from .. import checks
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_SPEED, MAX_SPIN
-from ..kernels.state.bodies import ASLEEP, RowRecord
+from ..kernels.state.bodies import ASLEEP, GOALS, HAS_CENTER, HAS_GOAL, USED, RowRecord
 from ..packing import offset_of
 from ..vector import Point, Vec2
 from .lock import LOCK
-from .view import View, field, view
+from .view import View, composite, field, view
 
 _BODY_START = offset_of(RowRecord, "detail.turn")
 
 
 class Leverage(NamedTuple):
-    """Where a rotating body's centroid is in the world, and its moment of inertia."""
+    """Where a body and its centroid are in the world, and its mass and inertia with its parts'."""
 
+    position: Vec2
     centroid: Vec2
+    mass: float
     inertia: float
 
 
 def _inertia(name: str, value: Any) -> float:
     return 0.0 if value is None else checks.positive(name, value, limit=checks.LARGEST**2)
+
+
+def _optional(name: str, value: Any) -> float:
+    return 0.0 if value is None else checks.positive(name, value)
+
+
+def _mass(name: str, value: Any) -> float:
+    """It is a function of its own so that the attribute stays the one that `Body` defines."""
+    return checks.positive(name, value)
 
 
 def _torque(name: str, value: Any) -> float:
@@ -89,8 +101,8 @@ class Body(View):
 
     __slots__ = ()
     _span: ClassVar[slice] = slice(_BODY_START, ctypes.sizeof(RowRecord))
-    _sync_current_world: ClassVar[Callable[[], None]]
-    """Syncs the current world, so that a body can be pushed off centre before its first step.
+    _current_store: ClassVar[Callable[[], Any]]
+    """Gives the current world's store, so that a body can be pushed before its first step.
 
     The store sets it.
     """
@@ -109,12 +121,11 @@ class Body(View):
         plain=True,
     )
     mass: float = field(
-        checks.positive,
-        "The body's mass, in any unit. It must be more than 0, and the default is 1. In a "
-        "collision, only the ratio of the masses matters.",
+        _mass,
+        "The body's own mass, in any unit. It must be more than 0, and the default is 1. In a "
+        "collision, only the ratio of the masses matters. Assigning it ends a `density`.",
         default=1.0,
         kw_only=True,
-        plain=True,
     )
     spin: float = field(
         checks.speed,
@@ -188,6 +199,21 @@ class Body(View):
         default=True,
         kw_only=True,
     )
+    density: float | None = field(
+        _optional,
+        "The mass of each square pixel. If it is set, `mass` follows the area of the body's shape "
+        "and of its solid parts. The default is None.",
+        default=None,
+        kw_only=True,
+    )
+    max_speed: float | None = field(
+        _optional,
+        "The speed, in pixels a second, that the body is held to in each step. A kinematic body "
+        "ignores it. The default is None.",
+        default=None,
+        kw_only=True,
+    )
+    center_of_mass: Point | None = composite(default=None, kw_only=True)
     _force_x: float = field(
         checks.number, "The next step's force along x.", default=0.0, init=False
     )
@@ -195,6 +221,58 @@ class Body(View):
         checks.number, "The next step's force along y.", default=0.0, init=False
     )
     _torque: float = field(_torque, "The next step's torque.", default=0.0, init=False)
+    _given: int = field(
+        lambda name, value: checks.whole(name, value) & ~(GOALS << USED) & 255,
+        "Which of the fields below are set.",
+        default=0,
+        init=False,
+    )
+    _center_x: float = field(checks.coordinate, "Of the centre of mass.", default=0.0, init=False)
+    _center_y: float = field(checks.coordinate, "Of the centre of mass.", default=0.0, init=False)
+    _goal_x: float = field(checks.coordinate, "Where it is to be.", default=0.0, init=False)
+    _goal_y: float = field(checks.coordinate, "Where it is to be.", default=0.0, init=False)
+    _goal_angle: float = field(checks.number, "How it is to stand.", default=0.0, init=False)
+
+    def _own(self, name: str) -> Any:
+        return _read_mass(self) if name == "mass" else super()._own(name)
+
+    def _store(self) -> Any:
+        """The store that has this body or may be about to, or None. The caller holds the lock."""
+        return Body._current_store() if self._table is None else self._table.owner
+
+    def _settled_mass(self) -> float:
+        if self.density:
+            with LOCK:
+                if (store := self._store()) is not None:
+                    store.settle()
+        return float(_read_mass(self))
+
+    def _set_mass(self, value: float) -> None:
+        value = _mass("Body.mass", value)
+        with LOCK:
+            if self.density or value != _read_mass(self):
+                self.density = None
+                _write_mass(self, value)
+
+    def _center(self) -> Vec2 | None:
+        return Vec2(self._center_x, self._center_y) if self._given & HAS_CENTER else None
+
+    def _set_center(self, value: Point | None) -> None:
+        x, y = (0.0, 0.0) if value is None else checks.pair("Body.center_of_mass", value)
+        with LOCK:
+            self._center_x, self._center_y = x, y
+            self._given = self._given & ~HAS_CENTER | HAS_CENTER * (value is not None)
+
+    @property
+    def total_mass(self) -> float:
+        """The body's `mass` with that of its children, which is what contacts and forces act on."""
+        with LOCK:
+            store = self._store()
+            if store is not None and store.has_children():
+                store.settle()
+                if self._table is not None:
+                    return float(store.tables.masses[self._row])
+            return self.mass
 
     @property
     def velocity(self) -> Vec2:
@@ -222,6 +300,40 @@ class Body(View):
             if (table := self._recovered_table()) is not None:
                 table.wake(self._row)
 
+    def velocity_at(self, point: Point) -> Vec2:
+        """Return the velocity of the body at `point`, in world coordinates, with its spin."""
+        at = checks.point("point", point)
+        with LOCK:
+            position, centroid, _, _ = self._leverage("so it has no points")
+            pivot = centroid if self.rotates and not self.kinematic else position
+            return self.velocity + (at - pivot).perpendicular() * self.spin
+
+    def move_to(self, position: Point, angle: float | None = None) -> None:
+        """Give a kinematic body the velocity and spin that take it there in the next step.
+
+        It turns the shorter way round. Unlike a teleport, the move pushes and carries other bodies.
+        The body keeps that velocity and spin afterwards, until they are set again.
+        """
+        goal = checks.point("position", position)
+        angle = None if angle is None else checks.number("angle", angle)
+        with LOCK:
+            if not self.kinematic:
+                raise ValueError(
+                    "move_to is for a Body with kinematic=True; pull any other with a TargetJoint, "
+                    "or teleport it by its Transform"
+                )
+            self._leverage("so it can't be moved")
+            store = self._store()
+            here, dt = store.transforms[self._row], store.parts.pipeline.likely_dt()
+            velocity = checks.pair(
+                "the velocity of that move", (goal - here.position) / dt, MAX_SPEED
+            )
+            if angle is not None:
+                self.spin = math.remainder(angle - here.angle, math.tau) / dt
+            self.velocity, self._goal_x, self._goal_y = velocity, goal.x, goal.y
+            self._goal_angle = angle or 0.0
+            self._given = self._given & ~GOALS | (HAS_GOAL if angle is None else GOALS)
+
     def apply_impulse(self, impulse: Point, point: Point | None = None) -> None:
         """Change the body's momentum by `impulse` at once.
 
@@ -233,7 +345,9 @@ class Body(View):
             torque, inertia = self._torque_of(push, point)
             if not self.kinematic:
                 velocity = checks.pair(
-                    "the velocity after that impulse", self.velocity + push / self.mass, MAX_SPEED
+                    "the velocity after that impulse",
+                    self.velocity + push / self.total_mass,
+                    MAX_SPEED,
                 )
                 if torque:
                     self.spin += torque / inertia
@@ -270,14 +384,21 @@ class Body(View):
         at = None if point is None else checks.point("point", point)
         if at is None or not self.rotates:
             return 0.0, 1.0
-        Body._sync_current_world() if self._table is None else self._table.owner.sync()
+        _, centroid, _, inertia = self._leverage(
+            "so it has no place to be pushed at", ", or leave out the point"
+        )
+        return ((at - centroid).perpendicular().dot(push), inertia) if inertia else (0.0, 1.0)
+
+    def _leverage(self, lack: str, or_else: str = "") -> Leverage:
+        if (store := self._store()) is not None:
+            store.sync()
         if self._table is None:
             raise ValueError(
                 "this Body is on no entity with a Transform in a world with ecsphys's systems, "
-                "so it has no place to be pushed at; add it to one first, or leave out the point"
+                f"{lack}; add it to one first{or_else}"
             )
-        centroid, inertia = self._table.owner.leverage(self._row)
-        return (at - centroid).perpendicular().dot(push), inertia
+        found: Leverage = self._table.owner.leverage(self._row)
+        return found
 
     def _vet(self, values: tuple[Any, ...]) -> None:
         if values[_ROTATES] and values[_ALIGN]:
@@ -300,3 +421,16 @@ _SPIN, _ALIGN, _ROTATES, _INERTIA = map(
     Body._declared.index, ("spin", "align", "rotates", "inertia")
 )
 """The indices of these four fields among a body's stored values."""
+
+_stored_mass = vars(Body)["mass"]
+_read_mass, _write_mass = _stored_mass.fget, _stored_mass.fset
+for _name, _attribute in {
+    "mass": property(Body._settled_mass, Body._set_mass, doc=_stored_mass.__doc__),
+    "center_of_mass": property(
+        Body._center,
+        Body._set_center,
+        doc="The point that the body turns about, in its own frame. With None, the default, it is "
+        "worked out from the shape and the children.",
+    ),
+}.items():
+    setattr(Body, _name, _attribute)

@@ -6,6 +6,8 @@ from typing import Any, TypedDict
 
 from .. import checks
 from ..checks import ALL
+from ..kernels.base.limits import MAX_ID
+from ..kernels.base.memory import Vec
 from ..kernels.base.tolerances import MARGIN
 from ..kernels.state.shapes import ShapeRecord
 from ..vector import Point, Vec2
@@ -18,6 +20,8 @@ class SurfaceOptions(TypedDict, total=False):
     """The collision layers that the shape or tile map is on, as bits. The default is 1."""
     mask: int
     """The layers that the shape or tile map collides with, as bits. The default is `ALL`."""
+    group: int
+    """Shapes with the same group never meet, unless it is 0, which is the default."""
     sensor: bool
     """Whether the shape or tile map reports contacts without pushing. The default is False."""
     friction: float
@@ -35,14 +39,18 @@ class ShapeOptions(SurfaceOptions, total=False):
 
     offset: Point
     """The shape's (x, y) from its `Transform`, in pixels. It turns with the entity."""
+    angle: float
+    """How far the shape is turned about its own origin, before the offset, in radians."""
     one_way: bool
     """Whether the shape blocks only what comes from its own upper side. The default is False."""
 
 
 DEFAULTS: dict[str, Any] = {
     "offset": Vec2(0.0, 0.0),
+    "angle": 0.0,
     "layer": 1,
     "mask": ALL,
+    "group": 0,
     "sensor": False,
     "one_way": False,
     "friction": 0.5,
@@ -52,10 +60,19 @@ DEFAULTS: dict[str, Any] = {
 }
 SURFACE = tuple(SurfaceOptions.__annotations__)
 
+
+def _group(name: str, value: Any) -> int:
+    if abs(group := checks.whole(name, value)) >= MAX_ID:
+        raise ValueError(f"{name} is {checks.shown(value)}; keep it within ±2**62")
+    return group
+
+
 _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "offset": checks.point,
     "layer": checks.bits,
     "mask": checks.bits,
+    "angle": checks.number,
+    "group": _group,
     "sensor": checks.flag,
     "one_way": checks.flag,
     "friction": checks.at_least_zero,
@@ -70,7 +87,7 @@ def checked_options(given: Mapping[str, Any], known: Iterable[str] = DEFAULTS) -
     options = {name: DEFAULTS[name] for name in known}
     for name, value in given.items():
         if name not in options:
-            if name in ("mass", "inertia", "gravity_scale"):
+            if name in ("mass", "inertia", "gravity_scale", "density"):
                 advice = "give it to the entity's Body"
                 raise TypeError(checks.unknown("option", name, options, advice=advice))
             meant = "bounce" if name in ("restitution", "elasticity") else ""
@@ -99,6 +116,9 @@ class Surface:
         "mask",
         "The layers that this shape or map collides with, as bits. "
         "Two colliders meet only if each one's mask includes a layer of the other.",
+    )
+    group: int = _option(
+        "group", "The group of this shape or map. Two with the same one never meet, unless it is 0."
     )
     sensor: bool = _option(
         "sensor", "Whether this shape or map reports contacts and deals damage without pushing."
@@ -137,6 +157,8 @@ class Surface:
             sensor=self.sensor,
             layer=checks.signed(self.layer),
             mask=checks.signed(self.mask),
+            group=self.group,
+            turn=Vec(1.0, 0.0),
             friction=self.friction,
             bounce=self.bounce,
             rolling_friction=self.rolling_friction,

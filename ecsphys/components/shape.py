@@ -5,11 +5,12 @@ import functools
 import math
 import weakref
 from collections.abc import Iterable
-from typing import Any, NamedTuple, NoReturn, Unpack
+from typing import Any, NoReturn, Unpack
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .. import checks
+from .. import checks, native
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_COORDINATE, MAX_PIECES, MAX_VERTICES, MIN_SIZE
 from ..kernels.base.memory import Vec, same_bits
@@ -19,14 +20,17 @@ from ..kernels.base.tolerances import (
     MARGIN,
     SAME_POINT,
     SLOW_SHARE,
+    THINNEST_ASPECT,
     TYPICAL_SIZE,
 )
 from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece, PieceNode
+from ..rounding import rounded_outline
 from ..vector import Point, Vec2, distance, hypot
 from . import outline
 from .base import Recorded
+from .geometry import Piece, convex_hull, geometry, placed
 from .mass import MassProperties, mass_properties
-from .options import ShapeOptions, Surface, checked_options
+from .options import DEFAULTS, ShapeOptions, Surface, checked_options
 from .piece_tree import piece_tree
 
 TREE_PIECES = 8
@@ -34,28 +38,16 @@ TREE_PIECES = 8
 
 
 _LOCAL_PIECE, _PIECE_NODE = np.dtype(LocalPiece), np.dtype(PieceNode)
-_KINDS = ("circle", "box", "capsule", "segment", "polygon", "compound")
-_ORIGIN = Vec2(0.0, 0.0)
+_KINDS = ("circle", "box", "capsule", "segment", "polygon", "chain", "compound")
+_PLACING = ("offset", "angle")
 _in_use: "weakref.WeakValueDictionary[tuple[Any, ...], Shape]" = weakref.WeakValueDictionary()
-
-
-class Piece(NamedTuple):
-    """One part of a `Shape`, for drawing: some points, grown outwards by a radius."""
-
-    points: tuple[Vec2, ...]
-    """The piece's vertices in pixels, counter-clockwise and relative to the `Transform`.
-
-    A circle has one point, and a capsule or a segment has two.
-    """
-    radius: float
-    """How far the piece reaches beyond its points, in pixels."""
 
 
 class Shape(Surface, Recorded):
     """The geometry and surface that an entity collides with.
 
-    Make one with `Shape.circle`, `.box`, `.capsule`, `.segment`, `.polygon` or `.compound`. A shape
-    is immutable, so many entities may share one.
+    Make one with `Shape.circle`, `.box`, `.capsule`, `.segment`, `.polygon`, `.hull`, `.chain` or
+    `.compound`. A shape is immutable, so many entities may share one.
     """
 
     __slots__ = (
@@ -86,9 +78,20 @@ class Shape(Surface, Recorded):
         return _make("circle", (checks.size("radius", radius),), options)
 
     @staticmethod
-    def box(width: float, height: float, **options: Unpack[ShapeOptions]) -> "Shape":
-        """Make a box centred on the `Transform`, with its full width and height in pixels."""
-        return _make("box", (checks.size("width", width), checks.size("height", height)), options)
+    def box(
+        width: float, height: float, radius: float = 0.0, **options: Unpack[ShapeOptions]
+    ) -> "Shape":
+        """Make a box centred on the `Transform`, with its full width and height in pixels.
+
+        A `radius` rounds its corners off, and leaves its width and height as they are.
+        """
+        sizes = checks.size("width", width), checks.size("height", height)
+        if 2 * (radius := _radius(radius)) > min(sizes):
+            raise ValueError(
+                f"a {sizes[0]:g} by {sizes[1]:g} box has no room for corners of radius {radius:g}; "
+                f"use at most {min(sizes) / 2:g}"
+            )
+        return _make("box", sizes + (radius,) * (radius > 0), options)
 
     @staticmethod
     def capsule(radius: float, height: float, **options: Unpack[ShapeOptions]) -> "Shape":
@@ -107,7 +110,7 @@ class Shape(Surface, Recorded):
     ) -> "Shape":
         """Make a line from `a` to `b`, relative to the `Transform` and thickened by `radius`."""
         a, b = checks.pair("a", a), checks.pair("b", b)
-        radius = checks.at_least_zero("radius", radius, MAX_COORDINATE)
+        radius = _radius(radius)
         if distance(a, b) < MIN_SIZE:
             raise ValueError(
                 f"the segment from {a} to {b} has no length; use Shape.circle for a dot"
@@ -115,13 +118,15 @@ class Shape(Surface, Recorded):
         return _make("segment", (a, b, radius), options)
 
     @staticmethod
-    def polygon(points: Iterable[Point], **options: Unpack[ShapeOptions]) -> "Shape":
+    def polygon(
+        points: Iterable[Point], radius: float = 0.0, **options: Unpack[ShapeOptions]
+    ) -> "Shape":
         """Make a polygon from points relative to the `Transform`, in either winding.
 
         The outline may be concave and may touch itself, but must have some area and must not cross
-        itself.
+        itself. A `radius` grows it outwards by that much, with round corners.
         """
-        listed = checks.points("points", list(points) if isinstance(points, Iterable) else points)
+        listed, radius = _listed(points), _radius(radius)
         closed = len(listed) > 0 and (listed[0] == listed[-1]).all()
         if len(listed) - closed > MAX_VERTICES:
             raise LimitError(
@@ -129,13 +134,51 @@ class Shape(Surface, Recorded):
                 "simplify it or split it among entities"
             )
         corners = outline.tidy([Vec2(x, y) for x, y in listed.tolist()])
-        return _make("polygon", (tuple(map(tuple, corners)),), options)
+        return _make("polygon", (tuple(map(tuple, corners)),) + (radius,) * (radius > 0), options)
+
+    @staticmethod
+    def hull(
+        points: Iterable[Point], radius: float = 0.0, **options: Unpack[ShapeOptions]
+    ) -> "Shape":
+        """Make the smallest convex polygon that holds some points, grown by `radius`."""
+        corners = convex_hull([Vec2(x, y) for x, y in _listed(points).tolist()])
+        if len(corners) < 3:
+            raise ValueError(
+                "a hull needs three points that aren't on one line; use Shape.segment for a line"
+            )
+        return Shape.polygon(corners, radius, **options)
+
+    @staticmethod
+    def chain(
+        points: Iterable[Point],
+        *,
+        closed: bool = False,
+        radius: float = 0.0,
+        **options: Unpack[ShapeOptions],
+    ) -> "Shape":
+        """Make a line through some points, with no seams. It is hollow even if it is `closed`."""
+        closed, kept = checks.flag("closed", closed), list[tuple[float, float]]()
+        for x, y in _listed(points).tolist():
+            if not kept or distance(kept[-1], (x, y)) >= MIN_SIZE:
+                kept.append((x, y))
+        while closed and len(kept) > 1 and distance(kept[0], kept[-1]) < MIN_SIZE:
+            kept.pop()
+        if len(kept) < 2 + closed:
+            raise ValueError(
+                f"the chain has {len(kept)} distinct points; give it at least {2 + closed}"
+            )
+        if len(kept) + closed - 1 > MAX_PIECES:
+            raise LimitError(
+                f"the chain has {len(kept) + closed - 1:,} segments, and the limit is "
+                f"{MAX_PIECES:,}; split it among entities, which leaves no seam"
+            )
+        return _make("chain", (tuple(kept), closed, _radius(radius)), options)
 
     @staticmethod
     def compound(*shapes: "Shape", **options: Unpack[ShapeOptions]) -> "Shape":
-        """Make the union of the given shapes, each at its own `offset`.
+        """Make the union of the given shapes, each at its own `offset` and `angle`.
 
-        The parts' other options are ignored.
+        It has one material and one layer, so a part can't have other options than the compound's.
         """
         if not shapes:
             raise ValueError("a compound needs at least one shape")
@@ -145,8 +188,17 @@ class Shape(Surface, Recorded):
                 f"the compound has {count:,} convex pieces, and the limit is {MAX_PIECES:,}; "
                 "split it among entities"
             )
-        bare = tuple(_make(part._kind, part._sizes, {"offset": part.offset}) for part in parts)
-        return _make("compound", bare, options)
+        whole = checked_options(options)
+        for number, part in enumerate(parts):
+            for name, value in part._options.items():
+                if name not in _PLACING and value not in (DEFAULTS[name], whole[name]):
+                    raise ValueError(
+                        f"part {number} of the compound has {name}={value!r}, which would be lost; "
+                        "give that option to the compound, or make the part an entity with a "
+                        "ChildOf"
+                    )
+        bare = (_make(p._kind, p._sizes, {n: p._options[n] for n in _PLACING}) for p in parts)
+        return _make("compound", tuple(bare), whole)
 
     def replace(self, **options: Unpack[ShapeOptions]) -> "Shape":
         """Return a copy of the shape with the given options changed.
@@ -154,6 +206,20 @@ class Shape(Surface, Recorded):
         To give the copy to an entity, call `esper.add_component`.
         """
         return _make(self._kind, self._sizes, self._options | options)
+
+    def scaled(self, x: float, y: float | None = None) -> "Shape":
+        """Return a copy that is `x` times as wide and `y` times as tall, about the `Transform`.
+
+        `y` is `x` by default, and a negative scale flips. Round sides that are stretched more one
+        way than the other become polygons.
+        """
+        scale = _scale("x", x), _scale("y", x if y is None else y)
+        return _scaled(self, *scale)
+
+    @property
+    def angle(self) -> float:
+        """How far the shape is turned about its own origin, before its offset, in radians."""
+        return float(self._options["angle"])
 
     @property
     def kind(self) -> str:
@@ -206,7 +272,9 @@ class Shape(Surface, Recorded):
         return self._mass.moment
 
     def __repr__(self) -> str:
-        return f"Shape.{self._kind}({', '.join([*map(repr, self._sizes), *self._shown_options()])})"
+        sizes, named = _arguments(self._kind, self._sizes)
+        shown = *map(repr, sizes), *(f"{name}={value!r}" for name, value in named.items())
+        return f"Shape.{self._kind}({', '.join([*shown, *self._shown_options()])})"
 
     def __hash__(self) -> int:
         return hash((self._kind, self._sizes, *self._options.values()))
@@ -218,7 +286,8 @@ class Shape(Surface, Recorded):
     def _restore(self, state: dict[str, Any]) -> None:
         """Go by way of the public constructor, so that the sizes are checked."""
         kind = checks.choice("a Shape's kind", state["kind"], _KINDS)
-        made = getattr(Shape, kind)(*state["sizes"], **state["options"])
+        sizes, named = _arguments(kind, state["sizes"])
+        made = getattr(Shape, kind)(*sizes, **named, **state["options"])
         for name in (*set(Shape.__slots__) - {"__weakref__"}, "_record", "_address"):
             setattr(self, name, getattr(made, name))
 
@@ -227,16 +296,20 @@ class Shape(Surface, Recorded):
 
     def _build(self, kind: str, sizes: tuple[Any, ...], options: dict[str, Any]) -> None:
         self._kind, self._sizes, self._options = kind, sizes, options
-        outlines, pieces = _geometry(kind, sizes)
-        self._outlines, self._pieces = _moved(outlines, self.offset), _moved(pieces, self.offset)
+        outlines, pieces = geometry(kind, sizes)
+        self._outlines = placed(outlines, self.offset, self.angle)
+        self._pieces = placed(pieces, self.offset, self.angle)
         round_ = len(pieces) == 1 and len(pieces[0].points) == 1
-        record = self._new_record(CIRCLE if round_ else BOX if kind == "box" else PIECES)
+        upright = kind == "box" and len(sizes) == 2 and not self.angle
+        record = self._new_record(CIRCLE if round_ else BOX if upright else PIECES)
         record.one_way = self.one_way
-        parts: list[tuple[int, int, float]] = []
+        if self.angle:
+            record.turn = Vec(*native.cos_sin(self.angle))
+        parts: list[tuple[int, int, float, int, bool]] = []
         vertices: list[tuple[float, ...]] = []
         thinnest, bounds = math.inf, []
         for points, radius in self._pieces:
-            parts.append((len(vertices), len(points), radius))
+            parts.append((len(vertices), len(points), radius, -1, self.one_way))
             normals = [
                 (a - b).perpendicular().normalized()
                 for a, b in zip(points, points[1:] + points[:1], strict=True)
@@ -251,8 +324,10 @@ class Shape(Surface, Recorded):
         if round_:
             record.centre, record.half = Vec(*points[0]), Vec(radius, radius)
             record.is_disc = same_bits(record.centre, Vec(0.0, 0.0))
-        self._mass = mass = mass_properties(self._pieces)
-        record.centroid, record.moment = Vec(*mass.centroid), mass.moment
+        self._mass = mass = mass_properties(
+            self._outlines if _has_round_reflex(self) else self._pieces
+        )
+        record.centroid, record.moment, record.area = Vec(*mass.centroid), mass.moment, mass.area
         corners = (point for piece in self._pieces for point in piece.points)
         record.swing = max(distance(point, mass.centroid) for point in corners)
         record.scale = scale_of(high - low)
@@ -285,7 +360,7 @@ def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:
 def scale_of(size: Vec2) -> float:
     """From the geometric mean of the sides, with a floor for thin shapes. A point's is 1."""
     short, long = sorted(size)
-    return math.sqrt(long * max(short, long / 16)) / TYPICAL_SIZE or 1.0
+    return math.sqrt(long * max(short, long / THINNEST_ASPECT)) / TYPICAL_SIZE or 1.0
 
 
 def _reach(piece: Piece, normals: list[Vec2], margin: float) -> float:
@@ -304,29 +379,73 @@ def _reach(piece: Piece, normals: list[Vec2], margin: float) -> float:
     return radius + (0.5 * margin + radius * FLAT + FLAT) * mitre
 
 
-def _moved(pieces: list[Piece], by: Vec2) -> tuple[Piece, ...]:
-    return tuple(Piece(tuple(by + point for point in points), radius) for points, radius in pieces)
+def _radius(value: Any) -> float:
+    return checks.at_least_zero("radius", value, MAX_COORDINATE)
 
 
-def _geometry(kind: str, sizes: tuple[Any, ...]) -> tuple[list[Piece], list[Piece]]:
-    """A shape's outlines and its convex pieces, before its offset."""
-    if kind == "compound":
-        return [o for part in sizes for o in part.outlines], [
-            p for part in sizes for p in part.pieces
-        ]
-    if kind == "polygon":
-        corners = [Vec2(*point) for point in sizes[0]]
-        pieces = [Piece(tuple(points), 0.0) for points in outline.convex_pieces(corners)]
-        return [Piece(tuple(corners), 0.0)], pieces
-    if kind == "box":
-        x, y = sizes[0] / 2, sizes[1] / 2
-        piece = Piece((Vec2(-x, -y), Vec2(x, -y), Vec2(x, y), Vec2(-x, y)), 0.0)
-    elif kind == "segment":
-        piece = Piece((Vec2(*sizes[0]), Vec2(*sizes[1])), sizes[2])
-    else:
-        y = sizes[1] / 2 - sizes[0] if kind == "capsule" else 0.0
-        piece = Piece((Vec2(0.0, -y), Vec2(0.0, y)) if y > SAME_POINT else (_ORIGIN,), sizes[0])
-    return [piece], [piece]
+def _listed(points: Any) -> NDArray[np.float64]:
+    return checks.points("points", list(points) if isinstance(points, Iterable) else points)
+
+
+def _arguments(kind: str, sizes: tuple[Any, ...]) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """Those of a kind's constructor, by place and by name."""
+    names = ("closed", "radius") if kind == "chain" else ()
+    return (sizes[:1], dict(zip(names, sizes[1:], strict=True))) if names else (sizes, {})
+
+
+def _has_round_reflex(shape: Shape) -> bool:
+    """Whether its pieces' radii lie over one another, as those of a rounded concave polygon do."""
+    return len(shape._pieces) > len(shape._outlines) and any(
+        len(points) > 2 and radius for points, radius in shape._outlines
+    )
+
+
+def _scale(name: str, value: Any) -> float:
+    if not (scale := checks.number(f"the scale's {name}", value)):
+        raise ValueError(f"the scale's {name} is 0, which leaves no shape; use 1 to keep its size")
+    return scale
+
+
+def _scaled(shape: Shape, x: float, y: float) -> Shape:
+    kind, sizes, offset, mirrors = shape._kind, shape._sizes, shape.offset, x * y < 0
+    options: Any = shape._options | {"offset": (offset.x * x + 0.0, offset.y * y + 0.0)}
+    options["surface_speed"] = 0.0 - shape.surface_speed if mirrors else shape.surface_speed
+    options["angle"] = 0.0 - shape.angle if mirrors else shape.angle
+    is_even = abs(x) == abs(y)
+
+    def each(points: Iterable[Point]) -> list[tuple[float, float]]:
+        return [(px * x + 0.0, py * y + 0.0) for px, py in points]
+
+    if is_even or not (shape.angle or (kind != "compound" and shape._pieces[0].radius)):
+        match kind:
+            case "compound":
+                return Shape.compound(*(_scaled(part, x, y) for part in sizes), **options)
+            case "box":
+                width, height, *radius = (size * abs(x) for size in sizes)
+                return Shape.box(
+                    width, height if is_even else sizes[1] * abs(y), *radius, **options
+                )
+            case "polygon":
+                return Shape.polygon(each(sizes[0]), *(r * abs(x) for r in sizes[1:]), **options)
+            case "segment":
+                a, b = each(sizes[:2])
+                return Shape.segment(a, b, sizes[2] * abs(x), **options)
+            case "chain":
+                radius = sizes[2] * abs(x)
+                return Shape.chain(each(sizes[0]), closed=sizes[1], radius=radius, **options)
+        made: Shape = getattr(Shape, kind)(*(size * abs(x) for size in sizes), **options)
+        return made
+    # The stretch is along no axis of its own, or makes ellipses of its circles.
+    outlines, pieces = geometry(kind, sizes)
+    is_sharp = not any(radius for _, radius in pieces)
+    parts = [
+        Shape.polygon(each(rounded_outline(points, radius) if radius else points))
+        if radius or len(points) > 2
+        else Shape.segment(*each(points))  # type: ignore[arg-type]
+        for points, radius in placed(outlines if is_sharp else pieces, Vec2(0.0, 0.0), shape.angle)
+    ]
+    options["angle"] = 0.0
+    return parts[0].replace(**options) if len(parts) == 1 else Shape.compound(*parts, **options)
 
 
 def _make(kind: str, sizes: tuple[Any, ...], options: Any) -> Shape:

@@ -30,7 +30,6 @@ IN_ROW = {
     "y": "position.y",
     "vx": "velocity.x",
     "vy": "velocity.y",
-    "mass": "mass",
 }
 """The fields of views that are in `Row`, with their paths there. The rest are in `Detail`."""
 
@@ -177,6 +176,15 @@ def field(
     return Field(check, doc, default, kw_only, plain, teleports, vetted, init)
 
 
+class Composite(NamedTuple):
+    """See `composite`."""
+
+
+def composite(*, default: None, kw_only: bool) -> Any:
+    """Declare a setting that private fields store. The class then gives it a property."""
+    return Composite()
+
+
 def _attribute(cls: type[View], name: str, declared: Field, column: int) -> property:
     label, unpack = f"{cls.__name__}.{name}", cls._format.unpack
     own, place = cls._declared.index(name), [*cls._offsets].index(name)
@@ -235,7 +243,7 @@ def _attribute(cls: type[View], name: str, declared: Field, column: int) -> prop
     return property(getter, vet_and_write if declared.vetted else write, doc=declared.doc)
 
 
-def _constructor(cls: type[View], fields: dict[str, Field]) -> Any:
+def _constructor(cls: type[View], fields: dict[str, Field], composites: list[str]) -> Any:
     """Generate a view's `__init__` from source text, as a dataclass does.
 
     A loop over the fields would slow down each spawn.
@@ -244,7 +252,11 @@ def _constructor(cls: type[View], fields: dict[str, Field]) -> Any:
     parameters = [f"{name}=default_{name}" for name in public]
     if (positional := sum(not fields[name].kw_only for name in public)) < len(public):
         parameters.insert(positional, "*")
-    checked = "".join(
+    parameters += [f"{name}=None" for name in composites]
+    # Each is checked on a spare view first, so that a bad value leaves this one as it was.
+    tried = "".join(f"    if {n} is not None:\n        blank().{n} = {n}\n" for n in composites)
+    given = "".join(f"    if {n} is not None:\n        self.{n} = {n}\n" for n in composites)
+    checked = tried + "".join(
         f"    {name} = stored_{name} if {name} is default_{name} "
         f"else check_{name}('{cls.__name__}.{name}', {name})\n"
         for name in public
@@ -254,7 +266,7 @@ def _constructor(cls: type[View], fields: dict[str, Field]) -> Any:
         for names in (fields, cls._offsets)
     )
     vetted = [f"{name} is not stored_{name}" for name in public if fields[name].vetted]
-    scope: dict[str, Any] = {"pack": cls._format.pack}
+    scope: dict[str, Any] = {"pack": cls._format.pack, "blank": cls}
     for name, each in fields.items():
         scope[f"check_{name}"], scope[f"default_{name}"] = each.check, each.default
         scope[f"stored_{name}"] = 0.0 if each.default is None else each.default
@@ -265,19 +277,20 @@ def _constructor(cls: type[View], fields: dict[str, Field]) -> Any:
         "    if hasattr(self, '_table'):\n"
         f"        self._reset(({values}))\n"
         "    else:\n"
-        f"        self._table, self._row = None, pack({packed})\n",
+        f"        self._table, self._row = None, pack({packed})\n{given}",
         scope,
     )
     constructor = scope["__init__"]
     constructor.__qualname__ = f"{cls.__name__}.__init__"
-    constructor.__annotations__ = {name: cls.__annotations__[name] for name in public}
+    constructor.__annotations__ = {name: cls.__annotations__[name] for name in public + composites}
     return constructor
 
 
-@dataclass_transform(eq_default=False, field_specifiers=(field,))
+@dataclass_transform(eq_default=False, field_specifiers=(field, composite))
 def view(cls: type[V]) -> type[V]:
     """Make a view's constructor, attributes and stored state from its fields."""
     fields = {name: each for name, each in vars(cls).items() if isinstance(each, Field)}
+    composites = [name for name, each in vars(cls).items() if isinstance(each, Composite)]
     offsets = {name: offset_of(RowRecord, _record_path(name)) - cls._span.start for name in fields}
     cls._declared, cls._offsets = tuple(fields), dict(sorted(offsets.items(), key=itemgetter(1)))
     paths = list(map(_record_path, cls._offsets))
@@ -289,13 +302,13 @@ def view(cls: type[V]) -> type[V]:
         FIELDS.append(name)
         DECLARED[name] = cls, declared
     made = {
-        "__init__": _constructor(cls, fields),
+        "__init__": _constructor(cls, fields, composites),
         "__match_args__": tuple(
             name for name, each in fields.items() if each.init and not each.kw_only
         ),
         # Pickles name the public path.
         "__module__": "ecsphys",
-        "_names": tuple(name for name, each in fields.items() if each.init),
+        "_names": (*(name for name, each in fields.items() if each.init), *composites),
     }
     for name, value in made.items():
         setattr(cls, name, value)

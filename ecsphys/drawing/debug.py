@@ -147,7 +147,8 @@ class DebugMarks:
         seen = view.sees(points, lengths)
         # A normal pushes out the entity with the lower id. If that has no body, show the push on
         # the other entity instead.
-        lengths[~np.isin(contacts.entity, self._physics.bodies().entity)] *= -1
+        shapes = self._physics.shapes()
+        lengths[~np.isin(contacts.entity, shapes.entity[shapes.moves])] *= -1
         points, vectors = points[seen], (as_points(contacts.normal) * lengths)[seen]
         return [
             capsules(points, points + vectors, color, stroke=LINE_WIDTH),

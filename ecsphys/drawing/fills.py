@@ -67,7 +67,7 @@ class FillMarks:
         kinds = np.select([facts["sensor"], facts["is_map"], shapes.moves], [3, 2, 1])
         colors = self._own.over(shapes.entity, self._defaults[kinds])
         if self._dims_sleepers:
-            asleep = np.isin(shapes.entity, self._physics.sleepers())
+            asleep = np.isin(shapes.root, self._physics.sleepers())
             colors[asleep] -= colors[asleep] >> 2 & 0x003F3F3F
             colors[asleep] -= colors[asleep] >> 3 & 0x001F1F1F
         parts = []

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import Piece, Vec2
+from ..rounding import rounded_outline
 
 MARK = np.dtype(
     [
@@ -60,10 +61,16 @@ def _capsule(a: Vec2, b: Vec2, radius: float, stroke: float) -> tuple[Any, ...]:
     return (complex(*a), complex(*b), 0, 0), radius, stroke, 0
 
 
+def _with_corners(piece: Piece) -> Piece:
+    """A mark is a quad or a capsule, so a rounded polygon is drawn with many corners."""
+    is_rounded = len(piece.points) > 2 and piece.radius > 0
+    return Piece(tuple(rounded_outline(*piece)), 0.0) if is_rounded else piece
+
+
 def filled(pieces: Iterable[Piece]) -> Marks:
     """Marks that fill pieces. A polygon is a fan of quads from its first point."""
     marks = []
-    for points, radius in pieces:
+    for points, radius in map(_with_corners, pieces):
         if len(points) > 2:
             first, *rest = (complex(*point) for point in (*points, points[-1]))
             fan = range(0, len(points) - 2, 2)
@@ -84,7 +91,7 @@ def spoked(pieces: Sequence[Piece]) -> Marks:
 def outlined(pieces: Iterable[Piece]) -> Marks:
     """Marks that trace pieces."""
     marks = []
-    for points, radius in pieces:
+    for points, radius in map(_with_corners, pieces):
         if len(points) > 2:
             edges = dict.fromkeys(zip(points, points[1:] + points[:1], strict=True))
             # An edge that is walked both ways, such as the cut to a hole, is no surface.

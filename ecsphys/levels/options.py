@@ -32,6 +32,7 @@ class Options:
 
     layer: int = _PLAIN.layer
     mask: int = _PLAIN.mask
+    group: int = _PLAIN.group
     sensor: bool = _PLAIN.sensor
     one_way: bool = _PLAIN.one_way
     friction: float = _PLAIN.friction

@@ -35,6 +35,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(("normal.x", "normal.y"), (-1.001, 1.001)),
     **dict.fromkeys(("point.x", "point.y", "depth", "overlap"), (-_FAR, _FAR)),
     **dict.fromkeys(("seconds", "age", "pierced"), (0, checks.LARGEST)),
+    "time": (contacts.UNTIMED, 1),
     "island": (-1, MAX_ID),
 }
 """The range of each column that has a tighter one than its type gives it."""
@@ -131,6 +132,7 @@ def _hit(saved: dict[str, Any]) -> Hit:
         speed=checks.number("a hit's speed", hit.speed, MAX_LOAD),
         began=checks.flag("a hit's began", hit.began),
         tile=None if hit.tile is None else _cell(*hit.tile),
+        time=checks.at_least_zero("a hit's time", hit.time, 1),
     )
 
 

@@ -68,7 +68,7 @@ def write(store: Store, bulk: Bulk, rows: Rows, whole: bool, may_sleep: bool = T
     _point(inputs.restored, rows.contact_bytes, CONTACT.itemsize)
     native.restore_rows(tables.address)
     inputs.changes.address, inputs.changes.count = changes.address, changes.count
-    native.take_changes(tables.address, False)
+    native.take_changes(tables.address, False, True)
     native.restore_history(tables.address, whole, empty_row, may_sleep)
     if whole:
         native.resume_after(tables.address, rows.last_dt, rows.has_ignored)

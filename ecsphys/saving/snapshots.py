@@ -11,6 +11,7 @@ import numpy as np
 
 from .. import checks
 from ..components import Body, Character, Contact, GridCell, Joint, Shape, Transform
+from ..components.child import ChildOf
 from ..step.pipeline import Pipeline
 from ..store import entity_table
 from ..store.bulk import Bulk
@@ -127,6 +128,7 @@ class Snapshots:
 
     def _take_some(self, entities: list[int], without: tuple[type, ...]) -> State:
         store = self.store
+        entities = sorted({*entities, *store.families.descendants(entities)})
         joined = store.joints.holders_joined_to(set(entities))
         entities = sorted({*entities, *(each for each, _ in joined if each not in store.row_of)})
         table = entity_table.take(entities)
@@ -189,7 +191,7 @@ class Snapshots:
             store.run_atomically_with_syncs(write)
 
     def _widened(self, snapshot: Snapshot) -> EntityTable:
-        """The table of some entities, which also undoes the joints that were made to them since."""
+        """The table of some entities, which also undoes their new joints and children."""
         store, state, table = self.store, snapshot._state, snapshot._state.table
         is_renumbered = entity_table.numbering().origin is not table.numbering.origin
         if is_renumbered or snapshot not in self._of_some:
@@ -199,9 +201,17 @@ class Snapshots:
                 "other entities; take a new one"
             )
         store.sync_the_rest()
-        if store.joints.table.held is state.joints:
+        adopted = store.families.descendants(table.entities) - table.entities.keys()
+        if store.joints.table.held is state.joints and not adopted:
             return table
-        entities, absent = dict(table.entities), set()
+        entities = dict(table.entities)
+        absent = {child for child in adopted if child >= table.numbering.next_id}
+        for child in adopted - absent:
+            if store.families.held[child].parent in absent.union(table.entities):
+                owned = entity_table.owned_by(child)
+                entities[child] = {
+                    kind: each for kind, each in owned.items() if kind is not ChildOf
+                }
         for holder, joint in store.joints.holders_joined_to(table.entities.keys()):
             is_new = not any(joint is old for old in state.joints.get(holder, ()))
             if is_new and holder not in table.entities:

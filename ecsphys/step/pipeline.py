@@ -1,5 +1,6 @@
 """Runs the stages of a step, whichever of them a world has and whatever a game does in between."""
 
+import math
 import sys
 import weakref
 from collections.abc import Callable
@@ -65,7 +66,8 @@ class Pipeline:
         self._skipping = False  # the rest of this step's stages are not to run
         self._ignored: set[tuple[int, int]] = set()
         self._dt = 0.0
-        self._ignored_array: Any = None
+        self._adjusted: dict[tuple[int, int], tuple[float, ...]] = {}
+        self._passed: Any = None  # the arrays of those two, while the kernels point at them
         self._apply(config, False, False)
         if config.y_down:
             store.tables.turn_y_down()
@@ -93,6 +95,10 @@ class Pipeline:
         settings.sleep = self.store.tables.sleeps = config.sleep
         if regrid:
             self.store.tables.flush(regrid=True)
+
+    def likely_dt(self) -> float:
+        """The length of the next step, if it is as long as the last."""
+        return float(self.world.step.last_dt) or self._usual_dt
 
     def enlist(self, stage: int, system: esper.Processor) -> None:
         living = [each for each in self._systems[stage] if each() is not None]
@@ -265,10 +271,11 @@ class Pipeline:
             store.warn_of_incomplete()
         if store.joints.unchecked:
             store.joints.warn_of_idle_motors()
-        if self._ignored or self._ignored_array is not None:
+        if self._ignored or self._adjusted or self._passed is not None:
             self._ignored.clear()
-            self._pass_ignored()
-            self._ignored_array = None
+            self._adjusted.clear()
+            self._pass_choices()
+            self._passed = None
         self._by_hand, self._last = by_hand, RESPONSE
         while self._last > stage and self._system_for(self._last) is None:
             self._last -= 1
@@ -285,14 +292,25 @@ class Pipeline:
         self.spent = []
         store.sync(True)
 
-    def ignore(self, entity: int, other: int) -> None:
+    def _require_detected(self, call: str) -> None:
         self.store.recover()
         if self.stage != SAT:
             raise RuntimeError(
-                "physics.ignore works only between SATSystem and ResponseSystem; call it from a "
+                f"physics.{call} works only between SATSystem and ResponseSystem; call it from a "
                 "system with a priority between theirs, which is -45 after a plain install()"
             )
-        self._ignored.add((min(entity, other), max(entity, other)))
+
+    def ignore(self, entity: int, other: int) -> None:
+        self._require_detected("ignore")
+        a, b = self.store.families.root(entity), self.store.families.root(other)
+        self._ignored.add((min(a, b), max(a, b)))
+
+    def adjust(self, entity: int, other: int, values: tuple[float, ...]) -> None:
+        """The values are those of an `Adjustment`."""
+        self._require_detected("adjust")
+        old = self._adjusted.get(pair := (min(entity, other), max(entity, other)), values)
+        kept = zip(values, old, strict=True)
+        self._adjusted[pair] = tuple(was if new == math.inf else new for new, was in kept)
 
     def require_rest(self, call: str) -> None:
         """Raise if a step is under way, since the state is incomplete between its stages."""
@@ -318,14 +336,22 @@ class Pipeline:
     def _respond(self, address: int) -> int:
         if self._dt == 0.0 or not self._detected:
             return 0
-        if self._ignored:
-            self._pass_ignored()
+        if self._ignored or self._adjusted:
+            self._pass_choices()
         self._responding = True
         return native.respond(address, len(self.store.traits) > 0)
 
-    def _pass_ignored(self) -> None:
-        self._ignored_array = np.array(sorted(self._ignored), np.int64)
-        self.world.inputs.ignored.point_at(self._ignored_array)
+    def _pass_choices(self) -> None:
+        inputs, pairs = self.world.inputs, sorted(self._adjusted)
+        inputs.ignored.count = inputs.adjusted.count = 0
+        self._passed = ignored, adjusted, adjustments = (
+            np.array(sorted(self._ignored), np.int64),
+            np.array(pairs, np.int64),
+            np.array([self._adjusted[pair] for pair in pairs], np.float64),
+        )
+        inputs.ignored.point_at(ignored)
+        inputs.adjustments.point_at(adjustments)
+        inputs.adjusted.point_at(adjusted)
 
     # Bodies that leave play
 

@@ -10,6 +10,7 @@ from .. import checks, native
 from ..components import Shape, TileMap
 from ..kernels.base.keys import Keyed
 from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED
+from ..kernels.state.bodies import CARRIED, KIN, MOVES, UNITED
 from ..kernels.state.output import BodyColumns, Lookup, Pose
 from ..results import BodyArrays
 from .store import Store
@@ -32,9 +33,11 @@ class ShapeArrays(NamedTuple):
     palette: tuple[Shape | TileMap, ...]
     """The distinct shapes and tile maps in use."""
     moves: NDArray[np.bool_]
-    """Whether each entity has a `Body`."""
+    """Whether each entity has a `Body`, or its root has."""
     revision: int
     """A single number. While it stays the same, only `position` and `angle` have changed."""
+    root: NDArray[np.int64]
+    """The id of the entity whose body each is a part of, which is its own if it has no parent."""
 
 
 def _as_items(pairs: NDArray[np.float64]) -> NDArray[np.complex128]:
@@ -52,7 +55,7 @@ class Bulk:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._revision = -1
-        self._palette: tuple[NDArray[np.intp], NDArray[np.intp], tuple[Any, ...]] | None = None
+        self._palette: tuple[Any, ...] | None = None
         self._order: tuple[NDArray[np.int64], NDArray[np.intp]] | None = None
 
     def _sorted_tables(self) -> Tables:
@@ -104,17 +107,22 @@ class Bulk:
         tables, (_, rows) = self._store.tables, self.ordered()
         if self._palette is None:
             rows = rows[tables.details["has_shape"][rows]]
-            _, first, index = np.unique(
-                tables.rows["shape"][rows], return_index=True, return_inverse=True
-            )
+            addresses, flags = tables.rows["shape"][rows], tables.rows["flags"][rows]
+            roots, root_of = tables.entities[rows], self._store.families.root
+            for place in np.flatnonzero(flags & (KIN | UNITED)).tolist():
+                addresses[place] = self._store.shapes[rows[place]]._address
+                roots[place] = root_of(int(roots[place]))
+            _, first, index = np.unique(addresses, return_index=True, return_inverse=True)
             # Order by first use, not by address, so that it is the same on every run.
             order = np.argsort(first)
             shapes = tuple(map(self._store.shapes.__getitem__, rows[first[order]].tolist()))
-            self._palette = rows, np.argsort(order)[index], shapes
-        rows, index, palette = self._palette
-        entity, moves = tables.entities[rows], tables.details["has_body"][rows]
+            self._palette = rows, np.argsort(order)[index], shapes, roots
+        rows, index, palette, roots = self._palette
+        entity, moves = tables.entities[rows], tables.rows["flags"][rows] & (MOVES | CARRIED) != 0
         position, angle = self._poses(rows, fraction)
-        return ShapeArrays(entity, position, angle, index.copy(), palette, moves, self._revision)
+        return ShapeArrays(
+            entity, position, angle, index.copy(), palette, moves, self._revision, roots.copy()
+        )
 
     def _look_up(self, entities: NDArray[Any], bodies: bool) -> tuple[NDArray[np.intp], bool]:
         """Return each entity's row or -1, and whether all were found and in ascending order."""

@@ -52,4 +52,5 @@ def contact_arrays(tables: Tables) -> ContactArrays:
         as_pairs(picked["point"]).copy(),
         picked["speed"].copy(),
         picked["flags"] & BEGAN != 0,
+        picked["time"].astype(np.float64),
     )

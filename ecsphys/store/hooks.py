@@ -3,9 +3,9 @@
 esper has no hooks, and scanning a world for replaced components takes longer than a step. But it
 tells a set, one for each type of component, of every addition, replacement and removal. The
 subclasses here do what the plain containers do, and also log the entity. So a change costs the same
-in a world of any size, and esper behaves as it always does, in a call that fails too. There are two
-exceptions: an entity with a shape gets its `Contact` at once, and deleting one that has gone is
-harmless.
+in a world of any size, and esper behaves as it always does, in a call that fails too. There are
+three exceptions: an entity with a shape gets its `Contact` at once, deleting one that has gone is
+harmless, and deleting a parent deletes its children.
 """
 
 import functools
@@ -29,12 +29,13 @@ from ..components import (
     TileMap,
     Transform,
 )
+from ..components.child import ChildOf
 from ..components.joints import JOINTS
 from ..components.lock import LOCK
 
 READOUTS = (Contact, GridCell)
 TRAITS = (Health, Damage, Projectile, Character)
-TRACKED = (Transform, Shape, TileMap, Body, *TRAITS, *JOINTS, *READOUTS, Disabled)
+TRACKED = (Transform, Shape, TileMap, Body, *TRAITS, *JOINTS, *READOUTS, Disabled, ChildOf)
 
 NO_ENTITY = -1
 """A placeholder in `ChangeLog.changed`, which makes the set true without naming an entity."""
@@ -103,6 +104,47 @@ class _Members(_LoggingSet):
         set.discard(self, entity)
 
 
+class _Children(_Members):
+    """The entities that have a `ChildOf`. Their parents are read only when one may be deleted."""
+
+    __slots__ = ("_of", "_parents", "_unread")
+
+    def __init__(self, entities: Iterable[int], log: ChangeLog) -> None:
+        super().__init__(entities, log)
+        self._unread, self._parents = set(self), dict[int, int]()
+        self._of: dict[int, set[int]] = {}
+
+    def add(self, entity: int) -> None:
+        self._unread.add(entity)
+        super().add(entity)
+
+    def discard(self, entity: Any) -> None:
+        super().discard(entity)
+        self._unread.discard(entity)
+        self._forget(entity)
+
+    def _forget(self, entity: int) -> None:
+        if siblings := self._of.get(parent := self._parents.get(entity, NO_ENTITY)):
+            siblings.discard(entity)
+            if not siblings:
+                del self._of[parent]
+        self._parents.pop(entity, None)
+
+    def below(self, top: int) -> list[int]:
+        """The descendants of an entity, each after its parent."""
+        for entity in self._unread.copy():
+            self._forget(entity)
+            link = self.log.entities.get(entity, {}).get(ChildOf)
+            if isinstance(link, ChildOf) and hasattr(link, "_record"):
+                self._parents[entity] = link._record.parent
+                self._of.setdefault(link._record.parent, set()).add(entity)
+            self._unread.discard(entity)
+        found = [top]
+        for entity in found:
+            found += sorted(self._of.get(entity, set()) - {top})
+        return found[1:]
+
+
 _newly_shaped: deque[tuple["ComponentIndex", int]] = deque()
 _clear_cache = esper.clear_cache
 
@@ -164,6 +206,9 @@ _delete_entity = esper.delete_entity
 def _delete_unless_gone(entity: int, immediate: bool = False) -> None:
     # An immediate deletion looks the entity up before it reaches any of the hooks.
     if entity in esper._entities or not isinstance(esper._dead_entities, DeadEntities):
+        if type(children := esper._components.get(ChildOf)) is _Children:
+            for child in reversed(children.below(entity)):
+                _delete_entity(child, immediate)
         _delete_entity(entity, immediate)
 
 
@@ -192,7 +237,7 @@ class ComponentIndex(dict[type, set[int]]):
                 entities = _Shaped(entities, self.log)
                 entities.index = self
             else:
-                entities = _Members(entities, self.log)
+                entities = (_Children if kind is ChildOf else _Members)(entities, self.log)
         super().__setitem__(kind, entities)
 
     def clear(self) -> None:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from .. import native
 from ..components import Disabled, Joint, Transform
+from ..components.child import ChildOf
 from ..components.joint import Pose, vec2
 from ..components.joints import JOINTS
 from ..kernels.state.bodies import FALLS, ROTATES
@@ -17,6 +18,7 @@ from ..kernels.state.inputs import LOST, THE_WORLD, JointLink
 from ..kernels.state.joints import DISTANCE, PRISMATIC
 from ..kernels.state.output import JointPose
 from ..results import JointArrays
+from .families import Families
 from .tables import Tables, as_pairs
 from .tracker import ChangeTracker
 from .validation import check_kinds
@@ -32,6 +34,7 @@ class Rows(Protocol):
     tables: Tables
     tracker: ChangeTracker
     row_of: dict[int, int]
+    families: Families
 
     def sync(self) -> None: ...
 
@@ -57,7 +60,7 @@ class Joints:
     def _check_ends(self, entity: int, joint: Joint) -> None:
         kind, ends = type(joint).__name__, [end for end in (joint.a, joint.b) if end is not None]
         for end in () if joint._had_ends or joint.broken else ends:
-            if Transform not in self._store.tracker.components(end):
+            if self._store.tracker.components(end).keys().isdisjoint((Transform, ChildOf)):
                 raise ValueError(
                     f"entity {entity}'s {kind} is joined to entity {end}, which doesn't exist or "
                     "has no Transform; make that entity first, or use None for the world"
@@ -131,7 +134,11 @@ class Joints:
     def _wake(self, listed: NDArray[Any]) -> None:
         tables, row_of = self._store.tables, self._store.row_of
         for end in listed["a"].tolist() + listed["b"].tolist() if tables.sleeps else ():
-            if end > 0 and (row := row_of.get(end, -1)) >= 0 and tables.flags[row] & FALLS:
+            if (
+                end > 0
+                and (row := row_of.get(self._store.families.root(end), -1)) >= 0
+                and tables.flags[row] & FALLS
+            ):
                 tables.wake(row)
 
     def bare_ends(self, entities: Iterable[int]) -> set[int]:
@@ -148,10 +155,17 @@ class Joints:
             return
         listed, links = table.listed, np.zeros(len(table.listed), _LINK)
         links["record"], links["entity"] = listed["address"], listed["entity"]
-        links["row_a"], links["row_b"] = self._rows_of(listed["a"]), self._rows_of(listed["b"])
+        roots, families = np.column_stack([listed["a"], listed["b"]]), self._store.families
+        if families.held and len(roots):
+            roots = np.array([[families.root(a), families.root(b)] for a, b in roots.tolist()])
+        for side, end in enumerate("ab"):
+            rows = links[f"end_{end}"] = self._rows_of(listed[end])
+            if families.held:
+                rows = np.where(rows == LOST, LOST, self._rows_of(roots[:, side]))
+            links[f"row_{end}"] = rows
         if self._store.tracker.any_has([Disabled]) or self._links["waits"].any():
             self._set_disabled_aside(links, entities)
-        pairs = np.sort(np.column_stack([listed["a"], listed["b"]]))
+        pairs = np.sort(roots.astype(np.int64))
         order = np.lexsort(pairs.T[::-1]).astype(np.int64)
         linked = links, np.ascontiguousarray(pairs[order]), order
         # An interruption here leaves the kernels with both old and new arrays, so keep all alive.
@@ -164,10 +178,12 @@ class Joints:
     def _set_disabled_aside(self, links: NDArray[Any], changed: list[int]) -> None:
         """Keep the joints that are disabled, or have a disabled end, from acting or breaking."""
         listed, disabled = self.table.listed, self._store.tracker.having(Disabled)
+        disabled += self._store.families.descendants(disabled)
         itself, a, b = (np.isin(listed[name], disabled) for name in ("entity", "a", "b"))
         has_lost = (links["row_a"] == LOST) & ~a | (links["row_b"] == LOST) & ~b
         links["waits"] = itself | (a | b) & ~has_lost
-        links["row_a"][itself] = links["row_b"][itself] = LOST
+        for name in ("row_a", "row_b", "end_a", "end_b"):
+            links[name][itself] = LOST
         touched = np.isin(listed["a"], changed) | np.isin(listed["b"], changed)
         self._wake(listed[touched])
 
@@ -189,7 +205,8 @@ class Joints:
         for entity in sorted(self.unchecked):
             self.unchecked.discard(entity)
             for joint in self.table.held.get(entity, ()):
-                rows = [row_of.get(end, -1) for end in (joint.a, joint.b) if end is not None]
+                ends = (end for end in (joint.a, joint.b) if end is not None)
+                rows = [row_of.get(self._store.families.root(end), -1) for end in ends]
                 slides = joint._kind in (PRISMATIC, DISTANCE)
                 if not joint._record.has_motor or joint._warned or min(rows) < 0:
                     continue

@@ -69,7 +69,18 @@ def install_attributes(tables: type[Any]) -> None:
 
 def set_hit_layout(tuples_are_bare: bool = TUPLES_ARE_BARE) -> None:
     """Tell the C code where a contact's fields are, and which Python types to build from them."""
-    told = "entity", "other", "normal", "point", "depth", "speed", "column", "tile_row", "flags"
+    told = (
+        "entity",
+        "other",
+        "normal",
+        "point",
+        "depth",
+        "speed",
+        "column",
+        "tile_row",
+        "flags",
+        "time",
+    )
     picked = offset_of(World, "output.contacts"), ctypes.sizeof(ContactRecord)
     offsets = (offset_of(ContactRecord, name) for name in told)
     blanks = (((None,) * len(kind._fields),) for kind in (Hit, Vec2))

@@ -1,6 +1,5 @@
 """Rays, casts and overlap tests against a store."""
 
-import functools
 import math
 from collections.abc import Iterable
 from typing import Any, NoReturn
@@ -18,8 +17,9 @@ from ..kernels.base.limits import MAX_CELLS_UNDER
 from ..kernels.state.output import CastResult
 from ..kernels.state.shapes import NO_TILE
 from ..packing import layout
-from ..results import CastHit, Overlap, RayArrays
+from ..results import CastHit, RayArrays
 from ..vector import Point, Vec2
+from .pairwise import checked_placing
 from .store import Store
 from .tables import Tables, as_pairs
 
@@ -38,14 +38,6 @@ def _cast_hit(fields: tuple[Any, ...]) -> CastHit:
     entity, distance, x, y, nx, ny, column, row = fields
     normal, tile = _new(Vec2, (nx + 0.0, ny + 0.0)), None if column == NO_TILE else (column, row)
     return _new(CastHit, (entity, _new(Vec2, (x, y)), normal, distance, tile))
-
-
-def _placed(shape: Shape, transform: Transform) -> tuple[int, float, float, float]:
-    checks.instance("the shape", shape, Shape)
-    checks.instance("the transform", transform, Transform)
-    # A subclass's attributes may give anything.
-    x, y = checks.pair("the transform", (transform.x, transform.y), LARGEST)
-    return shape._address, x, y, checks.number("the transform's angle", transform.angle)
 
 
 _Filter = tuple[int, bool, NDArray[np.int64] | None]
@@ -74,35 +66,19 @@ def _refuse(tables: Tables) -> NoReturn:
 
 
 def _cast_rays(
-    tables: Tables, starts: Any, ends: Any, mask: int, sensors: bool, *, every: bool
+    tables: Tables,
+    starts: Any,
+    ends: Any,
+    mask: int,
+    sensors: bool,
+    every: tuple[int, float] | None,
 ) -> None:
+    """`every` is the address and angle of a shape whose every hit is wanted, or None for rays."""
     tables.inputs.ray_starts.point_at(starts)
     tables.inputs.ray_ends.point_at(ends)
-    native.cast_rays(tables.address, _POINT, mask, sensors, every)
+    native.cast_rays(tables.address, *(every or (_POINT, 0.0)), mask, sensors, every is not None)
     if tables.fault.kind:
         _refuse(tables)
-
-
-@functools.cache
-def _bench() -> Tables:
-    """A private, empty world in which `collide` runs its test."""
-    return Tables()
-
-
-def collide(
-    shape_a: Shape, transform_a: Transform, shape_b: Shape, transform_b: Transform
-) -> Overlap | None:
-    """Return the `Overlap` that frees the first shape from the second, or None if there is none.
-
-    Shapes that only touch don't overlap. It needs no world, and ignores layers, sensors and one-way
-    sides.
-    """
-    placed = *_placed(shape_a, transform_a), *_placed(shape_b, transform_b)
-    depth, nx, ny, x, y = native.collide_shapes(_bench().address, *placed)
-    if depth == 0:
-        return None
-    normal = Vec2(nx + 0.0, ny + 0.0)
-    return Overlap(normal, depth, normal * depth, Vec2(x, y))
 
 
 class Queries:
@@ -127,6 +103,8 @@ class Queries:
             store.sync()
         if tables.fault.kind:  # left by a query that was interrupted
             native.forget_fault(tables.address)
+        if excluded is not None and store.families.held:
+            excluded = np.array([store.families.root(e) for e in excluded.tolist()], np.int64)
         if excluded is not None or tables.excluded is not None:
             tables.excluded = _NO_IDS if excluded is None else excluded
             tables.inputs.excluded.point_at(tables.excluded)
@@ -182,11 +160,15 @@ class Queries:
         sensors: bool = False,
     ) -> list[CastHit]:
         """Return the first hit on each entity along a ray from `start` to `end`, nearest first."""
-        ends = np.array([checks.pair("start", start, LARGEST), checks.pair("end", end, LARGEST)])
-        mask, sensors, ids = _filter(mask, exclude, sensors)
+        placed = _POINT, *checks.pair("start", start, LARGEST), 0.0
+        return self._cast_all(placed, end, _filter(mask, exclude, sensors))
+
+    def _cast_all(self, placed: tuple[Any, ...], end: Point, wanted: _Filter) -> list[CastHit]:
+        (shape, x, y, angle), (mask, sensors, ids) = placed, wanted
+        ends = np.array([(x, y), checks.pair("end", end, LARGEST)])
         with LOCK:
             tables = self._prepare(ids)
-            _cast_rays(tables, ends[:1], ends[1:], mask, sensors, every=True)
+            _cast_rays(tables, ends[:1], ends[1:], mask, sensors, (shape, angle))
             hits = map(_cast_hit, _TOLD.iter_unpack(tables.output.casts.raw(_TOLD.size)))
         return sorted(hits, key=lambda hit: (hit.distance, hit.entity))
 
@@ -215,7 +197,7 @@ class Queries:
         with LOCK:
             tables = self._prepare(ids)
             tables.output.rays.point_at(rays)
-            _cast_rays(tables, first, last, mask, sensors, every=False)
+            _cast_rays(tables, first, last, mask, sensors, None)
         point, normal = as_pairs(rays["point"]), as_pairs(rays["normal"])
         return RayArrays(rays["entity"], rays["distance"], point, normal)
 
@@ -230,7 +212,7 @@ class Queries:
         sensors: bool = False,
     ) -> CastHit | None:
         """Return the first hit as `shape` slides from `transform` to the point `end`, or None."""
-        path = *_placed(shape, transform), *checks.pair("end", end, LARGEST)
+        path = *checked_placing(shape, transform), *checks.pair("end", end, LARGEST)
         mask, sensors, ids = _filter(mask, exclude, sensors)
         with LOCK:
             tables = self._prepare(ids)
@@ -238,6 +220,20 @@ class Queries:
             if found[0] < 0:
                 return _refuse(tables) if tables.fault.kind else None
         return _cast_hit(found)
+
+    def shapecast_all(
+        self,
+        shape: Shape,
+        transform: Transform,
+        end: Point,
+        *,
+        mask: int = ALL,
+        exclude: Iterable[int] = (),
+        sensors: bool = False,
+    ) -> list[CastHit]:
+        """Return the first hit on each entity as `shape` slides to `end`, nearest first."""
+        placed = checked_placing(shape, transform)
+        return self._cast_all(placed, end, _filter(mask, exclude, sensors))
 
     def nearest(
         self,
@@ -287,7 +283,7 @@ class Queries:
 
         Shapes that only touch don't count.
         """
-        return self._overlapping(_placed(shape, transform), _filter(mask, exclude, sensors))
+        return self._overlapping(checked_placing(shape, transform), _filter(mask, exclude, sensors))
 
     def _overlapping(self, placed: tuple[Any, ...], wanted: _Filter) -> list[int]:
         mask, sensors, ids = wanted
@@ -297,4 +293,4 @@ class Queries:
             if tables.fault.kind:
                 _refuse(tables)
             found: list[int] = tables.output.entities.copy(_ID).tolist()
-        return found
+        return sorted(found)

@@ -17,7 +17,9 @@ from ..components.motion import Leverage
 from ..components.shape import POINT
 from ..kernels.state import traits
 from ..kernels.state.bodies import RowRecord
+from ..kernels.state.shapes import ShapeRecord
 from ..packing import layout, offset_of
+from ..vector import Vec2
 from .tables import Tables
 
 Traits = tuple[Health | None, Damage | None, Projectile | None, Character | None]
@@ -166,11 +168,10 @@ class Rows:
         state.floor_row = -1 if state.teleported else self.row_of.get(state.floor_entity, -1)
 
     def leverage(self, row: int) -> Leverage:
-        at, body, shape = self.transforms[row], self.bodies[row], self.shapes[row]
-        if shape is None:
-            return Leverage(at.position, body.inertia)
-        centroid = at.position + shape.centroid.rotated(at.angle)
-        return Leverage(centroid, body.inertia or body.mass * shape.moment)
+        at, body, mass = self.transforms[row], self.bodies[row], float(self.tables.masses[row])
+        shape = ShapeRecord.from_address(int(self.tables.rows["shape"][row]))
+        centroid = at.position + Vec2(shape.centroid.x, shape.centroid.y).rotated(at.angle)
+        return Leverage(at.position, centroid, mass, body.inertia or mass * shape.moment)
 
     def repair(self) -> None:
         """Free each row that an interrupted sync left with no entity, and count the shapes."""

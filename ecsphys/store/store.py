@@ -3,7 +3,7 @@
 import warnings
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from threading import get_ident
 from typing import Any, NoReturn, Protocol
 
@@ -21,8 +21,10 @@ from ..components import (
     TileMap,
     Transform,
 )
+from ..components.child import ChildOf
 from ..components.joints import JOINTS
 from ..components.lock import LOCK
+from .families import Families
 from .hooks import TRAITS
 from .joints import Joints
 from .readouts import Readouts
@@ -89,6 +91,7 @@ class Store(Rows):
         self.parts: Any = None
         """The pipeline and the other objects that `Physics` has built on this store."""
         self._readouts = Readouts(self)
+        self.families = Families(self)
         self.joints = Joints(self)
         self.sync_open = False
         """Whether a sync has begun and not ended."""
@@ -122,6 +125,8 @@ class Store(Rows):
                 entity in store.row_of
                 or entity in store.incomplete
                 or entity in store.joints.table.held
+                or entity in store.families.held
+                or entity in store.families.children
             )
 
         return ChangeTracker(knows)
@@ -164,14 +169,25 @@ class Store(Rows):
                     if self.shapes[row] is tilemap:
                         native.wake_at_tile(self.tables.address, row, column, cell_row)
 
+    def has_children(self) -> bool:
+        """Whether any entity of the world is a child, or was at the last sync."""
+        return bool(self.families.held) or self.tracker.any_has((ChildOf,))
+
     def prepare_to_rotate(self, row: int, inertia: float) -> None:
         """Raise if the current components of a row's entity don't allow its body to rotate."""
         entity = int(self.tables.entities[row])
         with self.tracker.reach() as exists:
             if exists and (components := self.tracker.components(entity)):
-                check_rotating(entity, components, inertia)
+                if self.has_children():
+                    self.settle()
+                check_rotating(entity, components, inertia, entity in self.families.children)
 
     # Syncing
+
+    def settle(self) -> None:
+        """Sync what can be synced, unless that is under way."""
+        if not (self._syncing or self.replaced):
+            self.sync_the_rest()
 
     def recover(self) -> None:
         """Undo an abandoned step, and finish any write or sync that was interrupted."""
@@ -282,6 +298,7 @@ class Store(Rows):
             refusal = self._take_entities(tracker.take(stepping))
             tracker.finish()
             self._outdated.clear()
+            self.families.outdated.clear()
             self.sync_open = self._syncing = False
         except BaseException:
             self._syncing = False
@@ -295,7 +312,10 @@ class Store(Rows):
         self.revision += 1
         if (journal := self._journal()) is not None:
             journal.append((self.revision, entities))
-        refusals: list[Exception] = []
+        families, refusals = self.families, list[Exception]()
+        if has_families := self.has_children():
+            families.take(entities)
+            entities = sorted(self.tracker.pending)
         if self.joints.table.held or self.tracker.any_has(JOINTS):
             if (refusal := self.joints.take(entities)) is not None:
                 refusals.append(refusal)
@@ -303,21 +323,17 @@ class Store(Rows):
                 self.tracker.pending |= bare
                 entities = sorted({*entities, *bare})
         # Unbind every row before binding any, so that a component can move between entities.
-        known = [row for row in map(self.row_of.get, entities) if row is not None]
-        if known:
-            self.unbind(known)
-        self.reserve(len(entities) - len(known))
-        components_of, shaped = self.tracker.components, []
-        for entity in entities:
-            try:
-                if self._take_entity(entity, components_of(entity)):
-                    shaped.append(entity)
-            except (AttributeError, TypeError, ValueError) as error:
-                if not refusals:
-                    refusals.append(explained(error, entity, components_of(entity)))
-                self.tracker.changed.add(entity)
-                self.drop(entity)
-        self.tables.write_staged()
+        self._unbind_entities(entities)
+        if has_families:
+            unbound, shaped = set(entities), []
+            for wave in families.waves(entities):
+                self._unbind_entities([entity for entity in wave if entity not in unbound])
+                self.reserve(len(wave))
+                shaped += self._bind_entities(wave, refusals)
+                families.link(wave)
+            entities = sorted(self.tracker.pending)
+        else:
+            shaped = self._bind_entities(entities, refusals)
         self.awaiting_readouts.difference_update(entities)
         if self.tracker.on_other_thread:
             self.awaiting_readouts.update(shaped)
@@ -327,12 +343,36 @@ class Store(Rows):
         self.tables.flush()
         return refusals.pop() if refusals else None
 
-    def _take_entity(self, entity: int, components: Mapping[type, Any]) -> bool:
+    def _unbind_entities(self, entities: list[int]) -> None:
+        known = [row for row in map(self.row_of.get, entities) if row is not None]
+        if known:
+            self.unbind(known)
+        self.reserve(len(entities) - len(known))
+
+    def _bind_entities(self, entities: list[int], refusals: list[Exception]) -> list[int]:
+        """Return those that collide. The first error goes in `refusals`, if that is empty."""
+        shaped = []
+        for entity in entities:
+            try:
+                if self._take_entity(entity):
+                    shaped.append(entity)
+            except (AttributeError, TypeError, ValueError) as error:
+                if not refusals:
+                    refusals.append(explained(error, entity, self.tracker.components(entity)))
+                self.tracker.changed.add(entity)
+                self.drop(entity)
+        self.tables.write_staged()
+        return shaped
+
+    def _take_entity(self, entity: int) -> bool:
         """Check an entity, and bind or drop its row. Return whether the entity collides."""
+        is_kin = entity in self.families.held or entity in self.families.children
+        is_left_out = is_kin and not self.families.admits(entity)
+        components = self.tracker.components(entity)
         get = components.get
         transform, body = get(Transform), get(Body)
         shape = get(Shape, tilemap := get(TileMap))
-        if Disabled in components:
+        if is_left_out or Disabled in components:
             self.incomplete.pop(entity, None)
             self.drop(entity)
             return False
@@ -342,12 +382,13 @@ class Store(Rows):
             self.incomplete.setdefault(entity, _NO_BODY)
         elif self.incomplete:
             self.incomplete.pop(entity, None)
-        if transform is None or (shape is body is None and entity not in self.joints.table.ends):
+        is_bare = shape is body is None and not (is_kin or entity in self.joints.table.ends)
+        if transform is None or is_bare:
             self.drop(entity)
             return False
         traits = NO_TRAITS
         for kind, component in components.items():
-            if type(component) is not kind:
+            if type(component) is not kind or (kind is ChildOf and not is_kin):
                 check_kinds(entity, components)
             if kind in _TRAITS:
                 traits = get(Health), get(Damage), get(Projectile), get(Character)
@@ -361,7 +402,7 @@ class Store(Rows):
             check_map(entity, components)
             tilemap._holders.add(self)
         if body is not None and body._row[_ROTATES]:
-            check_rotating(entity, components, None)
+            check_rotating(entity, components, None, entity in self.families.children)
         self.bind(entity, transform, body, shape, traits)
         return shape is not None
 
@@ -398,6 +439,7 @@ class Store(Rows):
         self.unbind(list(self.row_of.values()))
         for entity in list(self.row_of):
             self.drop(entity)
+        self.families.clear()
         self.joints.clear()
         self.incomplete.clear()
         self.awaiting_readouts.clear()
@@ -419,9 +461,9 @@ class Store(Rows):
             raise shared_error(entity, type(view).__name__, view._table, view._row)
 
 
-def _sync_current_world() -> None:
-    if (store := _stores.get(id(esper.event_registry))) is not None and not store.replaced:
-        store.sync()
+def _current_store() -> Store | None:
+    store = _stores.get(id(esper.event_registry))
+    return None if store is None or store.replaced else store
 
 
-Body._sync_current_world = _sync_current_world
+Body._current_store = _current_store

@@ -185,7 +185,7 @@ class Tables:
     def take(self, coded: NDArray[np.int64], regrid: bool = False) -> None:
         """Tell the kernels which rows have been written, each coded as 2 × row + teleported."""
         self.inputs.changes.point_at(coded)
-        native.take_changes(self.address, regrid)
+        native.take_changes(self.address, regrid, False)
 
     def forget_contacts(self) -> None:
         self.inputs.saved.count = self.inputs.restored.count = 0

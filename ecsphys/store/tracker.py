@@ -116,6 +116,20 @@ class ChangeTracker(EsperWorld):
         found = _NOTHING if entity in self._log.dead else self._entities.get(entity, _NOTHING)
         return dict(found) if self.on_other_thread else found
 
+    def exists(self, entity: int) -> bool:
+        return entity in self._entities and entity not in self._log.dead
+
+    def is_dead(self, entity: int) -> bool:
+        """Whether an entity is deleted, but esper still lists it."""
+        return entity in self._log.dead
+
+    def delete(self, entity: int) -> None:
+        self._log.dead.add(entity)
+
+    def listed(self, entity: int) -> Mapping[type, Any]:
+        """The components that esper lists for an entity, even if it is deleted."""
+        return self._entities.get(entity, _NOTHING)
+
     def attach(self, kind: type, entities: list[int], make: Callable[[Any, int, Any], Any]) -> None:
         """Give some entities a component each, without logging them. The call can be repeated.
 

@@ -20,6 +20,7 @@ LAYERS = [
     "components",
     "config",
     "results",
+    "rounding",
     "runs",
     "packing",
     "checks",

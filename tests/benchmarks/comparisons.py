@@ -49,7 +49,8 @@ def _faults(scene, timings):
     for name, timing in timings.items():
         if timing.escaped and (name in GRIDS or scene.speed < 200):  # pymunk sweeps nothing
             yield f"{name} lost {timing.escaped} bodies"
-        if scene.bounce == 1 and abs(timing.speed - scene.speed) > 0.1 * scene.speed:
+        keeps_speed = scene.bounce == 1 and not scene.rotates  # or else some becomes spin
+        if keeps_speed and abs(timing.speed - scene.speed) > 0.1 * scene.speed:
             yield f"{name} ended at {timing.speed:.0f} px/s"
 
 
@@ -85,6 +86,11 @@ class Comparisons:
         yield from self.against_pymunk("10,000 circles at 600 px/s", scene, 2)
         counts = tuple(ours.count_crossings(scene, 100, grid) for grid in GRIDS)
         yield Line("its pairs that cross, in 100 steps", *map(str, counts), "", counts, 0, True, "")
+
+    def parts(self):
+        yield from self.against_pymunk("2,000 bodies of five parts", scenes.ships(), 2)
+        tumbling = scenes.ships(rotates=True)
+        yield from self.against_pymunk("the same, free to rotate", tumbling, 2)
 
     def pile(self):
         scene = scenes.pile()
@@ -277,6 +283,7 @@ class Comparisons:
         return {
             "circles": lambda: versus("10,000 circles", circles(), 8),
             "hexagons": lambda: versus("10,000 hexagons", scenes.hexagons(), 8),
+            "parts": self.parts,
             "fast": self.fast,
             "pile": self.pile,
             "churn": lambda: versus("10,000 circles, 50 replaced a step", circles(churn=50), 2),

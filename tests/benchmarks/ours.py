@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import functools
 import gc
 import json
 import tempfile
@@ -13,7 +14,7 @@ import esper
 import numpy as np
 
 import ecsphys
-from ecsphys import Body, Config, Projectile, Shape, Tile, TileMap, Transform
+from ecsphys import Body, ChildOf, Config, Projectile, Shape, Tile, TileMap, Transform
 
 from . import scenes
 from .scenes import DT
@@ -29,6 +30,12 @@ def fresh_world():
     finally:
         esper.switch_world(home)
         esper.delete_world("benchmark")
+
+
+@functools.cache
+def _part(size, bounce):
+    shape = Shape.box(*size) if isinstance(size, tuple) else Shape.circle(size)
+    return shape.replace(friction=0, bounce=bounce)
 
 
 class World:
@@ -50,8 +57,13 @@ class World:
     def _spawn(self, index):
         scene = self.scene
         transform = Transform(*scene.position[index].tolist(), float(scene.angle[index]))
-        shape = self.shapes[float(scene.radius[index])]
-        return esper.create_entity(transform, shape, Body(*scene.velocity[index].tolist()))
+        body = Body(*scene.velocity[index].tolist(), rotates=scene.rotates)
+        if not scene.parts:
+            return esper.create_entity(transform, self.shapes[float(scene.radius[index])], body)
+        root = esper.create_entity(transform, body)
+        for centre, size in scene.parts:
+            esper.create_entity(ChildOf(root, centre), _part(size, scene.bounce))
+        return root
 
     def replace(self, slot, source):
         esper.delete_entity(self.entities[slot])

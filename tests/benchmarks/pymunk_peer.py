@@ -45,6 +45,8 @@ class World:
             scene.velocity[index].tolist(),
         )
         radius = float(scene.radius[index])
+        if scene.parts:
+            return self._assemble(body, float(scene.angle[index]))
         if scene.sides:
             body.angle = float(scene.angle[index])
         shape = (
@@ -54,6 +56,20 @@ class World:
         self.space.add(body, shape)
         return body, shape
 
+    def _assemble(self, body, angle):
+        body.angle = angle
+        shapes = [
+            _box(body, at, size) if isinstance(size, tuple) else pymunk.Circle(body, size, at)
+            for at, size in self.scene.parts
+        ]
+        area = sum(shape.area for shape in shapes)
+        for shape in shapes:
+            shape.elasticity = self.scene.bounce
+            if self.scene.rotates:
+                shape.density = 1 / area
+        self.space.add(body, *shapes)
+        return body, *shapes
+
     def replace(self, slot, source):
         self.space.remove(*self.members[slot])
         self.members[slot] = self._spawn(source)
@@ -62,11 +78,11 @@ class World:
         self.space.step(DT)
 
     def read_positions(self):
-        return [body.position for body, _ in self.members]
+        return [body.position for body, *_ in self.members]
 
     def state(self):
         return np.array(self.read_positions()), np.array(
-            [body.velocity for body, _ in self.members]
+            [body.velocity for body, *_ in self.members]
         )
 
 

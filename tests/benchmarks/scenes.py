@@ -19,6 +19,8 @@ class Scene:
     angle: np.ndarray
     rooms: list[tuple[float, float, float]]  # left, bottom, side
     sides: int = 0
+    parts: tuple = ()  # if set, each body is these, each a centre and a radius or a box's size
+    rotates: bool = False
     bounce: float = 1.0
     gravity: float = 0.0
     idle: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))  # static 8×8 boxes
@@ -84,6 +86,22 @@ def fast_circles(count=10_000):
 def hexagons(count=10_000):
     angle = np.random.default_rng(2).uniform(0, math.tau, count)
     return replace(circles(count), sides=6, radius=np.full(count, 4.4), angle=angle)
+
+
+def ships(count=2000, **options):
+    """A hull, two wings, a nose and a tail. Their bounding circles cover 20% of the room."""
+    scene, angle = circles(count), np.random.default_rng(2).uniform(0, math.tau, count)
+    parts = [((0, 0), (16, 8)), ((11, 0), 4), ((-11, 0), 4)]
+    parts += [((-2, side * 8), (6, 10)) for side in (-1, 1)]
+    return replace(
+        scene,
+        position=scene.position * 4,
+        radius=scene.radius * 2,  # of a part, for pymunk's spatial hash
+        rooms=[(0, 0, scene.rooms[0][2] * 4)],
+        angle=angle,
+        parts=tuple(parts),
+        **options,
+    )
 
 
 def still(count=10_000):

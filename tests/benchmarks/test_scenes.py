@@ -17,6 +17,7 @@ from .comparisons import Line
 SMALL = {
     "circles": scenes.circles(300),
     "hexagons": scenes.hexagons(300),
+    "parts": scenes.ships(100),
     "churn": scenes.circles(300, churn=5, read_positions=True),
     "idle": scenes.among_idle_shapes(100, 500),
     "mixed": scenes.mixed_sizes(300),

@@ -13,7 +13,7 @@ from ecsphys.components.view import DECLARED
 from ecsphys.store import layouts
 from tests.helpers import asleep, block, get, picture, spawn, start, step
 
-SHORT = ["x", "y", "angle", "vx", "vy", "mass", "spin", "gravity_scale", "drag", "spin_drag"]
+SHORT = ["x", "y", "angle", "vx", "vy", "spin", "gravity_scale", "drag", "spin_drag"]
 EDGES = [sign * 10.0**power for power in range(-13, 14) for sign in (1, -1)]
 VALUES = [
     *(math.nextafter(edge, to) for edge in EDGES for to in (0, edge, edge * 2)),

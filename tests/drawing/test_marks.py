@@ -92,7 +92,7 @@ def test_drawing_uses_only_what_a_game_may(file):
     for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.level == 2:
             names = {node.module or alias.name for alias in node.names}
-            assert names <= {*ecsphys.__all__, "checks", "runs"}
+            assert names <= {*ecsphys.__all__, "checks", "rounding", "runs"}
         elif isinstance(node, ast.Attribute) and node.attr.startswith("_"):
             assert node.attr.startswith("__") or ast.unparse(node.value) == "self"
 

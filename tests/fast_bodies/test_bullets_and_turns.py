@@ -77,7 +77,7 @@ def test_it_hits_nothing_behind_a_wall_or_behind_what_it_hits(grid):
     first, second = bullet(-40, 0, 6000), bullet(-40, 100, 6000)
     step()
     found = [(hit.entity, hit.other) for hit in log.begins]
-    assert found == [(wall, first), (near, second), (gate, second)]
+    assert found == [(gate, second), (near, second), (wall, first)]
 
 
 def test_an_ignored_hit_lets_it_fly_on_to_the_next(grid):

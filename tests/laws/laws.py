@@ -7,10 +7,9 @@ raises `Chaotic` if a hair's change to the start would part them anyway.
 import math
 from dataclasses import replace
 
-import esper
 import numpy as np
 
-from ecsphys import Contact, Transform, collide
+from ecsphys import Transform, collide
 from tests.laws import generator
 from tests.laws.chaos import require_steady
 from tests.laws.crossing import Watcher
@@ -73,8 +72,8 @@ class NothingCrosses:
                 for entity, x in zip(game.entities if parted else (), xs, strict=False):
                     if x * sides[entity] < -1:
                         return f"a body crosses the wall in step {step}"
-                    for hit in esper.component_for_entity(entity, Contact):
-                        if sides.get(hit.other) == -sides[entity]:
+                    for hit in game.hits_of(entity):
+                        if sides.get(game.physics.root(hit.other)) == -sides[entity]:
                             return f"a body is hit through the wall in step {step}"
         return None
 
@@ -182,7 +181,8 @@ class PartingGivesNoSpeed:
             spins = [abs(body.spin) * 20 for body in game.bodies]
             if (speed := max(abs(game.velocities()).max(), *spins)) > 0.5:
                 return f"a body is left with {speed:.2f} px/s"
-            if (depth := max((h.depth for c in game.each(Contact) for h in c), default=0)) > 0.5:
+            depths = (hit.depth for entity in game.entities for hit in game.hits_of(entity))
+            if (depth := max(depths, default=0)) > 0.5:
                 return f"two are still {depth:.2f} px deep in each other"
         return None
 
@@ -287,7 +287,7 @@ class NoFreeEnergy:
         with playing(scene) as game:
             lowest, start = math.inf, game.energy()[1]
             # Lifting every body by a hair, as out of a resting overlap, is not a rise.
-            allowed = 0.01 * start + 0.05 * scene.gravity * sum(body.mass for body in game.bodies)
+            allowed = 0.01 * start + 0.05 * scene.gravity * game.masses.sum()
             for step in range(round(scene.seconds * 60)):
                 lowest = min(lowest, game.energy()[1])
                 game.step()
@@ -363,7 +363,7 @@ class NoBootstraps:
         if walks and not any(thing.form[0] == "compound" for thing in scene.things):
             return None
         with playing(scene) as game:
-            masses = np.array([body.mass for body in game.bodies])
+            masses = game.masses
             start = masses @ game.velocities()[:, 0]
             speeds = [math.hypot(t.vx, t.vy) + abs(t.walk) for t in game.things]
             allowed = (0.02 if walks else 1e-6) * (masses @ speeds) + 1e-9
@@ -388,6 +388,28 @@ class ThingsComeToRest:
 
     def check(self, scene):
         return None if _steps_to_sleep(scene)[0] is not None else f"awake after {scene.seconds} s"
+
+
+class FamilyIsCompound:
+    """A family plays as the compound of the same pieces does, within 0.5 px in a second."""
+
+    def make(self, rng):
+        roles = rng.choice([("plain",), ("rotating",), ("rotating",), ALL_ROLES])
+        kinds, speed = ("compound", "compound", "concave"), rng.choice([0, 300, 1200])
+        bodies = [random_body(rng, roles, speed, (8, 24), kinds) for _ in range(rng.randint(1, 3))]
+        bodies = [with_material(rng, body, (0, 0, 0.5), (0, 0.5)) for body in bodies]
+        things = *random_room(rng, 80), *scatter(rng, bodies, *inside(80))
+        scene = Scene(things, rng.choice([0, 900, 900]), families=rng.choice(["flat", "nested"]))
+        return tied(rng, scene, SETTLING, chance=0.2)
+
+    def check(self, scene):
+        whole = replace(scene, families="")
+        path = path_of(whole)
+        apart = distances(scene, path, path_of(scene)).max(initial=0)
+        if apart > 0.5:
+            require_steady(whole, path, 0.002, 0.1)
+            return f"the family is {apart:.2f} px from where its compound is"
+        return None
 
 
 class RollbackIsExact:
@@ -419,6 +441,7 @@ LAWS = {
         ThingsComeToRest(),
         JointsHold(),
         WeldedIsWhole(),
+        FamilyIsCompound(),
         RollbackIsExact(),
     )
 }

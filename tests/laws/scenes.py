@@ -10,7 +10,20 @@ import esper
 import numpy as np
 
 import ecsphys
-from ecsphys import Body, Character, Config, Motor, Shape, Spring, Tile, TileMap, Transform, Vec2
+from ecsphys import (
+    Body,
+    Character,
+    ChildOf,
+    Config,
+    Contact,
+    Motor,
+    Shape,
+    Spring,
+    Tile,
+    TileMap,
+    Transform,
+    Vec2,
+)
 
 _worlds = itertools.count()
 
@@ -89,6 +102,31 @@ class Thing:
             body.kinematic, body.rotates = self.role == "kinematic", self.role == "rotating"
             made.append(body)
         return made
+
+    def spawn_family(self, nested):
+        """The same thing, with each part of its form an entity. It gives them all, the root first.
+
+        The root has no shape, unless the parts are `nested`, each a child of the one before.
+        """
+        place, whole, *body = self.components()
+        material = {
+            name: getattr(whole, name) for name in ("friction", "bounce", "rolling_friction")
+        }
+        parts = self.form[1:] if self.form[0] == "compound" else [(self.form, (0, 0))]
+        nested = nested and len(parts) <= 8 and whole.area > 0
+        members, origin = [esper.create_entity(place, *body)], Vec2(0, 0)
+        for number, (form, at) in enumerate(parts):
+            shape = shape_of(form, **material)
+            mass = self.mass * shape.area / whole.area if nested else 0
+            if nested and number == 0:
+                esper.add_component(members[0], shape.replace(offset=at))
+                for each in body:
+                    each.mass = mass
+            else:
+                link = ChildOf(members[-1 if nested else 0], Vec2(*at) - origin, mass=mass)
+                members.append(esper.create_entity(link, shape))
+                origin = Vec2(*at) if nested else origin
+        return members
 
     def mirrored(self):
         width = len(self.form[1][0]) * self.form[2] if self.form[0] == "tiles" else 0
@@ -175,13 +213,15 @@ class Scene:
     seconds: float = 1
     unit: float = 1  # of length, in pixels
     ties: tuple = ()
+    families: str = ""  # or "flat" or "nested", to make each thing's shape of child entities
 
     __repr__ = _shown
 
     def scaled(self, factor):
         things = tuple(thing.scaled(factor) for thing in self.things)
         ties = tuple(tie.scaled(factor) for tie in self.ties)
-        return Scene(things, self.gravity * factor, self.seconds, self.unit * factor, ties)
+        scaled = {"gravity": self.gravity * factor, "unit": self.unit * factor}
+        return replace(self, things=things, ties=ties, **scaled)
 
     def without(self, numbers):
         """Less some things, and their ties."""
@@ -208,7 +248,14 @@ class Game:
     def __init__(self, scene, sleep):
         self.scene = scene
         self.physics = ecsphys.install(Config(gravity=(0, -scene.gravity), sleep=sleep))
-        self.all_entities = [esper.create_entity(*thing.components()) for thing in scene.things]
+        members = [
+            thing.spawn_family(scene.families == "nested")
+            if scene.families and thing.form[0] != "tiles"
+            else [esper.create_entity(*thing.components())]
+            for thing in scene.things
+        ]
+        self.all_entities = [family[0] for family in members]
+        self._members = dict(zip(self.all_entities, members, strict=True))
         self.joints = [tie.joint(self.all_entities) for tie in scene.ties]
         for joint in self.joints:
             esper.create_entity(joint)
@@ -219,12 +266,20 @@ class Game:
         for thing, entity in pairs:
             if thing.role == "character":
                 esper.add_component(entity, Character(snap=8 * scene.unit))
-        self.places, self.bodies, self.shapes = map(self.each, (Transform, Body, Shape))
+        self.places, self.bodies = map(self.each, (Transform, Body))
+        self.shapes = [thing.shape() for thing in self.things]
+        self.masses = np.array([thing.mass for thing in self.things])
         moving = zip(self.things, self.bodies, strict=True)
         self._walkers = [(t.walk, body) for t, body in moving if t.role == "character"]
 
     def each(self, kind):
         return [esper.component_for_entity(entity, kind) for entity in self.entities]
+
+    def hits_of(self, entity):
+        """Those of all the parts of a thing."""
+        return [
+            h for each in self._members[entity] for h in esper.try_component(each, Contact) or ()
+        ]
 
     def step(self, dt=1 / 60):
         for walk, body in self._walkers:
@@ -251,11 +306,13 @@ class Game:
         """
         least = most = 0
         gravity, heights = self.scene.gravity, self.poses()[:, 1]
-        for body, shape, height in zip(self.bodies, self.shapes, heights, strict=True):
+        for body, mass, shape, height in zip(
+            self.bodies, self.masses, self.shapes, heights, strict=True
+        ):
             rest = body.vx**2 + shape.moment * body.spin**2 + 2 * gravity * height
             falls = body.vy**2, (body.vy - gravity * dt / 2) ** 2
-            least += body.mass * (rest + min(falls)) / 2
-            most += body.mass * (rest + max(falls)) / 2
+            least += mass * (rest + min(falls)) / 2
+            most += mass * (rest + max(falls)) / 2
         return least, most
 
 

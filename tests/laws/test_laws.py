@@ -86,7 +86,7 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
     ],
 )
 def test_a_law_holds_in_a_rare_scene(name, seed):
-    assert verdict(name, scene_for(name, seed)) is None
+    assert verdict(name, replace(scene_for(name, seed), families="")) is None
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_a_law_holds_in_a_rare_scene(name, seed):
     ],
 )
 def test_a_law_holds_in_a_rare_scene_with_no_joints(name, seed):
-    assert verdict(name, replace(scene_for(name, seed), ties=())) is None
+    assert verdict(name, replace(scene_for(name, seed), ties=(), families="")) is None
 
 
 def test_two_heaps_that_gravity_brings_near_each_other_sleep_at_once():

@@ -14,7 +14,10 @@ _SIMPLIFIED = ("bullet", "spin", "angle", "vx", "vy", "mass")
 
 
 def scene_for(name, seed):
-    return LAWS[name].make(random.Random(f"{name} {seed}"))
+    """One in five is made of families, by a lot of its own that leaves the rest as it is."""
+    scene = LAWS[name].make(random.Random(f"{name} {seed}"))
+    families = random.Random(f"families {name} {seed}").choice(["flat", "nested", *[""] * 8])
+    return replace(scene, families=scene.families or families)
 
 
 def verdict(name, scene):
@@ -36,6 +39,8 @@ def _simpler(scene):
         twin = things[number].mirrored()
         if twin in things and len(bodies) > 2:
             yield scene.without({number, things.index(twin)})
+    if scene.families:
+        yield replace(scene, families="")
     for number in range(len(scene.ties)):
         yield replace(scene, ties=scene.ties[:number] + scene.ties[number + 1 :])
     for number in bodies:

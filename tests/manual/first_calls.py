@@ -101,6 +101,10 @@ PROGRAMS = {
         "found = collide(Shape.circle(2), Transform(3, 0), Shape.circle(2), Transform())\n"
         "assert isinstance(found, Overlap) and found.penetration == (1, 0)"
     ),
+    "distance Gap": (
+        "found = distance(Shape.circle(2), Transform(7, 0), Shape.circle(2), Transform())\n"
+        "assert isinstance(found, Gap) and found.distance == 3"
+    ),
     # Levels
     "load_tiled Level": "it = load_tiled('cave.tmx'); assert isinstance(it, Level) and it.entities",
     "load_ldtk LevelObject": (
@@ -112,6 +116,11 @@ PROGRAMS = {
     "install Hit": (
         f"physics = install()\n{_PAIR}esper.process(1 / 60)\n"
         "(hit,) = physics.hits; assert isinstance(hit, Hit) and hit.normal == (-1, 0)"
+    ),
+    "ChildOf": (
+        f"physics = install()\n{_BALL}nose = esper.create_entity(ChildOf(ball, (2, 0)))\n"
+        "esper.process(1 / 60)\n"
+        "assert esper.component_for_entity(nose, Transform).position == (13, 0)"
     ),
     "FixedStep": (
         f"physics = install()\n{_BALL}FixedStep().advance(2.5 / 60)\n"

@@ -121,6 +121,7 @@ def test_limits_table_agrees_with_the_code():
         "Saved keys of one dict or set with the same hash": decoding.MOST_COLLISIONS,
         "Points in a polygon": limits.MAX_VERTICES,
         "Convex pieces in a compound": limits.MAX_PIECES,
+        "Parents above a child": limits.MAX_NESTING,
         "Cells in a tile map": limits.MAX_MAP_CELLS,
         "Cells of one map under one shape": limits.MAX_CELLS_UNDER,
         "Solid tiles and pieces that one shape touches": limits.MAX_PIECES_MET,

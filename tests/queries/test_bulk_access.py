@@ -44,8 +44,8 @@ def test_bulk_reading_and_writing(grid):
     step(dt=0)
     assert (
         [
-            Hit(*row, None)
-            for row in zip(*(column.tolist() for column in physics.contacts()), strict=True)
+            Hit(*row, None, time)
+            for *row, time in zip(*(column.tolist() for column in physics.contacts()), strict=True)
         ]
         == [hit._replace(normal=list(hit.normal), point=list(hit.point)) for hit in physics.hits]
         != []

@@ -3,7 +3,7 @@
 static struct {
     Object *hit_type, *vector_type, *blank_hit, *blank_vector; /* a blank is what `new_tuple` takes */
     int is_bare; /* a tuple is only its items, and has no field that zeros would leave wrong */
-    Size picked, size, entity, other, normal, point, depth, speed, column, tile_row, flags;
+    Size picked, size, entity, other, normal, point, depth, speed, column, tile_row, flags, time;
     int no_tile;
 } contact;
 
@@ -12,11 +12,12 @@ static Object *(*new_tuple)(Object *, Object *, Object *);
 static Object *set_hit_layout(Object *self, Object *const *values, Size count) {
     (void)self;
     if (count != 1) return fail(PyExc_TypeError, "set_hit_layout takes one tuple");
-    if (!PyArg_ParseTuple(*values, "OOOOpnnnnnnnnnnni", &contact.hit_type, &contact.vector_type,
+    if (!PyArg_ParseTuple(*values, "OOOOpnnnnnnnnnnnni", &contact.hit_type, &contact.vector_type,
                           &contact.blank_hit, &contact.blank_vector, &contact.is_bare,
                           &contact.picked, &contact.size, &contact.entity, &contact.other,
                           &contact.normal, &contact.point, &contact.depth, &contact.speed,
-                          &contact.column, &contact.tile_row, &contact.flags, &contact.no_tile)) {
+                          &contact.column, &contact.tile_row, &contact.flags, &contact.time,
+                          &contact.no_tile)) {
         return 0;
     }
     Py_IncRef(*values); /* which keeps all of those */
@@ -76,6 +77,7 @@ static Object *hit_of(const char *record, long long viewer, Object *named, long 
         PyFloat_FromDouble(AT(double, record, contact.speed)),
         held(AT(int, record, contact.flags) & began ? yes : no),
         tile_of(record),
+        PyFloat_FromDouble(AT(float, record, contact.time)),
     };
     return named_tuple_of(contact.hit_type, contact.blank_hit, items, sizeof items / sizeof *items);
 }

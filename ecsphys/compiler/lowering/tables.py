@@ -9,7 +9,7 @@ from numba.core import cgutils, imputils, types
 from numba.core.typing import templates
 from numba.core.typing.templates import signature
 
-from ...kernels.base.memory import prefetch_item, storage
+from ...kernels.base.memory import point_into, prefetch_item, storage
 from .structs import at, fetch, load, store, tagged
 from .types import (
     I64,
@@ -91,6 +91,11 @@ def _method_type(kind: TableType, name: str) -> Any:
 
 declare_attributes(TableType, _method_type)
 declare_for(prefetch_item, TableType, lambda kind, _: signature(types.none, kind, types.int64))
+declare_for(
+    point_into,
+    TableType,
+    lambda kind, items, *_: signature(types.none, kind, items, types.int64, types.int64),
+)
 declare_for(len, TableType, lambda kind: signature(types.int64, kind))
 declare_for(operator.getitem, TableType, lambda kind, _: signature(kind.value, kind, types.int64))
 declare_for(
@@ -129,6 +134,15 @@ def _lower_set(context: Any, builder: Any, sig: Any, values: Any) -> None:
 @lowers(prefetch_item, TableType, types.int64)
 def _lower_prefetch(context: Any, builder: Any, sig: Any, values: Any) -> None:
     fetch(builder, item_at(context, builder, sig.args[0], *values))
+
+
+@lowers(point_into, TableType, TableType, types.int64, types.int64)
+def _lower_point_into(context: Any, builder: Any, sig: Any, values: Any) -> None:
+    kind, (array, items, first, count) = sig.args[0], values
+    base = tagged(builder.load(builder.bitcast(items, POINTER.as_pointer())), "address")
+    start = at(builder, base, builder.mul(first, I64(ctypes.sizeof(storage(kind.item)))))
+    builder.store(start, builder.bitcast(array, POINTER.as_pointer()))
+    builder.store(count, builder.bitcast(at(builder, array, _COUNT), I64.as_pointer()))
 
 
 @lowers("ecsphys.push", TableType)

@@ -22,6 +22,11 @@ MAX_ID = 1 << 62
 MAX_LOAD = 1e60
 """The greatest force or impulse that stored data may hold. Its square is finite."""
 
+MOST_MASS = 1e12
+
+MAX_NESTING = 16
+"""How many parents there may be above a child."""
+
 MAX_VERTICES = 1024
 MAX_PIECES = 1024
 MAX_MAP_CELLS = 1 << 28

@@ -140,6 +140,10 @@ class Table(Array[T]):
             """Drop the items and keep the memory."""
 
 
+def point_into(array: Array[T], items: Array[T], first: int, count: int) -> None:
+    """In a kernel, point an array at a run of another's items."""
+
+
 def prefetch(item: Struct) -> None:
     """In a kernel, start to fetch all of a struct that a later turn of the loop will need."""
 

@@ -12,6 +12,10 @@ Every tolerance that a player could notice is multiplied by that scale, so a sce
 pixels, metres or any other unit.
 """
 
+THINNEST_ASPECT = 16.0
+"""A shape's size is the geometric mean of its sides, of which neither counts as over this many
+times the other."""
+
 # Rounding
 
 EPSILON = 1e-8

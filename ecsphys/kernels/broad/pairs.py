@@ -5,7 +5,7 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Int32, Table
 from ..base.tuning import MAX_SLICES
 from ..base.vectors import boxes_meet
-from ..state.bodies import DYNAMIC
+from ..state.bodies import DYNAMIC, FOLLOWS
 from ..state.fault import TOO_MANY_PAIRS, clear_fault
 from ..state.grid import (
     ALL_LAYERS,
@@ -20,15 +20,17 @@ from ..state.grid import (
     STILL_LAYER,
     GridLevel,
 )
-from ..state.rows import flags_of
+from ..state.parts import root_of
+from ..state.rows import flags_of, row_of
 from ..state.world import World
 from .crowding import count_covers, forget_covers, thin_pairs, thins_crowds
 from .filtering import filter_pairs, keeps_still_pairs, overflowed
+from .heaps import is_heap_layer, without_own_heap
 from .layers import insert_batch
 from .lookup import cells_under, find_in_bounds, find_in_level
 from .proxies import high_of, low_of, marks_of, motion_corners, owner_of, proxy_of, refit_dynamic
 from .static_pairs import add_pair, update_static_pairs
-from .update import mark_stale, refresh_grid
+from .update import mark_stale, refit_followers, refresh_grid
 from .within import pair_within
 
 SEARCH_COST = 8.0
@@ -126,12 +128,13 @@ def _list_pairs(world: World) -> None:
         pairs.candidates.append(pair)
     for number in range(len(live)):
         level = live[number]
-        if level.grid_layer < STATIC_TIER and not (lasting and level.grid_layer == STILL_LAYER):
+        known = is_heap_layer(level.grid_layer) or (lasting and level.grid_layer == STILL_LAYER)
+        if level.grid_layer < STATIC_TIER and not known:
             pair_within(world, level)
         for earlier in range(number):
             other = live[earlier]
-            both_still = lasting and level.grid_layer == other.grid_layer == STILL_LAYER
-            if min(level.grid_layer, other.grid_layer) < STATIC_TIER and not both_still:
+            within = known and level.grid_layer == other.grid_layer
+            if min(level.grid_layer, other.grid_layer) < STATIC_TIER and not within:
                 _pair_levels(world, level, other)
     filter_pairs(world)
 
@@ -161,8 +164,19 @@ def find_pairs(world: World) -> None:
 
 
 @kernel
+def _pair_afresh(world: World, index: int) -> None:
+    proxy, pairs = world.grid.proxies[index], world.pairs
+    if proxy.marks & REDIRECTED and not overflowed(world):
+        layers = without_own_heap(world, ALL_LAYERS, row_of(world, index).shape.group)
+        find_in_bounds(world, layers, low_of(proxy), high_of(proxy), pairs.found)
+        for other in pairs.found:
+            if other > index or not marks_of(world, other) & REDIRECTED:
+                add_pair(pairs.candidates, index, other)
+
+
+@kernel
 def pair_redirected(world: World) -> None:
-    """Pair again the bodies whose sweeps ended away from where they were inserted."""
+    """Pair again the bodies that sweeps have taken elsewhere, and their sensors."""
     grid, pairs = world.grid, world.pairs
     grid.batch.clear()
     bits = 0  # their rows modulo 64, which clear most pairs with no look at a proxy
@@ -175,6 +189,13 @@ def pair_redirected(world: World) -> None:
     if len(grid.batch) == 0:
         return
     insert_batch(world, MOVER_TIER)
+    followed = False
+    for index in world.families.carried:
+        if flags_of(world, index) & FOLLOWS and marks_of(world, root_of(world, index)) & REDIRECTED:
+            grid.proxies[index].marks |= REDIRECTED
+            bits, followed = bits | 1 << (index & 63), True
+    if followed:
+        refit_followers(world)
     kept = 0
     for pair in pairs.candidates:
         a, b = pair.a, pair.b
@@ -184,14 +205,9 @@ def pair_redirected(world: World) -> None:
     pairs.candidates.resize(kept)
     counted, pairs.count, pairs.filtered, pairs.with_terrain = pairs.count, kept, kept, 0
     for plan in world.plans.items:
-        proxy = grid.proxies[plan.row]
-        if proxy.marks & REDIRECTED:
-            find_in_bounds(world, ALL_LAYERS, low_of(proxy), high_of(proxy), pairs.found)
-            for other in pairs.found:
-                if other > plan.row or not marks_of(world, other) & REDIRECTED:
-                    add_pair(pairs.candidates, plan.row, other)
-            if overflowed(world):
-                break
+        _pair_afresh(world, plan.row)
+    for index in world.families.carried:
+        _pair_afresh(world, index)
     filter_pairs(world)
     pairs.count = max(counted, pairs.count)
     mark_stale(world, MOVED)
@@ -208,6 +224,8 @@ def forget_redirected(world: World) -> None:
     """Before the plans are made anew."""
     for plan in world.plans.items:
         world.grid.proxies[plan.row].marks &= ~REDIRECTED
+    for index in world.families.carried:
+        world.grid.proxies[index].marks &= ~REDIRECTED
     for index in world.plans.halted:
         world.grid.proxies[index].marks &= ~HALTED
 

@@ -5,6 +5,7 @@ from ..base.memory import Table
 from ..state.bodies import MOVES, SENSOR, STATIC, Row
 from ..state.grid import CHANGED, STATIC_TIERS
 from ..state.pairs import Pair
+from ..state.parts import shapes_meet
 from ..state.rows import row_of
 from ..state.shapes import TILES
 from ..state.world import World
@@ -14,7 +15,7 @@ from .proxies import high_of, low_of, marks_of
 
 @inline
 def layers_meet(a: Row, b: Row) -> bool:
-    return (a.shape.layer & b.shape.mask != 0) & (b.shape.layer & a.shape.mask != 0)
+    return shapes_meet(a.shape, b.shape)
 
 
 @inline

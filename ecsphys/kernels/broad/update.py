@@ -5,6 +5,7 @@ from ..base.limits import FAR, MAX_COORDINATE
 from ..state.bodies import (
     ASLEEP,
     DYNAMIC,
+    FOLLOWS,
     MOVES,
     PROJECTILE,
     ROLES,
@@ -14,10 +15,12 @@ from ..state.grid import (
     DYNAMIC_LAYER,
     EDITED,
     GRID_LAYERS,
+    HEAP_LAYER,
     LEVELS,
     MOVED,
     MOVER_TIER,
     NO_LAYER,
+    REDIRECTED,
     SLANTED,
     SLEEP_TIER,
     SLICED,
@@ -28,8 +31,9 @@ from ..state.grid import (
 from ..state.rows import flags_of, row_of
 from ..state.world import World
 from .fitting import fit_movers
+from .heaps import set_heaps_apart
 from .layers import adapt_cells, empty_layer, fill_layer, insert_batch
-from .proxies import update_bounds
+from .proxies import cover_turn, marks_of, update_bounds
 from .slices import batch_slices, remove_slices
 from .static_pairs import note_static_change
 from .still import empty_still_layer, tend_still_layer
@@ -49,6 +53,9 @@ def rebuild_movers(world: World) -> None:
     grid = world.grid
     empty_layer(world, DYNAMIC_LAYER)
     empty_layer(world, DRIVEN_LAYER)
+    for heap in range(len(grid.heaps)):
+        empty_layer(world, HEAP_LAYER + heap)
+    grid.heaps.clear()
     for tier in range(MOVER_TIER, MOVER_TIER + TIERS):
         empty_layer(world, tier)
     # Whether there are any is known only afterwards. It is nearly always as it was last time.
@@ -61,11 +68,24 @@ def rebuild_movers(world: World) -> None:
     if world.step.moved:
         grid.mostly_swift = grid.swift > SWIFT_SHARE * len(world.bodies.movers)
     dynamic = grid.levels[DYNAMIC_LAYER * LEVELS].rows
-    changed = tend_still_layer(world, dynamic, still, unmoved - still)
+    unmoved -= set_heaps_apart(world, dynamic) if grid.grouped else 0
+    changed = tend_still_layer(world, dynamic, still, unmoved - still) or len(grid.heaps) > 0
     fill_layer(world, DYNAMIC_LAYER, dynamic, FAR if changed else largest)
     adapt_cells(world)
     fill_layer(world, DRIVEN_LAYER, grid.driven, FAR)
     grid.stale, world.pairs.current = 0, False
+
+
+@kernel
+def refit_followers(world: World) -> None:
+    """Insert the driven rows again, once those that are children of planned bodies have moved."""
+    grid = world.grid
+    empty_layer(world, DRIVEN_LAYER)
+    for index in grid.driven:
+        if marks_of(world, index) & REDIRECTED:
+            update_bounds(world, index, world.step.moved)
+            cover_turn(world, index)
+    fill_layer(world, DRIVEN_LAYER, grid.driven, FAR)
 
 
 @inline
@@ -92,6 +112,7 @@ def remove_proxy(world: World, index: int, old_flags: int) -> None:
     proxy = world.grid.proxies[index]
     proxy.grid_layer = NO_LAYER
     proxy.marks &= ~SWEEPING
+    proxy.marks &= ~(REDIRECTED * (old_flags & FOLLOWS != 0))
     if proxy.marks & (SLICED | SLANTED):
         remove_slices(world, index)
     if _is_static(old_flags) or _is_static(flags_of(world, index)):
@@ -129,19 +150,20 @@ def _measure(world: World, index: int) -> None:
     row = row_of(world, index)
     if row.flags & DYNAMIC:
         world.grid.thinnest = min(world.grid.thinnest, row.shape.slow_move)
+        world.grid.grouped |= row.shape.group != 0
 
 
 @inline
 def _update_thinnest(world: World) -> None:
     """A thin body that has gone costs only time, so it is forgotten once in many changes."""
     grid, bodies = world.grid, world.bodies
-    grid.unmeasured += len(world.inputs.changes)
+    grid.unmeasured += len(world.bodies.changes)
     if grid.unmeasured >= len(bodies.movers) + len(bodies.sleepers):
-        grid.thinnest, grid.unmeasured = MAX_COORDINATE, 0
+        grid.thinnest, grid.unmeasured, grid.grouped = MAX_COORDINATE, 0, False
         for table in (bodies.movers, bodies.sleepers):
             for index in table:
                 _measure(world, index)
-    for change in world.inputs.changes:
+    for change in world.bodies.changes:
         _measure(world, change >> 1)
 
 
@@ -158,7 +180,7 @@ def insert_changes(world: World, regrid: bool) -> None:
     mark_stale(world, EDITED | MOVED if regrid else EDITED)
     for first_tier, moves in ((STATIC_TIER, 0), (MOVER_TIER, MOVES)):
         grid.batch.clear()
-        for change in world.inputs.changes:
+        for change in world.bodies.changes:
             flags = flags_of(world, change >> 1)
             wanted = not grid.stale & MOVED or not moves
             if wanted and flags & (MOVES | ASLEEP) == moves and flags & ROLES & ~PROJECTILE:

@@ -14,7 +14,7 @@ from ..state.probe import Probe
 from ..state.rows import row_of
 from ..state.shapes import ShapeRecord
 from ..state.world import World
-from .records import add_probe_contact
+from .records import add_cell_contact, set_depth
 from .unions import resting_flags
 
 
@@ -55,7 +55,8 @@ def _push_from(world: World, index: int, side: int, cell: int, depth: float, pre
     column = cell + across if across else math.floor(inside.x)
     row = cell + along if along else math.floor(inside.y)
     flags = REPORTED if depth > probe.tolerance else resting_flags(probe, normal, -depth, pressed)
-    add_probe_contact(world, index, column, row, normal, point, depth, flags | SOLID)
+    contact = add_cell_contact(world, probe.row, index, column, row, normal, probe.origin + point)
+    set_depth(contact, depth, flags | SOLID)
 
 
 @kernel

@@ -4,7 +4,8 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Table
 from ..state.bodies import ASLEEP, HURTS, MOVES, SENSOR, TERRAIN
 from ..state.contacts import BEGAN, DEEPEST, IGNORED, ContactRecord, Contacts
-from ..state.rows import entity_of, flags_of
+from ..state.parts import is_between_present, parts_of
+from ..state.rows import flags_of
 from ..state.world import World
 
 
@@ -32,8 +33,7 @@ def is_dormant(world: World, contact: ContactRecord) -> bool:
         (a | b) & ASLEEP != 0
         and lies_still(a)
         and lies_still(b)
-        and entity_of(world, contact.row) == contact.entity
-        and entity_of(world, contact.other_row) == contact.other
+        and is_between_present(world, contact)
     )
 
 
@@ -47,7 +47,8 @@ def _keep(world: World, contact: ContactRecord) -> None:
     contacts, dormant = world.contacts, world.contacts.dormant
     if contact.flags & DEEPEST:
         contacts.dormant_pairs += 1
-        if (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & HURTS:
+        a, b = parts_of(world, contact)
+        if (flags_of(world, a) | flags_of(world, b)) & HURTS:
             contacts.hurtful.append(len(dormant))
     dormant.append(contact)
     dormant[len(dormant) - 1].flags &= ~(BEGAN | IGNORED)

@@ -1,12 +1,18 @@
 """A pair's friction and restitution."""
 
 import math
+from typing import NamedTuple
 
-from ..base.decorators import inline
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import EPSILON
 from ..base.vectors import dot, length, unit
-from ..state.rows import gravity_of, row_of
+from ..state.bodies import UNITED
+from ..state.contacts import ContactRecord
+from ..state.parts import parts_of, surface_of
+from ..state.probe import up_sign
+from ..state.rows import adjustment_of, along_surface, entity_of, gravity_of, row_of
 from ..state.shapes import ShapeRecord
 from ..state.world import World
 
@@ -20,14 +26,73 @@ STILL = 0.01
 """The share of that speed which is none."""
 
 
-@inline
-def friction_of(a: ShapeRecord, b: ShapeRecord) -> float:
-    return math.sqrt(a.friction * b.friction)
+class Material(NamedTuple):
+    friction: float
+    bounce: float
+    rolling: float
+    belt: float  # what the belts add to (va - vb) · perpendicular(n), with n from b to a
+
+
+@kernel
+def _adjusted(world: World, a: int, b: int, usual: Material) -> Material:
+    place = adjustment_of(world, entity_of(world, a), entity_of(world, b))
+    if place < 0:
+        return usual
+    given = world.inputs.adjustments[place]
+    return Material(
+        given.friction if given.friction < FAR else usual.friction,
+        given.bounce if given.bounce < FAR else usual.bounce,
+        usual.rolling,
+        given.surface_speed * up_sign(world.probe) if given.surface_speed < FAR else usual.belt,
+    )
 
 
 @inline
-def bounce_of(a: ShapeRecord, b: ShapeRecord) -> float:
-    return max(a.bounce, b.bounce)
+def usual_material(world: World, a: ShapeRecord, b: ShapeRecord) -> Material:
+    """Only this file gives `surface_speed` its sense."""
+    return Material(
+        math.sqrt(a.friction * b.friction),
+        max(a.bounce, b.bounce),
+        max(a.rolling_friction, b.rolling_friction),
+        (a.surface_speed + b.surface_speed) * up_sign(world.probe),
+    )
+
+
+@inline
+def material_of(world: World, a: int, b: int) -> Material:
+    """Between two parts."""
+    usual = usual_material(world, surface_of(world, a), surface_of(world, b))
+    return _adjusted(world, a, b, usual) if len(world.inputs.adjusted) else usual
+
+
+@kernel
+def _special_material(world: World, contact: ContactRecord) -> Material:
+    a, b = parts_of(world, contact)
+    return material_of(world, a, b)
+
+
+@inline
+def contact_material(world: World, contact: ContactRecord) -> Material:
+    a, b = row_of(world, contact.row), row_of(world, contact.other_row)
+    if ((a.flags | b.flags) & UNITED) | len(world.inputs.adjusted):
+        return _special_material(world, contact)
+    return usual_material(world, a.shape, b.shape)
+
+
+@inline
+def are_alike(one: Material, two: Material) -> bool:
+    alike = (one.friction == two.friction) & (one.bounce == two.bounce)
+    return alike & (one.rolling == two.rolling) & (one.belt == two.belt)
+
+
+@kernel
+def belt_velocity(world: World, index: int, floor: int, normal: Vec) -> Vec:
+    """That of the part that a character stands on."""
+    own = Material(0.0, 0.0, 0.0, surface_of(world, floor).surface_speed * up_sign(world.probe))
+    for piece in row_of(world, index).shape.pieces:
+        if len(world.inputs.adjusted):
+            own = _adjusted(world, piece.part if piece.part >= 0 else index, floor, own)
+    return along_surface(normal) * own.belt
 
 
 @inline

@@ -130,7 +130,7 @@ def _collide_unions(world: World, a: int, b: int) -> None:
         a, b, first, second = b, a, second, first
     if first.shape.kind == TILES:
         return
-    options = 0 if (marks_of(world, a) | marks_of(world, b)) & REDIRECTED else LOOK_BACK
+    options = 0 if marks_of(world, a) & REDIRECTED else LOOK_BACK
     filter = pair_filter(b, options | TWO_WAY if first.flags & SENSOR else options)
     probe_body(world, a, first.position)
     solid = first.flags & second.flags & DYNAMIC != 0
@@ -251,7 +251,7 @@ def _collide_close(world: World) -> None:
         ):
             continue
         first, second = row_of(world, a).shape, row_of(world, b).shape
-        if first.one_way | second.one_way:
+        if first.one_way | second.one_way | first.has_parts | second.has_parts:
             _collide_unions(world, a, b)
         elif first.kind == CIRCLE and second.kind == CIRCLE:
             _collide_circles(world, a, b)

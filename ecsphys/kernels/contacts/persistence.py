@@ -21,6 +21,7 @@ from ..state.contacts import (
     SOLID,
     STARTED_INSIDE,
     SWEPT,
+    UNTIMED,
     ContactRecord,
     Contacts,
     find_pair,
@@ -30,6 +31,7 @@ from ..state.shapes import TILES
 from ..state.world import World
 from .dormant import forget_dormant, sort_out_dormant
 from .ordering import sort_fresh
+from .records import earlier_time
 
 SPARSE_CONTACTS = 0.4
 """With no more contacts than this for each mover, most are new, and their bodies have no other."""
@@ -85,6 +87,10 @@ def flag_ignored(world: World) -> bool:
         for number in range(start, stop):
             dormant[number].flags |= IGNORED
             again = True
+    for number in range(len(dormant) if len(world.families.children.items) else 0):
+        if is_ignored(world, dormant[number].entity, dormant[number].other):
+            dormant[number].flags |= IGNORED
+            again = True
     for contact in world.contacts.current:
         if is_ignored(world, contact.entity, contact.other):
             contact.flags |= IGNORED
@@ -119,7 +125,9 @@ def _absorb(world: World, first: int, new: ContactRecord) -> None:
             # A body that ends its step in what it was passing through needs no swept hit as well.
             other = new if old.flags & PASSING else old
             if not other.flags & SWEPT:
+                time = earlier_time(old.time, new.time)
                 current[index] = other
+                old.time = time
                 return
         if dot(old.normal, new.normal) < SAME_NORMAL:
             continue
@@ -129,7 +137,7 @@ def _absorb(world: World, first: int, new: ContactRecord) -> None:
         if _tells_more(world, new, old):
             old.depth, old.point = new.depth, new.point
             old.column, old.tile_row = new.column, new.tile_row
-        old.speed = max(old.speed, new.speed)
+        old.speed, old.time = max(old.speed, new.speed), earlier_time(old.time, new.time)
         old.normal_impulse += new.normal_impulse
         both_inside = old.flags & new.flags & STARTED_INSIDE
         old.flags = (old.flags | new.flags) & ~STARTED_INSIDE | both_inside
@@ -149,7 +157,7 @@ def _continue_pair(world: World, first: int, start: int, stop: int, scale: float
     contacts, before = world.contacts, 0
     for index in range(start, stop):
         before |= contacts.previous[index].flags
-    deepest, deepest_depth = -1, -FAR
+    deepest, deepest_depth, time = -1, -FAR, UNTIMED
     for number in range(first, len(contacts.current)):
         contact = contacts.current[number]
         flags, alike = contact.flags, SAME_SURFACE
@@ -175,10 +183,12 @@ def _continue_pair(world: World, first: int, start: int, stop: int, scale: float
         else:
             flags |= BEGAN
         contact.flags, contact.depth = flags, max(contact.depth, 0.0)
+        time = earlier_time(time, contact.time) if flags & REPORTED else time
         if flags & REPORTED and contact.depth > deepest_depth:
             deepest, deepest_depth = number, contact.depth
     if deepest >= 0:
         contacts.current[deepest].flags |= DEEPEST
+        contacts.current[deepest].time = time
         contacts.pair_count += 1
 
 

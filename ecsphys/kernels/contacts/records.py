@@ -4,23 +4,28 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec, prefetch_later
 from ..base.vectors import dot
 from ..geometry.tiles import named_cell
-from ..state.contacts import ContactRecord
+from ..state.contacts import BEGAN, UNTIMED, ContactRecord
+from ..state.parts import body_row
+from ..state.probe import PlacedPiece, own_part_of, part_of
 from ..state.rows import entity_of, row_of, surface_velocity
 from ..state.search import SweepHit
 from ..state.shapes import NO_TILE
 from ..state.world import World
+
+TICKS = float(1 << 20)
 
 
 @inline
 def _add(
     world: World, row: int, other_row: int, normal: Vec, point: Vec, depth: float, flags: int
 ) -> ContactRecord:
+    """Its rows are left as the parts'."""
     contact = world.contacts.fresh.push()
     prefetch_later(contact)
     contact.entity, contact.other = entity_of(world, row), entity_of(world, other_row)
     contact.row, contact.other_row, contact.normal = row, other_row, normal
     contact.point, contact.depth, contact.overlap, contact.flags = point, depth, depth, flags
-    contact.column = contact.tile_row = NO_TILE
+    contact.column, contact.tile_row, contact.time = NO_TILE, NO_TILE, UNTIMED
     contact.normal_impulse = contact.tangent_impulse = contact.position_impulse = 0.0
     contact.arc_radius = contact.pressure_arm = contact.rolling_impulse = 0.0
     return contact
@@ -38,44 +43,24 @@ def add_plain_contact(
 
 @inline
 def add_contact(
-    world: World, row: int, other_row: int, normal: Vec, point: Vec, depth: float, flags: int
+    world: World, part: int, other: int, normal: Vec, point: Vec, depth: float, flags: int
 ) -> ContactRecord:
-    """Record a contact whose normal frees `row`. It is stored from the lower id's side."""
-    closing = surface_velocity(world, other_row, point) - surface_velocity(world, row, point)
-    flipped = entity_of(world, other_row) < entity_of(world, row)
-    first, second = (other_row, row) if flipped else (row, other_row)
+    """Record a contact whose normal frees `part`. It is stored from the lower id's side."""
+    flipped = entity_of(world, other) < entity_of(world, part)
+    first, second = (other, part) if flipped else (part, other)
     contact = _add(world, first, second, normal * (-1.0 if flipped else 1.0), point, depth, flags)
-    contact.speed = max(0.0, dot(closing, normal))
+    a, b = contact.row, contact.other_row = body_row(world, first), body_row(world, second)
+    closing = surface_velocity(world, b, point) - surface_velocity(world, a, point)
+    contact.speed = max(0.0, dot(closing, contact.normal))
     return contact
 
 
 @kernel
-def add_probe_contact(
-    world: World,
-    other: int,
-    column: int,
-    row: int,
-    normal: Vec,
-    point: Vec,
-    depth: float,
-    flags: int,
+def add_cell_contact(
+    world: World, part: int, other: int, column: int, row: int, normal: Vec, point: Vec
 ) -> ContactRecord:
-    """Record a contact of the probe's body with a row, or with one cell of it."""
-    probe = world.probe
-    contact = add_contact(world, probe.row, other, normal, probe.origin + point, depth, flags)
-    if column != NO_TILE:
-        contact.column, contact.tile_row = named_cell(
-            world, row_of(world, other).shape, column, row
-        )
-    return contact
-
-
-@kernel
-def add_late_contact(
-    world: World, index: int, other: int, column: int, row: int, normal: Vec, point: Vec
-) -> ContactRecord:
-    """Record a touch that a solver has found, with no flags yet."""
-    contact = add_contact(world, index, other, normal, point, 0.0, 0)
+    """Record a touch of another part, or of one cell of it, with no depth or flags yet."""
+    contact = add_contact(world, part, other, normal, point, 0.0, 0)
     if column != NO_TILE:
         shape = row_of(world, other).shape
         contact.column, contact.tile_row = named_cell(world, shape, column, row)
@@ -83,19 +68,58 @@ def add_late_contact(
 
 
 @inline
-def add_swept_contact(
-    world: World, hit: SweepHit, depth: float, speed: float, flags: int
+def add_probe_contact(
+    world: World, a: PlacedPiece, b: PlacedPiece, normal: Vec, point: Vec, depth: float, flags: int
 ) -> ContactRecord:
-    column, row = hit.column, hit.tile_row
-    contact = add_probe_contact(world, hit.row, column, row, hit.normal, hit.point, depth, flags)
-    contact.speed = speed
+    """Record a contact of one of the probe's pieces with one of the others."""
+    probe = world.probe
+    own, at = own_part_of(probe, a), probe.origin + point
+    contact = add_cell_contact(world, own, part_of(b), b.column, b.tile_row, normal, at)
+    return set_depth(contact, depth, flags)
+
+
+@inline
+def add_swept_contact(
+    world: World, hit: SweepHit, depth: float, speed: float, time: float, flags: int
+) -> ContactRecord:
+    column, row, at = hit.column, hit.tile_row, world.probe.origin + hit.point
+    contact = add_cell_contact(world, hit.own_part, hit.part, column, row, hit.normal, at)
+    describe_hit(contact, speed, depth, time)
+    return set_depth(contact, depth, flags)
+
+
+@inline
+def set_depth(contact: ContactRecord, depth: float, flags: int) -> ContactRecord:
+    contact.depth, contact.overlap, contact.flags = depth, depth, flags
     return contact
 
 
 @inline
-def describe_hit(contact: ContactRecord, speed: float, depth: float) -> None:
+def describe_hit(contact: ContactRecord, speed: float, depth: float, time: float) -> None:
     """Set what the game is told, where that isn't what the end poses show."""
-    contact.speed, contact.depth = speed, depth
+    contact.speed, contact.depth, contact.time = speed, depth, min(max(time, 0.0), 1.0)
+
+
+@inline
+def earlier_time(one: float, two: float) -> float:
+    return max(one, two) if min(one, two) == UNTIMED else min(one, two)
+
+
+@inline
+def time_of(world: World, contact: ContactRecord) -> float:
+    """The share of the step at which a touch began, or 0 if it is older than the step."""
+    if not contact.flags & BEGAN:
+        return 0.0
+    if contact.time != UNTIMED:
+        return contact.time
+    closed = contact.speed * (world.step.dt if world.step.detected else world.step.last_dt)
+    return 1.0 - contact.depth / closed if closed > contact.depth else 0.0
+
+
+@inline
+def tick_of(world: World, contact: ContactRecord) -> int:
+    """That time as a key to sort by. `Hit.time` has no more digits."""
+    return int(time_of(world, contact) * TICKS)
 
 
 @inline

@@ -2,7 +2,7 @@
 
 Two bodies that overlap at the end of a step may have a thin wall between them, or may have sunk so
 far that the shortest way apart isn't the way that they came. And a body whose flight another has
-ended never gets to its end pose, nor does a sensor that a joint holds back.
+ended never gets to its end pose, nor does a sensor that a joint or its root holds back.
 """
 
 from ..base.decorators import inline, kernel
@@ -15,14 +15,28 @@ from ..search.filter import TWO_WAY, body_filter, pair_filter
 from ..search.meeting import first_touch
 from ..search.neighbourhood import deepest_pair, gather_near
 from ..search.sweep import sweep
-from ..state.bodies import DYNAMIC, FALLS, JOINTED, ROTATES, SENSOR, TERRAIN
-from ..state.contacts import DEEPEST, IGNORED, NEAR, REPORTED, SOLID, SWEPT, ContactRecord
+from ..state.bodies import DYNAMIC, FALLS, FOLLOWS, JOINTED, ROTATES, SENSOR, TERRAIN
+from ..state.contacts import (
+    DEEPEST,
+    IGNORED,
+    NEAR,
+    PASSING,
+    REPORTED,
+    SOLID,
+    SWEPT,
+    UNTIMED,
+    ContactRecord,
+)
 from ..state.grid import HALTED, NEAR_TERRAIN, REDIRECTED
+from ..state.parts import parts_meet, parts_of, root_of
 from ..state.rows import flags_of, is_fast_pair, margin_between, move_of, row_of
 from ..state.world import World
+from .records import earlier_time
 
 DOUBTFUL_SHARE = 0.25
 """A normal is doubted if the pair began the step this many slow moves deep along it."""
+
+SAME_TIME = 1e-4
 
 BACKED = 0.3
 """Terrain may stand between two bodies if one's terrain normals have this much of their normal."""
@@ -63,9 +77,9 @@ def _is_walled_off(world: World, contact: ContactRecord) -> bool:
     stop = sweep(world, filter, ZERO, end - start, 0.0)
     if stop < 0:
         return False
-    wall = row_of(world, world.sweep.hits[stop].row).shape
-    other = row_of(world, b).shape
-    return not wall.one_way and wall.layer & other.mask != 0 and other.layer & wall.mask != 0
+    wall, (own, other) = world.sweep.hits[stop].row, parts_of(world, contact)
+    stops_both = parts_meet(world, wall, own) and parts_meet(world, wall, other)
+    return stops_both and not row_of(world, wall).shape.one_way
 
 
 @kernel
@@ -76,7 +90,7 @@ def _take_swept_normal(world: World, contact: ContactRecord, moved: Vec) -> None
         contact.normal, contact.point = touch.normal, touch.point
         contact.overlap = touch.depth - dot(moved, touch.normal) * (1.0 - touch.fraction)
         contact.depth, contact.speed = contact.overlap, max(touch.closing / world.step.dt, 0.0)
-        contact.flags = contact.flags & ~NEAR | REPORTED | SWEPT
+        contact.flags, contact.time = contact.flags & ~NEAR | REPORTED | SWEPT, touch.fraction
 
 
 @inline
@@ -163,7 +177,10 @@ def screen_contacts(world: World, stop: int) -> None:
 
 @inline
 def _is_carried(world: World, index: int) -> bool:
-    return flags_of(world, index) & (SENSOR | JOINTED | FALLS) == SENSOR | JOINTED | FALLS
+    flags = flags_of(world, index)
+    if flags & (SENSOR | FOLLOWS) == SENSOR | FOLLOWS:
+        return world.families.kin[index].strayed
+    return flags & (SENSOR | JOINTED | FALLS) == SENSOR | JOINTED | FALLS
 
 
 @inline
@@ -174,17 +191,38 @@ def _has_touched(world: World, sensor: int, other: int) -> bool:
     return deepest_pair(world)[0] > -resting or first_touch(world, sensor, other).fraction <= 1.0
 
 
+@inline
+def _note_stops(world: World) -> None:
+    stops = world.contacts.stops
+    stops.resize(len(world.bodies.rows))
+    for listed in (world.bodies.jointed, world.families.carried):
+        for index in listed:
+            stops[root_of(world, index)] = UNTIMED
+    for contact in world.contacts.current:
+        roles = flags_of(world, contact.row) | flags_of(world, contact.other_row)
+        if contact.flags & (SWEPT | PASSING | IGNORED) == SWEPT and not roles & SENSOR:
+            for index in (contact.row, contact.other_row):
+                stops[index] = earlier_time(stops[index], contact.time)
+
+
 @kernel
 def screen_carried_sensors(world: World) -> None:
-    """Once the bodies are placed, take back each hit that a jointed sensor's true path misses."""
+    """Once the bodies are placed, take back each hit that a carried sensor's true path misses."""
     contacts, carried = world.contacts, False
-    for index in world.bodies.jointed:
-        carried |= _is_carried(world, index)
+    for listed in (world.bodies.jointed, world.families.carried):
+        for index in listed:
+            carried |= _is_carried(world, index)
+    if carried:
+        _note_stops(world)
     for number in range(len(contacts.current) if carried and world.step.moved else 0):
         contact = contacts.current[number]
         a, b = contact.row, contact.other_row
         a, b = (a, b) if _is_carried(world, a) else (b, a)
         told = contact.flags & (REPORTED | IGNORED) == REPORTED
-        if told and _is_carried(world, a) and not _has_touched(world, a, b):
+        if not (told and _is_carried(world, a)):
+            continue
+        # A root that has bounced kept to its path until then, which a straight line doesn't show.
+        in_time = UNTIMED < contact.time <= contacts.stops[root_of(world, a)] + SAME_TIME
+        if not (in_time or _has_touched(world, a, b)):
             contacts.pair_count -= contact.flags & DEEPEST != 0
             contact.flags &= ~(REPORTED | DEEPEST)

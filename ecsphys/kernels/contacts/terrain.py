@@ -27,7 +27,8 @@ def _collide(world: World, index: int, pressed: Vec, options: int) -> tuple[Vec,
     probe_body(world, index, row_of(world, index).position)
     margin = GATHER_MARGINS * world.probe.margin
     list_nearby(world, filter, ZERO, margin)
-    if len(nearby) == 1 and row_of(world, nearby[0].index).shape.kind == TILES:
+    on_map = len(nearby) == 1 and row_of(world, nearby[0].index).shape.kind == TILES
+    if on_map and not world.probe.has_parts:
         settled, shift = push_straight(world, nearby[0].index, margin, pressed)
         if not settled and not is_zero(shift):
             settled, shift = push_straight(world, nearby[0].index, length(shift) + margin, pressed)

@@ -21,12 +21,12 @@ from ..search.squeeze import depenetrate
 from ..state.bodies import KINEMATIC
 from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID
 from ..state.fault import TOO_MANY_TILES, report_fault
-from ..state.probe import PlacedPiece, Probe
+from ..state.probe import PlacedPiece, Probe, own_part_of, part_of
 from ..state.rows import entity_of, flags_of
 from ..state.search import PiecePair
 from ..state.shapes import CONCAVE_ARC
 from ..state.world import World
-from .records import add_probe_contact
+from .records import add_cell_contact, add_probe_contact, set_depth
 
 SWEPT_GAP = 16.0
 """A sweep that stopped fewer epsilons than this from a surface has left the body touching it."""
@@ -68,12 +68,13 @@ def _report_overlaps(world: World) -> None:
         a, b, normal, depth = probe.own[pair.own], probe.others[pair.other], pair.normal, pair.depth
         point = witness(probe, a, b, ZERO, normal, pair.arc_radius)
         overlap = overlaps.push()
-        overlap.row, overlap.number = b.row, b.number
+        overlap.own_part, overlap.part, overlap.number = own_part_of(probe, a), part_of(b), b.number
         overlap.column, overlap.tile_row = b.column, b.tile_row
+        overlap.done = False
         overlap.point = middle = point - normal * (0.5 * depth)
         overlap.exposed = overlap.reported = not _is_buried(world, pair, point)
         if overlap.exposed:
-            add_probe_contact(world, b.row, b.column, b.tile_row, normal, middle, depth, REPORTED)
+            add_probe_contact(world, a, b, normal, middle, depth, REPORTED)
 
 
 @inline
@@ -133,12 +134,13 @@ def _resting_separation(world: World, pair: PiecePair, shift: Vec, reach: float)
 
 
 @inline
-def _is_news(world: World, piece: PlacedPiece) -> bool:
+def _is_news(world: World, own: PlacedPiece, piece: PlacedPiece) -> bool:
     """Whether the probe overlaps a piece whose own contact was buried. It then counts as told."""
     news = False
     for overlap in world.contacts.overlaps:
         same = overlap.number == piece.number and overlap.column == piece.column
-        if same and overlap.row == piece.row and overlap.tile_row == piece.tile_row:
+        same &= overlap.own_part == own_part_of(world.probe, own)
+        if same and overlap.part == part_of(piece) and overlap.tile_row == piece.tile_row:
             if overlap.exposed:
                 return False
             news = overlap.reported = True
@@ -169,37 +171,46 @@ def _report_rest(
         if overlap <= probe.tolerance:
             flags |= resting_flags(probe, normal, -overlap, pressed) if solid else 0
         elif depth >= -FLAT:
-            flags |= REPORTED if _is_news(world, b) else 0
+            flags |= REPORTED if _is_news(world, a, b) else 0
             if overlap > main_depth:
                 main_normal, main_depth = normal, overlap
         if flags:
             point = witness(probe, a, b, shift, normal, arc_radius) - normal * (0.5 * overlap)
-            column, row = b.column, b.tile_row
-            contact = add_probe_contact(world, b.row, column, row, normal, point, overlap, flags)
+            contact = add_probe_contact(world, a, b, normal, point, overlap, flags)
             contact.arc_radius = arc_radius
     return main_normal, main_depth
 
 
 @inline
+def _report_nearest(world: World, first: int, normal: Vec, depth: float) -> None:
+    """Of the overlaps of the same two parts as the first has, unless one is told. Then all are."""
+    overlaps, told = world.contacts.overlaps, False
+    nearest = overlaps[first]
+    for number in range(first, len(overlaps)):
+        each = overlaps[number]
+        if each.part != nearest.part:
+            break
+        if each.own_part == nearest.own_part:
+            told, each.done = told | each.reported, True
+            nearest = each if length(each.point) < length(nearest.point) else nearest
+    if not told:
+        column, row, at = nearest.column, nearest.tile_row, world.probe.origin + nearest.point
+        contact = add_cell_contact(world, nearest.own_part, nearest.part, column, row, normal, at)
+        set_depth(contact, depth, REPORTED)
+
+
+@inline
 def _report_buried(world: World, shift: Vec, normal: Vec, depth: float) -> None:
-    """Give a hit to each overlapped row that has none yet, along the main way out."""
+    """Give a hit to each two overlapping parts that have none yet, along the main way out."""
     probe, overlaps, told = world.probe, world.contacts.overlaps, False
     for overlap in overlaps:
         told |= overlap.reported
     if not told or depth == 0.0:
         normal, depth = unit(shift), length(shift)
     depth = depth if depth > 0.0 else probe.high.y - probe.low.y
-    first = 0
-    while first < len(overlaps):
-        nearest, told = overlaps[first], False
-        while first < len(overlaps) and overlaps[first].row == nearest.row:
-            told |= overlaps[first].reported
-            if length(overlaps[first].point) < length(nearest.point):
-                nearest = overlaps[first]
-            first += 1
-        if not told:
-            column, row, point = nearest.column, nearest.tile_row, nearest.point
-            add_probe_contact(world, nearest.row, column, row, normal, point, depth, REPORTED)
+    for first in range(len(overlaps)):
+        if not overlaps[first].done:
+            _report_nearest(world, first, normal, depth)
 
 
 @kernel
@@ -212,8 +223,7 @@ def _hold_in_pinch(world: World, filter: Filter, shift: Vec) -> None:
         if pair.depth > 0.0 and flags_of(world, b.row) & KINEMATIC and pair.arc_radius != INEXACT:
             point = witness(probe, a, b, shift, normal, pair.arc_radius)
             if not faces_inward(probe, b, normal):
-                flags = SOLID | PINCHED
-                add_probe_contact(world, b.row, b.column, b.tile_row, normal, point, 0.0, flags)
+                add_probe_contact(world, a, b, normal, point, 0.0, SOLID | PINCHED)
 
 
 @kernel

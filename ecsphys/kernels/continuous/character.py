@@ -5,6 +5,7 @@ from ..base.elementary import exp, heading
 from ..base.memory import Vec, upper
 from ..base.tolerances import MIN_REDIRECTION, SAME_ANGLE, SAME_SPEED, SLOW_SHARE
 from ..base.vectors import ZERO, dot, is_zero, length, rotate, unit
+from ..contacts.materials import belt_velocity
 from ..geometry.placement import stand_probe
 from ..search.depenetration import is_free
 from ..search.filter import (
@@ -18,12 +19,12 @@ from ..search.filter import (
 )
 from ..search.neighbourhood import gather_near
 from ..search.sweep import free_fraction, sweep
-from ..state.bodies import ASLEEP, KINEMATIC, MOVES, ROLES, ROTATES, TERRAIN, WALKS
+from ..state.bodies import ASLEEP, KINEMATIC, MOVES, PART, ROLES, ROTATES, TERRAIN, WALKS
 from ..state.character import CharacterRecord, CharacterState
+from ..state.parts import body_row, root_of
 from ..state.plans import Plan
 from ..state.rows import (
     along_surface,
-    belt_velocity,
     detail_of,
     entity_of,
     flags_of,
@@ -83,19 +84,19 @@ def character_normal(world: World, a: int, b: int, normal: Vec) -> Vec:
 
 @inline
 def _last_floor(world: World, index: int) -> int:
-    """The row that a character stood on, or -1."""
+    """The part that a character stood on, or -1."""
     state = traits_of(world, index).character.state
     floor = state.floor_row
     if not state.on_floor or not world.step.moved or not 0 <= floor < len(world.bodies.rows):
         return -1
-    there = entity_of(world, floor) == state.floor_entity and flags_of(world, floor) & ROLES != 0
-    return floor if there else -1
+    is_solid = flags_of(world, floor) & (ROLES | PART) != 0
+    return floor if is_solid and entity_of(world, floor) == state.floor_entity else -1
 
 
 @inline
 def _moving_floor(world: World, index: int) -> int:
-    """That row, if it has a body."""
-    floor = _last_floor(world, index)
+    """That part's body, if it moves."""
+    floor = body_row(world, _last_floor(world, index))
     return floor if floor >= 0 and flags_of(world, floor) & MOVES else -1
 
 
@@ -125,7 +126,10 @@ def _ride_turn(world: World, filter: Filter, plan: Plan, was: CharacterState, fl
     carry = move_of(world, floor) + rotate(arm, heading(angle)) - arm
     reach = length(upper(probe.high, -probe.low)) / max(upness * upness, MIN_REDIRECTION)
     lift = up * (2.0 * reach * min(abs(angle), 1.0))
-    plan.floor_velocity, others = carry / dt, with_skipped(filter, entity_of(world, floor))
+    plan.floor_velocity, others = (
+        carry / dt,
+        with_skipped(filter, entity_of(world, root_of(world, floor))),
+    )
     carried = move_and_slide(world, others, plan.position, (carry + lift) / dt, dt, REPORTS)
     plan.position, landed = carried.at, with_rewind(filter, 0.0)
     # Another part of the floor, such as the wall of a drum, may have turned into it.
@@ -157,7 +161,7 @@ def _belt(world: World, index: int) -> Vec:
     """The velocity of the conveyor that a character stood on."""
     floor = _last_floor(world, index)
     normal = traits_of(world, index).character.state.floor_normal
-    return belt_velocity(world, floor, normal) if floor >= 0 else ZERO
+    return belt_velocity(world, index, floor, normal) if floor >= 0 else ZERO
 
 
 @inline

@@ -27,7 +27,8 @@ def report_hit(world: World, hit: SweepHit, velocity: Vec, seconds: float) -> Co
         lingers = hit.depth > 0.0 and not flags_of(world, probe.row) & PROJECTILE
         flags |= PASSING | STARTED_INSIDE if lingers else PASSING
         flags |= piercing_flags(world, hit.row) if world.piercing.active else 0
-    return add_swept_contact(world, hit, hit.depth + speed * seconds, speed, flags)
+    time = 1.0 - seconds / world.step.dt if world.step.dt > 0.0 else 0.0
+    return add_swept_contact(world, hit, hit.depth + speed * seconds, speed, time, flags)
 
 
 @kernel
@@ -42,6 +43,6 @@ def report_passed(world: World, velocity: Vec, seconds: float, sweep_seconds: fl
 def report_ties(world: World, stop: SweepHit, velocity: Vec, seconds: float) -> None:
     """A body that lands across two flush shapes has hit both."""
     for hit in world.sweep.hits:
-        tied = hit.blocks and hit.order <= world.sweep.limit and hit.row != stop.row
+        tied = hit.blocks and hit.order <= world.sweep.limit and hit.part != stop.part
         if tied and dot(hit.normal, stop.normal) > SAME_NORMAL:
             report_hit(world, hit, velocity, seconds)

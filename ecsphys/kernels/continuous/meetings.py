@@ -164,6 +164,7 @@ def _add_meeting(world: World, a: int, b: int, candidate: int) -> None:
     meeting, moved = plans.meetings.push(), move_of(world, a) - move_of(world, b)
     meeting.a, meeting.b, meeting.candidate, meeting.fraction = a, b, candidate, touch.fraction
     meeting.normal, meeting.point = touch.normal, touch.point
+    meeting.part_a, meeting.part_b = touch.part_a, touch.part_b
     meeting.speed = max(touch.closing / world.step.dt, 0.0)
     meeting.start_overlap = touch.depth + dot(moved, touch.normal) * touch.fraction
     meeting.hard = meeting.speed > max(gentle_speed(world, a), gentle_speed(world, b))
@@ -223,9 +224,13 @@ def report_meetings(world: World) -> None:
             a, b, normal = meeting.a, meeting.b, meeting.normal
             overlap = meeting.start_overlap - dot(move_of(world, a) - move_of(world, b), normal)
             flags = REPORTED | SWEPT | SOLID | meeting.hard * IMPACT
-            contact = add_contact(world, a, b, normal, meeting.point, overlap, flags)
+            contact = add_contact(
+                world, meeting.part_a, meeting.part_b, normal, meeting.point, overlap, flags
+            )
             left = world.step.dt * (1.0 - meeting.fraction)
-            describe_hit(contact, meeting.speed, max(overlap, meeting.speed * left))
+            describe_hit(
+                contact, meeting.speed, max(overlap, meeting.speed * left), meeting.fraction
+            )
 
 
 @kernel
@@ -253,7 +258,7 @@ def report_held(world: World, again: bool) -> None:
                 overlap = touch.depth - dot(moved, touch.normal)
                 flags = SOLID | (REPORTED | SWEPT if overlap > 0.0 else NEAR)
                 add_contact(
-                    world, old.row, old.other_row, touch.normal, touch.point, overlap, flags
+                    world, touch.part_a, touch.part_b, touch.normal, touch.point, overlap, flags
                 )
             elif (a.flags | b.flags) & JOINTED:
                 # A mechanism is held by whole substeps, so it may have stopped short of the touch.

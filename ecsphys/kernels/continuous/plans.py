@@ -16,6 +16,7 @@ from ..search.neighbourhood import gather_near, passes_near_anything, swings_nea
 from ..search.piercing import start_piercing, stop_piercing
 from ..state.bodies import DYNAMIC, RIGID, ROTATES, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
 from ..state.grid import HALTED, NEAR_TERRAIN, SWEEPING
+from ..state.parts import root_entity, root_of
 from ..state.plans import Plan
 from ..state.rows import (
     centroid_of,
@@ -60,7 +61,7 @@ def _start_plan(world: World, filter: Filter, index: int) -> Plan:
         terrain = with_roles(filter, TERRAIN, filter.blocking)
         floor = turning_floor(world, index) if row.flags & WALKS else -1
         if floor >= 0:
-            terrain = with_skipped(terrain, entity_of(world, floor))
+            terrain = with_skipped(terrain, entity_of(world, root_of(world, floor)))
         if row.flags & WALKS and world.grid.spinning:
             probe_body(world, index, push_aside(world, terrain, plan))
         complete = gather_near(world, terrain, ZERO)
@@ -172,7 +173,8 @@ def plan_projectiles(world: World) -> None:
             continue
         blocking = SOLIDS if projectile.delete_on_hit or not row.shape.sensor else 0
         options = STRICT if projectile.delete_on_hit else 0
-        filter = plan_filter(world, index, SOLIDS | SENSOR, blocking, options, projectile.owner)
+        owner = root_entity(world, projectile.owner)
+        filter = plan_filter(world, index, SOLIDS | SENSOR, blocking, options, owner)
         start_piercing(world, projectile.pierce - traits_of(world, index).pierced)
         _plan_slide(world, filter, _start_plan(world, filter, index))
         stop_piercing(world)

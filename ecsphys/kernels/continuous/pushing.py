@@ -15,6 +15,7 @@ from ..search.filter import SIDES, Filter, place_of, with_options, with_roles
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, TERRAIN
 from ..state.character import CharacterState
+from ..state.parts import end_of_part, root_entity
 from ..state.plans import Plan
 from ..state.rows import (
     centroid_of,
@@ -40,8 +41,11 @@ def _push_arm(world: World, filter: Filter, at: Vec, way: Vec) -> float:
     centroid, normal = centroid_of(world, hit.row) - probe.origin, hit.normal
     least = most = cross(hit.point - centroid, way)
     clear_others(probe)
-    turn = detail_of(world, hit.row).turn
-    place_row(world, hit.row, place_of(world, filter, hit.row), turn, at, ZERO, probe.margin)
+    turn, shape, piece = detail_of(world, hit.row).turn, row_of(world, hit.row).shape, 0
+    while piece < len(shape.pieces):
+        where = place_of(world, filter, hit.row)
+        place_row(world, hit.row, piece, where, turn, at, ZERO, probe.margin)
+        piece = end_of_part(shape, piece)
     for other in probe.others:
         for own in probe.own:
             for end in clip(probe, own, other, at, normal):
@@ -90,7 +94,7 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
         return ZERO
     plan.state.pushing, plan.state.push_entity, plan.push_way = True, entity, way
     # It can't push what it stands on, or has just jumped from.
-    if entity != (was.floor_entity if was.on_floor else was.left_entity):
+    if entity != root_entity(world, was.floor_entity if was.on_floor else was.left_entity):
         plan.push_row, plan.push_force = hit.row, _force(world, plan.row, own)
         plan.push_speed = own + dot(plan.floor_velocity, way)
         plan.push_arm = _push_arm(world, filter, start + reach * hit.fraction, way)

@@ -19,9 +19,8 @@ from ..base.tolerances import (
 )
 from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, rotate, unit
 from ..contacts.materials import (
-    bounce_of,
-    friction_of,
     gentle_speed,
+    material_of,
     resting_speed,
     restitution_speed,
     velocity_once_moved,
@@ -33,7 +32,6 @@ from ..state.bodies import DYNAMIC, PROJECTILE, ROTATES, WALKS
 from ..state.contacts import SHOVES
 from ..state.rows import (
     along_surface,
-    belt_slip,
     centroid_of,
     entity_of,
     flags_of,
@@ -86,19 +84,19 @@ def _deflect(world: World, hit: SweepHit, relative: Vec, seconds: float) -> tupl
     A bounce leaves at the mean speed over those `seconds`: the restitution speed - g × seconds / 2.
     Otherwise it loses its closing speed v, and friction takes up to μ v from its sliding.
     """
-    own, other = row_of(world, world.probe.row).shape, row_of(world, hit.row).shape
+    friction, bounce, _, belt = material_of(world, hit.own_part, hit.part)
     normal, speed, dt = hit.normal, -dot(relative, hit.normal), world.step.dt
     gravity = gravity_of(world, world.probe.row)
     grazing = GRAZING * length(relative) if hit.arc_radius > 0.0 else 0.0
-    if speed > max(resting_speed(length(gravity), dt, bounce_of(own, other)), grazing):
+    if speed > max(resting_speed(length(gravity), dt, bounce), grazing):
         pull = -dot(gravity - gravity_of(world, hit.row), normal)
-        parting = restitution_speed(bounce_of(own, other), speed, pull, speed * seconds, dt)
+        parting = restitution_speed(bounce, speed, pull, speed * seconds, dt)
         if parting > max(0.5 * pull * seconds, 0.0):
             change = normal * (speed + parting - 0.5 * pull * seconds)
             return change, normal * (0.5 * pull * (dt - seconds))
     tangent = perpendicular(normal)
-    grip = friction_of(own, other) * speed
-    slip = dot(relative, tangent) - (0.0 - belt_slip(world, world.probe.row, hit.row))
+    grip = friction * speed
+    slip = dot(relative, tangent) - (0.0 - belt)
     return normal * speed - tangent * min(max(slip, -grip), grip), ZERO
 
 
@@ -152,7 +150,7 @@ def _report_stop(world: World, hit: SweepHit, velocity: Vec, change: Vec, second
             store_impulses(contact, dot(change, hit.normal) * mass, 0.0, 0.0)
     if flags_of(world, index) & PROJECTILE or not solved:
         given = world.plans.impulses.push()
-        given.entity, given.other = entity_of(world, index), entity_of(world, hit.row)
+        given.entity, given.other = entity_of(world, hit.own_part), entity_of(world, hit.part)
         given.impulse = change * mass
         given.row = index if flags_of(world, index) & (DYNAMIC | WALKS) == DYNAMIC else -1
     return change
@@ -279,9 +277,7 @@ def move_and_slide(
         shoved |= target
         before, before_speed = normal, dot(normal, surface)
         normal, surface = hit.normal, _surface(world, hit, dt / rewind) if rewind else ZERO
-        friction = friction_of(row_of(world, world.probe.row).shape, row_of(world, hit.row).shape)
-        belt = belt_slip(world, world.probe.row, hit.row)
-        bounce = bounce_of(row_of(world, world.probe.row).shape, row_of(world, hit.row).shape)
+        friction, bounce, _, belt = material_of(world, hit.own_part, hit.part)
         driven |= bounce > 1.0 or belt != 0.0 or not is_zero(surface)
         hits, elastic = hits + 1, elastic and bounce == 1.0 and friction == 0.0
         speed = max(0.0, dot(surface - velocity, normal))

@@ -24,6 +24,7 @@ from ..state.bodies import KINEMATIC, ROTATES, SENSOR, TERRAIN
 from ..state.contacts import IMPACT, PASSING, REPORTED, SOLID, STARTED_INSIDE, SWEPT
 from ..state.grid import DRIVEN_LAYER
 from ..state.plans import Plan
+from ..state.probe import own_part_of, part_of
 from ..state.rows import (
     detail_of,
     entity_of,
@@ -112,6 +113,7 @@ def _find_touch(world: World) -> bool:
             )
             touch.point = witness(probe, a, b, ZERO, pair.normal, pair.arc_radius)
             touch.column, touch.tile_row = b.column, b.tile_row
+            touch.own_part, touch.part = own_part_of(probe, a), part_of(b)
     return touch.row >= 0
 
 
@@ -130,7 +132,12 @@ def _strikes(world: World, plan: Plan, hit: SweepHit, earlier: float) -> bool:
     hard = speed * dt > 2.0 * slice_length(row_of(world, plan.row).shape)
     if hard:
         add_swept_contact(
-            world, hit, speed * earlier * dt, speed, REPORTED | SWEPT | SOLID | IMPACT
+            world,
+            hit,
+            speed * earlier * dt,
+            speed,
+            1.0 - earlier,
+            REPORTED | SWEPT | SOLID | IMPACT,
         )
     return hard
 
@@ -222,7 +229,7 @@ def _report_swung(world: World, index: int, sensor: int) -> None:
             touch, flags = world.plans.touch, REPORTED | SWEPT | PASSING
             speed = _closing_speed(world, touch, row_of(world, index).velocity, then.earlier)
             flags |= STARTED_INSIDE if left == slices else 0
-            add_swept_contact(world, touch, touch.depth, max(speed, 0.0), flags)
+            add_swept_contact(world, touch, touch.depth, max(speed, 0.0), 1.0 - then.earlier, flags)
             return
 
 

@@ -85,7 +85,7 @@ def _stand_on(world: World, plan: Plan, hit: SweepHit) -> None:
         hit.point - plan.position,
         abs(hit.ledge - upness) < SAME_ANGLE,
     )
-    state.floor_row, state.floor_entity = hit.row, entity_of(world, hit.row)
+    state.floor_row, state.floor_entity = hit.part, entity_of(world, hit.part)
     state.on_tile = hit.column != NO_TILE
     state.floor_column = state.floor_tile_row = 0
     if state.on_tile:

@@ -3,37 +3,48 @@
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.memory import Vec
-from ..base.vectors import ZERO
+from ..base.vectors import ZERO, is_zero, perpendicular, rotate
 from ..state.bodies import (
     ALIGNS,
     ASLEEP,
     BULLET,
+    CARRIED,
     DYNAMIC,
     FALLS,
+    FOLLOWS,
     FORCED,
+    GOALS,
     HURTS,
     JOINTED,
+    KIN,
     KINEMATIC,
     MOVES,
+    PART,
     PROJECTILE,
     ROLES,
     ROTATES,
     SENSOR,
     STATIC,
+    STEERED,
     TUNED,
+    UNITED,
+    USED,
     VOID,
     WALKS,
     RowRecord,
 )
-from ..state.rows import detail_of, joint_acts, row_of, start_of, traits_of
+from ..state.rows import detail_of, is_within_limits, joint_acts, row_of, start_of, traits_of
 from ..state.shapes import ShapeRecord
 from ..state.world import World
+from .carrying import carry
+from .kinship import unites, unlink
+from .unions import mass_by_density, reshape
 
 
 @inline
 def _role(world: World, index: int) -> int:
     detail, traits = detail_of(world, index), traits_of(world, index)
-    if not detail.has_shape or traits.spent:
+    if not (detail.has_shape or row_of(world, index).shape.has_parts) or traits.spent:
         return 0
     if detail.has_body and traits.has_projectile:
         return PROJECTILE
@@ -45,12 +56,30 @@ def _role(world: World, index: int) -> int:
 
 
 @inline
+def _child_flags(world: World, index: int, role: int) -> int:
+    """`role` is the one that it would have with no parent."""
+    root = world.families.kin[index].root
+    if not detail_of(world, root).has_body:
+        return role
+    if role == STATIC and unites(world, root):
+        return CARRIED | PART
+    moving = KINEMATIC if role == STATIC else role
+    return CARRIED | (moving | FOLLOWS | MOVES | TUNED if role else 0)
+
+
+@inline
 def _flags(world: World, index: int) -> int:
-    detail, traits = detail_of(world, index), traits_of(world, index)
-    flags = _role(world, index) | traits.has_damage * HURTS
+    detail, traits, flags = detail_of(world, index), traits_of(world, index), _role(world, index)
+    if index < len(world.families.kin):
+        kin = world.families.kin[index]
+        flags = _child_flags(world, index, flags) if kin.parent >= 0 else flags
+        flags |= (max(kin.parent, kin.first_child) >= 0) * KIN | (kin.union >= 0) * UNITED
+    flags |= traits.has_damage * HURTS
     if detail.has_body:
         flags |= MOVES if detail.kinematic else MOVES | FALLS
         flags |= (detail.spin != 0.0 or detail.drag != 0.0 or detail.gravity_scale != 1.0) * TUNED
+        steered = detail.given & GOALS != 0 if detail.kinematic else detail.max_speed > 0.0
+        flags |= steered * (STEERED | TUNED)
     if flags & FALLS:
         forced = detail.force_x != 0.0 or detail.force_y != 0.0 or detail.torque != 0.0
         flags |= (forced or detail.spin_drag != 0.0) * (FORCED | TUNED)
@@ -93,14 +122,19 @@ def write_row(world: World, record: RowRecord) -> None:
         traits_of(world, record.row),
     )
     turned, used_force, used_torque = detail.turned, detail.used_force, detail.used_torque
+    used_goals = detail.given & GOALS << USED
     spent, pierced, age = traits.spent, traits.pierced, traits.age
     world.bodies.details[record.row], world.bodies.traits[record.row] = record.detail, record.traits
     row.entity, row.shape = record.entity, record.shape
+    if record.row < len(world.families.kin):
+        world.families.kin[record.row].own = record.shape
+        unlink(world, record.row)
     detail.has_shape, detail.has_body = record.has_shape, record.has_body
     if record.keeps_flight:
         traits.spent, traits.pierced, traits.age = spent, pierced, age
     if record.entity >= 0:  # a freed row keeps its place, since contacts may still point at it
-        row.position, row.velocity, row.mass = record.position, record.velocity, record.mass
+        row.position, row.velocity, row.mass = record.position, record.velocity, detail.mass
+        detail.given |= used_goals
         detail.turned, detail.used_force, detail.used_torque = turned, used_force, used_torque
 
 
@@ -108,7 +142,7 @@ def write_row(world: World, record: RowRecord) -> None:
 def write_saved_row(world: World, index: int, record: RowRecord) -> None:
     """The row's entity has the components that it had when the record was saved."""
     row, traits, saved = row_of(world, index), traits_of(world, index), record.traits
-    row.position, row.velocity, row.mass = record.position, record.velocity, record.mass
+    row.position, row.velocity = record.position, record.velocity
     world.bodies.details[index] = record.detail
     traits.spent, traits.pierced, traits.age = saved.spent, saved.pierced, saved.age
 
@@ -125,6 +159,10 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
     if _listing(old) != _listing(flags):
         _relist(world, index, _listing(old), _listing(flags))
     row.flags, detail.turn = flags, heading(detail.angle)
+    world.families.followers += (flags & FOLLOWS != 0) - (old & FOLLOWS != 0)
+    world.families.stale |= (old ^ flags) & CARRIED != 0
+    if not flags & UNITED:
+        row.mass = mass_by_density(world, index, row.shape.area)
     if teleported or not flags & MOVES:
         start_of(world, index).position = row.position
     if teleported and old & flags & WALKS:
@@ -133,6 +171,30 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
         state.teleported = True
     if teleported or not old & ROTATES:
         detail.turned = 0.0
+
+
+@kernel
+def refresh_member(world: World, index: int, teleported: bool, exact: bool) -> None:
+    """`refresh_row` for one that has kin, or has had. A root must come before its children.
+
+    A body whose centroid moves keeps the velocities of its points, unless its own is `exact`.
+    """
+    row, detail, kin = row_of(world, index), detail_of(world, index), world.families.kin[index]
+    old, before = row.flags, kin.own.centroid
+    before = world.families.unions[kin.union].shape.centroid if kin.union >= 0 else before
+    reshape(world, index)
+    if kin.parent < 0 and not detail.has_body:
+        row.velocity, detail.spin = ZERO, 0.0
+    refresh_row(world, index, teleported)
+    shift = rotate(row.shape.centroid - before, detail.turn)
+    if old & row.flags & ROTATES and not (teleported or exact or is_zero(shift)):
+        velocity = row.velocity + perpendicular(shift) * detail.spin
+        row.velocity = velocity if is_within_limits(ZERO, velocity) else row.velocity
+    if kin.parent >= 0:
+        kin.taken, row.velocity, detail.spin = kin.link, ZERO, 0.0
+        carry(world, index)
+        if teleported or not row.flags & MOVES:
+            start_of(world, index).position = row.position
 
 
 @inline

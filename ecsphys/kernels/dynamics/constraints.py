@@ -5,13 +5,14 @@ from ..base.limits import FAR
 from ..base.memory import prefetch, prefetch_later
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, dot, length, unit
+from ..contacts.records import clear_load
 from ..geometry.placement import probe_body
 from ..rigid.bodies import is_rigid, is_solved
 from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, TERRAIN, TUNED, WALKS
-from ..state.contacts import PINCHED, REPORTED, ContactRecord
+from ..state.contacts import PINCHED, REPORTED, SPARE, ContactRecord
 from ..state.rows import flags_of, is_past_cache, move_of, row_of, surface_velocity
 from ..state.world import World
 from .contact_constraint import fill_constraint, needs_constraint, note_pushes
@@ -89,6 +90,8 @@ def _list_constrained(world: World, gravity: float) -> None:
         if is_rigid(world, body):
             if contact.flags & REPORTED and not on_terrain:
                 note_pushes(world, a, b, contact.normal)
+        elif contact.flags & SPARE:
+            clear_load(contact)
         elif needs_constraint(world, contact, gravity):
             solver.constrained.append(number)
             slot = solver_body_of(world, body)

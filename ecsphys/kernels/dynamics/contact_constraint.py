@@ -16,12 +16,15 @@ from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import CEILING, MIN_REDIRECTION
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
-from ..contacts.materials import bounce_of, friction_of, resting_speed, restitution_speed
+from ..contacts.materials import (
+    contact_material,
+    resting_speed,
+    restitution_speed,
+)
 from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, TUNED, WALKS, Row
 from ..state.contacts import DEEPEST, NEAR, PINCHED, REPORTED, SWEPT, ContactRecord
 from ..state.rows import (
-    belt_slip,
     flags_of,
     gravity_of,
     margin_between,
@@ -171,7 +174,7 @@ def needs_constraint(world: World, contact: ContactRecord, gravity: float) -> bo
     first, second = row_of(world, contact.row), row_of(world, contact.other_row)
     if contact.overlap < -margin_between(first, second):
         return False
-    bounce = bounce_of(first.shape, second.shape)
+    bounce = contact_material(world, contact).bounce
     if _is_touching(contact) or bounce <= 0.0:
         return True
     # Bodies that will bounce when they meet must not be slowed before they do.
@@ -191,11 +194,11 @@ def fill_constraint(
         a, b, normal = b, a, -normal
     first, second = row_of(world, a), row_of(world, b)
     on_terrain, touching = not plain and not second.flags & DYNAMIC, _is_touching(contact)
-    bounce = bounce_of(first.shape, second.shape)
+    friction, bounce, _, belt = contact_material(world, contact)
     constraint.a, constraint.b = first.slot, 0 if on_terrain else second.slot
     constraint.contact, constraint.touching, constraint.most = number, touching, FAR
     constraint.normal, constraint.overlap = normal, contact.overlap
-    constraint.friction = friction_of(first.shape, second.shape)
+    constraint.friction = friction
     constraint.normal_impulse = contact.normal_impulse
     constraint.tangent_impulse = contact.tangent_impulse
     constraint.position_impulse = contact.position_impulse
@@ -208,9 +211,7 @@ def fill_constraint(
     own, other = solver.bodies[constraint.a], solver.bodies[constraint.b]
     constraint.effective_mass = 1.0 / (own.inverse_mass + other.inverse_mass)
     surface = surface_velocity(world, b, contact.point) if on_terrain else ZERO
-    constraint.tangent_speed = dot(surface, perpendicular(constraint.normal)) - belt_slip(
-        world, a, b
-    )
+    constraint.tangent_speed = dot(surface, perpendicular(constraint.normal)) - belt
     carried, relative = dot(surface, constraint.normal), own.velocity - other.velocity
     if not plain and contact.flags & PINCHED:
         # The kinematic body can't push it on. All that is undone is its own move into that.

@@ -12,9 +12,9 @@ from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import CRUSH_SINE
 from ..base.vectors import dot, length
-from ..contacts.materials import bounce_of
+from ..contacts.materials import contact_material
 from ..state.bodies import KINEMATIC, WALKS
-from ..state.rows import belt_speed, flags_of, gravity_of, is_driven, row_of, surface_velocity
+from ..state.rows import flags_of, gravity_of, is_driven, row_of, surface_velocity
 from ..state.solver import ContactConstraint, Island, Solver, SolverBody
 from ..state.world import World
 from .islands import island_of
@@ -56,15 +56,14 @@ def _allow_for(world: World, each: ContactConstraint) -> None:
         island.drive = max(island.drive, speed * math.sqrt(island.mass))
         return
     contact = world.contacts.current[each.contact]
+    material = contact_material(world, contact)
+    speed += FAR if each.bounces and material.bounce > 1.0 else abs(material.belt)
     for index in (contact.row, contact.other_row):
-        speed += abs(belt_speed(world, index))
         if flags_of(world, index) & KINEMATIC:
             # A wedge of them squirts a body out at up to 1 / CRUSH_SINE of their speed.
             speed += length(surface_velocity(world, index, contact.point)) / CRUSH_SINE
         if each.bounces:
             speed += length(gravity_of(world, index)) * world.step.dt
-            if row_of(world, index).shape.bounce > 1.0:
-                speed = FAR
     island.drive = max(island.drive, speed * math.sqrt(island.mass))
 
 
@@ -106,10 +105,9 @@ def _note_bounce(world: World, each: ContactConstraint) -> None:
         return
     contact = world.contacts.current[each.contact]
     a, b = row_of(world, contact.row), row_of(world, contact.other_row)
-    bounce = bounce_of(a.shape, b.shape)
+    _, bounce, _, belt = contact_material(world, contact)
     driven = is_driven(world, contact.row) or is_driven(world, contact.other_row)
-    belted = a.shape.surface_speed != 0.0 or b.shape.surface_speed != 0.0
-    island.drive += driven or belted or bounce > 1.0 or (a.flags | b.flags) & WALKS != 0
+    island.drive += driven or belt != 0.0 or bounce > 1.0 or (a.flags | b.flags) & WALKS != 0
     island.elastic &= bounce == 1.0 and each.tangent_impulse == 0.0
     if each.bounces:
         other = solver.starts[each.b].velocity if each.b else solver.bodies[0].velocity

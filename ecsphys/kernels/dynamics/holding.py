@@ -12,6 +12,7 @@ from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.vectors import ZERO, dot, length
 from ..broad.crowding import cover_of
+from ..broad.heaps import without_own_heap
 from ..broad.lookup import find_in_bounds
 from ..broad.pairs import insert_motions, pair_motions
 from ..broad.proxies import motion_corners, travel_of
@@ -185,7 +186,7 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
     if first_sinking(world, a, b, SINKING * allowed, (1.0 - SINKING) * allowed).fraction > 1.0:
         return
     ignored = is_ignored(world, first.entity, second.entity)
-    if ignored or not layers_meet(first, second) or are_kept_apart(world, a, b):
+    if ignored or are_kept_apart(world, a, b):
         return
     touch = first_touch(world, a, b)
     if _is_being_parted(world, a, b, touch, allowed):
@@ -234,7 +235,7 @@ def _try_pair(world: World, a: int, b: int, exact: bool) -> None:
         near = is_fast_pair(world, a, b) or (
             discs_meet(first, second) and _travel(world, a, b) > ALLOWED * slow
         )
-        if near and not _are_heaped(world, a, b):
+        if near and layers_meet(first, second) and not _are_heaped(world, a, b):
             a, b = (a, b) if first.entity < second.entity else (b, a)
             _sweep_pair(world, a, b, exact)
 
@@ -255,7 +256,8 @@ def _search_for(world: World, index: int, round: int) -> None:
     solver = world.solver
     # A body that isn't listed may be this far outside its proxy.
     low, high = motion_corners(world, index, 2.0 * world.grid.calm)
-    find_in_bounds(world, DYNAMIC_LAYERS, low, high, solver.found)
+    layers = without_own_heap(world, DYNAMIC_LAYERS, row_of(world, index).shape.group)
+    find_in_bounds(world, layers, low, high, solver.found)
     for other in solver.found:
         if other > index or (
             other < index

@@ -5,11 +5,24 @@ v = (v + (g + F / m) dt) exp(-drag dt),  then  x = x + v dt
 """
 
 from ..base.decorators import inline, kernel, wide
-from ..base.elementary import decay
+from ..base.elementary import atan2, decay, heading
+from ..base.limits import MAX_SPEED
 from ..base.memory import Vec, prefetch_later, same_bits
 from ..base.tuning import RUN_ROWS
-from ..base.vectors import ZERO, is_zero, rotate
-from ..state.bodies import FALLS, FORCED, ROTATES, TUNED, WALKS
+from ..base.vectors import ZERO, is_zero, length, rotate
+from ..state.bodies import (
+    FALLS,
+    FOLLOWS,
+    FORCED,
+    GOALS,
+    HAS_GOAL,
+    HAS_GOAL_ANGLE,
+    ROTATES,
+    STEERED,
+    TUNED,
+    USED,
+    WALKS,
+)
 from ..state.rows import (
     check_limits,
     check_spin,
@@ -21,7 +34,20 @@ from ..state.rows import (
     turned_gravity,
 )
 from ..state.world import World
-from .undo import note_velocity, set_angle, set_bare_angle, set_spin, set_start, update_turns
+from .undo import (
+    note_held,
+    note_velocity,
+    set_angle,
+    set_bare_angle,
+    set_spin,
+    set_start,
+    update_turns,
+)
+
+
+@inline
+def _capped(velocity: Vec, most: float) -> Vec:
+    return velocity * (most / length(velocity)) if length(velocity) > most else velocity
 
 
 @kernel
@@ -48,13 +74,42 @@ def turn_about_centroid(world: World, index: int, angle: float) -> None:
         set_start(world, index, start_of(world, index).position + orbit)
 
 
+@kernel
+def _steer(world: World, index: int, velocity: Vec, dt: float) -> Vec:
+    """The velocity of a body that has a cap, or of a kinematic one that has a goal."""
+    row, detail = row_of(world, index), detail_of(world, index)
+    if row.flags & FALLS:
+        world.bodies.capped.append(index)
+        return _capped(velocity, detail.max_speed)
+    if detail.given & HAS_GOAL_ANGLE:
+        turn = heading(detail.goal_angle - detail.angle)
+        set_spin(world, index, min(max(atan2(turn.y, turn.x) / dt, -MAX_SPEED), MAX_SPEED))
+    if detail.given & HAS_GOAL:
+        velocity = (Vec(detail.goal_x, detail.goal_y) - row.position) / dt
+        world.bodies.forced.append(index)
+        detail.given += (detail.given & GOALS) * ((1 << USED) - 1)
+    return velocity
+
+
+@kernel
+def cap_speeds(world: World) -> None:
+    """Once the solvers have had their say."""
+    for index in world.bodies.capped:
+        row, most = row_of(world, index), detail_of(world, index).max_speed
+        if row.flags & FALLS and 0.0 < most < length(row.velocity):
+            note_held(world, index)
+            row.velocity = _capped(row.velocity, most)
+
+
 @inline
 def forget_forces(world: World) -> None:
     """Once the step can't be taken back any more."""
     for index in world.bodies.forced:
         detail = detail_of(world, index)
         detail.used_force, detail.used_torque = ZERO, 0.0
+        detail.given &= ~(GOALS << USED)
     world.bodies.forced.clear()
+    world.bodies.capped.clear()
 
 
 @inline
@@ -63,10 +118,14 @@ def _integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
     row = row_of(world, index)
     velocity, start = row.velocity, start_of(world, index)
     start.position = row.position
+    if row.flags & FOLLOWS:
+        return
     if row.flags & (TUNED | WALKS):
         detail, kick = detail_of(world, index), turned_gravity(world, index, kick)
         if row.flags & FORCED:
             velocity += _apply_forces(world, index, dt)
+        if row.flags & (STEERED | FALLS) == STEERED:
+            velocity = _steer(world, index, velocity, dt)
         if row.flags & ROTATES:
             angle = detail.angle + detail.spin * dt
             if is_zero(row.shape.centroid):
@@ -80,6 +139,7 @@ def _integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
             set_bare_angle(world, index, detail.angle + detail.spin * dt)
         if row.flags & FALLS:
             velocity = (velocity + kick * detail.gravity_scale) * decay(detail.drag, dt)
+            velocity = _steer(world, index, velocity, dt) if row.flags & STEERED else velocity
     elif row.flags & FALLS:
         velocity += kick
     note_velocity(world, index, row.velocity, velocity)

@@ -3,7 +3,8 @@
 from ..base.decorators import inline, kernel
 from ..base.tolerances import SAME_POINT
 from ..state.bodies import PROJECTILE, ROLES
-from ..state.contacts import IGNORED, NEWLY_PIERCED
+from ..state.contacts import ECHO, IGNORED, NEWLY_PIERCED
+from ..state.parts import part_row
 from ..state.rows import entity_of, flags_of, row_of, traits_of
 from ..state.world import World
 
@@ -27,12 +28,12 @@ def retire_projectiles(world: World) -> None:
 @kernel
 def age_projectiles(world: World) -> None:
     for contact in world.contacts.current:
-        if contact.flags & (NEWLY_PIERCED | IGNORED) == NEWLY_PIERCED:
+        if contact.flags & (NEWLY_PIERCED | IGNORED | ECHO) == NEWLY_PIERCED:
             for index, entity in (
                 (contact.row, contact.entity),
                 (contact.other_row, contact.other),
             ):
-                if flags_of(world, index) & PROJECTILE and entity_of(world, index) == entity:
+                if flags_of(world, index) & PROJECTILE and part_row(world, index, entity) >= 0:
                     traits_of(world, index).pierced += 1
     for index in world.grid.projectiles:
         if flags_of(world, index) & PROJECTILE:

@@ -10,7 +10,8 @@ from ..base.vectors import dot
 from ..rigid.bodies import is_rigid
 from ..rigid.pushes import add_push
 from ..state.bodies import ASLEEP, DYNAMIC, RIGID, VOID, WALKS
-from ..state.contacts import DEEPEST, IGNORED
+from ..state.contacts import DEEPEST, ECHO, IGNORED
+from ..state.parts import body_row
 from ..state.plans import Plan
 from ..state.rows import flags_of, plan_number, row_of
 from ..state.world import World
@@ -56,7 +57,7 @@ def _add_constraint(world: World, plan: Plan, floor: int, speed: float) -> None:
 @inline
 def _push(world: World, plan: Plan) -> None:
     """The floor takes the reaction if it is dynamic, and in the same solver."""
-    floor, rigid = plan.state.floor_row, _needs_rigid(world, plan.push_row)
+    floor, rigid = body_row(world, plan.state.floor_row), _needs_rigid(world, plan.push_row)
     if (
         not is_movable(world, floor)
         or _needs_rigid(world, floor) != rigid
@@ -80,7 +81,7 @@ def list_pushes(world: World) -> None:
     if not pushing:
         return
     for contact in world.contacts.current:
-        if contact.flags & (DEEPEST | IGNORED) != DEEPEST:
+        if contact.flags & (DEEPEST | IGNORED | ECHO) != DEEPEST:
             continue
         for index, other in ((contact.row, contact.other_row), (contact.other_row, contact.row)):
             number = walker_plan(world, index)

@@ -7,7 +7,7 @@ from ..base.tolerances import EPSILON
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, both, dot, is_zero
 from ..broad.proxies import fitted_corners
-from ..contacts.materials import velocity_once_moved
+from ..contacts.materials import belt_velocity, velocity_once_moved
 from ..continuous.character import up_of
 from ..continuous.slide import move_and_slide
 from ..geometry.placement import probe_body
@@ -19,9 +19,9 @@ from ..search.neighbourhood import (
     terrain_clearing,
 )
 from ..state.bodies import DYNAMIC, JOINTED, ROTATES, TERRAIN, VOID, WALKS
+from ..state.parts import body_row
 from ..state.rows import (
     along_surface,
-    belt_velocity,
     check_limits,
     flags_of,
     is_past_cache,
@@ -110,8 +110,9 @@ def _read_floors(world: World) -> None:
             state = traits_of(world, plan.row).character.state
             if state.on_floor and state.floor_row >= 0:
                 point = row_of(world, plan.row).position + state.floor_point
-                belt = belt_velocity(world, state.floor_row, state.floor_normal)
-                state.floor_velocity = surface_velocity(world, state.floor_row, point) + belt
+                belt = belt_velocity(world, plan.row, state.floor_row, state.floor_normal)
+                floor = body_row(world, state.floor_row)
+                state.floor_velocity = surface_velocity(world, floor, point) + belt
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..contacts.materials import bounce_of
+from ..contacts.materials import contact_material
 from ..state.bodies import ASLEEP, ROTATES, WALKS
 from ..state.contacts import HELD, SUNK, ContactRecord, find_pair
 from ..state.rows import (
@@ -32,7 +32,7 @@ def was_held(world: World, entity: int, other: int) -> bool:
 def _stuck_loss(world: World, contact: ContactRecord) -> float:
     if not (contact.flags & HELD and was_held(world, contact.entity, contact.other)):
         return 0.0
-    bounce = bounce_of(row_of(world, contact.row).shape, row_of(world, contact.other_row).shape)
+    bounce = contact_material(world, contact).bounce
     if contact.flags & SUNK and bounce < 1.0:
         return 1.0  # only a pair that is slow is parted
     return STUCK_LOSS * max(1.0 - bounce, 0.0)

@@ -8,10 +8,11 @@ while a raft on rollers slides back.
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.vectors import dot, length
-from ..contacts.materials import friction_of
+from ..contacts.materials import contact_material
 from ..continuous.character import up_of
 from ..state.bodies import JOINTED, WALKS
-from ..state.contacts import DEEPEST, IGNORED, SOLID
+from ..state.contacts import DEEPEST, ECHO, IGNORED, SOLID
+from ..state.parts import body_row
 from ..state.plans import Plan
 from ..state.rows import check_limits, flags_of, gravity_of, row_of, traits_of
 from ..state.world import World
@@ -33,9 +34,8 @@ def _is_gripped(world: World, floor: int, up: Vec) -> bool:
     gripped = flags_of(world, floor) & JOINTED != 0
     for contact in world.contacts.current:
         if contact.flags & SOLID and (contact.row == floor) | (contact.other_row == floor):
-            a, b = row_of(world, contact.row), row_of(world, contact.other_row)
             below = dot(contact.normal, up if contact.row == floor else -up) > 0.0
-            gripped |= below and friction_of(a.shape, b.shape) > 0.0
+            gripped |= below and contact_material(world, contact).friction > 0.0
     return gripped
 
 
@@ -59,7 +59,8 @@ def _owes(world: World, plan: Plan) -> bool:
     state = plan.state
     if not state.on_floor or (state.on_wall and not state.pushing):
         return False
-    return is_movable(world, state.floor_row) and not flags_of(world, state.floor_row) & WALKS
+    floor = body_row(world, state.floor_row)
+    return is_movable(world, floor) and not flags_of(world, floor) & WALKS
 
 
 @kernel
@@ -75,11 +76,11 @@ def pay_floors(world: World) -> None:
     if not owing:
         return
     for contact in world.contacts.current:
-        if contact.flags & (DEEPEST | IGNORED) != DEEPEST:
+        if contact.flags & (DEEPEST | IGNORED | ECHO) != DEEPEST:
             continue
         for index, other in ((contact.row, contact.other_row), (contact.other_row, contact.row)):
             number = walker_plan(world, index)
             if number >= 0:
                 plan = world.plans.items[number]
-                if plan.state.floor_row == other and _owes(world, plan):
+                if body_row(world, plan.state.floor_row) == other and _owes(world, plan):
                     _pay(world, plan, other)

@@ -5,7 +5,7 @@ from ..base.elementary import heading, headings
 from ..base.lanes import LANES, Lanes
 from ..base.memory import Table, Vec, same_bits
 from ..base.vectors import ZERO
-from ..state.bodies import FALLS, FORCED, TUNED, Detail
+from ..state.bodies import FALLS, FORCED, GOALS, STEERED, TUNED, USED, Detail
 from ..state.rows import detail_of, row_of, start_of, traits_of
 from ..state.undo import BodyUndo
 from ..state.world import World
@@ -120,6 +120,9 @@ def _give_back_forces(world: World) -> None:
         detail.force_y += detail.used_force.y
         detail.torque += detail.used_torque
         detail.used_force, detail.used_torque = ZERO, 0.0
+        used = detail.given >> USED & GOALS
+        detail.given = detail.given & ~(GOALS << USED) | (0 if detail.given & GOALS else used)
+        row.flags |= (used != 0) * (STEERED | TUNED)
         row.flags |= FORCED | TUNED if row.flags & FALLS else 0
     world.bodies.forced.clear()
 

@@ -47,10 +47,12 @@ def pick_bodies(world: World, mask: int) -> int:
     items, picked, count = world.output.order.items, world.output.bodies, 0
     picked.resize(len(items))
     for item in items:
-        detail, layer = detail_of(world, item.index), row_of(world, item.index).shape.layer
+        detail, shape = detail_of(world, item.index), row_of(world, item.index).shape
         # With no branch, since the layers of a crowd come in no order.
         picked[count] = item.index
-        count += detail.has_body & ((mask == -1) | detail.has_shape & (layer & mask != 0))
+        count += detail.has_body & (
+            (mask == -1) | (detail.has_shape | shape.has_parts) & (shape.layer & mask != 0)
+        )
     picked.resize(count)
     return count
 
@@ -101,3 +103,8 @@ def pose_between(world: World, fraction: float) -> None:
             pose.position += (
                 last - (last - first) * left - rotate(row.shape.centroid, heading(pose.angle))
             )
+    for index in world.families.carried:
+        kin = world.families.kin[index]
+        root = poses[kin.root]
+        poses[index].position = root.position + rotate(kin.offset, heading(root.angle))
+        poses[index].angle = root.angle + kin.angle

@@ -6,14 +6,37 @@ from ..base.memory import Table
 from ..base.sorting import add_key, first_at_least, sort_keys
 from ..contacts.dormant import comes_before, contact_at, merge_dormant
 from ..contacts.persistence import seek
-from ..state.contacts import DEEPEST, REPORTED, ContactRecord
+from ..contacts.records import TICKS, tick_of
+from ..state.contacts import BEGAN, DEEPEST, REPORTED, ContactRecord
 from ..state.world import World
+
+
+@kernel
+def _tell_times(world: World) -> None:
+    for contact in world.output.contacts:
+        contact.time = tick_of(world, contact) / TICKS
+
+
+@inline
+def _sort_by_time(world: World) -> None:
+    output = world.output
+    output.by_time.items.clear()
+    output.kept.swap(output.contacts)
+    output.contacts.clear()
+    for number in range(len(output.kept)):
+        add_key(output.by_time, tick_of(world, output.kept[number]), number)
+    sort_keys(output.by_time)
+    for item in output.by_time.items:
+        output.contacts.append(output.kept[item.index])
 
 
 @entry
 def pick_flagged(world: World, flags: int) -> None:
-    """The contacts that have all these flags."""
+    """The contacts that have all these flags. Those that have just begun are in order of time."""
     merge_dormant(world.contacts, world.contacts.current, flags, world.output.contacts)
+    if flags & BEGAN:
+        _sort_by_time(world)
+    _tell_times(world)
 
 
 @entry
@@ -29,6 +52,7 @@ def pick_ended(world: World) -> None:
                 goes_on |= current[index].flags & REPORTED != 0
             if not goes_on:
                 world.output.contacts.append(old)
+                world.output.contacts[len(world.output.contacts) - 1].time = 0.0
 
 
 @entry
@@ -37,6 +61,7 @@ def pick_damaging(world: World) -> None:
     world.output.contacts.clear()
     for event in world.events.damage:
         world.output.contacts.append(contact_at(world.contacts, event.contact))
+    _tell_times(world)
 
 
 @kernel
@@ -82,4 +107,5 @@ def pick_for_entity(world: World, entity: int) -> int:
             picked.append(contacts.current[live])
             place += 1
         else:
+            _tell_times(world)
             return len(picked)

@@ -9,9 +9,10 @@ from ..geometry.placement import place_point
 from ..geometry.separation import INEXACT, separation
 from ..geometry.tiles import named_cell
 from ..search.filter import TWO_WAY, Filter, with_options
-from ..search.neighbourhood import gather_row, list_nearby, start_gathering
+from ..search.neighbourhood import gather_part, list_nearby, start_gathering
 from ..state.fault import TOO_MANY_TILES, report_fault
 from ..state.output import CastResult
+from ..state.parts import end_of_part
 from ..state.rows import entity_of, row_of
 from ..state.shapes import NO_TILE, TILES, ShapeRecord
 from ..state.world import World
@@ -19,11 +20,13 @@ from .queries import start_query
 
 
 @kernel
-def _measure(world: World, filter: Filter, index: int, radius: float, result: CastResult) -> None:
+def _measure(
+    world: World, filter: Filter, index: int, first: int, radius: float, result: CastResult
+) -> None:
     """Its distance is FAR if no part of the row is within the radius."""
     probe, result.distance = world.probe, FAR
     start_gathering(world, ZERO, radius + FLAT)
-    if not gather_row(world, filter, index, MAX_PIECES_MET):
+    if not gather_part(world, filter, index, first, MAX_PIECES_MET):
         report_fault(world.fault, TOO_MANY_TILES, entity_of(world, index))
         return
     point, least = place_point(probe, ZERO), radius + FLAT
@@ -45,15 +48,15 @@ def _measure(world: World, filter: Filter, index: int, radius: float, result: Ca
 
 
 @kernel
-def _add_if_within(world: World, filter: Filter, index: int, radius: float) -> None:
+def _add_if_within(world: World, filter: Filter, index: int, first: int, radius: float) -> None:
     """A map has a search of its own, so that only the tiles round its nearest are looked at."""
     casts, shape = world.output.casts, row_of(world, index).shape
     result, reach = casts.push(), min(shape.tile_size, radius) if shape.kind == TILES else radius
-    result.entity = entity_of(world, index)
-    _measure(world, filter, index, reach, result)
+    result.entity = entity_of(world, shape.pieces[first].part if shape.has_parts else index)
+    _measure(world, filter, index, first, reach, result)
     while result.distance == FAR and reach < radius and not world.fault.kind:
         reach = min(2.0 * reach, radius)
-        _measure(world, filter, index, reach, result)
+        _measure(world, filter, index, first, reach, result)
     if result.distance == FAR:
         casts.resize(len(casts) - 1)
 
@@ -79,7 +82,10 @@ def find_nearest(
         world.output.casts.clear()
         list_nearby(world, filter, ZERO, radius + FLAT)
         for item in world.neighbourhood.rows.items:
-            _add_if_within(world, filter, item.index, radius)
+            shape, first = row_of(world, item.index).shape, 0
+            while first == 0 or first < len(shape.pieces):
+                _add_if_within(world, filter, item.index, first, radius)
+                first = max(end_of_part(shape, first), 1)
         if len(world.output.casts) >= count or radius >= most or world.fault.kind:
             return
         radius *= 2.0

@@ -5,11 +5,12 @@ from ..base.elementary import heading
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import FLAT, ROUNDING
-from ..base.vectors import ZERO, is_zero, length, unit
+from ..base.vectors import UP, ZERO, is_zero, length, unit
 from ..broad.update import refresh_grid
 from ..dynamics.bodies import pose_row
-from ..geometry.pieces import witness
-from ..geometry.placement import move_origin, probe_shape
+from ..geometry.pieces import nearest_cores, witness
+from ..geometry.placement import clear_others, move_origin, place_row, probe_shape
+from ..geometry.separation import separation
 from ..geometry.tiles import named_cell
 from ..search.depenetration import find_way_out
 from ..search.filter import STRICT, TWO_WAY, Filter, pair_filter, with_options, with_roles
@@ -17,7 +18,7 @@ from ..search.neighbourhood import (
     FIRST_OVERLAP,
     deepest_pair,
     gather_near,
-    gather_row,
+    gather_part,
     list_nearby,
     start_gathering,
 )
@@ -26,6 +27,7 @@ from ..state.bodies import SENSOR, SOLIDS
 from ..state.fault import TOO_MANY_TILES, report_fault
 from ..state.grid import MOVED
 from ..state.output import CastResult
+from ..state.parts import end_of_part
 from ..state.rows import entity_of, row_of
 from ..state.search import SweepHit
 from ..state.shapes import NO_TILE, ShapeRecord
@@ -53,7 +55,7 @@ def _cast(world: World, filter: Filter, delta: Vec) -> int:
 @inline
 def _tell(world: World, result: CastResult, hit: SweepHit, delta: Vec) -> None:
     probe = world.probe
-    result.entity, result.distance = entity_of(world, hit.row), hit.fraction * length(delta)
+    result.entity, result.distance = entity_of(world, hit.part), hit.fraction * length(delta)
     result.point = probe.origin + (delta * hit.fraction if probe.is_ray else hit.point)
     result.normal, result.column, result.tile_row = hit.normal, NO_TILE, NO_TILE
     if hit.column != NO_TILE:
@@ -86,10 +88,12 @@ def cast_first(
 
 
 @entry
-def cast_rays(world: World, point: ShapeRecord, mask: int, sensors: bool, every: bool) -> None:
-    """Cast the lent rays. Each first hit goes in `output.rays`, or `every` hit in `casts`."""
+def cast_rays(
+    world: World, shape: ShapeRecord, angle: float, mask: int, sensors: bool, every: bool
+) -> None:
+    """Cast along the lent rays. Each first hit goes in `output.rays`, or `every` hit in `casts`."""
     inputs, output = world.inputs, world.output
-    filter = start_query(world, point, ZERO, 0.0, mask, sensors)
+    filter = start_query(world, shape, ZERO, angle, mask, sensors)
     filter = with_roles(filter, filter.roles, 0 if every else filter.blocking)
     output.casts.clear()
     for number in range(len(inputs.ray_starts)):
@@ -111,19 +115,23 @@ def cast_rays(world: World, point: ShapeRecord, mask: int, sensors: bool, every:
 def find_overlapping(
     world: World, shape: ShapeRecord, x: float, y: float, angle: float, mask: int, sensors: bool
 ) -> None:
-    """List in `output.entities`, ascending, what a shape overlaps or a point lies in or on."""
+    """List in `output.entities` what a shape overlaps or a point lies in or on."""
     probe, near = world.probe, world.neighbourhood
     filter = with_options(start_query(world, shape, Vec(x, y), angle, mask, sensors), TWO_WAY)
     margin = ROUNDING * probe.tolerance if probe.is_ray else 0.0
     list_nearby(world, filter, ZERO, FLAT)
     world.output.entities.clear()
     for item in near.rows.items:
-        start_gathering(world, ZERO, margin)
-        complete = gather_row(world, filter, item.index, FIRST_OVERLAP)
-        if not complete and len(near.pairs) == 0:
-            report_fault(world.fault, TOO_MANY_TILES, item.key)
-        elif not complete or (probe.is_ray and deepest_pair(world)[0] >= -margin):
-            world.output.entities.append(item.key)
+        other, first = row_of(world, item.index).shape, 0
+        while first == 0 or first < len(other.pieces):
+            start_gathering(world, ZERO, margin)
+            complete = gather_part(world, filter, item.index, first, FIRST_OVERLAP)
+            if not complete and len(near.pairs) == 0:
+                report_fault(world.fault, TOO_MANY_TILES, item.key)
+            elif not complete or (probe.is_ray and deepest_pair(world)[0] >= -margin):
+                part = other.pieces[first].part if other.has_parts else item.index
+                world.output.entities.append(entity_of(world, part))
+            first = max(end_of_part(other, first), 1)
 
 
 @entry
@@ -156,3 +164,46 @@ def collide_shapes(
         shift = find_way_out(world, filter, FAR)[1]
         depth, normal = length(shift), unit(shift)
     return depth, normal.x, normal.y, x + point.x, y + point.y
+
+
+@entry
+def measure_gap(
+    world: World,
+    a: ShapeRecord,
+    x: float,
+    y: float,
+    angle: float,
+    b: ShapeRecord,
+    b_x: float,
+    b_y: float,
+    b_angle: float,
+) -> tuple[float, float, float, float, float]:
+    """For two shapes that don't overlap: the gap, its normal from b to a, and b's nearest point.
+
+    The world must have one row, which becomes b.
+    """
+    probe, turn, at = world.probe, heading(b_angle), Vec(b_x - x, b_y - y)
+    pose_row(world, 0, b, Vec(b_x, b_y), b_angle)
+    probe_shape(probe, a, Vec(x, y), heading(angle))
+    clear_others(probe)
+    place_row(
+        world,
+        0,
+        0,
+        at,
+        turn,
+        ZERO,
+        ZERO,
+        2.0 * (length(at) + length(b.centre) + length(b.half) + length(a.centre)),
+    )
+    least, normal, point = FAR, UP, ZERO
+    for other in probe.others:
+        for own in probe.own:
+            on_own, on_other = nearest_cores(probe, own, other)
+            gap = length(on_own - on_other) - own.radius - other.radius
+            if gap < least:
+                least, normal = gap, unit(on_own - on_other)
+                if length(on_own - on_other) <= FLAT + probe.tolerance:
+                    normal = separation(probe, own, other, 0, ZERO, FAR).normal
+                point = on_other + normal * other.radius
+    return max(least, 0.0), normal.x, normal.y, x + point.x, y + point.y

@@ -10,12 +10,14 @@ from ..contacts.dormant import comes_before, merge_dormant
 from ..contacts.persistence import restore_contacts
 from ..dynamics.bodies import write_saved_row
 from ..dynamics.damage import clear_events
+from ..dynamics.kinship import has_new_link
 from ..dynamics.projectiles import list_if_spent
 from ..rigid.joints.forces import forget_breaks
 from ..sleep.falling import restore_rests
 from ..state.bodies import ASLEEP, SavedRow
 from ..state.contacts import ContactRecord
-from ..state.rows import detail_of, entity_of, row_of, traits_of
+from ..state.parts import body_row, is_between_present
+from ..state.rows import detail_of, row_of, traits_of
 from ..state.world import World
 
 
@@ -55,7 +57,7 @@ def save_rows(world: World, whole: bool) -> int:
         saved, row = output.saved[number], row_of(world, index)
         record = saved.record
         record.entity, record.position, record.velocity = row.entity, row.position, row.velocity
-        record.mass, record.detail = row.mass, detail_of(world, index)
+        record.detail = detail_of(world, index)
         record.traits = traits_of(world, index)
         saved.seconds, saved.island = 0.0, -1
         if index < len(world.sleep.rests):
@@ -64,8 +66,7 @@ def save_rows(world: World, whole: bool) -> int:
     merge_dormant(world.contacts, world.contacts.current, 0, output.contacts)
     strangers = 0
     for contact in output.contacts:
-        strangers += entity_of(world, contact.row) != contact.entity
-        strangers += entity_of(world, contact.other_row) != contact.other
+        strangers += not is_between_present(world, contact)
     return strangers
 
 
@@ -82,13 +83,14 @@ def restore_rows(world: World) -> None:
             moved = not same_bits(row_of(world, index).position, record.position)
             moved |= detail_of(world, index).angle != record.detail.angle
             write_saved_row(world, index, record)
-            if moved or record.detail.has_body:
+            if moved or record.detail.has_body or has_new_link(world, index):
                 output.changes.append(2 * index + 1)
 
 
 @kernel
 def _revive(world: World, contact: ContactRecord, empty_row: int) -> None:
-    row, other_row = _row_for(world, contact.entity), _row_for(world, contact.other)
+    row = body_row(world, _row_for(world, contact.entity))
+    other_row = body_row(world, _row_for(world, contact.other))
     if min(row, other_row) >= 0 or empty_row >= 0:
         contacts = world.output.contacts
         contacts.append(contact)

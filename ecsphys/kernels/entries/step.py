@@ -10,6 +10,7 @@ from ..contacts.pair_tests import collide_pairs
 from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts, unmerge_contacts
 from ..contacts.screening import screen_carried_sensors, screen_contacts
 from ..contacts.terrain import add_depenetration, collide_halted, collide_terrain
+from ..contacts.twins import mark_twins
 from ..continuous.meetings import (
     passes_anything,
     plan_halted,
@@ -23,11 +24,12 @@ from ..continuous.starting import drop_plan
 from ..continuous.swinging import report_swung_sensors
 from ..dynamics.align import align_bodies
 from ..dynamics.bodies import clear_voided, flag_jointed
+from ..dynamics.carrying import carry_children
 from ..dynamics.constraints import prepare_constraints
 from ..dynamics.crush import mark_crushed
 from ..dynamics.damage import clear_events, deal_damage
 from ..dynamics.holding import hold_strays
-from ..dynamics.integration import forget_forces, integrate
+from ..dynamics.integration import cap_speeds, forget_forces, integrate
 from ..dynamics.planned import carry_out_plans, end_preview, preview_plan, shove_targets
 from ..dynamics.projectiles import age_projectiles, retire_projectiles
 from ..dynamics.projection import solve
@@ -44,12 +46,13 @@ from ..sleep.falling import fall_asleep
 from ..sleep.waking import (
     catch_up,
     forget_late,
+    wake_adjusted,
     wake_ignored,
     wake_in_the_way,
     wake_joined,
     wake_touched,
 )
-from ..state.bodies import ALIGNS, WALKS
+from ..state.bodies import ALIGNS, FOLLOWS, WALKS
 from ..state.fault import clear_fault
 from ..state.grid import EDITED, HALTED, MOVED, REDIRECTED
 from ..state.rows import row_of
@@ -74,6 +77,7 @@ def abort_step(world: World) -> None:
     """Take back an unfinished step, to the bit. After a finished one it does nothing."""
     step = world.step
     undo_step(world)
+    carry_children(world, False)
     stop_piercing(world)
     forget_late(world)
     if step.detected:
@@ -101,6 +105,7 @@ def move_bodies(world: World) -> int:
     world.step.moved = True
     mark_stale(world, MOVED)
     integrate(world)
+    carry_children(world, True)
     return world.fault.kind
 
 
@@ -119,6 +124,8 @@ def broad_phase(world: World) -> int:
 def _preview_from(world: World, first: int) -> None:
     for number in range(first, len(world.plans.items)):
         preview_plan(world, world.plans.items[number])
+    if first < len(world.plans.items) and world.families.followers:
+        carry_children(world, False)
 
 
 @kernel
@@ -184,13 +191,16 @@ def _detect(world: World, again: bool) -> None:
     if len(world.bodies.sleepers):
         wake_in_the_way(world)
     while True:
-        catch_up(world)
+        if catch_up(world) or again:
+            carry_children(world, False)
         _collide(world, again)
         if world.fault.kind:
             return
         if len(world.bodies.sleepers) == 0 or not wake_touched(world):
             break
     merge_contacts(world, again)
+    if world.families.union_count:
+        mark_twins(world)
     world.step.detected, world.output.indexed = True, False
 
 
@@ -208,8 +218,14 @@ def find_contacts(world: World, responding: bool) -> int:
 def respond(world: World, hurting: bool) -> int:
     """Finish the step. Without `hurting`, no entity has health or damage."""
     world.step.has_ignored |= len(world.inputs.ignored) > 0
-    if len(world.inputs.ignored) and flag_ignored(world):
+    ignoring = len(world.inputs.ignored) > 0 and flag_ignored(world)
+    if ignoring:
         wake_ignored(world)
+    # Plans have used the materials that the pairs had.
+    adjusting = len(world.inputs.adjusted) > 0 and (
+        wake_adjusted(world) or len(world.plans.items) > 0
+    )
+    if ignoring or adjusting:
         _detect(world, True)
         if world.fault.kind:
             return world.fault.kind
@@ -233,10 +249,12 @@ def respond(world: World, hurting: bool) -> int:
     if not world.fault.kind:
         hold_strays(world)
     merge_late_contacts(world)
-    screen_carried_sensors(world)
     slow_stuck_pairs(world)
     if flags & ALIGNS:
         align_bodies(world)
+    cap_speeds(world)
+    carry_children(world, False)
+    screen_carried_sensors(world)
     mark_stale(world, MOVED)
     if world.fault.kind:
         return world.fault.kind
@@ -251,6 +269,8 @@ def respond(world: World, hurting: bool) -> int:
     forget_undo(world)
     if world.settings.sleep and world.step.moved:
         fall_asleep(world)
+        if world.families.followers:
+            carry_children(world, False)
     step, world.output.impulses_listed = world.step, False
     step.responded = True
     step.last_dt, step.moved, step.detected = step.dt, False, False
@@ -264,6 +284,6 @@ def find_strays(world: World) -> int:
     found.clear()
     for index in world.bodies.movers:
         row = row_of(world, index)
-        if not boxes_meet(row.position, row.position, low, high):
+        if not (boxes_meet(row.position, row.position, low, high) or row.flags & FOLLOWS):
             found.append(row.entity)
     return len(found)

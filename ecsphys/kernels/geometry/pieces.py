@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import FLAT, SAME_NORMAL
-from ..base.vectors import dot, length, perpendicular
+from ..base.vectors import ZERO, dot, length, perpendicular
 from ..state.probe import PlacedPiece, Probe
 from ..state.shapes import CONCAVE_ARC, CONVEX_ARC
 
@@ -85,13 +85,27 @@ def witness(
 
 
 @kernel
+def nearest_on_outline(probe: Probe, piece: PlacedPiece, point: Vec) -> Vec:
+    """On the edges of a piece's core, which is the piece without its radius."""
+    nearest, least = point, FAR
+    for number in range(piece.count if piece.count > 2 else 1):
+        start = probe.vertices[piece.first + number].point
+        edge = probe.vertices[piece.first + (number + 1) % piece.count].point - start
+        share = dot(point - start, edge) / dot(edge, edge) if piece.count > 1 else 0.0
+        foot = start + edge * min(max(share, 0.0), 1.0)
+        if dot(point - foot, point - foot) < least:
+            nearest, least = foot, dot(point - foot, point - foot)
+    return nearest
+
+
+@kernel
 def holds(probe: Probe, piece: PlacedPiece, point: Vec, slack: float) -> bool:
     """Whether a point is in a piece or within `slack` of its surface."""
-    if piece.count <= 2:
-        start = probe.vertices[piece.first].point
-        edge = probe.vertices[piece.first + piece.count - 1].point - start
-        share = dot(point - start, edge) / dot(edge, edge) if piece.count == 2 else 0.0
-        return length(point - start - edge * min(max(share, 0.0), 1.0)) <= piece.radius + slack
+    if piece.count <= 2 or piece.radius > 0.0:
+        if length(point - nearest_on_outline(probe, piece, point)) <= piece.radius + slack:
+            return True
+        if piece.count <= 2:
+            return False
     for edge_number in range(piece.count):
         vertex = probe.vertices[piece.first + edge_number]
         beyond = dot(point - vertex.point, vertex.normal) > slack
@@ -100,3 +114,18 @@ def holds(probe: Probe, piece: PlacedPiece, point: Vec, slack: float) -> bool:
     if piece.kind == CONVEX_ARC:
         return length(point - piece.centre) <= piece.arc + slack
     return piece.kind != CONCAVE_ARC or length(point - piece.centre) >= piece.arc - slack
+
+
+@kernel
+def nearest_cores(probe: Probe, a: PlacedPiece, b: PlacedPiece) -> tuple[Vec, Vec]:
+    """The nearest points of two cores that don't overlap. One of the two is a vertex."""
+    on_a, on_b, least = ZERO, ZERO, FAR
+    for side in range(2):
+        piece, other = (b, a) if side else (a, b)
+        for number in range(piece.first, piece.first + piece.count):
+            vertex = probe.vertices[number].point
+            foot = nearest_on_outline(probe, other, vertex)
+            if length(vertex - foot) < least:
+                least = length(vertex - foot)
+                on_a, on_b = (foot, vertex) if side else (vertex, foot)
+    return on_a, on_b

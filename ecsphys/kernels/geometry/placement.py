@@ -7,6 +7,7 @@ from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL
 from ..base.vectors import ZERO, both, boxes_meet, dot, is_zero, perpendicular, rotate, unit
 from ..state.bodies import ROTATES
+from ..state.parts import end_of_part
 from ..state.probe import PlacedPiece, Probe
 from ..state.rows import detail_of, row_of
 from ..state.shapes import CONVEX, NO_TILE, ShapeRecord
@@ -34,7 +35,8 @@ def _place_piece(
     """Add one piece of a shape to `pieces`, turned and then moved to `at`."""
     local, piece = shape.pieces[number], pieces.push()
     piece.first, piece.count, piece.radius = len(probe.vertices), local.count, local.radius
-    piece.kind, piece.hidden, piece.one_way = CONVEX, 0, shape.one_way
+    piece.kind, piece.hidden, piece.one_way = CONVEX, 0, local.one_way
+    piece.part = local.part
     piece.number, piece.column, piece.tile_row = number, NO_TILE, NO_TILE
     probe.vertices.resize(piece.first + local.count)
     low, high = both(FAR), both(-FAR)
@@ -52,6 +54,7 @@ def probe_shape(probe: Probe, shape: ShapeRecord, origin: Vec, turn: Vec) -> Non
     """Make the probe a shape that belongs to no row."""
     move_origin(probe, origin)
     probe.row, probe.layer, probe.is_ray = -1, shape.layer, is_zero(shape.half)
+    probe.group, probe.has_parts = shape.group, shape.has_parts
     probe.floor_cosine, probe.margin, probe.turn = 0.0, shape.margin, turn
     probe.own.clear()
     probe.vertices.clear()
@@ -81,10 +84,12 @@ def probe_ray(world: World, index: int, origin: Vec) -> None:
     move_origin(probe, origin)
     probe.row, probe.layer, probe.is_ray, probe.floor_cosine = index, shape.layer, True, 0.0
     probe.low, probe.high, probe.margin, probe.own_vertices = ZERO, ZERO, shape.margin, 1
+    probe.group, probe.has_parts = shape.group, False
     probe.own.resize(1)
     probe.vertices.resize(1)
     piece, vertex = probe.own[0], probe.vertices[0]
     piece.first, piece.count, piece.kind, piece.hidden, piece.radius = 0, 1, CONVEX, 0, 0.0
+    piece.part = -1
     piece.low = piece.high = vertex.point = vertex.normal = ZERO
 
 
@@ -145,9 +150,12 @@ def _choose_pieces(probe: Probe, shape: ShapeRecord, middle: Vec, half: Vec, run
 
 @inline
 def place_row(
-    world: World, index: int, at: Vec, turn: Vec, start: Vec, delta: Vec, margin: float
+    world: World, index: int, first: int, at: Vec, turn: Vec, start: Vec, delta: Vec, margin: float
 ) -> None:
-    """Add to the probe's others the pieces of a row that may be within `margin` of its path."""
+    """Add to the probe's others the pieces that may be within `margin` of its path.
+
+    They are of one part of a row, which begins with the piece `first`.
+    """
     probe, shape = world.probe, row_of(world, index).shape
     if len(shape.pieces) == 1:
         _place_piece(probe, probe.others, shape, 0, at, turn).row = index
@@ -158,7 +166,7 @@ def place_row(
     half = Vec(dot(half, size), half.x * size.y + half.y * size.x)
     run = rotate(delta * 0.5, back)
     if len(shape.tree) == 0:
-        for number in range(len(shape.pieces)):
+        for number in range(first, end_of_part(shape, first)):
             if not _is_beside(shape, number, middle, half, run):
                 _place_piece(probe, probe.others, shape, number, at, turn).row = index
         return

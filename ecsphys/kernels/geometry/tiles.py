@@ -80,7 +80,7 @@ def _add_piece(probe: Probe, index: int, column: int, row: int, first: int) -> P
     piece = probe.others.push()
     piece.first, piece.count, piece.radius = first, len(probe.vertices) - first, 0.0
     piece.row, piece.number, piece.column, piece.tile_row = index, 0, column, row
-    piece.kind, piece.hidden, piece.one_way = CONVEX, 0, False
+    piece.kind, piece.hidden, piece.one_way, piece.part = CONVEX, 0, False, -1
     low, high = both(FAR), both(-FAR)
     for number in range(first, len(probe.vertices)):
         point = probe.vertices[number].point

@@ -8,6 +8,7 @@ from ..base.sets import find_root, join
 from ..base.vectors import ZERO, is_zero
 from ..state.bodies import ASLEEP, DYNAMIC, FALLS, JOINTED, MOVES, RIGID, ROTATES, VOID, WALKS
 from ..state.contacts import ADRIFT, IGNORED, SOLID, ContactRecord
+from ..state.parts import body_row, part_row
 from ..state.rigid import Rigid, RigidBody
 from ..state.rows import (
     centroid_of,
@@ -98,6 +99,7 @@ def _add_dynamic(world: World, index: int) -> None:
         # Its move is not its velocity's. It starts where that would take it to where it is.
         body.shift, body.turn = body.velocity * -dt, body.spin * -dt
         floor = traits_of(world, index).character.state.floor_row if row.flags & WALKS else -1
+        floor = body_row(world, floor)
         hangs = floor < 0 and row.flags & (WALKS | JOINTED) == WALKS | JOINTED
         if not hangs and (floor < 0 or not flags_of(world, floor) & DYNAMIC):
             body.kick = ZERO
@@ -196,7 +198,8 @@ def _note_borne(world: World) -> None:
                 (contact.other_row, contact.other),
             ):
                 row = row_of(world, index)
-                if row.entity == entity and row.flags & (DYNAMIC | ASLEEP) == DYNAMIC:
+                is_awake = row.flags & (DYNAMIC | ASLEEP) == DYNAMIC
+                if is_awake and part_row(world, index, entity) >= 0:
                     slot = (
                         body_of(world, index)
                         if _is_always_rigid(row.flags)

@@ -8,7 +8,7 @@ the two have moved by its leeway, and just before a hard hit.
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import FAR, MAX_PIECES_MET
-from ..base.memory import Table, Vec
+from ..base.memory import Vec
 from ..base.tolerances import SAME_SURFACE
 from ..base.vectors import ZERO, both, cross, dot, length, perpendicular, rotate, unrotate
 from ..broad.lookup import find_in_bounds
@@ -19,12 +19,14 @@ from ..search.filter import Filter, body_filter, frozen_at, pair_filter
 from ..search.neighbourhood import deepest_pair, gather
 from ..search.squeeze import depenetrate
 from ..state.bodies import DYNAMIC, KINEMATIC, TERRAIN, WALKS
-from ..state.contacts import IGNORED, IMPACT, PASSING, SOLID, SWEPT, ContactRecord, find_pair
+from ..state.contacts import (
+    IMPACT,
+    REPEATS,
+)
 from ..state.grid import DRIVEN_LAYER
 from ..state.rigid import Encounter, Manifold, Patch, PatchPoint, RigidBody, RigidIsland
 from ..state.rows import (
     detail_of,
-    entity_of,
     flags_of,
     move_of,
     row_of,
@@ -39,7 +41,8 @@ from .bodies import body_of, has_slid
 from .contact import load_of, point_of, separation_of, speed_of
 from .islands import SMALL_ISLAND, island_of
 from .loads import bank_total, pressure_arm
-from .manifolds import Spot, add_manifold, give_load, set_excess_aside, shape_manifold, take_load
+from .manifolds import Spot, add_manifold, give_load, set_excess_aside, shape_manifold
+from .origins import is_unannounced, note_origins, take_loads
 from .patches import find_patches
 
 LEEWAY, HEAP_LEEWAY = 0.15, 0.6
@@ -84,7 +87,10 @@ def track_manifold(world: World, encounter: Encounter, number: int, row: int) ->
     rigid = world.rigid
     rigid.sources.resize(len(rigid.manifolds))
     source, rigid.manifolds[number].tracked = rigid.sources[number], True
-    source.next, encounter.first, source.row, source.point = encounter.first, number, row, ZERO
+    source.next, encounter.first, source.row, source.split = encounter.first, number, row, False
+    first, each = source.first, rigid.manifolds[number]
+    first.own_part, first.other_part = rigid.bodies[each.a].row, row
+    first.point, first.contact = ZERO, each.contact
     source.column, source.tile_row, source.on_arc, source.taken = NO_TILE, NO_TILE, False, False
 
 
@@ -237,51 +243,6 @@ def _find_pair_patches(world: World, each: Encounter, frame: Vec) -> None:
     find_patches(world, _way_apart(world, filter, reach), velocity, seconds, reach, False)
 
 
-@kernel
-def _contact_for(
-    world: World, contacts: Table[ContactRecord], index: int, other: int, normal: Vec
-) -> int:
-    """The number of the pair's contact on the same surface, or -1."""
-    found, alike = -1, SAME_SURFACE
-    start, stop = find_pair(contacts, entity_of(world, index), entity_of(world, other))
-    for number in range(start, stop):
-        contact = contacts[number]
-        cosine = dot(
-            contact.normal, normal if contact.entity == entity_of(world, index) else -normal
-        )
-        if (
-            cosine > alike
-            and contact.flags & (SOLID | SWEPT)
-            and not contact.flags & (PASSING | IGNORED)
-        ):
-            found, alike = number, cosine
-    return found
-
-
-@inline
-def _take_last_load(world: World, each: Manifold, index: int, other: int) -> None:
-    """A body that slides off a shape in this step has no contact with it to bring the load."""
-    number, step = (
-        _contact_for(world, world.contacts.previous, index, other, each.normal),
-        world.step,
-    )
-    if number >= 0 and step.dt <= 2.0 * step.last_dt:
-        old, share = world.contacts.previous[number], world.rigid.h / step.last_dt
-        load, tangent = old.normal_impulse * share, old.tangent_impulse * share
-        give_load(each, load, old.pressure_arm, tangent, old.rolling_impulse * share)
-
-
-@inline
-def _is_unannounced(world: World, index: int, other: int) -> bool:
-    """Whether a game that ignores hits has had no chance to ignore that of two rows."""
-    if not world.step.has_ignored:
-        return False
-    entity, theirs = entity_of(world, index), entity_of(world, other)
-    start, stop = find_pair(world.contacts.current, entity, theirs)
-    before, after = find_pair(world.contacts.previous, entity, theirs)
-    return start == stop and before == after
-
-
 @inline
 def _match(world: World, encounter: Encounter, patch: Patch, frame: Vec) -> None:
     """Choose the manifold that a patch carries on: the same surface, and the nearest."""
@@ -291,7 +252,7 @@ def _match(world: World, encounter: Encounter, patch: Patch, frame: Vec) -> None
         each, source = rigid.manifolds[number], rigid.sources[number]
         cosine = dot(each.normal, normal)
         if each.count and not source.taken and cosine > SAME_SURFACE:
-            apart = length(point - source.point)
+            apart = length(point - source.first.point)
             score = cosine + (source.row == patch.row) - 0.01 * apart / (apart + encounter.leeway)
             if score > best:
                 patch.manifold, best = number, score
@@ -357,21 +318,20 @@ def _apply_patch(world: World, encounter: Encounter, patch: Patch, frame: Vec) -
     if carried:
         load, arm, before = load_of(each), pressure_arm(each), each.normal
         tangent, rolling = each.tangent_impulse, each.rolling_impulse
-    each.b, each.contact = b, _contact_for(world, world.contacts.current, index, patch.row, normal)
+    note_origins(world, source, patch, normal)
+    each.b, each.contact = b, source.first.contact
     first, second = (
         _spot(world, encounter, b, patch.first, frame),
         _spot(world, encounter, b, patch.second, frame),
     )
-    shape_manifold(world, each, index, patch.row, normal, first, second)
+    shape_manifold(world, each, patch.first.own_part, patch.first.other_part, normal, first, second)
     _rebase(world, encounter, each, patch.pinched)
     own, other, shape = rigid.bodies[each.a], rigid.bodies[b], row_of(world, index).shape
     touching = min(first.separation, second.separation) <= shape.margin
     if carried:
         give_load(each, load, arm, tangent, rolling)
-    elif each.contact >= 0 and touching and not rigid.batched:
-        take_load(each, world.contacts.current[each.contact], rigid.substeps)
     elif touching and not rigid.batched:
-        _take_last_load(world, each, index, patch.row)
+        take_loads(world, each, source)
     if patch.pinched or (patch.on_arc and load_of(each) > 0.0):
         each.bounce = 0.0
     if patch.on_arc and load > 0.0 and shape.kind == CIRCLE:
@@ -383,7 +343,7 @@ def _apply_patch(world: World, encounter: Encounter, patch: Patch, frame: Vec) -
         min(shape.margin, row_of(world, patch.row).shape.margin) if encounter.b else shape.margin,
     )
     source.row, source.column, source.tile_row = patch.row, patch.column, patch.tile_row
-    source.point, source.on_arc = world.probe.origin + patch.first.other, patch.on_arc
+    source.on_arc = patch.on_arc
     closing = -min(speed_of(each, each.first, own, other), speed_of(each, each.second, own, other))
     source.speed, source.time = max(closing, 0.0), rigid.time
 
@@ -398,7 +358,7 @@ def _retire(each: Manifold) -> None:
 @kernel
 def refresh_encounter(world: World, encounter: Encounter) -> None:
     """Make its manifolds those of the present poses. Their batches are left open."""
-    rigid, index = world.rigid, world.rigid.bodies[encounter.a].row
+    rigid = world.rigid
     frame = heading(_turn_of(rigid.bodies[encounter.b], encounter))
     if encounter.b:
         _find_pair_patches(world, encounter, frame)
@@ -412,7 +372,7 @@ def refresh_encounter(world: World, encounter: Encounter) -> None:
     for patch in rigid.patches:
         _match(world, encounter, patch, frame)
     for patch in rigid.patches:
-        if encounter.b == 0 and _is_unannounced(world, index, patch.row):
+        if encounter.b == 0 and is_unannounced(world, patch.first.own_part, patch.first.other_part):
             rigid.tracks[encounter.a].guarded = True
             if patch.manifold >= 0:
                 rigid.sources[patch.manifold].taken = False
@@ -458,10 +418,9 @@ def start_encounters(world: World) -> None:
     for number in rigid.intricate:
         contact = contacts[number]
         if flags_of(world, contact.row) & flags_of(world, contact.other_row) & DYNAMIC:
-            if last < 0 or (contacts[last].row, contacts[last].other_row) != (
-                contact.row,
-                contact.other_row,
-            ):
+            rows = contact.row, contact.other_row
+            is_new = last < 0 or (contacts[last].row, contacts[last].other_row) != rows
+            if is_new and not contact.flags & REPEATS:
                 _add_pair_encounter(world, number)
             last = number
     for number in range(1, len(rigid.bodies)):

@@ -6,9 +6,14 @@ from ..base.tolerances import SAME_SPEED
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.late import report_late
 from ..contacts.materials import gentle_speed
-from ..contacts.records import add_late_contact, add_load, describe_hit, flag_contact
+from ..contacts.records import (
+    add_cell_contact,
+    add_load,
+    describe_hit,
+    flag_contact,
+)
 from ..state.contacts import ADRIFT, NEAR, REPORTED, SOLID, SWEPT, ContactRecord
-from ..state.rigid import Manifold
+from ..state.rigid import Manifold, Origin, Source
 from ..state.rows import entity_of
 from ..state.world import World
 from .batches import read_impulses
@@ -33,36 +38,49 @@ def _has_hit(world: World, each: Manifold) -> bool:
 
 
 @inline
-def _report(world: World, each: Manifold) -> None:
-    contact = world.contacts.current[each.contact]
+def _report(world: World, each: Manifold, number: int) -> None:
+    contact = world.contacts.current[number]
     if not contact.flags & REPORTED and _has_hit(world, each):
         report_late(world.contacts, contact)
 
 
 @inline
-def _add_late(world: World, number: int, flags: int) -> ContactRecord:
+def _add_late(world: World, number: int, origin: Origin, flags: int) -> ContactRecord:
     each, source = world.rigid.manifolds[number], world.rigid.sources[number]
-    index, column, row = world.rigid.bodies[each.a].row, source.column, source.tile_row
-    contact = add_late_contact(world, index, source.row, column, row, each.normal, source.point)
+    own, other, column, row = origin.own_part, origin.other_part, source.column, source.tile_row
+    contact = add_cell_contact(world, own, other, column, row, each.normal, origin.point)
     flag_contact(contact, flags)
-    describe_hit(contact, source.speed, source.speed * world.step.dt * (1.0 - source.time))
+    depth = source.speed * world.step.dt * (1.0 - source.time)
+    describe_hit(contact, source.speed, depth, source.time)
     return contact
+
+
+@inline
+def _share_of(each: Manifold, source: Source, which: int) -> float:
+    """That of one of a tracked manifold's two origins, in its impulses."""
+    second = source.lean if source.split else 0.0
+    if source.split and each.count == 2 and load_of(each) > 0.0:
+        second = each.second.impulse / load_of(each)
+    return second if which else 1.0 - second
 
 
 @kernel
 def bank_total(world: World, number: int) -> None:
     """Count what a tracked manifold has given so far, before its normal changes."""
-    rigid, each = world.rigid, world.rigid.manifolds[number]
-    if is_zero(each.total):
-        return
-    given = rigid.impulses.push()
-    given.entity = entity_of(world, rigid.bodies[each.a].row)
-    given.other = entity_of(world, rigid.sources[number].row)
-    given.impulse = each.normal * each.total.x + perpendicular(each.normal) * each.total.y
-    if each.contact >= 0:
-        _report(world, each)
-    elif _has_hit(world, each):
-        _add_late(world, number, REPORTED | SWEPT)
+    rigid, each, source = world.rigid, world.rigid.manifolds[number], world.rigid.sources[number]
+    for which in range(0 if is_zero(each.total) else 1 + source.split):
+        origin, share = source.second if which else source.first, _share_of(each, source, which)
+        if share == 0.0:
+            continue
+        given = rigid.impulses.push()
+        given.entity = entity_of(world, origin.own_part)
+        given.other = entity_of(world, origin.other_part)
+        total = each.normal * each.total.x + perpendicular(each.normal) * each.total.y
+        given.impulse = total * share
+        if origin.contact >= 0:
+            _report(world, each, origin.contact)
+        elif _has_hit(world, each):
+            _add_late(world, number, origin, REPORTED | SWEPT)
     each.total = ZERO
 
 
@@ -77,17 +95,26 @@ def _lasting_share(world: World, each: Manifold) -> float:
 
 
 @inline
-def _store_load(world: World, number: int) -> None:
-    each = world.rigid.manifolds[number]
-    substeps = world.rigid.substeps * _lasting_share(world, each)
-    if each.contact >= 0:
-        contact = world.contacts.current[each.contact]
-        prefetch_later(contact)
-    else:
-        contact = _add_late(world, number, SOLID | NEAR)
+def _store_load(
+    world: World, each: Manifold, contact: ContactRecord, share: float, arm: float
+) -> None:
+    substeps = world.rigid.substeps * _lasting_share(world, each) * share
     tangent, rolling = each.tangent_impulse * substeps, each.rolling_impulse * substeps
-    add_load(contact, load_of(each) * substeps, pressure_arm(each), tangent, rolling)
+    add_load(contact, load_of(each) * substeps, arm, tangent, rolling)
     flag_contact(contact, SOLID if island_of(world.rigid, each.a).borne else SOLID | ADRIFT)
+
+
+@kernel
+def _store_tracked(world: World, number: int) -> None:
+    each, source = world.rigid.manifolds[number], world.rigid.sources[number]
+    for which in range(1 + source.split):
+        origin, share = source.second if which else source.first, _share_of(each, source, which)
+        if share > 0.0:
+            if origin.contact >= 0:
+                contact = world.contacts.current[origin.contact]
+            else:
+                contact = _add_late(world, number, origin, SOLID | NEAR)
+            _store_load(world, each, contact, share, pressure_arm(each))
 
 
 @kernel
@@ -117,7 +144,11 @@ def store_loads(world: World) -> None:
         each = rigid.manifolds[number]
         if each.tracked:
             bank_total(world, number)
+            if load_of(each) > 0.0:
+                _store_tracked(world, number)
         else:
-            _report(world, each)
-        if load_of(each) > 0.0:
-            _store_load(world, number)
+            _report(world, each, each.contact)
+            if load_of(each) > 0.0:
+                contact = world.contacts.current[each.contact]
+                prefetch_later(contact)
+                _store_load(world, each, contact, 1.0, pressure_arm(each))

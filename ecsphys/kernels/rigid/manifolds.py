@@ -15,15 +15,16 @@ from ..base.limits import FAR
 from ..base.memory import Vec, prefetch_later
 from ..base.tolerances import FLAT, MARGIN, PUSH_OUT_SPEED
 from ..base.vectors import ZERO, cross, dot, length, perpendicular, rotate
-from ..contacts.materials import bounce_of, friction_of
+from ..contacts.materials import material_of
 from ..contacts.records import clear_load
 from ..continuous.character import character_normal
 from ..geometry.clipping import ClipPoint, clip
 from ..geometry.placement import place_pair
 from ..state.bodies import ROTATES, WALKS
 from ..state.contacts import ContactRecord
+from ..state.parts import body_row
 from ..state.rigid import Foot, Manifold, ManifoldPoint, ManifoldSeed, Rigid, RigidBody
-from ..state.rows import belt_slip, detail_of, flags_of, row_of
+from ..state.rows import detail_of, flags_of, row_of
 from ..state.shapes import CIRCLE
 from ..state.world import World
 from .batches import colour_manifold
@@ -64,9 +65,8 @@ def _set_point(point: ManifoldPoint, spot: Spot, normal: Vec, a: RigidBody, b: R
 
 
 @inline
-def _rolling_limit(world: World, each: Manifold, a: int, b: int) -> float:
+def _rolling_limit(world: World, each: Manifold, a: int, b: int, rolling: float) -> float:
     """The radius is that of the smaller rotating body: the distance to its centroid."""
-    rolling = max(row_of(world, a).shape.rolling_friction, row_of(world, b).shape.rolling_friction)
     radius = abs(each.tangent_arm_a) if flags_of(world, a) & ROTATES else FAR
     if flags_of(world, b) & ROTATES:
         radius = min(radius, abs(each.tangent_arm_b))
@@ -89,12 +89,12 @@ def add_manifold(world: World, a: int, b: int) -> int:
 
 @inline
 def shape_manifold(
-    world: World, each: Manifold, a: int, b: int, normal: Vec, first: Spot, second: Spot
+    world: World, each: Manifold, part: int, other_part: int, normal: Vec, first: Spot, second: Spot
 ) -> None:
-    """Give a manifold between two rows its points and its materials, with no impulses."""
+    """Give a manifold between two parts its points and its materials, with no impulses."""
     own, other = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
-    shape_a, shape_b = row_of(world, a).shape, row_of(world, b).shape
-    each.friction, each.bounce = friction_of(shape_a, shape_b), bounce_of(shape_a, shape_b)
+    a, b = body_row(world, part), body_row(world, other_part)
+    each.friction, each.bounce, rolling, belt = material_of(world, part, other_part)
     if (flags_of(world, a) | flags_of(world, b)) & WALKS:
         normal, each.friction, each.bounce = character_normal(world, a, b, normal), 0.0, 0.0
     nearer = second if second.separation < first.separation else first
@@ -107,8 +107,8 @@ def shape_manifold(
     arm_a, arm_b = dot(nearer.arm_a, normal), dot(nearer.arm_b, normal)
     each.tangent_arm_a, each.tangent_arm_b = arm_a, arm_b
     each.tangent_mass = 1.0 / _give(own, other, arm_a * arm_a, arm_b * arm_b)
-    each.tangent_speed = 0.0 - belt_slip(world, a, b)
-    each.rolling_limit = _rolling_limit(world, each, a, b)
+    each.tangent_speed = 0.0 - belt
+    each.rolling_limit = _rolling_limit(world, each, a, b, rolling)
     each.tangent_impulse = each.rolling_impulse = 0.0
     note_manifold(world.rigid, each)
 

@@ -9,6 +9,7 @@ from ..base.limits import FAR
 from ..base.memory import Table, Vec, lower, upper
 from ..base.tolerances import FLAT, SAME_ANGLE
 from ..base.vectors import ZERO, both, boxes_meet, dot, length, perpendicular
+from ..contacts.materials import are_alike, material_of
 from ..geometry.cast import cast
 from ..geometry.clipping import ClipPoint, clip
 from ..geometry.pieces import (
@@ -23,9 +24,10 @@ from ..geometry.pieces import (
 from ..geometry.placement import drop_line, place_line
 from ..geometry.separation import separation
 from ..state.bodies import DYNAMIC, KINEMATIC, STATIC
-from ..state.probe import PlacedPiece, Probe, up_sign
+from ..state.parts import parts_meet, root_of
+from ..state.probe import PlacedPiece, Probe, own_part_of, part_of, up_sign
 from ..state.rigid import Patch, PatchPoint
-from ..state.rows import belt_slip, flags_of, row_of, slop_of, surface_velocity
+from ..state.rows import flags_of, row_of, slop_of, surface_velocity
 from ..state.search import PiecePair
 from ..state.shapes import CONCAVE_ARC, CONVEX
 from ..state.world import World
@@ -52,14 +54,24 @@ def _is_cusp(probe: Probe, piece: PlacedPiece, point: Vec) -> bool:
     return min(out.x, out.y) <= probe.margin
 
 
+@inline
+def _can_cover(world: World, piece: PlacedPiece, opposite: int) -> bool:
+    """A part that passes through the opposite one hides nothing from it."""
+    return piece.part < 0 or parts_meet(world, piece.part, opposite)
+
+
 @kernel
-def _is_buried(probe: Probe, pieces: Table[PlacedPiece], own: int, point: Vec, normal: Vec) -> bool:
+def _is_buried(
+    world: World, pieces: Table[PlacedPiece], own: int, opposite: int, point: Vec, normal: Vec
+) -> bool:
+    probe = world.probe
     slack = FLAT + probe.tolerance
     low, high, height = point - both(slack), point + both(slack), dot(point, normal) + slack
     for number in range(len(pieces)):
         piece = pieces[number]
         if number != own and boxes_meet(low, high, piece.low, piece.high):
             beyond = support(probe, piece, normal) + piece.radius > height
+            beyond = beyond and _can_cover(world, piece, opposite)
             if beyond and holds(probe, piece, point, slack) and not _is_cusp(probe, piece, point):
                 return True
     return False
@@ -71,15 +83,18 @@ def _place(normal: Vec, across: float, height: float) -> Vec:
 
 
 @kernel
-def _is_screened(probe: Probe, pieces: Table[PlacedPiece], own: int, start: Vec, end: Vec) -> bool:
+def _is_screened(
+    world: World, pieces: Table[PlacedPiece], own: int, opposite: int, start: Vec, end: Vec
+) -> bool:
     """Whether another piece is in the way, as a thin floor is over the side of a thick one."""
-    low, high, screened = lower(start, end), upper(start, end), False
+    probe, low, high, screened = world.probe, lower(start, end), upper(start, end), False
     for number in range(len(pieces)):
         piece = pieces[number]
         if (
             number != own
             and piece.kind != CONCAVE_ARC
             and boxes_meet(low, high, piece.low, piece.high)
+            and _can_cover(world, piece, opposite)
         ):
             line = place_line(probe, start, end)
             screened |= separation(probe, line, piece, 0, ZERO, 0.0).depth > probe.tolerance
@@ -89,16 +104,21 @@ def _is_screened(probe: Probe, pieces: Table[PlacedPiece], own: int, start: Vec,
 
 @inline
 def _is_covered(
-    probe: Probe, pieces: Table[PlacedPiece], own: int, point: Vec, normal: Vec, towards: Vec
+    world: World,
+    pieces: Table[PlacedPiece],
+    own: int,
+    opposite: int,
+    point: Vec,
+    normal: Vec,
+    towards: Vec,
 ) -> bool:
     """Whether a piece's surface point is out of the reach of what lies at `towards`."""
     if len(pieces) == 1:
         return False
-    if _is_buried(probe, pieces, own, point, normal):
+    if _is_buried(world, pieces, own, opposite, point, normal):
         return True
-    return _is_screened(
-        probe, pieces, own, point + normal * (2.0 * (FLAT + probe.tolerance)), towards
-    )
+    start = point + normal * (2.0 * (FLAT + world.probe.tolerance))
+    return _is_screened(world, pieces, own, opposite, start, towards)
 
 
 @inline
@@ -113,7 +133,7 @@ def _inside(probe: Probe, piece: PlacedPiece, point: Vec, depth: float) -> Vec:
 
 @inline
 def _is_hidden(
-    probe: Probe,
+    world: World,
     pair: PiecePair,
     at: Vec,
     normal: Vec,
@@ -122,17 +142,24 @@ def _is_hidden(
     inset: float,
 ) -> bool:
     """A flat face is tried a little in from its end, where a wall may stand on it."""
+    probe = world.probe
     a, b, theirs = probe.own[pair.own], probe.others[pair.other], end.height - end.separation
     flat = abs(far.height - far.separation - theirs) <= FLAT
     other = _place(normal, end.across + inset * flat, theirs)
     flat = abs(far.height - end.height) <= FLAT
     own = _place(normal, end.across + inset * flat, end.height) - at
     if _is_covered(
-        probe, probe.others, pair.other, other, normal, _inside(probe, a, own, FAR) + at
+        world,
+        probe.others,
+        pair.other,
+        own_part_of(probe, a),
+        other,
+        normal,
+        _inside(probe, a, own, FAR) + at,
     ):
         return True
     inside = _inside(probe, b, other, 4.0 * probe.margin) - at
-    return _is_covered(probe, probe.own, pair.own, own, -normal, inside)
+    return _is_covered(world, probe.own, pair.own, part_of(b), own, -normal, inside)
 
 
 @inline
@@ -143,8 +170,11 @@ def _set_point(point: PatchPoint, end: ClipPoint, at: Vec, normal: Vec, spare: f
 
 
 @inline
-def _new_patch(world: World, piece: PlacedPiece, normal: Vec) -> Patch:
-    patch = world.rigid.patches.push()
+def _new_patch(world: World, pair: PiecePair, normal: Vec) -> Patch:
+    patch, probe = world.rigid.patches.push(), world.probe
+    piece = probe.others[pair.other]
+    patch.first.own_part = patch.second.own_part = own_part_of(probe, probe.own[pair.own])
+    patch.first.other_part = patch.second.other_part = part_of(piece)
     patch.normal, patch.row, patch.column, patch.tile_row = (
         normal,
         piece.row,
@@ -189,6 +219,15 @@ def _absorb(world: World, patch: Patch, new: Patch) -> bool:
     return True
 
 
+@kernel
+def _have_one_material(world: World, one: Patch, two: Patch) -> bool:
+    p, q = one.first, two.first
+    if (p.own_part == q.own_part) & (p.other_part == q.other_part):
+        return True
+    own = material_of(world, p.own_part, p.other_part)
+    return are_alike(own, material_of(world, q.own_part, q.other_part))
+
+
 @inline
 def _merge_latest(world: World) -> None:
     patches = world.rigid.patches
@@ -196,6 +235,7 @@ def _merge_latest(world: World) -> None:
     for number in range(len(patches) - 1):
         patch = patches[number]
         alike = patch.row == new.row and dot(patch.normal, new.normal) > 1.0 - SAME_ANGLE
+        alike = alike and _have_one_material(world, patch, new)
         if alike and not (patch.on_arc or patch.pinched) and _absorb(world, patch, new):
             patches.resize(len(patches) - 1)
             return
@@ -225,8 +265,8 @@ def _add_patch(
         return True
     width, slop = right.across - left.across, slop_of(row_of(world, probe.row).shape)
     inset = 0.5 * slop if width > slop else 0.0
-    hidden_left = _is_hidden(probe, pair, at, normal, left, right, inset)
-    hidden_right = _is_hidden(probe, pair, at, normal, right, left, -inset)
+    hidden_left = _is_hidden(world, pair, at, normal, left, right, inset)
+    hidden_right = _is_hidden(world, pair, at, normal, right, left, -inset)
     nearest = min(left.separation, right.separation)
     # Off b's furthest point along it, a normal isn't b's own, and would stop a slide along b.
     nearer = left if left.separation <= right.separation else right
@@ -236,7 +276,7 @@ def _add_patch(
         return False
     if short > FLAT + probe.tolerance:
         corner = _place(normal, leading_span(probe, b, normal, perpendicular(normal))[0], furthest)
-        if _is_buried(probe, probe.others, pair.other, corner, normal):
+        if _is_buried(world, probe.others, pair.other, own_part_of(probe, a), corner, normal):
             return False
     has_left = not hidden_left and left.separation <= nearest + reach
     has_right = not hidden_right and right.separation <= nearest + reach
@@ -249,7 +289,7 @@ def _add_patch(
         return False
     if not (exposed or (far_end and (has_left or has_right))):
         return False
-    patch, spare = _new_patch(world, b, normal), max(least - nearest, 0.0)
+    patch, spare = _new_patch(world, pair, normal), max(least - nearest, 0.0)
     if has_left and has_right and width > FLAT:
         # The order of the points tells in the result, and a mirror would swap them.
         _set_point(patch.second if probe.y_down else patch.first, left, at, normal, spare)
@@ -281,7 +321,7 @@ def _try_faces(world: World, pair: PiecePair, at: Vec, reach: float) -> bool:
 
 @inline
 def _add_point(world: World, pair: PiecePair, own: Vec, shift: Vec) -> Patch:
-    patch = _new_patch(world, world.probe.others[pair.other], pair.normal)
+    patch = _new_patch(world, pair, pair.normal)
     patch.first.own, patch.first.other = own, own + shift + pair.normal * pair.depth
     patch.first.separation = -pair.depth - dot(shift, pair.normal)
     return patch
@@ -294,7 +334,7 @@ def _add_pinched(world: World, pair: PiecePair, shift: Vec) -> None:
     a, b = probe.own[pair.own], probe.others[pair.other]
     left, right = clip(probe, a, b, shift, pair.normal)
     if left.separation < FAR and not faces_inward(probe, b, pair.normal):
-        patch = _new_patch(world, b, pair.normal)
+        patch = _new_patch(world, pair, pair.normal)
         _set_point(patch.first, left, shift, pair.normal, 0.0)
         _set_point(patch.second, right, shift, pair.normal, 0.0)
         patch.first.separation = max(left.separation, 0.0)
@@ -347,14 +387,12 @@ def _add_if_blocking(world: World, pair: PiecePair, shift: Vec) -> None:
 @inline
 def _are_one_surface(world: World, one: Patch, two: Patch) -> bool:
     """Whether two patches could be of one static shape, for all the difference that it makes."""
-    a, b = row_of(world, one.row), row_of(world, two.row)
     if one.on_arc | two.on_arc or dot(one.normal, two.normal) <= 1.0 - SAME_ANGLE:
         return False
-    alike = a.shape.friction == b.shape.friction and a.shape.bounce == b.shape.bounce
-    alike &= a.shape.rolling_friction == b.shape.rolling_friction
-    own = world.probe.row
-    alike &= belt_slip(world, own, one.row) == belt_slip(world, own, two.row)
-    return alike and a.flags & b.flags & STATIC != 0
+    # The parts of a kinematic body are rows of their own, which move as one.
+    static = flags_of(world, one.row) & flags_of(world, two.row) & STATIC != 0
+    as_one = one.row != two.row and root_of(world, one.row) == root_of(world, two.row)
+    return (static or as_one) and _have_one_material(world, one, two)
 
 
 @kernel

@@ -55,6 +55,7 @@ def _is_simple(world: World, contact: ContactRecord) -> bool:
     """Whether two dynamic bodies have one manifold, which their end poses give."""
     first, second = row_of(world, contact.row).shape, row_of(world, contact.other_row).shape
     single = len(first.pieces) == 1 and len(second.pieces) == 1
+    single &= not (first.has_parts or second.has_parts)
     return single and not (first.one_way or second.one_way or contact.flags & SWEPT)
 
 

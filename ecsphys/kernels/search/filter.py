@@ -6,12 +6,13 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.memory import Vec
 from ..base.tolerances import RIGID_SLOP
-from ..base.vectors import dot, length, perpendicular
+from ..base.vectors import dot, length, perpendicular, rotate
 from ..geometry.separation import separation
 from ..geometry.tiles import run_beyond, stretch_tile
 from ..state.bodies import DYNAMIC, KINEMATIC, ROTATES, SENSOR, STATIC
 from ..state.grid import DRIVEN_LAYER, DYNAMIC_LAYERS, STATIC_TIERS
-from ..state.probe import up_sign
+from ..state.parts import body_row, parts_meet, root_of, surface_of
+from ..state.probe import PlacedPiece, own_part_of, part_of, up_sign
 from ..state.rows import (
     are_kept_apart,
     detail_of,
@@ -49,7 +50,7 @@ class Filter(NamedTuple):
     mask: int
     options: int
     only: int  # a row to meet alone, or -1
-    skipped: int  # an entity, or -1
+    skipped: int  # the root entity of a family, or -1
     rewind: float  # others are placed this share of their move before its end
     earlier: float  # and this share of their move and of their turn before that
 
@@ -137,16 +138,28 @@ def admits(world: World, filter: Filter, index: int) -> bool:
         return False
     if probe.row < 0:
         for entity in world.inputs.excluded:
-            if entity == entity_of(world, index):
+            if entity == entity_of(world, root_of(world, index)):
                 return False
         return True
     entity = entity_of(world, index)
-    if not probe.layer & row.shape.mask or entity == filter.skipped:
+    if not probe.layer & row.shape.mask or (probe.group and probe.group == row.shape.group):
+        return False
+    if filter.skipped >= 0 and filter.skipped == entity_of(world, root_of(world, index)):
         return False
     if are_kept_apart(world, index, probe.row):
         return False
     ignoring = len(world.inputs.ignored) > 0
     return not (ignoring and is_ignored(world, entity, entity_of(world, probe.row)))
+
+
+@inline
+def pieces_meet(world: World, filter: Filter, a: PlacedPiece, b: PlacedPiece) -> bool:
+    """Of two rows that meet. The parts of a union have layers of their own."""
+    if max(a.part, b.part) < 0:
+        return True
+    if world.probe.row < 0:
+        return surface_of(world, b.part).layer & filter.mask != 0
+    return parts_meet(world, own_part_of(world.probe, a), part_of(b))
 
 
 @inline
@@ -156,7 +169,10 @@ def place_of(world: World, filter: Filter, index: int) -> Vec:
     stopped = len(world.plans.stopped) > 0 and world.plans.flights[index].stopped
     # Only its top matters in a slow character: one that is pushed must give way as it means to.
     stopped = stopped and (filter.options & STANDS != 0 or not world.plans.flights[index].slow)
-    if stopped and traits_of(world, world.probe.row).character.state.floor_row != index:
+    if (
+        stopped
+        and body_row(world, traits_of(world, world.probe.row).character.state.floor_row) != index
+    ):
         back = max(back, 1.0 - world.plans.flights[index].ends)
     return position - world.probe.origin - move_of(world, index) * back
 
@@ -204,5 +220,6 @@ def own_up(world: World, index: int) -> Vec:
 
 
 @inline
-def faces_up(world: World, index: int, normal: Vec) -> bool:
-    return dot(normal, own_up(world, index)) > ONE_WAY_UP
+def faces_up(world: World, part: int, normal: Vec) -> bool:
+    up = rotate(own_up(world, part), surface_of(world, part).turn)
+    return dot(normal, up) > ONE_WAY_UP

@@ -16,6 +16,7 @@ from ..base.vectors import UP, ZERO, cross, dot, length, rotate, unit, unrotate
 from ..geometry.pieces import witness
 from ..geometry.placement import probe_pivot
 from ..state.bodies import ROTATES
+from ..state.probe import own_part_of, part_of
 from ..state.rows import (
     detail_of,
     margin_between,
@@ -47,11 +48,13 @@ class Touch(NamedTuple):
     normal: Vec  # from b towards a
     point: Vec
     closing: float  # how far the two would close along the normal in a whole step
+    part_a: int
+    part_b: int
 
 
 @inline
 def _miss() -> Touch:
-    return Touch(FAR, 0.0, UP, ZERO, 0.0)
+    return Touch(FAR, 0.0, UP, ZERO, 0.0, -1, -1)
 
 
 @inline
@@ -88,7 +91,7 @@ def _discs_touch(world: World, a: int, b: int, move: Vec, sink: float, floor: fl
     normal, depth = unit(between), radii - length(between)
     centre = second.position - move_of(world, b) * (1.0 - fraction)
     point = centre + normal * (second.shape.half.x - 0.5 * depth)
-    return Touch(fraction, depth, normal, point, -dot(move, normal))
+    return Touch(fraction, depth, normal, point, -dot(move, normal), a, b)
 
 
 @inline
@@ -117,7 +120,8 @@ def _touch(world: World, a: int, b: int, fraction: float, which: int, frame: Vec
     # It has sunk in by a little, so the touch was that much sooner.
     early = min(max(pair.depth / closing, 0.0), fraction) if closing > 0.0 else 0.0
     point -= move_of(world, b) * early
-    return Touch(fraction - early, pair.depth - closing * early, normal, point, closing)
+    own, other = own_part_of(probe, probe.own[pair.own]), part_of(probe.others[pair.other])
+    return Touch(fraction - early, pair.depth - closing * early, normal, point, closing, own, other)
 
 
 @kernel
@@ -165,8 +169,10 @@ def first_sinking(world: World, a: int, b: int, sink: float, floor: float) -> To
         return _discs_touch(world, a, b, move, sink, floor)
     if not first.one_way:
         return _advance(world, a, b, move, sink, floor)
-    found = _advance(world, b, a, -move, sink, floor)
-    return Touch(found.fraction, found.depth, -found.normal, found.point, found.closing)
+    fraction, depth, normal, point, closing, part_b, part_a = _advance(
+        world, b, a, -move, sink, floor
+    )
+    return Touch(fraction, depth, -normal, point, closing, part_a, part_b)
 
 
 @inline

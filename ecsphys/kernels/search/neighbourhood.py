@@ -14,7 +14,8 @@ from ..geometry.tile_shapes import EMPTY
 from ..geometry.tiles import place_tile, span_of_cells, tile_at
 from ..state.bodies import ROTATES
 from ..state.grid import DRIVEN_LAYER, NEAR_TERRAIN, STATIC_TIERS, Proxy
-from ..state.probe import PlacedPiece
+from ..state.parts import end_of_part, surface_of
+from ..state.probe import PlacedPiece, part_of
 from ..state.rows import centroid_of, entity_of, flags_of, move_of, row_of, surface_velocity
 from ..state.shapes import CONCAVE_ARC, TILES
 from ..state.world import World
@@ -27,6 +28,7 @@ from .filter import (
     grid_layers_for,
     is_passing_through,
     pair_filter,
+    pieces_meet,
     place_of,
     turn_of,
 )
@@ -114,14 +116,14 @@ def _holds_up(world: World, a: PlacedPiece, b: PlacedPiece, before: Vec, relativ
     leaving = dot(relative, normal) * world.step.dt > ONE_WAY_LEAVING
     # A rotating body's corner may come down while its middle rises.
     leaving &= not flags_of(world, probe.row) & ROTATES
-    if not leaving and faces_up(world, b.row, normal):
+    if not leaving and faces_up(world, part_of(b), normal):
         return True
-    if len(row_of(world, b.row).shape.pieces) < 2:
+    if len(surface_of(world, part_of(b)).pieces) < 2:
         return False
     # The nearest face of a sliver may be one inside the shape, and a neighbour may push the probe
     # back in. So a piece also acts if the probe has come from above it.
     depth, normal, _ = separation(probe, a, b, 0, before, FAR)
-    return depth <= FLAT and faces_up(world, b.row, normal)
+    return depth <= FLAT and faces_up(world, part_of(b), normal)
 
 
 @kernel
@@ -142,6 +144,8 @@ def _pair_pieces(world: World, filter: Filter, index: int, first: int, budget: i
             a = probe.own[own]
             if not boxes_meet(a.low + shift - pad, a.high + shift + pad, b.low, b.high):
                 continue
+            if not pieces_meet(world, filter, a, b):
+                continue
             if one_way and not _holds_up(world, a, b, before, relative):
                 continue
             for corner in range(a.count if b.kind == CONCAVE_ARC else 1):
@@ -158,8 +162,8 @@ def _pair_pieces(world: World, filter: Filter, index: int, first: int, budget: i
 
 
 @kernel
-def gather_row(world: World, filter: Filter, index: int, budget: int) -> bool:
-    """Add the piece pairs with one row. False if it stopped early."""
+def gather_part(world: World, filter: Filter, index: int, piece: int, budget: int) -> bool:
+    """Add the pairs with the part of a row that begins with a piece. False if it stopped early."""
     probe, near, shape = world.probe, world.neighbourhood, row_of(world, index).shape
     first, at = len(probe.others), place_of(world, filter, index)
     if shape.kind != TILES:
@@ -167,7 +171,7 @@ def gather_row(world: World, filter: Filter, index: int, budget: int) -> bool:
         if shape.one_way and probe.row >= 0:
             # Whether it is passing through is judged from where it stands, or stood.
             margin += length(near.shift) + length(move_of(world, probe.row) - move_of(world, index))
-        place_row(world, index, at, turn_of(world, filter, index), near.shift, ZERO, margin)
+        place_row(world, index, piece, at, turn_of(world, filter, index), near.shift, ZERO, margin)
         return len(probe.others) == first or _pair_pieces(world, filter, index, first, budget)
     low = probe.low + near.shift - both(near.margin) - at
     high = probe.high + near.shift + both(near.margin) - at
@@ -186,6 +190,16 @@ def gather_row(world: World, filter: Filter, index: int, budget: int) -> bool:
                 if not _pair_pieces(world, filter, index, first, budget):
                     return False
     return True
+
+
+@inline
+def _gather_row(world: World, filter: Filter, index: int, budget: int) -> bool:
+    shape, piece = row_of(world, index).shape, 0
+    while gather_part(world, filter, index, piece, budget):
+        piece = end_of_part(shape, piece)
+        if piece >= len(shape.pieces):
+            return True
+    return False
 
 
 @kernel
@@ -224,7 +238,7 @@ def gather_listed(world: World, filter: Filter, shift: Vec, margin: float, budge
     """Make the piece pairs those with the listed rows. False if it stopped early."""
     start_gathering(world, shift, margin)
     for item in world.neighbourhood.rows.items:
-        if not gather_row(world, filter, item.index, budget):
+        if not _gather_row(world, filter, item.index, budget):
             forget_neighbourhood(world)
             return False
     return True

@@ -2,7 +2,8 @@
 
 from ..base.decorators import inline, kernel
 from ..state.contacts import NEWLY_PIERCED, PIERCED, find_pair
-from ..state.rows import entity_of
+from ..state.parts import end_of_part
+from ..state.rows import entity_of, row_of
 from ..state.search import SweepHit
 from ..state.world import World
 
@@ -23,10 +24,16 @@ def stop_piercing(world: World) -> None:
 def _was_inside(world: World, index: int) -> bool:
     """Whether the probe was passing through a row in the last step."""
     last = world.contacts.previous if world.step.detected else world.contacts.current
-    start, stop = find_pair(last, entity_of(world, world.probe.row), entity_of(world, index))
-    for number in range(start, stop):
-        if last[number].flags & PIERCED:
-            return True
+    for own in row_of(world, world.probe.row).shape.pieces:
+        entity = entity_of(world, own.part if own.part >= 0 else world.probe.row)
+        shape, piece = row_of(world, index).shape, 0
+        while piece < len(shape.pieces):
+            part = shape.pieces[piece].part if shape.has_parts else index
+            start, stop = find_pair(last, entity, entity_of(world, part))
+            for number in range(start, stop):
+                if last[number].flags & PIERCED:
+                    return True
+            piece = end_of_part(shape, piece)
     return False
 
 
@@ -51,7 +58,7 @@ def hold_over(world: World, hit: SweepHit) -> None:
 
 @inline
 def hit_before(world: World, a: SweepHit, b: SweepHit) -> bool:
-    tied = a.order == b.order and entity_of(world, a.row) < entity_of(world, b.row)
+    tied = a.order == b.order and entity_of(world, a.part) < entity_of(world, b.part)
     return a.order < b.order or tied
 
 
@@ -64,6 +71,8 @@ def choose_pierced(world: World) -> None:
             if hit_before(world, result.hits[met[later]], result.hits[met[done]]):
                 met[done], met[later] = met[later], met[done]
         hit = result.hits[met[done]]
+        if piercing_flags(world, hit.row):
+            continue  # another part of the same body
         if piercing.left > 0 and hit.order <= result.limit:
             piercing.passed.append(hit.row)
             piercing.left -= 1

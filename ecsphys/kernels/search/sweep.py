@@ -8,6 +8,7 @@ from ..base.memory import Vec, lower, upper
 from ..base.tolerances import CEILING, FLAT, ROUNDING
 from ..base.vectors import both, boxes_meet, dot, is_zero, length, rotate, slab, swapped, unit
 from ..broad.crowding import is_left_out
+from ..broad.heaps import without_own_heap
 from ..broad.lookup import find_along, forget_found
 from ..geometry.cast import Cast, cast, cast_circles
 from ..geometry.pieces import witness
@@ -17,7 +18,8 @@ from ..geometry.tile_shapes import EMPTY
 from ..geometry.tiles import place_tile, span_of_cells, tile_at
 from ..state.bodies import DYNAMIC
 from ..state.fault import TOO_MANY_TILES, report_fault
-from ..state.probe import PlacedPiece, Probe
+from ..state.parts import end_of_part
+from ..state.probe import PlacedPiece, Probe, own_part_of
 from ..state.rows import entity_of, flags_of, move_of, row_of
 from ..state.search import SweepHit
 from ..state.shapes import CIRCLE, NO_TILE, OUTSIDE_WRAP, TILES
@@ -33,6 +35,7 @@ from .filter import (
     floor_roles,
     grid_layers_for,
     is_passing_through,
+    pieces_meet,
     place_of,
     turn_of,
 )
@@ -96,13 +99,15 @@ def _sweep_placed(world: World, filter: Filter, hit: SweepHit, start: Vec, delta
         for a in probe.own:
             if not boxes_meet(a.low + low, a.high + high, b.low, b.high):
                 continue
+            if not pieces_meet(world, filter, a, b):
+                continue
             found = cast(probe, a, b, start, delta, limit, strict)
             if one_way and not (
-                faces_up(world, hit.row, found.normal) and dot(found.normal, delta) < 0.0
+                faces_up(world, hit.part, found.normal) and dot(found.normal, delta) < 0.0
             ):
                 continue
             if _improves(world, filter, hit, found, delta):
-                hit.column, hit.tile_row = b.column, b.tile_row
+                hit.column, hit.tile_row, hit.own_part = b.column, b.tile_row, own_part_of(probe, a)
                 hit.point = shift = start + delta * found.fraction
                 if not probe.is_ray:
                     hit.point = witness(probe, a, b, shift, found.normal, found.arc_radius)
@@ -152,12 +157,13 @@ def _sweep_tiles(world: World, filter: Filter, hit: SweepHit, start: Vec, delta:
 
 
 @inline
-def _sweep_row(
-    world: World, filter: Filter, index: int, start: Vec, delta: Vec, span: float
+def _sweep_part(
+    world: World, filter: Filter, index: int, piece: int, start: Vec, delta: Vec, span: float
 ) -> None:
     probe, result, shape = world.probe, world.sweep, row_of(world, index).shape
     hit = result.hits.push()
     hit.row, hit.order = index, FAR
+    hit.part = shape.pieces[piece].part if shape.has_parts else index
     moved = move_of(world, index) * span
     relative, at = delta - moved, place_of(world, filter, index)
     own = probe.own[0]
@@ -168,12 +174,12 @@ def _sweep_row(
         offset = probe.vertices[own.first].point + start - centre
         found = cast_circles(probe, own, offset, relative, shape.half.x, result.limit)
         if _improves(world, filter, hit, found, relative):
-            hit.point = centre + hit.normal * shape.half.x
+            hit.point, hit.own_part = centre + hit.normal * shape.half.x, own_part_of(probe, own)
     elif shape.kind == TILES:
         _sweep_tiles(world, filter, hit, start, relative)
     else:
         clear_others(probe)
-        place_row(world, index, at, turn_of(world, filter, index), start, relative, 0.0)
+        place_row(world, index, piece, at, turn_of(world, filter, index), start, relative, 0.0)
         if len(probe.others):
             _sweep_placed(world, filter, hit, start, relative)
     if hit.order == FAR:
@@ -199,6 +205,7 @@ def sweep(world: World, filter: Filter, start: Vec, delta: Vec, span: float) -> 
     candidates.clear()
     forget_neighbourhood(world)
     layers, finest = grid_layers_for(filter), FAR
+    layers = without_own_heap(world, layers, probe.group) if probe.row >= 0 else layers
     for level in world.grid.live:
         finest = min(finest, level.size) if layers >> level.grid_layer & 1 else finest
     centre = probe.origin + start + (probe.low + probe.high) * 0.5
@@ -217,8 +224,12 @@ def sweep(world: World, filter: Filter, start: Vec, delta: Vec, span: float) -> 
         for number in range(tried, len(candidates)):
             if filter.options & IN_CROWD and is_left_out(world, probe.row, candidates[number]):
                 continue
-            if admits(world, filter, candidates[number]):
-                _sweep_row(world, filter, candidates[number], start, delta, span)
+            index, piece = candidates[number], 0
+            shape, more = row_of(world, index).shape, admits(world, filter, index)
+            while more:
+                _sweep_part(world, filter, index, piece, start, delta, span)
+                piece = end_of_part(shape, piece)
+                more = piece < len(shape.pieces)
         done, window = done + window, 2.0 * window
     forget_found(world, candidates)
     if len(world.piercing.met):

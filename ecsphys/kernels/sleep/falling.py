@@ -7,6 +7,7 @@ from ..base.tolerances import NO_TIME
 from ..base.vectors import is_zero, length
 from ..broad.update import insert_sleepers
 from ..contacts.dormant import is_dormant, note_unsorted
+from ..contacts.materials import contact_material
 from ..dynamics.bodies import halt_body, put_to_sleep
 from ..state.bodies import (
     ASLEEP,
@@ -23,7 +24,6 @@ from ..state.contacts import IGNORED, SOLID
 from ..state.inputs import JointLink
 from ..state.joints import MOTORISED, PULLEY, JointRecord
 from ..state.rows import (
-    belt_slip,
     detail_of,
     entity_of,
     flags_of,
@@ -142,7 +142,7 @@ def _find_islands(world: World) -> None:
             if contact.flags & (SOLID | IGNORED) and _is_awake_body(world, index):
                 # The game may stop ignoring it in any step.
                 _island_of(world, index).restless |= contact.flags & IGNORED != 0
-                _island_of(world, index).restless |= belt_slip(world, index, other) != 0.0
+                _island_of(world, index).restless |= contact_material(world, contact).belt != 0.0
                 if not flags_of(world, other) & DYNAMIC:
                     _lean_on(world, index, other)
     for index in world.bodies.movers:

@@ -21,7 +21,7 @@ from ..geometry.tiles import flipped_row
 from ..rigid.joints.frames import take_stir
 from ..search.neighbourhood import is_within
 from ..state.bodies import ASLEEP, FALLS, KINEMATIC
-from ..state.contacts import IGNORED
+from ..state.contacts import IGNORED, find_pair
 from ..state.grid import EDITED, MOVED, SLEEP_TIERS
 from ..state.inputs import JointLink
 from ..state.rows import (
@@ -82,15 +82,16 @@ def wake_roused(world: World) -> bool:
 
 
 @kernel
-def catch_up(world: World) -> None:
-    """Give the bodies that woke late this step's motion."""
-    late, dt = world.sleep.late.items, world.step.dt
+def catch_up(world: World) -> bool:
+    """Give the bodies that woke late this step's motion. False if there were none."""
+    late, dt, any_woke = world.sleep.late.items, world.step.dt, len(world.sleep.late.items) > 0
     for each in late:
         if entity_of(world, each.index) == each.key and flags_of(world, each.index) & FALLS:
             integrate_body(world, each.index, world.settings.gravity * dt, dt)
     late.clear()
     if world.grid.woken > len(world.bodies.sleepers):
         insert_sleepers(world, 0)
+    return any_woke
 
 
 @inline
@@ -154,6 +155,19 @@ def wake_ignored(world: World) -> None:
     wake_roused(world)
 
 
+@kernel
+def wake_adjusted(world: World) -> bool:
+    """A sleeper that is still at rest with its new material sleeps again as the step ends."""
+    dormant = world.contacts.dormant
+    for pair in world.inputs.adjusted:
+        start, stop = find_pair(dormant, pair.entity, pair.other)
+        for number in range(start, stop):
+            for index in (dormant[number].row, dormant[number].other_row):
+                if flags_of(world, index) & ASLEEP:
+                    add_key(world.sleep.roused, world.sleep.rests[index].island, 1)
+    return wake_roused(world)
+
+
 @inline
 def _rouse_ends(world: World, link: JointLink) -> None:
     for end in (link.row_a, link.row_b):
@@ -205,14 +219,14 @@ def _rouse_borne(world: World) -> None:
 def wake_before_changes(world: World) -> None:
     """Wake each row that Python has changed, and all that touched it."""
     rests, bearing = world.sleep.rests, False
-    for change in world.inputs.changes:
+    for change in world.bodies.changes:
         index = change >> 1
         rouse(world, index)
         if index < len(rests) and rests[index].bears:
             rests[index].bears, rests[index].disturbed, bearing = False, True, True
     if bearing:
         _rouse_borne(world)
-        for change in world.inputs.changes:
+        for change in world.bodies.changes:
             if change >> 1 < len(rests):
                 rests[change >> 1].disturbed = False
     wake_roused(world)
@@ -221,7 +235,7 @@ def wake_before_changes(world: World) -> None:
 @kernel
 def wake_after_changes(world: World) -> None:
     """Wake what touches the terrain and the static sensors among those rows, as they now are."""
-    for change in world.inputs.changes:
+    for change in world.bodies.changes:
         index = change >> 1
         if lies_still(flags_of(world, index)):
             if flags_of(world, index) & KINEMATIC:

@@ -1,6 +1,6 @@
 """One row for each entity. Written by `dynamics`, and by Python between entries."""
 
-from ..base.memory import Array, Int32, Ref, Struct, Table, Vec, struct
+from ..base.memory import Array, Int32, Ref, Struct, Table, UInt8, Vec, struct
 from .shapes import ShapeRecord
 from .traits import Traits
 
@@ -25,7 +25,22 @@ FORCED = 1 << 13  # has a force, a torque or a drag on its spin
 ASLEEP = 1 << 14
 BULLET = 1 << 15
 JOINTED = 1 << 16  # it was the end of a joint when the step began
+KIN = 1 << 17  # it has a parent or a child
+CARRIED = 1 << 18  # it is a child whose root has a Body
+PART = 1 << 19  # and its shape is in its root's, so it has no role
+FOLLOWS = 1 << 20  # or else it has a role and moves, with no Body of its own
+UNITED = 1 << 21  # its shape is a `Union`
+STEERED = 1 << 22  # it has a cap on its speed, or a place to be at the end of the step
 RIGID = ROTATES | BULLET | JOINTED  # a dynamic body with any of these is always the rigid solver's
+
+# Detail.given
+HAS_CENTER = 1 << 0
+HAS_GOAL = 1 << 1
+HAS_GOAL_ANGLE = 1 << 2
+GOALS = HAS_GOAL | HAS_GOAL_ANGLE
+USED = 2
+"""Those two are shifted by this once a step's motion has used them."""
+HAS_HAD_PARTS = 1 << 5
 
 
 @struct
@@ -35,7 +50,7 @@ class Row(Struct):
     position: Vec
     velocity: Vec
     entity: int  # -1 in a free row
-    mass: float
+    mass: float  # with its children's
     shape: Ref[ShapeRecord]
     flags: Int32
     slot: Int32  # its place among the solver's bodies, or 0
@@ -68,6 +83,7 @@ class Detail(Struct):
     rotates: bool
     bullet: bool
     can_sleep: bool
+    given: UInt8  # which of the values below are set
     inertia: float  # 0 to work it out
     spin_drag: float
     force_x: float  # through the next step
@@ -75,6 +91,14 @@ class Detail(Struct):
     torque: float
     used_force: Vec  # by this step's motion
     used_torque: float
+    mass: float  # without its children's
+    density: float  # or 0
+    max_speed: float  # or 0
+    center_x: float
+    center_y: float
+    goal_x: float
+    goal_y: float
+    goal_angle: float
 
 
 @struct
@@ -95,7 +119,6 @@ class RowRecord(Struct):
     position: Vec
     detail: Detail
     velocity: Vec
-    mass: float
 
 
 @struct
@@ -118,5 +141,7 @@ class Bodies(Struct):
     sleepers: Table[Int32]
     static_sensors: Table[Int32]
     forced: Table[Int32]  # the rows whose forces this step has used
+    capped: Table[Int32]  # those that have a `max_speed`, as this step's motion found them
     jointed: Table[Int32]
+    changes: Table[int]  # `Inputs.changes`, and all else that they concern
     voided: Table[Int32]

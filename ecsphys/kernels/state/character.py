@@ -10,7 +10,7 @@ class CharacterState(Struct):
     floor_normal: Vec
     floor_point: Vec  # where they touch, from the character's position
     floor_entity: int
-    floor_row: int
+    floor_row: int  # of that entity, which may be a part of a body
     air_time: float
     floor_column: int
     floor_tile_row: int

@@ -25,11 +25,16 @@ NEWLY_PIERCED = 1 << 15  # and that counts against its `pierce`
 ADRIFT = 1 << 16  # its bodies press on each other, but no terrain holds them up
 HELD = 1 << 17  # its bodies were kept from moving into each other, so the next step must solve them
 SUNK = 1 << 18  # and one turns, and they were in each other already
+ECHO = 1 << 19  # it stands for its pair, and so does an earlier one between the same two bodies
+REPEATS = 1 << 20  # it is solid, and so is an earlier one between the same two bodies
+SPARE = 1 << 21  # and that one has its normal and its material, so the two need one constraint
+UNTIMED = -1.0
+"""The `time` of a contact that no sweep has found."""
 
 
 @struct
 class ContactRecord(Struct):
-    """One normal between two entities. `entity` has the lower id."""
+    """One normal between two entities. `entity` has the lower id, and the rows are their bodies."""
 
     entity: int
     other: int
@@ -45,6 +50,7 @@ class ContactRecord(Struct):
     normal_impulse: float
     tangent_impulse: float
     position_impulse: float
+    time: Float32  # the share of the step at which a sweep found it
     row: Int32
     other_row: Int32
     pressure_arm: Float32  # r × n of the rigid solver's normal impulse
@@ -55,13 +61,15 @@ class ContactRecord(Struct):
 class PieceOverlap(Struct):
     """A piece that the probe overlaps where it stands."""
 
-    row: int
+    own_part: int
+    part: int
     number: int
     column: int
     tile_row: int
     point: Vec
     exposed: bool
     reported: bool
+    done: bool  # its two parts are sure to have a hit
 
 
 @struct
@@ -105,10 +113,12 @@ class Contacts(Struct):
     spare: Table[ContactRecord]
     as_solved: Table[ContactRecord]  # what `current` was, if late contacts have joined it since
     backings: Table[Backing]  # by row. All are zero between two steps.
+    stops: Table[float]  # by row: the share of the step at which a sweep first stopped it
     depenetrations: Table[Depenetration]
     overlaps: Table[PieceOverlap]
     order: KeyList
     marks: Table[UInt8]
+    united: KeyList  # the current contacts of unions, by their two rows
     close: Table[Pair]  # the candidates that a quick test hasn't ruled out
     circles: Table[Pair]  # the candidates that are two plain circles
     gaps: Table[CircleGap]  # of those

@@ -1,13 +1,17 @@
 """The grids. Written by `broad`."""
 
+from ..base.keys import KeyList
 from ..base.memory import Array, Float32, Int32, Ref, Struct, Table, UInt8, Vec, struct
 
 # Grid layers. Each is a stack of grids, one for each level of cell size. The driven layer holds
 # the movers that nothing pushes: kinematic bodies and sensors. The still layer holds the dynamic
 # bodies whose bounds haven't changed since it was filled.
 NO_LAYER, DYNAMIC_LAYER, DRIVEN_LAYER, STILL_LAYER = range(4)
+HEAP_LAYER, HEAPS = 4, 8  # the first of the layers that each hold a heap of one group's bodies
 TIERS = 4
-MOVER_TIER = 4  # the first of the layers for movers that changed since they were all inserted
+MOVER_TIER = (
+    HEAP_LAYER + HEAPS
+)  # the first of the layers for movers that changed since they were all inserted
 STATIC_TIER = MOVER_TIER + TIERS
 SLEEP_TIER = STATIC_TIER + TIERS
 GRID_LAYERS = SLEEP_TIER + TIERS
@@ -17,7 +21,8 @@ LEVELS = 22
 MOVER_TIERS = ((1 << TIERS) - 1) << MOVER_TIER
 STATIC_TIERS = ((1 << TIERS) - 1) << STATIC_TIER
 SLEEP_TIERS = ((1 << TIERS) - 1) << SLEEP_TIER
-DYNAMIC_LAYERS = 1 << DYNAMIC_LAYER | 1 << STILL_LAYER | MOVER_TIERS | SLEEP_TIERS
+HEAP_LAYERS = ((1 << HEAPS) - 1) << HEAP_LAYER
+DYNAMIC_LAYERS = 1 << DYNAMIC_LAYER | 1 << STILL_LAYER | HEAP_LAYERS | MOVER_TIERS | SLEEP_TIERS
 ALL_LAYERS = (1 << GRID_LAYERS) - 1
 
 # Grid.stale
@@ -102,6 +107,10 @@ class Grid(Struct):
     slices: Table[Proxy]
     sliced_rows: Table[Int32]  # the row of each block of slices
     free_blocks: Table[Int32]
+    grouped: bool  # some dynamic body may be in a group
+    by_group: KeyList
+    tally: Table[Int32]  # how many bodies of a group are on each spot
+    heaps: Table[int]  # the group of each heap layer that is in use
     rigid: bool  # some dynamic body is the rigid solver's
     thinnest: float  # no dynamic body has a lesser `slow_move`, or 0 before they are measured
     unmeasured: int  # changes, since `thinnest` was last worked out from them all

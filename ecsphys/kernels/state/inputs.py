@@ -16,11 +16,22 @@ class EntityPair(Struct):
 
 
 @struct
+class Adjustment(Struct):
+    """One pair's material for this step. A value that is infinite is left as it is."""
+
+    friction: float
+    bounce: float
+    surface_speed: float
+
+
+@struct
 class JointLink(Struct):
     record: Ref[JointRecord]
     entity: int
-    row_a: Int32
+    row_a: Int32  # of the ends' roots
     row_b: Int32
+    end_a: Int32  # of the ends themselves
+    end_b: Int32
     waits: bool  # it or an end is disabled, so a `LOST` end doesn't break it
 
 
@@ -29,13 +40,15 @@ class Inputs(Struct):
     changes: Array[int]  # twice a row, plus one if it was teleported, made or emptied
     records: Array[RowRecord]  # to be written
     wanted_rows: Array[int]  # to be read
-    ignored: Array[EntityPair]  # sorted
-    excluded: Array[int]  # the entities that a query leaves out
+    ignored: Array[EntityPair]  # roots, sorted
+    adjusted: Array[EntityPair]  # sorted
+    adjustments: Array[Adjustment]  # one for each of those
+    excluded: Array[int]  # the roots of the families that a query leaves out
     ray_starts: Array[Vec]
     ray_ends: Array[Vec]
     restored: Array[ContactRecord]
     saved: Array[SavedRow]  # by entity
     # These three stay set between entries.
     joints: Array[JointLink]  # by entity, then by kind
-    joined: Array[EntityPair]  # their ends, sorted
+    joined: Array[EntityPair]  # their ends' roots, sorted
     joined_by: Array[int]  # the joint of each of those

@@ -78,6 +78,7 @@ class Output(Struct):
     rays: Array[CastResult]  # lent by Python, with room for each ray
     cells: Table[Cell]
     poses: Table[Pose]  # by row
+    by_time: KeyList
     order: KeyList  # each row in use, by its entity
     bodies: Table[int]  # the rows that a bulk read has picked
     joints: Table[JointPose]

@@ -48,6 +48,8 @@ class Meeting(Struct):
 
     a: Int32
     b: Int32
+    part_a: Int32
+    part_b: Int32
     candidate: Int32
     hard: bool  # it is fast enough to end their flights
     happens: bool  # nothing stops either body sooner

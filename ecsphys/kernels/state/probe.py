@@ -23,6 +23,7 @@ class PlacedPiece(Struct):
     hidden: int  # a bit for each edge on an empty border
     one_way: bool
     row: int
+    part: int  # as in `LocalPiece`
     number: int  # among the pieces of its shape or tile
     column: int
     tile_row: int
@@ -49,6 +50,8 @@ class Probe(Struct):
 
     row: int  # -1 for the shape of a query
     layer: int
+    group: int
+    has_parts: bool
     origin: Vec
     turn: Vec  # the cosine and sine of its angle
     tolerance: float  # one epsilon, there
@@ -83,3 +86,14 @@ def up_sign(probe: Probe) -> float:
 def from_y_up(probe: Probe, direction: Vec) -> Vec:
     """The direction that looks on the screen as that one would with y up."""
     return Vec(direction.x, direction.y * up_sign(probe))
+
+
+@inline
+def part_of(piece: PlacedPiece) -> int:
+    """The row of the shape that one of the others comes from."""
+    return piece.part if piece.part >= 0 else piece.row
+
+
+@inline
+def own_part_of(probe: Probe, piece: PlacedPiece) -> int:
+    return piece.part if piece.part >= 0 else probe.row

@@ -81,6 +81,8 @@ class PatchPoint(Struct):
     own: Vec  # on the probe's surface, from its origin
     other: Vec  # on the other's
     separation: float
+    own_part: Int32
+    other_part: Int32
 
 
 @struct
@@ -117,10 +119,23 @@ class Encounter(Struct):
 
 
 @struct
+class Origin(Struct):
+    """The two shapes that one point of a manifold is between."""
+
+    point: Vec
+    own_part: Int32
+    other_part: Int32
+    contact: Int32  # theirs, or -1
+
+
+@struct
 class Source(Struct):
     """Where a tracked manifold comes from."""
 
-    point: Vec
+    first: Origin
+    second: Origin
+    split: bool  # those are of different shapes, so each has its share of the impulses
+    lean: float  # the second's share of a hit
     speed: float  # at which the two were closing
     time: float
     next: Int32  # in its encounter, or -1

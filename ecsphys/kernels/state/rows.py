@@ -11,6 +11,7 @@ from .bodies import (
     DYNAMIC,
     FALLS,
     JOINTED,
+    KIN,
     KINEMATIC,
     MOVES,
     PROJECTILE,
@@ -24,7 +25,7 @@ from .bodies import (
 )
 from .fault import report_runaway
 from .inputs import LOST, EntityPair, JointLink
-from .probe import up_sign
+from .parts import root_entity, root_of
 from .shapes import CIRCLE, ShapeRecord
 from .traits import Traits
 from .world import World
@@ -226,23 +227,6 @@ def along_surface(normal: Vec) -> Vec:
 
 
 @inline
-def belt_speed(world: World, index: int) -> float:
-    """How fast a row's surface runs along that tangent. Only this gives the option a sense."""
-    return row_of(world, index).shape.surface_speed * up_sign(world.probe)
-
-
-@inline
-def belt_velocity(world: World, index: int, normal: Vec) -> Vec:
-    return along_surface(normal) * belt_speed(world, index)
-
-
-@inline
-def belt_slip(world: World, a: int, b: int) -> float:
-    """What two rows' belts add to (va - vb) · perpendicular(n), with n from b to a."""
-    return belt_speed(world, a) + belt_speed(world, b)
-
-
-@inline
 def turned_gravity(world: World, index: int, gravity: Vec) -> Vec:
     """A character with an up of its own is pulled as hard, but against that."""
     if flags_of(world, index) & WALKS and not is_zero(traits_of(world, index).character.up):
@@ -299,9 +283,18 @@ def _is_pair(pairs: Array[EntityPair], place: int, entity: int, other: int) -> b
 
 @kernel
 def is_ignored(world: World, first: int, second: int) -> bool:
-    """Whether the game has asked to ignore two entities in this step."""
+    """Whether the game has asked to ignore two entities' families in this step."""
+    first, second = root_entity(world, first), root_entity(world, second)
     ignored, entity, other = world.inputs.ignored, min(first, second), max(first, second)
     return _is_pair(ignored, _first_pair(ignored, entity, other), entity, other)
+
+
+@kernel
+def adjustment_of(world: World, first: int, second: int) -> int:
+    """The place of two entities among `inputs.adjusted`, or -1."""
+    adjusted, entity, other = world.inputs.adjusted, min(first, second), max(first, second)
+    place = _first_pair(adjusted, entity, other)
+    return place if _is_pair(adjusted, place, entity, other) else -1
 
 
 @inline
@@ -311,7 +304,9 @@ def has_lost_an_end(link: JointLink) -> bool:
 
 @inline
 def joint_acts(link: JointLink) -> bool:
-    return link.record.framed and not link.record.broken and min(link.row_a, link.row_b) != LOST
+    """One between two members of a family has nothing to do."""
+    has_ends = min(link.row_a, link.row_b) != LOST and link.row_a != link.row_b
+    return link.record.framed and not link.record.broken and has_ends
 
 
 @kernel
@@ -327,8 +322,23 @@ def _has_joint_that_parts(world: World, first: int, second: int) -> bool:
 
 
 @inline
-def are_kept_apart(world: World, a: int, b: int) -> bool:
-    """Whether a joint between two rows stops them from meeting."""
-    if not flags_of(world, a) & flags_of(world, b) & JOINTED:
+def _is_shot_by(world: World, root: int, other: int) -> bool:
+    if not flags_of(world, root) & PROJECTILE:
         return False
-    return _has_joint_that_parts(world, entity_of(world, a), entity_of(world, b))
+    return root_entity(world, traits_of(world, root).projectile.owner) == entity_of(world, other)
+
+
+@kernel
+def _are_related(world: World, first: int, second: int) -> bool:
+    a, b = root_of(world, first), root_of(world, second)
+    if a == b or _is_shot_by(world, a, b) or _is_shot_by(world, b, a):
+        return True
+    jointed = flags_of(world, a) & flags_of(world, b) & JOINTED != 0
+    return jointed and _has_joint_that_parts(world, entity_of(world, a), entity_of(world, b))
+
+
+@inline
+def are_kept_apart(world: World, a: int, b: int) -> bool:
+    """Whether two rows are of one family, or a joint or a projectile's owner keeps theirs apart."""
+    first, second = flags_of(world, a), flags_of(world, b)
+    return (first & second & JOINTED) | ((first | second) & KIN) != 0 and _are_related(world, a, b)

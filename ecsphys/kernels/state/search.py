@@ -32,6 +32,8 @@ class SweepHit(Struct):
     """Where a sweep first meets one entity."""
 
     row: int
+    part: int  # of that row
+    own_part: int  # of the probe
     order: float  # the fraction of the path at which it is deep enough to count
     fraction: float  # at which it touches
     depth: float  # more than 0 if it began inside

@@ -28,6 +28,8 @@ class LocalPiece(Struct):
     first: Int32
     count: Int32
     radius: float
+    part: Int32  # in a union, the row that it comes from. Else -1.
+    one_way: bool
 
 
 @struct
@@ -49,6 +51,7 @@ class ShapeRecord(Struct):
     one_way: bool
     outside: UInt8
     is_disc: bool  # a circle about the origin, which turning leaves as it is
+    has_parts: bool  # it is the union of a family's shapes
     centre: Vec  # of the unturned bounds
     half: Vec
     padded_half: Vec  # of a disc's proxy at the origin
@@ -57,6 +60,7 @@ class ShapeRecord(Struct):
     reach: float  # two shapes whose origins are further apart than their reaches have no contact
     layer: int
     mask: int
+    group: int
     friction: float
     bounce: float
     pieces: Array[LocalPiece]
@@ -72,6 +76,8 @@ class ShapeRecord(Struct):
     swing: float  # how far a radian of turn about it moves the outline, at most
     rolling_friction: float
     surface_speed: float
+    area: float
+    turn: Vec  # the cosine and sine of its own angle
 
 
 @struct

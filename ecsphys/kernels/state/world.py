@@ -4,6 +4,7 @@ from ..base.memory import Struct, struct
 from .bodies import Bodies
 from .contacts import Contacts
 from .events import Events
+from .families import Families
 from .fault import Fault
 from .grid import Grid
 from .inputs import Inputs
@@ -31,6 +32,7 @@ class World(Struct):
     step: Step
     fault: Fault
     bodies: Bodies
+    families: Families
     grid: Grid
     pairs: Pairs
     probe: Probe

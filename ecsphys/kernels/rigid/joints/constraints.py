@@ -17,7 +17,8 @@ from ...state.joints import (
     WHEEL,
     JointConstraint,
 )
-from ...state.rows import flags_of, joint_acts, row_of
+from ...state.parts import is_child
+from ...state.rows import detail_of, flags_of, joint_acts, row_of
 from ...state.world import World
 from ..bodies import body_of
 from .frames import angle_of, has_anchors, turn_of_end
@@ -47,7 +48,10 @@ def _take_end(world: World, end: int, local: Vec, anchored: bool) -> tuple[int, 
     """Its place among the rigid bodies, its pivot, and the arm from there to its anchor."""
     if end < 0:
         return 0, local, ZERO
-    row, turn = row_of(world, end), turn_of_end(world, end)
+    if is_child(world, end):
+        kin = world.families.kin[end]
+        end, local = kin.root, kin.offset + rotate(local, kin.turn)
+    row, turn = row_of(world, end), detail_of(world, end).turn
     if not row.flags & MOVES:
         return 0, row.position + rotate(local, turn), ZERO
     body = body_of(world, end)
@@ -89,8 +93,8 @@ def _add_constraint(world: World, link: JointLink) -> None:
     joint.record, joint.kind, joint.has_point, joint.in_mesh = record, record.kind, False, False
     joint.first_axis, joint.axes, joint.next, ends = len(joints.axes), 0, -1, joint.ends
     local_a = record.target if record.kind == TARGET else record.local_a
-    ends.a, pivot_a, ends.arm_a = _take_end(world, link.row_a, local_a, anchored)
-    ends.b, pivot_b, ends.arm_b = _take_end(world, link.row_b, record.local_b, anchored)
+    ends.a, pivot_a, ends.arm_a = _take_end(world, link.end_a, local_a, anchored)
+    ends.b, pivot_b, ends.arm_b = _take_end(world, link.end_b, record.local_b, anchored)
     ends.between = pivot_b - pivot_a
     ends.scale = max(_scale(world, link.row_a), _scale(world, link.row_b)) or 1.0
     joint.impulse = joint.total = joint.swerve = ZERO
@@ -98,7 +102,7 @@ def _add_constraint(world: World, link: JointLink) -> None:
     _prepare_kind(world, joint, pivot_a)
     if joint.axes and record.kind != PULLEY:
         joint.angle = angle_of(world, link)
-        joint.axis = rotate(record.local_axis, turn_of_end(world, link.row_a))
+        joint.axis = rotate(record.local_axis, turn_of_end(world, link.end_a))
         joint.size = max(_size_at(world, ends.a, ends.arm_a), _size_at(world, ends.b, ends.arm_b))
 
 

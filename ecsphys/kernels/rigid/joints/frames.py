@@ -16,7 +16,8 @@ from ...state.joints import (
     WHEEL,
     JointRecord,
 )
-from ...state.rows import detail_of, has_lost_an_end, row_of
+from ...state.parts import frame_of
+from ...state.rows import has_lost_an_end
 from ...state.world import World
 
 _UNTURNED = Vec(1.0, 0.0)
@@ -24,12 +25,12 @@ _UNTURNED = Vec(1.0, 0.0)
 
 @inline
 def _position(world: World, end: int) -> Vec:
-    return row_of(world, end).position if end >= 0 else ZERO
+    return frame_of(world, end)[0] if end >= 0 else ZERO
 
 
 @inline
 def turn_of_end(world: World, end: int) -> Vec:
-    return detail_of(world, end).turn if end >= 0 else _UNTURNED
+    return frame_of(world, end)[1] if end >= 0 else _UNTURNED
 
 
 @inline
@@ -46,8 +47,8 @@ def _to_world(world: World, end: int, point: Vec) -> Vec:
 @inline
 def angle_of(world: World, link: JointLink) -> float:
     """That of b relative to a, from their rest."""
-    a = detail_of(world, link.row_a).angle if link.row_a >= 0 else 0.0
-    b = detail_of(world, link.row_b).angle if link.row_b >= 0 else 0.0
+    a = frame_of(world, link.end_a)[2] if link.end_a >= 0 else 0.0
+    b = frame_of(world, link.end_b)[2] if link.end_b >= 0 else 0.0
     return b - link.record.ratio * a - link.record.rest_angle
 
 
@@ -59,14 +60,14 @@ def has_anchors(record: JointRecord) -> bool:
 @inline
 def fix_anchors(world: World, link: JointLink) -> None:
     """To the ends as they stand."""
-    record, a, b = link.record, link.row_a, link.row_b
+    record, a, b = link.record, link.end_a, link.end_b
     record.local_a = _to_local(world, a, record.anchor_a - _position(world, a))
     record.local_b = _to_local(world, b, record.anchor_b - _position(world, b))
 
 
 @kernel
 def _fix(world: World, link: JointLink) -> None:
-    record, a, b, axis = link.record, link.row_a, link.row_b, link.record.axis
+    record, a, b, axis = link.record, link.end_a, link.end_b, link.record.axis
     if has_anchors(record):
         fix_anchors(world, link)
     if record.kind == REVOLUTE:
@@ -94,7 +95,7 @@ def take_stir(link: JointLink) -> bool:
 @kernel
 def locate_joint(world: World, link: JointLink) -> tuple[Vec, Vec, Vec, float]:
     """Its anchors and its axis in the world, and its angle, translation or length."""
-    record, a, b = link.record, link.row_a, link.row_b
+    record, a, b = link.record, link.end_a, link.end_b
     fixed = record.framed and min(a, b) != LOST
     first, second, axis = record.anchor_a, record.anchor_b, record.axis
     if fixed or not has_anchors(record):

@@ -1,0 +1,97 @@
+"""Finds the contacts that a tracked manifold stands for, and takes their loads to start from."""
+
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
+from ..base.memory import Table, Vec
+from ..base.tolerances import SAME_SURFACE
+from ..base.vectors import dot
+from ..contacts.records import clear_load
+from ..state.contacts import IGNORED, PASSING, SOLID, SWEPT, ContactRecord, find_pair
+from ..state.rigid import Manifold, Origin, Patch, PatchPoint, Source
+from ..state.rows import entity_of
+from ..state.world import World
+from .manifolds import give_load
+
+
+@kernel
+def _contact_for(
+    world: World, contacts: Table[ContactRecord], index: int, other: int, normal: Vec
+) -> int:
+    """The number of the pair's contact on the same surface, or -1."""
+    found, alike = -1, SAME_SURFACE
+    start, stop = find_pair(contacts, entity_of(world, index), entity_of(world, other))
+    for number in range(start, stop):
+        contact = contacts[number]
+        cosine = dot(
+            contact.normal, normal if contact.entity == entity_of(world, index) else -normal
+        )
+        if (
+            cosine > alike
+            and contact.flags & (SOLID | SWEPT)
+            and not contact.flags & (PASSING | IGNORED)
+        ):
+            found, alike = number, cosine
+    return found
+
+
+@inline
+def is_unannounced(world: World, index: int, other: int) -> bool:
+    """Whether a game that ignores hits has had no chance to ignore that of two rows."""
+    if not world.step.has_ignored:
+        return False
+    entity, theirs = entity_of(world, index), entity_of(world, other)
+    start, stop = find_pair(world.contacts.current, entity, theirs)
+    before, after = find_pair(world.contacts.previous, entity, theirs)
+    return start == stop and before == after
+
+
+@inline
+def _note_origin(world: World, origin: Origin, point: PatchPoint, normal: Vec) -> None:
+    own, other = origin.own_part, origin.other_part = point.own_part, point.other_part
+    origin.point = world.probe.origin + point.other
+    origin.contact = _contact_for(world, world.contacts.current, own, other, normal)
+
+
+@inline
+def note_origins(world: World, source: Source, patch: Patch, normal: Vec) -> None:
+    first, second = patch.first, patch.second
+    differ = (first.own_part != second.own_part) | (first.other_part != second.other_part)
+    source.split = differ and second.separation < FAR
+    _note_origin(world, source.first, first, normal)
+    if source.split:
+        _note_origin(world, source.second, second, normal)
+        further = second.separation - first.separation
+        source.lean = 0.5 if abs(further) <= world.probe.margin else 1.0 * (further < 0.0)
+
+
+@kernel
+def _stored_load(world: World, origin: Origin, normal: Vec) -> tuple[float, float, float, float]:
+    """For one substep: the normal impulse, its arm, and the tangent and rolling impulses.
+
+    A body that slides off a shape in this step has no contact with it, but had one in the last.
+    """
+    contacts, step = world.contacts, world.step
+    if origin.contact >= 0:
+        contact, share = contacts.current[origin.contact], 1.0 / world.rigid.substeps
+    else:
+        number = _contact_for(world, contacts.previous, origin.own_part, origin.other_part, normal)
+        if number < 0 or step.dt > 2.0 * step.last_dt:
+            return 0.0, 0.0, 0.0, 0.0
+        contact, share = contacts.previous[number], world.rigid.h / step.last_dt
+    load, tangent = contact.normal_impulse * share, contact.tangent_impulse * share
+    arm, rolling = contact.pressure_arm, contact.rolling_impulse * share
+    if origin.contact >= 0:
+        clear_load(contact)
+    return load, arm, tangent, rolling
+
+
+@inline
+def take_loads(world: World, each: Manifold, source: Source) -> None:
+    load, arm, tangent, rolling = _stored_load(world, source.first, each.normal)
+    if source.split:
+        more, other_arm, other_tangent, other_rolling = _stored_load(
+            world, source.second, each.normal
+        )
+        arm += (other_arm - arm) * (more / (load + more)) if more > 0.0 else 0.0
+        load, tangent, rolling = load + more, tangent + other_tangent, rolling + other_rolling
+    give_load(each, load, arm, tangent, rolling)
