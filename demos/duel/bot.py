@@ -40,7 +40,8 @@ class Bot:
         way = self._way(here.x, apart.x, facing)
         held = {-1: Buttons.LEFT, 0: Buttons.NONE, 1: Buttons.RIGHT}[way]
         if (way or facing) * apart.x > 0 and abs(apart.y) < 90:
-            held |= Buttons.FIRE
+            is_near = apart.length < 70
+            held |= Buttons.SLASH & ~self._held if is_near else Buttons.FIRE
         is_blocked = esper.component_for_entity(self._own, Character).on_wall
         if is_blocked or self._dice.random() < (0.6 if apart.y > 40 else 0.15):
             held |= Buttons.JUMP & ~self._held
@@ -52,6 +53,6 @@ class Bot:
         towards = 1 if apart > 0 else -1
         if not EDGE < x < SIZE.x - EDGE:
             return 1 if x < SIZE.x / 2 else -1
-        if abs(apart) > 260 or facing != towards:
+        if abs(apart) > 260 or abs(apart) < 130 or facing != towards:
             return towards
         return self._dice.choice((-towards, 0, 0, towards))

@@ -1,22 +1,27 @@
 """The rules of the fight. They know nothing of the network: the same buttons give the same game."""
 
+import math
 import random
 from collections.abc import Sequence
 
 import esper
 
-from ecsphys import Body, Character, Disabled, Hit, Physics, Transform, Vec2
+from ecsphys import Body, Character, ChildOf, Damage, Disabled, Hit, Physics, Transform, Vec2
 
 from ..style import YELLOW
 from . import arena, parts
 from .arena import FLOOR, SIZE
-from .parts import COLORS, CRATE_SIDE, WOOD, Burst, Buttons, Crate, Fighter, Match, Shot
+from .parts import COLORS, CRATE_SIDE, GUARD, WOOD, Burst, Buttons, Crate, Fighter, Match, Shot
 
 RUN, GRIP, JUMP = 210, 0.3, 570
 """`GRIP` is the share of the way to its chosen speed that a fighter gains in a frame."""
 SHOT_SPEED, SPREAD, KNOCKBACK = 620, 35, Vec2(240, 200)
 RELOAD, REELING, BURST, CRATE_PERIOD, INTERVAL = 20, 12, 18, 75, 100
 """In frames. `INTERVAL` is the wait between rounds."""
+CUT, SLASH, SLASH_ARC, SLASH_DAMAGE = 8, 30, 2.6, 20
+"""A sword cuts through its arc in `CUT` frames, and is back on guard after `SLASH`."""
+HEADSHOT = 1.6
+"""How many times as far a hit on the head throws a fighter."""
 MOST_CRATES, TOSS = 9, 260
 """`TOSS` is the upward impulse with which a shot sets a crate tumbling."""
 
@@ -36,8 +41,8 @@ class Game:
             esper.create_entity(self.match)
             self.fighters = esper.create_entity(), esper.create_entity()
             self._start_round()
-            esper.set_handler("damage", _on_damage)
-            esper.set_handler("death", _on_death)
+            esper.set_handler("damage", self._on_damage)
+            esper.set_handler("death", self._on_death)
             esper.set_handler("out_of_bounds", _on_fall)
 
     def step(self, buttons: Sequence[Buttons]) -> None:
@@ -79,7 +84,8 @@ class Game:
             character.jump(JUMP)
         elif Buttons.DROP in held:
             character.drop_through()
-        if Buttons.FIRE in held and not fighter.reload:
+        _wield(fighter, Buttons.SLASH in pressed)
+        if Buttons.FIRE in held and not fighter.reload and not fighter.slash:
             fighter.reload = RELOAD
             place = esper.component_for_entity(entity, Transform).position
             velocity = Vec2(fighter.facing * SHOT_SPEED, self.match.dice.uniform(-SPREAD, SPREAD))
@@ -109,26 +115,52 @@ class Game:
         elif match.ended_at == match.age - INTERVAL:
             self._start_round()
 
+    def _on_damage(self, hit: Hit, amount: float) -> None:
+        victim = self.physics.root(hit.entity)
+        fighter = esper.try_component(victim, Fighter)
+        scale = HEADSHOT if fighter and hit.entity == fighter.head else 1
+        esper.create_entity(Burst(hit.point, 16 * scale, YELLOW))
+        if shot := esper.try_component(hit.other, Shot):
+            heading = shot.heading
+        else:
+            heading = esper.component_for_entity(self.physics.root(hit.other), Fighter).facing
+        body = esper.component_for_entity(victim, Body)
+        if fighter:
+            fighter.reeling, body.vx = REELING, heading * KNOCKBACK.x * scale
+            esper.component_for_entity(victim, Character).jump(KNOCKBACK.y * scale)
+            if not shot:
+                _blunt(hit.other)  # or it would cut the trunk too, on its way down
+        else:
+            body.apply_impulse((0, TOSS), hit.point)
 
-def _on_damage(hit: Hit, amount: float) -> None:
-    esper.create_entity(Burst(hit.point, 16, YELLOW))
-    heading = esper.component_for_entity(hit.other, Shot).heading
-    body = esper.component_for_entity(hit.entity, Body)
-    if fighter := esper.try_component(hit.entity, Fighter):
-        fighter.reeling, body.vx = REELING, heading * KNOCKBACK.x
-        esper.component_for_entity(hit.entity, Character).jump(KNOCKBACK.y)
-    else:
-        body.apply_impulse((0, TOSS), hit.point)
+    def _on_death(self, entity: int) -> None:
+        entity = self.physics.root(entity)
+        place = esper.component_for_entity(entity, Transform).position
+        if fighter := esper.try_component(entity, Fighter):
+            esper.create_entity(Burst(place, 70, COLORS[fighter.side]))
+            esper.add_component(entity, Disabled())
+        else:
+            esper.create_entity(Burst(place, 36, WOOD))
+            esper.delete_entity(entity)
 
 
-def _on_death(entity: int) -> None:
-    place = esper.component_for_entity(entity, Transform).position
-    if fighter := esper.try_component(entity, Fighter):
-        esper.create_entity(Burst(place, 70, COLORS[fighter.side]))
-        esper.add_component(entity, Disabled())
-    else:
-        esper.create_entity(Burst(place, 36, WOOD))
-        esper.delete_entity(entity)
+def _wield(fighter: Fighter, slashes: bool) -> None:
+    """Swing the sword down and lift it again. It has `Damage` only on the way down."""
+    fighter.slash = max(fighter.slash - 1, 0)
+    if slashes and not fighter.slash:
+        fighter.slash = SLASH
+        esper.add_component(fighter.sword, Damage(base=SLASH_DAMAGE))
+    if fighter.slash == SLASH - CUT:
+        _blunt(fighter.sword)
+    swung = min((SLASH + 1 - fighter.slash) / CUT, fighter.slash / (SLASH - CUT), 1)
+    angle = GUARD - SLASH_ARC * swung
+    hold = esper.component_for_entity(fighter.sword, ChildOf)
+    hold.angle = angle if fighter.facing > 0 else math.pi - angle
+
+
+def _blunt(sword: int) -> None:
+    if esper.has_component(sword, Damage):
+        esper.remove_component(sword, Damage)
 
 
 def _on_fall(entity: int) -> None:

@@ -12,9 +12,9 @@ from ecsphys.arcade import DebugOverlay, ShapeRenderer
 from ..view import FONT, NIGHT, WHITE, YELLOW
 from .arena import SIZE
 from .game import BURST, REELING, RELOAD, Game
-from .parts import COLORS, CRATE, FULL_HEALTH, NAMES, Burst, Crate, Fighter, Shot
+from .parts import COLORS, CRATE, FULL_HEALTH, NAMES, STEEL, Burst, Crate, Fighter, Shot
 
-SLAT, STEEL = (132, 88, 50), (206, 212, 228)
+SLAT = (132, 88, 50)
 HEALTH_BAR, HEALTH_Y = 220, SIZE.y - 26
 TITLE_FRAMES = 50
 
@@ -81,8 +81,8 @@ def _draw_fighter(entity: int) -> None:
     def on(x: float, y: float) -> Vec2:
         return place + Vec2(fighter.facing * x, y)
 
-    arcade.draw_line(*on(-2, 10), *on(12, 10), NIGHT, 7)
-    arcade.draw_line(*on(5, 10), *on(9, 10), WHITE, 3)
+    arcade.draw_line(*on(-2, 14), *on(9, 14), NIGHT, 6)
+    arcade.draw_line(*on(3, 14), *on(7, 14), WHITE, 3)
     arcade.draw_line(*on(2 - recoil, -1), *on(23 - recoil, -1), STEEL, 6)
     arcade.draw_circle_filled(*on(3 - recoil, -4), 4, NIGHT, num_segments=12)
     if fighter.reload > RELOAD - 3:

@@ -9,7 +9,7 @@ import random
 
 import esper
 
-from ecsphys import Body, Character, Damage, Health, Projectile, Shape, Transform, Vec2
+from ecsphys import Body, Character, ChildOf, Damage, Health, Projectile, Shape, Transform, Vec2
 from ecsphys.drawing import Tint
 
 from ..style import BLUE, RED, YELLOW
@@ -18,10 +18,13 @@ from .arena import STARTS
 NAMES, COLORS = ("Blue", "Red"), (BLUE, RED)
 """By side. Side 0 is on the left."""
 FULL_HEALTH = 100
-FIGHTER, SHOT = Shape.capsule(12, 40), Shape.circle(4)
+TRUNK, HEAD, SHOT = Shape.capsule(11, 28, offset=(0, -6)), Shape.circle(9), Shape.circle(4)
+BLADE = Shape.polygon([(6, -2), (38, -2), (45, 0), (38, 3), (6, 3)], sensor=True)
+NECK, GUARD = Vec2(0, 13), 2.0
+"""Where the head is, and the angle of a sword that is carried by a fighter who faces right."""
 CRATE_SIDE = 28
 CRATE = Shape.box(CRATE_SIDE, CRATE_SIDE, friction=0.5, bounce=0.2)
-WOOD = (206, 152, 92)
+WOOD, STEEL = (206, 152, 92), (206, 212, 228)
 
 
 class Buttons(enum.IntFlag):
@@ -33,6 +36,7 @@ class Buttons(enum.IntFlag):
     JUMP = 4
     DROP = 8
     FIRE = 16
+    SLASH = 32
 
 
 @dataclasses.dataclass
@@ -53,9 +57,13 @@ class Fighter:
     side: int
     facing: int
     """1 for right, and -1 for left."""
+    head: int
+    sword: int
     held: Buttons = Buttons.NONE
     reload: int = 0
     """Frames until it can fire."""
+    slash: int = 0
+    """Frames until its sword is back on its shoulder."""
     reeling: int = 0
     """Frames for which a hit still carries it along."""
 
@@ -82,13 +90,19 @@ class Burst:
 
 def outfit_fighter(entity: int, side: int) -> None:
     """Give a fighter what it starts a round with, in place of what it had."""
+    if old := esper.try_component(entity, Fighter):
+        esper.delete_entity(old.head, immediate=True)
+        esper.delete_entity(old.sword, immediate=True)
+    health = Health(FULL_HEALTH)
+    head = esper.create_entity(ChildOf(entity, NECK), HEAD, health, Tint(*COLORS[side]))
+    sword = esper.create_entity(ChildOf(entity, angle=GUARD), BLADE, Tint(*STEEL))
     for component in (
         Transform(*STARTS[side]),
-        FIGHTER,
+        TRUNK,
         Body(mass=3),
         Character(),
-        Health(FULL_HEALTH),
-        Fighter(side, facing=-1 if side else 1),
+        health,
+        Fighter(side, -1 if side else 1, head, sword),
         Tint(*COLORS[side]),
     ):
         esper.add_component(entity, component)

@@ -1,7 +1,7 @@
 """Shows the two peers side by side, and takes the left player's keys."""
 
 import arcade
-from arcade.key import DOWN, KEY_1, KEY_2, KEY_3, KEY_4, LEFT, RIGHT, SPACE, UP, A, D, S, W, X
+from arcade.key import DOWN, KEY_1, KEY_2, KEY_3, KEY_4, LEFT, RIGHT, SPACE, UP, A, C, D, S, W, X
 
 from ..scene import BAR, HEIGHT, READOUT_PERIOD, WIDTH
 from ..view import View
@@ -20,6 +20,7 @@ BINDINGS = {
     Buttons.JUMP: (UP, W),
     Buttons.DROP: (DOWN, S),
     Buttons.FIRE: (SPACE,),
+    Buttons.SLASH: (C,),
 }
 
 
@@ -29,6 +30,7 @@ class DuelView(View[DuelScene]):
         ("↑", "jump"),
         ("↓", "drop"),
         ("Space", "fire"),
+        ("C", "slash"),
         ("1 2", "less or more lag"),
         ("3 4", "less or more loss"),
         ("X", "corrupt the right peer"),

@@ -7,14 +7,18 @@ import random
 
 import esper
 
-from ecsphys import Body, Damage, Health, Projectile, Shape, Transform, Vec2
+from ecsphys import Body, ChildOf, Damage, Health, Projectile, Shape, Transform, Vec2
 
 ROCK, SHIP, ASTEROID, TURRET, MISSILE = (1 << bit for bit in range(5))
 """Layers."""
 
 ASTEROID_RADII = (13, 24, 44)
+SHIELD_HEALTH, REACTOR_HEALTH = 40, 30
 
 _HULL = Shape.polygon([(18, 0), (-12, 12), (-6, 0), (-12, -12)], layer=SHIP, bounce=0.3, friction=0)
+_ARC = [Vec2(27, 0).rotated(n * 0.26) for n in range(-4, 5)]
+_SHIELD = Shape.chain(_ARC, radius=1.5, layer=SHIP, mask=MISSILE)  # it bumps into nothing
+_REACTOR = Shape.circle(5, layer=SHIP, bounce=0.3, friction=0)
 _DOME = Shape.circle(15, layer=TURRET)
 _DART = Shape.segment((-4, 0), (4, 0), 1.5, layer=MISSILE)
 _SPARK = Shape.circle(2, layer=MISSILE)
@@ -29,6 +33,8 @@ class Role(enum.Enum):
 
     CAVE = enum.auto()
     SHIP = enum.auto()
+    SHIELD = enum.auto()
+    REACTOR = enum.auto()
     ASTEROID = enum.auto()
     TURRET = enum.auto()
     MISSILE = enum.auto()
@@ -77,6 +83,15 @@ def _destructible(radius: float, health: float) -> tuple[Target, Health]:
 
 def spawn_ship(at: Transform, pilot: Pilot) -> int:
     return _spawn(Role.SHIP, at, pilot, _HULL, Body(mass=150, drag=1.8), *_destructible(18, 100))
+
+
+def spawn_shield(ship: int) -> int:
+    return _spawn(Role.SHIELD, ChildOf(ship), _SHIELD, Health(SHIELD_HEALTH))
+
+
+def spawn_reactor(ship: int) -> int:
+    """The ship's weak spot, in the notch of its tail."""
+    return _spawn(Role.REACTOR, ChildOf(ship, (-9, 0)), _REACTOR, Health(REACTOR_HEALTH))
 
 
 def spawn_turret(place: Vec2, aim: float) -> int:

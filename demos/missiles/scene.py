@@ -4,7 +4,7 @@ import math
 
 import esper
 
-from ecsphys import ALL, Body, GridCell, Health, Hit, Projectile, Shape, Transform, Vec2
+from ecsphys import ALL, Body, Disabled, GridCell, Health, Hit, Projectile, Shape, Transform, Vec2
 
 from ..scene import Scene
 from .cave import CELL, CENTRE, SIZE, Cave
@@ -17,10 +17,12 @@ from .parts import (
     Target,
     spawn_asteroid,
     spawn_missile,
+    spawn_reactor,
+    spawn_shield,
     spawn_ship,
     spawn_turret,
 )
-from .systems import PilotSystem, TurretSystem
+from .systems import PilotSystem, ShieldSystem, TurretSystem
 
 TURRETS = 10
 SWARM, SWARM_RELOAD = 5000, 4.0
@@ -41,7 +43,11 @@ class MissilesScene(Scene):
         self.cave = Cave(self.random)
         self.pilot, self.transform = Pilot(), Transform(*CENTRE)
         self.ship = spawn_ship(self.transform, self.pilot)
-        self.health = esper.component_for_entity(self.ship, Health)
+        self.shield, self.reactor = spawn_shield(self.ship), spawn_reactor(self.ship)
+        self.health, self.charge, self.reactor_health = (
+            esper.component_for_entity(part, Health)
+            for part in (self.ship, self.shield, self.reactor)
+        )
         self.turrets: set[int] = set()
         self.asteroids: set[int] = set()
         self.swarm_reload, self._unlaunched = 0.0, 0
@@ -51,9 +57,10 @@ class MissilesScene(Scene):
             if not any(self._add_asteroid(radius) for radius in reversed(ASTEROID_RADII)):
                 break
         esper.add_processor(PilotSystem(self.ship))
+        esper.add_processor(ShieldSystem(self.shield))
         esper.add_processor(TurretSystem(self.physics, self.ship))
         esper.set_handler("contact_begin", self._chip_rock)
-        esper.set_handler("death", self._destroy)
+        esper.set_handler("death", self._on_death)
 
     def _heading(self) -> Vec2:
         return Vec2(1, 0).rotated(self.random.uniform(0, math.tau))
@@ -94,6 +101,14 @@ class MissilesScene(Scene):
         if self.cave.chip(hit.tile, WARHEAD.base + WARHEAD.per_depth * hit.depth):
             esper.dispatch_event("blast", (Vec2(*hit.tile) + Vec2(0.5, 0.5)) * CELL, CELL / 3)
 
+    def _on_death(self, entity: int) -> None:
+        if not esper.entity_exists(entity):  # a part of a ship that has just been destroyed
+            return
+        if entity == self.shield:
+            esper.add_component(entity, Disabled())
+        else:
+            self._destroy(self.physics.root(entity))
+
     def _destroy(self, entity: int) -> None:
         place = esper.component_for_entity(entity, Transform).position
         radius = esper.component_for_entity(entity, Target).radius
@@ -111,7 +126,7 @@ class MissilesScene(Scene):
 
     @property
     def lost(self) -> bool:
-        return self.health.points == 0
+        return 0 in (self.health.points, self.reactor_health.points)
 
     @property
     def won(self) -> bool:
@@ -154,7 +169,8 @@ class MissilesScene(Scene):
     def status(self) -> str:
         swarm = f"in {math.ceil(self.swarm_reload)} s" if self.swarm_reload else "ready"
         return (
-            f"hull {math.ceil(self.health.points)}   turrets {len(self.turrets)}   "
+            f"hull {math.ceil(self.health.points)}   shield {math.ceil(self.charge.points)}   "
+            f"reactor {math.ceil(self.reactor_health.points)}   turrets {len(self.turrets)}   "
             f"asteroids {len(self.asteroids)}   tiles shot away {self.cave.broken}   "
             f"swarm {swarm}   missiles {self.physics.stats.projectiles:,}, "
             f"with {self.missile_cells()} grid entries"

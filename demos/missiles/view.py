@@ -8,7 +8,7 @@ from ecsphys import Health, Hit, Transform, Vec2
 
 from ..effects import DamageNumbers, draw_health_bars
 from ..scene import BAR, HEIGHT, WIDTH
-from ..view import BLUE, FONT, RED, STONE, TEAL, VIOLET, WHITE, YELLOW, View
+from ..view import BLUE, FONT, ORANGE, RED, STONE, TEAL, VIOLET, WHITE, YELLOW, View
 from .cave import SIZE
 from .parts import Role, Target, Turret
 from .scene import SWARM, MissilesScene
@@ -18,6 +18,8 @@ from .systems import BARREL
 COLORS = {
     Role.CAVE: STONE,
     Role.SHIP: TEAL,
+    Role.SHIELD: BLUE,
+    Role.REACTOR: ORANGE,
     Role.ASTEROID: (176, 146, 122),
     Role.TURRET: VIOLET,
     Role.MISSILE: YELLOW,
@@ -52,7 +54,8 @@ class MissilesView(View[MissilesScene]):
         self.renderer.set_color(entity, COLORS[role])
 
     def _show_damage(self, hit: Hit, amount: float) -> None:
-        color = RED if hit.entity == self.scene.ship else WHITE
+        scene = self.scene
+        color = {scene.ship: RED, scene.reactor: ORANGE, scene.shield: BLUE}.get(hit.entity, WHITE)
         self._numbers.add(hit.entity, hit.point, amount, color)
         self._sparks.add(hit.point, 2, 50, hit.normal * -70)
 

@@ -5,13 +5,13 @@ import pytest
 
 from demos.duel.arena import FLOOR, STARTS
 from demos.duel.bot import Bot
-from demos.duel.game import INTERVAL, Game
+from demos.duel.game import HEADSHOT, INTERVAL, Game
 from demos.duel.link import MOST_LAG, Link
-from demos.duel.parts import FULL_HEALTH, Buttons, Crate, Shot
+from demos.duel.parts import FULL_HEALTH, Buttons, Crate, Shot, spawn_shot
 from demos.duel.peer import INPUT_DELAY, MOST_AHEAD
 from demos.duel.scene import DuelScene
 from demos.scene import WIDTH, Scene
-from ecsphys import Disabled, Health, Transform
+from ecsphys import Body, Disabled, Health, Transform, Vec2
 
 from .test_player import changed, play  # noqa: F401
 
@@ -166,6 +166,25 @@ def test_shots_win_a_round_and_the_next_starts_afresh(game):
     assert part(game, 1, Health).points == FULL_HEALTH
     assert part(game, 1, Transform).position == pytest.approx(STARTS[1], abs=1)
     assert not esper.get_component(Disabled) and not esper.get_component(Shot)
+
+
+@pytest.mark.parametrize(("apart", "left"), [(40, FULL_HEALTH - 20), (70, FULL_HEALTH)])
+def test_a_slash_cuts_once_and_only_within_its_reach(game, apart, left):
+    part(game, 1, Transform).x = STARTS[0].x + apart
+    wait(game, 5)
+    wait(game, 40, (Buttons.SLASH, Buttons.NONE))
+    assert [part(game, side, Health).points for side in (0, 1)] == [FULL_HEALTH, left]
+
+
+def test_a_shot_to_the_head_throws_a_fighter_further(game):
+    def thrown(height):
+        part(game, 1, Transform).position = place = STARTS[1]
+        part(game, 1, Body).velocity = 0, 0
+        spawn_shot(game.fighters[0], place + Vec2(-25, height), Vec2(600, 0))
+        wait(game, 3)
+        return part(game, 1, Body).vx
+
+    assert thrown(-6) * HEADSHOT == pytest.approx(thrown(17)) != 0
 
 
 @pytest.mark.parametrize(("fallers", "wins"), [([0], [0, 1]), ([0, 1], [0, 0])])

@@ -12,7 +12,7 @@ from demos.missiles.parts import (
     spawn_turret,
 )
 from demos.missiles.scene import SALVO, SWARM, TURRETS, MissilesScene
-from ecsphys import GridCell, Health, Projectile, Shape, Tile, Vec2
+from ecsphys import Disabled, GridCell, Health, Projectile, Shape, Tile, Vec2
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_a_new_cave_has_turrets_concave_asteroids_and_a_free_ship(start, seed):
     scene = start(MissilesScene, seed=seed)
     assert (len(scene.turrets), len(scene.asteroids)) == (TURRETS, 24)
     assert all(len(esper.component_for_entity(each, Shape).pieces) > 1 for each in scene.asteroids)
-    assert scene.physics.overlapping(Shape.circle(100), scene.transform) == [scene.ship]
+    assert scene.physics.overlapping(Shape.circle(100), scene.transform, exclude=[scene.ship]) == []
 
 
 def test_the_swarm_adds_no_grid_entries_and_stays_in_the_cave(scene):
@@ -104,7 +104,29 @@ def test_a_turret_fires_only_when_its_ray_reaches_the_ship(scene):
     for tile, seen in ((Tile.FULL, False), (Tile.EMPTY, True)):
         scene.cave.tilemap[column, row] = scene.cave.tilemap[column, row - 1] = tile
         run(scene, 150)
-        assert (turret.aim != 1, turret.locked, scene.health.points < 100) == (seen,) * 3
+        assert (turret.aim != 1, turret.locked, scene.charge.points < 40) == (seen,) * 3
+
+
+def fire_at_ship(scene, side):
+    spawn_missile(Role.BOLT, scene.cave.entity, CENTRE + Vec2(60 * side, 0), Vec2(-900 * side, 0))
+    run(scene, 5)
+
+
+def test_the_shield_stops_bolts_until_it_is_down_and_then_recharges(scene):
+    while not esper.has_component(scene.shield, Disabled):
+        fire_at_ship(scene, 1)
+        assert scene.health.points == 100 and scene.frame < 200
+    fire_at_ship(scene, 1)
+    assert scene.health.points < 100
+    run(scene, 420)
+    assert not esper.has_component(scene.shield, Disabled)
+
+
+def test_the_ship_is_lost_with_its_reactor(scene):
+    while not scene.lost and scene.frame < 200:
+        fire_at_ship(scene, -1)
+    assert scene.health.points == 100 and scene.lost
+    assert not any(map(esper.entity_exists, (scene.ship, scene.shield, scene.reactor)))
 
 
 def test_the_game_is_won_by_clearing_the_cave(scene):
@@ -118,7 +140,7 @@ def test_the_game_is_won_by_clearing_the_cave(scene):
 
 def test_the_game_is_lost_with_the_ship_and_runs_on(scene):
     scene.health.points = 1
-    scene.turrets.add(spawn_turret(CENTRE + Vec2(-150, 0), 0))
+    scene.turrets.add(spawn_turret(CENTRE + Vec2(0, -150), 0))
     run(scene, 300, until=lambda: scene.lost)
     assert scene.lost and not scene.won and not esper.entity_exists(scene.ship)
     scene.unleash()
