@@ -130,6 +130,18 @@ def _duel_view() -> "type[View[Any]]":
     return DuelView
 
 
+def _artillery_scene() -> type[Scene]:
+    from .artillery.scene import ArtilleryScene
+
+    return ArtilleryScene
+
+
+def _artillery_view() -> "type[View[Any]]":
+    from .artillery.view import ArtilleryView
+
+    return ArtilleryView
+
+
 def _survivors_scene() -> type[Scene]:
     from .survivors.scene import SurvivorsScene
 
@@ -152,6 +164,7 @@ DEMOS = {
     "pinball": Demo("flippers, bumpers and a multiball", _pinball_scene, _pinball_view),
     "car": Demo("drive a ragdoll past a bridge, a lift and a crane", _car_scene, _car_view),
     "duel": Demo("fight over a bad link, with rollback netcode", _duel_scene, _duel_view),
+    "artillery": Demo("blow an island to bits, by turns", _artillery_scene, _artillery_view),
     "survivors": Demo(
         "hold off 3,000 enemies, in pygame", _survivors_scene, _survivors_view, "pygame"
     ),

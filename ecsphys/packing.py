@@ -2,8 +2,10 @@
 
 import ctypes
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
+
+from .kernels.base.memory import tables_in
 
 _CODES: dict[Any, str] = {
     ctypes.c_bool: "?",
@@ -60,3 +62,11 @@ def layout(
         codes += f"{offset - end}x{_CODES[field]}"
         end = offset + ctypes.sizeof(field)
     return struct.Struct(f"{codes}{(stop or ctypes.sizeof(kind)) - end}x")
+
+
+def release_tables(free: Callable[[int], None], owners: list[Any]) -> None:
+    """Give back the memory of every table in some structs."""
+    for owner in owners:
+        for table in tables_in(owner):
+            free(table.address)
+            table.address = table.count = table.capacity = 0

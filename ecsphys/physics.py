@@ -23,11 +23,11 @@ from .saving.classes import Classes, checked_classes
 from .saving.container import File
 from .saving.snapshots import Snapshot, Snapshots
 from .step.pipeline import STAGE_NAMES, Pipeline
-from .store import Store, contacts
+from .store import Store, contacts, splitting
 from .store.bulk import Bulk, ShapeArrays
 from .store.queries import Queries
 from .store.tables import Tables
-from .vector import Vec2
+from .vector import Point, Vec2
 
 
 class _Parts:
@@ -260,6 +260,28 @@ class Physics(Queries):
         """
         with LOCK:
             self._parts().bulk.apply_impulses(entities, impulses)
+
+    def explode(
+        self, point: Point, radius: float, impulse: float, *, mask: int = ALL, shielded: bool = True
+    ) -> list[int]:
+        """Push and spin the dynamic bodies within `radius` of a point, and return their ids.
+
+        Each is struck at its nearest point, with an impulse that falls evenly from `impulse` at no
+        distance to 0 at `radius`. If `shielded`, terrain shelters whatever it wholly hides.
+        """
+        with LOCK:
+            self._find_blasted(point, radius, impulse, mask, shielded)
+            return self._parts().bulk.blast()
+
+    def split(self, entity: int, a: Point, b: Point) -> list[int]:
+        """Cut an entity along the endless line through two points, and return its pieces' ids.
+
+        The pieces replace it. They share its mass, keep its motion, and have its other components.
+        If the line misses, or only grazes, the list is empty and nothing changes.
+        """
+        entity = checks.whole("entity", entity)
+        with LOCK, self.visit():
+            return splitting.split(self._synced(), entity, a, b)
 
     def _at_rest(self, call: str) -> Snapshots:
         parts = self._parts()

@@ -8,11 +8,11 @@ from ecsphys import Health, Hit, Transform, Vec2
 
 from ..effects import DamageNumbers, draw_health_bars
 from ..scene import BAR, HEIGHT, WIDTH
+from ..sparks import Sparks
 from ..view import BLUE, FONT, ORANGE, RED, STONE, TEAL, VIOLET, WHITE, YELLOW, View
 from .cave import SIZE
 from .parts import Role, Target, Turret
 from .scene import SWARM, MissilesScene
-from .sparks import Sparks
 from .systems import BARREL
 
 COLORS = {

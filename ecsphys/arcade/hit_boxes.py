@@ -8,7 +8,7 @@ import arcade
 from .. import checks
 from ..components import Shape, Transform
 from ..components.options import ShapeOptions, checked_options
-from ..levels.tracing import shape_within
+from ..components.shape import shape_within
 
 
 def shape_from_sprite(sprite: arcade.BasicSprite, **options: Unpack[ShapeOptions]) -> Shape:

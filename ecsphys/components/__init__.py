@@ -20,7 +20,9 @@ from .joints import (
     WeldJoint,
     WheelJoint,
 )
+from .media import Fluid, ForceField
 from .motion import Body, Transform
+from .pixelmap import PixelMap
 from .shape import Shape
 from .tile import Edge, Sides, Tile
 from .tilemap import TileMap
@@ -35,6 +37,8 @@ __all__ = [
     "Disabled",
     "DistanceJoint",
     "Edge",
+    "Fluid",
+    "ForceField",
     "GearJoint",
     "GridCell",
     "Health",
@@ -42,6 +46,7 @@ __all__ = [
     "Motor",
     "MotorJoint",
     "Piece",
+    "PixelMap",
     "PrismaticJoint",
     "Projectile",
     "PulleyJoint",

@@ -1,8 +1,10 @@
 """Tidies and checks a polygon's outline, and cuts it into convex pieces."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from heapq import heappop, heappush
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,22 +44,27 @@ def _without_straights(points: list[Vec2]) -> list[Vec2]:
 
 def _is_simple(points: list[Vec2]) -> bool:
     """Whether the outline is simple, which means that only neighbouring edges meet."""
-    start = np.array(points) - points[0]
+    start, count = np.array(points) - points[0], len(points)
     end = np.roll(start, -1, axis=0)
-    edge = (end - start)[:, None]
+    low, high = np.minimum(start, end), np.maximum(start, end)
+    # Pair each edge with those that begin within its own span of x.
+    order = np.argsort(low[:, 0], kind="stable")
+    later = np.searchsorted(low[order, 0], high[order, 0], "right") - np.arange(1, count + 1)
+    first = np.repeat(np.arange(count), later)
+    second = first + 1 + np.arange(len(first)) - np.repeat(np.cumsum(later) - later, later)
+    a, b = order[first], order[second]
+    near = (low[a, 1] <= high[b, 1]) & (low[b, 1] <= high[a, 1]) & ((a - b + 1) % count > 2)
+    a, b = a[near], b[near]
 
-    def sides(of: NDArray[np.float64]) -> NDArray[np.float64]:
-        offset = of[None] - start[:, None]
-        return np.asarray(np.sign(edge[..., 0] * offset[..., 1] - edge[..., 1] * offset[..., 0]))
+    def straddles(one: NDArray[np.intp], two: NDArray[np.intp]) -> NDArray[np.bool_]:
+        edge, arms = end[one] - start[one], np.array([start[two], end[two]]) - start[one]
+        sides = np.sign(edge[:, 0] * arms[..., 1] - edge[:, 1] * arms[..., 0])
+        return np.asarray(sides[0] * sides[1] <= 0)
 
-    straddles = sides(start) * sides(end) <= 0
-    reaches = (np.minimum(start, end)[:, None] <= np.maximum(start, end)[None]).all(axis=2)
-    meets = np.triu(straddles & straddles.T & reaches & reaches.T, 2)
-    meets[0, -1] = False
-    return not meets.any()
+    return not (straddles(a, b) & straddles(b, a)).any()
 
 
-def _area(corners: list[Vec2]) -> float:
+def signed_area(corners: Sequence[Vec2]) -> float:
     """The signed area of an outline, which is positive if its corners run counter-clockwise."""
     spokes = [corner - corners[0] for corner in corners]
     return math.fsum(a.perpendicular().dot(b) for a, b in region.edges_of(spokes)) / 2
@@ -69,7 +76,7 @@ def _touching(corners: list[Vec2]) -> list[Vec2]:
         first, second = (f"{tuple(a)} to {tuple(b)}" for a, b in (one, two))
         raise _crossing(f": the edge {first} meets the edge {second}")
     corners = region.split(corners)
-    walked = region.net_edges(corners if _area(corners) >= 0 else corners[::-1])
+    walked = region.net_edges(corners if signed_area(corners) >= 0 else corners[::-1])
     # Walked counter-clockwise without a crossing, each edge has the solid on its left, once.
     boundary = set(region.fill(walked)[1])
     if wrong := [edge for edge, times in walked.items() if times > 1 or edge not in boundary]:
@@ -92,7 +99,7 @@ def tidy(points: list[Vec2]) -> list[Vec2]:
         raise ValueError(_FLAT)
     if len(corners) > 3 and not _is_simple(corners):
         corners = _touching(corners)
-    area = _area(corners)
+    area = signed_area(corners)
     if abs(area) < MIN_SIZE * MIN_SIZE / 2:
         raise ValueError(_FLAT)
     if area < 0:
@@ -114,34 +121,48 @@ def _ears(points: list[Vec2]) -> list[list[int]] | None:
     def bend(index: int) -> float:
         return turn(points[before[index]], points[index], points[after[index]])
 
-    reflex = {index for index in range(count) if bend(index) <= 0}
+    reflex = sorted((*points[index], index) for index in range(count) if bend(index) <= 0)
 
-    def cut_length(index: int) -> float:
-        a, b, c = points[before[index]], points[index], points[after[index]]
-        if bend(index) <= 0:
-            return math.inf
-        left, right = min(a.x, b.x, c.x), max(a.x, b.x, c.x)
-        for other in reflex - {before[index], after[index]}:
+    def is_ear(index: int) -> bool:
+        ends = before[index], after[index]
+        a, b, c = points[ends[0]], points[index], points[ends[1]]
+        (left, _, right), (bottom, _, top) = sorted((a.x, b.x, c.x)), sorted((a.y, b.y, c.y))
+        span = bisect_left(reflex, (left,)), bisect_right(reflex, (right, math.inf))
+        across, up = a - c
+        hair = 2 * region.STRAIGHT * (right - left + top - bottom) * (right - left + top - bottom)
+        for x, y, other in reflex[span[0] : span[1]]:
+            near = bottom <= y <= top and across * (y - c.y) - up * (x - c.x) >= -hair
             p = points[other]
-            if left <= p.x <= right and min(turn(a, b, p), turn(b, c, p), turn(c, a, p)) >= 0:
-                return math.inf
-        return distance(a, c)
+            if near and other not in ends and min(turn(a, b, p), turn(b, c, p), turn(c, a, p)) >= 0:
+                return False
+        return True
 
-    cuts = {index: cut_length(index) for index in range(count)}
+    def offer(index: int) -> None:
+        if bend(index) > 0:
+            ends = before[index], after[index]
+            heappush(cuts, (distance(points[ends[0]], points[ends[1]]), index, *ends))
+
+    cuts: list[tuple[float, int, int, int]] = []
     triangles: list[list[int]] = []
-    while len(cuts) >= 3:
-        ear = min(cuts, key=cuts.__getitem__)
-        if cuts[ear] == math.inf:
-            cuts = {index: cut_length(index) for index in cuts}
-            ear = min(cuts, key=cuts.__getitem__)
-        if cuts[ear] == math.inf:
-            return None if any(bend(index) for index in cuts) else triangles
-        a, c = before[ear], after[ear]
-        triangles.append([a, ear, c])
-        after[a], before[c] = c, a
-        del cuts[ear]
-        reflex -= {index for index in (a, c) if bend(index) > 0}
-        cuts[a], cuts[c] = cut_length(a), cut_length(c)
+    clipped_by_last_try = -1
+    while len(before) >= 3:
+        if not cuts:
+            if len(triangles) == clipped_by_last_try:
+                return None if any(map(bend, before)) else triangles
+            clipped_by_last_try = len(triangles)
+            for index in before:
+                offer(index)
+            continue
+        _, ear, a, c = heappop(cuts)
+        if (before.get(ear), after.get(ear)) == (a, c) and is_ear(ear):
+            triangles.append([a, ear, c])
+            after[a], before[c] = c, a
+            del before[ear], after[ear]
+            for index in (a, c):
+                place = bisect_left(reflex, corner := (*points[index], index))
+                if reflex[place : place + 1] == [corner] and bend(index) > 0:
+                    del reflex[place]
+                offer(index)
     return triangles
 
 
@@ -160,7 +181,7 @@ def even_odd_pieces(points: list[Vec2]) -> list[list[Vec2]]:
     """Convex pieces for an outline that crosses itself: filled by the even-odd rule."""
     ring = region.split(points, [place for _, _, place in region.crossings(points)])
     edges = [edge for edge, times in region.net_edges(ring).items() if times % 2]
-    return [piece for piece in _pieces_within(edges) if _area(piece) >= MIN_SIZE * MIN_SIZE]
+    return [piece for piece in _pieces_within(edges) if signed_area(piece) >= MIN_SIZE * MIN_SIZE]
 
 
 def _pieces_within(edges: Iterable[region.Edge]) -> list[list[Vec2]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any, NoReturn, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .. import checks, native
 from ..errors import LimitError
@@ -26,12 +26,15 @@ from ..kernels.base.tolerances import (
 from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece, PieceNode
 from ..rounding import rounded_outline
 from ..vector import Point, Vec2, distance, hypot
-from . import outline
+from . import cutting, outline, tracing
 from .base import Recorded
 from .geometry import Piece, convex_hull, geometry, placed
 from .mass import MassProperties, mass_properties
+from .motion import Transform
 from .options import DEFAULTS, ShapeOptions, Surface, checked_options
+from .orientation import is_y_down
 from .piece_tree import piece_tree
+from .raster import checked_pixels
 
 TREE_PIECES = 8
 """A shape with more pieces than this gets a tree of their bounding boxes."""
@@ -200,6 +203,58 @@ class Shape(Surface, Recorded):
         bare = (_make(p._kind, p._sizes, {n: p._options[n] for n in _PLACING}) for p in parts)
         return _make("compound", tuple(bare), whole)
 
+    @staticmethod
+    def from_pixels(
+        pixels: ArrayLike,
+        *,
+        tolerance: float = 1.0,
+        y_down: bool | None = None,
+        **options: Unpack[ShapeOptions],
+    ) -> "Shape":
+        """Make a shape that covers the pixels that are true, or at least 128. Row 0 is the top.
+
+        It is measured from the image's centre, and keeps its holes and islands. To save corners,
+        its outline may stray by up to `tolerance` pixels, except along the image's border. It is
+        upright in the current world, unless `y_down` says which way y points.
+        """
+        solid, tolerance = (
+            checked_pixels(pixels) >= 128,
+            checks.at_least_zero("tolerance", tolerance),
+        )
+        way = 1 if (is_y_down() if y_down is None else checks.flag("y_down", y_down)) else -1
+        checked_options(options)
+        height, width = solid.shape
+        if not solid.any():
+            raise ValueError(
+                f"the {width} by {height} mask has no pixel set; "
+                "lower the threshold that it was made with, or use a Shape.box"
+            )
+        corners = tracing.outline_of(solid.T, tolerance)
+        try:
+            points = [(x - width / 2, way * (y - height / 2)) for x, y in corners]
+            return shape_within(points, options)
+        except ValueError as error:
+            raise type(error)(
+                f"the {width} by {height} mask is no use as a shape with tolerance={tolerance:g} "
+                f"({error}); change the tolerance, or clear the mask of specks"
+            ) from None
+
+    def split(self, a: Point, b: Point) -> list["Shape"]:
+        """Cut the shape along the endless line through two points, relative to the `Transform`.
+
+        The pieces have the shape's frame and options. Those to the left of the line come first.
+        A round side that is cut becomes a polygon of the same area. If the line misses the shape,
+        or only grazes it, the list is empty.
+        """
+        a, b = checks.point("a", a), checks.point("b", b)
+        if distance(a, b) < SAME_POINT:
+            raise ValueError(f"a and b are both {tuple(a)}, which is no line; give two points")
+        options = self._options | {name: DEFAULTS[name] for name in _PLACING}
+        try:
+            return [_of_outlines(each, options) for each in cutting.cut(self._outlines, a, b)]
+        except ValueError:  # a fragment's outline is too long, or runs into itself
+            return [_of_outlines(each, options) for each in cutting.cut(self._pieces, a, b)]
+
     def replace(self, **options: Unpack[ShapeOptions]) -> "Shape":
         """Return a copy of the shape with the given options changed.
 
@@ -346,6 +401,44 @@ class Shape(Surface, Recorded):
             record.tree.point_at(self._arrays[2])
         # The address is set last, since a world accepts any shape that has one.
         self._record, self._address = record, ctypes.addressof(record)
+
+
+def checked_placing(shape: Shape, transform: Transform) -> tuple[int, float, float, float]:
+    checks.instance("the shape", shape, Shape)
+    checks.instance("the transform", transform, Transform)
+    # A subclass's attributes may give anything.
+    x, y = checks.pair("the transform", (transform.x, transform.y), checks.LARGEST)
+    return shape._address, x, y, checks.number("the transform's angle", transform.angle)
+
+
+def shape_within(points: list[tuple[float, float]], options: ShapeOptions) -> Shape:
+    """A box, a polygon, or for an outline that crosses itself a compound, filled even-odd."""
+    try:
+        polygon = Shape.polygon(points, **options)
+    except outline.CrossingError:
+        # Simplifying a traced image can twist it. arcade's own test of a point is even-odd too.
+        if not (pieces := tracing.untwisted(points)):
+            raise
+        return Shape.compound(*map(Shape.polygon, pieces), **options)
+    if box := outline.as_box(points):
+        (centre, size), given, moved = box, checked_options(options), options.copy()
+        moved["offset"] = given["offset"] + centre.rotated(given["angle"])
+        return Shape.box(*size, **moved)
+    return polygon
+
+
+def _of_outlines(outlines: list[Piece], options: Any) -> Shape:
+    parts = [
+        Shape.polygon(points, radius)
+        if len(points) > 2
+        else Shape.segment(points[0], points[1], radius)
+        if len(points) == 2
+        else Shape.circle(radius, offset=points[0])
+        for points, radius in outlines
+    ]
+    if len(parts) == 1 and parts[0].kind != "circle":
+        return parts[0].replace(**options)
+    return Shape.compound(*parts, **options)
 
 
 def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:

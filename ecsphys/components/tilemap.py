@@ -1,33 +1,28 @@
 """`TileMap`, a grid of tiles that collides as one entity."""
 
-import ctypes
-import itertools
+import hashlib
 import math
 import weakref
 from collections.abc import Mapping
-from typing import Any, Protocol, Self, Unpack
+from typing import Any, Self, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import checks
 from ..errors import LimitError
-from ..kernels.base.limits import MAX_COORDINATE, MAX_MAP_CELLS
-from ..kernels.base.memory import Vec
-from ..kernels.base.tolerances import MARGIN
+from ..kernels.base.limits import MAX_MAP_CELLS
 from ..kernels.geometry.tile_shapes import EDGE_STATES
-from ..kernels.state.shapes import TILES
 from ..vector import Vec2
-from .base import Recorded
 from .lock import LOCK
-from .options import SURFACE, Surface, SurfaceOptions, checked_options
+from .maps import Map, read_only
+from .options import SurfaceOptions
 from .orientation import is_y_down
 from .picture import LEGEND, as_tile, read_picture
-from .shape import scale_of
 from .tile import Edge, Sides, Tile
 
 _OUTSIDES = ("empty", "solid", "wrap")  # in the kernels' order
-_revisions = itertools.count()  # shared by all maps, so that no two have the same revision
+_Block = tuple[slice, slice | int] | tuple[int, slice]
 _copies: "weakref.WeakValueDictionary[int, NDArray[np.uint8]]" = weakref.WeakValueDictionary()
 """The cells that snapshots hold, by revision. They share one copy while a map isn't edited."""
 
@@ -59,29 +54,11 @@ def _checked_tiles(tiles: Any) -> NDArray[np.uint8]:
     return np.array(array, np.uint8, order="C")
 
 
-class Holder(Protocol):
-    """What a map needs from a world that holds the address of its record, or once held it."""
-
-    def reload(self, tilemap: "TileMap") -> None:
-        """Keep the map's current record alive until the next sync picks up its new one."""
-
-    def note_edit(self, tilemap: "TileMap", column: int, row: int) -> None:
-        """Wake the bodies that sleep next to a cell that is about to change."""
+def _is_block(cell: Any) -> bool:
+    return isinstance(cell, tuple) and len(cell) == 2 and slice in map(type, cell)
 
 
-class _ReadOnly:
-    """Wraps a map's cells so that a NumPy view of them can't be made writable or resized."""
-
-    def __init__(self, cells: NDArray[np.uint8]) -> None:
-        self._cells = cells
-
-    @property
-    def __array_interface__(self) -> dict[str, Any]:
-        interface = self._cells.__array_interface__
-        return interface | {"data": (interface["data"][0], True)}
-
-
-class TileMap(Surface, Recorded):
+class TileMap(Map):
     """A grid of `Tile`s that collides as one entity, with square cells of `tile_size` pixels.
 
     `tiles[row][column]` is copied, and its row 0 is the bottom. The `Transform` is the map's bottom
@@ -92,10 +69,7 @@ class TileMap(Surface, Recorded):
     can't be turned, and any `Body` that it has must be kinematic.
     """
 
-    __slots__ = ("_holders", "_options", "_revision", "_tiles")
-    _holders: "weakref.WeakSet[Holder]"
-    _revision: int
-    _tiles: NDArray[np.uint8]
+    __slots__ = ()
     _names = ("tile_size", "outside")
 
     LEGEND = LEGEND
@@ -109,32 +83,20 @@ class TileMap(Surface, Recorded):
         outside: str = "empty",
         **options: Unpack[SurfaceOptions],
     ) -> None:
-        # Build on a scratch object, so that a bad argument leaves a map that is in use unchanged.
-        made = TileMap.__new__(TileMap)
-        made._options = checked_options(options, SURFACE)
         cells, size = _checked_tiles(tiles), checks.size("tile_size", tile_size)
-        rows, columns = cells.shape
-        checks.number("the map's size in pixels", max(rows, columns) * size, 2 * MAX_COORDINATE)
-        record = made._new_record(TILES)
+        record, kept = self._make_record(Vec2(*cells.shape[::-1]) * size, options)
         record.outside = _OUTSIDES.index(checks.choice("outside", outside, _OUTSIDES))
-        record.rows, record.columns = rows, columns
-        record.tile_size, record.slow_move = size, math.inf
-        record.centre = record.half = Vec(columns * size / 2, rows * size / 2)
-        record.scale = scale_of(Vec2(columns * size, rows * size))
-        record.margin = MARGIN * record.scale
+        record.rows, record.columns = cells.shape
+        record.tile_size = size
         record.tiles.point_at(cells.reshape(-1))
         vars(record)["cells"] = cells  # keeps the cells alive for as long as the record
         with LOCK:
-            if not hasattr(self, "_holders"):
-                self._holders = weakref.WeakSet()
-            for holder in self._holders:
-                holder.reload(self)
-            self._revision = next(_revisions)
-            address, kept = ctypes.addressof(record), made._options
-            self._record, self._address, self._tiles, self._options = record, address, cells, kept
+            self._adopt(record, kept, None)
 
-    def _require_resettable(self) -> None:
-        """Never raise: unlike a shape, a map can be reinitialised, and its worlds reload it."""
+    @property
+    def _tiles(self) -> NDArray[np.uint8]:
+        cells: NDArray[np.uint8] = self._record.cells
+        return cells
 
     @classmethod
     def from_text(
@@ -156,7 +118,7 @@ class TileMap(Surface, Recorded):
     @property
     def tiles(self) -> NDArray[np.uint8]:
         """A read-only array of the map's cells, indexed `[row, column]`. Row 0 is the bottom."""
-        return np.asarray(_ReadOnly(self._tiles))
+        return read_only(self._tiles)
 
     @property
     def columns(self) -> int:
@@ -178,25 +140,73 @@ class TileMap(Surface, Recorded):
         """What lies beyond the map's edges: "empty", "solid" or "wrap"."""
         return _OUTSIDES[int(self._record.outside)]
 
-    @property
-    def revision(self) -> int:
-        """A number that changes with each edit of the map, so a renderer knows when to rebuild."""
-        return self._revision
-
-    def __getitem__(self, cell: tuple[int, int]) -> Tile:
-        """The tile at `[column, row]`."""
+    @overload
+    def __getitem__(self, cell: tuple[int, int]) -> Tile: ...
+    @overload
+    def __getitem__(self, cell: _Block) -> NDArray[np.uint8]: ...
+    def __getitem__(self, cell: Any) -> Any:
+        """The tile at `[column, row]`. With a slice, a copy of that `block`."""
+        if _is_block(cell):
+            return self.block(*self._checked_block(cell))
         column, row = self._checked_cell(cell)
         return Tile(self._tiles[row, column])
 
-    def __setitem__(self, cell: tuple[int, int], tile: int) -> None:
-        """Set the tile at `[column, row]`. Queries see the change at once."""
+    def __setitem__(self, cell: tuple[int | slice, int | slice], tile: ArrayLike) -> None:
+        """Set the tile at `[column, row]`. Queries see the change at once.
+
+        A block, such as `[2:5, 0:2]`, takes one tile, or an array that is indexed `[row, column]`.
+        """
+        if _is_block(cell):
+            self._set_block(*self._checked_block(cell), tile)
+            return
         column, row = self._checked_cell(cell)
-        tile = as_tile(f"the tile for cell {column, row}", tile)
-        if tile != self._tiles[row, column]:
-            for holder in self._holders:
-                holder.note_edit(self, column, row)
-        self._tiles[row, column] = tile
-        self._revision = next(_revisions)
+        value = as_tile(f"the tile for cell {column, row}", tile)
+        if value != self._tiles[row, column]:
+            self._note_edit((column, row, column, row))
+        self._tiles[row, column] = value
+        self._revise()
+
+    def _checked_block(self, block: Any) -> tuple[range, range]:
+        spans = []
+        for name, given, size in zip(
+            ("columns", "rows"), block, (self.columns, self.rows), strict=True
+        ):
+            if not isinstance(given, slice):
+                given = slice(given, checks.whole(name, given) + 1)
+            start = (
+                0 if given.start is None else checks.whole(f"the first of the {name}", given.start)
+            )
+            stop = (
+                size if given.stop is None else checks.whole(f"the end of the {name}", given.stop)
+            )
+            fits = stop - start <= size if self.outside == "wrap" else start >= 0 and stop <= size
+            if given.step not in (None, 1) or not fits:
+                raise IndexError(
+                    f"{checks.shown(given)} is no run of this map's {size} {name}; "
+                    f"give start:stop, from 0 to {size}"
+                )
+            spans.append(range(start, stop))
+        return spans[0], spans[1]
+
+    def _set_block(self, columns: range, rows: range, tiles: Any) -> None:
+        size = len(rows), len(columns)
+        if not hasattr(tiles, "__len__"):
+            new = np.full(size, as_tile("the block's tile", tiles), np.uint8)
+        elif min(size) == 1 and len(tiles) and not hasattr(tiles[0], "__len__"):
+            new = _checked_tiles([tiles]).reshape((1, -1) if size[0] == 1 else (-1, 1))
+        else:
+            new = _checked_tiles(tiles)
+        if new.shape != size:
+            raise ValueError(
+                f"the block has {size[0]} rows and {size[1]} columns, but the tiles have the shape "
+                f"{new.shape}; index them [row, column]"
+            )
+        cells = np.ix_(np.array(rows, int) % self.rows, np.array(columns, int) % self.columns)
+        if (differs := self._tiles[cells] != new).any():
+            up, across = (np.flatnonzero(differs.any(axis=axis)).tolist() for axis in (1, 0))
+            self._note_edit((columns[across[0]], rows[up[0]], columns[across[-1]], rows[up[-1]]))
+            self._tiles[cells] = new
+            self._revise()
 
     def __contains__(self, cell: tuple[int, int]) -> bool:
         """Whether `(column, row)` can be read and written. On a wrapped map, every cell can."""
@@ -285,19 +295,16 @@ class TileMap(Surface, Recorded):
             return None
         if (cells := _copies.get(self._revision)) is None:
             cells = _copies[self._revision] = self._tiles.copy()
-        return self._revision, cells, self._record, self._tiles, self._options
+        return self._revision, cells, self._record, self._options
 
     def _put_back(self, captured: Any) -> None:
         if captured is not None and captured[0] != self._revision:
-            revision, cells, record, tiles, options = captured
-            for holder in self._holders:
-                holder.reload(self)
-            tiles[:] = cells  # in place, since the record holds the array's address
-            address = ctypes.addressof(record)
-            self._record, self._address, self._tiles, self._options = (
-                record,
-                address,
-                tiles,
-                options,
-            )
-            self._revision = revision
+            revision, cells, record, options = captured
+            self._revise()
+            record.cells[:] = cells  # in place, since the record holds the array's address
+            self._adopt(record, options, revision)
+
+    def _value_of(self, captured: Any) -> Any:
+        _, cells, record, options = captured
+        digest = hashlib.blake2b(cells.tobytes(), digest_size=8).digest()
+        return digest, cells.shape, record.tile_size, record.outside, options

@@ -234,7 +234,7 @@ def _attribute(cls: type[View], name: str, declared: Field, column: int) -> prop
             self._vet(values)
             if self._table is not None:
                 self._vet_attached(values)
-            write(self, value)
+            write(self, (value or None) if declared.default is None else value)
 
     def read_optional(self: View) -> Any:
         return read(self) or None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import Shape, ShapeArrays, TileMap
+from .. import PixelMap, Shape, ShapeArrays, TileMap
 from .marks import MARK, Marks, Stencils, as_points
 from .view import View
 
@@ -26,7 +26,9 @@ class Catalog:
         self._stencils, self._facts = Stencils(), np.empty(0, _FACTS)
         self._number_of: dict[int, int] = {}
         self._map_ids: set[int] = set()
-        self._kept: list[Shape | TileMap] = []  # so that no other object gets one of their ids
+        self._kept: list[
+            Shape | TileMap | PixelMap
+        ] = []  # so that no other object gets one of their ids
 
     def follow(self, shapes: ShapeArrays) -> NDArray[np.void]:
         """Take in a frame's shapes, and return each entity's `sensor`, `one_way` and `is_map`."""
@@ -44,12 +46,12 @@ class Catalog:
         self._shapes = shapes
         return self._entity_facts
 
-    def _add(self, forms: list[Shape | TileMap]) -> None:
+    def _add(self, forms: list[Shape | TileMap | PixelMap]) -> None:
         stencils, facts = [], []
         for form in forms:
             self._number_of[id(form)] = len(self._kept)
             self._kept.append(form)
-            if isinstance(form, TileMap):
+            if not isinstance(form, Shape):
                 self._map_ids.add(id(form))
                 stencils.append(np.empty(0, MARK))
                 facts.append((0.0, form.sensor, False, True))
@@ -60,12 +62,12 @@ class Catalog:
         self._stencils.extend(stencils)
         self._facts = np.append(self._facts, np.array(facts, _FACTS))
 
-    def maps(self) -> Iterator[tuple[int, TileMap, complex]]:
-        """The index, map and place of each entity that is a tile map."""
+    def maps(self) -> Iterator[tuple[int, TileMap | PixelMap, complex]]:
+        """The index, map and place of each entity that is a map."""
         shapes = self._shapes
         for index in np.flatnonzero(self._entity_facts["is_map"]).tolist():
             tilemap = shapes.palette[shapes.shape[index]]
-            assert isinstance(tilemap, TileMap)
+            assert not isinstance(tilemap, Shape)
             yield index, tilemap, complex(*shapes.position[index])
 
     def marks(self, colors: NDArray[np.uint32], view: View) -> Marks:

@@ -6,11 +6,12 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import Edge, Physics, checks
+from .. import Edge, Physics, PixelMap, TileMap, checks
 from .catalog import Catalog
 from .colors import RGBA, packed
 from .joints import joint_marks
-from .marks import LINE_WIDTH, Marks, Stencils, as_points, boxes, capsules, joined, outlined
+from .marks import LINE_WIDTH, Marks, Points, Stencils, as_points, boxes, capsules, joined, outlined
+from .pixels import PixelMarks, outline_quads
 from .tiles import TileMarks, outline_tiles, trace_borders
 from .view import View
 
@@ -76,6 +77,7 @@ class DebugMarks:
         self._catalog = Catalog(lambda shape: outlined(shape.outlines))
         self._tiles = TileMarks(self._trace_map, y_down=physics.config.y_down)
         self._sensor_tiles = TileMarks(self._trace_sensor, y_down=physics.config.y_down)
+        self._pixels = PixelMarks(self._trace_ground, y_down=physics.config.y_down)
         self._traced_with = shapes, borders
 
     def marks(self, view: View, fraction: float | None = None) -> Marks:
@@ -107,10 +109,12 @@ class DebugMarks:
         for tiles in (self._tiles, self._sensor_tiles):
             tiles.next_frame(keep=self._traced_with == (self.shapes, self.borders))
         self._traced_with = self.shapes, self.borders
-        for _, tilemap, place in self._catalog.maps():
-            yield (self._sensor_tiles if tilemap.sensor else self._tiles).marks(
-                tilemap, place, view
-            )
+        self._pixels.next_frame()
+        for _, each, place in self._catalog.maps():
+            if isinstance(each, TileMap):
+                yield (self._sensor_tiles if each.sensor else self._tiles).marks(each, place, view)
+            elif self.shapes:
+                yield self._pixels.marks(each, place, view)
         if self.shapes:
             colors = np.select(
                 [facts["sensor"], facts["one_way"], shapes.moves],
@@ -139,6 +143,9 @@ class DebugMarks:
     def _trace_sensor(self, tiles: NDArray[np.uint8]) -> Marks:
         # The outline goes on top, or a ladder would look like a wall.
         return joined(self._trace_borders(tiles) + self._outline_map(tiles, self._colors["sensor"]))
+
+    def _trace_ground(self, ground: PixelMap, quads: Points) -> Marks:
+        return outline_quads(quads, self._colors["sensor" if ground.sensor else "static"])
 
     def _contact_marks(self, view: View) -> list[Marks]:
         contacts, color = self._physics.contacts(), self._colors["contact"]

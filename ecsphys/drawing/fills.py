@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from .. import Physics, checks
+from .. import Physics, TileMap, checks
 from .catalog import Catalog
 from .colors import ColorLike, OwnColors, checked_color, packed
 from .marks import Marks, filled, joined, spoked
+from .pixels import PixelMarks, fill_quads
 from .tiles import TileMarks, fill_tiles
 from .view import View
 
@@ -48,6 +49,7 @@ class FillMarks:
         self._has_spokes = checks.flag("spokes", spokes)
         self._dims_sleepers = checks.flag("dim_sleepers", dim_sleepers)
         self._tiles = TileMarks(fill_tiles, y_down=physics.config.y_down)
+        self._pixels = PixelMarks(lambda _, quads: fill_quads(quads), y_down=physics.config.y_down)
 
     def set_color(self, entity: int, color: ColorLike | None) -> None:
         """Change one entity's colour to a `Tint`, (r, g, b) or (r, g, b, a), each from 0 to 255.
@@ -72,9 +74,14 @@ class FillMarks:
             colors[asleep] -= colors[asleep] >> 3 & 0x001F1F1F
         parts = []
         self._tiles.next_frame()
-        for index, tilemap, place in self._catalog.maps():
+        self._pixels.next_frame()
+        for index, each, place in self._catalog.maps():
             if colors[index] >> 24:
-                parts.append(self._tiles.marks(tilemap, place, view))
+                parts.append(
+                    self._tiles.marks(each, place, view)
+                    if isinstance(each, TileMap)
+                    else self._pixels.marks(each, place, view)
+                )
                 parts[-1]["color"] = colors[index]
         parts.append(self._catalog.marks(colors, view))
         if self._has_spokes:

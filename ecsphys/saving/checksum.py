@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..components import Body, Contact, GridCell, Shape, TileMap, Transform
+from ..components import Body, Contact, GridCell, Shape, Transform
 from ..components.base import Recorded
+from ..components.maps import Map
 from ..components.view import IN_ROW, View, path_of
 from ..kernels.state.bodies import SavedRow
 from ..kernels.state.contacts import ContactRecord
@@ -68,9 +69,8 @@ def _value_of(component: Any, captured: Any) -> Any:
         return None
     if isinstance(component, View):
         return component._format.unpack(captured)
-    if isinstance(component, TileMap):
-        _, cells, record, _, options = captured
-        return _hashed(cells.tobytes()), cells.shape, record.tile_size, record.outside, options
+    if isinstance(component, Map):
+        return component._value_of(captured)
     assert isinstance(component, Recorded)
     return _table(captured, component._record_type).tobytes()
 

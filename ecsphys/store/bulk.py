@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import checks, native
-from ..components import Shape, TileMap
+from ..components import PixelMap, Shape, TileMap
+from ..errors import LimitError
 from ..kernels.base.keys import Keyed
-from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED
+from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED, MAX_SPIN
 from ..kernels.state.bodies import CARRIED, KIN, MOVES, UNITED
-from ..kernels.state.output import BodyColumns, Lookup, Pose
+from ..kernels.state.output import Blasted, BodyColumns, Lookup, Pose
 from ..results import BodyArrays
 from .store import Store
 from .tables import Tables, as_pairs
@@ -30,8 +31,8 @@ class ShapeArrays(NamedTuple):
     """The angle of each entity, in radians counter-clockwise."""
     shape: NDArray[np.intp]
     """The index in `palette` of each entity's shape or tile map."""
-    palette: tuple[Shape | TileMap, ...]
-    """The distinct shapes and tile maps in use."""
+    palette: tuple[Shape | TileMap | PixelMap, ...]
+    """The distinct shapes and maps in use."""
     moves: NDArray[np.bool_]
     """Whether each entity has a `Body`, or its root has."""
     revision: int
@@ -188,6 +189,26 @@ class Bulk:
             name = f"entity {entity}'s velocity after that impulse"
             checks.pair(name, velocities[too_fast[0]].tolist(), MAX_SPEED)
         self._write_velocities(rows, velocities)
+
+    def blast(self) -> list[int]:
+        """Give the bodies in `output.blasted` their new velocities, and return their ids."""
+        tables = self._store.tables
+        blasted = tables.output.blasted.copy(np.dtype(Blasted))
+        rows, velocities = blasted["row"].astype(np.intp), as_pairs(blasted["velocity"])
+        entities: list[int] = tables.entities[rows].tolist()
+        too_fast = (np.abs(velocities) > MAX_SPEED).any(axis=1) | (abs(blasted["spin"]) > MAX_SPIN)
+        if too_fast.any():
+            raise LimitError(
+                f"the explosion would take entity {entities[too_fast.argmax()]} past the limit on "
+                "speed or spin; give it less impulse"
+            )
+
+        def push() -> None:
+            tables.velocities[rows], tables.details["spin"][rows] = velocities, blasted["spin"]
+            tables.take(2 * rows.astype(np.int64))
+
+        self._store.run_atomically(push)
+        return entities
 
     def _write_velocities(self, rows: NDArray[np.intp], checked: NDArray[np.float64]) -> None:
         tables = self._store.tables

@@ -4,13 +4,19 @@ A sync takes entities in *waves*: those with no parent, then their children, and
 always finds its parent's row as it will stay. Every method may be interrupted and called again.
 """
 
+import math
 import weakref
 from collections.abc import Iterable, Iterator
 from typing import Any, Protocol
 
+import numpy as np
+
 from .. import native
-from ..components import ChildOf, Transform
-from ..kernels.base.limits import MAX_NESTING
+from ..checks import LARGEST
+from ..components import Body, ChildOf, Shape, Transform
+from ..kernels.base.limits import MAX_COORDINATE, MAX_NESTING
+from ..kernels.state.bodies import HAS_HAD_PARTS
+from ..vector import Vec2
 from .tables import Tables
 from .tracker import ChangeTracker
 from .validation import check_child, check_kinds, check_root
@@ -68,6 +74,12 @@ class Families:
         store, row = self._store, self._store.row_of.get(entity, -1)
         return row < 0 or store.shapes[row] is store.bodies[row] is None
 
+    def _note_bereft(self, parent: int) -> None:
+        """A rotating body that has lost its last part isn't refused for having no shape."""
+        body = (components := self._store.tracker.components(parent)).get(Body)
+        if isinstance(body, Body) and hasattr(body, "_table") and Shape not in components:
+            body._given |= HAS_HAD_PARTS
+
     def _take_link(self, entity: int, new: Any) -> None:
         old, pending = self.held.get(entity), self._store.tracker.pending
         if new is not None:
@@ -78,6 +90,7 @@ class Families:
             parent = old._record.parent
             if self.children.get(parent, {entity}) <= {entity}:
                 pending.update([parent] * self._is_bare(parent))
+                self._note_bereft(parent)
                 self._seen.pop(parent, None)
                 self.children.pop(parent, None)
             else:
@@ -146,8 +159,19 @@ class Families:
             )
         link._home, self._accepted[entity] = (weakref.ref(self), entity), parent
         if Transform not in tracker.components(entity):
-            tracker.attach(Transform, [entity], lambda *_: Transform())
+            tracker.attach(Transform, [entity], lambda *_: self._first_place(link))
         return parent in self._store.row_of
+
+    def _first_place(self, link: ChildOf) -> Transform:
+        """To the bit as the kernels would put it, which they don't while it is disabled."""
+        offset, angle, components = Vec2(0.0, 0.0), 0.0, self._store.tracker.components
+        while True:
+            offset, angle = link.offset + offset.rotated(link.angle), angle + link.angle
+            if ChildOf not in (above := components(link.parent)):
+                root = above[Transform]
+                x, y = np.clip(root.to_world(offset), -MAX_COORDINATE, MAX_COORDINATE).tolist()
+                return Transform(x, y, math.fmod(root.angle + angle, LARGEST))
+            link = above[ChildOf]
 
     def _has(self, entity: int, link: ChildOf) -> bool:
         return self._store.tracker.components(entity).get(ChildOf) is link

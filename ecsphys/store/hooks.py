@@ -22,8 +22,11 @@ from ..components import (
     Contact,
     Damage,
     Disabled,
+    Fluid,
+    ForceField,
     GridCell,
     Health,
+    PixelMap,
     Projectile,
     Shape,
     TileMap,
@@ -35,7 +38,9 @@ from ..components.lock import LOCK
 
 READOUTS = (Contact, GridCell)
 TRAITS = (Health, Damage, Projectile, Character)
-TRACKED = (Transform, Shape, TileMap, Body, *TRAITS, *JOINTS, *READOUTS, Disabled, ChildOf)
+MEDIA = (Fluid, ForceField)
+SHAPES = (Shape, TileMap, PixelMap)
+TRACKED = (Transform, *SHAPES, Body, *TRAITS, *MEDIA, *JOINTS, *READOUTS, Disabled, ChildOf)
 
 NO_ENTITY = -1
 """A placeholder in `ChangeLog.changed`, which makes the set true without naming an entity."""
@@ -150,7 +155,7 @@ _clear_cache = esper.clear_cache
 
 
 class _Shaped(_Members):
-    """The entities that have a `Shape`, or those that have a `TileMap`."""
+    """The entities that have one of the `SHAPES`."""
 
     __slots__ = ("index",)
     index: "ComponentIndex"
@@ -172,7 +177,11 @@ def give_contacts() -> None:
         except IndexError:  # another thread has taken it
             return
         owned = index.log.entities.get(entity)
-        if owned and Contact not in owned and (Shape in owned or TileMap in owned):
+        if (
+            owned
+            and Contact not in owned
+            and (Shape in owned or TileMap in owned or PixelMap in owned)
+        ):
             contact = object.__new__(Contact)
             contact._source, contact._value = None, ()
             if Contact not in index:
@@ -232,7 +241,7 @@ class ComponentIndex(dict[type, set[int]]):
     def __setitem__(self, kind: type, entities: set[int]) -> None:
         if kind in TRACKED:
             self.log.changed.update(entities)
-            if kind is Shape or kind is TileMap:
+            if kind in SHAPES:
                 _newly_shaped.extend((self, entity) for entity in entities)
                 entities = _Shaped(entities, self.log)
                 entities.index = self

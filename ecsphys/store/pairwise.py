@@ -2,21 +2,12 @@
 
 import functools
 
-from .. import checks, native
-from ..checks import LARGEST
+from .. import native
 from ..components.motion import Transform
-from ..components.shape import Shape
+from ..components.shape import Shape, checked_placing
 from ..results import Gap, Overlap
 from ..vector import Vec2
 from .tables import Tables
-
-
-def checked_placing(shape: Shape, transform: Transform) -> tuple[int, float, float, float]:
-    checks.instance("the shape", shape, Shape)
-    checks.instance("the transform", transform, Transform)
-    # A subclass's attributes may give anything.
-    x, y = checks.pair("the transform", (transform.x, transform.y), LARGEST)
-    return shape._address, x, y, checks.number("the transform's angle", transform.angle)
 
 
 @functools.cache

@@ -11,7 +11,7 @@ from .. import checks, native
 from ..checks import ALL, LARGEST
 from ..components import Shape, Transform
 from ..components.lock import LOCK
-from ..components.shape import POINT
+from ..components.shape import POINT, checked_placing
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_CELLS_UNDER
 from ..kernels.state.output import CastResult
@@ -19,7 +19,6 @@ from ..kernels.state.shapes import NO_TILE
 from ..packing import layout
 from ..results import CastHit, RayArrays
 from ..vector import Point, Vec2
-from .pairwise import checked_placing
 from .store import Store
 from .tables import Tables, as_pairs
 
@@ -234,6 +233,20 @@ class Queries:
         """Return the first hit on each entity as `shape` slides to `end`, nearest first."""
         placed = checked_placing(shape, transform)
         return self._cast_all(placed, end, _filter(mask, exclude, sensors))
+
+    def _find_blasted(
+        self, point: Point, radius: float, impulse: float, mask: int, shielded: bool
+    ) -> None:
+        """The caller holds the lock."""
+        at, radius = checks.pair("point", point), checks.size("radius", radius)
+        push, (mask, _, _) = checks.number("impulse", impulse), _filter(mask, (), False)
+        shielded, bead = checks.flag("shielded", shielded), Shape.circle(max(radius / 200, 0.001))
+        tables = self._prepare(None)
+        native.find_blasted(
+            tables.address, _POINT, bead._address, *at, radius, push, mask, shielded
+        )
+        if tables.fault.kind:
+            _refuse(tables)
 
     def nearest(
         self,

@@ -12,7 +12,8 @@ import ctypes
 import struct
 from typing import Any
 
-from ..components import Body, Character, Damage, Health, Projectile, TileMap, Transform
+from ..components import Body, Character, Damage, Health, Projectile, Transform
+from ..components.maps import Map
 from ..components.motion import Leverage
 from ..components.shape import POINT
 from ..kernels.state import traits
@@ -151,7 +152,7 @@ class Rows:
                 self.find_floor(character)
         elif row in self.traits:
             del self.traits[row]
-        if isinstance(shape, TileMap):
+        if isinstance(shape, Map):
             tables.maps[row] = entity
         elif row in tables.maps:
             del tables.maps[row]

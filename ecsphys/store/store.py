@@ -16,6 +16,7 @@ from ..components import (
     Damage,
     Disabled,
     Health,
+    PixelMap,
     Projectile,
     Shape,
     TileMap,
@@ -24,22 +25,32 @@ from ..components import (
 from ..components.child import ChildOf
 from ..components.joints import JOINTS
 from ..components.lock import LOCK
+from ..components.maps import Map
 from .families import Families
-from .hooks import TRAITS
+from .hooks import MEDIA, TRAITS
 from .joints import Joints
+from .media import Media
 from .readouts import Readouts
 from .rows import NO_TRAITS, Rows
 from .tracker import ChangeTracker, require_working_hooks
-from .validation import check_kinds, check_map, check_rotating, explained, shared_error
+from .validation import (
+    check_kinds,
+    check_map,
+    check_medium,
+    check_rotating,
+    explained,
+    shared_error,
+)
 
 _NO_TRANSFORM = "a Shape or TileMap but no Transform, so it can't collide; add one"
 _NO_BODY = "a Character or Projectile but no Body, so it stays static; add a Body()"
+_ON_CHILD = "a Character or Projectile, which does nothing on a child; give it to the root"
 
 Journal = deque[tuple[int, list[int]]]
 """The latest revisions, each with the entities that its sync took."""
 
 _JOURNAL_LENGTH = 64
-_TRAITS = frozenset(TRAITS)
+_RARER = frozenset((*TRAITS, *MEDIA))
 _ROTATES = Body._offsets["rotates"]
 
 _stores: "weakref.WeakValueDictionary[int, Store]" = weakref.WeakValueDictionary()
@@ -93,6 +104,7 @@ class Store(Rows):
         self._readouts = Readouts(self)
         self.families = Families(self)
         self.joints = Joints(self)
+        self.media = Media(self)
         self.sync_open = False
         """Whether a sync has begun and not ended."""
         self._syncing = False
@@ -155,19 +167,19 @@ class Store(Rows):
         self._forget_all()
         self.sync_open = self.tables.in_progress = False
 
-    def reload(self, tilemap: TileMap) -> None:
+    def reload(self, changed: Map) -> None:
         for row, entity in self.tables.maps.items():
-            if self.shapes[row] is tilemap:
-                self._outdated.append(tilemap._record)
+            if self.shapes[row] is changed:
+                self._outdated.append(changed._record)
                 self.tracker.changed.add(entity)
 
-    def note_edit(self, tilemap: TileMap, column: int, cell_row: int) -> None:
+    def note_edit(self, changed: Map, cells: tuple[int, int, int, int]) -> None:
         if self.tables.sleeps:
             with LOCK:
                 self.recover()
                 for row in self.tables.maps:
-                    if self.shapes[row] is tilemap:
-                        native.wake_at_tile(self.tables.address, row, column, cell_row)
+                    if self.shapes[row] is changed:
+                        native.wake_at_cells(self.tables.address, row, *cells)
 
     def has_children(self) -> bool:
         """Whether any entity of the world is a child, or was at the last sync."""
@@ -314,6 +326,8 @@ class Store(Rows):
             journal.append((self.revision, entities))
         families, refusals = self.families, list[Exception]()
         if has_families := self.has_children():
+            if self.tables.changes:  # so that a child which is set free starts from its new place
+                self.tables.flush()
             families.take(entities)
             entities = sorted(self.tracker.pending)
         if self.joints.table.held or self.tracker.any_has(JOINTS):
@@ -340,6 +354,8 @@ class Store(Rows):
         elif shaped:
             self._readouts.attach(self.tracker, shaped)
         self.joints.link(entities)
+        if self.media.held or self.tracker.any_has(MEDIA):
+            self.media.take(entities)
         self.tables.flush()
         return refusals.pop() if refusals else None
 
@@ -371,7 +387,7 @@ class Store(Rows):
         components = self.tracker.components(entity)
         get = components.get
         transform, body = get(Transform), get(Body)
-        shape = get(Shape, tilemap := get(TileMap))
+        shape = get(Shape, tilemap := get(TileMap, get(PixelMap)))
         if is_left_out or Disabled in components:
             self.incomplete.pop(entity, None)
             self.drop(entity)
@@ -379,7 +395,7 @@ class Store(Rows):
         if transform is None and shape is not None:
             self.incomplete.setdefault(entity, _NO_TRANSFORM)
         elif body is None and (Character in components or Projectile in components):
-            self.incomplete.setdefault(entity, _NO_BODY)
+            self.incomplete.setdefault(entity, _ON_CHILD if ChildOf in components else _NO_BODY)
         elif self.incomplete:
             self.incomplete.pop(entity, None)
         is_bare = shape is body is None and not (is_kin or entity in self.joints.table.ends)
@@ -390,8 +406,10 @@ class Store(Rows):
         for kind, component in components.items():
             if type(component) is not kind or (kind is ChildOf and not is_kin):
                 check_kinds(entity, components)
-            if kind in _TRAITS:
+            if kind in _RARER:
                 traits = get(Health), get(Damage), get(Projectile), get(Character)
+                if kind in MEDIA:
+                    check_medium(entity, components)
         if transform._table is not None:
             self.claim(entity, transform)
         if body is not None and body._table is not None:
@@ -441,6 +459,7 @@ class Store(Rows):
             self.drop(entity)
         self.families.clear()
         self.joints.clear()
+        self.media.clear()
         self.incomplete.clear()
         self.awaiting_readouts.clear()
         self.tables.flush(regrid=True)

@@ -3,7 +3,6 @@
 import ctypes
 import functools
 import weakref
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,12 +10,12 @@ from numpy.typing import NDArray
 
 from .. import native
 from ..components.view import FIELDS, IN_ROW, TELEPORTING, path_of
-from ..kernels.base.memory import tables_in
 from ..kernels.geometry import tile_shapes
 from ..kernels.state.bodies import ASLEEP, Detail, Row, RowRecord, Start
 from ..kernels.state.grid import GRID_LAYERS, LEVELS, GridLevel, Proxy
 from ..kernels.state.traits import Traits
 from ..kernels.state.world import World
+from ..packing import release_tables
 from .layouts import TABLE_SLOTS, install_attributes, set_hit_layout
 
 _RECORD = np.dtype(RowRecord)
@@ -25,13 +24,6 @@ _FIXED_FOR_MAPS = {
     FIELDS.index(name): value
     for name, value in {"angle": 0, "spin": 0, "kinematic": True, "rotates": False}.items()
 }
-
-
-def _release(free: Callable[[int], None], owners: list[Any]) -> None:
-    for owner in owners:
-        for table in tables_in(owner):
-            free(table.address)
-            table.address = table.count = table.capacity = 0
 
 
 def _grown(array: NDArray[Any], room: int) -> NDArray[Any]:
@@ -62,7 +54,7 @@ class Tables:
         # The garbage collector doesn't track arrays, so the finalizer is tied to this one. If tied
         # to `self`, it could run while a `__del__` in the same garbage still uses the world.
         self._life = np.empty(0)
-        weakref.finalize(self._life, _release, native.free, [world, *levels]).atexit = False
+        weakref.finalize(self._life, release_tables, native.free, [world, *levels]).atexit = False
         world.grid.levels.address, world.grid.levels.count = ctypes.addressof(levels), len(levels)
         self._point_at_tiles(False)
         kinds = Row, Start, Detail, Traits, Proxy, np.int32
@@ -77,7 +69,7 @@ class Tables:
         self.changes: dict[int, int] = {}
         """Rows written since the last `flush`: 1 for a teleport, else 0."""
         self.maps: dict[int, int] = {}
-        """The entity of each row that is a tile map."""
+        """The entity of each row that is a map."""
         self.owner: Any = None
         self.reserve(1)
 
@@ -202,10 +194,10 @@ def as_pairs(vectors: NDArray[Any]) -> NDArray[np.float64]:
 def map_error(entity: int, field: str, value: Any) -> ValueError:
     if field in ("kinematic", "rotates"):
         return ValueError(
-            f"entity {entity} is a TileMap, which can't be pushed; "
+            f"entity {entity} is a map, which can't be pushed; "
             "give it a plain Body(kinematic=True) or no Body"
         )
     return ValueError(
-        f"entity {entity} is a TileMap, which can't be turned, but its {field} is {value:g}; "
+        f"entity {entity} is a map, which can't be turned, but its {field} is {value:g}; "
         "keep that at 0, or build the turned part from Shapes"
     )

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ..components import Body, Character, Disabled, Projectile, Shape, TileMap, Transform
+from ..components import Body, Character, Disabled, Projectile, Shape, Transform
 from ..components.child import ChildOf
 from ..components.joints import JOINTS
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_NESTING
 from ..kernels.state.bodies import HAS_HAD_PARTS
-from .hooks import READOUTS, TRACKED
+from .hooks import MEDIA, READOUTS, SHAPES, TRACKED
 from .tables import Tables, map_error
 
 _VIEWS = (Transform, Body)
@@ -50,18 +50,33 @@ def explained(error: Exception, entity: int, components: Mapping[type, Any]) -> 
 
 def check_map(entity: int, components: Mapping[type, Any]) -> None:
     transform, body = components[Transform], components.get(Body)
-    if Shape in components:
+    first, *others = (kind.__name__ for kind in SHAPES if kind in components)
+    if others:
         raise ValueError(
-            f"entity {entity} has both a Shape and a TileMap; give each its own entity"
+            f"entity {entity} has both a {first} and a {others[0]}; give each its own entity"
         )
     if Projectile in components:
-        raise ValueError(f"entity {entity} is a TileMap; a Projectile needs a Shape instead")
+        raise ValueError(f"entity {entity} is a {first}; a Projectile needs a Shape instead")
     if body is not None and body.rotates:
         raise map_error(entity, "rotates", True)
     if transform.angle:
         raise map_error(entity, "angle", transform.angle)
     if body is not None and (body.spin or not body.kinematic):
         raise map_error(entity, "spin" if body.spin else "kinematic", body.spin)
+
+
+def _is_map(components: Mapping[type, Any]) -> bool:
+    return not components.keys().isdisjoint(SHAPES[1:])
+
+
+def check_medium(entity: int, components: Mapping[type, Any]) -> None:
+    check_kinds(entity, components)
+    if not any(components[kind].sensor for kind in SHAPES if kind in components):
+        name = next(kind.__name__ for kind in MEDIA if kind in components)
+        raise ValueError(
+            f"entity {entity} has a {name}, but no sensor for it to fill; give its shape or map "
+            "sensor=True, or move it to a child that has one"
+        )
 
 
 def check_rotating(
@@ -78,7 +93,7 @@ def check_rotating(
         )
     moment = components[Shape].moment if Shape in components else 0.0
     # One that has lost its last part only stops turning.
-    if moment or is_parent or TileMap in components or components[Body]._given & HAS_HAD_PARTS:
+    if moment or is_parent or _is_map(components) or components[Body]._given & HAS_HAD_PARTS:
         return
     if not (components[Body].inertia if inertia is None else inertia):
         raise ValueError(
@@ -116,9 +131,9 @@ def check_child(entity: int, components_of: ComponentsOf, exists: Callable[[int]
             f"entity {entity} has both a ChildOf and a Body; remove the Body, since a child moves "
             "with its parent, or join the two with a WeldJoint"
         )
-    if TileMap in own:
+    if _is_map(own):
         raise ValueError(
-            f"entity {entity} is a TileMap, which can't be a child; make it the parent instead"
+            f"entity {entity} is a map, which can't be a child; make it the parent instead"
         )
     if not exists(parent := own[ChildOf]._record.parent):
         raise ValueError(
@@ -158,12 +173,14 @@ def check_world(entities: Mapping[int, Mapping[type, Any]]) -> None:
     ends = {end for _, joint in joints for end in (joint.a, joint.b)}
     owned = [*joints, *links.items()]
     for entity, components in entities.items():
-        is_solid = not components.keys().isdisjoint((Shape, TileMap, Body))
+        is_solid = not components.keys().isdisjoint((*SHAPES, Body))
         has_row = is_solid or entity in ends or entity in parents or entity in links
         if Transform in components and Disabled not in components and has_row:
             owned += [(entity, components[k]) for k in (*_VIEWS, Character) if k in components]
-            if TileMap in components:
+            if _is_map(components):
                 check_map(entity, components)
+            if not components.keys().isdisjoint(MEDIA):
+                check_medium(entity, components)
             if Body in components and components[Body]._own("rotates"):
                 check_rotating(entity, components, None, entity in parents)
     owners: dict[int, int] = {}

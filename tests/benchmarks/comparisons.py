@@ -4,7 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import burst, ours, ours_horde, ours_rigid, rigid_scenes, rollback, scenes, start_up, surface
+from . import (
+    burst,
+    matter,
+    ours,
+    ours_horde,
+    ours_rigid,
+    rigid_scenes,
+    rollback,
+    scenes,
+    start_up,
+    surface,
+)
 from .peers import time_arcade
 
 GRIDS = ("regular", "loose")
@@ -174,6 +185,22 @@ class Comparisons:
         faults = tuple(_faults(scene, dict(zip(GRIDS, own, strict=True))))
         yield Line(name, *map(_told, own), against, ratios, goal, True, faults=faults)
 
+    def matter(self):
+        kinds = "tiles", "pixels", "air", "water"
+        jobs = [lambda k=kind, g=grid: matter.time_bodies(k, g) for kind in kinds for grid in GRIDS]
+        jobs += [lambda s=size: matter.time_crater(*s) for size in ((1024, 512), (8192, 2048))]
+        *steps, small, large = self._best(*jobs, key=float)
+        tiles, pixels, air, water = np.reshape(steps, (4, 2))
+        for name, own, label, base, goal in (
+            ("500 bodies on a pixel map", pixels, "on tiles", tiles, 2),
+            ("500 bodies afloat", water, "falling", air, 1.5),
+            ("a crater of radius 40", np.array([small] * 2), "500 bodies on tiles", tiles, 1),
+            ("on 8,192×2,048", np.array([large] * 2), "on 1,024×512", np.array([small]), 1.2),
+        ):
+            yield Line(
+                name, *map(ms, own), f"{label}: {ms(base[0])}", tuple(own / base), goal, True
+            )
+
     def memory(self):
         held = tuple(ours.bytes_per_body(scenes.circles(100_000), grid) for grid in GRIDS)
         yield Line("memory for each of 100,000", "", "", "", held, unit=" B")
@@ -313,6 +340,7 @@ class Comparisons:
                 1.5,
             ),
             "map": self.large_map,
+            "matter": self.matter,
             "level": self.level,
             "projectiles": self.projectiles,
             "few": lambda: versus("10 circles", circles(10), None),

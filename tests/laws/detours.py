@@ -6,7 +6,7 @@ import random
 
 import esper
 
-from ecsphys import Body, Disabled, Shape, Transform
+from ecsphys import Body, Disabled, PixelMap, Shape, Transform
 from tests.laws.scenes import playing
 
 STEPS = 45
@@ -34,6 +34,8 @@ def _play(physics, holder):
         esper.create_entity(Transform(roll * 99, 99), Shape.circle(5), Body(rotates=roll < 0.28))
     elif roll < 0.32 and len(list(esper.get_entities())) > 9:
         esper.delete_entity(entity)
+    for _, ground in esper.get_component(PixelMap):
+        ground.carve(Shape.circle(3 + 9 * roll), Transform(dice.rng.uniform(30, 150), 35))
     esper.process(1 / 60)
 
 

@@ -172,3 +172,39 @@ def cut_ground(rng, slope, **material):
     if rng.random() < 0.5:
         forms = [("compound", *((form, (0, 0)) for form in forms))]
     return [replace(piece, **material) for piece in (*pieces, *map(Thing, forms))]
+
+
+def on_pixels(rng, scene, half):
+    """With its room as a pixel map, whose lumpy floor is dug away as the scene plays."""
+    walls = [
+        n for n, t in enumerate(scene.things) if t.role == "static" and (t.x, t.y) != (0, half)
+    ]
+    wall, floor = rng.choice([2, 20]), half // 8
+    side = 2 * (half + wall)
+    hollow = wall, wall + floor, side - wall, side - wall
+    lumps = tuple(
+        (some(rng, 0, side), wall + floor, some(rng, 2, floor)) for _ in range(rng.randint(0, 8))
+    )
+    craters = []
+    for _ in range(rng.randint(1, 12)):
+        radius = some(rng, 3, half / 4)
+        x, y = (
+            some(rng, wall + radius + 1, side - wall - radius - 1),
+            wall + radius + some(rng, 1, floor),
+        )
+        craters.append((rng.randrange(40), x, y, radius))
+    form, things = ("pixels", side, side, hollow, lumps, rng.random() < 0.3, 1), list(scene.things)
+    things[walls[0]] = replace(things[walls[0]], form=form, x=-half - wall, y=-wall)
+    return replace(scene, things=tuple(things), craters=tuple(craters)).without(set(walls[1:]))
+
+
+def flooded(rng, scene, half):
+    """With a sea in which some of its bodies float."""
+    return replace(
+        scene,
+        sea=(
+            some(rng, half / 2, 1.5 * half),
+            some_scale(rng, 2, 500) / 1000,
+            rng.choice([1, 1, 4]),
+        ),
+    )

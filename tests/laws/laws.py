@@ -55,7 +55,7 @@ class NothingCrosses:
             ]
         else:
             bodies = scatter(rng, bodies, *inside(half))
-        return tied(rng, Scene((*terrain, *bodies), rng.choice([0, 900]), 0.75))
+        return tied(rng, Scene((*terrain, *bodies), rng.choice([0, 900]), 0.75, room=half))
 
     def check(self, scene):
         parted = any(t.y == self.HALF and t.x == 0 and not t.is_dynamic for t in scene.things)
@@ -256,7 +256,7 @@ class TheScaleDoesntMatter:
 
     def make(self, rng):
         things = _heap(rng, (0, 0.5), (0.5,), (0, 300), ALL_ROLES)
-        scene = rng.choice([Scene(things, 900, 3), _simple_scene(rng)])
+        scene = rng.choice([Scene(things, 900, 3, room=80), _simple_scene(rng)])
         unit = rng.choice([0.01, 100, some_scale(rng, 0.02, 100)])
         return tied(rng, scene, SETTLING, braked=True).scaled(unit)
 
@@ -281,7 +281,7 @@ class NoFreeEnergy:
 
     def make(self, rng):
         things = _heap(rng, (0, 0.5, 0.9, 1), (0, 0.5, 1), (0, 300, 2500))
-        return tied(rng, Scene(things, rng.choice([0, 900, 900]), 3))
+        return tied(rng, Scene(things, rng.choice([0, 900, 900]), 3, room=80))
 
     def check(self, scene):
         with playing(scene) as game:
@@ -310,7 +310,7 @@ class ElasticKeepsEnergy:
 
     def make(self, rng):
         things = _heap(rng, (1,), (0,), (300, 1200))
-        scene = Scene(things, rng.choice([0, 900]), 300 if rng.random() < 0.02 else 10)
+        scene = Scene(things, rng.choice([0, 900]), 300 if rng.random() < 0.02 else 10, room=80)
         return _moving_as_one(tied(rng, scene, ("hinge", "weld", "rod"), False, 0.2, bare=True))
 
     def check(self, scene):
@@ -383,7 +383,7 @@ class ThingsComeToRest:
 
     def make(self, rng):
         things = _heap(rng, (0, 0.3, 0.6, 0.8), (0.3, 0.5, 1), (0, 300, 2500))
-        scene = Scene(tuple(replace(thing, rolling=0.1) for thing in things), 900, 30)
+        scene = Scene(tuple(replace(thing, rolling=0.1) for thing in things), 900, 30, room=80)
         return tied(rng, scene, SETTLING, braked=True)
 
     def check(self, scene):
@@ -399,7 +399,9 @@ class FamilyIsCompound:
         bodies = [random_body(rng, roles, speed, (8, 24), kinds) for _ in range(rng.randint(1, 3))]
         bodies = [with_material(rng, body, (0, 0, 0.5), (0, 0.5)) for body in bodies]
         things = *random_room(rng, 80), *scatter(rng, bodies, *inside(80))
-        scene = Scene(things, rng.choice([0, 900, 900]), families=rng.choice(["flat", "nested"]))
+        scene = Scene(
+            things, rng.choice([0, 900, 900]), families=rng.choice(["flat", "nested"]), room=80
+        )
         return tied(rng, scene, SETTLING, chance=0.2)
 
     def check(self, scene):

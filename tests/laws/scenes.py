@@ -16,7 +16,9 @@ from ecsphys import (
     ChildOf,
     Config,
     Contact,
+    Fluid,
     Motor,
+    PixelMap,
     Shape,
     Spring,
     Tile,
@@ -43,6 +45,8 @@ def _mapped(form, x, y):
         return kind, (ax * x, ay * y), (bx * x, by * y), radius * y
     if kind == "compound":
         return kind, *((_mapped(part, x, y), (at[0] * x, at[1] * y)) for part, at in sizes)
+    if kind == "pixels":
+        return kind, *sizes[:-1], sizes[-1] * y
     if kind == "tiles":
         return kind, sizes[0] if x > 0 else _mirrored_rows(sizes[0]), sizes[1] * y
     return kind, *(size * y for size in sizes)
@@ -58,11 +62,23 @@ def _mirrored_rows(rows):
     return tuple(tuple(map(mirrored, reversed(row))) for row in rows)
 
 
+def _pixel_map(columns, rows, hollow, lumps, hard, size, **options):
+    """Solid but for a block of pixels, into which lumps of (x, y, radius) are filled."""
+    pixels, (left, bottom, right, top) = np.full((rows, columns), True), hollow
+    pixels[rows - top : rows - bottom, left:right] = False
+    made = PixelMap(pixels)
+    for x, y, radius in lumps:
+        made.fill(Shape.circle(radius), Transform(x, y))
+    return PixelMap(made.pixels >= 128 if hard else made.pixels, size, **options)
+
+
 def shape_of(form, **options):
     """A form is a constructor's name and its arguments. A compound's are forms with offsets."""
     kind, *sizes = form
     if kind == "tiles":
         return TileMap([[Tile[name] for name in row] for row in sizes[0]], sizes[1], **options)
+    if kind == "pixels":
+        return _pixel_map(*sizes, **options)
     if kind == "compound":
         return Shape.compound(*(shape_of(part, offset=at) for part, at in sizes), **options)
     return getattr(Shape, kind)(*sizes, **options)
@@ -214,6 +230,9 @@ class Scene:
     unit: float = 1  # of length, in pixels
     ties: tuple = ()
     families: str = ""  # or "flat" or "nested", to make each thing's shape of child entities
+    room: int = 0  # half of the side of the room that it is in, in pixels, if it has one
+    craters: tuple = ()  # each a step, and a circle's x, y and radius in a pixel map's pixels
+    sea: tuple = ()  # a fluid's level, density and drag
 
     __repr__ = _shown
 
@@ -221,7 +240,8 @@ class Scene:
         things = tuple(thing.scaled(factor) for thing in self.things)
         ties = tuple(tie.scaled(factor) for tie in self.ties)
         scaled = {"gravity": self.gravity * factor, "unit": self.unit * factor}
-        return replace(self, things=things, ties=ties, **scaled)
+        sea = self.sea and (self.sea[0] * factor, self.sea[1] / factor**2, self.sea[2])
+        return replace(self, things=things, ties=ties, sea=sea, **scaled)
 
     def without(self, numbers):
         """Less some things, and their ties."""
@@ -250,12 +270,19 @@ class Game:
         self.physics = ecsphys.install(Config(gravity=(0, -scene.gravity), sleep=sleep))
         members = [
             thing.spawn_family(scene.families == "nested")
-            if scene.families and thing.form[0] != "tiles"
+            if scene.families and thing.form[0] not in ("tiles", "pixels")
             else [esper.create_entity(*thing.components())]
             for thing in scene.things
         ]
         self.all_entities = [family[0] for family in members]
         self._members = dict(zip(self.all_entities, members, strict=True))
+        if scene.sea:
+            level, density, drag = scene.sea
+            water = Shape.box(2000 * scene.unit, 1000 * scene.unit, sensor=True)
+            esper.create_entity(
+                Transform(0, level - 500 * scene.unit), water, Fluid(density, drag=drag)
+            )
+        self._seconds, self._craters = 0, sorted(scene.craters)
         self.joints = [tie.joint(self.all_entities) for tie in scene.ties]
         for joint in self.joints:
             esper.create_entity(joint)
@@ -284,6 +311,12 @@ class Game:
     def step(self, dt=1 / 60):
         for walk, body in self._walkers:
             body.vx = walk
+        while self._craters and self._craters[0][0] <= round(self._seconds * 60):
+            _, x, y, radius = self._craters.pop(0)
+            for _, ground in esper.get_component(PixelMap):
+                size = ground.pixel_size
+                ground.carve(Shape.circle(radius * size), Transform(x * size, y * size))
+        self._seconds += dt
         esper.process(dt)
         if esper.get_component(ecsphys.Disabled):
             raise ecsphys.LimitError("a body has run away, past a limit")

@@ -5,10 +5,13 @@ from dataclasses import fields, replace
 
 from ecsphys import LimitError
 from tests.laws.chaos import Chaotic
+from tests.laws.generator import flooded, on_pixels
 from tests.laws.laws import LAWS
 from tests.laws.scenes import Thing
 
 CHAOTIC = "chaotic"
+_DRY = ("NoFreeEnergy", "ElasticKeepsEnergy")
+"""These count no energy in water."""
 _PLAIN = {each.name: each.default for each in fields(Thing)}
 _SIMPLIFIED = ("bullet", "spin", "angle", "vx", "vy", "mass")
 
@@ -17,7 +20,18 @@ def scene_for(name, seed):
     """One in five is made of families, by a lot of its own that leaves the rest as it is."""
     scene = LAWS[name].make(random.Random(f"{name} {seed}"))
     families = random.Random(f"families {name} {seed}").choice(["flat", "nested", *[""] * 8])
-    return replace(scene, families=scene.families or families)
+    return with_matter(name, replace(scene, families=scene.families or families), seed)
+
+
+def with_matter(name, scene, seed, chance=0.15):
+    """A room may be of pixels that are being dug, and may hold water."""
+    rng, usual = random.Random(f"matter {name} {seed}"), scene.scaled(1 / scene.unit)
+    if not usual.room:
+        return scene
+    changed = on_pixels(rng, usual, usual.room) if rng.random() < chance else usual
+    if name not in _DRY and rng.random() < chance:
+        changed = flooded(rng, changed, usual.room)
+    return scene if changed is usual else changed.scaled(scene.unit)
 
 
 def verdict(name, scene):
@@ -41,6 +55,10 @@ def _simpler(scene):
             yield scene.without({number, things.index(twin)})
     if scene.families:
         yield replace(scene, families="")
+    if scene.sea:
+        yield replace(scene, sea=())
+    for number in range(len(scene.craters)):
+        yield replace(scene, craters=scene.craters[:number] + scene.craters[number + 1 :])
     for number in range(len(scene.ties)):
         yield replace(scene, ties=scene.ties[:number] + scene.ties[number + 1 :])
     for number in bodies:

@@ -28,7 +28,7 @@ def _collide(world: World, index: int, pressed: Vec, options: int) -> tuple[Vec,
     margin = GATHER_MARGINS * world.probe.margin
     list_nearby(world, filter, ZERO, margin)
     on_map = len(nearby) == 1 and row_of(world, nearby[0].index).shape.kind == TILES
-    if on_map and not world.probe.has_parts:
+    if on_map and not (world.probe.has_parts or row_of(world, nearby[0].index).shape.pixel_size):
         settled, shift = push_straight(world, nearby[0].index, margin, pressed)
         if not settled and not is_zero(shift):
             settled, shift = push_straight(world, nearby[0].index, length(shift) + margin, pressed)

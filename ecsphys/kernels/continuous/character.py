@@ -19,7 +19,7 @@ from ..search.filter import (
 )
 from ..search.neighbourhood import gather_near
 from ..search.sweep import free_fraction, sweep
-from ..state.bodies import ASLEEP, KINEMATIC, MOVES, PART, ROLES, ROTATES, TERRAIN, WALKS
+from ..state.bodies import ASLEEP, DYNAMIC, KINEMATIC, MOVES, PART, ROLES, ROTATES, TERRAIN, WALKS
 from ..state.character import CharacterRecord, CharacterState
 from ..state.parts import body_row, root_of
 from ..state.plans import Plan
@@ -194,6 +194,17 @@ def _keep_floor_motion(world: World, plan: Plan, belt: Vec) -> None:
 
 
 @inline
+def _weigh_on_floor(world: World, plan: Plan, dt: float) -> None:
+    """It has fallen with its floor. Where that falls less, as a raft does, it falls on into it."""
+    floor, up = body_row(world, plan.state.floor_row), world.probe.up
+    if floor >= 0 and flags_of(world, floor) & (DYNAMIC | WALKS | ASLEEP) == DYNAMIC:
+        sag = dot(gravity_of(world, plan.row) - gravity_of(world, floor), up) * dt
+        if sag < 0.0:
+            plan.floor_velocity += up * sag
+            plan.position += up * (sag * dt)
+
+
+@inline
 def _clings(world: World, plan: Plan, was: CharacterState) -> bool:
     character = traits_of(world, plan.row).character
     fast = abs(dot(plan.velocity, right_of(world.probe))) > character.cling_speed
@@ -206,7 +217,7 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
     filter = with_options(own, STANDS | DROPPING if was.dropping else STANDS)
     pull = dot(gravity_of(world, plan.row), up) * exp(-detail_of(world, plan.row).drag * dt)
     launched, belt = was.jump_speed > 0.0 and dt > 0.0, _belt(world, plan.row)
-    jumping = launched or dot(plan.velocity, up) - pull * dt > SAME_SPEED
+    jumping = launched or dot(plan.velocity, up) - min(pull, 0.0) * dt > SAME_SPEED
     walkable = was.on_floor and dot(was.floor_normal, up) >= probe.floor_cosine
     clings, seconds = _clings(world, plan, was) and not jumping, dt
     if launched:
@@ -244,6 +255,7 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
         find_footing(world, filter, plan)
     if state.on_floor:
         plan.velocity -= up * dot(plan.velocity, up)
+        _weigh_on_floor(world, plan, dt)
         if not is_zero(belt):
             plan.floor_velocity += right * dot(belt, right)
         if state.clinging:

@@ -13,7 +13,7 @@ from ..geometry.clipping import clip
 from ..geometry.placement import clear_others, place_row
 from ..search.filter import SIDES, Filter, place_of, with_options, with_roles
 from ..search.sweep import sweep
-from ..state.bodies import DYNAMIC, TERRAIN
+from ..state.bodies import DYNAMIC, TERRAIN, WALKS
 from ..state.character import CharacterState
 from ..state.parts import end_of_part, root_entity
 from ..state.plans import Plan
@@ -21,6 +21,7 @@ from ..state.rows import (
     centroid_of,
     detail_of,
     entity_of,
+    flags_of,
     gravity_of,
     move_of,
     row_of,
@@ -101,6 +102,10 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
     theirs = surface_velocity(world, hit.row, world.probe.origin + hit.point)
     ahead = dot(theirs - gravity_of(world, hit.row) * dt - plan.floor_velocity, way)
     plan.lag = way * (own - min(max(ahead, 0.0), own))
+    if flags_of(world, hit.row) & WALKS and ahead < 0.0:
+        # It is stopped by this one too, so the two share the room between them.
+        room = max(gap - hit.depth - ahead * dt, 0.0) * own / (own - ahead)
+        return way * (own - min(room / dt, own))
     return way * (own - (gap / dt if known and ahead <= own + SAME_SPEED else min(gap / dt, own)))
 
 

@@ -15,6 +15,7 @@ from ..state.bodies import (
     FORCED,
     GOALS,
     HURTS,
+    IMMERSED,
     JOINTED,
     KIN,
     KINEMATIC,
@@ -152,7 +153,7 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
     """The lists grow before the flags change, so it can be repeated if memory runs out."""
     row, detail = row_of(world, index), detail_of(world, index)
     old = row.flags
-    flags = _flags(world, index) | old & (VOID | ASLEEP | JOINTED)
+    flags = _flags(world, index) | old & (VOID | ASLEEP | JOINTED | IMMERSED)
     if world.step.detected and (teleported or (old ^ flags) & ROLES) and not old & VOID:
         flags |= VOID
         world.bodies.voided.append(index)
@@ -177,7 +178,8 @@ def refresh_row(world: World, index: int, teleported: bool) -> None:
 def refresh_member(world: World, index: int, teleported: bool, exact: bool) -> None:
     """`refresh_row` for one that has kin, or has had. A root must come before its children.
 
-    A body whose centroid moves keeps the velocities of its points, unless its own is `exact`.
+    A turning body whose centroid moves keeps the velocities of its points, unless its own is
+    `exact`. One that has yet to take a step is still being built, and keeps its centroid's.
     """
     row, detail, kin = row_of(world, index), detail_of(world, index), world.families.kin[index]
     old, before = row.flags, kin.own.centroid
@@ -187,7 +189,8 @@ def refresh_member(world: World, index: int, teleported: bool, exact: bool) -> N
         row.velocity, detail.spin = ZERO, 0.0
     refresh_row(world, index, teleported)
     shift = rotate(row.shape.centroid - before, detail.turn)
-    if old & row.flags & ROTATES and not (teleported or exact or is_zero(shift)):
+    has_turned = old & row.flags & ROTATES != 0 and detail.turned != 0.0
+    if has_turned and not (teleported or exact or is_zero(shift)):
         velocity = row.velocity + perpendicular(shift) * detail.spin
         row.velocity = velocity if is_within_limits(ZERO, velocity) else row.velocity
     if kin.parent >= 0:

@@ -11,7 +11,7 @@ from ..rigid.bodies import is_rigid, is_solved
 from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
 from ..search.sweep import sweep
-from ..state.bodies import DYNAMIC, TERRAIN, TUNED, WALKS
+from ..state.bodies import DYNAMIC, IMMERSED, TERRAIN, TUNED, WALKS
 from ..state.contacts import PINCHED, REPORTED, SPARE, ContactRecord
 from ..state.rows import flags_of, is_past_cache, move_of, row_of, surface_velocity
 from ..state.world import World
@@ -112,7 +112,11 @@ def _add_constraint(world: World, number: int, gravity: float) -> None:
     table = solver.isolated if isolated else solver.constraints if dynamic else solver.terrain
     constraint = table.push()
     prefetch_later(constraint)
-    if dynamic and not (a.flags | b.flags) & (TUNED | WALKS) and not contact.flags & PINCHED:
+    if (
+        dynamic
+        and not (a.flags | b.flags) & (TUNED | WALKS | IMMERSED)
+        and not contact.flags & PINCHED
+    ):
         # Two bodies that fall alike and touch nothing else can't be resting on each other.
         fill_constraint(world, constraint, number, 0.0 if isolated else gravity, True)
     else:

@@ -22,7 +22,7 @@ from ..contacts.materials import (
     restitution_speed,
 )
 from ..continuous.character import character_normal, floor_cosine, up_of
-from ..state.bodies import DYNAMIC, TUNED, WALKS, Row
+from ..state.bodies import DYNAMIC, IMMERSED, TUNED, WALKS, Row
 from ..state.contacts import DEEPEST, NEAR, PINCHED, REPORTED, SWEPT, ContactRecord
 from ..state.rows import (
     flags_of,
@@ -158,7 +158,7 @@ def _follow_arc(
 
 @inline
 def _strongest_gravity(world: World, a: int, b: int, usual: float) -> float:
-    if not (flags_of(world, a) | flags_of(world, b)) & (TUNED | WALKS):
+    if not (flags_of(world, a) | flags_of(world, b)) & (TUNED | WALKS | IMMERSED):
         return usual
     return max(length(gravity_of(world, a)), length(gravity_of(world, b)))
 

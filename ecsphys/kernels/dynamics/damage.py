@@ -1,11 +1,12 @@
 """Damage by depth, by speed and by time."""
 
 from ..base.decorators import inline, kernel
-from ..base.sorting import add_key, sort_keys
+from ..base.limits import FAR
+from ..base.sorting import add_key, first_at_least, sort_keys
 from ..contacts.dormant import comes_before, contact_at
 from ..contacts.records import flag_contact, tick_of
 from ..state.bodies import HURTS, KIN, ROLES, UNITED
-from ..state.contacts import DEEPEST, HURT_ENTITY, HURT_OTHER, IGNORED
+from ..state.contacts import DEEPEST, HURT_ENTITY, HURT_OTHER, IGNORED, ContactRecord
 from ..state.parts import part_row, root_of, surface_of
 from ..state.rows import entity_of, flags_of, traits_of
 from ..state.world import World
@@ -18,49 +19,87 @@ def _still_there(world: World, index: int, entity: int) -> int:
 
 
 @inline
-def _latest_event(world: World, root: int) -> int:
-    events = world.events
-    number = events.latest[root]
-    return number if 0 <= number < len(events.damage) and events.damage[number].root == root else -1
+def _may_hurt(world: World, source: int, victim: int) -> bool:
+    present = min(source, victim) >= 0
+    return present and flags_of(world, source) & HURTS != 0 and traits_of(world, victim).has_health
 
 
 @inline
-def _has_felt(world: World, source: int, victim: int) -> bool:
-    """Whether a source has hurt a family's `Health` in this step, by way of another member."""
-    number = _latest_event(world, root_of(world, victim)) if flags_of(world, victim) & KIN else -1
-    while number >= 0:
-        event = world.events.damage[number]
-        if event.source == source and event.health is traits_of(world, victim).health:
-            return True
-        number = event.earlier
-    return False
-
-
-@inline
-def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> None:
-    contact, traits = contact_at(world.contacts, number), traits_of(world, victim)
-    if not flags_of(world, source) & HURTS or not traits.has_health:
-        return
-    damage, health = traits_of(world, source).damage, traits.health
-    once = damage.repeat or not contact.flags & dealt
-    if not once and damage.per_second == 0.0:
-        return
+def _bites(world: World, contact: ContactRecord, source: int, victim: int) -> bool:
+    damage = traits_of(world, source).damage
     too_light = contact.depth < damage.min_depth or contact.speed < damage.min_speed
-    if too_light or not damage.mask & surface_of(world, victim).layer:
+    return not too_light and damage.mask & surface_of(world, victim).layer != 0
+
+
+@inline
+def _family_key(world: World, source: int, victim: int) -> int:
+    return source * len(world.bodies.rows) + root_of(world, victim)
+
+
+@kernel
+def _add_blows(world: World, contact: ContactRecord, number: int, current: bool) -> None:
+    a = _still_there(world, contact.row, contact.entity)
+    b = _still_there(world, contact.other_row, contact.other)
+    for source, victim, dealt in ((b, a, HURT_ENTITY), (a, b, HURT_OTHER)):
+        if _may_hurt(world, source, victim) and flags_of(world, victim) & KIN:
+            events = world.events
+            add_key(events.by_family, _family_key(world, source, victim), len(events.blows))
+            blow = events.blows.push()
+            blow.contact, blow.health = number, traits_of(world, victim).health
+            blow.tick, blow.depth = tick_of(world, contact), contact.depth
+            blow.bites = current and _bites(world, contact, source, victim)
+            blow.spent = contact.flags & dealt != 0
+
+
+@inline
+def _list_blows(world: World) -> None:
+    """Those of last step count too, since a blade may pass from part to part in one step."""
+    world.events.blows.clear()
+    world.events.by_family.items.clear()
+    if len(world.families.children.items):
+        for item in world.events.order.items:
+            _add_blows(world, contact_at(world.contacts, item.index), item.index, True)
+        for contact in world.contacts.previous:
+            if contact.flags & (HURT_ENTITY | HURT_OTHER):
+                _add_blows(world, contact, 0, False)
+        sort_keys(world.events.by_family)
+
+
+@inline
+def _among_kin(world: World, number: int, source: int, victim: int) -> tuple[bool, bool]:
+    """To one source, the members that share a `Health` are one thing.
+
+    It gives whether this is the first and deepest touch of them, and whether any touch is spent.
+    """
+    items, key, spent = world.events.by_family.items, _family_key(world, source, victim), False
+    chosen, tick, depth = number, 0, -FAR
+    for place in range(first_at_least(items, key), first_at_least(items, key + 1)):
+        blow = world.events.blows[items[place].index]
+        if blow.health is traits_of(world, victim).health:
+            spent |= blow.spent
+            if blow.bites and (depth == -FAR or (blow.tick == tick and blow.depth > depth)):
+                chosen, tick, depth = blow.contact, blow.tick, blow.depth
+    return chosen == number, spent
+
+
+@kernel
+def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> None:
+    contact, damage = contact_at(world.contacts, number), traits_of(world, source).damage
+    health, is_chosen, spent = traits_of(world, victim).health, True, contact.flags & dealt != 0
+    if flags_of(world, victim) & KIN:
+        is_chosen, spent = _among_kin(world, number, source, victim)
+        flag_contact(contact, dealt * spent)
+    if not (is_chosen and _bites(world, contact, source, victim)):
         return
     amount = damage.base + damage.per_depth * contact.depth + damage.per_speed * contact.speed
     dealt = dealt if amount > 0.0 else 0
-    amount = (amount if once else 0.0) + damage.per_second * world.step.dt
+    amount = (amount if damage.repeat or not spent else 0.0) + damage.per_second * world.step.dt
     if amount > 0.0 and health.points > 0.0:
         flag_contact(contact, dealt)
-        if not _has_felt(world, source, victim):
-            health.points = max(health.points - amount, 0.0)
-            root, events = root_of(world, victim), world.events
-            earlier, event = _latest_event(world, root), events.damage.push()
-            event.contact, event.victim = number, entity_of(world, victim)
-            event.amount, event.fatal = amount, health.points == 0.0
-            event.root, event.health, event.source, event.earlier = root, health, source, earlier
-            events.latest[root] = len(events.damage) - 1
+        health.points = max(health.points - amount, 0.0)
+        event = world.events.damage.push()
+        event.contact, event.victim = number, entity_of(world, victim)
+        event.amount, event.fatal = amount, health.points == 0.0
 
 
 @inline
@@ -76,7 +115,6 @@ def deal_damage(world: World) -> None:
     """Let the deepest hit of each pair hurt both ways, asleep or awake: by time, and then by id."""
     current, dormant, number = world.contacts.current, world.contacts.dormant, 0
     world.events.order.items.clear()
-    world.events.latest.resize(len(world.bodies.rows))
     for resting in world.contacts.hurtful:
         while number < len(current) and comes_before(current[number], dormant[resting]):
             _list_hurtful(world, number)
@@ -85,12 +123,14 @@ def deal_damage(world: World) -> None:
     for rest in range(number, len(current)):
         _list_hurtful(world, rest)
     sort_keys(world.events.order)
+    _list_blows(world)
     for item in world.events.order.items:
         contact = contact_at(world.contacts, item.index)
         a = _still_there(world, contact.row, contact.entity)
         b = _still_there(world, contact.other_row, contact.other)
-        if min(a, b) >= 0:
+        if _may_hurt(world, b, a):
             _hurt(world, item.index, b, a, HURT_ENTITY)
+        if _may_hurt(world, a, b):
             _hurt(world, item.index, a, b, HURT_OTHER)
 
 

@@ -17,6 +17,7 @@ from ..state.bodies import (
     GOALS,
     HAS_GOAL,
     HAS_GOAL_ANGLE,
+    IMMERSED,
     ROTATES,
     STEERED,
     TUNED,
@@ -43,6 +44,8 @@ from .undo import (
     set_start,
     update_turns,
 )
+
+_SPECIAL = TUNED | WALKS | IMMERSED
 
 
 @inline
@@ -120,8 +123,12 @@ def _integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
     start.position = row.position
     if row.flags & FOLLOWS:
         return
-    if row.flags & (TUNED | WALKS):
+    if row.flags & _SPECIAL:
         detail, kick = detail_of(world, index), turned_gravity(world, index, kick)
+        if row.flags & IMMERSED:
+            velocity += world.media.immersions[index].pull * dt
+            if row.flags & ROTATES:
+                set_spin(world, index, detail.spin + world.media.immersions[index].twist * dt)
         if row.flags & FORCED:
             velocity += _apply_forces(world, index, dt)
         if row.flags & (STEERED | FALLS) == STEERED:
@@ -167,7 +174,7 @@ def _drift(world: World, first: int, kick: Vec, dt: float) -> int:
         prefetch_later(began)
         start, before, velocity = row.position, row.velocity, row.velocity + kick
         position = start + velocity * dt
-        if row.flags & (FALLS | TUNED | WALKS) != FALLS or not is_within_limits(position, velocity):
+        if row.flags & (FALLS | _SPECIAL) != FALLS or not is_within_limits(position, velocity):
             stop = number
             break
         began.position, row.position = start, position

@@ -38,14 +38,14 @@ def _needs_rigid(world: World, index: int) -> bool:
 
 
 @inline
-def _add_constraint(world: World, plan: Plan, floor: int, speed: float) -> None:
+def _add_constraint(world: World, plan: Plan, floor: int, speed: float, force: float) -> None:
     solver = world.solver
     a, b = solver_body_of(world, plan.push_row), solver_body_of(world, floor) if floor >= 0 else 0
     each = solver.pushes.push()
     each.a, each.b, each.contact, each.normal = a, b, -1, plan.push_way
     each.effective_mass = 1.0 / (solver.bodies[a].inverse_mass + solver.bodies[b].inverse_mass)
     each.target_speed = each.restitution_speed = speed
-    each.most, each.overlap, each.over_relaxation = plan.push_force * world.step.dt, -FAR, 1.0
+    each.most, each.overlap, each.over_relaxation = force * world.step.dt, -FAR, 1.0
     each.normal_impulse = each.tangent_impulse = each.position_impulse = 0.0
     each.friction = each.target_tangent_speed = each.tangent_speed = 0.0
     each.touching, each.bounces = True, False
@@ -56,7 +56,10 @@ def _add_constraint(world: World, plan: Plan, floor: int, speed: float) -> None:
 
 @inline
 def _push(world: World, plan: Plan) -> None:
-    """The floor takes the reaction if it is dynamic, and in the same solver."""
+    """The floor takes the reaction if it is dynamic, and in the same solver.
+
+    Of two characters that push each other, the stronger pushes with the difference.
+    """
     floor, rigid = body_row(world, plan.state.floor_row), _needs_rigid(world, plan.push_row)
     if (
         not is_movable(world, floor)
@@ -65,10 +68,13 @@ def _push(world: World, plan: Plan) -> None:
     ):
         floor = -1
     carried = dot(row_of(world, floor).velocity, plan.push_way) if floor >= 0 else 0.0
+    force, rival = plan.push_force, walker_plan(world, plan.push_row)
+    if rival >= 0 and world.plans.items[rival].push_row == plan.row:
+        force = max(force - world.plans.items[rival].push_force, 0.0)
     if rigid:
-        add_push(world, plan, floor, plan.push_speed - carried)
+        add_push(world, plan, floor, plan.push_speed - carried, force)
     else:
-        _add_constraint(world, plan, floor, plan.push_speed - carried)
+        _add_constraint(world, plan, floor, plan.push_speed - carried, force)
 
 
 @kernel

@@ -13,7 +13,7 @@ from ..base.memory import Vec, lower, point_into, upper
 from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import MARGIN, THINNEST_ASPECT, TYPICAL_SIZE
 from ..base.vectors import ZERO, both, dot, length, rotate
-from ..state.bodies import HAS_CENTER, HAS_HAD_PARTS
+from ..state.bodies import HAS_CENTER
 from ..state.families import Families, Union
 from ..state.rows import detail_of, entity_of, row_of
 from ..state.shapes import PIECES, ShapeRecord
@@ -237,7 +237,6 @@ def reshape(world: World, index: int) -> bool:
     kin = world.families.kin[index]
     if kin.parent < 0 and unites(world, index):
         pieces, vertices, heavy = _list_members(world, index)
-        detail_of(world, index).given |= (kin.first_child >= 0) * HAS_HAD_PARTS
         if pieces or heavy or detail_of(world, index).given & HAS_CENTER:
             union = _union_for(world, index, pieces, vertices)
             if pieces:

@@ -5,11 +5,13 @@ The compiler builds each `@entry` of these modules, and mypy takes their types f
 
 from .bulk import *
 from .cells import *
+from .explosions import *
 from .functions import *
 from .hits import *
 from .impulses import *
 from .joints import *
 from .nearest import *
+from .pixels import *
 from .queries import *
 from .sleep import *
 from .snapshots import *

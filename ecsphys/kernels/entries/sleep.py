@@ -1,7 +1,7 @@
 """The causes of sleep and of waking that only Python knows of."""
 
 from ..base.decorators import entry
-from ..sleep.waking import wake_beside_tile, wake_everything
+from ..sleep.waking import wake_beside_cells, wake_everything
 from ..state.world import World
 
 
@@ -11,6 +11,6 @@ def wake_all(world: World) -> None:
 
 
 @entry
-def wake_at_tile(world: World, index: int, column: int, row: int) -> None:
-    """A cell of the map in a row has changed."""
-    wake_beside_tile(world, index, column, row)
+def wake_at_cells(world: World, index: int, left: int, bottom: int, right: int, top: int) -> None:
+    """A block of the cells of the map in a row is about to change."""
+    wake_beside_cells(world, index, left, bottom, right, top)

@@ -29,6 +29,7 @@ from ..dynamics.constraints import prepare_constraints
 from ..dynamics.crush import mark_crushed
 from ..dynamics.damage import clear_events, deal_damage
 from ..dynamics.holding import hold_strays
+from ..dynamics.immersion import end_immersions, immerse_bodies
 from ..dynamics.integration import cap_speeds, forget_forces, integrate
 from ..dynamics.planned import carry_out_plans, end_preview, preview_plan, shove_targets
 from ..dynamics.projectiles import age_projectiles, retire_projectiles
@@ -48,6 +49,7 @@ from ..sleep.waking import (
     forget_late,
     wake_adjusted,
     wake_ignored,
+    wake_in_moving_media,
     wake_in_the_way,
     wake_joined,
     wake_touched,
@@ -68,6 +70,7 @@ def begin_step(world: World, dt: float) -> None:
     clear_events(world)
     forget_breaks(world)
     forget_forces(world)
+    end_immersions(world)
     forget_late(world)
     forget_undo(world)
 
@@ -77,6 +80,7 @@ def abort_step(world: World) -> None:
     """Take back an unfinished step, to the bit. After a finished one it does nothing."""
     step = world.step
     undo_step(world)
+    end_immersions(world)
     carry_children(world, False)
     stop_piercing(world)
     forget_late(world)
@@ -101,6 +105,9 @@ def _begin_joints(world: World) -> None:
 @entry
 def move_bodies(world: World) -> int:
     _begin_joints(world)
+    if len(world.inputs.media) and world.step.dt > 0.0:
+        wake_in_moving_media(world)
+        immerse_bodies(world)
     forget_last_turns(world)
     world.step.moved = True
     mark_stale(world, MOVED)
@@ -271,6 +278,7 @@ def respond(world: World, hurting: bool) -> int:
         fall_asleep(world)
         if world.families.followers:
             carry_children(world, False)
+    end_immersions(world)
     step, world.output.impulses_listed = world.step, False
     step.responded = True
     step.last_dt, step.moved, step.detected = step.dt, False, False

@@ -215,6 +215,11 @@ def drop_line(probe: Probe) -> None:
 
 
 @inline
+def seek_within(probe: Probe, low: Vec, high: Vec) -> None:
+    probe.sought_low, probe.sought_high = low, high
+
+
+@inline
 def clear_others(probe: Probe) -> None:
     probe.others.clear()
     probe.vertices.resize(probe.own_vertices)

@@ -5,7 +5,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec, lower, upper
-from ..base.vectors import both
+from ..base.vectors import ZERO, both
 from ..state.probe import PlacedPiece, Probe
 from ..state.rows import row_of
 from ..state.shapes import (
@@ -17,6 +17,7 @@ from ..state.shapes import (
     ShapeRecord,
 )
 from ..state.world import World
+from .chunks import chunk_origin, place_chunk
 from .tile_shapes import EMPTY, FULL, ONE_WAY, SHAPES
 
 _KINDS = len(SHAPES)
@@ -89,9 +90,8 @@ def _add_piece(probe: Probe, index: int, column: int, row: int, first: int) -> P
     return piece
 
 
-@kernel
-def place_tile(world: World, index: int, column: int, row: int, at: Vec) -> None:
-    """Add the pieces of a solid cell to the probe's others. `at` is the map's corner."""
+@inline
+def _place_tile(world: World, index: int, column: int, row: int, at: Vec) -> None:
     probe, tile_set, tilemap = world.probe, world.tile_set, row_of(world, index).shape
     tile, size, cell = tile_at(world, tilemap, column, row), tilemap.tile_size, Vec(column, row)
     shape, first = tile_set.shapes[tile], len(probe.vertices)
@@ -119,6 +119,27 @@ def place_tile(world: World, index: int, column: int, row: int, at: Vec) -> None
             probe.vertices[start + 1].normal = -probe.vertices[start].normal
             straight = _add_piece(probe, index, column, row, start)
             straight.number, straight.hidden = 1 + edge, hidden >> edge & 1
+
+
+@inline
+def cell_origin(world: World, shape: ShapeRecord) -> Vec:
+    """Where a map's cells begin, from its corner."""
+    return chunk_origin(world.probe, shape) if shape.pixel_size else ZERO
+
+
+@inline
+def may_be_solid(world: World, shape: ShapeRecord, column: int, row: int) -> bool:
+    return shape.pixel_size > 0.0 or tile_at(world, shape, column, row) != EMPTY
+
+
+@kernel
+def place_cell(world: World, index: int, column: int, row: int, at: Vec) -> None:
+    """Add the pieces of a solid tile, or of a chunk, to the probe's others. `at` is the corner."""
+    shape = row_of(world, index).shape
+    if shape.pixel_size:
+        place_chunk(world.probe, shape, index, column, flipped_row(world, shape, row), at)
+    else:
+        _place_tile(world, index, column, row, at)
 
 
 @kernel

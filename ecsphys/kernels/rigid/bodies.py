@@ -6,7 +6,18 @@ from ..base.limits import FAR
 from ..base.memory import Vec, prefetch_later
 from ..base.sets import find_root, join
 from ..base.vectors import ZERO, is_zero
-from ..state.bodies import ASLEEP, DYNAMIC, FALLS, JOINTED, MOVES, RIGID, ROTATES, VOID, WALKS
+from ..state.bodies import (
+    ASLEEP,
+    DYNAMIC,
+    FALLS,
+    IMMERSED,
+    JOINTED,
+    MOVES,
+    RIGID,
+    ROTATES,
+    VOID,
+    WALKS,
+)
 from ..state.contacts import ADRIFT, IGNORED, SOLID, ContactRecord
 from ..state.parts import body_row, part_row
 from ..state.rigid import Rigid, RigidBody
@@ -92,9 +103,9 @@ def _add_dynamic(world: World, index: int) -> None:
         body.inverse_inertia, track.swing = inverse_inertia_of(world, index), row.shape.swing
         if world.step.moved:
             body.turn = -detail.turned
-            body.spin_kick = (
-                detail.used_torque * body.inverse_inertia * dt * decay(detail.spin_drag, dt)
-            )
+            twist = detail.used_torque * body.inverse_inertia
+            twist += world.media.immersions[index].twist if row.flags & IMMERSED else 0.0
+            body.spin_kick = twist * dt * decay(detail.spin_drag, dt)
     if not world.step.moved or has_slid(world, index):
         # Its move is not its velocity's. It starts where that would take it to where it is.
         body.shift, body.turn = body.velocity * -dt, body.spin * -dt

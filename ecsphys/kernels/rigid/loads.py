@@ -14,7 +14,7 @@ from ..contacts.records import (
 )
 from ..state.contacts import ADRIFT, NEAR, REPORTED, SOLID, SWEPT, ContactRecord
 from ..state.rigid import Manifold, Origin, Source
-from ..state.rows import entity_of
+from ..state.rows import entity_of, is_afloat
 from ..state.world import World
 from .batches import read_impulses
 from .contact import load_of
@@ -117,6 +117,13 @@ def _store_tracked(world: World, number: int) -> None:
             _store_load(world, each, contact, share, pressure_arm(each))
 
 
+@inline
+def _floats(world: World, each: Manifold) -> bool:
+    """A fluid holds its bodies up as terrain would."""
+    a, b = world.rigid.bodies[each.a].row, world.rigid.bodies[each.b].row
+    return len(world.media.immersed) > 0 and (is_afloat(world, a) or is_afloat(world, b))
+
+
 @kernel
 def store_loads(world: World) -> None:
     """At the end of the step. It also finds which bodies are held up."""
@@ -127,7 +134,7 @@ def store_loads(world: World) -> None:
         prefetch_later(each)
         if load_of(each) > 0.0:
             rigid.tracks[each.a].loaded = rigid.tracks[each.b].loaded = True
-            if rigid.bodies[each.b].inverse_mass == 0.0:
+            if rigid.bodies[each.b].inverse_mass == 0.0 or _floats(world, each):
                 island_of(rigid, each.a).borne = True
     for island in rigid.islands:
         island.borne |= island.anchored

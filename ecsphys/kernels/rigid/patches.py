@@ -41,6 +41,8 @@ NEAR_MISS = 0.01
 OPEN_WAY = 0.3
 """The least share of a way into a buried point that other patches must leave free."""
 
+BY_BODY, BY_TERRAIN = 1, 2
+
 INWARD = 0.25
 """The share of the way to a piece's middle at which a point is clear of soft contacts."""
 
@@ -132,7 +134,7 @@ def _inside(probe: Probe, piece: PlacedPiece, point: Vec, depth: float) -> Vec:
 
 
 @inline
-def _is_hidden(
+def _hider_of(
     world: World,
     pair: PiecePair,
     at: Vec,
@@ -140,8 +142,8 @@ def _is_hidden(
     end: ClipPoint,
     far: ClipPoint,
     inset: float,
-) -> bool:
-    """A flat face is tried a little in from its end, where a wall may stand on it."""
+) -> int:
+    """Or 0. A flat face is tried a little in from its end, where a wall may stand on it."""
     probe = world.probe
     a, b, theirs = probe.own[pair.own], probe.others[pair.other], end.height - end.separation
     flat = abs(far.height - far.separation - theirs) <= FLAT
@@ -157,9 +159,9 @@ def _is_hidden(
         normal,
         _inside(probe, a, own, FAR) + at,
     ):
-        return True
+        return BY_BODY if flags_of(world, b.row) & DYNAMIC else BY_TERRAIN
     inside = _inside(probe, b, other, 4.0 * probe.margin) - at
-    return _is_covered(world, probe.own, pair.own, part_of(b), own, -normal, inside)
+    return BY_BODY * _is_covered(world, probe.own, pair.own, part_of(b), own, -normal, inside)
 
 
 @inline
@@ -254,7 +256,7 @@ def _add_patch(
     """Clip two pieces with the probe at the shift `at`. False if that normal is a buried one.
 
     The nearer point is taken to be at least `least` apart, and one beyond `reach` is left out.
-    With `far_end`, the other point is kept even if the nearer one is buried.
+    With `far_end`, the other point is kept even if a body's own pieces bury the nearer one.
     """
     probe = world.probe
     a, b = probe.own[pair.own], probe.others[pair.other]
@@ -265,8 +267,8 @@ def _add_patch(
         return True
     width, slop = right.across - left.across, slop_of(row_of(world, probe.row).shape)
     inset = 0.5 * slop if width > slop else 0.0
-    hidden_left = _is_hidden(world, pair, at, normal, left, right, inset)
-    hidden_right = _is_hidden(world, pair, at, normal, right, left, -inset)
+    hidden_left = _hider_of(world, pair, at, normal, left, right, inset)
+    hidden_right = _hider_of(world, pair, at, normal, right, left, -inset)
     nearest = min(left.separation, right.separation)
     # Off b's furthest point along it, a normal isn't b's own, and would stop a slide along b.
     nearer = left if left.separation <= right.separation else right
@@ -287,7 +289,9 @@ def _add_patch(
     buried = min(left.separation if hidden_left else FAR, right.separation if hidden_right else FAR)
     if inset == 0.0 and (not exposed or buried <= nearest + width + FLAT):
         return False
-    if not (exposed or (far_end and (has_left or has_right))):
+    if not (
+        exposed or (far_end and (has_left or has_right) and hidden_left | hidden_right == BY_BODY)
+    ):
         return False
     patch, spare = _new_patch(world, pair, normal), max(least - nearest, 0.0)
     if has_left and has_right and width > FLAT:

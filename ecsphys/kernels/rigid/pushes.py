@@ -9,7 +9,7 @@ from .bodies import body_of
 
 
 @kernel
-def add_push(world: World, plan: Plan, floor: int, speed: float) -> None:
+def add_push(world: World, plan: Plan, floor: int, speed: float, force: float) -> None:
     """`floor` is the row that takes the reaction, or -1."""
     rigid = world.rigid
     a, b = body_of(world, plan.push_row), body_of(world, floor) if floor >= 0 else 0
@@ -17,7 +17,7 @@ def add_push(world: World, plan: Plan, floor: int, speed: float) -> None:
     each.a, each.b, each.way, each.arm, each.speed = a, b, plan.push_way, plan.push_arm, speed
     give = body.inverse_mass + body.inverse_inertia * each.arm * each.arm
     each.mass, each.impulse = 1.0 / (give + rigid.bodies[b].inverse_mass), 0.0
-    each.most, each.owned = plan.push_force * rigid.h, False
+    each.most, each.owned = force * rigid.h, False
 
 
 @inline

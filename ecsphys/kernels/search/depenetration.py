@@ -26,6 +26,7 @@ from ..base.vectors import (
     boxes_meet,
     cross,
     dot,
+    is_zero,
     length,
     perpendicular,
     rotate,
@@ -184,8 +185,11 @@ def _is_clear(world: World, filter: Filter, shift: Vec) -> bool:
 
 
 @kernel
-def _march(world: World, filter: Filter, limit: float) -> tuple[bool, Vec]:
-    """Step outwards in a few directions, in growing strides, then close in on the surface."""
+def march(world: World, filter: Filter, limit: float, only: Vec) -> tuple[bool, Vec]:
+    """Step outwards in growing strides, then close in on the surface.
+
+    It goes in a few directions, unless `only` is one.
+    """
     probe = world.probe
     size = probe.high - probe.low
     stride = max(0.5 * min(size.x, size.y), MARCH_STRIDE * probe.margin)
@@ -193,8 +197,9 @@ def _march(world: World, filter: Filter, limit: float) -> tuple[bool, Vec]:
     inside, best, best_distance = 0.0, ZERO, FAR
     while best_distance == FAR and inside < limit:
         outside = inside + max(stride, inside / 8.0)
-        for number in range(directions):
+        for number in range(directions if is_zero(only) else 1):
             direction = from_y_up(probe, rotate(UP, heading(number * math.tau / directions)))
+            direction = direction if is_zero(only) else only
             blocked, clear = inside, min(outside, best_distance - probe.margin)
             if clear <= blocked or not _is_clear(world, filter, direction * clear):
                 continue
@@ -231,13 +236,13 @@ def find_way_out(world: World, filter: Filter, limit: float) -> tuple[bool, Vec]
     while True:
         covered = length(near.shift) == 0.0 and within + margin <= near.margin
         if not covered and not gather(world, filter, ZERO, within + margin, budget):
-            return _march(world, filter, limit)
+            return march(world, filter, limit, ZERO)
         search.curves.clear()
         search.best_distance = within
         for pair in near.pairs:
             _add_curves(world, pair)
         if len(search.curves) > MAX_CURVES:
-            return _march(world, filter, limit)
+            return march(world, filter, limit, ZERO)
         _search_curves(world)
         if search.best_distance < within:
             return True, search.best

@@ -8,10 +8,9 @@ from ..base.tolerances import FLAT, FLOAT32_ERROR, GATHER_MARGINS
 from ..base.vectors import ZERO, both, boxes_meet, dot, length
 from ..broad.lookup import clearing_at, find_in_bounds, may_find
 from ..broad.proxies import high_of, low_of, marks_of, proxy_now
-from ..geometry.placement import clear_others, drop_others, place_row, probe_body
+from ..geometry.placement import clear_others, drop_others, place_row, probe_body, seek_within
 from ..geometry.separation import separation
-from ..geometry.tile_shapes import EMPTY
-from ..geometry.tiles import place_tile, span_of_cells, tile_at
+from ..geometry.tiles import cell_origin, may_be_solid, place_cell, span_of_cells
 from ..state.bodies import ROTATES
 from ..state.grid import DRIVEN_LAYER, NEAR_TERRAIN, STATIC_TIERS, Proxy
 from ..state.parts import end_of_part, surface_of
@@ -173,8 +172,12 @@ def gather_part(world: World, filter: Filter, index: int, piece: int, budget: in
             margin += length(near.shift) + length(move_of(world, probe.row) - move_of(world, index))
         place_row(world, index, piece, at, turn_of(world, filter, index), near.shift, ZERO, margin)
         return len(probe.others) == first or _pair_pieces(world, filter, index, first, budget)
-    low = probe.low + near.shift - both(near.margin) - at
-    high = probe.high + near.shift + both(near.margin) - at
+    low, high = (
+        probe.low + near.shift - both(near.margin),
+        probe.high + near.shift + both(near.margin),
+    )
+    seek_within(probe, low, high)
+    low, high = low - at - cell_origin(world, shape), high - at - cell_origin(world, shape)
     left, right = span_of_cells(shape, low.x, high.x, shape.columns)
     bottom, top = span_of_cells(shape, low.y, high.y, shape.rows)
     if left > right:
@@ -184,10 +187,12 @@ def gather_part(world: World, filter: Filter, index: int, piece: int, budget: in
     for number in range(top - bottom + 1):
         row = top - number if probe.y_down else bottom + number  # the first wins a tie
         for column in range(left, right + 1):
-            if tile_at(world, shape, column, row) != EMPTY:
+            if may_be_solid(world, shape, column, row):
                 first = len(probe.others)
-                place_tile(world, index, column, row, at)
-                if not _pair_pieces(world, filter, index, first, budget):
+                place_cell(world, index, column, row, at)
+                if len(probe.others) > first and not _pair_pieces(
+                    world, filter, index, first, budget
+                ):
                     return False
     return True
 

@@ -1,19 +1,19 @@
 """Frees a body from terrain, and tells when kinematic bodies leave it no way out."""
 
 from ..base.decorators import inline, kernel
-from ..base.limits import FAR, MAX_PIECE_PAIRS
+from ..base.limits import FAR, MAX_COORDINATE, MAX_PIECE_PAIRS
 from ..base.memory import Vec
-from ..base.tolerances import GATHER_MARGINS, SQUEEZE_SHARE
-from ..base.vectors import ZERO, dot, length
+from ..base.tolerances import FLAT, GATHER_MARGINS, SQUEEZE_SHARE
+from ..base.vectors import ZERO, boxes_meet, dot, length, unit
 from ..geometry.cast import cast
-from ..geometry.pieces import faces_inward
+from ..geometry.pieces import faces_inward, holds
 from ..geometry.separation import INEXACT
-from ..state.bodies import KINEMATIC
+from ..state.bodies import KINEMATIC, STATIC, WALKS
 from ..state.rows import flags_of, row_of
 from ..state.world import World
-from .depenetration import find_way_out
+from .depenetration import find_way_out, march
 from .filter import Filter, without_kinematic
-from .neighbourhood import deepest_pair, gather, gather_near
+from .neighbourhood import deepest_pair, gather, gather_near, list_nearby
 
 SQUEEZE_DEPTHS = 4.0
 """The longest way out from under a kinematic body, as a multiple of the overlap."""
@@ -55,12 +55,45 @@ def _leave_statics(world: World, filter: Filter) -> Vec:
     return shift if found else ZERO
 
 
+@inline
+def _is_wedged(world: World, filter: Filter, shift: Vec, deepest: float) -> bool:
+    """Whether the probe is a character that has no room where it is, though its middle is free."""
+    probe, shape = world.probe, row_of(world, world.probe.row).shape
+    most = max(
+        SQUEEZE_DEPTHS * deepest + GATHER_MARGINS * shape.margin, SQUEEZE_ASIDE * shape.slow_move
+    )
+    most = min(most, deepest + 2.0 * SQUEEZE_ASIDE * shape.slow_move)
+    if not flags_of(world, probe.row) & WALKS or length(shift) <= most:
+        return False
+    gather_near(world, filter, ZERO)
+    for piece in probe.others:
+        if holds(probe, piece, (probe.low + probe.high) * 0.5, FLAT):
+            return False
+    return True
+
+
+@inline
+def _drops_off_map(world: World, filter: Filter, shift: Vec) -> bool:
+    """Whether a long way out leads down through the border of a pixel map that buries the probe."""
+    probe, size = world.probe, world.probe.high - world.probe.low
+    if length(shift) <= min(size.x, size.y) or dot(shift, world.settings.gravity) <= 0.0:
+        return False
+    list_nearby(world, filter, ZERO, 0.0)
+    for item in world.neighbourhood.rows.items:
+        row = row_of(world, item.index)
+        at = probe.origin + (probe.low + probe.high) * 0.5 + shift - row.position
+        if row.shape.pixel_size and not boxes_meet(at, at, ZERO, row.shape.half * 2.0):
+            return True
+    return False
+
+
 @kernel
 def depenetrate(world: World, filter: Filter) -> tuple[Vec, bool]:
     """The move that frees the probe from what is gathered, and whether it is being crushed.
 
     Among kinematic bodies, the way out must be short and lead through nothing. A body that has
-    none is crushed, and is freed from the static shapes alone.
+    none is crushed, and is freed from the static shapes alone. A character that has outgrown its
+    room is crushed too, and stays.
     """
     deepest, driven = deepest_pair(world)[0], False
     if deepest <= world.probe.tolerance:
@@ -69,6 +102,10 @@ def depenetrate(world: World, filter: Filter) -> tuple[Vec, bool]:
         driven |= flags_of(world, piece.row) & filter.roles & KINEMATIC != 0
     if not driven:
         found, shift = find_way_out(world, filter, FAR)
+        if found and _drops_off_map(world, filter, shift):
+            return march(world, filter, MAX_COORDINATE, unit(-world.settings.gravity))[1], False
+        if found and filter.roles & STATIC and _is_wedged(world, filter, shift, deepest):
+            return ZERO, True
         allowed = SQUEEZE_SHARE * row_of(world, world.probe.row).shape.slow_move
         if not found or not filter.roles & KINEMATIC or length(shift) <= deepest + allowed:
             return shift if found else ZERO, False

@@ -6,16 +6,15 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_STRIPS
 from ..base.memory import Vec, lower, upper
 from ..base.tolerances import CEILING, FLAT, ROUNDING
-from ..base.vectors import both, boxes_meet, dot, is_zero, length, rotate, slab, swapped, unit
+from ..base.vectors import ZERO, both, boxes_meet, dot, is_zero, length, rotate, slab, swapped, unit
 from ..broad.crowding import is_left_out
 from ..broad.heaps import without_own_heap
 from ..broad.lookup import find_along, forget_found
 from ..geometry.cast import Cast, cast, cast_circles
 from ..geometry.pieces import witness
-from ..geometry.placement import clear_others, place_row
+from ..geometry.placement import clear_others, place_row, seek_within
 from ..geometry.separation import INEXACT
-from ..geometry.tile_shapes import EMPTY
-from ..geometry.tiles import place_tile, span_of_cells, tile_at
+from ..geometry.tiles import cell_origin, may_be_solid, place_cell, span_of_cells
 from ..state.bodies import DYNAMIC
 from ..state.fault import TOO_MANY_TILES, report_fault
 from ..state.parts import end_of_part
@@ -123,8 +122,13 @@ def _sweep_tiles(world: World, filter: Filter, hit: SweepHit, start: Vec, delta:
     probe, tilemap, at = world.probe, row_of(world, hit.row).shape, place_of(world, filter, hit.row)
     size, steep = tilemap.tile_size, abs(delta.y) > abs(delta.x)
     path, pad = swapped(delta, steep), both(FLAT + CAST_PADDING * probe.tolerance)
-    low = swapped(probe.low + start - at - pad, steep)
-    high = swapped(probe.high + start - at + pad, steep)
+    low = swapped(probe.low + start - at - cell_origin(world, tilemap) - pad, steep)
+    high = swapped(probe.high + start - at - cell_origin(world, tilemap) + pad, steep)
+    seek_within(
+        probe,
+        probe.low + start - pad + lower(delta, ZERO),
+        probe.high + start + pad + upper(delta, ZERO),
+    )
     strips, across = (tilemap.rows, tilemap.columns) if steep else (tilemap.columns, tilemap.rows)
     first, last = span_of_cells(
         tilemap, low.x + min(path.x, 0.0), high.x + max(path.x, 0.0), strips
@@ -150,10 +154,11 @@ def _sweep_tiles(world: World, filter: Filter, hit: SweepHit, start: Vec, delta:
         for cell in range(near, far + 1):
             upwards = near + far - cell if probe.y_down else cell  # the first wins a tie
             column, row = (cell, strip) if steep else (strip, upwards)
-            if tile_at(world, tilemap, column, row) != EMPTY:
+            if may_be_solid(world, tilemap, column, row):
                 clear_others(probe)
-                place_tile(world, hit.row, column, row, at)
-                _sweep_placed(world, filter, hit, start, delta)
+                place_cell(world, hit.row, column, row, at)
+                if len(probe.others):
+                    _sweep_placed(world, filter, hit, start, delta)
 
 
 @inline

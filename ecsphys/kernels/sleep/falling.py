@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Array, Table
 from ..base.sets import find_root, join
 from ..base.tolerances import NO_TIME
-from ..base.vectors import is_zero, length
+from ..base.vectors import ZERO, is_zero, length
 from ..broad.update import insert_sleepers
 from ..contacts.dormant import is_dormant, note_unsorted
 from ..contacts.materials import contact_material
@@ -13,6 +13,7 @@ from ..state.bodies import (
     ASLEEP,
     DYNAMIC,
     FALLS,
+    IMMERSED,
     PROJECTILE,
     ROTATES,
     SENSOR,
@@ -41,6 +42,9 @@ SLEEP_SECONDS = 0.5
 
 SLOW_FALL = 1.0 / 450.0
 """A body is slow if it has less speed than gravity gives in this many seconds."""
+
+BALANCE = 0.003
+"""A fluid holds an island up if the forces on it cancel to within this share of its weight."""
 
 SLOWEST_SLOW, FASTEST_SLOW = 0.5, 16.0
 """But that speed is kept within these, times the body's scale."""
@@ -121,6 +125,18 @@ def _hang_from(world: World, link: JointLink) -> None:
                 _lean_on(world, index, other)
 
 
+@inline
+def _add_load(world: World, index: int, island: RestingIsland) -> None:
+    load = gravity_of(world, index) * row_of(world, index).mass
+    weight = length(load)
+    if flags_of(world, index) & IMMERSED:
+        each = world.media.immersions[index]
+        load, weight, island.floats = each.load, each.weight, island.floats or each.floats
+        island.drifts |= each.drifts
+    island.load, island.weight = island.load + load, island.weight + weight
+    island.falls |= not is_zero(load)
+
+
 @kernel
 def _find_islands(world: World) -> None:
     sleep, contacts = world.sleep, world.contacts.current
@@ -129,6 +145,7 @@ def _find_islands(world: World) -> None:
     for index in world.bodies.movers:
         island, sleep.parents[index] = sleep.islands[index], index
         island.entity, island.restless, island.falls, island.held = -1, False, False, False
+        island.floats, island.drifts, island.load, island.weight = False, False, ZERO, 0.0
     for contact in contacts:
         a, b = flags_of(world, contact.row), flags_of(world, contact.other_row)
         if a & b & DYNAMIC and not (a | b) & (ASLEEP | VOID):
@@ -149,7 +166,7 @@ def _find_islands(world: World) -> None:
         island, entity = _island_of(world, index), entity_of(world, index)
         island.entity = entity if island.entity < 0 else min(island.entity, entity)
         island.restless |= not _has_rested(world, index)
-        island.falls |= not is_zero(gravity_of(world, index))
+        _add_load(world, index, island)
 
 
 @kernel
@@ -162,6 +179,8 @@ def _settle_sleepers(world: World, first: int) -> None:
             if is_dormant(world, contact):
                 for index in (contact.row, contact.other_row):
                     world.sleep.rests[index].bears = not flags_of(world, index) & ASLEEP
+        for medium in world.inputs.media:
+            world.sleep.rests[medium.row].bears = True
         for link in world.inputs.joints:
             for end in (link.row_a, link.row_b):
                 if end >= 0 and not flags_of(world, end) & FALLS:
@@ -184,7 +203,9 @@ def fall_asleep(world: World) -> None:
     for number in range(len(movers) - 1, -1, -1):
         index = movers[number]
         island = _island_of(world, index)
-        if not island.restless and (island.held or not island.falls):
+        borne = island.floats and not island.drifts
+        borne &= length(island.load) <= BALANCE * island.weight
+        if not island.restless and (island.held or borne or not island.falls):
             rests[index].island = island.entity
             halt_body(world, index)
             put_to_sleep(world, index)

@@ -8,7 +8,7 @@ from ..base.decorators import inline, kernel
 from ..base.keys import Keyed
 from ..base.memory import Table, Vec
 from ..base.sorting import add_key, first_at_least, sort_keys
-from ..base.vectors import both, length
+from ..base.vectors import length
 from ..broad.fitting import is_fast
 from ..broad.lookup import find_in_bounds
 from ..broad.proxies import high_of, low_of, update_bounds
@@ -16,15 +16,17 @@ from ..broad.static_pairs import layers_meet
 from ..broad.update import insert_sleepers, refresh_grid, remove_sleeper
 from ..contacts.dormant import lies_still, note_unsorted
 from ..dynamics.bodies import wake_body
+from ..dynamics.immersion import immerse, list_extents
 from ..dynamics.integration import integrate_body
-from ..geometry.tiles import flipped_row
+from ..geometry.tiles import cell_origin, flipped_row
 from ..rigid.joints.frames import take_stir
 from ..search.neighbourhood import is_within
-from ..state.bodies import ASLEEP, FALLS, KINEMATIC
+from ..state.bodies import ASLEEP, FALLS, KINEMATIC, MOVES, SENSOR
 from ..state.contacts import IGNORED, find_pair
 from ..state.grid import EDITED, MOVED, SLEEP_TIERS
 from ..state.inputs import JointLink
 from ..state.rows import (
+    detail_of,
     entity_of,
     flags_of,
     is_driven,
@@ -85,8 +87,13 @@ def wake_roused(world: World) -> bool:
 def catch_up(world: World) -> bool:
     """Give the bodies that woke late this step's motion. False if there were none."""
     late, dt, any_woke = world.sleep.late.items, world.step.dt, len(world.sleep.late.items) > 0
+    has_media = any_woke and len(world.inputs.media) > 0 and dt > 0.0
+    if has_media:
+        list_extents(world)
     for each in late:
         if entity_of(world, each.index) == each.key and flags_of(world, each.index) & FALLS:
+            if has_media:
+                immerse(world, each.index)
             integrate_body(world, each.index, world.settings.gravity * dt, dt)
     late.clear()
     if world.grid.woken > len(world.bodies.sleepers):
@@ -125,6 +132,29 @@ def wake_in_the_way(world: World) -> None:
                 if solid or is_fast(world, sleeper, Vec(reach, 0.0)):
                     _rouse_within(world, sleeper, index, reach)
     wake_roused(world)
+
+
+@inline
+def _is_medium(world: World, index: int) -> bool:
+    for medium in world.inputs.media:
+        if medium.row == index:
+            return True
+    return False
+
+
+@kernel
+def wake_in_moving_media(world: World) -> None:
+    """Before the motion. Other sensors leave sleepers as they are."""
+    if len(world.bodies.sleepers):
+        list_extents(world)
+        for item in world.media.order.items:
+            index, extent = world.inputs.media[item.index].row, world.media.extents[item.index]
+            reach = length(row_of(world, index).velocity) * world.step.dt
+            if reach > 0.0 or detail_of(world, index).spin != 0.0:
+                find_in_bounds(world, SLEEP_TIERS, extent.low, extent.high, world.sleep.found)
+                for sleeper in world.sleep.found:
+                    _rouse_within(world, sleeper, index, reach)
+        wake_roused(world)
 
 
 @inline
@@ -237,8 +267,9 @@ def wake_after_changes(world: World) -> None:
     """Wake what touches the terrain and the static sensors among those rows, as they now are."""
     for change in world.bodies.changes:
         index = change >> 1
-        if lies_still(flags_of(world, index)):
-            if flags_of(world, index) & KINEMATIC:
+        flags = flags_of(world, index)
+        if lies_still(flags) or (flags & SENSOR and _is_medium(world, index)):
+            if flags & MOVES and not flags & ASLEEP:
                 update_bounds(world, index, False)
             _find_sleepers(world, index)
             for sleeper in world.sleep.found:
@@ -255,16 +286,18 @@ def wake_everything(world: World) -> None:
 
 
 @kernel
-def wake_beside_tile(world: World, index: int, column: int, row: int) -> None:
-    tilemap, found = row_of(world, index), world.sleep.found
-    size = tilemap.shape.tile_size
-    if tilemap.shape.outside == OUTSIDE_WRAP:
+def wake_beside_cells(
+    world: World, index: int, left: int, bottom: int, right: int, top: int
+) -> None:
+    """From the first to the last column and row of a block of a map's cells."""
+    row, found = row_of(world, index), world.sleep.found
+    if row.shape.outside == OUTSIDE_WRAP:
         wake_everything(world)
         return
-    corner = (
-        tilemap.position + Vec(float(column), float(flipped_row(world, tilemap.shape, row))) * size
-    )
-    find_in_bounds(world, SLEEP_TIERS, corner, corner + both(size), found)
+    first, last = flipped_row(world, row.shape, bottom), flipped_row(world, row.shape, top)
+    origin, size = row.position + cell_origin(world, row.shape), row.shape.tile_size
+    low, high = Vec(left, min(first, last)), Vec(right + 1, max(first, last) + 1)
+    find_in_bounds(world, SLEEP_TIERS, origin + low * size, origin + high * size, found)
     for sleeper in found:
         rouse(world, sleeper)
     wake_roused(world)

@@ -31,6 +31,7 @@ PART = 1 << 19  # and its shape is in its root's, so it has no role
 FOLLOWS = 1 << 20  # or else it has a role and moves, with no Body of its own
 UNITED = 1 << 21  # its shape is a `Union`
 STEERED = 1 << 22  # it has a cap on its speed, or a place to be at the end of the step
+IMMERSED = 1 << 23  # a fluid or a force field acts on it in this step
 RIGID = ROTATES | BULLET | JOINTED  # a dynamic body with any of these is always the rigid solver's
 
 # Detail.given

@@ -11,15 +11,24 @@ class DamageEvent(Struct):
     victim: int
     amount: float
     fatal: bool
-    root: int  # the victim's row's
+
+
+@struct
+class Blow(Struct):
+    """A source's touch of a member of a family."""
+
+    contact: int
     health: Ref[HealthRecord]
-    source: int
-    earlier: int  # the event before it in the victim's family, or -1
+    tick: int
+    depth: float
+    bites: bool  # it is of this step, and is deep and fast enough to hurt
+    spent: bool  # it dealt its damage in an earlier step
 
 
 @struct
 class Events(Struct):
     damage: Table[DamageEvent]
     order: KeyList  # the contacts that may hurt
-    latest: Table[int]  # by the row of a root. One is valid if that event names the root.
+    blows: Table[Blow]
+    by_family: KeyList  # those, by their source and their victim's root
     spent: Table[int]  # the projectiles that were used up

@@ -4,6 +4,7 @@ from ..base.memory import Array, Int32, Ref, Struct, Vec, struct
 from .bodies import RowRecord, SavedRow
 from .contacts import ContactRecord
 from .joints import JointRecord
+from .media import Medium
 
 THE_WORLD, LOST = -1, -2
 """In place of the row of a joint's end."""
@@ -48,7 +49,8 @@ class Inputs(Struct):
     ray_ends: Array[Vec]
     restored: Array[ContactRecord]
     saved: Array[SavedRow]  # by entity
-    # These three stay set between entries.
+    # These stay set between entries.
+    media: Array[Medium]  # by entity
     joints: Array[JointLink]  # by entity, then by kind
     joined: Array[EntityPair]  # their ends' roots, sorted
     joined_by: Array[int]  # the joint of each of those

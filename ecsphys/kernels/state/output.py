@@ -18,6 +18,13 @@ class CastResult(Struct):
 
 
 @struct
+class Blasted(Struct):
+    row: int
+    velocity: Vec
+    spin: float
+
+
+@struct
 class Cell(Struct):
     column: int
     row: int
@@ -76,6 +83,7 @@ class Output(Struct):
     entities: Table[int]
     casts: Table[CastResult]
     rays: Array[CastResult]  # lent by Python, with room for each ray
+    blasted: Table[Blasted]
     cells: Table[Cell]
     poses: Table[Pose]  # by row
     by_time: KeyList

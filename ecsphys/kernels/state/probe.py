@@ -69,6 +69,8 @@ class Probe(Struct):
     others: Table[PlacedPiece]
     point: PlacedPiece
     chosen: KeyList  # the pieces of a large shape that are worth placing
+    sought_low: Vec  # a pixel map's pieces are worth placing only if they meet this box
+    sought_high: Vec
     own_vertices: int
     vertices: Table[Vertex]
     # Four pairs of pieces, each relative to the origin of its own first

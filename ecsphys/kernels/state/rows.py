@@ -10,6 +10,7 @@ from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, rotate
 from .bodies import (
     DYNAMIC,
     FALLS,
+    IMMERSED,
     JOINTED,
     KIN,
     KINEMATIC,
@@ -236,11 +237,18 @@ def turned_gravity(world: World, index: int, gravity: Vec) -> Vec:
 
 @inline
 def gravity_of(world: World, index: int) -> Vec:
+    """With what fluids and force fields add to it in this step."""
     flags = flags_of(world, index)
     if not flags & FALLS:
         return ZERO
     gravity = turned_gravity(world, index, world.settings.gravity)
-    return gravity * detail_of(world, index).gravity_scale if flags & TUNED else gravity
+    gravity = gravity * detail_of(world, index).gravity_scale if flags & TUNED else gravity
+    return gravity + world.media.immersions[index].pull if flags & IMMERSED else gravity
+
+
+@inline
+def is_afloat(world: World, index: int) -> bool:
+    return flags_of(world, index) & IMMERSED != 0 and world.media.immersions[index].floats
 
 
 @inline

@@ -1,6 +1,7 @@
 """Shapes, tile maps and the kinds of tile. Written by Python."""
 
-from ..base.memory import Array, Int32, Struct, UInt8, Vec, struct
+from ..base.memory import Array, Int32, Ref, Struct, UInt8, Vec, struct
+from .pixels import PixelRecord
 
 # ShapeRecord.kind
 CIRCLE, BOX, PIECES, TILES = range(4)
@@ -44,7 +45,7 @@ class PieceNode(Struct):
 
 @struct
 class ShapeRecord(Struct):
-    """A `Shape` or a `TileMap`, which owns this record and the arrays that it lends."""
+    """A `Shape` or a map, which owns this record and the arrays that it lends."""
 
     kind: UInt8
     sensor: bool
@@ -78,6 +79,8 @@ class ShapeRecord(Struct):
     surface_speed: float
     area: float
     turn: Vec  # the cosine and sine of its own angle
+    pixel_size: float  # 0 except for a pixel map, which is a map of tiles that are its chunks
+    pixels: Ref[PixelRecord]
 
 
 @struct

@@ -1,7 +1,7 @@
 """How long bodies have rested, and which sleep together. Written by `sleep`."""
 
 from ..base.keys import KeyList
-from ..base.memory import Int32, Struct, Table, struct
+from ..base.memory import Int32, Struct, Table, Vec, struct
 
 
 @struct
@@ -18,6 +18,10 @@ class RestingIsland(Struct):
     restless: bool
     falls: bool  # gravity pulls some body of it
     held: bool  # by terrain, or by a joint to something that no force moves
+    floats: bool
+    drifts: bool
+    load: Vec  # the sum of the forces on it from gravity, fluids and fields
+    weight: float
 
 
 @struct

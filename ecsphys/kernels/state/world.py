@@ -9,6 +9,7 @@ from .fault import Fault
 from .grid import Grid
 from .inputs import Inputs
 from .joints import Joints
+from .media import Media
 from .output import Output
 from .pairs import Pairs
 from .piercing import Piercing
@@ -33,6 +34,7 @@ class World(Struct):
     fault: Fault
     bodies: Bodies
     families: Families
+    media: Media
     grid: Grid
     pairs: Pairs
     probe: Probe

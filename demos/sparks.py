@@ -5,7 +5,7 @@ import numpy as np
 
 from ecsphys import Vec2
 
-from ..view import ORANGE, YELLOW
+from .view import ORANGE, YELLOW
 
 MOST = 600
 
