@@ -41,26 +41,25 @@ def _painted(solid: NDArray[np.bool_]) -> NDArray[np.float64]:
 
 
 class Scenery:
-    """What has been dug away shows as a dark hollow."""
+    """What has been dug away shows as sky, or deep down as a dark hollow."""
 
     def __init__(self, ground: PixelMap) -> None:
         self._ground, self._revision = ground, -1
         self._colors = _painted(ground.pixels > 0)
         closed = Image.fromarray(ground.pixels).reduce(4).filter(ImageFilter.MaxFilter(15))
-        closed = closed.filter(ImageFilter.MinFilter(19)).resize(
+        closed = closed.filter(ImageFilter.MinFilter(29)).resize(
             ground.pixels.shape[::-1], Image.Resampling.BICUBIC
         )
         self._behind = Image.new("RGBA", closed.size, HOLLOW)
-        self._behind.putalpha(
-            Image.fromarray(np.uint8(np.maximum(np.asarray(closed), ground.pixels) * 0.93))
-        )
+        self._behind.putalpha(Image.fromarray(np.uint8(np.asarray(closed) * 0.93)))
         self._picture = Image.fromarray(np.uint8(np.clip(self._colors, 0, 255))).convert("RGBA")
         self._texture = arcade.Texture(
             self._behind.copy(),
             hit_box_algorithm=arcade.hitbox.algo_bounding_box,
             hash=f"island {ground.revision}",
         )
-        self._sprites: arcade.SpriteList[arcade.Sprite] = arcade.SpriteList()
+        atlas = arcade.DefaultTextureAtlas((ground.columns + 8, ground.rows + 8))
+        self._sprites: arcade.SpriteList[arcade.Sprite] = arcade.SpriteList(atlas=atlas)
         self._sprites.append(arcade.Sprite(self._texture, 1, ground.columns / 2, ground.rows / 2))
 
     def scorch(self, place: Vec2, radius: float) -> None:

@@ -67,6 +67,7 @@ def described(state: State) -> dict[str, Any]:
         "next_id": state.table.numbering.next_id,
         "deleted": sorted(map(int, state.table.dead)),
         "flights": [dict(zip(("entity", *FLIGHT), each, strict=True)) for each in flights],
+        "turning": record["entity"][record["detail"]["turned"] != 0].tolist(),
         "last_dt": rows.last_dt,
         "has_ignored": rows.has_ignored,
         "contacts": {
@@ -171,6 +172,8 @@ class Engine(NamedTuple):
             if name in FLIGHT:
                 flies = record["traits"]["has_projectile"][here]
                 record["traits"][name][here[flies]] = values[there[flies]]
+            elif name == "turned":
+                record["detail"][name][here] = values[there]
             else:
                 saved[name][here] = values[there]
         return self.rows._replace(saved_bytes=bytes(data))
@@ -190,6 +193,9 @@ def checked(saved: dict[str, Any]) -> Engine:
         resting = _column("entity", rests["entity"], np.int64, len(rests["entity"]))
         for name, dtype in (("seconds", np.float64), ("island", np.int64)):
             columns.append((resting, name, _column(name, rests[name], dtype, len(resting))))
+    # Between two steps, all that matters of a body's last turn is that it had one.
+    turning = _column("entity", ids := saved.get("turning", []), np.int64, len(ids))
+    columns.append((turning, "turned", np.full(len(turning), 1e-300)))
     last_dt = saved["last_dt"] and checks.positive("last_dt", saved["last_dt"], MIN_DT, 3600)
     has_ignored = checks.flag("has_ignored", saved.get("has_ignored", False))
     return Engine(

@@ -138,12 +138,16 @@ class Tables:
     def write(self, row: int, column: int, value: Any) -> None:
         """Set one of a view's fields, and note the change."""
         if row in self.maps and value != _FIXED_FOR_MAPS.get(column, value):
-            raise map_error(self.maps[row], FIELDS[column], value)
+            raise self._map_error(row, column, value)
         if column in TELEPORTING:
             self.changes[row] = 1
         else:
             self.changes.setdefault(row, 0)
         self.columns[column][row] = value
+
+    def _map_error(self, row: int, column: int, value: Any) -> ValueError:
+        kind = self.owner.shapes[row]._builtin.__name__
+        return map_error(self.maps[row], kind, FIELDS[column], value)
 
     def wake(self, row: int) -> None:
         """Mark a row as changed, which wakes its body at the next flush."""
@@ -157,7 +161,7 @@ class Tables:
         """Set all of a view's fields at once. If any value is refused, none is set."""
         for column, value in enumerate(values, first) if row in self.maps else ():
             if value != _FIXED_FOR_MAPS.get(column, value):
-                raise map_error(self.maps[row], FIELDS[column], value)
+                raise self._map_error(row, column, value)
 
         def write_all() -> None:
             for column, value in enumerate(values, first):
@@ -191,13 +195,13 @@ def as_pairs(vectors: NDArray[Any]) -> NDArray[np.float64]:
     return vectors[:, None].view(np.float64)
 
 
-def map_error(entity: int, field: str, value: Any) -> ValueError:
+def map_error(entity: int, kind: str, field: str, value: Any) -> ValueError:
     if field in ("kinematic", "rotates"):
         return ValueError(
-            f"entity {entity} is a map, which can't be pushed; "
+            f"entity {entity} is a {kind}, which can't be pushed; "
             "give it a plain Body(kinematic=True) or no Body"
         )
     return ValueError(
-        f"entity {entity} is a map, which can't be turned, but its {field} is {value:g}; "
+        f"entity {entity} is a {kind}, which can't be turned, but its {field} is {value:g}; "
         "keep that at 0, or build the turned part from Shapes"
     )

@@ -58,11 +58,11 @@ def check_map(entity: int, components: Mapping[type, Any]) -> None:
     if Projectile in components:
         raise ValueError(f"entity {entity} is a {first}; a Projectile needs a Shape instead")
     if body is not None and body.rotates:
-        raise map_error(entity, "rotates", True)
+        raise map_error(entity, first, "rotates", True)
     if transform.angle:
-        raise map_error(entity, "angle", transform.angle)
+        raise map_error(entity, first, "angle", transform.angle)
     if body is not None and (body.spin or not body.kinematic):
-        raise map_error(entity, "spin" if body.spin else "kinematic", body.spin)
+        raise map_error(entity, first, "spin" if body.spin else "kinematic", body.spin)
 
 
 def _is_map(components: Mapping[type, Any]) -> bool:

@@ -6,6 +6,7 @@ import math
 import numpy as np
 import pyb2d3 as box2d
 
+from .classics import play
 from .rigid_scenes import FRICTION, GRAVITY, SIZE, SUBSTEPS
 from .scenes import DT
 from .timing import measure, measure_rigid
@@ -91,6 +92,50 @@ class RigidWorld:
 
 def time_rigid(scene, steps):
     return measure_rigid(RigidWorld(scene), scene, steps)
+
+
+class ClassicWorld:
+    def __init__(self, scene):
+        self.world = world = box2d.World(gravity=(0, -10))
+        world.sleeping_enabled, self.bodies = scene.may_sleep, []
+        apart = box2d.make_filter(group_index=0 if scene.bodies_meet else -1)
+        for part in scene.parts:
+            make = world.create_dynamic_body if part.density else world.create_static_body
+            material = box2d.surface_material(friction=part.friction, restitution=part.bounce)
+            kind = box2d.shape_def(density=part.density, material=material, filter=apart)
+            self.bodies.append(body := make(position=part.at))
+            for points, radius in part.forms:
+                body.create_shape(kind, _form(points, radius))
+        ground = world.create_static_body()
+        for hinge in scene.hinges:
+            a, b = ground if hinge.a is None else self.bodies[hinge.a], self.bodies[hinge.b]
+            world.create_revolute_joint(
+                body_a=a,
+                body_b=b,
+                local_anchor_a=a.local_point(hinge.at),
+                local_anchor_b=b.local_point(hinge.at),
+                enable_motor=hinge.torque > 0,
+                motor_speed=hinge.speed,
+                max_motor_torque=hinge.torque,
+            )
+
+    def step(self):
+        self.world.step(DT, SUBSTEPS)
+
+    def poses(self):
+        return np.array([(*tuple(body.position), body.angle) for body in self.bodies])
+
+
+def _form(points, radius):
+    if len(points) > 2:
+        return box2d.polygon(points=points, radius=radius)
+    if len(points) == 1:
+        return box2d.circle(center=points[0], radius=radius)
+    return box2d.capsule(*points, radius) if radius else box2d.segment(*points)
+
+
+def time_classic(scene):
+    return play(ClassicWorld(scene), scene)
 
 
 def version():

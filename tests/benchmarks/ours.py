@@ -57,7 +57,9 @@ class World:
     def _spawn(self, index):
         scene = self.scene
         transform = Transform(*scene.position[index].tolist(), float(scene.angle[index]))
-        body = Body(*scene.velocity[index].tolist(), rotates=scene.rotates)
+        body = Body(
+            *scene.velocity[index].tolist(), mass=scene.mass_of(index), rotates=scene.rotates
+        )
         if not scene.parts:
             return esper.create_entity(transform, self.shapes[float(scene.radius[index])], body)
         root = esper.create_entity(transform, body)

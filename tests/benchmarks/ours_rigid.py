@@ -3,10 +3,12 @@
 import functools
 
 import esper
+import numpy as np
 
 import ecsphys
-from ecsphys import Body, Config, RevoluteJoint, Shape, Transform
+from ecsphys import Body, Config, Motor, RevoluteJoint, Shape, Transform
 
+from . import walkers
 from .ours import fresh_world
 from .rigid_scenes import FRICTION, GRAVITY
 from .scenes import DT
@@ -22,7 +24,6 @@ def _shape(is_round, width, height):
 
 class World:
     def __init__(self, scene, grid, **settings):
-        settings = {"substeps": scene.substeps} | settings
         self.physics = ecsphys.install(Config(grid=grid, gravity=(0, -GRAVITY), **settings))
         self.entities = [
             esper.create_entity(
@@ -44,6 +45,35 @@ class World:
     def poses(self):
         bodies, count = self.physics.bodies(), len(self.entities)
         return bodies.position[:count], bodies.angle[:count]
+
+
+class Walkers:
+    def __init__(self, grid):
+        self.physics, self.joints = ecsphys.install(Config(grid, gravity=(0, -walkers.GRAVITY))), []
+        esper.create_entity(Transform(0, -50), Shape.box(1e5, 100))
+        drives = {"limits": (-walkers.BEND, walkers.BEND), "motor": Motor(0, walkers.TORQUE)}
+        for number in range(walkers.COUNT):
+            left = walkers.SPACING * number
+            parts = [
+                esper.create_entity(
+                    Transform(left + x, y), Shape.box(*size, group=1), Body(mass=mass, rotates=True)
+                )
+                for (x, y), size, mass in walkers.PARTS
+            ]
+            for a, b, (x, y) in walkers.HINGES:
+                hinge = RevoluteJoint(parts[a], parts[b], (left + x, y), **drives)
+                self.joints.append(esper.create_entity(hinge))
+        self.joints = np.array(self.joints)
+
+    def turn(self, speeds):
+        self.physics.set_motor_speeds(self.joints, speeds)
+        esper.process(DT)
+        return self.physics.bodies().position[:, 1]
+
+
+def time_walkers(grid):
+    with fresh_world():
+        return walkers.measure(Walkers(grid))
 
 
 def time_steps(scene, steps, grid, **settings):

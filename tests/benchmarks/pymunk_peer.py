@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pymunk
+import pymunk.batch
 
+from . import walkers
 from .pymunk_horde import Game
 from .rigid_scenes import FRICTION, GRAVITY, SIZE
 from .scenes import DT
@@ -39,7 +41,7 @@ class World:
         self.members = [self._spawn(index) for index in range(len(scene.position))]
 
     def _spawn(self, index):
-        scene, body = self.scene, pymunk.Body(1, math.inf)
+        scene, body = self.scene, pymunk.Body(self.scene.mass_of(index), math.inf)
         body.position, body.velocity = (
             scene.position[index].tolist(),
             scene.velocity[index].tolist(),
@@ -145,6 +147,43 @@ def time_rays(scene, starts, ends):
             [hit.alpha if hit else 1 for hit in cast_all()] * np.hypot(*(ends - starts).T)
         )
     return min(seconds), distances[0]
+
+
+class Walkers:
+    def __init__(self):
+        self.space, self.motors = pymunk.Space(), []
+        self.space.gravity, self.buffer = (0, -walkers.GRAVITY), pymunk.batch.Buffer()
+        self.space.add(_box(self.space.static_body, (0, -50), (1e5, 100)))
+        for number in range(walkers.COUNT):
+            left, bodies = walkers.SPACING * number, []
+            for (x, y), size, mass in walkers.PARTS:
+                bodies.append(body := pymunk.Body())
+                body.position, shape = (left + x, y), _box(body, (0, 0), size)
+                shape.mass, shape.filter = mass, pymunk.ShapeFilter(group=1)
+                self.space.add(body, shape)
+            for a, b, (x, y) in walkers.HINGES:
+                ends = bodies[a], bodies[b]
+                self.motors.append(motor := pymunk.SimpleMotor(*ends, 0))
+                motor.max_force = walkers.TORQUE
+                limit = pymunk.RotaryLimitJoint(*ends, -walkers.BEND, walkers.BEND)
+                self.space.add(pymunk.PivotJoint(*ends, (left + x, y)), limit, motor)
+        for shape in self.space.shapes:
+            shape.friction = math.sqrt(0.5)
+
+    def turn(self, speeds):
+        for motor, speed in zip(self.motors, speeds.tolist(), strict=True):
+            motor.rate = -speed
+        self.space.step(DT)
+        fields = pymunk.batch.BodyFields
+        wanted = fields.POSITION | fields.ANGLE | fields.VELOCITY | fields.ANGULAR_VELOCITY
+        self.buffer.clear()
+        pymunk.batch.get_space_bodies(self.space, wanted, self.buffer)
+        heights = np.frombuffer(self.buffer.float_buf()).reshape(-1, 6)[:, 1]
+        return heights[heights != 0]  # the static body is listed too
+
+
+def time_walkers():
+    return walkers.measure(Walkers())
 
 
 def version():

@@ -27,7 +27,6 @@ class RigidScene:
     masses: np.ndarray | None = None
     angle: float = 0.0  # of every body at the start
     bend: float | None = None  # how far each hinge may turn either way
-    substeps: int | None = SUBSTEPS  # of ecsphys, or None for its default
 
     def bodies(self):
         """Each one's position, whether it is round, its size and its mass."""
@@ -145,7 +144,6 @@ def chain(links=1000, load=1000):
         sizes=np.where(is_ball[:, None], SIZE, (SIZE, SIZE / 4)),
         masses=np.where(is_ball, load, 1.0),
         angle=angle,
-        substeps=None,
     )
 
 
@@ -186,5 +184,4 @@ def ragdolls(count=200, height=4):
         sizes=np.tile(sizes, (count, 1)).astype(float),
         masses=np.tile(masses, count),
         bend=1.2,
-        substeps=None,
     )

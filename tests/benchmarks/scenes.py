@@ -21,6 +21,7 @@ class Scene:
     sides: int = 0
     parts: tuple = ()  # if set, each body is these, each a centre and a radius or a box's size
     rotates: bool = False
+    by_area: bool = False  # whether a body's mass is its radius squared, and not 1
     bounce: float = 1.0
     gravity: float = 0.0
     idle: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))  # static 8×8 boxes
@@ -32,6 +33,9 @@ class Scene:
     def speed(self):
         """The root mean square, at the start."""
         return float(np.sqrt((self.velocity**2).sum(axis=1).mean()))
+
+    def mass_of(self, index):
+        return float(self.radius[index]) ** 2 if self.by_area else 1.0
 
     def walls(self):
         """The centre and size of each wall."""
@@ -112,6 +116,16 @@ def pile(count=10_000):
     return circles(count, bounce=0.0, gravity=500.0, settle=250)
 
 
+def mixed_pile(count=2000):
+    """Radii from 3 to 10, and an even density."""
+    rng, number = np.random.default_rng(0), np.arange(count)
+    radius = rng.choice([3.0, 4, 5, 7, 10], count, p=[0.4, 0.3, 0.2, 0.08, 0.02])
+    position = 15 + 21 * np.column_stack([number % 56 + rng.random(count) / 21, number // 56])
+    still = np.zeros((count, 2))
+    options = {"bounce": 0.0, "gravity": 900.0, "settle": 140, "by_area": True}
+    return Scene(position, still, radius, still[:, 0], [(0, 0, 1200)], **options)
+
+
 def among_idle_shapes(count=1000, idle=100_000):
     across = math.ceil(math.sqrt(idle))
     return circles(count, idle=np.column_stack(divmod(np.arange(idle), across)) * 20.0 + (2000, 0))
@@ -172,12 +186,13 @@ def crossings(before, after, radius=4.0):
 
 def mean_overlap(position, radius=4.0):
     """Over the pairs that overlap, which a sweep along x finds without either engine."""
-    ordered, depths = position[np.argsort(position[:, 0])], []
+    order, depths = np.argsort(position[:, 0]), []
+    ordered, radii = position[order], np.broadcast_to(radius, len(order))[order]
     for lag in range(1, len(ordered)):
         between = ordered[lag:] - ordered[:-lag]
-        if between[:, 0].min() >= 2 * radius:
+        if between[:, 0].min() >= 2 * radii.max():
             break
-        depth = 2 * radius - np.hypot(*between.T)
+        depth = radii[lag:] + radii[:-lag] - np.hypot(*between.T)
         depths.append(depth[depth > 1e-6])
     found = np.concatenate(depths)
     return float(found.mean()) if len(found) else 0.0

@@ -1,10 +1,14 @@
 """What a game's own Python pays to touch components, beside slotted dataclasses in plain esper."""
 
+import gc
+import time
 from dataclasses import dataclass
 
 import esper
+import numpy as np
 
-from ecsphys import Body, Contact, Hit, Shape, Transform, Vec2
+import ecsphys
+from ecsphys import Body, Config, Contact, Health, Hit, Shape, Transform, Vec2
 
 from . import scenes
 from .ours import World, fresh_world
@@ -113,3 +117,22 @@ def time_lives(grid):
         ours = _time_lives(lambda x: (Transform(x, -500.0), shape, Body(1.0, 0.0)))
     with fresh_world():
         return ours, _time_lives(lambda x: (Place(x, -500.0), disc, Motion(1.0, 0.0)))
+
+
+def time_spawning(grid, count=10_000):
+    """Seconds to make enemies with `Health` and take them in: in one call, and one by one."""
+    positions, shape = np.random.default_rng(0).uniform(0, 5000, (count, 2)), Shape.circle(4)
+    seconds = []
+    for in_bulk in (True, False):
+        with fresh_world():
+            physics = ecsphys.install(Config(grid))
+            gc.collect()
+            started = time.perf_counter()
+            if in_bulk:
+                physics.spawn_many(positions, shape, Body(), Health(10))
+            else:
+                for x, y in positions.tolist():
+                    esper.create_entity(Transform(x, y), shape, Body(), Health(10))
+            physics.at_point((0, 0))
+            seconds.append(time.perf_counter() - started)
+    return seconds

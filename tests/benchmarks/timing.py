@@ -39,7 +39,7 @@ def measure(world, scene, steps):
         float(timed.max()),
         scene.escaped(position),
         float(np.sqrt((velocity**2).sum(axis=1).mean())),
-        mean_overlap(position) if scene.gravity else 0.0,
+        mean_overlap(position, scene.radius) if scene.gravity else 0.0,
     )
 
 

@@ -8,13 +8,17 @@ import hashlib
 import random
 
 import esper
+import numpy as np
 
 import ecsphys
 from ecsphys import (
     Body,
     Character,
     Damage,
+    Fluid,
+    ForceField,
     Health,
+    PixelMap,
     Projectile,
     Shape,
     Tile,
@@ -360,6 +364,28 @@ def idlers(grid, rng):
     return digest
 
 
+def matter(grid, rng):
+    """Bodies fall in water and wind, on ground that is blasted away, and are cut up."""
+    digest = Digest(physics := start(grid, gravity=(0, -600), sleep=True))
+    rows, columns = np.mgrid[:160, :400]
+    spawn(ground := PixelMap(rows > 60 + columns * columns // 2000), -200, -100)
+    spawn(Shape.box(300, 100, sensor=True), 150, -60, Fluid(0.01, flow=(-5, 0)))
+    spawn(Shape.circle(60, sensor=True), -100, 60, ForceField((50, 0), pull=300))
+    for _ in range(30):
+        body = Body(mass=rng.uniform(0.01, 3), rotates=rng.random() < 0.7)
+        spawn(any_shape(rng, 9), rng.uniform(-180, 180), rng.uniform(20, 120), body)
+    for _ in range(8):
+        digest.step(20)
+        at = rng.uniform(-180, 180), rng.uniform(-50, 0)
+        edit = rng.choice([ground.carve, ground.carve, ground.fill])
+        digest.add(edit(any_shape(rng, 30), Transform(at[0] + 200, at[1] + 100, rng.random())))
+        for entity in physics.explode(at, 70, 40)[:2]:
+            digest.add(
+                physics.split(entity, at, esper.component_for_entity(entity, Transform).position)
+            )
+    return digest
+
+
 SCENES = {
     scene.__name__: scene
     for scene in (
@@ -376,6 +402,7 @@ SCENES = {
         tumbling,
         machines,
         idlers,
+        matter,
     )
 }
 

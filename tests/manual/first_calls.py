@@ -89,6 +89,8 @@ PROGRAMS = {
     "Edge": "import numpy; assert Edge.between(numpy.array([1]), numpy.array([0]), 'top')[0] == 1",
     "TileMap": "it = TileMap([[0, 1]], 8); it[0, 0] = Tile.FULL; assert it.tiles.all()",
     "TileMap.edges Sides": "assert TileMap.from_text('#', 8).edges(0, 0) == Sides(1, 1, 1, 1)",
+    "PixelMap": "assert PixelMap([[True] * 9] * 9).carve(Shape.box(4, 4), Transform(4, 4)) == 16",
+    "Fluid ForceField": "it = Fluid(2); it.drag = 3; assert ForceField(pull=it.drag).pull == 3",
     "LimitError": _raises("LimitError", "Transform(1e30, 0)"),
     "pickle.loads": (
         "loaded = pickle.loads(pathlib.Path('format_1.pickle').read_bytes())\n"

@@ -34,6 +34,7 @@ from tests.helpers import (
     join,
     period,
     place,
+    regular_polygon,
     spawn,
     spin,
     start,
@@ -125,6 +126,20 @@ def test_a_shaped_tile_buoys_by_its_area(tile):
     step()
     area = shapely.Polygon(tile.outline(256)).area * 400
     assert (velocity(crate).y / 15 + 1) * 1000 == approx(area, rel=0.015)
+
+
+@pytest.mark.parametrize("height", [-11, -7, 0, 4])
+def test_a_circle_is_buoyed_and_dragged_as_a_polygon_of_many_sides_is(height):
+    def pushed(shape):
+        esper.clear_database()
+        start(gravity=G)
+        spawn(Shape.box(400, 400, sensor=True), 0, -205, Fluid(1), angle=0.2)
+        ball = tumbler(shape, 0, height, 30, 20, spin=2, mass=300, center_of_mass=(1, 2))
+        step()
+        return *velocity(ball), spin(ball)
+
+    exact = pushed(Shape.polygon(regular_polygon(400, 10), offset=(0, 1)))
+    assert pushed(Shape.circle(10, offset=(0, 1))) == approx(exact, rel=1e-3)
 
 
 def test_with_no_drag_a_body_bobs_with_the_period_of_mechanics_for_ever():

@@ -148,6 +148,12 @@ def write_saved_row(world: World, index: int, record: RowRecord) -> None:
     traits.spent, traits.pierced, traits.age = saved.spent, saved.pierced, saved.age
 
 
+@inline
+def restore_turn(world: World, index: int, record: RowRecord) -> None:
+    """A restore teleports its rows, which makes them forget that they were turning."""
+    detail_of(world, index).turned = record.detail.turned
+
+
 @kernel
 def refresh_row(world: World, index: int, teleported: bool) -> None:
     """The lists grow before the flags change, so it can be repeated if memory runs out."""

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import prefetch, prefetch_later
 from ..base.tuning import LOOK_AHEAD
-from ..base.vectors import ZERO, dot, length, unit
+from ..base.vectors import ZERO, dot, is_zero, length, unit
 from ..contacts.records import clear_load
 from ..geometry.placement import probe_body
 from ..rigid.bodies import is_rigid, is_solved
@@ -13,7 +13,7 @@ from ..search.neighbourhood import may_meet_terrain
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, IMMERSED, TERRAIN, TUNED, WALKS
 from ..state.contacts import PINCHED, REPORTED, SPARE, ContactRecord
-from ..state.rows import flags_of, is_past_cache, move_of, row_of, surface_velocity
+from ..state.rows import flags_of, gravity_of, is_past_cache, move_of, row_of, surface_velocity
 from ..state.world import World
 from .contact_constraint import fill_constraint, needs_constraint, note_pushes
 from .pushes import list_pushes
@@ -109,6 +109,9 @@ def _add_constraint(world: World, number: int, gravity: float) -> None:
     own = solver.bodies[a.slot if a.flags & DYNAMIC else 0]
     other = solver.bodies[b.slot if b.flags & DYNAMIC else 0]
     isolated, dynamic = own.constraints + other.constraints == 2, a.flags & b.flags & DYNAMIC != 0
+    if isolated and dynamic and (a.flags | b.flags) & (TUNED | IMMERSED):
+        # One may be pressing the other back on to a wall that it has just left.
+        isolated = is_zero(gravity_of(world, contact.row) - gravity_of(world, contact.other_row))
     table = solver.isolated if isolated else solver.constraints if dynamic else solver.terrain
     constraint = table.push()
     prefetch_later(constraint)

@@ -26,6 +26,7 @@ from ..state.bodies import DYNAMIC, IMMERSED, TUNED, WALKS, Row
 from ..state.contacts import DEEPEST, NEAR, PINCHED, REPORTED, SWEPT, ContactRecord
 from ..state.rows import (
     flags_of,
+    gravity_between,
     gravity_of,
     margin_between,
     row_of,
@@ -160,7 +161,7 @@ def _follow_arc(
 def _strongest_gravity(world: World, a: int, b: int, usual: float) -> float:
     if not (flags_of(world, a) | flags_of(world, b)) & (TUNED | WALKS | IMMERSED):
         return usual
-    return max(length(gravity_of(world, a)), length(gravity_of(world, b)))
+    return gravity_between(world, a, b)
 
 
 @inline

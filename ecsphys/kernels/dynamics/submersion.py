@@ -7,7 +7,7 @@ from ..base.elementary import atan2, heading
 from ..base.memory import Table, Vec
 from ..base.vectors import ZERO, cross, dot, length, perpendicular, rotate, unit
 from ..geometry.pieces import nearest_on_outline, support
-from ..state.media import Media, WetVertex
+from ..state.media import Media, Submerged, WetVertex
 from ..state.probe import PlacedPiece, Probe
 from ..state.shapes import CONCAVE_ARC, CONVEX
 from ..state.world import World
@@ -90,6 +90,13 @@ def _clip_round(
         normal = rotate(normal, turn)
 
 
+@inline
+def _add_waterline(total: Submerged, start: float, end: float, sign: float) -> None:
+    total.width += sign * (start - end)
+    total.arm += sign * (start * start - end * end) * 0.5
+    total.spread += sign * (start * start * start - end * end * end) * (1.0 / 3.0)
+
+
 @kernel
 def _add_up(media: Media, up: Vec, sign: float) -> None:
     """The cuts of two flush pieces of fluid cancel, and so leave only the true waterline."""
@@ -98,14 +105,43 @@ def _add_up(media: Media, up: Vec, sign: float) -> None:
         first = outline[number - 1 if number else len(outline) - 1]
         a, b = first.point, outline[number].point
         twice = cross(a, b) * sign
-        total.area += twice / 2.0
-        total.moment += (a + b) * (twice / 6.0)
-        total.polar += (dot(a, a) + dot(a, b) + dot(b, b)) * (twice / 12.0)
+        total.area += twice * 0.5
+        total.moment += (a + b) * (twice * (1.0 / 6.0))
+        total.polar += (dot(a, a) + dot(a, b) + dot(b, b)) * (twice * (1.0 / 12.0))
         if first.is_cut:
-            p, q = dot(a, right), dot(b, right)
-            total.width += sign * (p - q)
-            total.arm += sign * (p * p - q * q) / 2.0
-            total.spread += sign * (p * p * p - q * q * q) / 3.0
+            _add_waterline(total, dot(a, right), dot(b, right), sign)
+
+
+@inline
+def _add_disc(
+    probe: Probe,
+    total: Submerged,
+    own: PlacedPiece,
+    piece: PlacedPiece,
+    pivot: Vec,
+    shift: Vec,
+    up: Vec,
+) -> bool:
+    """The short way for a circle in a polygon. False if more than one side cuts it."""
+    centre, radius = probe.vertices[own.first].point - pivot, own.radius
+    normal, height = up, radius
+    for number in range(piece.first, piece.first + piece.count):
+        side = probe.vertices[number]
+        room = dot(side.point - pivot - shift - centre, side.normal)
+        if max(room, height) < radius:
+            return False
+        normal, height = (side.normal, max(room, -radius)) if room < height else (normal, height)
+    half = math.sqrt((radius - height) * (radius + height))
+    sector = radius * radius * atan2(half, -height)
+    area, moment = sector + height * half, normal * (-2.0 / 3.0 * half * half * half)
+    total.area, total.moment = total.area + area, total.moment + moment + centre * area
+    total.polar += (
+        sector * radius * radius + height * half * (height * height + half * half / 3.0)
+    ) / 2.0
+    total.polar += dot(centre, moment * 2.0 + centre * area)
+    middle, across = cross(centre + normal * height, up), half * dot(normal, up)
+    _add_waterline(total, middle + across, middle - across, 1.0)
+    return True
 
 
 @kernel
@@ -121,6 +157,9 @@ def measure_submerged(world: World, pivot: Vec, up: Vec) -> None:
         if pair.corner > 0 or not (hollow or pair.depth > 0.0):
             continue
         if piece.count <= 2 and piece.radius == 0.0:
+            continue
+        is_disc = own.count == 1 and piece.radius == 0.0 and piece.kind == CONVEX
+        if is_disc and _add_disc(probe, total, own, piece, pivot, shift, up):
             continue
         _outline_of(probe, own, -pivot, up, media)
         for number in range(piece.first, piece.first + piece.count * (piece.count > 1)):

@@ -100,7 +100,7 @@ def _take_options(union: Union, own: ShapeRecord) -> None:
     shape.friction, shape.bounce = max(shape.friction, own.friction), max(shape.bounce, own.bounce)
     shape.surface_speed = max(abs(shape.surface_speed), abs(own.surface_speed))
     shape.slow_move = min(shape.slow_move, own.slow_move)
-    shape.one_way |= own.one_way
+    shape.one_way, shape.area = shape.one_way | own.one_way, shape.area + own.area
 
 
 @inline
@@ -140,7 +140,7 @@ def _join_parts(world: World, union: Union, pieces: int, vertices: int) -> None:
             own = world.families.kin[member.index].own
             if piece == 0:
                 union.shape = own
-                shape.kind, shape.has_parts = PIECES, True
+                shape.kind, shape.has_parts, shape.area = PIECES, True, 0.0
                 _point_at_room(world.families, union, pieces, vertices)
                 point_into(shape.tree, own.tree, 0, 0)
             _take_options(union, own)

@@ -8,7 +8,7 @@ from ..base.memory import Array, same_bits
 from ..base.sorting import first_at_least
 from ..contacts.dormant import comes_before, merge_dormant
 from ..contacts.persistence import restore_contacts
-from ..dynamics.bodies import write_saved_row
+from ..dynamics.bodies import restore_turn, write_saved_row
 from ..dynamics.damage import clear_events
 from ..dynamics.kinship import has_new_link
 from ..dynamics.projectiles import list_if_spent
@@ -119,6 +119,9 @@ def restore_history(world: World, whole: bool, empty_row: int, may_sleep: bool) 
     for number in range(place, len(restored)):
         _revive(world, restored[number], empty_row)
     restore_contacts(world, output.contacts)
+    for number in range(len(saved)):
+        if output.bodies[number] >= 0:
+            restore_turn(world, output.bodies[number], saved[number].record)
     clear_events(world)
     forget_breaks(world)
     output.indexed = world.step.responded = False

@@ -13,7 +13,7 @@ from ..base.tolerances import SAME_SPEED
 from ..base.vectors import dot, is_zero, length
 from ..contacts.materials import resting_speed
 from ..state.rigid import Manifold, Rigid, RigidBody, RigidIsland
-from ..state.rows import gravity_of
+from ..state.rows import gravity_between
 from ..state.world import World
 from .batches import close_batches, open_manifold
 from .contact import load_of, point_of, separation_of, speed_of
@@ -64,8 +64,7 @@ def _least_speed(world: World, island: RigidIsland, each: Manifold) -> float:
             least,
             resting_speed(length(a.kick - b.kick) / world.step.dt, world.step.dt, each.bounce),
         )
-    gravity = length(gravity_of(world, a.row))
-    gravity = max(gravity, length(gravity_of(world, b.row))) if b.inverse_mass else gravity
+    gravity = gravity_between(world, a.row, b.row if b.inverse_mass else a.row)
     return max(least, resting_speed(gravity, world.step.dt, each.bounce))
 
 

@@ -247,6 +247,13 @@ def gravity_of(world: World, index: int) -> Vec:
 
 
 @inline
+def gravity_between(world: World, a: int, b: int) -> float:
+    """The most that may press two bodies together, whether or not terrain holds one up."""
+    own, other = gravity_of(world, a), gravity_of(world, b)
+    return max(length(own), length(other), length(own - other))
+
+
+@inline
 def is_afloat(world: World, index: int) -> bool:
     return flags_of(world, index) & IMMERSED != 0 and world.media.immersions[index].floats
 
