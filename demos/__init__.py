@@ -9,9 +9,9 @@ A demo is a folder with two modules, and a line in `catalog.DEMOS`:
   and `takes_map`, and override `autoplay` and `status`. Its rules are esper processors and
   handlers, and the player acts through its plain methods and attributes.
 - `view.py` has a subclass of `view.View`: colours, camera and input. It lists its own `keys`, and
-  overrides whichever hooks it needs. For pygame the base is `pygame_window.view.PygameView`, and
-  the line in the catalog names that library.
+  overrides whichever hooks it needs. It draws with `ecsphys.viewer`'s pen, so it runs under arcade,
+  under pygame and in a browser.
 
-The window adds what all demos share: pause, single step, reset, the grid swap, the overlay, the
-key help and the readout. It keeps P, N, R, G, O, H and Escape for those.
+The player adds what all demos share: pause, single step, reset, the grid swap, the overlay, the
+next demo, the key help and the readout. It keeps P, N, R, G, O, M, H and Escape for those.
 """

@@ -45,6 +45,12 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--screenshot", type=_image, metavar="FILE", help="save the last frame")
     add("--headless", action="store_true", help="open no window, and print a summary")
     add("--map", type=Path, metavar="FILE", help="a Tiled map for the platformer")
+    add("--library", type=str.lower, choices=("arcade", "pygame"), help="what to draw with")
+    add(
+        "--site", type=Path, metavar="FOLDER", help="write a site that plays the demos in a browser"
+    )
+    add("--wheel", type=Path, metavar="FILE", help="for --site: ecsphys's wheel for Pyodide")
+    add("--pyodide", type=Path, metavar="FOLDER", help="for --site: a copy of Pyodide")
     # Check the options before the name, or the "red" of "--colour red" is blamed as a demo's name.
     parser.parse_args(arguments)
     name.choices = DEMOS
@@ -59,7 +65,7 @@ def options_for(scene: type[Scene], arguments: argparse.Namespace) -> Options:
         raise ValueError(f"the {arguments.name} demo takes no --map; the platformer does")
     settings: dict[str, Any] = {}
     if arguments.config is not None:
-        own = DEMOS[arguments.name].load_scene().config
+        own = DEMOS[arguments.name].scene.config
         settings = dataclasses.asdict(Config.from_toml(arguments.config, base=own))
     if arguments.grid:
         settings["grid"] = arguments.grid

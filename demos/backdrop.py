@@ -3,14 +3,13 @@
 import math
 import random
 
-import arcade
 import numpy as np
-from PIL import Image, ImageDraw
 
 from ecsphys import Vec2
+from ecsphys.viewer import Pen, Sketch
 
 from .scene import HEIGHT, WIDTH
-from .view import Color
+from .style import WHITE, Color, mix
 
 ZENITH: Color = (38, 92, 176)
 HORIZON: Color = (138, 196, 226)
@@ -20,73 +19,52 @@ _RANGES: tuple[tuple[Color, float, float], ...] = (
     ((58, 122, 146), 0.42, 100),
 )
 """The colour of each range of hills, its share of the camera's motion, and its lowest height."""
-_RELIEF = 150
+_RELIEF, _BANDS = 150, 60
 _CLOUD_SHARE, _CLOUD_DRIFT = 0.08, 7.0
 
 
-def _sky() -> arcade.Texture:
-    rows = np.linspace(ZENITH, HORIZON, 256).astype(np.uint8)
-    return arcade.Texture(Image.fromarray(rows[:, None]).convert("RGBA"))
+def sky(size: Vec2, horizon: Color, zenith: Color) -> Sketch:
+    sketch, height = Sketch(), math.ceil(size.y / _BANDS)
+    for band in range(_BANDS):
+        sketch.box((0, band * height), (size.x, height + 1), mix(horizon, zenith, band / _BANDS))
+    return sketch
 
 
-def _hills(color: Color, chance: random.Random) -> arcade.Texture:
-    """A skyline of whole waves, so that its two ends join."""
-    x = np.arange(WIDTH) * math.tau / WIDTH
-    waves = sum(np.sin(n * x + chance.uniform(0, math.tau)) / n for n in (2, 3, 5))
-    depths = np.arange(_RELIEF)[:, None] - (0.5 + waves / 2.2) * _RELIEF
-    pixels = np.empty((_RELIEF, WIDTH, 4), np.uint8)
-    pixels[..., :3], pixels[..., 3] = color, np.clip(depths, 0, 1) * 255
-    return arcade.Texture(
-        Image.fromarray(pixels), hit_box_algorithm=arcade.hitbox.algo_bounding_box
+def _hills(color: Color, chance: random.Random) -> Sketch:
+    """A skyline of whole waves, twice over, so that it can slide without end."""
+    sketch, x = Sketch(), np.arange(-WIDTH, WIDTH + 1, 16)
+    waves = sum(
+        np.sin(n * x * math.tau / WIDTH + chance.uniform(0, math.tau)) / n for n in (2, 3, 5)
     )
+    top = np.column_stack([x, (0.5 - waves / 2.2) * _RELIEF])
+    sketch.band(top, top * (1, 0) - (0, 260), color)
+    return sketch
 
 
-def _cloud() -> arcade.Texture:
-    image = Image.new("RGBA", (880, 320), (255, 255, 255, 0))
-    draw = ImageDraw.Draw(image)
-    draw.rounded_rectangle((8, 180, 872, 312), 66, "white")
-    for box in ((130, 90, 370, 310), (280, 8, 600, 310), (520, 110, 740, 310)):
-        draw.ellipse(box, "white")
-    return arcade.Texture(image.reduce(4), hit_box_algorithm=arcade.hitbox.algo_bounding_box)
+def _cloud(height: float, chance: random.Random) -> Sketch:
+    sketch, size = Sketch(), chance.uniform(0.5, 1.0)
+    color = mix(mix(HORIZON, ZENITH, height / HEIGHT), WHITE, chance.uniform(0.25, 0.45))
+    sketch.line((-92 * size, height), (92 * size, height), color, 33 * size)
+    for x, y, radius in ((-48, 12, 28), (0, 22, 38), (48, 9, 25)):
+        sketch.disc((x * size, height + y * size), radius * size, color)
+    return sketch
 
 
 class Backdrop:
     def __init__(self) -> None:
-        chance = random.Random(4)
-        self._camera = arcade.Camera2D()
-        self._sprites: arcade.SpriteList[arcade.Sprite] = arcade.SpriteList()
-        sky = self._add(_sky())
-        # Its edge texels blend with their neighbours in the atlas, so those stay off the screen.
-        sky.size, sky.position = (3 * WIDTH, HEIGHT + 8), (WIDTH / 2, HEIGHT / 2)
-        cloud = _cloud()
+        chance, self._sky = random.Random(4), sky(Vec2(WIDTH, HEIGHT), HORIZON, ZENITH)
         self._clouds = [
-            (self._add(cloud), Vec2(n * 270 + chance.uniform(0, 120), chance.uniform(440, 690)))
+            (_cloud(chance.uniform(440, 650), chance), n * 270 + chance.uniform(0, 120))
             for n in range(6)
         ]
-        for sprite, _ in self._clouds:
-            sprite.scale, sprite.alpha = chance.uniform(0.5, 1.0), chance.randint(50, 110)
-        self._ranges = []
-        for color, _, _ in _RANGES:
-            texture, foot = (
-                _hills(color, chance),
-                arcade.SpriteSolidColor(WIDTH, 260, color=(*color, 255)),
-            )
-            self._sprites.append(foot)
-            self._ranges.append((foot, self._add(texture), self._add(texture)))
+        self._ranges = [_hills(color, chance) for color, _, _ in _RANGES]
 
-    def _add(self, texture: arcade.Texture) -> arcade.Sprite:
-        self._sprites.append(arcade.Sprite(texture))
-        return self._sprites[-1]
-
-    def draw(self, scrolled: Vec2, seconds: float) -> None:
+    def draw(self, pen: Pen, scrolled: Vec2, seconds: float) -> None:
         """`scrolled` is how far the camera is from the stage's bottom left corner."""
-        for sprite, home in self._clouds:
-            x, y = home - scrolled * _CLOUD_SHARE
-            sprite.position = (x - _CLOUD_DRIFT * seconds) % (WIDTH + 340) - 170, y
-        for (foot, first, second), (_, share, height) in zip(self._ranges, _RANGES, strict=True):
-            x, y = round(-scrolled.x * share % WIDTH), round(min(height - scrolled.y * share, 250))
-            foot.position = WIDTH / 2, y + 1 - foot.height / 2
-            first.position = x - WIDTH / 2, y + _RELIEF / 2
-            second.position = x + WIDTH / 2, y + _RELIEF / 2
-        with self._camera.activate():
-            self._sprites.draw()
+        with pen.through(pen.screen):
+            pen.add(self._sky)
+            x, y = scrolled * -_CLOUD_SHARE - (_CLOUD_DRIFT * seconds, 0)
+            for cloud, home in self._clouds:
+                pen.add(cloud, ((home + x) % (WIDTH + 340) - 170, y))
+            for hills, (_, share, height) in zip(self._ranges, _RANGES, strict=True):
+                pen.add(hills, (-scrolled.x * share % WIDTH, min(height - scrolled.y * share, 250)))

@@ -94,7 +94,7 @@ class Scene:
         self.count_step()
 
     def count_step(self) -> None:
-        """Note a step for the readout. `step` does, and so must whatever else runs the world."""
+        """Note a step for the readout. A `step` that runs the world in its own way must do so."""
         self.frame += 1
         self._step_times.append(self.physics.stats.step_seconds)
 

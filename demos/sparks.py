@@ -1,11 +1,11 @@
 """Sparks. They are only for show, so they are rows of an array and not entities."""
 
-import arcade
 import numpy as np
 
 from ecsphys import Vec2
+from ecsphys.viewer import Pen
 
-from .view import ORANGE, YELLOW
+from .style import ORANGE, YELLOW
 
 MOST = 600
 
@@ -29,8 +29,8 @@ class Sparks:
         self._places += self._velocities * dt
         self._lives -= dt
 
-    def draw(self) -> None:
+    def draw(self, pen: Pen) -> None:
         hot = self._lives > 0.2
         for rows, color, size in ((hot, YELLOW, 3), (~hot & (self._lives > 0), ORANGE, 2)):
             if rows.any():
-                arcade.draw_points(self._places[rows].tolist(), color, size)
+                pen.discs(self._places[rows], size / 2, color)

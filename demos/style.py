@@ -1,7 +1,6 @@
-"""The colours, type and key help that all demos share, whichever library draws them."""
+"""The colours that all demos share."""
 
 Color = tuple[int, int, int]
-Keys = tuple[tuple[str, str], ...]
 
 NIGHT: Color = (17, 20, 31)
 STONE: Color = (71, 82, 110)
@@ -15,15 +14,10 @@ ORANGE: Color = (255, 148, 77)
 RED: Color = (255, 92, 110)
 VIOLET: Color = (178, 132, 255)
 
-FONT = ("DejaVu Sans", "Segoe UI", "Helvetica Neue", "Arial")
 PANEL = (9, 11, 18, 225)
+CLEAR = (0, 0, 0, 0)
 
-SHARED_KEYS: Keys = (
-    ("P", "pause"),
-    ("N", "one step"),
-    ("R", "reset"),
-    ("G", "swap grid"),
-    ("O", "overlay"),
-    ("H", "hide help"),
-    ("Esc", "quit"),
-)
+
+def mix(start: Color, end: Color, share: float) -> Color:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+    return red, green, blue

@@ -1,6 +1,6 @@
 """Records docs/img/demos.gif from the real demos. Run `python -m docs.animate` in the checkout.
 
-It needs arcade and pygame. With no display, set ARCADE_HEADLESS=True.
+It needs arcade. With no display, set ARCADE_HEADLESS=True.
 """
 
 from collections.abc import Iterator
@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import arcade
-import pygame
 from PIL import Image
 
 from demos.catalog import DEMOS
-from demos.player import Player, open_window
-from demos.pygame_window import player as pygame_player
+from demos.player import DemoPlayer
 from demos.scene import BAR, HEIGHT, WIDTH
+from ecsphys.viewer import Window, open_window
 
 OUTPUT = Path(__file__).parent / "img" / "demos.gif"
 CROP = (0, 0, WIDTH, HEIGHT - BAR)
@@ -42,35 +41,17 @@ CLIPS = (
 )
 
 
-def record_in_arcade(clip: Clip) -> Iterator[Image.Image]:
-    scene = DEMOS[clip.demo].load_scene()()
-    player = Player(clip.demo, scene, clip.first_step + clip.frames * STEPS_PER_FRAME)
+def record(clip: Clip, window: Window) -> Iterator[Image.Image]:
+    scene = DEMOS[clip.demo].scene()
+    player = DemoPlayer(clip.demo, scene, window, clip.first_step + clip.frames * STEPS_PER_FRAME)
     for _ in range(clip.first_step):
-        player.on_update(scene.dt)
+        player.update(scene.dt)
     for _ in range(clip.frames):
         for _ in range(STEPS_PER_FRAME):
-            player.on_update(scene.dt)
-        player.on_draw()
-        yield arcade.get_image().convert("RGB")
+            player.update(scene.dt)
+        player.draw()
+        yield arcade.get_image().convert("RGB").crop(CROP).resize(SIZE, Image.Resampling.BOX)
     scene.close()
-
-
-def record_in_pygame(clip: Clip) -> Iterator[Image.Image]:
-    scene = DEMOS[clip.demo].load_scene()()
-    screen = pygame_player.open_window(clip.demo, visible=False)
-    steps = clip.first_step + clip.frames * STEPS_PER_FRAME
-    player = pygame_player.PygamePlayer(clip.demo, scene, screen, steps)
-    for step in range(1, steps + 1):
-        player.update(scene.dt)
-        if step > clip.first_step and (step - clip.first_step) % STEPS_PER_FRAME == 0:
-            player.draw()
-            yield Image.frombytes("RGB", screen.size, pygame.image.tobytes(screen, "RGB"))
-    scene.close()
-
-
-def record(clip: Clip) -> list[Image.Image]:
-    recorder = record_in_pygame if DEMOS[clip.demo].library == "pygame" else record_in_arcade
-    return [frame.crop(CROP).resize(SIZE, Image.Resampling.BOX) for frame in recorder(clip)]
 
 
 def with_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
@@ -85,7 +66,7 @@ def with_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
 
 def main() -> None:
     window = open_window("recording", visible=False)
-    first, *rest = (frame for clip in CLIPS for frame in with_one_palette(record(clip)))
+    first, *rest = (frame for clip in CLIPS for frame in with_one_palette([*record(clip, window)]))
     window.close()
     first.save(OUTPUT, save_all=True, append_images=rest, duration=FRAME_MILLISECONDS, loop=0)
     size = OUTPUT.stat().st_size

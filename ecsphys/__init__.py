@@ -56,6 +56,7 @@ from .results import (
     Stats,
 )
 from .saving.snapshots import Snapshot
+from .showing import show
 from .store.bulk import ShapeArrays
 from .store.pairwise import collide, distance
 from .systems import (
@@ -135,4 +136,5 @@ __all__ = [
     "install",
     "load_ldtk",
     "load_tiled",
+    "show",
 ]

@@ -150,6 +150,23 @@ def points(name: str, value: Any, limit: float = MAX_COORDINATE) -> NDArray[np.f
     return array
 
 
+def numbers_of(name: str, value: Any, limit: float = LARGEST) -> NDArray[np.float64]:
+    """Check for a list of numbers, and return a copy of shape (n,)."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} must be a list of numbers, not {shown(value)}") from None
+    if array.dtype.kind not in "fiu":
+        raise TypeError(f"{name} must be a list of numbers, not {shown(value)}")
+    if array.ndim != 1:
+        raise ValueError(f"{name} must have the shape (n,), not {array.shape}")
+    array = array.astype(np.float64)
+    if not np.abs(array).max(initial=0) <= limit:
+        index = int(np.argmin(np.abs(array) <= limit))
+        number(f"{name}[{index}]", array[index].item(), limit)
+    return array
+
+
 def instance(name: str, value: Any, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a {kind.__name__}, not {shown(value)}")

@@ -1,8 +1,9 @@
 """`Physics`, the handle on one world's collisions."""
 
 import dataclasses
+import importlib
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Literal
 
@@ -15,16 +16,17 @@ from .components.child import ChildOf
 from .components.lock import LOCK
 from .components.options import checked_options
 from .config import Config
-from .kernels.base.limits import MAX_NESTING
+from .kernels.base.limits import MAX_NESTING, MAX_SPEED
 from .kernels.state.output import Cell
 from .results import BodyArrays, ContactArrays, Hit, JointArrays, Stats
 from .saving import container, world
 from .saving.classes import Classes, checked_classes
 from .saving.container import File
+from .saving.copies import copies_of
 from .saving.snapshots import Snapshot, Snapshots
 from .step.pipeline import STAGE_NAMES, Pipeline
-from .store import Store, contacts, splitting
-from .store.bulk import Bulk, ShapeArrays
+from .store import Store, contacts, spawning, splitting
+from .store.bulk import Bulk, ShapeArrays, ids_for
 from .store.queries import Queries
 from .store.tables import Tables
 from .vector import Point, Vec2
@@ -195,7 +197,7 @@ class Physics(Queries):
             )
 
     def bodies(self, mask: int = ALL, *, fraction: float | None = None) -> BodyArrays:
-        """Return the ids, positions, velocities and angles of the bodies on the layers in `mask`.
+        """Return the ids, poses, velocities and masses of the bodies on the layers in `mask`.
 
         With a `fraction` from 0 to 1, the bodies are placed that far through the latest step.
         """
@@ -261,6 +263,62 @@ class Physics(Queries):
         with LOCK:
             self._parts().bulk.apply_impulses(entities, impulses)
 
+    def set_angles(self, entities: ArrayLike, angles: ArrayLike) -> None:
+        """Turn n entities to n angles, in radians. If any id or value is bad, nothing changes."""
+        with LOCK:
+            self._parts().bulk.set_angles(entities, angles)
+
+    def set_spins(self, entities: ArrayLike, spins: ArrayLike) -> None:
+        """Set the spins of n bodies, in radians a second.
+
+        If any id or value is bad, it raises and nothing changes.
+        """
+        with LOCK:
+            self._parts().bulk.set_spins(entities, spins)
+
+    def apply_forces(self, entities: ArrayLike, forces: ArrayLike) -> None:
+        """Apply an (n, 2) array of forces at the centroids of n bodies, throughout the next step.
+
+        An entity may be listed more than once. If any id or value is bad, it raises and nothing
+        changes.
+        """
+        with LOCK:
+            self._parts().bulk.apply_forces(entities, forces)
+
+    def apply_torques(self, entities: ArrayLike, torques: ArrayLike) -> None:
+        """Apply n torques to n bodies throughout the next step. Only those that rotate feel them.
+
+        An entity may be listed more than once. If any id or value is bad, it raises and nothing
+        changes.
+        """
+        with LOCK:
+            self._parts().bulk.apply_torques(entities, torques)
+
+    def set_motor_speeds(self, entities: ArrayLike, speeds: ArrayLike) -> None:
+        """Set the speeds of the motors of the joints that n entities hold.
+
+        Each keeps its `max_force`. If any id or value is bad, it raises and nothing changes.
+        """
+        checked = checks.numbers_of("speeds", speeds, MAX_SPEED)
+        with LOCK:
+            self._synced().joints.set_motor_speeds(ids_for(entities, len(checked)), checked)
+
+    def spawn_many(
+        self,
+        positions: ArrayLike,
+        *components: object,
+        velocities: ArrayLike | None = None,
+        angles: ArrayLike | None = None,
+    ) -> NDArray[np.int64]:
+        """Make an entity at each of some positions, and return an array of their ids.
+
+        Each gets a `Transform`, and its own copy of each component that can change. They share the
+        rest, such as a `Shape` or a texture. If anything is bad, it raises and makes none.
+        """
+        with LOCK, self.visit(), spawning.without_collecting():
+            columns = spawning.columns_for(positions, components, velocities, angles, copies_of)
+            return spawning.spawn(self._synced(), columns)
+
     def explode(
         self, point: Point, radius: float, impulse: float, *, mask: int = ALL, shielded: bool = True
     ) -> list[int]:
@@ -282,6 +340,18 @@ class Physics(Queries):
         entity = checks.whole("entity", entity)
         with LOCK, self.visit():
             return splitting.split(self._synced(), entity, a, b)
+
+    def to_svg(self, *, view: Sequence[float] | None = None, overlay: bool = False) -> str:
+        """Return a picture of the world's shapes and joints, as the text of an SVG file.
+
+        `view` is the (x0, y0, x1, y1) to show, by default the whole world. `overlay=True` adds the
+        debug overlay. In a notebook, a `Physics` shows itself as this picture.
+        """
+        svg = importlib.import_module("ecsphys.drawing.svg")  # which stands on this module
+        return str(svg.to_svg(self, view, overlay))
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
 
     def _at_rest(self, call: str) -> Snapshots:
         parts = self._parts()

@@ -107,6 +107,8 @@ class RayArrays(NamedTuple):
     """Each hit's point in world coordinates, or the ray's end for a miss. The shape is (n, 2)."""
     normal: NDArray[np.float64]
     """The surface's unit normal at each hit, or zero for a miss. The shape is (n, 2)."""
+    tile: NDArray[np.int64]
+    """The (column, row) of the cell that each ray hit, or (-1, -1) if it hit no tile map."""
 
 
 class BodyArrays(NamedTuple):
@@ -120,6 +122,12 @@ class BodyArrays(NamedTuple):
     """The velocity of each body in pixels a second, as an (n, 2) array."""
     angle: NDArray[np.float64]
     """The angle of each body, in radians counter-clockwise."""
+    spin: NDArray[np.float64]
+    """The spin of each body, in radians a second counter-clockwise."""
+    mass: NDArray[np.float64]
+    """The mass of each body, with that of its children."""
+    asleep: NDArray[np.bool_]
+    """Whether each body is asleep."""
 
 
 class ContactArrays(NamedTuple):
@@ -141,6 +149,10 @@ class ContactArrays(NamedTuple):
     """Whether this is each pair's first step in contact."""
     time: NDArray[np.float64]
     """The share of the step at which each touch began, or 0."""
+    impulse: NDArray[np.float64]
+    """The momentum that each `entity` got from `other` in the latest step, as an (n, 2) array."""
+    tile: NDArray[np.int64]
+    """The (column, row) of each pair's cell, or (-1, -1) if neither entity is a tile map."""
 
 
 class JointArrays(NamedTuple):
@@ -166,6 +178,8 @@ class JointArrays(NamedTuple):
 
     They are infinite for a joint with no limits.
     """
+    speed: NDArray[np.float64]
+    """How fast each joint's `value` is changing, in pixels or radians a second."""
 
 
 class Stats(NamedTuple):

@@ -3,18 +3,12 @@
 import itertools
 import math
 
-import arcade
 import esper
-from arcade.shape_list import (
-    Shape,
-    ShapeElementList,
-    create_line,
-    create_rectangle_filled,
-)
 
 from ecsphys import Transform, Vec2
+from ecsphys.viewer import Pen, Sketch
 
-from ..view import GREEN, GREY, NIGHT, RED, WHITE, YELLOW, Color
+from ..style import GREEN, GREY, NIGHT, RED, WHITE, YELLOW, Color
 from .course import JIB_TIP, PIT, PLAIN, PLATEAU, SHAFT
 from .crane import RADIUS, WINCH, Crane
 from .lift import DRUM, MIDDLE, SHEAVES, WIDTH, YOKE, Lift
@@ -27,7 +21,7 @@ MAST = JIB_TIP.x + WINCH.x - GIRDER
 
 class Machinery:
     def __init__(self) -> None:
-        self._frames: ShapeElementList[Shape] = ShapeElementList()
+        self._frames = Sketch()
         top = SHEAVES[0].y + GIRDER
         self._girder(Vec2(SHAFT[0] - 2, PLAIN), Vec2(SHAFT[0] - 2, top), FRAME)
         self._girder(Vec2(SHAFT[1] + 12, PLATEAU), Vec2(SHAFT[1] + 12, top), FRAME)
@@ -37,7 +31,7 @@ class Machinery:
         jib = JIB_TIP.y + GIRDER / 2 + 4
         peak, tail = Vec2(MAST, jib + 70), Vec2(MAST - 130, jib)
         for end in (tail, Vec2(JIB_TIP.x - 60, jib)):
-            self._bar(peak, end, DARK, 2)
+            self._frames.line(peak, end, DARK, 2)
         self._girder(Vec2(MAST, PLATEAU), peak, YELLOW)
         self._girder(tail, Vec2(JIB_TIP.x + 24, jib), YELLOW)
         self._box(tail + Vec2(24, -22), 52, 44, GREY)
@@ -47,53 +41,48 @@ class Machinery:
         self._box(JIB_TIP + Vec2(0, 4), 26, 12, DARK)
 
     def _box(self, centre: Vec2, width: float, height: float, color: Color) -> None:
-        self._frames.append(create_rectangle_filled(*centre, width, height, (*color, 255)))
-
-    def _bar(self, start: Vec2, end: Vec2, color: Color, width: float) -> None:
-        self._frames.append(create_line(start.x, start.y, end.x, end.y, (*color, 255), width))
+        self._frames.box(centre - (width / 2, height / 2), (width, height), color)
 
     def _girder(self, start: Vec2, end: Vec2, color: Color) -> None:
         along = end - start
         side, bays = along.perpendicular().normalized() * GIRDER / 2, round(along.length / GIRDER)
         zigzag = [start + along * (bay / bays) + side * (-1) ** bay for bay in range(bays + 1)]
         for a, b in itertools.pairwise(zigzag):
-            self._bar(a, b, color, 2)
+            self._frames.line(a, b, color, 2)
         for a, b in itertools.pairwise([start + side, end + side, end - side, start - side]):
-            self._bar(a, b, color, 4)
+            self._frames.line(a, b, color, 4)
 
-    def draw_behind(self, lift: Lift, crane: Crane) -> None:
-        self._frames.draw()
+    def draw_behind(self, pen: Pen, lift: Lift, crane: Crane) -> None:
+        pen.add(self._frames)
         yoke, hook = lift.rope.anchors
-        arcade.draw_line_strip([yoke, *SHEAVES, hook], ROPE, 3)
-        arcade.draw_lines([*lift.winch.anchors, *crane.winch.anchors], ROPE, 2)
+        pen.path([yoke, *SHEAVES, hook], ROPE, 3)
+        pen.lines([*lift.winch.anchors, *crane.winch.anchors], ROPE, 2)
         for side in (-1, 1):
             foot = yoke + Vec2(side * (WIDTH / 2 - 14), -YOKE)
-            arcade.draw_line_strip([foot, foot + Vec2(0, YOKE - 25), yoke], DARK, 4)
-        arcade.draw_circle_filled(*yoke, 5, DARK)
+            pen.path([foot, foot + Vec2(0, YOKE - 25), yoke], DARK, 4)
+        pen.disc(yoke, 5, DARK)
         for centre in (*SHEAVES, DRUM):
-            _draw_wheel(centre, lift.rails.translation)
-        _draw_wheel(crane.winch.anchors[0], crane.winch.distance)
+            _draw_wheel(pen, centre, lift.rails.translation)
+        _draw_wheel(pen, crane.winch.anchors[0], crane.winch.distance)
         for place, go in (
             (Vec2(SHAFT[1] + 12, PLATEAU + 110), lift.at_top),
             (Vec2(MAST, PLATEAU + 140), crane.ready),
         ):
-            arcade.draw_circle_filled(*place, 12, NIGHT)
-            arcade.draw_circle_filled(*place, 8, GREEN if go else RED)
+            pen.disc(place, 12, NIGHT)
+            pen.disc(place, 8, GREEN if go else RED)
 
-    def draw_in_front(self, lift: Lift, crane: Crane) -> None:
+    def draw_in_front(self, pen: Pen, lift: Lift, crane: Crane) -> None:
         level = PLAIN + lift.rails.translation - PIT / 2
         stripes = [Vec2(MIDDLE + 22 * n, level) for n in range(-5, 6)]
-        arcade.draw_lines([at + Vec2(x, x) for at in stripes for x in (-4, 4)], YELLOW, 6)
-        arcade.draw_points([hinge.anchors[1] for hinge in crane.hinges], WHITE, 3)
+        pen.lines([at + Vec2(x, x) for at in stripes for x in (-4, 4)], YELLOW, 6)
+        pen.discs([hinge.anchors[1] for hinge in crane.hinges], 3 / 2, WHITE)
         ball = esper.component_for_entity(crane.ball, Transform).position
-        arcade.draw_circle_filled(*(ball + Vec2(-0.35, 0.4) * RADIUS), RADIUS / 4, SHINE)
+        pen.disc(ball + Vec2(-0.35, 0.4) * RADIUS, RADIUS / 4, SHINE)
 
 
-def _draw_wheel(centre: Vec2, wound: float) -> None:
+def _draw_wheel(pen: Pen, centre: Vec2, wound: float) -> None:
     """`wound` is how much rope has run over it."""
     radius = 13
-    arcade.draw_circle_filled(*centre, radius, DARK)
+    pen.disc(centre, radius, DARK)
     spokes = [Vec2(radius - 3, 0).rotated(wound / radius + n * math.pi / 3) for n in range(3)]
-    arcade.draw_lines(
-        [end for spoke in spokes for end in (centre - spoke, centre + spoke)], GREY, 2
-    )
+    pen.lines([end for spoke in spokes for end in (centre - spoke, centre + spoke)], GREY, 2)

@@ -3,8 +3,8 @@
 import esper
 
 from ecsphys import Body, Config, RevoluteJoint, Transform, Vec2
+from ecsphys.viewer import Dragger
 
-from ..dragging import Dragger
 from ..scene import Scene
 from . import course
 from .bridge import Bridge

@@ -3,19 +3,10 @@
 import itertools
 import random
 
-import arcade
-from arcade.shape_list import (
-    Shape,
-    ShapeElementList,
-    create_ellipse_filled,
-    create_polygon,
-    create_rectangle_filled,
-    create_triangles_strip_filled_with_colors,
-)
-
 from ecsphys import Physics, Vec2
+from ecsphys.viewer import Pen, Sketch
 
-from ..view import GREEN, NIGHT, RED, WHITE
+from ..style import GREEN, NIGHT, RED, WHITE
 from .bridge import Bridge
 from .course import BANKS, CELL, FLAGS, JIB_TIP, LENGTH, PIVOT, PLAIN, SHAFT, SKY, WATER
 from .parts import GROUND
@@ -29,56 +20,49 @@ RAIL = Vec2(0, 44)
 
 class Scenery:
     def __init__(self, physics: Physics) -> None:
-        self._behind: ShapeElementList[Shape] = ShapeElementList()
-        self._ground: ShapeElementList[Shape] = ShapeElementList()
+        self._behind, self._ground = Sketch(), Sketch()
         chance = random.Random(1)
         for left, right in ((0, BANKS[0].x), (BANKS[1].x, SHAFT[0]), (SHAFT[1], LENGTH)):
             edge = _surface(physics, left, right)
             for depth, color in ((16, TURF), (8, GRASS)):
-                strip = [at for point, up in edge for at in (point + up, point - up * depth)]
-                colors = [color] * len(strip)
-                self._ground.append(create_triangles_strip_filled_with_colors(strip, colors))
+                top = [point + up for point, up in edge]
+                self._ground.band(top, [point - up * depth for point, up in edge], color)
             for point, _ in edge[8:-8:5]:
                 centre, size = (point.x, chance.uniform(0, point.y - 50)), chance.uniform(8, 22)
-                color = chance.choice(PEBBLES)
-                pebble = create_ellipse_filled(*centre, size, size * 0.6, color, num_segments=10)
-                self._ground.append(pebble)
+                ends = Vec2(*centre) - (size / 5, 0), Vec2(*centre) + Vec2(size / 5, 0)
+                self._ground.line(*ends, chance.choice(PEBBLES), size * 0.6)
             for point, up in edge[70:-70:55]:
                 clear = not SHAFT[0] - 200 < point.x < JIB_TIP.x + 250
                 if clear and up.y > 0.99 and chance.random() < 0.6:
                     self._plant(point, chance.uniform(0.7, 1.3))
         stand = [PIVOT + Vec2(0, 8), Vec2(PIVOT.x - 28, PLAIN), Vec2(PIVOT.x + 28, PLAIN)]
-        self._behind.append(create_polygon(stand, (*RED, 255)))
+        self._behind.polygon(stand, RED)
         for bank in BANKS:
-            self._behind.append(create_rectangle_filled(*(bank + RAIL / 2), 9, RAIL.y + 16, BARK))
+            self._behind.box(bank - (4.5, 8), (9, RAIL.y + 16), BARK)
 
     def _plant(self, foot: Vec2, size: float) -> None:
-        self._behind.append(create_rectangle_filled(foot.x, foot.y + 30, 12 * size, 110, BARK))
+        self._behind.box(foot - (6 * size, 25), (12 * size, 110), BARK)
         for x, y, shade in ((-24, 0, 0), (24, 4, 0), (0, 28, 1)):
-            centre = foot + Vec2(x * size, 95 + y * size)
-            crown = create_ellipse_filled(
-                *centre, 76 * size, 72 * size, LEAVES[shade], num_segments=24
-            )
-            self._behind.append(crown)
+            self._behind.disc(foot + Vec2(x * size, 95 + y * size), 37 * size, LEAVES[shade])
 
-    def draw_behind(self, bridge: Bridge, flags_passed: int) -> None:
-        self._behind.draw()
-        _draw_ropes(bridge)
+    def draw_behind(self, pen: Pen, bridge: Bridge, flags_passed: int) -> None:
+        pen.add(self._behind)
+        _draw_ropes(pen, bridge)
         for number, foot in enumerate(FLAGS):
             top = foot + Vec2(0, 130)
-            arcade.draw_line(*foot, *top, WHITE, 4)
+            pen.line(foot, top, WHITE, 4)
             if foot is FLAGS[-1]:
                 for x, y in itertools.product(range(6), range(4)):
                     corner = top + Vec2(11 * x, -11 * y - 11)
-                    arcade.draw_lbwh_rectangle_filled(*corner, 11, 11, (WHITE, NIGHT)[(x + y) % 2])
+                    pen.box(corner, (11, 11), (WHITE, NIGHT)[(x + y) % 2])
             else:
                 color = GREEN if number <= flags_passed else RED
-                arcade.draw_triangle_filled(*top, *(top + Vec2(44, -15)), *(top - (0, 30)), color)
+                pen.polygon([top, top + Vec2(44, -15), top - (0, 30)], color)
 
-    def draw_in_front(self) -> None:
-        self._ground.draw()
-        arcade.draw_lrbt_rectangle_filled(BANKS[0].x, BANKS[1].x, CELL, WATER, RIVER)
-        arcade.draw_line(BANKS[0].x, WATER, BANKS[1].x, WATER, (*WHITE, 170), 3)
+    def draw_in_front(self, pen: Pen) -> None:
+        pen.add(self._ground)
+        pen.box((BANKS[0].x, CELL), (BANKS[1].x - (BANKS[0].x), WATER - CELL), RIVER)
+        pen.line((BANKS[0].x, WATER), (BANKS[1].x, WATER), (*WHITE, 170), 3)
 
 
 def _surface(physics: Physics, left: float, right: float) -> list[tuple[Vec2, Vec2]]:
@@ -88,7 +72,7 @@ def _surface(physics: Physics, left: float, right: float) -> list[tuple[Vec2, Ve
     return [(hit.point, hit.normal) for hit in hits if hit is not None]
 
 
-def _draw_ropes(bridge: Bridge) -> None:
+def _draw_ropes(pen: Pen, bridge: Bridge) -> None:
     """The ropes redden as the load nears what breaks them."""
     strain = 0 if bridge.broken else min(bridge.strain, 1) ** 2
     r, g, b = (round(calm + (hot - calm) * strain) for calm, hot in zip(ROPE, RED, strict=True))
@@ -98,4 +82,4 @@ def _draw_ropes(bridge: Bridge) -> None:
         lines += [start, end]
         if not bridge.broken:
             lines += [start, start + RAIL, start + RAIL, end + RAIL]
-    arcade.draw_lines(lines, (r, g, b), 2)
+    pen.lines(lines, (r, g, b), 2)

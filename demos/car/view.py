@@ -2,16 +2,15 @@
 
 import math
 
-import arcade
 import esper
-from arcade.key import DOWN, ENTER, LEFT, RIGHT, SPACE, UP, A, B, C, D, S, W
 
 from ecsphys import Transform, Vec2
-from ecsphys.arcade import ShapeRenderer
+from ecsphys.viewer import Pen, ShapeRenderer
 
 from ..backdrop import Backdrop
 from ..scene import HEIGHT, WIDTH
-from ..view import GREY, NIGHT, ORANGE, RED, WHITE, YELLOW, Color, View
+from ..style import GREY, NIGHT, ORANGE, RED, WHITE, YELLOW, Color
+from ..view import View
 from .course import BLOCK, JIB_TIP, LENGTH
 from .machinery import Machinery
 from .parts import Material
@@ -53,27 +52,27 @@ class CarView(View[CarScene]):
         self._machinery = Machinery()
         self._painted: set[int] = set()
         self.camera.zoom = ZOOM
-        self.camera.position = self._focus()
+        self.camera.look_at(self._focus())
 
     def control(self) -> None:
         car = self.scene.car
-        car.throttle = self.pressed(RIGHT, D) - self.pressed(LEFT, A)
-        car.lean = self.pressed(UP, W) - self.pressed(DOWN, S)
-        car.braking = self.pressed(SPACE)
+        car.throttle = self.pressed("right", "d") - self.pressed("left", "a")
+        car.lean = self.pressed("up", "w") - self.pressed("down", "s")
+        car.braking = self.pressed("space")
         if self.buttons:
             self.scene.dragger.move(self.mouse)
         else:
             self.scene.dragger.release()
 
-    def on_key_press(self, key: int) -> None:
-        if key == ENTER:
+    def on_key_press(self, key: str) -> None:
+        if key == "enter":
             self.scene.recover()
-        elif key == B:
+        elif key == "b":
             self.scene.drop_weight(self.mouse)
-        elif key == C:
+        elif key == "c":
             self.scene.crane.release()
 
-    def on_mouse_press(self, button: int) -> None:
+    def on_mouse_press(self, button: str) -> None:
         self.scene.dragger.grab(self.mouse)
 
     def _focus(self) -> Vec2:
@@ -87,64 +86,64 @@ class CarView(View[CarScene]):
     def update(self) -> None:
         # Following a dragged car would move the mouse in the world, and so drag it on for ever.
         if self.scene.dragger.joint is None:
-            at = Vec2(*self.camera.position)
-            self.camera.position = at + (self._focus() - at) * (1 - math.exp(-4 * self.scene.dt))
+            at = self.camera.center
+            self.camera.look_at(at + (self._focus() - at) * (1 - math.exp(-4 * self.scene.dt)))
 
-    def draw(self) -> None:
+    def draw(self, pen: Pen) -> None:
         scene = self.scene
         for entity, material in esper.get_component(Material):
             if entity not in self._painted:
                 self._painted.add(entity)
                 self.renderer.set_color(entity, COLORS[material])
-        self._backdrop.draw(Vec2(*self.camera.position) - (0, 590), scene.frame * scene.dt)
-        self._scenery.draw_behind(scene.bridge, scene.flag)
-        self._machinery.draw_behind(scene.lift, scene.crane)
-        self._draw_frame()
-        self.renderer.draw()
-        self._draw_mortar()
-        self._draw_wheels()
-        self._draw_face()
-        self._machinery.draw_in_front(scene.lift, scene.crane)
-        self._scenery.draw_in_front()
+        self._backdrop.draw(pen, self.camera.center - (0, 590), scene.frame * scene.dt)
+        self._scenery.draw_behind(pen, scene.bridge, scene.flag)
+        self._machinery.draw_behind(pen, scene.lift, scene.crane)
+        self._draw_frame(pen)
+        pen.world(self.renderer)
+        self._draw_mortar(pen)
+        self._draw_wheels(pen)
+        self._draw_face(pen)
+        self._machinery.draw_in_front(pen, scene.lift, scene.crane)
+        self._scenery.draw_in_front(pen)
         for place, frame in scene.snaps:
             if (age := (scene.frame - frame) / FLASH_FRAMES) < 1:
-                arcade.draw_circle_outline(*place, 10 + 50 * age, (*WHITE, int(255 * (1 - age))), 4)
+                pen.ring(place, 10 + 50 * age, (*WHITE, int(255 * (1 - age))), 4)
         if joint := scene.dragger.joint:
-            arcade.draw_line(*joint.anchors[1], *joint.target, WHITE, 2)
-            arcade.draw_circle_filled(*joint.anchors[1], 4, WHITE)
+            pen.line(joint.anchors[1], joint.target, WHITE, 2)
+            pen.disc(joint.anchors[1], 4, WHITE)
 
-    def _draw_frame(self) -> None:
+    def _draw_frame(self, pen: Pen) -> None:
         at = self.scene.car.at
         bars = [(-60, 16), (-48, 58), (-48, 58), (-41, 28), (30, 20), (18, 46), (26, 18), (8, 31)]
-        arcade.draw_lines([_on(at, point) for point in bars], NIGHT, 3)
-        arcade.draw_circle_filled(*_on(at, (64, 9)), 5, YELLOW)
+        pen.lines([_on(at, point) for point in bars], NIGHT, 3)
+        pen.disc(_on(at, (64, 9)), 5, YELLOW)
 
-    def _draw_mortar(self) -> None:
+    def _draw_mortar(self, pen: Pen) -> None:
         corners = BLOCK.outlines[0].points
         edges = [end for n, corner in enumerate(corners) for end in (corners[n - 1], corner)]
         places = (esper.component_for_entity(block, Transform) for block in self.scene.tower)
-        arcade.draw_lines([_on(at, end) for at in places for end in edges], MORTAR, 2)
+        pen.lines([_on(at, end) for at in places for end in edges], MORTAR, 2)
 
-    def _draw_wheels(self) -> None:
+    def _draw_wheels(self, pen: Pen) -> None:
         car = self.scene.car
         for wheel, hub in zip(car.wheels, HUBS, strict=True):
             at = esper.component_for_entity(wheel, Transform)
-            arcade.draw_circle_filled(*at.position, 11, GREY)
+            pen.disc(at.position, 11, GREY)
             for spoke in range(5):
                 hole = _on(at, Vec2(7, 0).rotated(spoke * math.tau / 5))
-                arcade.draw_circle_filled(*hole, 2.2, NIGHT, num_segments=8)
+                pen.disc(hole, 2.2, NIGHT)
             top = _on(car.at, hub + Vec2(0, 28))
             along = at.position - top
             across = along.perpendicular().normalized() * 4
             coil = [top + along * (n / 8) + across * (-1) ** n for n in range(1, 8)]
-            arcade.draw_line_strip([top, *coil, at.position], WHITE, 2)
+            pen.path([top, *coil, at.position], WHITE, 2)
 
-    def _draw_face(self) -> None:
+    def _draw_face(self, pen: Pen) -> None:
         head = esper.component_for_entity(self.scene.passenger.head, Transform)
         helmet = [_on(head, Vec2(11.5, 0).rotated(0.5 + 0.33 * n)) for n in range(11)]
-        arcade.draw_polygon_filled(helmet, WHITE)
-        arcade.draw_circle_filled(*_on(head, (-3, 6)), 2.5, RED)
-        arcade.draw_circle_filled(*_on(head, (5.5, 0.5)), 1.6, NIGHT)
+        pen.polygon(helmet, WHITE)
+        pen.disc(_on(head, (-3, 6)), 2.5, RED)
+        pen.disc(_on(head, (5.5, 0.5)), 1.6, NIGHT)
 
 
 def _on(at: Transform, point: tuple[float, float]) -> Vec2:

@@ -1,11 +1,12 @@
 """Colours the circles by size, and adds more under the mouse."""
 
-import arcade
 import esper
 
 from ecsphys import Shape
+from ecsphys.viewer import Pen
 
-from ..view import BLUE, GREEN, ORANGE, RED, STONE, TEAL, YELLOW, View
+from ..style import BLUE, GREEN, ORANGE, RED, STONE, TEAL, YELLOW
+from ..view import View
 from .scene import RADII, CirclesScene
 
 COLORS = dict(zip(RADII, (BLUE, TEAL, GREEN, YELLOW, ORANGE, RED), strict=True))
@@ -19,20 +20,20 @@ class CirclesView(View[CirclesScene]):
         for obstacle in self.scene.obstacles:
             self.renderer.set_color(obstacle, STONE)
 
-    def draw(self) -> None:
+    def draw(self, pen: Pen) -> None:
         for circle in self.scene.circles[self._coloured :]:
             radius = esper.component_for_entity(circle, Shape).pieces[0].radius
             self.renderer.set_color(circle, COLORS[round(radius / self.scene.scale)])
         self._coloured = len(self.scene.circles)
-        self.renderer.draw()
+        pen.world(self.renderer)
 
     def control(self) -> None:
         if self.buttons:
             self.scene.burst(self.mouse, tries=4)
 
-    def on_mouse_press(self, button: int) -> None:
+    def on_mouse_press(self, button: str) -> None:
         self.scene.burst(self.mouse)
 
-    def on_key_press(self, key: int) -> None:
-        if key == arcade.key.SPACE:
+    def on_key_press(self, key: str) -> None:
+        if key == "space":
             self.scene.toggle_gravity()

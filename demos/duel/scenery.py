@@ -2,12 +2,12 @@
 
 import random
 
-import arcade
 import numpy as np
-from PIL import Image, ImageDraw
 
-from ecsphys import Tile
+from ecsphys import Tile, Vec2
+from ecsphys.viewer import Sketch
 
+from ..backdrop import sky
 from .arena import CELL, SIZE, roof
 
 ZENITH, HORIZON = (24, 26, 66), (170, 92, 124)
@@ -16,42 +16,38 @@ _ROWS = (((84, 58, 106), 150, 270), ((50, 42, 84), 70, 190))
 """The colour of each row of towers, and their least and greatest heights."""
 
 
-def scenery() -> arcade.Texture:
-    chance, width, height = random.Random(2), int(SIZE.x), int(SIZE.y)
-    rows = np.linspace(ZENITH, HORIZON, height).astype(np.uint8)
-    image = Image.fromarray(rows[:, None]).resize((width, height))
-    draw = ImageDraw.Draw(image, "RGBA")
+def scenery() -> Sketch:
+    chance, sketch = random.Random(2), sky(SIZE, HORIZON, ZENITH)
     for _ in range(70):
-        star = chance.randrange(width), chance.randrange(height // 2)
-        draw.point(star, (255, 255, 255, chance.randint(90, 230)))
-    draw.ellipse((500, 90, 548, 138), (244, 228, 204))
+        star = chance.uniform(0, SIZE.x), chance.uniform(SIZE.y / 2, SIZE.y)
+        sketch.box(star, (1, 1), (255, 255, 255, chance.randint(90, 230)))
+    sketch.disc((524, SIZE.y - 114), 24, (244, 228, 204))
     for color, least, most in _ROWS:
         left = -10
-        while left < width:
-            right, top = left + chance.randint(3, 6) * 12 + 6, height - chance.randint(least, most)
-            draw.rectangle((left, top, right, height), color)
-            for x in range(left + 7, right - 8, 12):
-                for y in range(top + 10, height, 16):
+        while left < SIZE.x:
+            width, height = chance.randint(3, 6) * 12 + 6, chance.randint(least, most)
+            sketch.box((left, 0), (width, height), color)
+            for x in range(left + 7, left + width - 8, 12):
+                for y in range(height - 16, 0, -16):
                     if chance.random() < 0.16:
-                        draw.rectangle((x, y, x + 3, y + 5), (255, 200, 130, 60))
-            left = right + chance.randint(2, 14)
-    _paint_roof(draw, height)
-    return arcade.Texture(image.convert("RGBA"), hit_box_algorithm=arcade.hitbox.algo_bounding_box)
+                        sketch.box((x, y), (4, 6), (255, 200, 130, 60))
+            left += width + chance.randint(2, 14)
+    _paint_roof(sketch)
+    return sketch
 
 
-def _paint_roof(draw: ImageDraw.ImageDraw, height: int) -> None:
+def _paint_roof(sketch: Sketch) -> None:
     tilemap, half = roof(), CELL // 2
     for column, row in np.ndindex(tilemap.columns, tilemap.rows):
-        x, y = column * CELL, height - (row + 1) * CELL
-        right = x + CELL - 1
+        top = Vec2(column, row + 1) * CELL
         if tilemap[column, row] == Tile.ONE_WAY:
-            draw.rectangle((x, y, right, y + 2), COPING)
-            draw.line((x, y + 2, x + half, y + 9, right, y + 2), GIRDER, 2)
-            draw.rectangle((x, y + 9, right, y + 10), GIRDER)
+            sketch.box(top - (0, 3), (CELL, 3), COPING)
+            sketch.path([top - (0, 3), top - (-half, 9), top - (-CELL, 3)], GIRDER, 2)
+            sketch.box(top - (0, 11), (CELL, 2), GIRDER)
         elif tilemap[column, row] == Tile.FULL:
-            draw.rectangle((x, y, right, y + CELL - 1), BRICK)
-            for top, joint in ((y, x + 4), (y + half, x + 4 + half)):
-                draw.line((x, top, right, top), MORTAR)
-                draw.line((joint, top, joint, top + half - 1), MORTAR)
+            sketch.box(top - (0, CELL), (CELL, CELL), BRICK)
+            for down, joint in ((0, 4), (half, 4 + half)):
+                sketch.box(top - (0, down + 1), (CELL, 1), MORTAR)
+                sketch.box(top - (-joint, down + half), (1, half), MORTAR)
             if tilemap[column, row + 1] == Tile.EMPTY:
-                draw.rectangle((x, y, right, y + 4), COPING)
+                sketch.box(top - (0, 5), (CELL, 5), COPING)

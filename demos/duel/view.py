@@ -1,7 +1,7 @@
 """Shows the two peers side by side, and takes the left player's keys."""
 
-import arcade
-from arcade.key import DOWN, KEY_1, KEY_2, KEY_3, KEY_4, LEFT, RIGHT, SPACE, UP, A, C, D, S, W, X
+from ecsphys import Vec2
+from ecsphys.viewer import Camera, Pen
 
 from ..scene import BAR, HEIGHT, READOUT_PERIOD, WIDTH
 from ..view import View
@@ -15,12 +15,12 @@ from .scenery import scenery
 GAP = 8
 LAG_STEP, LOSS_STEP = 3, 10
 BINDINGS = {
-    Buttons.LEFT: (LEFT, A),
-    Buttons.RIGHT: (RIGHT, D),
-    Buttons.JUMP: (UP, W),
-    Buttons.DROP: (DOWN, S),
-    Buttons.FIRE: (SPACE,),
-    Buttons.SLASH: (C,),
+    Buttons.LEFT: ("left", "a"),
+    Buttons.RIGHT: ("right", "d"),
+    Buttons.JUMP: ("up", "w"),
+    Buttons.DROP: ("down", "s"),
+    Buttons.FIRE: ("space",),
+    Buttons.SLASH: ("c",),
 }
 
 
@@ -42,36 +42,37 @@ class DuelView(View[DuelScene]):
         picture, width, split = scenery(), (WIDTH - GAP) // 2, HEIGHT - BAR - SIZE.y
         for peer in self.scene.peers:
             left = peer.side * (width + GAP)
-            self._panes.append(Pane(peer.game, arcade.LBWH(left, split, width, SIZE.y), picture))
-            self.meters.append(Meter(peer, arcade.LBWH(left, BAR, width, split - BAR)))
+            camera = Camera(peer.game.physics, (width, SIZE.y), (left, BAR))
+            self._panes.append(Pane(peer.game, camera, picture))
+            self.meters.append(Meter(peer, Vec2(left, split), width))
         self._until_refresh, self._has_stepped = 0.0, False
 
     def control(self) -> None:
         held = (button for button, keys in BINDINGS.items() if self.pressed(*keys))
         self.scene.buttons = Buttons(sum(held))
 
-    def on_key_press(self, key: int) -> None:
-        if key in (KEY_1, KEY_2):
-            self.scene.link.change_lag(LAG_STEP if key == KEY_2 else -LAG_STEP)
-        elif key in (KEY_3, KEY_4):
-            self.scene.link.change_loss(LOSS_STEP if key == KEY_4 else -LOSS_STEP)
-        elif key == X:
+    def on_key_press(self, key: str) -> None:
+        if key in ("1", "2"):
+            self.scene.link.change_lag(LAG_STEP if key == "2" else -LAG_STEP)
+        elif key in ("3", "4"):
+            self.scene.link.change_loss(LOSS_STEP if key == "4" else -LOSS_STEP)
+        elif key == "x":
             self.scene.corrupt()
 
     def update(self) -> None:
         self._until_refresh -= self.scene.dt
         self._has_stepped = True
 
-    def draw(self) -> None:
+    def draw(self, pen: Pen) -> None:
         for pane in self._panes:
-            pane.draw()
+            pane.draw(pen)
 
-    def draw_overlay(self) -> None:
+    def draw_overlay(self, pen: Pen) -> None:
         for pane in self._panes:
-            with pane.camera.activate():
-                pane.overlay.draw()
+            with pen.through(pane.camera):
+                pen.world(pane.overlay)
 
-    def draw_screen(self) -> None:
+    def draw_screen(self, pen: Pen) -> None:
         """The figures change slowly enough to be read, but are always current in a pause."""
         if self._until_refresh <= 0 or not self._has_stepped:
             self._until_refresh = READOUT_PERIOD
@@ -79,4 +80,4 @@ class DuelView(View[DuelScene]):
                 meter.refresh(self.scene.confirmed)
         self._has_stepped = False
         for meter in self.meters:
-            meter.draw()
+            meter.draw(pen)

@@ -1,15 +1,15 @@
 """Follows the ship, aims it at the mouse, and shows the damage."""
 
-import arcade
 import esper
-from arcade.key import DOWN, LEFT, RIGHT, SPACE, UP, A, D, S, W, X
 
 from ecsphys import Health, Hit, Transform, Vec2
+from ecsphys.viewer import Pen
 
-from ..effects import DamageNumbers, draw_health_bars
+from ..effects import DamageNumbers, draw_banner, draw_health_bars
 from ..scene import BAR, HEIGHT, WIDTH
 from ..sparks import Sparks
-from ..view import BLUE, FONT, ORANGE, RED, STONE, TEAL, VIOLET, WHITE, YELLOW, View
+from ..style import BLUE, ORANGE, RED, STONE, TEAL, VIOLET, WHITE, YELLOW
+from ..view import View
 from .cave import SIZE
 from .parts import Role, Target, Turret
 from .scene import SWARM, MissilesScene
@@ -40,10 +40,7 @@ class MissilesView(View[MissilesScene]):
 
     def setup(self) -> None:
         self._numbers, self._sparks = DamageNumbers(), Sparks()
-        self._banner = arcade.Text(
-            "", WIDTH / 2, HEIGHT * 0.68, WHITE, 26, font_name=FONT, anchor_x="center"
-        )
-        self.camera.position = self.scene.transform.position
+        self.camera.look_at(self.scene.transform.position)
         for entity, role in esper.get_component(Role):
             self._colour(entity, role)
         esper.set_handler("spawned", self._colour)
@@ -65,22 +62,22 @@ class MissilesView(View[MissilesScene]):
     def control(self) -> None:
         pilot = self.scene.pilot
         pilot.thrust = Vec2(
-            self.pressed(D, RIGHT) - self.pressed(A, LEFT),
-            self.pressed(W, UP) - self.pressed(S, DOWN),
+            self.pressed("d", "right") - self.pressed("a", "left"),
+            self.pressed("w", "up") - self.pressed("s", "down"),
         )
         pilot.heading = (self.mouse - self.scene.transform.position).angle
-        pilot.firing = self.pressed(SPACE) or arcade.MOUSE_BUTTON_LEFT in self.buttons
+        pilot.firing = self.pressed("space") or "left" in self.buttons
 
-    def on_key_press(self, key: int) -> None:
-        if key == X:
+    def on_key_press(self, key: str) -> None:
+        if key == "x":
             self.scene.unleash()
 
-    def on_mouse_press(self, button: int) -> None:
-        if button == arcade.MOUSE_BUTTON_RIGHT:
+    def on_mouse_press(self, button: str) -> None:
+        if button == "right":
             self.scene.unleash()
 
     def update(self) -> None:
-        scene, eye = self.scene, Vec2(*self.camera.position)
+        scene, eye = self.scene, self.camera.center
         ship = scene.transform.position
         if any(scene.pilot.thrust) and not scene.lost:
             back = -scene.pilot.thrust.normalized()
@@ -89,20 +86,23 @@ class MissilesView(View[MissilesScene]):
         self._sparks.update(scene.dt)
         x, y = eye + (ship - eye) * min(1, 5 * scene.dt)
         across, up = WIDTH / 2, HEIGHT / 2 - BAR
-        self.camera.position = min(max(x, across), SIZE.x - across), min(max(y, up), SIZE.y - up)
+        self.camera.look_at((min(max(x, across), SIZE.x - across), min(max(y, up), SIZE.y - up)))
 
-    def draw(self) -> None:
-        self._sparks.draw()
-        self._draw_turrets()
-        self.renderer.draw()
+    def draw(self, pen: Pen) -> None:
+        self._sparks.draw(pen)
+        self._draw_turrets(pen)
+        pen.world(self.renderer)
         draw_health_bars(
-            (at.position + Vec2(0, target.radius + 10), health.points / target.full_health)
-            for _, (target, health, at) in esper.get_components(Target, Health, Transform)
-            if 0 < health.points < target.full_health
+            pen,
+            (
+                (at.position + Vec2(0, target.radius + 10), health.points / target.full_health)
+                for _, (target, health, at) in esper.get_components(Target, Health, Transform)
+                if 0 < health.points < target.full_health
+            ),
         )
-        self._numbers.draw()
+        self._numbers.draw(pen)
 
-    def _draw_turrets(self) -> None:
+    def _draw_turrets(self, pen: Pen) -> None:
         barrels: list[Vec2] = []
         searching: list[Vec2] = []
         locked: list[Vec2] = []
@@ -115,11 +115,11 @@ class MissilesView(View[MissilesScene]):
             (barrels, VIOLET, 7),
         ):
             if points:
-                arcade.draw_lines(points, color, width)
+                pen.lines(points, color, width)
 
-    def draw_screen(self) -> None:
+    def draw_screen(self, pen: Pen) -> None:
         scene = self.scene
-        arcade.draw_lbwh_rectangle_filled(*RADAR, *SIZE * RADAR_SCALE, (9, 11, 18, 200))
+        pen.box(RADAR, SIZE * RADAR_SCALE, (9, 11, 18, 200))
         for role, entities, size in (
             (Role.ASTEROID, scene.asteroids, 3),
             (Role.TURRET, scene.turrets, 4),
@@ -127,7 +127,6 @@ class MissilesView(View[MissilesScene]):
         ):
             places = [esper.component_for_entity(each, Transform).position for each in entities]
             if places:
-                arcade.draw_points([RADAR + at * RADAR_SCALE for at in places], COLORS[role], size)
+                pen.discs([RADAR + at * RADAR_SCALE for at in places], size / 2, COLORS[role])
         if scene.won or scene.lost:
-            self._banner.text = f"{'Cave cleared' if scene.won else 'Ship lost'}. R plays again."
-            self._banner.draw()
+            draw_banner(pen, f"{'Cave cleared' if scene.won else 'Ship lost'}. R plays again.")

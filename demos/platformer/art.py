@@ -1,4 +1,4 @@
-"""Finds a sprite for each part of a stage, and links those that can move or go."""
+"""Finds an arcade sprite for each part of a stage, and links those that can move or go."""
 
 import itertools
 import math
@@ -9,8 +9,11 @@ import esper
 from PIL import Image
 
 from ecsphys import Shape, Vec2
-from ecsphys.arcade import SpriteLink
+from ecsphys.arcade import SpriteLink, SpriteSyncSystem
+from ecsphys.viewer import Pen
 
+from .actor import Actor
+from .scene import PlatformerScene
 from .things import TILE, Picture, Role, Stage
 
 Sprites = arcade.SpriteList[arcade.Sprite]
@@ -45,7 +48,8 @@ def _cave_walls(stage: Stage) -> Sprites:
 class Art:
     """A stage's sprites, in the layers that go behind the hero and those in front."""
 
-    def __init__(self, stage: Stage) -> None:
+    def __init__(self, scene: PlatformerScene) -> None:
+        stage, self.camera = scene.stage, arcade.Camera2D()
         self.behind = [_cave_walls(stage)]
         self.in_front: list[Sprites] = []
         self.bare = set(stage.roles)
@@ -59,6 +63,8 @@ class Art:
             self._animated += [s for s in sprites if isinstance(s, arcade.TextureAnimationSprite)]
             self._match(stage, name, sprites)
         self.behind.append(self._extras())
+        self._actor = Actor(scene)
+        SpriteSyncSystem.install()
 
     def _load(self, stage: Stage) -> dict[str, Sprites]:
         if stage.path is None:
@@ -109,8 +115,17 @@ class Art:
         return sprites
 
     def animate(self, seconds: float, dt: float) -> None:
+        self._actor.update()
         for sprite in self._animated:
             sprite.update_animation(dt)
         for sprite, scale in self._spinning:
             turn = _COIN_SPIN * seconds + sprite.center_x / 90
             sprite.scale_x = scale * max(abs(math.cos(turn)), 0.15)
+
+    def draw(self, pen: Pen, in_front: bool) -> None:
+        pen.flush()
+        with self.camera.activate():
+            if in_front:
+                arcade.draw_sprite(self._actor.sprite)
+            for sprites in self.in_front if in_front else self.behind:
+                sprites.draw()

@@ -1,23 +1,27 @@
 """Draws the platformer, reads its keys, and keeps the camera on the hero."""
 
 import math
+from typing import TYPE_CHECKING
 
-import arcade
 import esper
-from arcade import key
 
 from ecsphys import Shape, Transform, Vec2
-from ecsphys.arcade import ShapeRenderer, SpriteSyncSystem
+from ecsphys.viewer import Pen, ShapeRenderer
 
 from ..backdrop import Backdrop
+from ..effects import draw_banner
 from ..scene import BAR, HEIGHT, WIDTH
-from ..view import FONT, GREEN, NIGHT, ORANGE, RED, STONE, TEAL, VIOLET, WHITE, YELLOW, View
-from .actor import Actor, Effects
-from .art import Art
+from ..style import CLEAR, GREEN, NIGHT, ORANGE, RED, STONE, TEAL, VIOLET, WHITE, YELLOW
+from ..view import View
+from .hero import HEIGHT as TALL
 from .hero import Controls
 from .rope import Rope
 from .scene import PlatformerScene
+from .specks import Specks
 from .things import Picture, Role
+
+if TYPE_CHECKING:
+    from .art import Art
 
 ZOOM = 1.25
 """It makes a cell a whole number of pixels, so that no seams show between tiles."""
@@ -25,11 +29,13 @@ LOOK_AHEAD = Vec2(70, 50)
 CAMERA_RATE = 4.5
 """The camera's lag shrinks by a factor of e this many times a second."""
 
-LEFT, RIGHT = (key.LEFT, key.A), (key.RIGHT, key.D)
-UP, DOWN, JUMP = (key.UP, key.W), (key.DOWN, key.S), (key.SPACE, key.Z)
+LEFT, RIGHT = ("left", "a"), ("right", "d")
+UP, DOWN, JUMP = ("up", "w"), ("down", "s"), ("space", "z")
 
 COLORS = {
     Role.SOLID: STONE,
+    Role.BELT: NIGHT,
+    Role.ICE: WHITE,
     Role.ONE_WAY: TEAL,
     Role.MOVER: VIOLET,
     Role.CRATE: ORANGE,
@@ -40,7 +46,6 @@ COLORS = {
     Role.HAZARD: (*RED, 130),
 }
 """For whatever has no sprite."""
-CLEAR = (0, 0, 0, 0)
 
 
 class PlatformerView(View[PlatformerScene]):
@@ -53,35 +58,28 @@ class PlatformerView(View[PlatformerScene]):
 
     def setup(self) -> None:
         scene = self.scene
-        self._backdrop, self._art = Backdrop(), Art(scene.stage)
-        self._actor, self._effects = Actor(scene), Effects()
-        SpriteSyncSystem.install()
-        scene.notice = scene.notice or self._art.trouble
+        self._backdrop, self._specks = Backdrop(), Specks()
         self.renderer = ShapeRenderer(
             scene.physics, color=CLEAR, static_color=CLEAR, sensor_color=CLEAR, tile_color=CLEAR
         )
-        for entity in filter(esper.entity_exists, self._art.bare):
+        self.art: Art | None = None
+        """The sprites. Only arcade has them, so elsewhere everything is drawn as shapes."""
+        if self.library == "arcade":
+            from . import art
+
+            self.art = art.Art(scene)
+            scene.notice = scene.notice or self.art.trouble
+        for entity in filter(esper.entity_exists, self.art.bare if self.art else scene.stage.roles):
             role = scene.stage.roles[entity]
             # arcade's map paints its water in a tile layer, and marks the danger apart from it.
-            if role is not Role.HAZARD or scene.options.map is not None:
+            if role is not Role.HAZARD or scene.options.map is not None or not self.art:
                 self.renderer.set_color(entity, COLORS.get(role))
-        self._banner = arcade.Text(
-            "Every coin! Press R to play again",
-            WIDTH / 2,
-            HEIGHT - BAR - 60,
-            WHITE,
-            22,
-            font_name=FONT,
-            bold=True,
-            anchor_x="center",
-            anchor_y="center",
-        )
         self._tapped = False
         self.camera.zoom = ZOOM
         self._focus = self._wanted_focus()
         self._aim()
 
-    def on_key_press(self, key: int) -> None:
+    def on_key_press(self, key: str) -> None:
         # A tap can begin and end between two steps.
         self._tapped |= key in JUMP
 
@@ -93,11 +91,10 @@ class PlatformerView(View[PlatformerScene]):
 
     def update(self) -> None:
         scene = self.scene
-        self._actor.update()
-        self._art.animate(scene.frame * scene.dt, scene.dt)
+        if self.art:
+            self.art.animate(self.seconds, scene.dt)
         for event in scene.events:
-            self._effects.add(event)
-        self._effects.update(scene.dt)
+            self._specks.add(event, self.seconds)
         self._focus += (self._wanted_focus() - self._focus) * -math.expm1(-CAMERA_RATE * scene.dt)
         self._aim()
 
@@ -114,30 +111,43 @@ class PlatformerView(View[PlatformerScene]):
         return Vec2((left + right) / 2 if narrow else x, max(min(y, top + 64 - up), bottom + up))
 
     def _aim(self) -> None:
-        self.camera.position = (
-            round(self._focus.x * ZOOM) / ZOOM,
-            round(self._focus.y * ZOOM) / ZOOM,
+        self.camera.look_at(
+            (
+                round(self._focus.x * ZOOM) / ZOOM,
+                round(self._focus.y * ZOOM) / ZOOM,
+            )
         )
 
-    def draw(self) -> None:
+    def draw(self, pen: Pen) -> None:
         scene = self.scene
         left, bottom, _, _ = scene.stage.bounds
         corner = self._focus - Vec2(WIDTH / 2, HEIGHT / 2 - BAR) / ZOOM
-        self._backdrop.draw((corner - Vec2(left, bottom)) * ZOOM, scene.frame * scene.dt)
-        for sprites in self._art.behind:
-            sprites.draw()
-        self._draw_belts_and_ropes()
-        self.renderer.draw()
-        arcade.draw_sprite(self._actor.sprite)
-        for sprites in self._art.in_front:
-            sprites.draw()
-        self._effects.draw()
-        arcade.draw_lbwh_rectangle_filled(corner.x - 1, bottom - BAR, WIDTH, BAR, NIGHT)
+        self._backdrop.draw(pen, (corner - Vec2(left, bottom)) * ZOOM, scene.frame * scene.dt)
+        if self.art:
+            self.art.camera.position, self.art.camera.zoom = self.camera.center, ZOOM
+            self.art.draw(pen, in_front=False)
+        self._draw_belts_and_ropes(pen)
+        pen.world(self.renderer)
+        self.art.draw(pen, in_front=True) if self.art else self._draw_hero(pen)
+        self._specks.draw(pen, self.seconds)
+        pen.box((corner.x - 1, bottom - BAR), (WIDTH, BAR), NIGHT)
 
-    def _draw_belts_and_ropes(self) -> None:
+    def _draw_hero(self, pen: Pen) -> None:
+        scene, head = self.scene, self.scene.place.position + Vec2(0, TALL / 2 - 15)
+        hip = head - (0, TALL - 38)
+        stride = math.sin(scene.place.x / 14) * min(abs(scene.body.vx) / 25, 12)
+        for side in (-1, 1):
+            pen.line(hip, hip + Vec2(side * (4 + stride), -19), NIGHT, 8)
+        pen.line(head - (0, 18), hip, RED, 26)
+        pen.disc(head, 15, (246, 198, 160))
+        pen.line(head + Vec2(-9, 10), head + Vec2(9, 10), (92, 52, 36), 13)
+        for x in (1, 9):
+            pen.disc(head + Vec2(x * scene.state.facing, -1), 2, NIGHT)
+
+    def _draw_belts_and_ropes(self, pen: Pen) -> None:
         scene, arrows = self.scene, []
         for _, (rope, knot) in esper.get_components(Rope, Transform):
-            arcade.draw_line(*rope.top, *knot.position, ORANGE, 5)
+            pen.line(rope.top, knot.position, ORANGE, 5)
         for _, (picture, place, shape) in esper.get_components(Picture, Transform, Shape):
             if speed := shape.surface_speed:
                 width, tip = picture.width * picture.copies - 24, math.copysign(7, speed)
@@ -146,10 +156,8 @@ class PlatformerView(View[PlatformerScene]):
                     x, y = place.x - width / 2 + run % width, place.y + 16
                     arrows += [(x - tip, y + 9), (x + tip, y), (x + tip, y), (x - tip, y - 9)]
         if arrows:
-            arcade.draw_lines(arrows, YELLOW, 4)
+            pen.lines(arrows, YELLOW, 4)
 
-    def draw_screen(self) -> None:
+    def draw_screen(self, pen: Pen) -> None:
         if self.scene.won:
-            box = arcade.XYWH(self._banner.x, self._banner.y, self._banner.content_width + 48, 56)
-            arcade.draw_rect_filled(box, (*NIGHT, 200))
-            self._banner.draw()
+            draw_banner(pen, "Every coin! Press R to play again")

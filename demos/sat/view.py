@@ -1,11 +1,10 @@
 """Lets the mouse drag and turn the two shapes, over a diagram of the test between them."""
 
-import arcade
-from arcade.key import KEY_1, KEY_2, LEFT, RIGHT, SPACE, E, Q
-
 from ecsphys import Vec2
+from ecsphys.viewer import Pen
 
-from ..view import GREY, RED, View
+from ..style import GREY, RED
+from ..view import View
 from . import diagram
 from .scene import SatScene
 
@@ -22,42 +21,41 @@ class SatView(View[SatScene]):
     )
 
     def setup(self) -> None:
-        self._table = diagram.Table()
         self._chosen = 1
         self._grip: Vec2 | None = None
         """From the chosen shape's centre to the mouse, if the latest click was on that shape."""
         for entity, color in zip(self.scene.entities, diagram.SHAPE_COLORS, strict=True):
             self.renderer.set_color(entity, (*color, 150))
 
-    def draw(self) -> None:
+    def draw(self, pen: Pen) -> None:
         analysis = self.scene.analysis()
-        diagram.draw_regions(analysis)
+        diagram.draw_regions(pen, analysis)
         for axis in analysis.axes:
-            diagram.draw_axis(axis, analysis)
-        self.renderer.draw()
+            diagram.draw_axis(pen, axis, analysis)
+        pen.world(self.renderer)
         for piece, color in zip(analysis.pieces, diagram.SHAPE_COLORS, strict=True):
-            diagram.draw_outline(piece, color, Vec2(0, 0))
-        diagram.draw_centres(analysis)
+            diagram.draw_outline(pen, piece, color, Vec2(0, 0))
+        diagram.draw_centres(pen, analysis)
         if overlap := self.scene.overlap():
-            diagram.draw_outline(analysis.pieces[1], GREY, overlap.penetration)
-            diagram.draw_arrow(self.scene.transforms[1].position, overlap.penetration, RED)
+            diagram.draw_outline(pen, analysis.pieces[1], GREY, overlap.penetration)
+            diagram.draw_arrow(pen, self.scene.transforms[1].position, overlap.penetration, RED)
 
-    def draw_screen(self) -> None:
-        self._table.draw(self.scene.analysis(), self.scene.kinds)
+    def draw_screen(self, pen: Pen) -> None:
+        diagram.draw_table(pen, self.scene.analysis(), self.scene.kinds)
 
     def control(self) -> None:
-        way = self.pressed(Q, LEFT) - self.pressed(E, RIGHT)
+        way = self.pressed("q", "left") - self.pressed("e", "right")
         if way:
             self.scene.turn(self._chosen, way * TURN_SPEED * self.scene.dt)
 
-    def on_key_press(self, key: int) -> None:
-        if key in (KEY_1, KEY_2):
-            self._chosen, self._grip = key - KEY_1, None
+    def on_key_press(self, key: str) -> None:
+        if key in ("1", "2"):
+            self._chosen, self._grip = int(key) - 1, None
             self.scene.next_kind(self._chosen)
-        elif key == SPACE:
+        elif key == "space":
             self.scene.separate()
 
-    def on_mouse_press(self, button: int) -> None:
+    def on_mouse_press(self, button: str) -> None:
         self._grip = None
         if (which := self.scene.shape_at(self.mouse)) is not None:
             self._chosen, self._grip = which, self.mouse - self.scene.transforms[which].position
@@ -65,9 +63,9 @@ class SatView(View[SatScene]):
     def on_mouse_move(self) -> None:
         if self._grip is None:
             return
-        if arcade.MOUSE_BUTTON_LEFT in self.buttons:
+        if "left" in self.buttons:
             self.scene.move(self._chosen, self.mouse - self._grip)
-        elif arcade.MOUSE_BUTTON_RIGHT in self.buttons:
+        elif "right" in self.buttons:
             grip = self.mouse - self.scene.transforms[self._chosen].position
             self.scene.turn(self._chosen, grip.angle - self._grip.angle)
             self._grip = grip

@@ -1,29 +1,30 @@
 """Towers of bodies that rotate, and break when a contact's impulse is too great."""
 
 import dataclasses
+from typing import NamedTuple
 
 import esper
 
 from ecsphys import Body, Config, Physics, Shape, TileMap, Transform, Vec2
+from ecsphys.viewer import Dragger
 
-from ..dragging import Dragger
 from ..scene import BAR, Scene
 
 CELL = 40
 HILL = r"""
-#..............................#
-#..............................#
-#..............................#
-#..............................#
-#..............................#
-#..............................#
-#..............................#
-#..............................#
-#..............................#
-#..............................#
-#..............................#
-#..............................#
-#.......................aA######
+................................
+................................
+................................
+................................
+................................
+................................
+................................
+................................
+................................
+................................
+................................
+................................
+........................aA######
 ####)..........aA###############
 #####L.......J##################
 ################################
@@ -41,12 +42,19 @@ class Part:
 
     shape: Shape
     strength: float
+    points: int = 50
 
 
 CRATE = Part(Shape.box(32, 32, friction=0.7), 700)
 POST = Part(Shape.box(12, 64, friction=0.7), 900)
 PLANK = Part(Shape.box(104, 12, friction=0.7), 900)
-BALL = Part(Shape.circle(14, rolling_friction=0.05), 350)
+BALL = Part(Shape.circle(14, rolling_friction=0.05), 350, 500)
+"""An imp."""
+
+
+class Broken(NamedTuple):
+    place: Vec2
+    part: Part
 
 
 class Breaking(esper.Processor):
@@ -54,7 +62,7 @@ class Breaking(esper.Processor):
 
     def __init__(self, physics: Physics) -> None:
         self.physics = physics
-        self.broken: list[Vec2] = []
+        self.broken: list[Broken] = []
 
     def process(self, dt: float) -> None:
         for hit in self.physics.begun:
@@ -64,7 +72,7 @@ class Breaking(esper.Processor):
                 if found and esper.entity_exists(entity):
                     part, body, at = found
                     if impulse / body.mass > part.strength:
-                        self.broken.append(at.position)
+                        self.broken.append(Broken(at.position, part))
                         esper.delete_entity(entity)
 
 
@@ -75,6 +83,7 @@ class SlingshotScene(Scene):
         hill = TileMap.from_text(HILL, CELL, outside="solid", friction=0.8)
         self.ground = esper.create_entity(Transform(0, BAR), hill)
         self.shots: list[int] = []
+        self.fired = 0
         self.dragger = Dragger(self.physics)
         self.breaking = Breaking(self.physics)
         esper.add_processor(self.breaking, -100)
@@ -107,6 +116,7 @@ class SlingshotScene(Scene):
         body = Body(mass=SHOT_MASS, rotates=True)
         body.apply_impulse(pull * -(SPEED_PER_PIXEL * SHOT_MASS))
         self.shots.append(esper.create_entity(Transform(*SLING), SHOT, body))
+        self.fired += 1
         if len(self.shots) > MOST_SHOTS:
             esper.delete_entity(self.shots.pop(0))
 
@@ -116,7 +126,13 @@ class SlingshotScene(Scene):
                 Vec2(-self.random.uniform(80, 95), 0).rotated(self.random.uniform(0.25, 0.5))
             )
 
+    @property
+    def imps(self) -> int:
+        return sum(part is BALL for _, part in esper.get_component(Part))
+
+    @property
+    def score(self) -> int:
+        return sum(each.part.points for each in self.breaking.broken)
+
     def status(self) -> str:
-        balls = sum(part is BALL for _, part in esper.get_component(Part))
-        goal = f"balls to break: {balls}" if balls else "all balls broken: R builds them again"
-        return f"{goal}   pieces broken: {len(self.breaking.broken)}"
+        return f"imps left {self.imps}   shots {self.fired}   score {self.score:,}"

@@ -6,10 +6,9 @@ from collections import deque
 from typing import NamedTuple
 
 import numpy as np
-import pygame
 
 from ecsphys import Vec2
-from ecsphys.pygame import Camera
+from ecsphys.viewer import Pen, Picture
 
 from ..style import BLUE, WHITE, Color
 from .scene import BLAST_REACH
@@ -17,20 +16,17 @@ from .scene import BLAST_REACH
 SPARK_LIFE, WAVE_LIFE, MOST_SPARKS = 0.35, 0.45, 600
 
 
-@functools.lru_cache(maxsize=64)
-def _glow(radius: int, color: Color) -> pygame.Surface:
-    span = np.linspace(-1, 1, 2 * radius)
-    light = np.maximum(1 - np.hypot(span[:, None], span), 0) ** 2
-    image = pygame.Surface((2 * radius, 2 * radius))
-    pygame.surfarray.blit_array(image, (light[..., None] * color).astype(np.uint8))
-    return image
+@functools.lru_cache(maxsize=16)
+def _glow(color: Color, strength: int) -> Picture:
+    span, pixels = np.linspace(-1, 1, 96), np.empty((96, 96, 4), np.uint8)
+    pixels[..., :3] = color
+    pixels[..., 3] = np.maximum(1 - np.hypot(span[:, None], span), 0) ** 2 * strength
+    return Picture(pixels)
 
 
-def draw_glow(camera: Camera, place: Vec2, radius: float, color: Color) -> None:
+def draw_glow(pen: Pen, place: Vec2, radius: float, color: Color, strength: int) -> None:
     """Add light round a point of the world."""
-    half = max(round(radius * camera.zoom), 1)
-    corner = camera.to_screen(place) - (half, half)
-    camera.surface.blit(_glow(half, color), corner, special_flags=pygame.BLEND_RGB_ADD)
+    pen.image(_glow(color, strength), place - (radius, radius), (2 * radius, 2 * radius))
 
 
 class _Spark(NamedTuple):
@@ -56,18 +52,15 @@ class Effects:
     def wave(self, now: float, place: Vec2) -> None:
         self._waves.append((now, place))
 
-    def draw(self, camera: Camera, now: float) -> None:
-        screen = camera.surface
+    def draw(self, pen: Pen, now: float) -> None:
         while self._sparks and now - self._sparks[0].born > SPARK_LIFE:
             self._sparks.popleft()
         for born, place, reach, color in self._sparks:
             age = max(now - born, 0) / SPARK_LIFE
-            head = camera.to_screen(place + reach * (1 - (1 - age) ** 2))
-            pygame.draw.line(screen, color, head, head - reach * (0.3 * (1 - age) * camera.zoom), 2)
+            head = place + reach * (1 - (1 - age) ** 2)
+            pen.line(head, head - reach * (0.3 * (1 - age)), color, 2)
         for born, place in self._waves:
             if (left := 1 - max(now - born, 0) / WAVE_LIFE) > 0:
-                light = int(left * 4) * 30
-                draw_glow(camera, place, BLAST_REACH, (light // 2, light, 2 * light))
-                centre, radius = camera.to_screen(place), BLAST_REACH * (1 - left**3) * camera.zoom
-                pygame.draw.circle(screen, BLUE, centre, radius, 1 + int(14 * left))
-                pygame.draw.circle(screen, WHITE, centre, radius, 1 + int(4 * left))
+                draw_glow(pen, place, BLAST_REACH, BLUE, int(left * 4) * 50)
+                pen.ring(place, BLAST_REACH * (1 - left**3), BLUE, 1 + 14 * left)
+                pen.ring(place, BLAST_REACH * (1 - left**3), WHITE, 1 + 4 * left)

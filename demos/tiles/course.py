@@ -19,6 +19,17 @@ START = ORIGIN + Vec2(7, 21) * CELL
 LOOP_CENTRE = ORIGIN + Vec2(21, 7) * CELL
 PIPE_CENTRE = ORIGIN + Vec2(41, 20) * CELL
 
+# fmt: off
+GEM_CELLS = (
+    (12.5, 22), (18, 23), (23, 22.5), (28.5, 20.5), (31.5, 25), (36.5, 23), (40.5, 19),
+    (45.5, 20.5), (50, 23), (55.5, 22), (60, 19), (62.5, 14.5), (61.5, 9), (60.5, 3.5),
+    (54.5, 2.5), (49, 2.5), (43, 2.5), (37.5, 2.5), (31.5, 2.5), (25.5, 2.5), (20, 2.5),
+    (16.5, 6.5), (19, 11), (24.5, 10), (13, 2.5), (7, 2.5), (2.5, 4.5), (1.5, 10), (1.5, 15.5),
+    (1.5, 21), (2, 26.5),
+)
+# fmt: on
+GEMS = [ORIGIN + Vec2(*cell) * CELL for cell in GEM_CELLS]
+
 SAFE_DEPTH = 7
 """A hit must be this deep to hurt. The landing of a jump on level ground never is."""
 

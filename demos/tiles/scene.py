@@ -1,15 +1,16 @@
-"""A rider, some balls, and tiles that can be repainted under them."""
+"""A rider, its gems, some balls, and tiles that can be repainted under them."""
 
 import esper
 
 from ecsphys import Body, Config, Contact, Health, Shape, Tile, TileMap, Transform, Vec2
 
 from ..scene import Scene
-from .course import BALL, CELL, GROUND, ORIGIN, PIPE_CENTRE, RIDER, START, build_course
+from .course import BALL, CELL, GEMS, GROUND, ORIGIN, PIPE_CENTRE, RIDER, START, build_course
 from .rider import DriveSystem, LoopSystem, Rider
 
 FULL_HEALTH = 100
 BALL_SHAPE = Shape.circle(4, layer=BALL, mask=GROUND | RIDER | BALL, bounce=0.5, friction=0)
+GEM_SHAPE = Shape.circle(12, sensor=True, layer=GROUND, mask=RIDER)
 SPOUT = PIPE_CENTRE + Vec2(-80, 110)
 
 
@@ -26,6 +27,9 @@ class TilesScene(Scene):
             self.rider, self.health, self.transform, self.body, self.rider.shape, Contact()
         )
         self.balls: list[int] = []
+        self.gems = {esper.create_entity(Transform(*at), GEM_SHAPE): at for at in GEMS}
+        self.finished_at: int | None = None
+        """The step in which the last gem was taken."""
         self.crashes = 0
         self._unpoured = self.count
         esper.add_processor(DriveSystem())
@@ -41,6 +45,12 @@ class TilesScene(Scene):
         if self._unpoured and self.pour(SPOUT):
             self._unpoured -= 1
         super().step()
+        for gem in self.gems.keys() & {
+            hit.other for hit in esper.component_for_entity(self.player, Contact)
+        }:
+            esper.delete_entity(gem)
+            esper.dispatch_event("gem", self.gems.pop(gem))
+            self.finished_at = None if self.gems else self.frame
 
     def swap_shape(self) -> None:
         self.rider.kind = "box" if self.rider.kind == "circle" else "circle"
@@ -77,6 +87,7 @@ class TilesScene(Scene):
 
     def status(self) -> str:
         return (
+            f"gems {len(GEMS) - len(self.gems)} of {len(GEMS)}   "
             f"health {self.health.points:.0f}   speed {self.body.velocity.length:.0f}   "
             f"loops {self.rider.loops}   crashes {self.crashes}   balls {len(self.balls):,}"
         )

@@ -38,6 +38,15 @@ def _parts(module: binding.ModuleRef, target: Target) -> list[binding.ModuleRef]
     return [module]
 
 
+def _is_stage(name: str) -> bool:
+    """A kernel that takes only a struct does much in a call. Left whole, it shows in a profile."""
+    kernel = KERNELS.get(name)
+    if kernel is None or kernel.inlined or kernel.wide:
+        return False
+    kinds = [kind for each, kind in kernel.function.__annotations__.items() if each != "return"]
+    return len(kinds) == 1 and kinds[0] not in (int, float)
+
+
 def _with_unwind_tables(module: binding.ModuleRef) -> binding.ModuleRef:
     """The x64 ABI of Windows requires unwind data for every function that calls another."""
     return binding.parse_assembly(re.sub(r"(?m)^(define .*) \{$", r"\1 uwtable {", str(module)))
@@ -65,6 +74,9 @@ def emit_object(bitcode: list[bytes], table: str, target: Target, *, quick: bool
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name not in _EXPORTED:
             value.linkage = "internal"
+    for function in module.functions:
+        if not function.is_declaration and _is_stage(function.name):
+            function.add_function_attribute("noinline")
     module.verify()
     tuning = binding.create_pipeline_tuning_options(level)
     # Most loops run two or three times, so unrolling them only adds mispredictions.

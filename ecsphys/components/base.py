@@ -1,6 +1,7 @@
 """The base classes that make components print, compare, copy and pickle by value."""
 
 import contextlib
+import copy
 import ctypes
 from collections.abc import Callable, Iterator, Mapping
 from types import MemberDescriptorType
@@ -55,6 +56,9 @@ class Component:
 
     def _put_back(self, captured: Any) -> None:
         """Go back to the value that `_capture` saw."""
+
+    def _copies(self, count: int) -> list[Any]:
+        return [copy.deepcopy(self) for _ in range(count)]
 
     def _require_resettable(self) -> None:
         """Raise if this component can't be given a new state with `_restore`."""
@@ -154,6 +158,19 @@ class Recorded(Component):
             ctypes.memmove(self._address, ctypes.byref(record), ctypes.sizeof(record))
         else:
             self._record, self._address = record, ctypes.addressof(record)
+
+    def _copies(self, count: int) -> list[Any]:
+        kind = type(self)
+        if kind.__base__ is not Recorded or vars(kind).get("__slots__", True):
+            return super()._copies(count)  # it has more than its record
+        made, clone = (
+            [object.__new__(kind) for _ in range(count)],
+            kind._record_type.from_buffer_copy,
+        )
+        for each in made:
+            each._record = record = clone(self._record)
+            each._address = ctypes.addressof(record)
+        return made
 
     def _capture(self) -> Any:
         return bytes(self._record) if hasattr(self, "_record") else None

@@ -1,18 +1,20 @@
 """`Motor` and `Spring`: immutable settings for joints."""
 
 import dataclasses
+import math
 from typing import Any
 
 from .. import checks
 from ..kernels.base.limits import MAX_HERTZ
 
+_MOST_FORCE = checks.LARGEST**2
+
 
 def force(name: str, value: Any) -> float:
     """Check an upper limit on a force or a torque. `math.inf` means no limit."""
-    limit = checks.LARGEST**2
-    if isinstance(value, float) and value == float("inf"):
-        return value
-    return checks.at_least_zero(name, value, limit)
+    if isinstance(value, float) and (0.0 <= value <= _MOST_FORCE or value == math.inf):
+        return float(value)
+    return checks.at_least_zero(name, value, _MOST_FORCE)
 
 
 def cap(name: str, value: Any) -> float | None:
@@ -41,8 +43,9 @@ class Motor:
     """
 
     def __post_init__(self) -> None:
-        speed = checks.speed("Motor.speed", self.speed)
-        _store(self, speed=speed, max_force=force("Motor.max_force", self.max_force))
+        fields = self.__dict__
+        fields["speed"] = checks.speed("Motor.speed", self.speed)
+        fields["max_force"] = force("Motor.max_force", self.max_force)
 
 
 @dataclasses.dataclass(frozen=True)

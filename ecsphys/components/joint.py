@@ -142,7 +142,20 @@ class setting(property):
         def write(joint: "Joint", value: Any) -> None:
             joint._assign(kept.fields(joint._label(self.name), value))
 
-        super().__init__(lambda joint: kept.read(joint._record), write)
+        def write_motor(joint: "Joint", value: Any) -> None:
+            """A controller changes the speeds of all its motors in every step."""
+            record = joint._record
+            if (
+                type(value) is not Motor
+                or not record.has_motor
+                or value.max_force != record.motor_cap
+            ):
+                write(joint, value)
+            elif value.speed != record.motor_speed:
+                record.stirred, record.motor_speed = True, value.speed
+
+        writer = write_motor if kept is MOTOR else write
+        super().__init__(lambda joint: kept.read(joint._record), writer)
         self.kept, self.__doc__ = kept, doc
 
     def __set_name__(self, owner: type, name: str) -> None:

@@ -359,11 +359,11 @@ class Body(View):
         The force acts at `point`, in world coordinates, or else at the centroid. Off centre, it
         also turns a body that rotates. A kinematic body ignores it.
         """
-        push = checks.point("force", force, checks.LARGEST)
+        x, y = checks.pair("force", force, checks.LARGEST)
         with LOCK:
-            torque = self._torque_of(push, point)[0]
+            torque = 0.0 if point is None else self._torque_of(Vec2(x, y), point)[0]
             if not self.kinematic:
-                total = self._force_x + push.x, self._force_y + push.y
+                total = self._force_x + x, self._force_y + y
                 total = checks.pair("the total force", total, checks.LARGEST)
                 if torque:
                     self.apply_torque(torque)

@@ -91,6 +91,14 @@ class View(Component):
     def _pack(self, values: dict[str, Any]) -> None:
         self._row = self._format.pack(*map(values.__getitem__, self._offsets))
 
+    @classmethod
+    def _holding(cls, rows: list[bytes]) -> list[Any]:
+        """A detached view for each of some packed values."""
+        made = [object.__new__(cls) for _ in rows]
+        for each, row in zip(made, rows, strict=True):
+            each._table, each._row = None, row
+        return made
+
     def _values(self) -> tuple[Any, ...]:
         """The view's fields as they are stored, in the order of `_declared`."""
         with LOCK:

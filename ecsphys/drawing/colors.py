@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from .. import Contact, Physics, Transform, checks
 
 RGBA = tuple[int, int, int, int]
+BACKGROUND = (17, 20, 31)
+"""What the default colours are chosen to stand out on."""
 _OWN_NONE = -1
 _SPARE = 1024
 """How many colours of deleted entities may be kept, for a restore that brings them back."""

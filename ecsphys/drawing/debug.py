@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from .. import Edge, Physics, PixelMap, TileMap, checks
 from .catalog import Catalog
 from .colors import RGBA, packed
-from .joints import joint_marks
+from .joints import JointSizes, joint_marks
 from .marks import LINE_WIDTH, Marks, Points, Stencils, as_points, boxes, capsules, joined, outlined
 from .pixels import PixelMarks, outline_quads
 from .tiles import TileMarks, outline_tiles, trace_borders
@@ -78,7 +78,7 @@ class DebugMarks:
         self._tiles = TileMarks(self._trace_map, y_down=physics.config.y_down)
         self._sensor_tiles = TileMarks(self._trace_sensor, y_down=physics.config.y_down)
         self._pixels = PixelMarks(self._trace_ground, y_down=physics.config.y_down)
-        self._traced_with = shapes, borders
+        self._traced_with, self._joint_sizes = (shapes, borders), JointSizes(physics)
 
     def marks(self, view: View, fraction: float | None = None) -> Marks:
         """Return one frame's marks within `view`, for whatever is switched on.
@@ -91,7 +91,7 @@ class DebugMarks:
             parts += self._geometry_marks(view, fraction)
         if self.joints:
             colors = self._colors["joint"], self._colors["limit"]
-            parts += joint_marks(self._physics, view, *colors)
+            parts += joint_marks(self._physics, self._joint_sizes, view, *colors)
         if self.contacts:
             parts += self._contact_marks(view)
         return joined(parts)
@@ -161,3 +161,7 @@ class DebugMarks:
             capsules(points, points + vectors, color, stroke=LINE_WIDTH),
             capsules(points, points, color, radius=_DOT * view.pixel),
         ]
+
+
+def only_joints(physics: Physics) -> DebugMarks:
+    return DebugMarks(physics, cells=False, shapes=False, contacts=False, borders=False)

@@ -6,7 +6,7 @@ import esper
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import Joint, JointArrays, MotorJoint, Physics, PulleyJoint
+from .. import Joint, JointArrays, MotorJoint, Physics, PulleyJoint, Shape
 from .marks import LINE_WIDTH, Marks, Points, as_points, capsules
 from .view import View
 
@@ -14,22 +14,27 @@ _RING, _RAY, _TICK = 4.0, 22.0, 6.0
 """The radius of an anchor's ring, a ray's length and half a tick's length, in screen pixels."""
 _WHEEL = 7.0
 """The radius of the ring at a pulley's fixed point, in screen pixels."""
+_RAY_SHARE, _LEAST_RING = 0.7, 0.4
+"""A ray is at most this share of the smaller end's reach. Rings shrink with it, to that share."""
 _ARC_STEPS, _DASHES = 16, 8
+
+_KINDS = {kind.__name__: kind for kind in Joint.__subclasses__()}
 
 J = TypeVar("J", bound=Joint)
 Mask = NDArray[np.bool_]
+Sizes = NDArray[np.float64]
 
 
 def _lines(starts: Points, ends: Points, color: int) -> Marks:
     return capsules(starts.reshape(-1), ends.reshape(-1), color, stroke=LINE_WIDTH)
 
 
-def _hinge_marks(joints: JointArrays, pixel: float, color: int, limit_color: int) -> list[Marks]:
+def _hinge_marks(joints: JointArrays, pixel: Sizes, color: int, limit_color: int) -> list[Marks]:
     """Mark angle joints and limited hinges: a ray for the angle, a sector for any limits."""
     unhinged = joints.kind == "AngleJoint"
     hinges = (joints.kind == "RevoluteJoint") & np.isfinite(joints.limits).any(axis=1) | unhinged
     at = as_points(np.where(unhinged[:, None], joints.anchor_b, joints.anchor_a)[hinges])
-    ray = as_points(joints.axis[hinges]) * _RAY * pixel
+    ray = as_points(joints.axis[hinges]) * _RAY * pixel[hinges]
     limits, angle = joints.limits[hinges], joints.value[hinges]
     limited = np.isfinite(limits).any(axis=1)
     ends = np.clip(limits, angle[:, None] - 2 * np.pi, angle[:, None] + 2 * np.pi)
@@ -111,7 +116,36 @@ def _unanchored_marks(joints: JointArrays, chosen: Mask, pixel: float, color: in
     ]
 
 
-def joint_marks(physics: Physics, view: View, color: int, limit_color: int) -> list[Marks]:
+class JointSizes:
+    """Keeps the reach of the smaller end of each joint, until the world gains or loses a part."""
+
+    def __init__(self, physics: Physics) -> None:
+        self._physics, self._revision, self._reaches = physics, -1, np.empty(0)
+
+    def of(self, joints: JointArrays) -> Sizes:
+        revision = self._physics.shapes().revision
+        if revision != self._revision or len(self._reaches) != len(joints.entity):
+            listed = zip(joints.entity.tolist(), joints.kind.tolist(), strict=True)
+            with self._physics.visit():
+                found = [esper.component_for_entity(e, _KINDS[kind]) for e, kind in listed]
+                reaches = [min(_reach_of(each.a), _reach_of(each.b)) for each in found]
+            self._reaches, self._revision = np.array(reaches), revision
+        return self._reaches
+
+
+def _reach_of(end: int | None) -> float:
+    shape = (
+        esper.try_component(end, Shape) if end is not None and esper.entity_exists(end) else None
+    )
+    if shape is None:
+        return np.inf
+    centre = shape.centroid
+    return max((p - centre).length + radius for points, radius in shape.pieces for p in points)
+
+
+def joint_marks(
+    physics: Physics, sizes: JointSizes, view: View, color: int, limit_color: int
+) -> list[Marks]:
     """Mark a joint with a ring at its first anchor, a dot at its second and a line between.
 
     A pulley's line goes over its fixed points. Motor joints and angle joints have no anchors.
@@ -120,13 +154,15 @@ def joint_marks(physics: Physics, view: View, color: int, limit_color: int) -> l
     unanchored = np.isin(joints.kind, ["MotorJoint", "AngleJoint"])
     a, b = as_points(joints.anchor_a[~unanchored]), as_points(joints.anchor_b[~unanchored])
     straight = joints.kind[~unanchored] != "PulleyJoint"
+    pixel = np.minimum(view.pixel, sizes.of(joints) * _RAY_SHARE / _RAY)
+    ring = _RING * np.maximum(pixel, _LEAST_RING * view.pixel)[~unanchored]
     return [
-        *_hinge_marks(joints, view.pixel, color, limit_color),
+        *_hinge_marks(joints, pixel, color, limit_color),
         *_slider_marks(joints, view.pixel, color, limit_color),
         *_pulley_marks(physics, joints, view.pixel, color, limit_color),
         *_arrow_marks(physics, joints, view.pixel, color),
         *_unanchored_marks(joints, unanchored, view.pixel, color),
         _lines(a[straight], b[straight], color),
-        capsules(a, a, color, radius=_RING * view.pixel, stroke=LINE_WIDTH),
-        capsules(b, b, color, radius=_RING / 2 * view.pixel),
+        capsules(a, a, color, radius=ring, stroke=LINE_WIDTH),
+        capsules(b, b, color, radius=ring / 2),
     ]

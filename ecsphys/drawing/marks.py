@@ -40,8 +40,36 @@ def joined(parts: Iterable[Marks]) -> Marks:
     return np.concatenate([part.view(np.uint8) for part in (np.empty(0, MARK), *parts)]).view(MARK)
 
 
+def moved(marks: Marks, shift: complex) -> Marks:
+    copy = joined([marks])
+    copy["points"] += shift
+    return copy
+
+
+def corners_of(marks: Marks) -> Points:
+    """Four points for each mark. A capsule has each of its ends twice."""
+    points: Points = marks["points"]
+    return np.where((marks["radius"] < 0)[:, None], points, points[:, [0, 1, 1, 0]])
+
+
+def within(marks: Marks, low: complex, high: complex) -> Marks:
+    """Those whose bounds meet a box."""
+    corners, pad = corners_of(marks).T.copy(), np.abs(marks["radius"]) + marks["stroke"]
+    x, y = corners.real, corners.imag
+    shown = (x.min(axis=0) - pad <= high.real) & (x.max(axis=0) + pad >= low.real)
+    shown &= (y.min(axis=0) - pad <= high.imag) & (y.max(axis=0) + pad >= low.imag)
+    return marks.compress(shown)
+
+
+def wound_alike(marks: Marks) -> Points:
+    """Their corners, with every quad's going the same way round, so that one path can fill many."""
+    a, b, c, d = (corners := corners_of(marks)).T
+    is_reversed = ((c - a).conjugate() * (d - b)).imag < 0
+    return np.where(is_reversed[:, None], corners[:, [0, 3, 2, 1]], corners)
+
+
 def capsules(
-    starts: Points, ends: Points, color: ArrayLike, *, radius: float = 0.0, stroke: float = 0.0
+    starts: Points, ends: Points, color: ArrayLike, *, radius: ArrayLike = 0.0, stroke: float = 0.0
 ) -> Marks:
     marks = np.zeros(len(starts), MARK)
     marks["points"][:, 0], marks["points"][:, 1] = starts, ends

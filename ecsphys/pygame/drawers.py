@@ -33,8 +33,7 @@ class Drawer(abc.ABC):
                 "target must be a pygame.Surface or an ecsphys.pygame.Camera, "
                 f"not {checks.shown(target)}"
             )
-        marks = self.marks(target._view(), fraction)
-        paint(target.surface, marks, target._all_on_screen(marks["points"]), target.zoom)
+        paint(target.surface, target.project(self.marks(target.view(), fraction)))
 
 
 class ShapeRenderer(FillMarks, Drawer):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import pygame
 from pygame.sprite import Sprite
 
-from .. import checks
+from .. import Vec2, checks
 from ..drawing.links import Link, LinkSystem, Pose, current_physics
 from ..vector import Point
 from .camera import Camera
@@ -18,6 +18,10 @@ _FURTHEST = 1e9
 """A `Rect` holds 32 bits, so a sprite further than this from the screen stops here."""
 
 
+_Part = tuple[int, int, int, int]
+"""The left, top, width and height of some pixels of an image."""
+
+
 class _Look(NamedTuple):
     """The image that a sprite was given in place of the game's own."""
 
@@ -25,6 +29,7 @@ class _Look(NamedTuple):
     shown: pygame.Surface
     degrees: int
     zoom: float
+    part: _Part
 
 
 # Keyed by sprite, not by link, so that a new link doesn't turn an image that is already turned.
@@ -105,13 +110,12 @@ class SpriteSyncSystem(LinkSystem[SpriteLink]):
         if not poses:
             return
         camera = self._camera or _display_camera()
-        zoom = camera.zoom if camera else 1.0
         # pygame turns images counter-clockwise on the screen.
         way = 1 if camera and not camera._y_down else -1
         for link, pose in poses:
             x, y = camera._on_screen(*link._centre(*pose)) if camera else link._centre(*pose)
             degrees = round(way * math.degrees(pose[2])) % 360 if link._rotate else 0
-            _show(link._sprite, x, y, degrees, zoom)
+            _show(link._sprite, Vec2(x, y), degrees, camera)
 
     def _discard(self, sprite: Sprite) -> None:
         sprite.kill()
@@ -136,18 +140,43 @@ def _display_camera() -> Camera | None:
     return Camera(physics, display)
 
 
-def _show(sprite: Sprite, x: float, y: float, degrees: int, zoom: float) -> None:
-    rect, image = sprite.rect, getattr(sprite, "image", None)
+def _part_in_view(image: pygame.Surface, at: Vec2, degrees: int, camera: Camera | None) -> _Part:
+    """All of it, unless the zoom makes it larger than the camera's surface."""
+    if camera is None or camera.zoom <= 1 or max(image.size) * camera.zoom <= max(camera._size):
+        return 0, 0, *image.size
+    (width, height), middle = camera._size, Vec2(*image.size) / 2
+    corners = Vec2(0, 0), Vec2(width, 0), Vec2(0, height), Vec2(width, height)
+    turn = math.radians(degrees)
+    xs, ys = zip(
+        *((each - at).rotated(turn) / camera.zoom + middle for each in corners), strict=True
+    )
+    left, top = (max(math.floor(min(each)), 0) for each in (xs, ys))
+    right, bottom = min(math.ceil(max(xs)), image.width), min(math.ceil(max(ys)), image.height)
+    return (
+        (left, top, right - left, bottom - top) if left < right and top < bottom else (0, 0, 0, 0)
+    )
+
+
+def _show(sprite: Sprite, at: Vec2, degrees: int, camera: Camera | None) -> None:
+    rect, image, zoom = sprite.rect, getattr(sprite, "image", None), camera.zoom if camera else 1.0
     assert rect is not None
     if image is not None:
         look = _looks.get(sprite)
         if look is None or look.shown is not image:
-            look = _looks[sprite] = _Look(image, image, 0, 1.0)
+            look = _looks[sprite] = _Look(image, image, 0, 1.0, (0, 0, image.width, image.height))
             rect.size = image.size
-        if (look.degrees, look.zoom) != (degrees, zoom):
-            sprite.image = shown = _transformed(look.own, degrees, zoom)
-            _looks[sprite] = _Look(look.own, shown, degrees, zoom)
+        own, part = look.own, _part_in_view(look.own, at, degrees, camera)
+        is_whole = part[2:] == own.size
+        if look[2:] != (degrees, zoom, part):
+            sprite.image = shown = _transformed(
+                own if is_whole else own.subsurface(part), degrees, zoom
+            )
+            _looks[sprite] = _Look(own, shown, degrees, zoom, part)
             rect.size = shown.size
+        if part[2] and not is_whole:
+            off_centre = Vec2(*part[:2]) + (Vec2(*part[2:]) - own.size) / 2
+            at += off_centre.rotated(-math.radians(degrees)) * zoom
+    x, y = at
     left = min(max(x - rect.width / 2, -_FURTHEST), _FURTHEST)
     top = min(max(y - rect.height / 2, -_FURTHEST), _FURTHEST)
     if isinstance(rect, pygame.Rect):

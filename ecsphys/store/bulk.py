@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from .. import checks, native
 from ..components import PixelMap, Shape, TileMap
+from ..components.view import FIELDS
 from ..errors import LimitError
 from ..kernels.base.keys import Keyed
 from ..kernels.base.limits import MAX_COORDINATE, MAX_SPEED, MAX_SPIN
@@ -48,6 +49,16 @@ def _as_items(pairs: NDArray[np.float64]) -> NDArray[np.complex128]:
 
 def _picked(pairs: NDArray[np.float64], rows: NDArray[np.intp]) -> NDArray[np.float64]:
     return as_pairs(_as_items(pairs)[rows])
+
+
+def ids_for(entities: Any, count: int) -> NDArray[Any]:
+    """Check for as many ids as there are values."""
+    wanted = np.asarray(entities)
+    if wanted.ndim != 1 or (wanted.size and wanted.dtype.kind not in "iu"):
+        raise TypeError(f"entities must be a list or array of ids, not {checks.shown(entities)}")
+    if len(wanted) != count:
+        raise ValueError(f"there are {len(wanted)} entities but {count} values; give one for each")
+    return wanted
 
 
 class Bulk:
@@ -99,10 +110,14 @@ class Bulk:
         columns.positions.point_at(position)
         columns.velocities.point_at(velocity)
         columns.angles.point_at(angle)
+        spin, mass, asleep = np.empty(count), np.empty(count), np.empty(count, np.uint8)
+        columns.spins.point_at(spin)
+        columns.masses.point_at(mass)
+        columns.asleep.point_at(asleep)
         native.read_bodies(tables.address, ctypes.addressof(columns))
         if fraction is not None:
             position, angle = self._poses(tables.output.bodies.copy(_ROW), fraction)
-        return BodyArrays(entity, position, velocity, angle)
+        return BodyArrays(entity, position, velocity, angle, spin, mass, asleep.view(bool))
 
     def shapes(self, fraction: float | None) -> ShapeArrays:
         tables, (_, rows) = self._store.tables, self.ordered()
@@ -137,15 +152,7 @@ class Bulk:
     def _rows_for(
         self, entities: Any, count: int, *, bodies: bool, once: bool = True
     ) -> NDArray[np.intp]:
-        wanted = np.asarray(entities)
-        if wanted.ndim != 1 or (wanted.size and wanted.dtype.kind not in "iu"):
-            raise TypeError(
-                f"entities must be a list or array of ids, not {checks.shown(entities)}"
-            )
-        if len(wanted) != count:
-            raise ValueError(
-                f"there are {len(wanted)} entities but {count} vectors; give one for each"
-            )
+        wanted = ids_for(entities, count)
         rows, is_plain = self._look_up(wanted, bodies)
         if is_plain:
             return rows
@@ -189,6 +196,62 @@ class Bulk:
             name = f"entity {entity}'s velocity after that impulse"
             checks.pair(name, velocities[too_fast[0]].tolist(), MAX_SPEED)
         self._write_velocities(rows, velocities)
+
+    def _write(self, rows: NDArray[np.intp], **columns: NDArray[np.float64]) -> None:
+        """Set fields of `Detail`. Only the rows in which they differ are woken."""
+        tables = self._store.tables
+        differs = np.any([tables.details[name][rows] != each for name, each in columns.items()], 0)
+        changes = 2 * rows[differs].astype(np.int64)
+
+        def write() -> None:
+            for name, column in columns.items():
+                tables.details[name][rows] = column
+            tables.take(changes)
+
+        self._store.run_atomically(write)
+
+    def _write_turning(self, rows: NDArray[np.intp], name: str, values: NDArray[Any]) -> None:
+        tables = self._store.tables
+        if tables.maps and (turns := np.isin(rows, list(tables.maps)) & (values != 0)).any():
+            place = int(turns.argmax())
+            raise tables.map_error(int(rows[place]), FIELDS.index(name), values[place].item())
+        self._write(rows, **{name: values})
+
+    def set_angles(self, entities: Any, angles: Any) -> None:
+        checked = checks.numbers_of("angles", angles)
+        self._write_turning(self._rows_for(entities, len(checked), bodies=False), "angle", checked)
+
+    def set_spins(self, entities: Any, spins: Any) -> None:
+        checked, tables = checks.numbers_of("spins", spins, MAX_SPEED), self._store.tables
+        rows = self._rows_for(entities, len(checked), bodies=True)
+        self._check_limit(rows, "spin", checked * tables.details["rotates"][rows], MAX_SPIN)
+        self._write_turning(rows, "spin", checked)
+
+    def _check_limit(
+        self, rows: NDArray[np.intp], name: str, values: NDArray[Any], limit: float
+    ) -> None:
+        if (past := np.abs(values) > limit).any():
+            entity = self._store.tables.entities[rows[past.argmax()]]
+            checks.number(f"entity {entity}'s {name}", values[past.argmax()].item(), limit)
+
+    def _add_loads(self, rows: NDArray[np.intp], limit: float, **loads: NDArray[Any]) -> None:
+        details, (rows, places) = self._store.tables.details, np.unique(rows, return_inverse=True)
+        feels, totals = ~details["kinematic"][rows], {}
+        for name, load in loads.items():
+            totals[name] = details[name][rows] + np.bincount(places, load, len(rows)) * feels
+            self._check_limit(rows, f"total {name.partition('_')[0]}", totals[name], limit)
+        self._write(rows, **totals)
+
+    def apply_forces(self, entities: Any, forces: Any) -> None:
+        checked = checks.points("forces", forces, checks.LARGEST)
+        rows = self._rows_for(entities, len(checked), bodies=True, once=False)
+        self._add_loads(rows, checks.LARGEST, force_x=checked[:, 0], force_y=checked[:, 1])
+
+    def apply_torques(self, entities: Any, torques: Any) -> None:
+        checked = checks.numbers_of("torques", torques, checks.LARGEST**2)
+        rows = self._rows_for(entities, len(checked), bodies=True, once=False)
+        checked *= self._store.tables.details["rotates"][rows]
+        self._add_loads(rows, checks.LARGEST**2, torque=checked)
 
     def blast(self) -> list[int]:
         """Give the bodies in `output.blasted` their new velocities, and return their ids."""

@@ -3,13 +3,14 @@
 import numpy as np
 
 from .. import native
+from ..kernels.base.memory import Vec
 from ..kernels.state.contacts import BEGAN, DEEPEST, ContactRecord
 from ..kernels.state.events import DamageEvent
 from ..packing import layout
 from ..results import ContactArrays, Hit
-from .tables import Tables, as_pairs
+from .tables import Tables, as_pairs, tiles_of
 
-CONTACT = np.dtype(ContactRecord)
+CONTACT, _VEC = np.dtype(ContactRecord), np.dtype(Vec)
 _DEALT = layout(DamageEvent, ["victim", "amount", "fatal"])
 
 
@@ -43,6 +44,7 @@ def damage_dealt(tables: Tables) -> list[tuple[Hit, float, bool]]:
 
 def contact_arrays(tables: Tables) -> ContactArrays:
     native.pick_flagged(tables.address, DEEPEST)
+    native.list_picked_impulses(tables.address)
     picked = tables.output.contacts.copy(CONTACT)
     return ContactArrays(
         picked["entity"].copy(),
@@ -53,4 +55,6 @@ def contact_arrays(tables: Tables) -> ContactArrays:
         picked["speed"].copy(),
         picked["flags"] & BEGAN != 0,
         picked["time"].astype(np.float64),
+        as_pairs(tables.output.picked_impulses.copy(_VEC)),
+        tiles_of(picked),
     )

@@ -66,6 +66,25 @@ def numbering() -> Numbering:
     return Numbering(int(repr(esper._entity_count).partition("(")[2][:-1]), id_counter())
 
 
+def new_ids(count: int) -> list[int]:
+    return list(itertools.islice(esper._entity_count, count))
+
+
+def add(entities: list[int], columns: dict[type, list[Any]], tracker: ChangeTracker) -> None:
+    """Make entities, each with one component from each column. It is safe to repeat."""
+    by_type, tables = esper._components, list[Owned]([{} for _ in entities])
+    for kind, column in columns.items():
+        for owned, component in zip(tables, column, strict=True):
+            owned[kind] = component
+    tracker.changed.update(entities)
+    esper._entities.update(zip(entities, tables, strict=True))
+    for kind in columns:
+        if kind not in by_type:
+            by_type[kind] = set()
+        by_type[kind].update(entities)
+    esper.clear_cache()
+
+
 def take(entities: list[int] | None = None) -> EntityTable:
     """Copy the table of some entities that exist, or of all."""
     world = esper._entities

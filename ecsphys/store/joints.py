@@ -1,5 +1,6 @@
 """Keeps the kernels' list of joints in sync with the entities that have them."""
 
+import ctypes
 import warnings
 import weakref
 from collections.abc import Collection, Iterable, Mapping
@@ -16,7 +17,7 @@ from ..components.joints import JOINTS
 from ..kernels.state.bodies import FALLS, ROTATES
 from ..kernels.state.inputs import LOST, THE_WORLD, JointLink
 from ..kernels.state.joints import DISTANCE, PRISMATIC
-from ..kernels.state.output import JointPose
+from ..kernels.state.output import JointPose, MotorSpeeds
 from ..results import JointArrays
 from .families import Families
 from .tables import Tables, as_pairs
@@ -257,7 +258,29 @@ class Joints:
         a, b, axis = (as_pairs(poses[name]).copy() for name in ("anchor_a", "anchor_b", "axis"))
         limits = np.column_stack([poses["lower"], poses["upper"]])
         entity, kind = listed["entity"].copy(), _NAMES[listed["kind"]]
-        return JointArrays(entity, kind, a, b, axis, poses["value"].copy(), limits)
+        return JointArrays(
+            entity, kind, a, b, axis, poses["value"].copy(), limits, poses["speed"] + 0.0
+        )
+
+    def set_motor_speeds(self, entities: NDArray[Any], speeds: NDArray[np.float64]) -> None:
+        wanted, given, address = (
+            entities.astype(np.int64),
+            MotorSpeeds(),
+            self._store.tables.address,
+        )
+        given.entities.point_at(wanted)
+        given.speeds.point_at(speeds)
+        if (place := native.set_motor_speeds(address, ctypes.addressof(given), False)) >= 0:
+            raise ValueError(
+                f"entity {entities[place]} holds no joint with a motor; list the joints' own "
+                "entities, and give each joint a motor=Motor(speed, max_force) first"
+            )
+        if not (wanted[1:] > wanted[:-1]).all():
+            distinct, counts = np.unique(wanted, return_counts=True)
+            if counts.max() > 1:
+                twice = distinct[counts.argmax()]
+                raise ValueError(f"entity {twice} is listed more than once; list each once")
+        native.set_motor_speeds(address, ctypes.addressof(given), True)
 
     def holders_joined_to(self, entities: Collection[int]) -> list[tuple[int, Joint]]:
         """Each joint that has one of some entities as an end, after the entity that holds it."""

@@ -20,7 +20,7 @@ from ..packing import layout
 from ..results import CastHit, RayArrays
 from ..vector import Point, Vec2
 from .store import Store
-from .tables import Tables, as_pairs
+from .tables import Tables, as_pairs, tiles_of
 
 _RESULT, _ID = np.dtype(CastResult), np.dtype(np.int64)
 _TOLD = layout(
@@ -198,7 +198,7 @@ class Queries:
             tables.output.rays.point_at(rays)
             _cast_rays(tables, first, last, mask, sensors, None)
         point, normal = as_pairs(rays["point"]), as_pairs(rays["normal"])
-        return RayArrays(rays["entity"], rays["distance"], point, normal)
+        return RayArrays(rays["entity"], rays["distance"], point, normal, tiles_of(rays))
 
     def shapecast(
         self,

@@ -48,6 +48,12 @@ class Readouts:
         for kind in READOUTS:
             tracker.attach(kind, entities, self._readout_for)
 
+    def new(self, kind: type[Readout], entities: list[int]) -> list[Readout]:
+        made = [_new(kind) for _ in entities]
+        for readout, entity in zip(made, entities, strict=True):
+            readout._source, readout._value = self, entity
+        return made
+
     def _readout_for(self, kind: type[Readout], entity: int, given: Readout | None) -> Readout:
         if given is None or not self._can_serve(given, entity):
             given = _new(kind)

@@ -12,6 +12,8 @@ import ctypes
 import struct
 from typing import Any
 
+import numpy as np
+
 from ..components import Body, Character, Damage, Health, Projectile, Transform
 from ..components.maps import Map
 from ..components.motion import Leverage
@@ -161,6 +163,40 @@ class Rows:
         self.transforms[row], self.bodies[row], self.shapes[row] = transform, body, shape
         transform._table, transform._row = tables, row
         if has_body:
+            body._table, body._row = tables, row
+
+    def bind_like(self, first: int, entities: list[int], columns: dict[type, list[Any]]) -> None:
+        """`bind` for new entities that differ from the one just staged only in their values.
+
+        None is a map or a character.
+        """
+        tables, count, model = self.tables, len(entities), self.row_of[first]
+        transforms, bodies = columns[Transform], columns.get(Body)
+        records = np.tile(np.frombuffer(tables.staged[-1], np.uint8), (count, 1))
+        for kind in (Transform, Body) if bodies else (Transform,):
+            values = b"".join([each._row for each in columns[kind]])
+            records[:, kind._span] = np.frombuffer(values, np.uint8).reshape(count, -1)
+        fields = records.view(np.dtype(RowRecord))[:, 0]
+        found = [columns.get(kind) for kind in (Health, Damage, Projectile, Character)]
+        for name, column in zip(_TRAIT_NAMES, found, strict=True):
+            if column:
+                fields["traits"][name] = [each._address for each in column]
+        rows = [tables.free_rows.pop() for _ in tables.free_rows[:count]]
+        tables.used += (fresh := count - len(rows))
+        rows += range(tables.used - fresh, tables.used)
+        fields["row"], fields["entity"] = rows, entities
+        self.row_of.update(zip(entities, rows, strict=True))
+        tables.staged.append(records.tobytes())
+        if any(found):
+            traits: Any = zip(*(column or [None] * count for column in found), strict=True)
+            self.traits.update(zip(rows, traits, strict=True))
+        tables.changes.update(dict.fromkeys(rows, 1))
+        self.shape_count += count * ((shape := self.shapes[model]) is not None)
+        for row, transform in zip(rows, transforms, strict=True):
+            self.transforms[row], self.shapes[row] = transform, shape
+            transform._table, transform._row = tables, row
+        for row, body in zip(rows, bodies or (), strict=False):
+            self.bodies[row] = body
             body._table, body._row = tables, row
 
     def find_floor(self, character: Character) -> None:

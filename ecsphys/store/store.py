@@ -51,6 +51,7 @@ Journal = deque[tuple[int, list[int]]]
 
 _JOURNAL_LENGTH = 64
 _RARER = frozenset((*TRAITS, *MEDIA))
+_ONE_BY_ONE = frozenset((Character, TileMap, PixelMap, Disabled))
 _ROTATES = Body._offsets["rotates"]
 
 _stores: "weakref.WeakValueDictionary[int, Store]" = weakref.WeakValueDictionary()
@@ -101,13 +102,14 @@ class Store(Rows):
         """Whether the store has been used by a thread other than the one that steps the world."""
         self.parts: Any = None
         """The pipeline and the other objects that `Physics` has built on this store."""
-        self._readouts = Readouts(self)
+        self.readouts = Readouts(self)
         self.families = Families(self)
         self.joints = Joints(self)
         self.media = Media(self)
         self.sync_open = False
         """Whether a sync has begun and not ended."""
         self._syncing = False
+        self._alike: tuple[list[int], dict[type, list[Any]]] | None = None
         self._job: Callable[[], None] | None = None
         self._outdated: list[Any] = []  # maps' old records, which rows still point at
 
@@ -272,6 +274,17 @@ class Store(Rows):
             self.tables.flush()
             self.tables.in_progress = self.open_step is not None
 
+    def sync_alike(self, entities: list[int], columns: dict[type, list[Any]]) -> None:
+        """Sync, with the news that some new entities have one component from each column."""
+        is_plain = _ONE_BY_ONE.isdisjoint(columns) and Shape in columns
+        is_plain &= Body in columns or Projectile not in columns
+        is_plain &= self.joints.table.ends.isdisjoint(entities)
+        try:
+            self._alike = (entities, columns) if is_plain else None
+            self.sync()
+        finally:
+            self._alike = None
+
     def sync_the_rest(self) -> None:
         """Sync all but the entities that are refused, which the next sync will raise for."""
         if self.tracker.changed:
@@ -338,7 +351,11 @@ class Store(Rows):
                 entities = sorted({*entities, *bare})
         # Unbind every row before binding any, so that a component can move between entities.
         self._unbind_entities(entities)
-        if has_families:
+        alike, self._alike = self._alike, None
+        if alike is not None and alike[0] == entities:
+            shaped = list[int]()  # they have their readouts
+            self._bind_alike(*alike)
+        elif has_families:
             unbound, shaped = set(entities), []
             for wave in families.waves(entities):
                 self._unbind_entities([entity for entity in wave if entity not in unbound])
@@ -352,7 +369,7 @@ class Store(Rows):
         if self.tracker.on_other_thread:
             self.awaiting_readouts.update(shaped)
         elif shaped:
-            self._readouts.attach(self.tracker, shaped)
+            self.readouts.attach(self.tracker, shaped)
         self.joints.link(entities)
         if self.media.held or self.tracker.any_has(MEDIA):
             self.media.take(entities)
@@ -379,6 +396,14 @@ class Store(Rows):
                 self.drop(entity)
         self.tables.write_staged()
         return shaped
+
+    def _bind_alike(self, entities: list[int], columns: dict[type, list[Any]]) -> None:
+        """They have been checked, and each has a `Shape` and lacks nothing."""
+        first, *others = entities
+        self._take_entity(first)
+        if others:
+            self.bind_like(first, others, {kind: each[1:] for kind, each in columns.items()})
+        self.tables.write_staged()
 
     def _take_entity(self, entity: int) -> bool:
         """Check an entity, and bind or drop its row. Return whether the entity collides."""
@@ -452,8 +477,8 @@ class Store(Rows):
             raise
 
     def _forget_all(self) -> None:
-        self._readouts.store = None
-        self._readouts = Readouts(self)
+        self.readouts.store = None
+        self.readouts = Readouts(self)
         self.unbind(list(self.row_of.values()))
         for entity in list(self.row_of):
             self.drop(entity)

@@ -13,6 +13,7 @@ from ..components.view import FIELDS, IN_ROW, TELEPORTING, path_of
 from ..kernels.geometry import tile_shapes
 from ..kernels.state.bodies import ASLEEP, Detail, Row, RowRecord, Start
 from ..kernels.state.grid import GRID_LAYERS, LEVELS, GridLevel, Proxy
+from ..kernels.state.shapes import NO_TILE
 from ..kernels.state.traits import Traits
 from ..kernels.state.world import World
 from ..packing import release_tables
@@ -138,14 +139,14 @@ class Tables:
     def write(self, row: int, column: int, value: Any) -> None:
         """Set one of a view's fields, and note the change."""
         if row in self.maps and value != _FIXED_FOR_MAPS.get(column, value):
-            raise self._map_error(row, column, value)
+            raise self.map_error(row, column, value)
         if column in TELEPORTING:
             self.changes[row] = 1
         else:
             self.changes.setdefault(row, 0)
         self.columns[column][row] = value
 
-    def _map_error(self, row: int, column: int, value: Any) -> ValueError:
+    def map_error(self, row: int, column: int, value: Any) -> ValueError:
         kind = self.owner.shapes[row]._builtin.__name__
         return map_error(self.maps[row], kind, FIELDS[column], value)
 
@@ -161,7 +162,7 @@ class Tables:
         """Set all of a view's fields at once. If any value is refused, none is set."""
         for column, value in enumerate(values, first) if row in self.maps else ():
             if value != _FIXED_FOR_MAPS.get(column, value):
-                raise self._map_error(row, column, value)
+                raise self.map_error(row, column, value)
 
         def write_all() -> None:
             for column, value in enumerate(values, first):
@@ -193,6 +194,13 @@ class Tables:
 def as_pairs(vectors: NDArray[Any]) -> NDArray[np.float64]:
     """A view of a column of `Vec`s, with the shape (n, 2)."""
     return vectors[:, None].view(np.float64)
+
+
+def tiles_of(hits: NDArray[Any]) -> NDArray[np.int64]:
+    """The (column, row) of each of some contacts or casts, or (-1, -1)."""
+    cells = np.column_stack([hits["column"], hits["tile_row"]]).astype(np.int64)
+    cells[cells == NO_TILE] = -1
+    return cells
 
 
 def map_error(entity: int, kind: str, field: str, value: Any) -> ValueError:

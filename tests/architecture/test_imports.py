@@ -7,9 +7,12 @@ import pytest
 from tests.architecture.sources import KERNEL_FOLDERS, ROOT, TREES, imports_of, within
 
 LAYERS = [
+    "viewer",
     "arcade",
     "pygame",
+    "web",
     "drawing",
+    "showing",
     "levels",
     "fixed_step",
     "systems",
@@ -22,6 +25,7 @@ LAYERS = [
     "results",
     "rounding",
     "runs",
+    "painting",
     "packing",
     "checks",
     "errors",
@@ -63,7 +67,7 @@ def test_there_is_no_import_cycle():
         ("numba", ["ecsphys.compiler"]),
         ("llvmlite", ["ecsphys.compiler"]),
         ("arcade", ["ecsphys.arcade", "demos"]),
-        ("pygame", ["ecsphys.pygame", "demos"]),
+        ("pygame", ["ecsphys.pygame"]),
     ],
 )
 def test_a_library_is_imported_only_where_it_belongs(library, users):
@@ -72,9 +76,7 @@ def test_a_library_is_imported_only_where_it_belongs(library, users):
     assert {name for name in importers if not any(within(name, user) for user in users)} == set()
 
 
-@pytest.mark.parametrize(
-    "package", ["ecsphys.drawing", "ecsphys.arcade", "ecsphys.pygame", "demos"]
-)
+@pytest.mark.parametrize("package", [*(f"ecsphys.{layer}" for layer in LAYERS[:5]), "demos"])
 def test_drawing_and_demos_stay_off_the_insides(package):
     insides = ("ecsphys.kernels", "ecsphys.store", "ecsphys.step")
     imported = {each for name in TREES if within(name, package) for each in imports_of(name)}

@@ -87,16 +87,17 @@ def tumbler(side=45):
 
 
 def spinner(count=6076):
+    """The hinge is 0.25 higher than in Box2D's, whose bar forces its tip through the ring."""
     turns = [math.tau * n / 360 for n in range(361)]
     ring = itertools.pairwise((40 * math.cos(turn), 40 * math.sin(turn)) for turn in turns)
-    bar = Part((0, -20), ((_box(0.8, 40)[0], 0.2),), friction=0)
+    bar = Part((0, -19.75), ((_box(0.8, 40)[0], 0.2),), friction=0)
     forms = (((-0.25, 0), (0.25, 0)), 0.25), (((0, 0),), 0.35), _box(0.7, 0.7)
     small = [
         Part((-23 + n % 93 * 0.5, -30 + n // 93 * 0.5), (forms[n % 3],), 0.25, 0.1, 0.1)
         for n in range(count)
     ]
     wall = Part((0, 0), tuple((ends, 0.0) for ends in ring), 0, 0.1)
-    return Classic((wall, bar, *small), 500, (Hinge(None, 1, (0, -20), 5, 1e9),), may_sleep=True)
+    return Classic((wall, bar, *small), 500, (Hinge(None, 1, (0, -19.75), 5, 1e9),), may_sleep=True)
 
 
 def compounds(rows=150):

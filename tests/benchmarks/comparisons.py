@@ -6,8 +6,10 @@ import numpy as np
 
 from . import (
     burst,
+    classics,
     matter,
     ours,
+    ours_classics,
     ours_horde,
     ours_rigid,
     rigid_scenes,
@@ -73,7 +75,7 @@ class Comparisons:
 
     def _best(self, *jobs, key=lambda timing: timing.median, turns=1):
         """`turns` multiplies the rounds, for jobs so short that one busy spell could cover them."""
-        rounds = [[job() for job in jobs] for _ in range(self.rounds * turns)]
+        rounds = [[job() for job in jobs] for _ in range(round(self.rounds * turns))]
         return [min(results, key=key) for results in zip(*rounds, strict=True)]
 
     def _ours(self, scene, steps=None):
@@ -103,16 +105,13 @@ class Comparisons:
         tumbling = scenes.ships(rotates=True)
         yield from self.against_pymunk("the same, free to rotate", tumbling, 2)
 
-    def pile(self):
-        scene = scenes.pile()
+    def pile(self, name, scene, goal):
         *own, peer = Comparisons(self.pymunk, None, 100, 1)._with_pymunk(scene)
         faults = list(_faults(scene, dict(zip(GRIDS, own, strict=True))))
         faults += ["it is not at rest"] * (own[0].speed > 5)
         ratios = tuple(peer.median / timing.median for timing in own)
         against = f"pymunk {ms(peer.median)}"
-        yield Line(
-            "10,000 circles in a pile", *map(_told, own), against, ratios, 3, faults=tuple(faults)
-        )
+        yield Line(name, *map(_told, own), against, ratios, goal, faults=tuple(faults))
         states = [f"{each.overlap:.2f} px, {each.speed:.1f} px/s" for each in (*own, peer)]
         ratios = tuple(timing.overlap / peer.overlap for timing in own)
         yield Line(
@@ -142,6 +141,34 @@ class Comparisons:
         ratios = tuple(100 * each.error / peer.error for each in own)
         yield Line("its mean gap", *gaps[:2], f"Box2D {gaps[2]}", ratios, 10, True, "%")
 
+    def classics(self):
+        gains = []
+        for name, make in classics.CLASSICS.items():
+            scene = make()
+            (own, poses), (peer, theirs) = self._best(
+                lambda s=scene: ours_classics.time_classic(s, "regular"),
+                lambda s=scene: self.box2d("time_classic", s),
+                key=lambda result: result[0],
+                turns=1 / self.rounds,
+            )
+            gains.append(peer / own)
+            errors = classics.error_of(scene, poses), classics.error_of(scene, theirs)
+            yield Line(name, ms(own), "", f"Box2D {ms(peer)}", (peer / own,), 1.1)
+            told = f"{errors[0]:.2g}", "", f"Box2D {errors[1]:.2g}"
+            yield Line("its error", *told, (errors[0] / errors[1],), 1, True)
+        yield Line("their geometric mean", "", "", "", (float(np.exp(np.log(gains).mean())),), 1.5)
+
+    def walkers(self):
+        jobs = [lambda g=grid: ours_rigid.time_walkers(g) for grid in GRIDS]
+        *own, peer = self._best(*jobs, lambda: self.pymunk("time_walkers"), key=float)
+        ratios = tuple(peer / each for each in own)
+        yield Line("200 walkers", *map(ms, own), f"pymunk {ms(peer)}", ratios, 1)
+
+    def spawn_many(self):
+        own = self._best(*(lambda g=grid: surface.time_spawning(g) for grid in GRIDS), key=sum)
+        times, ratios = (ms(bulk) for bulk, _ in own), tuple(each / bulk for bulk, each in own)
+        yield Line("`spawn_many` of 10,000", *times, f"one by one: {ms(own[0][1])}", ratios, 3)
+
     def chain(self):
         yield from self.jointed(
             "a chain of 1,000 links, with a load of 1,000", rigid_scenes.chain()
@@ -162,7 +189,7 @@ class Comparisons:
         ratios = tuple(peer.median / each.median for each in own)
         faults = ("the two games differ",) * (not 0.75 < peer.slain / own[0].slain < 1 / 0.75)
         name, against = "a frame of `survivors`", f"pymunk {ms(peer.median)}"
-        yield Line(name, *map(_told, own), against, ratios, faults=faults)
+        yield Line(name, *map(_told, own), against, ratios, 2, faults=faults)
         yield Line("enemies slain", *(str(each.slain) for each in own), f"pymunk {peer.slain}")
 
     def sleeping(self):
@@ -308,11 +335,12 @@ class Comparisons:
         """Each comparison as a function that yields its lines."""
         versus, itself, circles = self.against_pymunk, self.against_itself, scenes.circles
         return {
-            "circles": lambda: versus("10,000 circles", circles(), 8),
-            "hexagons": lambda: versus("10,000 hexagons", scenes.hexagons(), 8),
+            "circles": lambda: versus("10,000 circles", circles(), 9),
+            "hexagons": lambda: versus("10,000 hexagons", scenes.hexagons(), 9),
             "parts": self.parts,
             "fast": self.fast,
-            "pile": self.pile,
+            "pile": lambda: self.pile("10,000 circles in a pile", scenes.pile(), 6),
+            "masses": lambda: self.pile("2,000 of mixed masses in a pile", scenes.mixed_pile(), 2),
             "churn": lambda: versus("10,000 circles, 50 replaced a step", circles(churn=50), 2),
             "thousand": lambda: versus("1,000 circles", circles(1000), 4.5),
             "hundred": lambda: versus(
@@ -327,6 +355,8 @@ class Comparisons:
             "net": lambda: self.rigid("net of 50×50", rigid_scenes.net(), "its mean gap", 2 / 3),
             "ragdolls": lambda: self.jointed("200 ragdolls", rigid_scenes.ragdolls()),
             "chain": self.chain,
+            "classics": self.classics,
+            "walkers": self.walkers,
             "survivors": self.survivors,
             "sleep": self.sleeping,
             "rays": self.rays,
@@ -346,6 +376,7 @@ class Comparisons:
             "few": lambda: versus("10 circles", circles(10), None),
             "still": lambda: versus("10,000 circles, none moving", scenes.still(), 3),
             "spawning": self.spawning,
+            "spawn_many": self.spawn_many,
             "burst": lambda: burst.compare(self.pymunk),
             "surface": self.surface,
             "rollback": self.rollback,

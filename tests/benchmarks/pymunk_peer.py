@@ -178,7 +178,7 @@ class Walkers:
         wanted = fields.POSITION | fields.ANGLE | fields.VELOCITY | fields.ANGULAR_VELOCITY
         self.buffer.clear()
         pymunk.batch.get_space_bodies(self.space, wanted, self.buffer)
-        heights = np.frombuffer(self.buffer.float_buf()).reshape(-1, 6)[:, 1]
+        heights = np.frombuffer(self.buffer.float_buf()).reshape(-1, 6)[:, 2]
         return heights[heights != 0]  # the static body is listed too
 
 

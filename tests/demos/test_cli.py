@@ -128,8 +128,8 @@ assert main(["sat", "--screenshot", {str(shot)!r}]) == 1
 """
     done = python("-c", script)
     assert done.returncode == 0, done.stderr
-    assert done.stderr.count('arcade is not installed (pip install "arcade>=3.3,<4")') == len(DEMOS)
-    assert done.stderr.count("pygame is not installed (pip install pygame-ce)") == 1
+    assert done.stderr.count('is installed (pip install "arcade>=3.3,<4")') == len(DEMOS)
+    assert done.stderr.count("neither arcade nor pygame is installed (pip install pygame-ce)") == 1
     assert done.stdout.count("after 5 steps") == len(DEMOS)
     assert "no screenshot" in done.stderr and not shot.exists()
 

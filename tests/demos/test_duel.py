@@ -250,9 +250,9 @@ def test_the_number_keys_change_the_link_within_its_limits(user):
 def test_x_shows_as_out_of_sync_until_a_reset(user):
     def shown():
         user.look()
-        meters = user.player.view.meters
-        agree = meters[0].checksum.text == meters[1].checksum.text
-        return agree, [meter.verdict.text.partition(" at")[0] for meter in meters]
+        meters = user.player.game.meters
+        agree = meters[0].checksum == meters[1].checksum
+        return agree, [meter.verdict.partition(" at")[0] for meter in meters]
 
     user.wait(20)
     assert shown() == (True, ["in sync"] * 2)

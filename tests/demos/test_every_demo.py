@@ -11,7 +11,7 @@ from demos.scene import Options
 
 
 def outcome(name, steps, **options):
-    scene = DEMOS[name].load_scene()(Options(**options))
+    scene = DEMOS[name].scene(Options(**options))
     scene.play(steps)
     bodies = scene.physics.bodies()
     scene.close()
@@ -41,7 +41,7 @@ import sys
 from demos.catalog import DEMOS
 
 for demo in DEMOS.values():
-    scene = demo.load_scene()()
+    scene = demo.scene()
     scene.play(20)
     scene.physics.configure(grid="loose")
     scene.play(20)

@@ -11,6 +11,7 @@ from demos.platformer.routes import playground
 from demos.platformer.scene import PlatformerScene
 from demos.platformer.things import TILE, Crate, Patrol, Picture, Role
 from demos.platformer.tiled import role_named
+from demos.player import DemoPlayer
 from demos.scene import Options
 from ecsphys import LevelError, Shape, Transform
 from tests.arcade.gl import pixels, window  # noqa: F401
@@ -285,54 +286,58 @@ def test_bad_maps_are_named_with_the_way_out(tmp_path, capsys):
         assert name in line
 
 
-def player_of(scene):
-    from demos.player import Player
+def player_of(scene, window):
+    from ecsphys.arcade.window import ArcadeWindow
 
-    return Player("platformer", scene)
+    return DemoPlayer("platformer", scene, ArcadeWindow(window))
+
+
+def pixel_at(view, point):
+    x, down = view.camera.to_screen(point)
+    return round(x), round(720 - down)
 
 
 def test_keys_run_and_jump_and_the_camera_follows(window, scene):
-    from arcade import key
-
-    player = player_of(scene)
-    player.on_key_press(key.D, 0)
+    player = player_of(scene, window)
+    player.on_key("d", True)
     for _ in range(125):
         player.step()
-    player.on_key_press(key.SPACE, 0)
-    player.on_key_release(key.SPACE, 0)
+    player.on_key("space", True)
+    player.on_key("space", False)
     player.step()
     assert scene.coins >= 3 and scene.body.vy > 0
-    assert player.view.camera.position.x > 11 * TILE
+    assert player.game.camera.center.x > 11 * TILE
 
 
 def test_the_geometry_lies_on_the_sprites(window):
     from ecsphys.arcade import ShapeRenderer
 
     scene = PlatformerScene()
-    view = player_of(scene).view
+    view = player_of(scene, window).game
+    view.art.camera.position, view.art.camera.zoom = view.camera.center, view.camera.zoom
     scene.step()
     renderer = ShapeRenderer(scene.physics, sensor_color=(0, 0, 0, 0))
     renderer.set_color(scene.hero, (0, 0, 0, 0))
 
     def mask(*drawers):
         window.clear((0, 0, 0, 255))
-        with view.camera.activate():
+        with view.art.camera.activate():
             for drawer in drawers:
                 drawer.draw()
         return pixels().any(axis=2)
 
-    solid, painted = mask(renderer), mask(*view._art.behind[1:])
+    solid, painted = mask(renderer), mask(*view.art.behind[1:])
     assert (solid & painted).sum() > 0.98 * solid.sum() > 100_000
     for _, (_, place, shape) in esper.get_components(Picture, Transform, Shape):
-        x, y = map(round, view.camera.project(place.position + shape.offset))
+        x, y = pixel_at(view, place.position + shape.offset)
         assert x + 20 >= len(painted) or y >= len(painted[0]) or painted[x + 20, y]
 
 
 def test_a_map_that_arcade_refuses_is_drawn_as_shapes(window, tmp_path):
-    from demos.view import STONE
+    from demos.style import STONE
 
     scene = own_scene(tmp_path, room())
-    player = player_of(scene)
-    player.on_draw()
-    x, y = map(round, player.view.camera.project((6 * TILE, TILE / 2)))
+    player = player_of(scene, window)
+    player.draw()
+    x, y = pixel_at(player.game, (6 * TILE, TILE / 2))
     assert tuple(pixels()[x, y]) == STONE and "drawn as shapes" in scene.status()

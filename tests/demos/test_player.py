@@ -7,6 +7,7 @@ import esper
 import pytest
 
 from demos.catalog import DEMOS
+from demos.player import DemoPlayer
 from demos.sat.scene import CENTRE
 from demos.scene import BAR, Options
 from demos.tiles.course import CELL, ORIGIN
@@ -20,17 +21,18 @@ pytestmark = pytest.mark.filterwarnings("error::pytest.PytestUnraisableException
 
 class User:
     def __init__(self, window, name, frames=None, **options):
-        from demos.player import Player
+        from ecsphys.arcade.window import ArcadeWindow, Events
 
-        self.player = Player(name, DEMOS[name].load_scene()(Options(**options)), frames)
-        window.show_view(self.player)
+        scene = DEMOS[name].scene(Options(**options))
+        self.player = DemoPlayer(name, scene, ArcadeWindow(window), frames)
+        self.events = Events(window, self.player)
 
     @property
     def scene(self):
         return self.player.scene
 
     def send(self, event, *arguments):
-        return getattr(self.player, event)(*arguments)
+        return getattr(self.events, event)(*arguments)
 
     def wait(self, frames=1):
         for _ in range(frames):
@@ -70,7 +72,7 @@ def changed(before, after):
     return (before != after).any(axis=2).sum()
 
 
-@pytest.mark.parametrize("name", [name for name in DEMOS if DEMOS[name].library == "arcade"])
+@pytest.mark.parametrize("name", DEMOS)
 def test_each_demo_moves_has_an_overlay_and_resets(play, name):
     user = play(name, frames=100)
     first = user.look()
@@ -112,6 +114,17 @@ def test_the_swapped_grid_outlasts_a_reset(play):
     user.press("G")
     user.press("R")
     assert user.scene.physics.config.grid == "loose"
+
+
+def test_m_goes_through_every_demo_and_leaves_no_world_behind(play):
+    user, seen = play("circles", count=10), []
+    worlds = len(esper.list_worlds())
+    for _ in DEMOS:
+        user.press("M", frames=2)
+        user.look()
+        seen.append((user.player.title, type(user.scene), user.scene.frame))
+    assert seen == [(name, DEMOS[name].scene, 2) for name in [*list(DEMOS)[1:], "circles"]]
+    assert len(esper.list_worlds()) == worlds
 
 
 def test_circles_controls(play):
@@ -181,10 +194,10 @@ def test_slingshot_drags_a_body_or_else_aims(play):
 
 def test_car_controls(play):
     user = play("car")
-    scene, view = user.scene, user.player.view
-    start, camera = scene.car.at.x, view.camera.position.x
+    scene, view = user.scene, user.player.game
+    start, camera = scene.car.at.x, view.camera.center.x
     user.press("RIGHT", frames=50)
-    assert scene.car.at.x > start + 100 and view.camera.position.x > camera + 100
+    assert scene.car.at.x > start + 100 and view.camera.center.x > camera + 100
     user.press("ENTER", frames=60)
     assert scene.car.at.x == pytest.approx(start, abs=5)
     user.press("SPACE", frames=1)
@@ -192,12 +205,13 @@ def test_car_controls(play):
     user.press("UP", frames=5)
     assert scene.car.at.angle > 0.02
     user.wait(60)
-    x, y = view.camera.project(scene.car.at.position)
-    height, camera = scene.car.at.y, view.camera.position
+    x, down = view.camera.to_screen(scene.car.at.position)
+    y = 720 - down
+    height, camera = scene.car.at.y, view.camera.center
     user.send("on_mouse_press", x, y, LEFT_BUTTON, 0)
     user.send("on_mouse_drag", x, y + 200, 0, 200, LEFT_BUTTON, 0)
     user.wait(60)
-    assert scene.car.at.y > height + 120 and view.camera.position == camera
+    assert scene.car.at.y > height + 120 and view.camera.center == camera
     user.send("on_mouse_release", x, y + 200, LEFT_BUTTON, 0)
     user.send("on_mouse_motion", 900, 600, 0, 0)
     user.press("B", frames=90)

@@ -1,16 +1,19 @@
 """The survivors demo, and the pygame player that shows it."""
 
 import gc
+import sys
 
 import esper
 import numpy as np
 import pytest
 
 from demos.cli import main
+from demos.player import DemoPlayer
 from demos.scene import BAR, Options
 from demos.survivors import parts
 from demos.survivors.scene import BLAST_REACH, SurvivorsScene
 from ecsphys import Health, Vec2
+from ecsphys.viewer import open_window
 from tests.demos.test_cli import python
 
 WALKER, _, BRUTE = parts.BREEDS
@@ -94,24 +97,23 @@ def pygame(monkeypatch):
 
 @pytest.fixture
 def player(pygame):
-    from demos.pygame_window.player import PygamePlayer, close_window, open_window
-
-    player = PygamePlayer("survivors", SurvivorsScene(Options(count=300)), open_window("survivors"))
+    window = open_window("survivors", library="pygame")
+    player = DemoPlayer("survivors", SurvivorsScene(Options(count=300)), window)
     yield player
     player.scene.close()
-    close_window()
+    window.close()
 
 
 @pytest.fixture
 def press(pygame, player):
     def press(name, frames=0, rate=60):
         key = pygame.key.key_code(name)
-        player.handle(pygame.Event(pygame.KEYDOWN, key=key))
+        player.window.handle(pygame.Event(pygame.KEYDOWN, key=key), player)
         for _ in range(frames):
             player.update(1 / rate)
-        player.handle(pygame.Event(pygame.KEYUP, key=key))
+        player.window.handle(pygame.Event(pygame.KEYUP, key=key), player)
         player.draw()
-        return pygame.surfarray.array3d(player.screen)[:, BAR:-BAR]
+        return pygame.surfarray.array3d(player.window.surface)[:, BAR:-BAR]
 
     return press
 
@@ -131,7 +133,7 @@ def test_the_shared_keys(player, press):
     again = press("r")
     gc.collect()
     assert (again == first).all() and player.scene.physics.config.grid == "loose"
-    assert player.running and not player.hud.shows_help
+    assert player.running and not player.shows_help
     press("escape")
     assert not player.running
 
@@ -150,7 +152,7 @@ def test_blast_zoom_and_the_end(player, press):
     assert player.scene.hero.blast_reload > 0
     for _ in range(9):
         alive = press("e")
-    assert player.view.camera.zoom == 2.2
+    assert player.game.camera.zoom == 2.2
     player.scene.hero.health.points = 0
     assert (press("f1") != alive).any(axis=2).sum() > 50_000
 
@@ -175,14 +177,21 @@ def test_a_screenshot_needs_no_display(tmp_path, monkeypatch):
     )
 
 
-def test_a_window_that_cannot_open_gets_one_line(pygame, monkeypatch, capsys):
+@pytest.fixture
+def without_arcade(monkeypatch):
+    monkeypatch.setitem(sys.modules, "arcade", None)
+
+
+def test_a_window_that_cannot_open_gets_one_line(pygame, without_arcade, monkeypatch, capsys):
     monkeypatch.setenv("SDL_VIDEODRIVER", "missing")
     assert main(["survivors", "--frames", "3"]) == 0
     out, err = capsys.readouterr()
     assert "pygame can't open a window" in err and err.count("\n") == 1 and "after 3 steps" in out
 
 
-def test_a_window_that_nobody_could_see_is_not_waited_on(pygame, monkeypatch, capsys):
+def test_a_window_that_nobody_could_see_is_not_waited_on(
+    pygame, without_arcade, monkeypatch, capsys
+):
     pygame.display.init()  # on the dummy driver, as SDL may choose by itself
     monkeypatch.delenv("SDL_VIDEODRIVER")
     monkeypatch.setenv("DISPLAY", "unused")

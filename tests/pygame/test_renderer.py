@@ -144,13 +144,13 @@ def test_pygame_colours_are_taken(renderer, camera):
 def test_drawing_between_steps(physics, renderer, camera):
     esper.create_entity(Transform(50, 100), Shape.box(20, 20), Body(2400, 0))
     esper.process(1 / 60)
-    for drawer in (renderer, DebugOverlay(physics, cells=False)):
+    for drawer, stroke in ((renderer, 0), (DebugOverlay(physics, cells=False), 1)):
         lefts = [lit_box(drawn(drawer, camera, share))[0] for share in (0, 0.25, None)]
-        assert lefts == [40, 50, 80]
+        assert lefts == [40 - stroke, 50 - stroke, 80 - stroke]
 
 
 def test_the_overlay_shows_outlines_and_contacts(physics, camera):
-    esper.create_entity(Transform(120, 100), Shape.box(60, 60))
+    esper.create_entity(Transform(120.5, 100), Shape.box(60, 60))
     esper.create_entity(Transform(175, 100), Shape.capsule(30, 90), Body())
     esper.process(1 / 60)
     image = drawn(DebugOverlay(physics, cells=False), camera)

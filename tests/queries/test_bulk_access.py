@@ -45,7 +45,9 @@ def test_bulk_reading_and_writing(grid):
     assert (
         [
             Hit(*row, None, time)
-            for *row, time in zip(*(column.tolist() for column in physics.contacts()), strict=True)
+            for *row, time, _, _ in zip(
+                *(column.tolist() for column in physics.contacts()), strict=True
+            )
         ]
         == [hit._replace(normal=list(hit.normal), point=list(hit.point)) for hit in physics.hits]
         != []
@@ -92,14 +94,14 @@ def churn(rng):
         for _ in range(rng.choice([0, 0, 0, 200])):
             esper.delete_entity(esper.create_entity(), immediate=True)
         x, y, angle, vx, vy = (rng.uniform(-999, 999) for _ in range(5))
-        shape, body = circle(1, layer=rng.choice(LAYERS)), Body(vx, vy)
+        shape, body = circle(1, layer=rng.choice(LAYERS)), Body(vx, vy, spin=x, mass=abs(y))
         parts = rng.choice([(shape, body), (shape, body), (shape,), (body,)])
         esper.create_entity(Transform(x, y, angle), *parts)
 
 
 def bodies_one_by_one(mask=ALL):
     return [
-        (entity, list(at.position), list(body.velocity), at.angle)
+        (entity, list(at.position), list(body.velocity), at.angle, body.spin, body.mass, False)
         for entity, (at, body) in sorted(esper.get_components(Transform, Body))
         if mask == ALL or ((shape := esper.try_component(entity, Shape)) and shape.layer & mask)
     ]
@@ -121,7 +123,7 @@ def test_a_bulk_write_reaches_just_the_listed_bodies(seed, arrange):
     physics, rng = start(), random.Random(seed)
     for _ in range(8):
         churn(rng)
-        expected = {entity: motion for entity, _, motion, _ in bodies_one_by_one()}
+        expected = {entity: motion for entity, _, motion, *_ in bodies_one_by_one()}
         ids = arrange(rng.sample(list(expected), len(expected) // rng.choice([1, 2, 20])))
         written = {entity: [rng.random(), rng.random()] for entity in ids}
         physics.set_velocities(ids, list(written.values()))
@@ -148,7 +150,8 @@ def test_each_bulk_read_gives_arrays_of_its_own():
     for column in first:
         column[:] = 0
     for bodies in (second, physics.bodies()):
-        assert [column.tolist() for column in bodies] == [[ball], [[1, 2]], [[3, 4]], [5]]
+        listed = [column.tolist() for column in bodies]
+        assert listed == [[ball], [[1, 2]], [[3, 4]], [5], [0], [1], [False]]
 
 
 def test_bodies_can_be_read_by_layer():

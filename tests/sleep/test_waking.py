@@ -11,11 +11,13 @@ import pytest
 from pytest import approx
 
 from ecsphys import Body, Character, Config, Damage, Health, Projectile, Shape, TileMap, Transform
+from ecsphys.kernels.state.grid import MOVER_TIER
 from tests.helpers import (
     Between,
     Log,
     asleep,
     block,
+    box,
     floor,
     get,
     hits,
@@ -277,3 +279,16 @@ def test_neither_the_grid_nor_a_rollback_changes_a_bit(seed):
             history.append((arrays, physics.hits, physics.ended))
         histories.append(history)
     assert histories[0] == histories[1]
+
+
+def test_waking_an_island_between_queries_touches_no_other_and_rebuilds_no_grid(grid):
+    physics = start(grid, gravity=(0, -900), sleep=True)
+    floor()
+    stacks = [[spawn(box(10, 10), 30 * n, 5 + 10 * k, Body()) for k in range(3)] for n in range(9)]
+    step(60)
+    for count, stack in enumerate(stacks, 1):
+        get(stack[count % 3], Body).vx = 1
+        assert [physics.at_point((30 * count - 30, y)) for y in (5, 15, 25)] == [[e] for e in stack]
+        assert physics.sleepers().tolist() == [each for rest in stacks[count:] for each in rest]
+        tables = physics._store.tables
+        assert tables._arrays[4]["grid_layer"][physics._store.row_of[stack[0]]] >= MOVER_TIER

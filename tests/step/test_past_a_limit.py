@@ -52,7 +52,7 @@ def too_many_tiles_in_the_response():
 
 def state(physics):
     digest = Digest(physics)
-    digest.add(*physics.bodies(), *physics.contacts(), physics.stats.contacts)
+    digest.add(*physics.bodies(), *physics.contacts()._replace(impulse=0), physics.stats.contacts)
     for kind in (Character, Health):
         digest.add(
             sorted((entity, each.__getstate__()) for entity, each in esper.get_component(kind))

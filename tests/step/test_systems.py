@@ -280,4 +280,6 @@ def test_stepping_leaks_nothing():
         return sys.getallocatedblocks(), *map(sys.getrefcount, (*shared, None, True, False, 4))
 
     counts()
-    assert max(abs(before - after) for before, after in zip(counts(), counts(), strict=True)) < 100
+    # A leak shows every time, and what the test runner's other thread allocates doesn't.
+    changes = [[abs(a - b) for a, b in zip(counts(), counts(), strict=True)] for _ in range(3)]
+    assert min(map(max, changes)) < 100

@@ -84,6 +84,9 @@ def polynomial(coefficients: tuple[float, ...], x: T) -> T:
     return cast(T, value)
 
 
+_first_byte: Any = ctypes.c_char.from_buffer
+
+
 class Array(ctypes.Structure, Generic[T]):
     """A pointer to a NumPy array of Python's. Whoever sets it keeps that array alive."""
 
@@ -93,7 +96,8 @@ class Array(ctypes.Structure, Generic[T]):
 
     def point_at(self, array: NDArray[Any]) -> None:
         """Point at the items of a contiguous array."""
-        self.address = array.ctypes.data
+        is_plain = array.size and array.flags.writeable  # `array.ctypes` takes four times as long
+        self.address = ctypes.addressof(_first_byte(array)) if is_plain else array.ctypes.data
         self.count = len(array)
 
     if TYPE_CHECKING:

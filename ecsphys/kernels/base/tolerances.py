@@ -120,7 +120,13 @@ SMOOTH_COSINE, SMOOTH_SINE = 0.86, 0.51
 HIGH_MASS_RATIO = 8.0
 """An island whose masses differ by more than this needs more than Gauss-Seidel passes."""
 
+CHURNING = 64
+"""An island churns if more of its bodies than this go further than a slow move in the step."""
+
 # The rigid solver
+
+DULL = 0.3
+"""A heap doesn't pass on a hit with less bounce, which would give back under 1% of its energy."""
 
 PUSH_OUT_SPEED = 200.0
 """The fastest that a contact pushes a jointed body out of an overlap, in pixels a second."""

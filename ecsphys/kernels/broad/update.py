@@ -138,11 +138,20 @@ def insert_sleepers(world: World, first: int) -> None:
     mark_stale(world, MOVED | EDITED)
 
 
-@inline
-def remove_sleeper(world: World, index: int) -> None:
-    world.grid.proxies[index].grid_layer = NO_LAYER
-    world.grid.woken += 1
-    mark_stale(world, MOVED | EDITED)
+@kernel
+def insert_woken(world: World, first: int) -> None:
+    """Those from a place in the list of movers on. Between steps, a query needs no new grid."""
+    grid, movers = world.grid, world.bodies.movers
+    mark_stale(world, MOVED | EDITED if world.step.moved else EDITED)
+    grid.woken += len(movers) - first
+    grid.batch.clear()
+    for number in range(first, len(movers)):
+        index = movers[number]
+        grid.proxies[index].grid_layer = NO_LAYER
+        if not grid.stale & MOVED and flags_of(world, index) & DYNAMIC:
+            update_bounds(world, index, False)
+            grid.batch.append(index)
+    insert_batch(world, MOVER_TIER)
 
 
 @inline

@@ -13,6 +13,9 @@ from ..base.tolerances import HIGH_MASS_RATIO
 from ..base.vectors import ZERO, dot, length, perpendicular
 from ..state.solver import ContactConstraint, Island, Solver, Unknown
 
+HEAP, HEAP_RATIO = 128, 128.0
+"""An island of more bodies is judged by its mean mass, unless its masses differ by this much."""
+
 CONVERGED = 1e-24
 """Conjugate gradients stop when the squared error has fallen to this share."""
 
@@ -25,6 +28,9 @@ REDUNDANT = 1e-8
 
 @inline
 def is_uneven(island: Island) -> bool:
+    """A heap's own depth is as hard on the passes as a body of a few times its mean mass is."""
+    if island.bodies > HEAP and island.lightest < HEAP_RATIO * island.heaviest:
+        return island.bodies > HIGH_MASS_RATIO * island.heaviest * island.mass
     return island.lightest > HIGH_MASS_RATIO * island.heaviest
 
 

@@ -46,6 +46,7 @@ from ..state.rows import (
 )
 from ..state.solver import Stray
 from ..state.world import World
+from .churning import churns, find_churning
 from .rigid_bodies import place_turned
 from .stuck import was_held
 from .undo import note_held, set_spin, update_turns
@@ -135,7 +136,7 @@ def _hold_alone(world: World, index: int, share: float) -> None:
 def _hold(world: World, index: int, share: float) -> None:
     """All the bodies of a group of joints are held together."""
     moves = travel_of(world, index) > 0.0 and not flags_of(world, index) & ASLEEP
-    if share < 1.0 and moves and share < _stray_of(world, index).share:
+    if share < 1.0 and moves and not churns(world, index) and share < _stray_of(world, index).share:
         group = _group_of(world, index)
         body = world.joints.groups[group].first_body if group >= 0 else -1
         _hold_alone(world, index, share)
@@ -235,6 +236,7 @@ def _try_pair(world: World, a: int, b: int, exact: bool) -> None:
         near = is_fast_pair(world, a, b) or (
             discs_meet(first, second) and _travel(world, a, b) > ALLOWED * slow
         )
+        near = near and not (churns(world, a) and churns(world, b))
         if near and layers_meet(first, second) and not _are_heaped(world, a, b):
             a, b = (a, b) if first.entity < second.entity else (b, a)
             _sweep_pair(world, a, b, exact)
@@ -318,6 +320,7 @@ def hold_strays(world: World) -> None:
     while len(solver.strays) < len(world.bodies.rows):
         solver.strays.push().listed = False
     if world.step.moved and _list_strays(world):
+        find_churning(world)
         if (
             world.grid.calm == 0.0
             and world.grid.mostly_swift

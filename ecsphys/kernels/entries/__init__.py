@@ -11,6 +11,7 @@ from .hits import *
 from .impulses import *
 from .joints import *
 from .nearest import *
+from .painting import *
 from .pixels import *
 from .queries import *
 from .sleep import *

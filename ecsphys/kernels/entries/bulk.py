@@ -64,7 +64,9 @@ def read_bodies(world: World, columns: BodyColumns) -> None:
         row = row_of(world, picked[number])
         columns.entities[number] = row.entity
         columns.positions[number], columns.velocities[number] = row.position, row.velocity
-        columns.angles[number] = detail_of(world, picked[number]).angle
+        detail = detail_of(world, picked[number])
+        columns.angles[number], columns.spins[number] = detail.angle, detail.spin
+        columns.masses[number], columns.asleep[number] = row.mass, 1 * (row.flags & ASLEEP != 0)
 
 
 @entry

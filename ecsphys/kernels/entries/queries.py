@@ -108,7 +108,7 @@ def cast_rays(
         else:
             miss = output.rays[number]
             miss.entity, miss.distance, miss.normal = -1, length(delta), ZERO
-            miss.point = inputs.ray_ends[number]
+            miss.point, miss.column, miss.tile_row = inputs.ray_ends[number], NO_TILE, NO_TILE
 
 
 @entry

@@ -3,7 +3,9 @@
 import math
 from typing import NamedTuple
 
-from ..base.decorators import inline, kernel
+from ..base.columns import lowest_bit
+from ..base.decorators import inline, kernel, wide
+from ..base.lanes import LANES, Lanes, bits_of, dots, four, least, spread
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import VERTEX_AXIS_BIAS
@@ -23,11 +25,36 @@ class Separation(NamedTuple):
 
 
 @inline
+def _gaps_to_faces(probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec) -> Lanes:
+    """One for each of up to four faces of b. Spare lanes repeat the last."""
+    vertices, last = probe.vertices, b.first + b.count - 1
+    p, q, r, s = (
+        vertices[b.first],
+        vertices[b.first + 1],
+        vertices[min(b.first + 2, last)],
+        vertices[last],
+    )
+    normals, nearest = four(p.normal, q.normal, r.normal, s.normal), spread(FAR)
+    for index in range(a.first, a.first + a.count):
+        point = vertices[index].point
+        nearest = least(nearest, normals.x * point.x + normals.y * point.y)
+    return (
+        dots(four(shift - p.point, shift - q.point, shift - r.point, shift - s.point), normals)
+        + nearest
+    )
+
+
+@inline
 def _face_axes(
     probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec, cutoff: float
 ) -> tuple[float, Vec, int]:
     """The widest gap between the cores along the normals of b's faces, its normal and edge."""
     widest, normal, face = -FAR, UP, 0
+    if a.kind != CONVEX_ARC and b.kind != CONVEX_ARC and 1 < b.count <= LANES:
+        gaps = _gaps_to_faces(probe, a, b, shift)
+        widest = max(max(gaps[0], gaps[1]), max(gaps[2], gaps[3]))
+        face = lowest_bit(bits_of(gaps == widest) | 1 << b.count - 1)
+        return widest, probe.vertices[b.first + face].normal, face
     if b.count > 1:
         for edge in range(b.count):
             if b.kind == CONVEX_ARC and edge == CHORD:
@@ -73,7 +100,7 @@ def _vertex_axis(probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec) -> Ve
     return unit(offset)
 
 
-@kernel
+@wide
 def _separate_convex(
     probe: Probe, a: PlacedPiece, b: PlacedPiece, shift: Vec, cutoff: float
 ) -> tuple[float, Vec]:

@@ -8,8 +8,9 @@ row of balls as it does in Newton's cradle, favours no side, and keeps its energ
 from ..base.decorators import inline, kernel
 from ..base.lanes import Lanes
 from ..base.limits import FAR
-from ..base.memory import Vec
-from ..base.tolerances import SAME_SPEED
+from ..base.memory import Vec, prefetch
+from ..base.tolerances import DULL, SAME_SPEED
+from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import dot, is_zero, length
 from ..contacts.materials import resting_speed
 from ..state.rigid import Manifold, Rigid, RigidBody, RigidIsland
@@ -225,9 +226,11 @@ def _bounce_in_turn(world: World, island: RigidIsland) -> None:
     for _ in range(MAX_PASSES):
         bounced, number = False, island.first_manifold
         while number >= 0:
-            time = _hit_time(world, island, world.rigid.manifolds[number])
-            bounced |= time < FAR and _bounce(world, island, number, time)
-            number = world.rigid.manifolds[number].next
+            each = world.rigid.manifolds[number]
+            prefetch(world.rigid.manifolds[max(number - LOOK_AHEAD, 0)])
+            time = _hit_time(world, island, each) if each.bounce > 0.0 else FAR
+            bounced |= time < FAR and _bounce(world, island, number, time) and each.bounce >= DULL
+            number = each.next
         if not bounced:
             return
 

@@ -3,8 +3,8 @@
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.sets import join
-from ..base.tolerances import HIGH_MASS_RATIO
-from ..base.vectors import is_zero
+from ..base.tolerances import CHURNING, HIGH_MASS_RATIO
+from ..base.vectors import dot, is_zero
 from ..state.bodies import DYNAMIC
 from ..state.rigid import Manifold, Rigid, RigidIsland
 from ..state.rows import flags_of, row_of
@@ -24,12 +24,18 @@ def island_of(rigid: Rigid, body: int) -> RigidIsland:
 
 
 @inline
+def is_churning(island: RigidIsland) -> bool:
+    return island.swift > CHURNING and not (island.small or island.whole)
+
+
+@inline
 def _add_island(rigid: Rigid) -> None:
     island = rigid.islands.push()
     island.first_body, island.first_manifold, island.bodies, island.pairs = -1, -1, 0, 0
     island.mass, island.lightest, island.heaviest, island.margin = 0.0, 0.0, FAR, FAR
     island.jointed = island.small = island.uneven = island.bouncy = island.grounded = False
     island.pinched = island.lively = island.overlapped = island.borne = island.freed = False
+    island.parts, island.swift = False, 0
     island.mended, island.anchored, island.whole, island.elastic = False, False, False, True
 
 
@@ -59,6 +65,7 @@ def _number_islands(world: World) -> None:
         island.lightest = max(island.lightest, body.inverse_mass)
         island.heaviest = min(island.heaviest, body.inverse_mass)
         island.margin = min(island.margin, shape.margin)
+        island.swift += dot(body.shift, body.shift) > shape.slow_move * shape.slow_move
 
 
 @inline

@@ -12,7 +12,7 @@ from ..state.world import World
 from .batches import close_batches
 from .encounters import add_encounter, leeway_of, refresh_encounter, track_manifold
 from .guards import mark_pose
-from .islands import island_of
+from .islands import is_churning, island_of
 
 
 @kernel
@@ -31,11 +31,12 @@ def set_calm_speeds(world: World) -> None:
 
 @inline
 def _track_simple(world: World) -> None:
-    """Give an encounter to each simple manifold of a lively body."""
+    """Give an encounter to each simple manifold of a lively body, unless its heap churns."""
     rigid = world.rigid
     for number in range(len(rigid.seeds)):
         each = rigid.manifolds[number]
-        if (rigid.bodies[each.a].lively | rigid.bodies[each.b].lively) and not each.tracked:
+        is_lively = rigid.bodies[each.a].lively | rigid.bodies[each.b].lively
+        if is_lively and not (each.tracked or is_churning(island_of(rigid, each.a))):
             place = add_encounter(world, each.a, each.b)
             track_manifold(world, rigid.encounters[place], number, rigid.bodies[each.b].row)
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..base.decorators import inline, wide
 from ..base.limits import FAR
 from ..base.memory import Vec, prefetch_later
-from ..base.tolerances import FLAT, MARGIN, PUSH_OUT_SPEED
+from ..base.tolerances import DULL, FLAT, MARGIN, PUSH_OUT_SPEED
 from ..base.vectors import ZERO, cross, dot, length, perpendicular, rotate
 from ..contacts.materials import material_of
 from ..contacts.records import clear_load
@@ -28,8 +28,8 @@ from ..state.rows import detail_of, flags_of, row_of
 from ..state.shapes import CIRCLE
 from ..state.world import World
 from .batches import colour_manifold
-from .contact import CONTACT_CYCLES, contact_softness, point_of, separation_of
-from .islands import island_of, note_manifold
+from .contact import CONTACT_CYCLES, contact_softness, load_of, point_of, separation_of
+from .islands import is_churning, island_of, note_manifold
 
 SECOND_POINT = 4.0
 """A second point counts if its gap is within this many margins of the first's."""
@@ -138,7 +138,8 @@ def set_excess_aside(rigid: Rigid, each: Manifold, margin: float) -> None:
     """Hide from the spring any overlap that its load doesn't explain, so that it gives no speed.
 
     Impulses λ sink a point by (K λ) / (h ω²). A group of joints parts its own manifolds. Joints
-    would fight the parting of any other, so it keeps the spring, with a limit on its speed.
+    would fight any other parting of their bodies, which keep the spring, with a limit on its speed.
+    So do the pairs that press in a heap that churns, which sink faster than parting could undo.
     """
     a, b, island = rigid.bodies[each.a], rigid.bodies[each.b], island_of(rigid, each.a)
     for number in range(each.count):
@@ -149,7 +150,8 @@ def set_excess_aside(rigid: Rigid, each: Manifold, margin: float) -> None:
         if each.owned:
             island.overlapped = True
             continue
-        if island.jointed:
+        joined = rigid.tracks[each.a].joined or rigid.tracks[each.b].joined
+        if joined or (is_churning(island) and load_of(each) > 0.0):
             fastest = PUSH_OUT_SPEED * margin / MARGIN
             point.separation += max(depth - fastest / contact_softness(rigid.h).rate, 0.0)
             continue
@@ -160,7 +162,7 @@ def set_excess_aside(rigid: Rigid, each: Manifold, margin: float) -> None:
         )
         if depth > 2.0 * sunk + RESTING_DEPTH * margin:
             excess = depth - KEPT_LOAD * sunk
-            point.excess, island.overlapped = point.excess + excess, True
+            point.excess, island.overlapped, island.parts = point.excess + excess, True, True
             point.separation += excess
 
 
@@ -221,6 +223,8 @@ def _add_simple(world: World, seed: ManifoldSeed) -> None:
     shape_manifold(world, each, seed.a, seed.b, normal, spots[0], spots[1])
     each.contact = seed.contact
     take_load(each, world.contacts.current[seed.contact], rigid.substeps)
+    if each.bounce < DULL and is_churning(island_of(rigid, each.a)) and load_of(each) > 0.0:
+        each.bounce = 0.0
     set_excess_aside(rigid, each, min(row.shape.margin, shape.margin))
     colour_manifold(rigid, each)
 

@@ -55,15 +55,18 @@ def _aim(world: World, each: Manifold, usual: float) -> None:
 
 @inline
 def _push_apart(rigid: Rigid, each: Manifold) -> None:
+    """A body of a mechanism stays where its joints have put it."""
+    frees_a, frees_b = not rigid.tracks[each.a].joined, not rigid.tracks[each.b].joined
     a, b = rigid.bodies[each.a], rigid.bodies[each.b]
     for which in range(each.count):
         point = point_of(each, which)
         push = -min(separation_of(each, point, a, b), 0.0) * point.effective_mass
         push *= EASING if b.inverse_mass else 1.0
-        a.shift += each.normal * (push * a.inverse_mass)
-        b.shift -= each.normal * (push * b.inverse_mass)
-        a.turn += push * point.arm_a * a.inverse_inertia
-        b.turn -= push * point.arm_b * b.inverse_inertia
+        own, other = push * frees_a, push * frees_b
+        a.shift += each.normal * (own * a.inverse_mass)
+        b.shift -= each.normal * (other * b.inverse_mass)
+        a.turn += own * point.arm_a * a.inverse_inertia
+        b.turn -= other * point.arm_b * b.inverse_inertia
 
 
 @kernel
@@ -109,28 +112,27 @@ def part_overlaps(world: World) -> None:
     """After the last substep."""
     rigid, overlapped, large = world.rigid, False, False
     for island in rigid.islands:
-        island.overlapped &= not island.jointed
-        overlapped |= island.overlapped
-        large |= island.overlapped and not island.small
+        overlapped |= island.parts
+        large |= island.parts and not island.small
     if not overlapped:
         return
     share = 1.0 - decay(PARTING_RATE, world.step.dt)
     for each in rigid.manifolds:
-        if island_of(rigid, each.a).overlapped:
+        if island_of(rigid, each.a).parts and not each.owned:
             _aim(world, each, share)
     for number in range(1, len(rigid.bodies)):
         mark_pose(world, number)
     for island in rigid.islands:
-        if island.overlapped and island.small:
+        if island.parts and island.small:
             _part_exactly(world, island)
     for _ in range(PASSES if large else 0):
         for each in rigid.manifolds:
-            if island_of(rigid, each.a).overlapped and not island_of(rigid, each.a).small:
+            if island_of(rigid, each.a).parts and not island_of(rigid, each.a).small:
                 _push_apart(rigid, each)
     for number in range(1, len(rigid.bodies)):
         body, track = rigid.bodies[number], rigid.tracks[number]
         if (
-            island_of(rigid, number).overlapped
+            island_of(rigid, number).parts
             and length(body.shift - track.last_shift) > island_of(rigid, number).margin
         ):
             guard_body(world, number, TERRAIN)

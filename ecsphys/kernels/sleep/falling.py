@@ -3,6 +3,7 @@
 from ..base.decorators import inline, kernel
 from ..base.memory import Array, Table
 from ..base.sets import find_root, join
+from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import NO_TIME
 from ..base.vectors import ZERO, is_zero, length
 from ..broad.update import insert_sleepers
@@ -170,6 +171,22 @@ def _find_islands(world: World) -> None:
 
 
 @kernel
+def _link_islands(world: World, first: int) -> None:
+    """Those of the sleepers from a place in the list on."""
+    rests, order, head = world.sleep.rests, world.sleep.order, -1
+    order.items.clear()
+    for number in range(first, len(world.bodies.sleepers)):
+        index = world.bodies.sleepers[number]
+        add_key(order, rests[index].island, index)
+    sort_keys(order)
+    for item in order.items:
+        if head < 0 or rests[head].island != item.key:
+            head = rests[item.index].next = item.index
+        else:
+            rests[item.index].next, rests[head].next = rests[head].next, item.index
+
+
+@kernel
 def _settle_sleepers(world: World, first: int) -> None:
     """Finish with those from a place in the list on."""
     if first < len(world.bodies.sleepers):
@@ -209,6 +226,7 @@ def fall_asleep(world: World) -> None:
             rests[index].island = island.entity
             halt_body(world, index)
             put_to_sleep(world, index)
+    _link_islands(world, first)
     _settle_sleepers(world, first)
 
 
@@ -224,4 +242,6 @@ def restore_rests(world: World, saved: Array[SavedRow], rows: Table[int]) -> Non
             rest.seconds, rest.island = saved[number].seconds, saved[number].island
             if rest.island >= 0:
                 put_to_sleep(world, index)
+    if first < len(world.bodies.sleepers):
+        _link_islands(world, 0)  # one that is restored may join others that have slept on
     _settle_sleepers(world, first)

@@ -5,15 +5,14 @@ step goes as if it had been awake.
 """
 
 from ..base.decorators import inline, kernel
-from ..base.keys import Keyed
-from ..base.memory import Table, Vec
-from ..base.sorting import add_key, first_at_least, sort_keys
+from ..base.memory import Vec
+from ..base.sorting import add_key, sort_keys
 from ..base.vectors import length
 from ..broad.fitting import is_fast
 from ..broad.lookup import find_in_bounds
 from ..broad.proxies import high_of, low_of, update_bounds
 from ..broad.static_pairs import layers_meet
-from ..broad.update import insert_sleepers, refresh_grid, remove_sleeper
+from ..broad.update import insert_sleepers, insert_woken, refresh_grid
 from ..contacts.dormant import lies_still, note_unsorted
 from ..dynamics.bodies import wake_body
 from ..dynamics.immersion import immerse, list_extents
@@ -47,39 +46,35 @@ def rouse(world: World, index: int) -> None:
         rest = world.sleep.rests[index]
         rest.seconds = 0.0
         if flags_of(world, index) & ASLEEP:
-            add_key(world.sleep.roused, rest.island, 0)
+            add_key(world.sleep.roused, 0, index)
 
 
 @inline
-def _keeps_timers(roused: Table[Keyed], place: int) -> bool:
-    island = roused[place].key
-    while place < len(roused) and roused[place].key == island:
-        if not roused[place].index:
-            return False
-        place += 1
-    return True
+def _rouse_gently(world: World, index: int) -> None:
+    """Its island keeps its timers, unless something else rouses it too."""
+    add_key(world.sleep.roused, 1, index)
 
 
 @kernel
 def wake_roused(world: World) -> bool:
     """False if there were none."""
-    sleep, sleepers, roused = world.sleep, world.bodies.sleepers, world.sleep.roused.items
+    sleep, movers, roused = world.sleep, world.bodies.movers, world.sleep.roused.items
     if len(roused) == 0:
         return False
     sort_keys(sleep.roused)
     note_unsorted(world)
-    for number in range(len(sleepers) - 1, -1, -1):
-        index = sleepers[number]
-        rest = sleep.rests[index]
-        place = first_at_least(roused, rest.island)
-        if place < len(roused) and roused[place].key == rest.island:
-            rest.seconds *= _keeps_timers(roused, place)
+    first = len(movers)
+    for item in roused:
+        index = item.index
+        while flags_of(world, index) & ASLEEP:
+            rest = sleep.rests[index]
+            rest.seconds *= item.key
             if world.step.moved:
                 add_key(sleep.late, entity_of(world, index), index)
             wake_body(world, index)
-            remove_sleeper(world, index)
-            rest.island = -1
+            rest.island, index = -1, rest.next
     roused.clear()
+    insert_woken(world, first)
     return True
 
 
@@ -170,7 +165,7 @@ def wake_touched(world: World) -> bool:
             if flags_of(world, index) & ASLEEP and not row_of(world, other).shape.sensor:
                 if _is_resting(world, other):
                     # Only gravity has brought it there. With new timers, two could take turns.
-                    add_key(world.sleep.roused, world.sleep.rests[index].island, 1)
+                    _rouse_gently(world, index)
                 else:
                     rouse(world, index)
     return wake_roused(world)
@@ -194,7 +189,7 @@ def wake_adjusted(world: World) -> bool:
         for number in range(start, stop):
             for index in (dormant[number].row, dormant[number].other_row):
                 if flags_of(world, index) & ASLEEP:
-                    add_key(world.sleep.roused, world.sleep.rests[index].island, 1)
+                    _rouse_gently(world, index)
     return wake_roused(world)
 
 

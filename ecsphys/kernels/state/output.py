@@ -1,7 +1,7 @@
 """The answers that Python reads. Written by `entries`."""
 
 from ..base.keys import KeyList
-from ..base.memory import Array, Int32, Struct, Table, Vec, struct
+from ..base.memory import Array, Int32, Struct, Table, UInt8, Vec, struct
 from .bodies import RowRecord, SavedRow
 from .contacts import ContactRecord
 from .plans import PairImpulse
@@ -45,6 +45,9 @@ class BodyColumns(Struct):
     positions: Array[Vec]
     velocities: Array[Vec]
     angles: Array[float]
+    spins: Array[float]
+    masses: Array[float]
+    asleep: Array[UInt8]
 
 
 @struct
@@ -56,6 +59,14 @@ class Lookup(Struct):
 
 
 @struct
+class MotorSpeeds(Struct):
+    """Lent by Python for one call."""
+
+    entities: Array[int]
+    speeds: Array[float]
+
+
+@struct
 class JointPose(Struct):
     anchor_a: Vec
     anchor_b: Vec
@@ -63,6 +74,7 @@ class JointPose(Struct):
     lower: float
     upper: float
     value: float  # its angle, its translation or its length
+    speed: float
     acts: bool
 
 
@@ -78,7 +90,8 @@ class Output(Struct):
     dormant_by_entity: KeyList
     indexed_sorting: int  # the `Contacts.sortings` that it is of
     impulses: Table[PairImpulse]
-    impulse_index: KeyList  # by the lower id
+    impulse_index: KeyList  # by the low bits of the two ids
+    picked_impulses: Table[Vec]  # for each of `contacts`
     impulses_listed: bool
     entities: Table[int]
     casts: Table[CastResult]

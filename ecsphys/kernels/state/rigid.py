@@ -270,6 +270,7 @@ class RigidIsland(Struct):
     first_manifold: Int32
     bodies: Int32
     pairs: Int32
+    swift: Int32  # its bodies that go further than a slow move
     mass: float
     lightest: float  # the greatest inverse mass
     heaviest: float
@@ -289,7 +290,8 @@ class RigidIsland(Struct):
     freed: bool  # terrain has just moved one of its bodies
     lively: bool
     mended: bool  # by the exact solver, in the latest half of a substep
-    overlapped: bool  # some manifold has an excess
+    overlapped: bool
+    parts: bool  # some manifold has an excess
     borne: bool  # terrain or a joint holds it up as the step ends
     # Its budget of energy
     drive: float  # the speed that it may be given from outside

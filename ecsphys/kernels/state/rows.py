@@ -175,7 +175,9 @@ def discs_pass(world: World, a: int, b: int, depth: float) -> bool:
     share = min(max(dot(between, move) / max(dot(move, move), EPSILON), 0.0), 1.0)
     nearest = between - move * share
     # The position of a body that rotates may orbit its centroid.
-    return (dot(nearest, nearest) <= reach * reach) | ((first.flags | second.flags) & ROTATES != 0)
+    orbits = abs(first.shape.centroid) + abs(second.shape.centroid)
+    reach += 2.0 * (orbits.x + orbits.y) * ((first.flags | second.flags) & ROTATES != 0)
+    return dot(nearest, nearest) <= reach * reach
 
 
 @inline

@@ -8,6 +8,7 @@ from ..base.memory import Int32, Struct, Table, Vec, struct
 class Rest(Struct):
     seconds: float  # for which the body has been slow
     island: int  # while it sleeps, the lowest entity that sleeps with it
+    next: Int32  # the row of the next that does, in a ring
     bears: bool  # no force moves it, and a sleeper may be touching it or joined to it
     disturbed: bool  # set while the sleepers that touch it are looked for
 
@@ -29,6 +30,7 @@ class Sleep(Struct):
     rests: Table[Rest]  # by row. It is empty, or short, until sleep needs it.
     parents: Table[Int32]  # by row, while islands are found
     islands: Table[RestingIsland]  # by the row of the root
-    roused: KeyList  # the islands that are about to wake, each with 1 if it may keep its timers
+    roused: KeyList  # rows whose islands are due to wake, each by 1 if it may keep its timers
+    order: KeyList  # new sleepers, by island
     late: KeyList  # the entity and row of each body that woke after this step's motion
     found: Table[Int32]

@@ -130,6 +130,8 @@ class Solver(Struct):
     pushes: Table[ContactConstraint]  # until they are put last among the others
     strays: Table[Stray]  # by row. None is listed between two steps.
     strayed: Table[Int32]  # the listed rows
+    island_strays: Table[Int32]  # how many of them have gone far, on each island of either solver
+    any_churns: bool
     suspects: Table[Int32]  # those whose pairs are to be swept
     held: Table[Int32]  # those that the latest round has cut short
     found: Table[Int32]

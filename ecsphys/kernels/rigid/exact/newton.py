@@ -10,6 +10,8 @@ whatever the masses are. The minimum is unique, so a symmetric problem has a sym
 conditions may repeat or contradict each other. Each round works the bounds of friction out again.
 """
 
+import math
+
 from ...base.decorators import inline, kernel, wide
 from ...base.lanes import Lanes, spread
 from ...base.limits import FAR
@@ -22,6 +24,9 @@ MAX_NEWTON_STEPS, MAX_LINE_STEPS = 40, 24
 
 BOLD_STEPS = 6
 """From a good guess, this many steps are taken whole, and change many conditions' sides at once."""
+
+WEDGED = 0.9
+"""Friction that takes back more than this share of what its load does is left to the rounds."""
 
 NEAR_BOUND = 0.9
 """A guess with this share of its bound is taken to be at it."""
@@ -201,6 +206,36 @@ def _solve_single(system: System) -> None:
 
 
 @inline
+def _solve_gripped(system: System) -> bool:
+    """One point with its friction, by Coulomb's law. False if it may be wedged, or is capped."""
+    point, rub, friction = system.conditions[0], system.conditions[1], system.grips[0].friction
+    a, b = system.nodes[point.a], system.nodes[point.b]
+    point_a, point_b = point.along_a / a.mass, point.along_b / b.mass
+    rub_a, rub_b = rub.along_a / a.mass, rub.along_b / b.mass
+    own, coupled = left_side(point, point_a, point_b), left_side(point, rub_a, rub_b)
+    sideways = left_side(rub, rub_a, rub_b)
+    short = point.target - left_side(point, a.value, b.value)
+    short += own * point.given + coupled * rub.given
+    slip = rub.target - left_side(rub, a.value, b.value)
+    slip += coupled * point.given + sideways * rub.given
+    if point.high < FAR or friction * abs(coupled) > WEDGED * own:
+        return False
+    determinant = own * sideways - coupled * coupled
+    if not determinant > 0.0:
+        return False
+    load = (short * sideways - slip * coupled) / determinant
+    drag = (slip * own - short * coupled) / determinant
+    if not abs(drag) <= friction * load:
+        friction = math.copysign(friction, drag)
+        load = max(short, 0.0) / (own + friction * coupled)
+        drag = friction * load
+    point.impulse, rub.impulse, system.error = load, drag, 0.0
+    a.value += point_a * (load - point.given) + rub_a * (drag - rub.given)
+    b.value += point_b * (load - point.given) + rub_b * (drag - rub.given)
+    return True
+
+
+@inline
 def _largest(node: Node) -> float:
     return abs(node.start[0]) + abs(node.start[1])
 
@@ -240,6 +275,8 @@ def solve_system(system: System, precision: float, rounds: int) -> bool:
         size = max(size, min(abs(each.target), abs(now)))
     if len(system.conditions) == 1:
         _solve_single(system)
+        return True
+    if len(system.conditions) == 2 and len(system.grips) == 1 and _solve_gripped(system):
         return True
     slack = _slack(system, precision, size)
     _lay_out_afresh(system)

@@ -17,7 +17,7 @@ from ...state.joints import (
     JointRecord,
 )
 from ...state.parts import frame_of
-from ...state.rows import has_lost_an_end
+from ...state.rows import detail_of, has_lost_an_end, surface_velocity
 from ...state.world import World
 
 _UNTURNED = Vec(1.0, 0.0)
@@ -112,3 +112,34 @@ def locate_joint(world: World, link: JointLink) -> tuple[Vec, Vec, Vec, float]:
     if (record.kind == PRISMATIC) | (record.kind == WHEEL):
         return first, second, unit(axis), dot(second - first, unit(axis))
     return first, second, unit(axis), angle_of(world, link) if fixed else 0.0
+
+
+@inline
+def _spin_of(world: World, row: int) -> float:
+    return detail_of(world, row).spin if row >= 0 else 0.0
+
+
+@inline
+def _velocity_at(world: World, row: int, point: Vec) -> Vec:
+    return surface_velocity(world, row, point) if row >= 0 else ZERO
+
+
+@inline
+def speed_of_joint(world: World, link: JointLink, first: Vec, second: Vec, axis: Vec) -> float:
+    """The rate of the value that `locate_joint` gives, from the rest of what it gives."""
+    record, a, b = link.record, link.row_a, link.row_b
+    along = dot(_velocity_at(world, b, second), axis)
+    if record.kind == PULLEY:
+        pulled = dot(_velocity_at(world, a, first), unit(first - record.ground_a))
+        return pulled + record.ratio * along
+    if (record.kind == DISTANCE) | (record.kind == TARGET):
+        return along - dot(_velocity_at(world, a, first), axis)
+    if (record.kind == PRISMATIC) | (record.kind == WHEEL):
+        return along - dot(_velocity_at(world, a, second), axis)
+    return _spin_of(world, b) - record.ratio * _spin_of(world, a)
+
+
+@inline
+def set_motor_speed(record: JointRecord, speed: float) -> None:
+    record.stirred |= speed != record.motor_speed
+    record.motor_speed = speed

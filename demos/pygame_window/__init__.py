@@ -1,1 +1,0 @@
-"""The window, its shared controls and the base of the views, for demos drawn with pygame."""
