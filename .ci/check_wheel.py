@@ -15,6 +15,18 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
 FRAMES = "30"
+SHOW = """
+import runpy, sys
+from ecsphys.viewer import Player
+
+sys.modules[{!r}], frames = None, []
+def draw(player, draw=Player.draw):
+    frames.append(draw(player))
+    player.running = len(frames) < 30
+Player.draw = draw
+assert runpy.run_path("example.py")["physics"].stats.contacts and len(frames) >= 30
+"""
+"""The README's example in a real window, with one library hidden, until 30 frames are drawn."""
 
 
 def require(condition: object, trouble: str) -> None:
@@ -59,6 +71,8 @@ def check_with_extras(folder: Path, wheel: Path) -> None:
         code = f"import ecsphys, sys; print({library!r} in sys.modules)"
         imported = run(folder, "python", "-c", code)
         require(imported.strip() == "False", f"importing ecsphys imports {library}")
+    for hidden in ("arcade", "pygame"):
+        run(folder, "python", "-W", "error::UserWarning", "-c", SHOW.format(hidden))
     for name in demos(folder):
         run(folder, "ecsphys-demo", name, "--frames", FRAMES, "--screenshot", f"{name}.png")
         with Image.open(folder / f"{name}.png") as screenshot:

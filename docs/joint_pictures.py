@@ -1,10 +1,9 @@
 """A picture of each joint, as ecsphys moves it. `pictures.py` runs this."""
 
 import esper
-from matplotlib.patches import Circle
 
 import ecsphys
-from ecsphys import Body, Config, Motor, Shape, Spring, Transform
+from ecsphys import Body, Motor, Shape, Spring, Transform
 
 BAR, DISC = Shape.box(60, 10), Shape.circle(14)
 
@@ -82,44 +81,3 @@ def angle():
 
 
 SCENES = (revolute, prismatic, weld, wheel, distance, winch, pulley, gear, target, motor, angle)
-
-
-def draw_marks(panel, joint, color):
-    """Its anchors and the line between them. A joint with no anchors has a square and dashes."""
-    points = list(joint.anchors)
-    if isinstance(joint, ecsphys.MotorJoint | ecsphys.AngleJoint):
-        panel.plot(*zip(*points, strict=True), color=color, lw=1.5, ls="--", zorder=5)
-        panel.plot(*points[1], "s", color=color, ms=6, zorder=6)
-        if isinstance(joint, ecsphys.MotorJoint):
-            move = joint.velocity.normalized() * 16
-            panel.arrow(*points[1], *move, color=color, width=0.5, head_width=4.5, zorder=6)
-        return
-    for anchor in points:
-        panel.add_patch(Circle(anchor, 2.5, color=color, zorder=6))
-    if isinstance(joint, ecsphys.PulleyJoint):
-        points[1:1] = joint.ground_a, joint.ground_b
-        for wheel in points[1:3]:
-            panel.add_patch(Circle(wheel, 4, fc="white", ec=color, lw=1.5, zorder=6))
-    panel.plot(*zip(*points, strict=True), color=color, lw=1.5, zorder=5)
-
-
-def draw_joint(panel, scene, draw_shape, colors):
-    """Its bodies at three times, the latest darkest, and its anchors at the last."""
-    moving, fixed, marked = colors
-    esper.clear_database()
-    ecsphys.install(Config(gravity=(0, -900)))
-    joint, *others = scene()
-    for each in (joint, *others):
-        esper.create_entity(each)
-    for steps, alpha in ((0, 0.05), (13, 0.15), (13, 0.5)):
-        for _ in range(steps):
-            esper.process(1 / 60)
-        for entity, (shape, at) in esper.get_components(Shape, Transform):
-            color = moving if esper.has_component(entity, Body) else fixed
-            draw_shape(panel, shape, at, color, alpha, lw=3 * alpha)
-            if shape.kind == "circle":
-                rim = at.to_world((shape.pieces[0].radius, 0))
-                panel.plot(*zip(at.position, rim, strict=True), color=color, lw=3 * alpha)
-    for each, color in ((joint, marked), *((other, fixed) for other in others)):
-        draw_marks(panel, each, color)
-    panel.set_title(type(joint).__name__ + (" as a winch" if scene is winch else ""), size=10)

@@ -20,6 +20,7 @@ BLUE, ORANGE, GREEN, RED = "#2f6fd0", "#ec8a1c", "#1f9d6b", "#d63a4a"
 PALE_BLUE, PALE_ORANGE = "#dbe8fb", "#fdebd2"
 
 # Drawing
+DOCS, SVG = Path(__file__).parent, "http://www.w3.org/2000/svg"
 
 
 def panels(size, titles, across, up):
@@ -283,22 +284,31 @@ def sweep():
 
 
 def joints():
-    drawn = runpy.run_path(str(Path(__file__).with_name("joint_pictures.py")))
-    figure = Figure((8, 6.2), dpi=110, layout="constrained")
-    grid = figure.subplots(3, 4).ravel()
-    for panel in grid:
-        panel.set(xlim=(-52, 56), ylim=(-48, 48), aspect="equal")
-        panel.axis("off")
-    for panel, scene in zip(grid, drawn["SCENES"], strict=False):
-        drawn["draw_joint"](panel, scene, draw_shape, (BLUE, INK, RED))
-    keys = [
-        Patch(fc=(BLUE, 0.05), ec=BLUE, lw=0.3, label="A body at the start"),
-        Patch(fc=(BLUE, 0.5), ec=BLUE, lw=1.5, label="The body at the end"),
-        Line2D([], [], color=RED, marker="o", label="The joint"),
-        Line2D([], [], color=INK, marker="o", ls="", label="A supporting hinge"),
-    ]
-    grid[-1].legend(handles=keys, loc="center", frameon=False, labelcolor=INK, fontsize=9)
-    return figure
+    """Each kind, soon after it is let go."""
+    panels = []
+    for number, scene in enumerate(runpy.run_path(str(DOCS / "joint_pictures.py"))["SCENES"]):
+        physics = new_world(gravity=(0, -900))
+        joint, *others = scene()
+        for each in (joint, *others):
+            esper.create_entity(each)
+        for _ in range(26):
+            esper.process(1 / 60)
+        title = type(joint).__name__ + " as a winch" * (scene.__name__ == "winch")
+        panels.append(
+            f'<svg x="{number % 4 * 220}" y="{number // 4 * 220}" width="218" height="218">'
+            f'{physics.to_svg(view=(-54, -267, 275, 62))}<text x="109" y="20">{title}</text></svg>'
+        )
+    style = 'font-family="sans-serif" font-size="15" text-anchor="middle" fill="#e8ecf5"'
+    return f'<svg xmlns="{SVG}" width="880" height="660" {style}>{"".join(panels)}</svg>'
+
+
+def world():
+    example = (DOCS / "window.md").read_text(encoding="utf-8").split("```")[1]
+    esper.clear_database()
+    exec(example.removeprefix("python").replace("ecsphys.show()", ""), names := {})
+    for _ in range(60):
+        esper.process(1 / 60)
+    return names["physics"].to_svg(view=(-220, -30, 220, 220), overlay=True)
 
 
 def save(figure, path):
@@ -310,11 +320,13 @@ def save(figure, path):
 
 def main(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=Path(__file__).parent / "img")
+    parser.add_argument("folder", nargs="?", type=Path, default=DOCS / "img")
     folder = parser.parse_args(arguments).folder
     folder.mkdir(parents=True, exist_ok=True)
-    for picture in (grids, axes, voronoi, borders, seam, tiles, sweep, joints):
+    for picture in (grids, axes, voronoi, borders, seam, tiles, sweep):
         save(picture(), folder / f"{picture.__name__}.png")
+    for picture in (joints, world):
+        (folder / f"{picture.__name__}.svg").write_text(picture(), encoding="utf-8")
 
 
 if __name__ == "__main__":

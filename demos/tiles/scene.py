@@ -10,7 +10,7 @@ from .rider import DriveSystem, LoopSystem, Rider
 
 FULL_HEALTH = 100
 BALL_SHAPE = Shape.circle(4, layer=BALL, mask=GROUND | RIDER | BALL, bounce=0.5, friction=0)
-GEM_SHAPE = Shape.circle(12, sensor=True, layer=GROUND, mask=RIDER)
+GEM_SHAPE = Shape.circle(16, sensor=True, layer=GROUND, mask=RIDER)
 SPOUT = PIPE_CENTRE + Vec2(-80, 110)
 
 

@@ -55,10 +55,10 @@ def _object_file(target: Target, checked: bool) -> bytes:
     return found
 
 
-def build_module(target: Target, *, checked: bool = False) -> bytes:
+def build_module(target: Target, *, checked: bool = False, stripped: bool = False) -> bytes:
     kernels = _object_file(target, checked)
     with tempfile.TemporaryDirectory() as folder:
-        module = link(kernels, target, Path(folder))
+        module = link(kernels, target, Path(folder), stripped=stripped)
         if target == host_target():
             _try(module)
         return module.read_bytes()

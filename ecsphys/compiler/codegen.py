@@ -15,6 +15,8 @@ _EXACT = re.compile(
 )
 """What kernels may call outside themselves: only what gives the same bits on every platform."""
 
+_HOT = r"\.(geometry|search|patches|encounters)\."
+
 _EXPORTED = ("ecsphys_entries", "ecsphys_stamp")
 
 
@@ -38,13 +40,18 @@ def _parts(module: binding.ModuleRef, target: Target) -> list[binding.ModuleRef]
     return [module]
 
 
-def _is_stage(name: str) -> bool:
-    """A kernel that takes only a struct does much in a call. Left whole, it shows in a profile."""
-    kernel = KERNELS.get(name)
-    if kernel is None or kernel.inlined or kernel.wide:
-        return False
+def _attributes_for(name: str) -> list[str]:
+    """Only the hottest code is worth its size: the AVX2 copies, and the tests between pieces.
+
+    A kernel that takes only a struct does much in a call. Left whole, it shows in a profile.
+    """
+    if (kernel := KERNELS.get(name)) is None:
+        return ["optsize"] * name.endswith(".narrow")
+    if kernel.inlined or kernel.wide:
+        return []
     kinds = [kind for each, kind in kernel.function.__annotations__.items() if each != "return"]
-    return len(kinds) == 1 and kinds[0] not in (int, float)
+    is_stage = len(kinds) == 1 and kinds[0] not in (int, float)
+    return ["noinline"] * is_stage + ["optsize"] * (not re.search(_HOT, name))
 
 
 def _with_unwind_tables(module: binding.ModuleRef) -> binding.ModuleRef:
@@ -75,8 +82,10 @@ def emit_object(bitcode: list[bytes], table: str, target: Target, *, quick: bool
         if not value.is_declaration and value.name not in _EXPORTED:
             value.linkage = "internal"
     for function in module.functions:
-        if not function.is_declaration and _is_stage(function.name):
-            function.add_function_attribute("noinline")
+        for attribute in (
+            () if function.is_declaration else ("nounwind", *_attributes_for(function.name))
+        ):
+            function.add_function_attribute(attribute)
     module.verify()
     tuning = binding.create_pipeline_tuning_options(level)
     # Most loops run two or three times, so unrolling them only adds mispredictions.

@@ -35,7 +35,7 @@ def _import_library(folder: Path, dll: str, names: list[str]) -> str:
     return f"{dll}.lib"
 
 
-def _compile_and_link(folder: Path, target: Target) -> None:
+def _compile_and_link(folder: Path, target: Target, stripped: bool) -> None:
     """No C library is linked in, or even needed at build time."""
     out, objects = target.file_name, ["kernels.o", "module.o"]
     flags = [*_C_FLAGS, "-fasynchronous-unwind-tables" if target.system == "win32" else "-fPIC"]
@@ -58,14 +58,15 @@ def _compile_and_link(folder: Path, target: Target) -> None:
         flags += ["--unresolved-symbols=import-dynamic", "--export=PyInit__native"]
         _zig(folder, "wasm-ld", *flags, *objects, "-o", out)
     else:
-        _zig(folder, "ld.lld", "-shared", "-z", "noexecstack", *objects, "-o", out)
+        flags = ["-shared", "-z", "noexecstack", *["--strip-all"] * stripped]
+        _zig(folder, "ld.lld", *flags, *objects, "-o", out)
 
 
-def link(kernels: bytes, target: Target, folder: Path) -> Path:
-    """Make the module in an empty folder, from the kernels' object file."""
+def link(kernels: bytes, target: Target, folder: Path, *, stripped: bool = False) -> Path:
+    """Make the module in an empty folder. On Linux it keeps its names, unless it is `stripped`."""
     (folder / "kernels.o").write_bytes(kernels)
     try:
-        _compile_and_link(folder, target)
+        _compile_and_link(folder, target, stripped)
     except BuildError as error:
         raise BuildError(
             f"zig can't link for {target.triple}: {error}\nBuild a wheel on a machine where zig "

@@ -1,5 +1,6 @@
 """Wheels: the Python that runs, and the module in place of the compiler and what it compiles."""
 
+import ast
 import os
 import shutil
 import subprocess
@@ -13,7 +14,8 @@ from .errors import BuildError
 from .targets import Target
 
 _PROJECT = ("pyproject.toml", "README.md", "ecsphys", "demos")
-_IMPORTED_KERNELS = ("__init__.py", "base", "geometry", "state")  # for structs and constants
+_IMPORTED_KERNELS = ("__init__.py", "base", "state")  # for structs and constants
+_COMPILED = {"inline", "kernel", "wide"}
 _BUILD_PURE = "from setuptools import build_meta; build_meta.build_wheel('dist')"
 _EARLIEST_ZIP_DATE = "315532800"  # every file gets this date, so that a build can be repeated
 
@@ -24,6 +26,24 @@ def _python(folder: Path, *arguments: str | Path) -> None:
     done = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True)
     if done.returncode:
         raise BuildError(f"{done.stderr}\nthe wheel can't be made; run: {sources.INSTALL_TOOLS}")
+
+
+def _is_doc(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _drop_compiled(path: Path) -> None:
+    """Leave only what Python needs: the structs, the constants, and the kernels' names."""
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and _COMPILED & set(
+            map(ast.unparse, node.decorator_list)
+        ):
+            node.body = [ast.Pass()]
+    for scope in ast.walk(tree):
+        if isinstance(scope, ast.Module | ast.ClassDef):
+            scope.body = [each for each in scope.body if not _is_doc(each)] or [ast.Pass()]
+    path.write_text(ast.unparse(tree), encoding="utf-8")
 
 
 def _unpacked_pure_wheel(scratch: Path) -> Path:
@@ -42,13 +62,15 @@ def _unpacked_pure_wheel(scratch: Path) -> Path:
     for kernels in (unpacked / "ecsphys" / "kernels").iterdir():
         if kernels.name not in _IMPORTED_KERNELS:
             shutil.rmtree(kernels)
+    for path in (unpacked / "ecsphys" / "kernels").rglob("*.py"):
+        _drop_compiled(path)
     return unpacked
 
 
 def _build_wheel(pure: Path, target: Target, folder: Path) -> Path:
     files, tag = pure.with_name(target.tag), f"cp311-abi3-{target.tag}"
     module = shutil.copytree(pure, files) / "ecsphys" / target.file_name
-    module.write_bytes(build_module(target))
+    module.write_bytes(build_module(target, stripped=True))
     module.chmod(0o755)
     (described,) = files.glob("*.dist-info/WHEEL")
     text = described.read_text(encoding="utf-8").replace("py3-none-any", tag)

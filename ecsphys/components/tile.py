@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import checks, native
 from ..kernels.base.limits import MAX_VERTICES
-from ..kernels.geometry.tile_shapes import (
+from ..kernels.state.shapes import CONVEX
+from ..kernels.state.tile_shapes import (
     CORNERS,
     EDGE_EMPTY,
     EDGE_INTERESTING,
@@ -17,7 +18,6 @@ from ..kernels.geometry.tile_shapes import (
     EDGE_STATES,
     SHAPES,
 )
-from ..kernels.state.shapes import CONVEX
 from ..vector import Vec2
 
 T = TypeVar("T")

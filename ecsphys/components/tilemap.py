@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from .. import checks
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_MAP_CELLS
-from ..kernels.geometry.tile_shapes import EDGE_STATES
+from ..kernels.state.tile_shapes import EDGE_STATES
 from ..vector import Vec2
 from .lock import LOCK
 from .maps import Map, read_only

@@ -161,7 +161,3 @@ class DebugMarks:
             capsules(points, points + vectors, color, stroke=LINE_WIDTH),
             capsules(points, points, color, radius=_DOT * view.pixel),
         ]
-
-
-def only_joints(physics: Physics) -> DebugMarks:
-    return DebugMarks(physics, cells=False, shapes=False, contacts=False, borders=False)

@@ -64,7 +64,7 @@ def within(marks: Marks, low: complex, high: complex) -> Marks:
 def wound_alike(marks: Marks) -> Points:
     """Their corners, with every quad's going the same way round, so that one path can fill many."""
     a, b, c, d = (corners := corners_of(marks)).T
-    is_reversed = ((c - a).conjugate() * (d - b)).imag < 0
+    is_reversed = (((c - a).conjugate() * (d - b)).imag < 0) & (marks["radius"] < 0)
     return np.where(is_reversed[:, None], corners[:, [0, 3, 2, 1]], corners)
 
 

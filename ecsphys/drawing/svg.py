@@ -7,10 +7,10 @@ from typing import Any
 from .. import Physics, Vec2, checks
 from .camera import AreaCamera
 from .colors import BACKGROUND
-from .debug import DebugMarks, only_joints
+from .debug import DebugMarks
 from .extent import extent_of
-from .fills import FillMarks
 from .marks import Marks, joined, within, wound_alike
+from .portrait import Portrait
 
 LONGEST_SIDE, SHORTEST_SIDE, ROOM = 640, 160, 16
 
@@ -74,8 +74,10 @@ def _paths(marks: Marks) -> Iterator[str]:
 
 def to_svg(physics: Physics, view: Any, overlay: bool) -> str:
     camera = _camera(physics, view)
-    lines = DebugMarks(physics) if checks.flag("overlay", overlay) else only_joints(physics)
-    drawers, (width, height) = (FillMarks(physics, spokes=True), lines), camera.size
+    drawers: list[Portrait | DebugMarks] = [Portrait(physics)]
+    if checks.flag("overlay", overlay):
+        drawers.append(DebugMarks(physics, joints=False))
+    width, height = camera.size
     marks = camera.project(joined(each.marks(camera.view()) for each in drawers))
     return "\n".join(
         [

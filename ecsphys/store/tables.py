@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .. import native
 from ..components.view import FIELDS, IN_ROW, TELEPORTING, path_of
-from ..kernels.geometry import tile_shapes
+from ..kernels.state import tile_shapes
 from ..kernels.state.bodies import ASLEEP, Detail, Row, RowRecord, Start
 from ..kernels.state.grid import GRID_LAYERS, LEVELS, GridLevel, Proxy
 from ..kernels.state.shapes import NO_TILE

@@ -4,10 +4,9 @@ import warnings
 from collections import deque
 
 from .. import Physics, Snapshot, checks
-from ..drawing import FillMarks
-from ..drawing.debug import only_joints
 from ..drawing.extent import extent_of
 from ..drawing.links import current_physics
+from ..drawing.portrait import Portrait
 from ..drawing.window import NoWindowError
 from .dragging import Dragger
 from .game import Game
@@ -33,8 +32,7 @@ class Inspector(Game):
     )
 
     def setup(self) -> None:
-        self.renderer = FillMarks(self.physics, spokes=True, dim_sleepers=True)
-        self.steps, self._joints = 0, only_joints(self.physics)
+        self.renderer, self.steps = Portrait(self.physics), 0
         self.dragger, self._grabbed = Dragger(self.physics), self.mouse
         self._start = 0, self.physics.snapshot()
         self._history = deque[tuple[int, Snapshot]](maxlen=HISTORY)
@@ -88,7 +86,6 @@ class Inspector(Game):
 
     def draw(self, pen: Pen) -> None:
         pen.world(self.renderer)
-        pen.world(self._joints)
         if joint := self.dragger.joint:
             pen.line(joint.anchors[1], joint.target, WHITE, 2 / self.camera.zoom)
 

@@ -86,7 +86,8 @@ class Player:
             self._readout = game.status(), self.figures(), "paused" * game.paused
         hud.draw_readout(pen, self.title, *self._readout)
         if self.shows_help:
-            hud.draw_help(pen, game.keys, self.keys)
+            can_quit = self.window.library != "canvas"
+            hud.draw_help(pen, game.keys, tuple(k for k in self.keys if can_quit or k[0] != "Esc"))
         pen.flush()
         self.window.finish()
 

@@ -19,7 +19,7 @@ from .portable_executable import calls_without_unwind_data
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 INSTALLED_AS = {"ecsphys": "ecsphys", "demos": "ecsphys_demos"}
-COMPILED = ("broad", "contacts", "continuous", "dynamics", "entries", "rigid", "search", "sleep")
+COMPILED = "broad contacts continuous dynamics entries geometry rigid search sleep".split()  # noqa: SIM905
 ONLY_FOR_BUILDING = ("ecsphys/compiler/", *(f"ecsphys/kernels/{name}/" for name in COMPILED))
 
 
@@ -73,7 +73,12 @@ def check_wheel(wheel, module):
         files = {name: archive.read(name) for name in archive.namelist()}
     info = {name.split("/")[1]: files[name].decode() for name in files if ".dist-info/" in name}
     wanted = {name for name in installed_names() if not name.startswith(ONLY_FOR_BUILDING)}
-    wanted |= {"ecsphys/py.typed", f"ecsphys/{module}"}
+    wanted |= {
+        "ecsphys/py.typed",
+        "ecsphys/web/canvas.js",
+        "ecsphys/web/page.html",
+        f"ecsphys/{module}",
+    }
     assert {name for name in files if ".dist-info/" not in name} == wanted
     assert wheel.stat().st_size < 1_000_000
 

@@ -4,7 +4,7 @@ import esper
 import numpy as np
 import pytest
 
-from demos.tiles.course import CELL, LOOP_CENTRE, ORIGIN, PIPE_CENTRE, RADIUS, START
+from demos.tiles.course import CELL, GEMS, LOOP_CENTRE, ORIGIN, PIPE_CENTRE, RADIUS, START
 from demos.tiles.scene import FULL_HEALTH, TilesScene
 from ecsphys import Tile, TileMap, Vec2
 
@@ -111,3 +111,11 @@ def test_the_outer_wall_cannot_be_erased_or_poured_behind(start):
     scene.paint(Vec2(-100, 300), Vec2(2000, 300), Tile.EMPTY)
     assert (scene.tilemap.tiles[:, [0, -1]] == Tile.FULL).all()
     assert not scene.pour(Vec2(-50, 300))
+
+
+def test_a_lap_takes_every_gem(start):
+    scene = start(TilesScene)
+    scene.play(100)
+    assert 0 < len(scene.gems) < len(GEMS) and scene.finished_at is None
+    scene.play(900)
+    assert scene.gems == {} and 100 < scene.finished_at < 1000

@@ -107,3 +107,20 @@ def test_an_angle_joint_shows_its_angle_and_limits_on_its_second_end(overlay):
     esper.component_for_entity(turned, Transform).angle = math.pi / 2
     assert (100, 100 + 22j) in lines(overlay)
     assert {(100, 122), (100, 78)} <= lines(overlay, "limit")
+
+
+def test_a_limits_arc_scales_with_the_bodies():
+    def reach(size):
+        esper.clear_database()
+        physics, limb = ecsphys.install(), ecsphys.Shape.box(size, size / 4)
+        a, b = (
+            esper.create_entity(ecsphys.Transform(x * size, 0), limb, ecsphys.Body())
+            for x in (-0.5, 0.5)
+        )
+        esper.create_entity(ecsphys.RevoluteJoint(a, b, (0, 0), limits=(-1, 1)))
+        esper.process(0)
+        marks = DebugMarks(physics, cells=False, shapes=False, contacts=False).marks(VIEW)
+        return abs(marks["points"]).max()
+
+    assert reach(12) < 6 and reach(24) == pytest.approx(2 * reach(12))
+    assert reach(4000) == pytest.approx(22 * VIEW.pixel)

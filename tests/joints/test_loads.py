@@ -3,6 +3,7 @@
 import itertools
 import math
 
+import esper
 import pytest
 from pytest import approx
 
@@ -25,6 +26,7 @@ from ecsphys import (
 from tests.helpers import (
     angle,
     block,
+    box,
     circle,
     energy,
     floor,
@@ -248,3 +250,14 @@ def test_a_very_short_step_jolts_nothing_and_breaks_nothing(dt):
         step(1, each)
         assert abs(physics.bodies().velocity).max() < 0.1
     assert not any(joint.broken for joint in joints)
+
+
+@pytest.mark.parametrize("gap", [10, 20, 30, 45])
+def test_a_body_that_its_rope_stops_short_of_a_wall_reports_no_hit(gap):
+    physics = start()
+    ball = spawn(circle(5), 0, 0, Body(3000, 0))
+    spawn(box(10, 100), 10 + gap, 0)
+    esper.create_entity(DistanceJoint(None, ball, (-100, 0), (0, 0), limits=(0, 100 + gap / 2)))
+    for _ in range(5):
+        step()
+        assert physics.hits == physics.ended == [] and physics.stats.contacts == 0

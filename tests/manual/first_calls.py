@@ -124,6 +124,11 @@ PROGRAMS = {
         "esper.process(1 / 60)\n"
         "assert esper.component_for_entity(nose, Transform).position == (13, 0)"
     ),
+    "show": _raises("RuntimeError", "show()"),
+    "Physics.to_svg": f"physics = install()\n{_BALL}assert '#f0b450' in physics.to_svg()",
+    "Physics.spawn_many": (
+        "assert install().spawn_many([(0, 0), (9, 0)], Shape.circle(1), Body()).tolist() == [1, 2]"
+    ),
     "FixedStep": (
         f"physics = install()\n{_BALL}FixedStep().advance(2.5 / 60)\n"
         "assert physics.bodies().position[0, 0] == 12"

@@ -12,6 +12,8 @@ import types
 
 import pytest
 
+from ecsphys.viewer import inspector, player
+
 from .editions import EXAMPLE, PAGES, RELEASED, ROOT, read, sources
 
 # tests/arcade/test_tutorial.py and tests/pygame/test_manual.py run these.
@@ -27,11 +29,27 @@ def check_output(shown, printed, where):
     assert re.fullmatch(pattern, printed.strip(), re.S), f"{where} printed {printed!r}"
 
 
+class BriefWindow:
+    """Stands in for a window that is closed after three seconds. It draws nothing."""
+
+    library, size = "none", (1280, 720)
+
+    def run(self, listener):
+        for _ in range(180):
+            listener.update(1 / 60)
+        listener.draw()
+
+    def __getattr__(self, name):
+        return lambda *_: 0
+
+
 def run_examples(page):
     """Run them as a script, in whose module a save can find their classes."""
     script = types.ModuleType("__main__")
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(sys.modules, "__main__", script)
+        for module in (inspector, player):
+            patch.setattr(module, "open_window", lambda *_, **__: BriefWindow())
         run_in(vars(script), page)
 
 

@@ -286,6 +286,7 @@ def test_waking_an_island_between_queries_touches_no_other_and_rebuilds_no_grid(
     floor()
     stacks = [[spawn(box(10, 10), 30 * n, 5 + 10 * k, Body()) for k in range(3)] for n in range(9)]
     step(60)
+    assert physics.at_point((0, 99)) == []
     for count, stack in enumerate(stacks, 1):
         get(stack[count % 3], Body).vx = 1
         assert [physics.at_point((30 * count - 30, y)) for y in (5, 15, 25)] == [[e] for e in stack]

@@ -7,12 +7,12 @@ from ..base.limits import FAR, MAX_ROOM_CELLS
 from ..base.memory import Vec
 from ..base.vectors import ZERO, both, dot, perpendicular
 from ..geometry.pieces import leading_span, support
-from ..geometry.tile_shapes import EDGE_EMPTY, EDGE_SOLID, EMPTY, FULL
 from ..geometry.tiles import border, neighbour, tile_at
 from ..state.contacts import REPORTED, SOLID
 from ..state.probe import Probe
 from ..state.rows import row_of
 from ..state.shapes import ShapeRecord
+from ..state.tile_shapes import EDGE_EMPTY, EDGE_SOLID, EMPTY, FULL
 from ..state.world import World
 from .records import add_cell_contact, set_depth
 from .unions import resting_flags

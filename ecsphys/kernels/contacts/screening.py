@@ -15,14 +15,16 @@ from ..search.filter import TWO_WAY, body_filter, pair_filter
 from ..search.meeting import first_touch
 from ..search.neighbourhood import deepest_pair, gather_near
 from ..search.sweep import sweep
-from ..state.bodies import DYNAMIC, FALLS, FOLLOWS, JOINTED, ROTATES, SENSOR, TERRAIN
+from ..state.bodies import DYNAMIC, FALLS, FOLLOWS, JOINTED, ROTATES, SENSOR, TERRAIN, VOID, WALKS
 from ..state.contacts import (
+    BEGAN,
     DEEPEST,
     IGNORED,
     NEAR,
     PASSING,
     REPORTED,
     SOLID,
+    STRUCK,
     SWEPT,
     UNTIMED,
     ContactRecord,
@@ -226,3 +228,34 @@ def screen_carried_sensors(world: World) -> None:
         if not (in_time or _has_touched(world, a, b)):
             contacts.pair_count -= contact.flags & DEEPEST != 0
             contact.flags &= ~(REPORTED | DEEPEST)
+
+
+@inline
+def _was_turned_aside(world: World, contact: ContactRecord) -> bool:
+    a, b = contact.row, contact.other_row
+    a, b = (a, b) if flags_of(world, a) & DYNAMIC else (b, a)
+    roles = flags_of(world, a) | flags_of(world, b)
+    if roles & (JOINTED | WALKS | VOID | SENSOR) != JOINTED or not flags_of(world, a) & DYNAMIC:
+        return False
+    probe_body(world, a, row_of(world, a).position)
+    gather_near(world, pair_filter(b, TWO_WAY), ZERO)
+    return deepest_pair(world)[0] < -margin_between(row_of(world, a), row_of(world, b))
+
+
+@kernel
+def screen_jointed_hits(world: World) -> None:
+    """Once the bodies are placed, take back each new hit that their joints have kept them from."""
+    contacts, start = world.contacts.current, 0
+    while start < len(contacts) and len(world.bodies.jointed):
+        first, stop, flags = contacts[start], start, 0
+        while stop < len(contacts) and (contacts[stop].entity, contacts[stop].other) == (
+            first.entity,
+            first.other,
+        ):
+            flags, stop = flags | contacts[stop].flags, stop + 1
+        is_untried = flags & (BEGAN | DEEPEST | SOLID | STRUCK | IGNORED) == BEGAN | DEEPEST | SOLID
+        missed = is_untried and world.step.moved and _was_turned_aside(world, first)
+        world.contacts.pair_count -= missed
+        for number in range(start, stop):
+            contacts[number].flags &= ~(STRUCK | (REPORTED | DEEPEST) * missed)
+        start = stop

@@ -4,7 +4,7 @@ The hits are taken in the order of their time. A hard one ends the flights of bo
 neither is told of anything further along a path that it never takes.
 """
 
-from ..base.decorators import inline, kernel, wide
+from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import FAR, MAX_RETRIES
 from ..base.memory import Vec
@@ -186,7 +186,7 @@ def _decide(world: World, meeting: Meeting) -> None:
         _halt(world, b, fraction)
 
 
-@wide
+@kernel
 def sweep_pairs(world: World) -> None:
     """Fill `plans.meetings` from the candidate pairs, and halt the bodies that hit hard."""
     plans, candidates, step = world.plans, world.pairs.candidates, world.step

@@ -7,7 +7,7 @@ where it reaches it. It keeps its speed, and the two hit in the next step.
 
 import math
 
-from ..base.decorators import inline, kernel, wide
+from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.vectors import ZERO, dot, length
@@ -312,7 +312,7 @@ def _rewind(world: World, index: int, stray: Stray) -> None:
     row.velocity += then.velocity - now.velocity if whole else ZERO
 
 
-@wide
+@kernel
 def hold_strays(world: World) -> None:
     """Every share in a round is worked out before any body moves, so their order doesn't matter."""
     solver = world.solver

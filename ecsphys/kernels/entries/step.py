@@ -8,7 +8,7 @@ from ..broad.update import mark_stale, rebuild_movers, refresh_grid
 from ..contacts.late import merge_late_contacts, start_late_contacts
 from ..contacts.pair_tests import collide_pairs
 from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts, unmerge_contacts
-from ..contacts.screening import screen_carried_sensors, screen_contacts
+from ..contacts.screening import screen_carried_sensors, screen_contacts, screen_jointed_hits
 from ..contacts.terrain import add_depenetration, collide_halted, collide_terrain
 from ..contacts.twins import mark_twins
 from ..continuous.meetings import (
@@ -262,6 +262,7 @@ def respond(world: World, hurting: bool) -> int:
     cap_speeds(world)
     carry_children(world, False)
     screen_carried_sensors(world)
+    screen_jointed_hits(world)
     mark_stale(world, MOVED)
     if world.fault.kind:
         return world.fault.kind

@@ -16,9 +16,9 @@ from ..state.shapes import (
     OUTSIDE_WRAP,
     ShapeRecord,
 )
+from ..state.tile_shapes import EMPTY, FULL, ONE_WAY, SHAPES
 from ..state.world import World
 from .chunks import chunk_origin, place_chunk
-from .tile_shapes import EMPTY, FULL, ONE_WAY, SHAPES
 
 _KINDS = len(SHAPES)
 

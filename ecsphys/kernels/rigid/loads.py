@@ -12,7 +12,7 @@ from ..contacts.records import (
     describe_hit,
     flag_contact,
 )
-from ..state.contacts import ADRIFT, NEAR, REPORTED, SOLID, SWEPT, ContactRecord
+from ..state.contacts import ADRIFT, NEAR, REPORTED, SOLID, STRUCK, SWEPT, ContactRecord
 from ..state.rigid import Manifold, Origin, Source
 from ..state.rows import entity_of, is_afloat
 from ..state.world import World
@@ -40,6 +40,8 @@ def _has_hit(world: World, each: Manifold) -> bool:
 @inline
 def _report(world: World, each: Manifold, number: int) -> None:
     contact = world.contacts.current[number]
+    if len(world.bodies.jointed) and each.total.x > 0.0:
+        flag_contact(contact, STRUCK)
     if not contact.flags & REPORTED and _has_hit(world, each):
         report_late(world.contacts, contact)
 
@@ -80,7 +82,9 @@ def bank_total(world: World, number: int) -> None:
         if origin.contact >= 0:
             _report(world, each, origin.contact)
         elif _has_hit(world, each):
-            _add_late(world, number, origin, REPORTED | SWEPT)
+            _add_late(
+                world, number, origin, REPORTED | SWEPT | STRUCK * (len(world.bodies.jointed) > 0)
+            )
     each.total = ZERO
 
 

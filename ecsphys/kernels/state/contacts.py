@@ -28,6 +28,7 @@ SUNK = 1 << 18  # and one turns, and they were in each other already
 ECHO = 1 << 19  # it stands for its pair, and so does an earlier one between the same two bodies
 REPEATS = 1 << 20  # it is solid, and so is an earlier one between the same two bodies
 SPARE = 1 << 21  # and that one has its normal and its material, so the two need one constraint
+STRUCK = 1 << 22  # within a step: the rigid solver has given it an impulse, and a body has joints
 UNTIMED = -1.0
 """The `time` of a contact that no sweep has found."""
 

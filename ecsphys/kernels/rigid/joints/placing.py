@@ -6,7 +6,7 @@ its joints, so those that can't all be met settle at the least sum of squares, a
 
 import math
 
-from ...base.decorators import inline, kernel, wide
+from ...base.decorators import inline, kernel
 from ...base.elementary import decay, heading
 from ...base.lanes import Lanes
 from ...base.limits import FAR
@@ -217,7 +217,7 @@ def _move_bodies(world: World, group: Group, most: float) -> None:
             world.joints.members[number].turn = heading(body.turn)
 
 
-@wide
+@kernel
 def _place_group(world: World, group: Group, worst: float, parting: float) -> None:
     """An error that has just come about is closed at once, and an older one by degrees."""
     rigid, fresh, least, best_round = world.rigid, max(worst - group.error, 0.0), worst, 0

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.memory import Vec
-from ..state.shapes import CONCAVE_ARC, CONVEX, CONVEX_ARC, TileShape, Vertex
+from .shapes import CONCAVE_ARC, CONVEX, CONVEX_ARC, TileShape, Vertex
 
 Points = tuple[tuple[float, float], ...]
 
