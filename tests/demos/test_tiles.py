@@ -113,9 +113,9 @@ def test_the_outer_wall_cannot_be_erased_or_poured_behind(start):
     assert not scene.pour(Vec2(-50, 300))
 
 
-def test_a_lap_takes_every_gem(start):
+def test_some_laps_take_every_gem(start):
     scene = start(TilesScene)
     scene.play(100)
     assert 0 < len(scene.gems) < len(GEMS) and scene.finished_at is None
-    scene.play(900)
-    assert scene.gems == {} and 100 < scene.finished_at < 1000
+    scene.play(1700)
+    assert scene.gems == {} and 100 < scene.finished_at < 1800

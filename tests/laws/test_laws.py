@@ -82,6 +82,7 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
         pytest.param("NothingCrosses", 20632, id="a compound is touched through a thin wall"),
         pytest.param("ElasticKeepsEnergy", 20177, id="a plain body clips the corners of tiles"),
         pytest.param("RollbackIsExact", 3437, id="a held mechanism goes back along a curve"),
+        pytest.param("JointsHold", 68, id="a mechanism is held where terrain has moved one part"),
         pytest.param("RollbackIsExact", 1442, id="a joint's anchor is a negative zero"),
     ],
 )
@@ -92,6 +93,7 @@ def test_a_law_holds_in_a_rare_scene(name, seed):
 @pytest.mark.parametrize(
     ("name", "seed"),
     [
+        pytest.param("ThingsComeToRest", 60, id="a light capsule is wedged beside a heavy box"),
         pytest.param("NothingCrosses", 32579, id="two characters meet at a thin wall"),
         pytest.param("SeamsDontExist", 42807, id="a corner skims the end of a segment"),
         pytest.param("PartingGivesNoSpeed", 40019, id="a capsule stands on its end in a plank"),

@@ -19,6 +19,10 @@ HEAP, HEAP_RATIO = 128, 128.0
 CONVERGED = 1e-24
 """Conjugate gradients stop when the squared error has fallen to this share."""
 
+ROUNDING = 1e-10
+"""Errors under this share of the speed that an impulse gives are left. Chasing them would shift
+load between redundant contacts, and take the grip from some."""
+
 TRUSTED = 4.0
 """Conjugate gradients may move a body by this many times all the errors that they mend."""
 
@@ -180,9 +184,13 @@ def solve_high_ratios(solver: Solver, positions: bool) -> None:
         solver.unknowns.clear()
         for number in range(first, stop):
             _pose(solver, solver.constraints[listed[number].index], positions)
-        count, errors = len(solver.unknowns), 0.0
+        count, errors, given = len(solver.unknowns), 0.0, 0.0
         for unknown in solver.unknowns:
             errors += abs(unknown.residual) if unknown.free else 0.0
+            given = max(given, unknown.below / unknown.mass)
+        if errors <= ROUNDING * given:
+            first = stop
+            continue
         _descend(solver, FEWEST_CONJUGATE_STEPS + min(2 * count, CONJUGATE_BUDGET // count))
         share = _trusted_share(solver, TRUSTED * errors)
         for number in range(first, stop):

@@ -38,7 +38,7 @@ from .joints.mesh.batches import prepare_meshes, read_point_impulses
 from .joints.mesh.solver import mesh_softness, relax_meshes, solve_meshes, warm_start_meshes
 from .joints.placing import note_errors, place_groups, settle_groups
 from .joints.solving import relax_groups, solve_groups, start_groups, warm_start_groups
-from .joints.trails import leave_footprints
+from .joints.trails import leave_footprints, start_trails
 from .lively import note_lively, set_calm_speeds
 from .loads import store_loads
 from .manifolds import add_simple_manifolds
@@ -94,6 +94,7 @@ def _prepare(world: World) -> None:
     prepare_meshes(world)
     start_colouring(rigid.colouring)
     add_simple_manifolds(world)
+    start_trails(world)
     start_encounters(world)
     enter_flights(world)
     batch_manifolds(rigid)

@@ -9,21 +9,24 @@ from ...state.world import World
 
 
 @kernel
-def leave_footprints(world: World, done: int) -> None:
-    """At the start, after each substep, and once more for the end that the game is to see."""
+def start_trails(world: World) -> None:
+    """Before the encounters, where terrain may move a body alone, off its joints."""
     joints, rigid = world.joints, world.rigid
     joints.trail.resize((rigid.substeps + 1) * len(joints.trailed))
     for place in range(len(joints.trailed)):
-        body, mark = (
-            rigid.bodies[joints.trailed[place]],
-            joints.trail[done * len(joints.trailed) + place],
-        )
-        mark.shift, mark.turn, mark.velocity, mark.spin = (
-            body.shift,
-            body.turn,
-            body.velocity,
-            body.spin,
-        )
+        body, mark = rigid.bodies[joints.trailed[place]], joints.trail[place]
+        mark.shift, mark.turn = body.shift, body.turn
+
+
+@kernel
+def leave_footprints(world: World, done: int) -> None:
+    """At the start, after each substep, and once more for the end that the game is to see."""
+    joints, first = world.joints, done * len(world.joints.trailed)
+    for place in range(len(joints.trailed)):
+        body, mark = world.rigid.bodies[joints.trailed[place]], joints.trail[first + place]
+        mark.velocity, mark.spin = body.velocity, body.spin
+        if done:
+            mark.shift, mark.turn = body.shift, body.turn
 
 
 @inline
