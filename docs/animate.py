@@ -36,7 +36,7 @@ CLIPS = (
     Clip("car", 700, 40),
     Clip("survivors", 640, 20),
     Clip("platformer", 1930, 44),
-    Clip("pinball", 420, 44),
+    Clip("artillery", 410, 44),
     Clip("tiles", 345, 44),
 )
 

@@ -53,8 +53,8 @@ def _iterate(contacts):
 def _make(contacts):
     for numbers in contacts:
         for _ in [
-            Hit(entity, other, Vec2(nx, ny), depth, Vec2(x, y), speed, began, tile)
-            for entity, other, nx, ny, depth, x, y, speed, began, tile in numbers
+            Hit(entity, other, Vec2(nx, ny), depth, Vec2(x, y), speed, began, tile, when)
+            for entity, other, nx, ny, depth, x, y, speed, began, tile, when in numbers
         ]:
             pass
 

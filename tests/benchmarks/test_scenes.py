@@ -11,7 +11,7 @@ from pytest import approx
 from demos.survivors.scene import SurvivorsScene
 from ecsphys import Shape, Transform, collide
 
-from . import ours, ours_horde, ours_rigid, rigid_scenes, scenes
+from . import ours, ours_horde, ours_rigid, rigid_scenes, scenes, surface
 from .comparisons import Line
 
 SMALL = {
@@ -52,6 +52,10 @@ def test_circles_cover_a_fifth_and_start_apart():
     assert scenes.mean_overlap(scene.position) == 0
     assert scenes.mean_overlap(np.array([[0, 0], [3, 50], [5, 0], [3, 57]])) == 2
     assert scene.escaped(scene.position + scene.rooms[0][2]) == 1000
+
+
+def test_a_piles_hits_can_be_made_again_in_python():
+    assert min(surface.time_hits("regular")) > 0
 
 
 def test_a_goal_must_hold_for_both_grids_and_be_sound():
