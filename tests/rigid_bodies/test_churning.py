@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from ecsphys import Body, Motor, RevoluteJoint
+from ecsphys import Body, Motor, RevoluteJoint, Transform
 from tests.benchmarks import ours, scenes
 from tests.helpers import angle, box, circle, drum, get, join, spawn, start, step, tumbler
 
@@ -56,6 +56,10 @@ def test_a_pile_still_bears_one_body_that_is_far_heavier(mass):
     world = ours.World(scene, "regular")
     step(90)
     slab = spawn(box(600, 20), 600, 100, Body(mass=mass))
-    step(120)
-    assert get(slab, Body).vy == approx(0, abs=5)
-    assert world.physics.contacts().depth.max() < 2
+    step(150)
+    largest = world.physics.bodies().entity[:-1][scene.radius == 10]
+    for _ in range(60):  # it has squeezed the small circles out, and lies on the largest
+        step()
+        assert get(slab, Body).vy == approx(0, abs=1)
+        assert get(slab, Transform).y == approx(30, abs=0.3)
+        assert min(get(int(entity), Transform).y for entity in largest) > 9.7
