@@ -163,10 +163,12 @@ class Recorded(Component):
         kind = type(self)
         if kind.__base__ is not Recorded or vars(kind).get("__slots__", True):
             return super()._copies(count)  # it has more than its record
-        made, clone = (
-            [object.__new__(kind) for _ in range(count)],
-            kind._record_type.from_buffer_copy,
-        )
+        return self._clones(count)
+
+    def _clones(self, count: int) -> list[Any]:
+        """New components that have only copies of the record."""
+        kind, clone = type(self), self._record_type.from_buffer_copy
+        made = [object.__new__(kind) for _ in range(count)]
         for each in made:
             each._record = record = clone(self._record)
             each._address = ctypes.addressof(record)

@@ -1,12 +1,20 @@
 """`Health`, `Damage` and `Projectile`."""
 
+import ctypes
 import math
+from collections.abc import Iterable
 from typing import Any
+
+import numpy as np
 
 from .. import checks
 from ..checks import ALL
 from ..kernels.state.traits import DamageRecord, HealthRecord, ProjectileRecord
 from .base import Recorded, recorded
+
+_LAST_ID = (1 << 63) - 1
+_SETTINGS_SIZE: int = vars(DamageRecord)["victims"].offset
+_NO_ARRAY = bytes(ctypes.sizeof(DamageRecord) - _SETTINGS_SIZE)
 
 
 class Health(Recorded):
@@ -37,7 +45,7 @@ class Damage(Recorded):
     does so once per contact, in the first step that reaches both `min_depth` and `min_speed`.
     """
 
-    __slots__ = ()
+    __slots__ = ("_victims",)
     _names = (
         "base",
         "per_depth",
@@ -47,6 +55,8 @@ class Damage(Recorded):
         "repeat",
         "mask",
         "per_second",
+        "once",
+        "victims",
     )
     _record_type = DamageRecord
 
@@ -89,6 +99,13 @@ class Damage(Recorded):
         "Extra points for each second in which a contact reaches `min_depth` and `min_speed`.",
     )
 
+    once: bool = recorded(
+        "Damage.once",
+        checks.flag,
+        "Whether it hurts each entity or family only once, however often they touch. The entities "
+        "that share a `Damage` share its `victims`, as the hit boxes of one swing should.",
+    )
+
     def __init__(
         self,
         *,
@@ -100,6 +117,8 @@ class Damage(Recorded):
         repeat: bool = False,
         mask: int = ALL,
         per_second: float = 0.0,
+        once: bool = False,
+        victims: Iterable[int] = (),
     ) -> None:
         record = DamageRecord(
             checks.at_least_zero("Damage.base", base),
@@ -111,7 +130,46 @@ class Damage(Recorded):
         record.per_second = checks.at_least_zero("Damage.per_second", per_second)
         record.repeat = checks.flag("Damage.repeat", repeat)
         record.mask = checks.signed(checks.bits("Damage.mask", mask))
+        record.once, ids = checks.flag("Damage.once", once), _victims(victims)
         self._set_record(record)
+        self._set_victims(ids)
+
+    @property
+    def victims(self) -> tuple[int, ...]:
+        """The roots that `once` keeps it from hurting again, by id. Assign `()` to start afresh."""
+        return tuple(np.frombuffer(self._victims, np.int64).tolist())
+
+    @victims.setter
+    def victims(self, value: Iterable[int]) -> None:
+        self._set_victims(_victims(value))
+
+    def _set_victims(self, ids: bytes) -> None:
+        """The record never points at bytes that have gone, whatever interrupts this."""
+        array = self._record.victims
+        array.count, self._victims = 0, ids
+        if ids:
+            array.point_at(np.frombuffer(ids, np.int64))
+
+    def _add_victims(self, entities: Iterable[int]) -> None:
+        self._set_victims(_victims([*self._own("victims"), *entities]))
+
+    def _copies(self, count: int) -> list[Any]:
+        if type(self) is not Damage:
+            return super()._copies(count)
+        made = self._clones(count)
+        for each in made:
+            each._victims = self._victims
+        return made
+
+    def _capture(self) -> Any:
+        if not hasattr(self, "_victims"):
+            return None
+        return bytes(self._record)[:_SETTINGS_SIZE] + _NO_ARRAY, self._victims
+
+    def _put_back(self, captured: Any) -> None:
+        if captured is not None:
+            super()._put_back(captured[0])
+            self._set_victims(captured[1])
 
     @property
     def mask(self) -> int:
@@ -121,6 +179,13 @@ class Damage(Recorded):
     @mask.setter
     def mask(self, value: int) -> None:
         self._record.mask = checks.signed(checks.bits("Damage.mask", value))
+
+
+def _victims(value: Iterable[int]) -> bytes:
+    if not isinstance(value, Iterable):
+        raise TypeError(f"Damage.victims must be some entities, not {checks.shown(value)}")
+    ids = sorted({checks.count("each of Damage.victims", each, _LAST_ID) for each in value})
+    return np.array(ids, np.int64).tobytes() if ids else b""
 
 
 def _pierce(name: str, value: Any) -> int:
@@ -195,4 +260,4 @@ def _lifetime(value: float | None) -> float:
 
 
 def _owner(value: int | None) -> int:
-    return -1 if value is None else checks.count("Projectile.owner", value, (1 << 63) - 1)
+    return -1 if value is None else checks.count("Projectile.owner", value, _LAST_ID)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ..components import Body, Contact, GridCell, Shape, Transform
 from ..components.base import Recorded
+from ..components.combat import Damage
 from ..components.maps import Map
 from ..components.view import IN_ROW, View, path_of
 from ..kernels.state.bodies import SavedRow
@@ -71,6 +72,9 @@ def _value_of(component: Any, captured: Any) -> Any:
         return component._format.unpack(captured)
     if isinstance(component, Map):
         return component._value_of(captured)
+    if isinstance(component, Damage):
+        record, victims = captured
+        return _table(record, component._record_type).tobytes(), victims
     assert isinstance(component, Recorded)
     return _table(captured, component._record_type).tobytes()
 

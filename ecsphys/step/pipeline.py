@@ -19,6 +19,7 @@ from ..components.orientation import govern_current_world
 from ..config import Config
 from ..kernels.base import limits
 from ..kernels.base.memory import Vec
+from ..kernels.state.events import Victim
 from ..store import Store
 from .events import Events
 from .faults import limit_error
@@ -42,7 +43,7 @@ class Pipeline:
     def __init__(self, store: Store, config: Config) -> None:
         self.store, self.config = store, config
         self.world, self._address = store.tables.world, store.tables.address
-        self._spent = self.world.events.spent
+        self._spent, self._victims = self.world.events.spent, self.world.events.victims
         self.events = Events(store)
         self.seconds = [0.0] * len(STAGE_NAMES)
         self.spent: list[int] = []
@@ -339,7 +340,18 @@ class Pipeline:
         if self._ignored or self._adjusted:
             self._pass_choices()
         self._responding = True
-        return native.respond(address, len(self.store.traits) > 0)
+        fault = native.respond(address, len(self.store.traits) > 0)
+        if self._victims.count:
+            self.store.run_atomically(self._note_victims)
+        return fault
+
+    def _note_victims(self) -> None:
+        found: dict[int, list[int]] = {}
+        for row, entity in self._victims.copy(np.dtype(Victim)).tolist():
+            found.setdefault(row, []).append(entity)
+        for row, entities in found.items():
+            if (damage := self.store.traits[row][1]) is not None:
+                damage._add_victims(entities)
 
     def _pass_choices(self) -> None:
         inputs, pairs = self.world.inputs, sorted(self._adjusted)

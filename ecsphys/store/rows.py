@@ -47,6 +47,10 @@ VIEWS = struct.Struct(f"{Transform._span.start}x{len(_NO_TRANSFORM)}s{len(_NO_BO
 """Cuts the bytes of a `Transform` and of a `Body` out of a `RowRecord`."""
 
 
+def _blank(row: int) -> bytes:
+    return _RECORD.pack(row, -1, _NO_SHAPE, 0, 0, 0, _NO_ADDRESSES, _NO_TRANSFORM, _NO_BODY)
+
+
 class Rows:
     """The rows of one world's entities, and the components that are bound to each row.
 
@@ -97,9 +101,7 @@ class Rows:
 
     def _free(self, row: int) -> None:
         tables = self.tables
-        tables.staged.append(
-            _RECORD.pack(row, -1, _NO_SHAPE, 0, 0, 0, _NO_ADDRESSES, _NO_TRANSFORM, _NO_BODY)
-        )
+        tables.staged.append(_blank(row))
         tables.changes[row] = 1
         tables.free_rows.append(row)
         if row in tables.maps:
@@ -119,6 +121,9 @@ class Rows:
     def empty_row(self) -> int:
         """Return a row with no entity, for the contacts of a deleted entity to point at."""
         self.reserve(1)
+        # No sync is open, so no `repair` would fill a row that was counted before it was written.
+        if not self.tables.free_rows:
+            self.tables.staged.append(_blank(self.tables.used))
         self._free(row := self._new_row())
         self.tables.flush()
         return row

@@ -83,6 +83,13 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
         pytest.param("ElasticKeepsEnergy", 20177, id="a plain body clips the corners of tiles"),
         pytest.param("RollbackIsExact", 3437, id="a held mechanism goes back along a curve"),
         pytest.param("JointsHold", 68, id="a mechanism is held where terrain has moved one part"),
+        pytest.param("NothingCrosses", 50571, id="a rope's two ends slide past each other"),
+        pytest.param("NothingCrosses", 70027, id="a halted body would have ended beyond a wall"),
+        pytest.param("NoFreeEnergy", 71242, id="a spinning body is held above its end"),
+        pytest.param("ElasticKeepsEnergy", 51987, id="a linkage locks at a dead point"),
+        pytest.param("ElasticKeepsEnergy", 71075, id="a corner lifts a body that is past it"),
+        pytest.param("NoSideIsFavoured", 70862, id="a box bounces off two pegs at once"),
+        pytest.param("ThingsComeToRest", 70222, id="a joint holds a float on the sea bed"),
         pytest.param("RollbackIsExact", 1442, id="a joint's anchor is a negative zero"),
     ],
 )

@@ -25,7 +25,7 @@ def test_a_bar_that_stirs_a_heap_keeps_turning_and_nothing_hangs_in_the_air():
     moved, speed = (
         np.hypot(*each.T) for each in (after.position - before.position, after.velocity)
     )
-    assert angle(bar) > 0.7 * 6 * 1.5  # out of the heap, it is still held now and then
+    assert angle(bar) > 0.85 * 6 * 1.5  # it is held while it jams some against the drum
     assert np.mean(moved[speed > 200] < 0.25 * speed[speed > 200] / 60) < 0.02
 
 

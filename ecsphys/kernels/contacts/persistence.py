@@ -14,6 +14,7 @@ from ..state.contacts import (
     HURT_OTHER,
     IGNORED,
     IMPACT,
+    LEANING,
     NEAR,
     PASSING,
     REPORTED,
@@ -31,7 +32,7 @@ from ..state.shapes import TILES
 from ..state.world import World
 from .dormant import forget_dormant, sort_out_dormant
 from .ordering import sort_fresh
-from .records import earlier_time
+from .records import earlier_time, has_pressed
 
 SPARSE_CONTACTS = 0.4
 """With no more contacts than this for each mover, most are new, and their bodies have no other."""
@@ -115,9 +116,9 @@ def _tells_more(world: World, new: ContactRecord, old: ContactRecord) -> bool:
 def _absorb(world: World, first: int, new: ContactRecord) -> None:
     """Add a contact to its pair's run, which starts at `first`, keeping one for each normal."""
     current = world.contacts.current
-    if current[first].flags & IMPACT:
+    if current[first].flags & IMPACT or new.flags & LEANING:
         return
-    if new.flags & IMPACT:
+    if new.flags & IMPACT or current[first].flags & LEANING:
         current.resize(first)
     for index in range(first, len(current)):
         old = current[index]
@@ -169,6 +170,7 @@ def _continue_pair(world: World, first: int, start: int, stop: int, scale: float
                 pushed = old.flags & SOLID != 0 and old.normal_impulse > 0.0
                 if flags & NEAR and (pushed or old.flags & REPORTED) and _rests(world, contact):
                     flags |= REPORTED
+                flags |= LEANING if flags & NEAR and has_pressed(old) else 0
                 if old.flags & flags & SOLID and not (
                     flags & SHOVES or (flags | old.flags) & IMPACT
                 ):

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec, prefetch_later
 from ..base.vectors import dot
 from ..geometry.tiles import named_cell
-from ..state.contacts import BEGAN, UNTIMED, ContactRecord
+from ..state.contacts import BEGAN, SOLID, STOPPED, UNTIMED, ContactRecord
 from ..state.parts import body_row
 from ..state.probe import PlacedPiece, own_part_of, part_of
 from ..state.rows import entity_of, row_of, surface_velocity
@@ -120,6 +120,14 @@ def time_of(world: World, contact: ContactRecord) -> float:
 def tick_of(world: World, contact: ContactRecord) -> int:
     """That time as a key to sort by. `Hit.time` has no more digits."""
     return int(time_of(world, contact) * TICKS)
+
+
+@inline
+def has_pressed(contact: ContactRecord) -> bool:
+    """Once it is solved: whether its two bodies have ended the step against each other."""
+    return contact.flags & SOLID != 0 and (
+        contact.normal_impulse > 0.0 or contact.flags & STOPPED != 0
+    )
 
 
 @inline

@@ -20,6 +20,7 @@ from ..state.contacts import (
     BEGAN,
     DEEPEST,
     IGNORED,
+    LEANING,
     NEAR,
     PASSING,
     REPORTED,
@@ -114,6 +115,19 @@ def _is_in_sensor(world: World, contact: ContactRecord) -> bool:
     return roles & SENSOR != 0 and not contact.flags & (IGNORED | SWEPT)
 
 
+@kernel
+def _is_never_reached(world: World, contact: ContactRecord) -> bool:
+    """Whether only the end pose of a halted body has a contact, and not its start."""
+    a, b = contact.row, contact.other_row
+    halted = (marks_of(world, a) | marks_of(world, b)) & HALTED
+    if not halted or contact.flags & (SWEPT | LEANING) or not is_fast_pair(world, a, b):
+        return False
+    first, second = row_of(world, a), row_of(world, b)
+    least = DOUBTFUL_SHARE * min(first.shape.slow_move, second.shape.slow_move)
+    began = contact.overlap + dot(contact.normal, move_of(world, a) - move_of(world, b))
+    return abs(began) > least + margin_between(first, second)
+
+
 @inline
 def _screen_solid(world: World, contact: ContactRecord) -> bool:
     """False if the contact of two dynamic bodies is to be dropped."""
@@ -123,23 +137,21 @@ def _screen_solid(world: World, contact: ContactRecord) -> bool:
         row_of(world, a),
         row_of(world, b),
     )
+    if marks & HALTED and _is_never_reached(world, contact):
+        return False
     if marks & NEAR_TERRAIN and _is_backed(world, contact) and _is_walled_off(world, contact):
         return False
     # The solvers find their own normals for bodies that rotate, and for two circles.
     circles = first.shape.is_disc & second.shape.is_disc & (marks & REDIRECTED == 0)
     own_normal = circles | ((first.flags | second.flags) & ROTATES != 0)
-    if contact.flags & SWEPT or (own_normal and not marks & HALTED):
+    if contact.flags & SWEPT or own_normal:
         return True
     least, moved = (
         DOUBTFUL_SHARE * min(first.shape.slow_move, second.shape.slow_move),
         move_of(world, a) - move_of(world, b),
     )
     deep = contact.overlap + dot(normal, moved) > least + margin_between(first, second)
-    if not deep or dot(moved, moved) <= least * least:
-        return True
-    if marks & HALTED and is_fast_pair(world, a, b):
-        return False
-    if contact.overlap > 0.0 and not own_normal:
+    if deep and dot(moved, moved) > least * least and contact.overlap > 0.0:
         _take_swept_normal(world, contact, moved)
     return True
 
@@ -166,6 +178,7 @@ def screen_contacts(world: World, stop: int) -> None:
             keep = _screen_solid(world, contact)
         elif number < stop and _is_between_bodies(world, contact):
             keep = not (_is_backed(world, contact) and _is_walled_off(world, contact))
+            keep = keep and not _is_never_reached(world, contact)
         elif number < stop and len(world.plans.halted) and _is_in_sensor(world, contact):
             halted = (marks_of(world, contact.row) | marks_of(world, contact.other_row)) & HALTED
             keep = not halted or _reaches_sensor(world, contact)

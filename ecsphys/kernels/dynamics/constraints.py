@@ -5,14 +5,14 @@ from ..base.limits import FAR
 from ..base.memory import prefetch, prefetch_later
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, dot, is_zero, length, unit
-from ..contacts.records import clear_load
+from ..contacts.records import add_cell_contact, clear_load, flag_contact
 from ..geometry.placement import probe_body
 from ..rigid.bodies import is_rigid, is_solved
 from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, IMMERSED, TERRAIN, TUNED, WALKS
-from ..state.contacts import PINCHED, REPORTED, SPARE, ContactRecord
+from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID, SPARE, ContactRecord
 from ..state.rows import flags_of, gravity_of, is_past_cache, move_of, row_of, surface_velocity
 from ..state.world import World
 from .contact_constraint import fill_constraint, needs_constraint, note_pushes
@@ -51,6 +51,14 @@ def _constrain_wall_behind(world: World, number: int) -> None:
         constraint.touching, constraint.bounces, constraint.most = False, False, FAR
         constraint.target_speed = dot(body.velocity, wall.normal) - gap / world.step.dt
         constraint.restitution_speed = dot(surface, wall.normal)
+        if dot(gravity_of(world, body.row), wall.normal) > 0.0:
+            # It may be held there for good, as a float is under a crate, and must be able to sleep.
+            at, column, row = world.probe.origin + wall.point, wall.column, wall.tile_row
+            contact = add_cell_contact(
+                world, wall.own_part, wall.part, column, row, wall.normal, at
+            )
+            flag_contact(contact, SOLID | NEAR)
+            constraint.contact = -1 - len(world.contacts.fresh)
 
 
 @inline

@@ -23,7 +23,7 @@ from ..contacts.materials import (
 )
 from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, IMMERSED, TUNED, WALKS, Row
-from ..state.contacts import DEEPEST, NEAR, PINCHED, REPORTED, SWEPT, ContactRecord
+from ..state.contacts import DEEPEST, LEANING, NEAR, PINCHED, REPORTED, SWEPT, ContactRecord
 from ..state.rows import (
     flags_of,
     gravity_between,
@@ -173,7 +173,7 @@ def _is_touching(contact: ContactRecord) -> bool:
 @inline
 def needs_constraint(world: World, contact: ContactRecord, gravity: float) -> bool:
     first, second = row_of(world, contact.row), row_of(world, contact.other_row)
-    if contact.overlap < -margin_between(first, second):
+    if contact.overlap < -margin_between(first, second) and not contact.flags & LEANING:
         return False
     bounce = contact_material(world, contact).bounce
     if _is_touching(contact) or bounce <= 0.0:

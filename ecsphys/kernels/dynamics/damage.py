@@ -9,6 +9,7 @@ from ..state.bodies import HURTS, KIN, ROLES, UNITED
 from ..state.contacts import DEEPEST, HURT_ENTITY, HURT_OTHER, IGNORED, ContactRecord
 from ..state.parts import part_row, root_of, surface_of
 from ..state.rows import entity_of, flags_of, traits_of
+from ..state.traits import DamageRecord
 from ..state.world import World
 
 
@@ -82,6 +83,18 @@ def _among_kin(world: World, number: int, source: int, victim: int) -> tuple[boo
     return chosen == number, spent
 
 
+@inline
+def _has_hurt(world: World, damage: DamageRecord, root: int) -> bool:
+    victims, low, high = damage.victims, 0, len(damage.victims)
+    while low < high:
+        middle = low + high >> 1
+        low, high = (middle + 1, high) if victims[middle] < root else (low, middle)
+    found = low < len(victims) and victims[low] == root
+    for each in world.events.victims:
+        found |= each.entity == root and traits_of(world, each.source).damage is damage
+    return found
+
+
 @kernel
 def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> None:
     contact, damage = contact_at(world.contacts, number), traits_of(world, source).damage
@@ -91,15 +104,22 @@ def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> No
         flag_contact(contact, dealt * spent)
     if not (is_chosen and _bites(world, contact, source, victim)):
         return
+    root = entity_of(world, root_of(world, victim))
+    if damage.once and _has_hurt(world, damage, root):
+        return
     amount = damage.base + damage.per_depth * contact.depth + damage.per_speed * contact.speed
     dealt = dealt if amount > 0.0 else 0
-    amount = (amount if damage.repeat or not spent else 0.0) + damage.per_second * world.step.dt
+    fresh = damage.repeat or damage.once or not spent
+    amount = (amount if fresh else 0.0) + damage.per_second * world.step.dt
     if amount > 0.0 and health.points > 0.0:
         flag_contact(contact, dealt)
         health.points = max(health.points - amount, 0.0)
         event = world.events.damage.push()
         event.contact, event.victim = number, entity_of(world, victim)
         event.amount, event.fatal = amount, health.points == 0.0
+        if damage.once:
+            noted = world.events.victims.push()
+            noted.source, noted.entity = source, root
 
 
 @inline
@@ -137,4 +157,5 @@ def deal_damage(world: World) -> None:
 @inline
 def clear_events(world: World) -> None:
     world.events.damage.clear()
+    world.events.victims.clear()
     world.events.spent.clear()

@@ -17,7 +17,7 @@ from ..state.bodies import KINEMATIC, WALKS
 from ..state.rows import flags_of, gravity_of, is_driven, row_of, surface_velocity
 from ..state.solver import ContactConstraint, Island, Solver, SolverBody
 from ..state.world import World
-from .islands import island_of
+from .islands import SMALL_ISLAND, island_of
 
 ENERGY_SLACK = 1.001
 """The solver may raise an island's root-mean-square speed by this factor."""
@@ -67,6 +67,15 @@ def _allow_for(world: World, each: ContactConstraint) -> None:
     island.drive = max(island.drive, speed * math.sqrt(island.mass))
 
 
+@inline
+def _cancel_bounce(world: World, each: ContactConstraint) -> None:
+    island = island_of(world.solver, each.a)
+    if each.target_speed > 0.0 and island.bodies <= SMALL_ISLAND:
+        bounce = contact_material(world, world.contacts.current[each.contact]).bounce
+        island.rebound = min(island.rebound, bounce)
+    each.target_speed = min(each.target_speed, 0.0)
+
+
 @kernel
 def limit_energy(world: World) -> bool:
     """Scale back the impulses of each island that gains, and cancel its bounces. False for none."""
@@ -88,7 +97,7 @@ def limit_energy(world: World) -> bool:
         each.normal_impulse *= share
         each.tangent_impulse *= share
         if share < 1.0 and each.bounces:
-            each.target_speed = min(each.target_speed, 0.0)
+            _cancel_bounce(world, each)
     for number in solver.joined:
         body, start = solver.bodies[number], solver.starts[number].velocity
         if island_of(solver, number).share < 1.0:
@@ -117,12 +126,20 @@ def _note_bounce(world: World, each: ContactConstraint) -> None:
 
 @inline
 def _balanced_share(island: Island) -> float:
-    """The s for which s × work + ½ s² × change + rise is the gain that is allowed."""
-    surplus = island.rise + 0.5 * island.loss
-    if island.work + 0.5 * island.change + surplus <= 0.0 and not island.elastic:
-        return 1.0
+    """The s for which s × work + ½ s² × change + rise is the gain that is allowed.
+
+    Bounces that were cancelled are made by Poisson's law instead, with s = 1 + e.
+    """
+    surplus, wanted = (
+        island.rise + 0.5 * island.loss,
+        1.0 + island.rebound if island.rebound < FAR else 1.0,
+    )
+    gain = wanted * (island.work + 0.5 * wanted * island.change) + surplus
+    if gain <= 0.0 and not island.elastic:
+        return wanted
     room = max(island.work * island.work - 2.0 * island.change * surplus, 0.0)
-    return min(max((math.sqrt(room) - island.work) / island.change, LEAST_SHARE), MOST_SHARE)
+    share = (math.sqrt(room) - island.work) / island.change
+    return min(max(share, LEAST_SHARE), MOST_SHARE * wanted)
 
 
 @inline

@@ -17,15 +17,11 @@ from ..broad.lookup import find_in_bounds
 from ..broad.pairs import insert_motions, pair_motions
 from ..broad.proxies import motion_corners, travel_of
 from ..broad.static_pairs import layers_meet
-from ..contacts.materials import velocity_once_moved
 from ..contacts.records import add_contact
-from ..continuous.turning import turn_and_slide
 from ..rigid.bodies import is_rigid
 from ..rigid.joints.trails import footprint_of
-from ..search.filter import body_filter
 from ..search.meeting import Touch, first_sinking, first_touch
-from ..search.neighbourhood import has_terrain
-from ..state.bodies import ASLEEP, DYNAMIC, ROTATES, TERRAIN, VOID, WALKS
+from ..state.bodies import ASLEEP, DYNAMIC, ROTATES, VOID, WALKS
 from ..state.contacts import HELD, NEAR, SUNK
 from ..state.grid import DYNAMIC_LAYERS
 from ..state.rows import (
@@ -48,6 +44,8 @@ from ..state.solver import Stray
 from ..state.world import World
 from .churning import churns, find_churning
 from .rigid_bodies import place_turned
+from .shoving import are_ploughed, carry_out_shove, try_shoving
+from .strays import list_strays, make_due, move_stray, stray_of
 from .stuck import was_held
 from .undo import note_held, set_spin, update_turns
 
@@ -63,54 +61,15 @@ BYSTANDER = 0.25
 HEAPED_COVER = 5
 """A body whose middle is in this many others is in a heap, which could hardly spread if held."""
 
-EXACT_ROUNDS, MAX_ROUNDS = 8, 64
-"""After the first number of rounds, a body that is held loses all of its motion."""
+SHOVING_ROUNDS, EXACT_ROUNDS, MAX_ROUNDS = 32, 8, 96
+"""Bodies may be shoved in the first number of rounds. Once the second number have passed with no
+shove, a body that is held loses all of its motion."""
 
 
 @inline
-def _stray_of(world: World, index: int) -> Stray:
-    """A row's record, which is listed when it is first needed."""
+def _reach_of(world: World, index: int) -> float:
     stray = world.solver.strays[index]
-    if not stray.listed:
-        stray.listed, stray.reach, stray.share, stray.round = True, 0.0, 1.0, 0
-        stray.substeps = world.rigid.substeps
-        world.solver.strayed.append(index)
-    return stray
-
-
-@inline
-def _note(world: World, index: int, deviation: Vec, swing: float) -> None:
-    """`deviation` and `swing` are how far the response has moved it, and turned its outline."""
-    move, calm, swung = move_of(world, index), world.grid.calm, swung_by(world, index)
-    if swung + swing == 0.0 and max(dot(move, move), dot(deviation, deviation)) <= calm * calm:
-        return
-    reach = max(length(move) + swung, length(deviation) + swing)
-    if reach > calm and flags_of(world, index) & (DYNAMIC | VOID) == DYNAMIC:
-        stray = _stray_of(world, index)
-        stray.reach = max(stray.reach, reach)
-
-
-@inline
-def _list_strays(world: World) -> bool:
-    """False if none has gone far enough to be in a pair that must be swept."""
-    solver = world.solver
-    for number in range(1, len(solver.bodies)):
-        index = solver.bodies[number].row
-        _note(world, index, row_of(world, index).position - solver.starts[number].position, 0.0)
-    for number in range(1, len(world.rigid.bodies)):
-        body = world.rigid.bodies[number]
-        if flags_of(world, body.row) & ROTATES:
-            swung = abs(body.turn) * row_of(world, body.row).shape.swing
-            _note(world, body.row, body.shift, swung)
-    for plan in world.plans.items:
-        _note(world, plan.row, plan.position - plan.given_position, 0.0)
-    for meeting in world.plans.meetings:
-        _note(world, meeting.a, ZERO, 0.0)
-        _note(world, meeting.b, ZERO, 0.0)
-    far = False
-    for index in solver.strayed:
-        far |= solver.strays[index].reach > world.grid.thinnest
-    return far
+    return stray.reach if stray.listed else 0.0
 
 
 @inline
@@ -126,9 +85,7 @@ def _group_of(world: World, index: int) -> int:
 
 @inline
 def _hold_alone(world: World, index: int, share: float) -> None:
-    stray = _stray_of(world, index)
-    if stray.share == 1.0:
-        world.solver.held.append(index)
+    stray = make_due(world, index)
     stray.share = min(stray.share, share)
 
 
@@ -136,7 +93,7 @@ def _hold_alone(world: World, index: int, share: float) -> None:
 def _hold(world: World, index: int, share: float) -> None:
     """All the bodies of a group of joints are held together."""
     moves = travel_of(world, index) > 0.0 and not flags_of(world, index) & ASLEEP
-    if share < 1.0 and moves and not churns(world, index) and share < _stray_of(world, index).share:
+    if share < 1.0 and moves and not churns(world, index) and share < stray_of(world, index).share:
         group = _group_of(world, index)
         body = world.joints.groups[group].first_body if group >= 0 else -1
         _hold_alone(world, index, share)
@@ -163,6 +120,8 @@ def _is_being_parted(world: World, a: int, b: int, touch: Touch, allowed: float)
     first, second = row_of(world, a), row_of(world, b)
     speed = length(first.velocity - second.velocity)
     for index in (a, b):
+        if _reach_of(world, index) == FAR:
+            return False  # it has been held or shoved, so its speed says nothing of its move
         speed += abs(detail_of(world, index).spin) * row_of(world, index).shape.swing
     return (
         touch.depth > margin_between(first, second) and speed * world.step.dt < BYSTANDER * allowed
@@ -176,7 +135,7 @@ def _least_share(world: World, a: int, b: int) -> float:
     whole = group >= 0 and group == _group_of(world, b) and world.joints.groups[group].is_whole
     if not (whole and was_held(world, entity_of(world, a), entity_of(world, b))):
         return 0.0
-    return 1.5 / max(_stray_of(world, a).substeps, 1)
+    return 1.5 / max(stray_of(world, a).substeps, 1)
 
 
 @kernel
@@ -192,6 +151,8 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
     touch = first_touch(world, a, b)
     if _is_being_parted(world, a, b, touch, allowed):
         return
+    if try_shoving(world, a, b, touch, allowed) or are_ploughed(world, a, b):
+        return
     exact &= touch.fraction <= 1.0
     grouped = max(_group_of(world, a), _group_of(world, b)) >= 0
     if (
@@ -205,12 +166,6 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
     least = _least_share(world, a, b)
     _hold(world, a, max(_share_of(world, a, b, touch, -touch.normal) if exact else 0.0, least))
     _hold(world, b, max(_share_of(world, b, a, touch, touch.normal) if exact else 0.0, least))
-
-
-@inline
-def _reach_of(world: World, index: int) -> float:
-    stray = world.solver.strays[index]
-    return stray.reach if stray.listed else 0.0
 
 
 @inline
@@ -254,7 +209,7 @@ def _try_candidates(world: World) -> None:
 
 
 @inline
-def _search_for(world: World, index: int, round: int) -> None:
+def _search_for(world: World, index: int, round: int, exact: bool) -> None:
     solver = world.solver
     # A body that isn't listed may be this far outside its proxy.
     low, high = motion_corners(world, index, 2.0 * world.grid.calm)
@@ -265,29 +220,7 @@ def _search_for(world: World, index: int, round: int) -> None:
             other < index
             and not (_reach_of(world, other) > 0.0 and solver.strays[other].round == round)
         ):
-            _try_pair(world, index, other, round < EXACT_ROUNDS)
-
-
-@kernel
-def _take_back(world: World, index: int, lost: float) -> None:
-    """Undo that share of a body's motion, as far as terrain allows."""
-    start, angle = pivot_of(world, index), detail_of(world, index).angle
-    back, turn = move_of(world, index) * -lost, turned_by(world, index) * -lost
-    pivot, turned = start + back, angle + turn
-    low, high = motion_corners(world, index, 0.0)
-    if has_terrain(world, low, high):
-        filter = body_filter(world, index, TERRAIN, 0, 0)
-        pivot, turned = turn_and_slide(world, filter, index, start, angle, back, turn)
-    note_held(world, index)
-    if flags_of(world, index) & ROTATES:
-        first = len(world.undo.angles)
-        place_turned(world, index, pivot, turned)
-        update_turns(world, first)
-    else:
-        row_of(world, index).position = pivot
-    if not flags_of(world, index) & WALKS:
-        row = row_of(world, index)
-        row.velocity = velocity_once_moved(world, index, row.velocity, pivot - start)
+            _try_pair(world, index, other, exact)
 
 
 @kernel
@@ -317,9 +250,10 @@ def hold_strays(world: World) -> None:
     """Every share in a round is worked out before any body moves, so their order doesn't matter."""
     solver = world.solver
     solver.held.clear()
+    solver.may_shove, solver.shoved, last_shove = True, 0, 0
     while len(solver.strays) < len(world.bodies.rows):
         solver.strays.push().listed = False
-    if world.step.moved and _list_strays(world):
+    if world.step.moved and list_strays(world):
         find_churning(world)
         if (
             world.grid.calm == 0.0
@@ -331,7 +265,7 @@ def hold_strays(world: World) -> None:
         else:
             insert_motions(world, solver.strayed)
             for index in solver.strayed:
-                _search_for(world, index, 0)
+                _search_for(world, index, 0, True)
     for round in range(1, MAX_ROUNDS):
         if len(solver.held) == 0:
             break
@@ -344,14 +278,23 @@ def hold_strays(world: World) -> None:
                 _rewind(world, index, stray)
                 if flags_of(world, index) & DYNAMIC:
                     solver.found.append(index)
+            elif stray.share < 1.0:
+                lost, stray.blocked = stray.share - 1.0, stray.drive > 0.0
+                move_stray(
+                    world, index, move_of(world, index) * lost, turned_by(world, index) * lost
+                )
             else:
-                _take_back(world, index, 1.0 - stray.share)
-            stray.share, stray.reach, stray.round = 1.0, FAR, round
+                carry_out_shove(world, index, stray)
+                solver.found.append(index)
+                last_shove = round
+            stray.share, stray.reach, stray.round, stray.is_due = 1.0, FAR, round, False
+            stray.shove_up = stray.shove_down = ZERO
+        solver.may_shove = round < SHOVING_ROUNDS
         if len(solver.found):
-            insert_motions(world, solver.found)  # a trail curves, so it may have left its bounds
+            insert_motions(world, solver.found)  # they may have left their bounds
         for index in solver.suspects:
             if flags_of(world, index) & DYNAMIC:
-                _search_for(world, index, round)
+                _search_for(world, index, round, round < last_shove + EXACT_ROUNDS)
     for index in solver.strayed:
         solver.strays[index].listed = False
     solver.strayed.clear()

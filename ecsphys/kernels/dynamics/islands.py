@@ -47,6 +47,7 @@ def find_islands(solver: Solver) -> None:
             numbers[number] = len(solver.islands)
             island = solver.islands.push()
             island.lightest, island.heaviest, island.mass, island.bodies = 0.0, FAR, 0.0, 0
+            island.rebound = FAR
         else:
             numbers[number] = numbers[numbers[number]]  # its parent has its island's by now
     solver.joined.clear()

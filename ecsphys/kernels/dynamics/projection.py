@@ -14,7 +14,9 @@ from ..base.limits import CONJUGATE_ROUNDS, FAR, POSITION_PASSES
 from ..base.memory import prefetch_later
 from ..base.tolerances import CAST_DEPTH, EPSILON
 from ..base.vectors import dot
-from ..contacts.records import store_impulses
+from ..contacts.late import report_late
+from ..contacts.records import flag_contact, store_impulses
+from ..state.contacts import LEANING, REPORTED
 from ..state.solver import ContactConstraint, Solver
 from ..state.world import World
 from .coarse import scale_loads
@@ -91,6 +93,10 @@ def _store_impulses(world: World, each: ContactConstraint) -> None:
         contact = world.contacts.current[each.contact]
         prefetch_later(contact)
         store_impulses(contact, normal, tangent, each.position_impulse)
+        if contact.flags & (LEANING | REPORTED) == LEANING and normal > 0.0:
+            report_late(world.contacts, contact)
+    elif each.contact < -1 and each.normal_impulse > 0.0:
+        flag_contact(world.contacts.fresh[-2 - each.contact], REPORTED)
 
 
 @inline

@@ -22,6 +22,9 @@ MORE_CHECKS, PASSES_A_CHECK = 8, 6
 CONVERGED = 1e-3
 """The share of its greatest change of speed by which the passes may leave an island short."""
 
+NOTCH = 100.0
+"""An error in a bounce off terrain counts this many times, since in a notch it aims the body."""
+
 PRECISION, MET = 1e-9, 1e-4
 """As shares of the errors to be mended: what is sought, and what may be left."""
 
@@ -34,10 +37,8 @@ def _note_error(solver: Solver, each: ContactConstraint) -> None:
             each.target_speed - dot(a.velocity - b.velocity, each.normal),
             each.normal_impulse / each.effective_mass,
         )
-        island.error = max(
-            island.error,
-            short * (each.normal_impulse < each.most) if short > 0.0 else min(-short, given),
-        )
+        error = short * (each.normal_impulse < each.most) if short > 0.0 else min(-short, given)
+        island.error = max(island.error, error * (NOTCH if each.bounces and each.b == 0 else 1.0))
         island.speed = max(island.speed, given)
 
 

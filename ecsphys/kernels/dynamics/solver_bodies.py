@@ -129,6 +129,13 @@ def _may_be_stopped(
     return has_terrain(world, low + lower(shift, start.safe), high + upper(shift, start.safe))
 
 
+@inline
+def _has_clipped(world: World, body: SolverBody, start: SolverStart) -> bool:
+    """Whether its move has cut a corner of the terrain, which lifts it and gives no impulse."""
+    out, move = start.depenetration, start.velocity * world.step.dt
+    return 0.0 < dot(out, out) < dot(move, move) and is_zero(body.velocity - start.velocity)
+
+
 @wide
 def place_bodies(world: World) -> int:
     """Write the solver's answers back. It gives the flags that any of these bodies has."""
@@ -155,10 +162,9 @@ def place_bodies(world: World) -> int:
             _place_character(world, body, start)
         else:
             row.velocity = body.velocity
-            if not is_zero(shift - body.shift):
-                row.velocity = velocity_once_moved(
-                    world, body.row, body.velocity, shift - body.shift
-                )
+            unpaid = shift if _has_clipped(world, body, start) else shift - body.shift
+            if not is_zero(unpaid):
+                row.velocity = velocity_once_moved(world, body.row, body.velocity, unpaid)
         start.velocity, world.undo.placed = given, number
         check_limits(world, body.row, row.position, row.velocity)
     if flags & WALKS:

@@ -11,6 +11,7 @@ from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts,
 from ..contacts.screening import screen_carried_sensors, screen_contacts, screen_jointed_hits
 from ..contacts.terrain import add_depenetration, collide_halted, collide_terrain
 from ..contacts.twins import mark_twins
+from ..continuous.leaning import report_leaning
 from ..continuous.meetings import (
     passes_anything,
     plan_halted,
@@ -175,6 +176,7 @@ def _collide(world: World, again: bool) -> None:
     if not world.fault.kind:
         report_meetings(world)
         report_held(world, again)
+        report_leaning(world, again)
         collide_pairs(world)
         if world.grid.spinning:
             report_swung_sensors(world)
@@ -248,7 +250,6 @@ def respond(world: World, hurting: bool) -> int:
     solve(world)
     if len(world.rigid.bodies) > 1:
         solve_rigid(world)
-        world.output.indexed = False
         place_rigid_bodies(world)
     flags = place_bodies(world)
     if flags & WALKS and len(world.grid.driven):
@@ -256,6 +257,7 @@ def respond(world: World, hurting: bool) -> int:
     if not world.fault.kind:
         hold_strays(world)
     merge_late_contacts(world)
+    world.output.indexed = False
     slow_stuck_pairs(world)
     if flags & ALIGNS:
         align_bodies(world)

@@ -199,6 +199,13 @@ def start_rigid_bodies(world: World) -> bool:
 
 
 @inline
+def _is_on_terrain(world: World, old: ContactRecord) -> bool:
+    if flags_of(world, old.row) & flags_of(world, old.other_row) & DYNAMIC:
+        return False
+    return min(part_row(world, old.row, old.entity), part_row(world, old.other_row, old.other)) >= 0
+
+
+@inline
 def _note_borne(world: World) -> None:
     """A body that was held up is taken even if it is leaving, so that it leaves with true speed."""
     for contact in world.contacts.previous:
@@ -217,6 +224,10 @@ def _note_borne(world: World) -> None:
                         else slot_of(world.rigid, index)
                     )
                     world.rigid.bodies[slot].borne = True
+                    # Its joints or its load may keep it on terrain that it has set out from.
+                    world.rigid.tracks[slot].on_terrain |= slot > 0 and _is_on_terrain(
+                        world, contact
+                    )
 
 
 @kernel

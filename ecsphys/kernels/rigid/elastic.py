@@ -7,13 +7,19 @@ curve drifts by a little in each substep. So the velocities are scaled to make u
 import math
 
 from ..base.decorators import inline, kernel
+from ..base.lanes import Lanes
 from ..base.memory import Vec
 from ..base.vectors import ZERO, dot, length
 from ..contacts.materials import resting_speed
 from ..state.rigid import Rigid, RigidBody, RigidIsland
 from ..state.world import World
+from .exact.blocks import dot3
+from .joints.trails import footprint_of
 
 LEAST_SCALE, MOST_SCALE = 0.5, 4.0
+
+DEAD_STOP = 0.25
+"""A jolt Δ that has taken this share of Σ m Δ² was a hit with no bounce, which takes half."""
 
 
 @inline
@@ -56,18 +62,59 @@ def note_energies(world: World) -> None:
 
 
 @inline
+def _least_square(world: World, island: RigidIsland) -> float:
+    """That of the fastest speed which is rest."""
+    gravity = length(world.rigid.bodies[island.first_body].kick) / world.step.dt
+    slow = max(resting_speed(gravity, world.step.dt, 1.0), island.margin)
+    return slow * slow
+
+
+@inline
+def _jolt(world: World, number: int) -> Lanes:
+    """What the latest substep has changed a group's body's velocity and spin by, but for forces."""
+    rigid, body = world.rigid, world.rigid.bodies[number]
+    before = footprint_of(world, number, int(rigid.time * rigid.substeps + 0.5) - 1)
+    change = body.velocity - before.velocity - body.kick / rigid.substeps
+    spin = body.spin - before.spin - body.spin_kick / rigid.substeps
+    return Lanes(change.x, change.y, spin if body.inverse_inertia else 0.0, 0.0)
+
+
+@inline
+def _rebound(world: World, island: RigidIsland) -> None:
+    """A linkage that locks at a dead point leaves no speed to scale. So its jolt is given again."""
+    rigid, number, work, square = world.rigid, island.first_body, 0.0, 0.0
+    while number >= 0:
+        body, jolt = rigid.bodies[number], _jolt(world, number)
+        velocity, mass = _true_velocity(rigid, body), 1.0 / body.inverse_mass
+        inertia = 1.0 / body.inverse_inertia if body.inverse_inertia else 0.0
+        impulse = jolt * Lanes(mass, mass, inertia, 0.0)
+        work += dot3(impulse, Lanes(velocity.x, velocity.y, body.spin, 0.0))
+        square, number = square + dot3(impulse, jolt), rigid.tracks[number].next
+    lost = island.kept - _energy(world, island)
+    if lost <= DEAD_STOP * square or square * island.lightest <= _least_square(world, island):
+        return
+    share, number = (
+        min((math.sqrt(work * work + 2.0 * square * lost) - work) / square, 1.0),
+        island.first_body,
+    )
+    while number >= 0:
+        body, jolt = rigid.bodies[number], _jolt(world, number) * share
+        body.velocity, body.spin = body.velocity + Vec(jolt[0], jolt[1]), body.spin + jolt[2]
+        number = rigid.tracks[number].next
+
+
+@inline
 def _restore(world: World, island: RigidIsland) -> None:
     """Off the ground, it scales about the centre of mass, which keeps the momentum."""
     rigid, number, frame, kinetic = world.rigid, island.first_body, ZERO, 0.0
     while number >= 0 and not (island.grounded or island.anchored):
         body, number = rigid.bodies[number], rigid.tracks[number].next
         frame += _true_velocity(rigid, body) / (body.inverse_mass * island.mass)
-    number, dt = island.first_body, world.step.dt
+    number = island.first_body
     while number >= 0:
         kinetic += _kinetic(rigid, rigid.bodies[number], frame)
         number = rigid.tracks[number].next
-    slow = resting_speed(length(rigid.bodies[island.first_body].kick) / dt, dt, 1.0)
-    if kinetic * island.lightest <= max(slow * slow, island.margin * island.margin):
+    if kinetic * island.lightest <= _least_square(world, island):
         return
     scale = math.sqrt(max(1.0 + (island.kept - _energy(world, island)) / kinetic, 0.0))
     gain, number = min(max(scale, LEAST_SCALE), MOST_SCALE) - 1.0, island.first_body
@@ -81,8 +128,8 @@ def _restore(world: World, island: RigidIsland) -> None:
 def restore_energies(world: World, only_jointed: bool) -> None:
     """After the last substep. A jointed island may be held at any other, so it has this in each."""
     for number in world.rigid.watched:
-        if (
-            _is_kept(world.rigid.islands[number])
-            and world.rigid.islands[number].jointed >= only_jointed
-        ):
-            _restore(world, world.rigid.islands[number])
+        island = world.rigid.islands[number]
+        if _is_kept(island) and island.jointed >= only_jointed:
+            if only_jointed and island.whole:
+                _rebound(world, island)
+            _restore(world, island)

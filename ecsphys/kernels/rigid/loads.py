@@ -12,13 +12,24 @@ from ..contacts.records import (
     describe_hit,
     flag_contact,
 )
-from ..state.contacts import ADRIFT, NEAR, REPORTED, SOLID, STRUCK, SWEPT, ContactRecord
+from ..state.contacts import (
+    ADRIFT,
+    LEANING,
+    NEAR,
+    REPORTED,
+    SOLID,
+    STOPPED,
+    STRUCK,
+    SWEPT,
+    ContactRecord,
+)
 from ..state.rigid import Manifold, Origin, Source
 from ..state.rows import entity_of, is_afloat
 from ..state.world import World
 from .batches import read_impulses
-from .contact import load_of
+from .contact import load_of, speed_of
 from .islands import island_of
+from .manifolds import RESTING_DEPTH
 
 BRUSHING = 3.0
 """A body that rises or falls faster than this many steps of gravity isn't resting."""
@@ -38,11 +49,22 @@ def _has_hit(world: World, each: Manifold) -> bool:
 
 
 @inline
+def _has_stopped(world: World, each: Manifold) -> bool:
+    """A hit leaves no load to start from, and yet its two bodies may now lean on each other."""
+    a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
+    parting = min(speed_of(each, each.first, a, b), speed_of(each, each.second, a, b))
+    return parting * world.step.dt < RESTING_DEPTH * island_of(world.rigid, each.a).margin
+
+
+@inline
 def _report(world: World, each: Manifold, number: int) -> None:
     contact = world.contacts.current[number]
     if len(world.bodies.jointed) and each.total.x > 0.0:
         flag_contact(contact, STRUCK)
-    if not contact.flags & REPORTED and _has_hit(world, each):
+    if each.total.x > 0.0 and island_of(world.rigid, each.a).lively and _has_stopped(world, each):
+        flag_contact(contact, STOPPED)
+    leans = contact.flags & LEANING != 0 and each.total.x > 0.0
+    if not contact.flags & REPORTED and (leans or _has_hit(world, each)):
         report_late(world.contacts, contact)
 
 
@@ -117,7 +139,8 @@ def _store_tracked(world: World, number: int) -> None:
             if origin.contact >= 0:
                 contact = world.contacts.current[origin.contact]
             else:
-                contact = _add_late(world, number, origin, SOLID | NEAR)
+                leans = world.rigid.bodies[each.a].borne and each.b == 0
+                contact = _add_late(world, number, origin, SOLID | NEAR | leans * REPORTED)
             _store_load(world, each, contact, share, pressure_arm(each))
 
 

@@ -26,9 +26,18 @@ class Blow(Struct):
 
 
 @struct
+class Victim(Struct):
+    """A root that a `Damage` with `once` has hurt in this step."""
+
+    source: int  # the row
+    entity: int
+
+
+@struct
 class Events(Struct):
     damage: Table[DamageEvent]
     order: KeyList  # the contacts that may hurt
     blows: Table[Blow]
     by_family: KeyList  # those, by their source and their victim's root
+    victims: Table[Victim]
     spent: Table[int]  # the projectiles that were used up

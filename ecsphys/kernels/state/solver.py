@@ -48,7 +48,7 @@ class ContactConstraint(Struct):
     position_impulse: float
     over_relaxation: float  # what early passes multiply their corrections by
     restitution_speed: float  # the target speed once the bodies are in place
-    contact: Int32  # -1 for a push, or for a wall that the body isn't touching
+    contact: Int32  # -1 for a push or a wall behind, or -2 less the place of its late contact
     touching: bool
     bounces: bool
 
@@ -69,6 +69,7 @@ class Island(Struct):
     drive: float
     share: float
     # For `balance_bounces`
+    rebound: float  # the least bounce of those that `limit_energy` has cancelled, or FAR
     rise: float  # the potential energy that the solver's shifts have added
     loss: float  # the kinetic energy that restitution takes
     bounces: bool
@@ -108,6 +109,12 @@ class Stray(Struct):
     substeps: Int32  # that it has left, if it is in a group of joints
     round: Int32  # the latest in which its pairs are swept
     listed: bool
+    is_due: bool  # it is to be moved after this round
+    blocked: bool  # it has been shoved, and something has stopped it
+    drive: float  # the mass that is behind it, once it has been shoved
+    next_drive: float
+    shove_up: Vec  # the most that this round's shoves ask, on each axis
+    shove_down: Vec
     stuck: Int32  # how many of its pairs are held again, while those are being slowed
 
 
@@ -132,6 +139,8 @@ class Solver(Struct):
     strayed: Table[Int32]  # the listed rows
     island_strays: Table[Int32]  # how many of them have gone far, on each island of either solver
     any_churns: bool
+    may_shove: bool  # in this round
+    shoved: int  # how many bodies have been, in this step
     suspects: Table[Int32]  # those whose pairs are to be swept
-    held: Table[Int32]  # those that the latest round has cut short
+    held: Table[Int32]  # those that the latest round has cut short, or shoved
     found: Table[Int32]

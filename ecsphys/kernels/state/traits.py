@@ -1,6 +1,6 @@
 """The records of the rarer components. Written by `dynamics`, and by Python between entries."""
 
-from ..base.memory import Ref, Struct, struct
+from ..base.memory import Array, Ref, Struct, struct
 from .character import CharacterRecord
 
 
@@ -19,6 +19,8 @@ class DamageRecord(Struct):
     mask: int
     repeat: bool
     per_second: float
+    once: bool
+    victims: Array[int]  # the ids of the roots that it has hurt, in order. Python adds to them.
 
 
 @struct

@@ -8,6 +8,7 @@ from ...base.vectors import cross, dot, length, perpendicular
 from ...state.exact import Condition
 from ...state.joints import Group
 from ...state.rigid import Manifold, Rigid
+from ...state.rows import row_of
 from ...state.world import World
 from ..contact import load_of, point_of, push, separation_of
 from ..exact.system import FRICTION, PUSH, ROLLING, add_condition
@@ -60,17 +61,21 @@ def share_points(rigid: Rigid, each: Manifold) -> None:
 
 @inline
 def false_closing(world: World, each: Manifold) -> float:
-    """How fast two parts of a rigid frame may seem to close, only because the frame turns."""
+    """How fast two parts of a rigid frame may seem to close, only because the frame turns.
+
+    Only the normal between two discs can turn while neither of them does.
+    """
     a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
     offset = _offset(world.rigid, each)
     margin = world.rigid.islands[a.island].margin
     deep = (
         min(separation_of(each, each.first, a, b), separation_of(each, each.second, a, b)) < -margin
     )
-    passing = cross(offset, a.velocity - b.velocity) / max(length(offset), margin)
-    return (
-        passing * passing * (world.step.dt if deep else world.rigid.h) / max(length(offset), margin)
-    )
+    relative = a.velocity - b.velocity
+    turning = abs(cross(offset, relative)) / max(dot(offset, offset), margin * margin)
+    if not (row_of(world, a.row).shape.is_disc and row_of(world, b.row).shape.is_disc):
+        turning = min(turning, max(abs(a.spin), abs(b.spin)))
+    return turning * abs(cross(each.normal, relative)) * (world.step.dt if deep else world.rigid.h)
 
 
 @inline

@@ -1,0 +1,71 @@
+"""Keeps the contact of a body that leans on one which sets out faster, and is then stopped.
+
+Contacts are found where the bodies would end the step. There a crate is in the floor, and has left
+behind the feather that lies on it. So is the first of a queue that walks at a wall. So a pair that
+pressed in the last step, and has been parted by this one's motion, is tested where it began.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Table, prefetch_later
+from ..base.vectors import dot
+from ..broad.static_pairs import layers_meet
+from ..contacts.records import add_contact, has_pressed
+from ..search.meeting import touch_at_start
+from ..state.bodies import ASLEEP, DYNAMIC, VOID, WALKS
+from ..state.contacts import LEANING, NEAR, SOLID, ContactRecord
+from ..state.parts import part_row
+from ..state.rows import (
+    are_kept_apart,
+    is_ignored,
+    margin_between,
+    move_of,
+    row_of,
+    surface_velocity,
+)
+from ..state.world import World
+
+PARTED = 0.5
+"""The share of their margin by which two must part before detection could lose them."""
+
+
+@inline
+def _still_meet(world: World, old: ContactRecord) -> bool:
+    a, b = row_of(world, old.row), row_of(world, old.other_row)
+    if part_row(world, old.row, old.entity) < 0 or part_row(world, old.other_row, old.other) < 0:
+        return False
+    if (a.flags | b.flags) & (VOID | ASLEEP | WALKS) or not layers_meet(a, b):
+        return False
+    ignored = is_ignored(world, a.entity, b.entity)
+    return not (ignored or are_kept_apart(world, old.row, old.other_row))
+
+
+@kernel
+def _lean(world: World, old: ContactRecord, margin: float) -> None:
+    a, b = old.row, old.other_row
+    parting = surface_velocity(world, a, old.point) - surface_velocity(world, b, old.point)
+    if dot(parting, old.normal) * world.step.dt > PARTED * margin and _still_meet(world, old):
+        touch = touch_at_start(world, a, b)
+        overlap = touch.depth - dot(move_of(world, a) - move_of(world, b), touch.normal)
+        if touch.fraction == 0.0 and overlap < -margin:
+            part, other, flags = touch.part_a, touch.part_b, SOLID | NEAR | LEANING
+            add_contact(world, part, other, touch.normal, touch.point, overlap, flags)
+
+
+@kernel
+def _try_all(world: World, contacts: Table[ContactRecord]) -> None:
+    for old in contacts:
+        prefetch_later(old)
+        if has_pressed(old):
+            a, b = row_of(world, old.row), row_of(world, old.other_row)
+            parted = dot(a.velocity - b.velocity, old.normal) * world.step.dt
+            if a.flags & b.flags & DYNAMIC and parted > PARTED * margin_between(a, b):
+                _lean(world, old, margin_between(a, b))
+
+
+@kernel
+def report_leaning(world: World, again: bool) -> None:
+    if not (world.step.moved and world.step.responding):
+        return
+    _try_all(world, world.contacts.previous if again else world.contacts.current)
+    if world.contacts.unsorted:  # some may have woken
+        _try_all(world, world.contacts.dormant)

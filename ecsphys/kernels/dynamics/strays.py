@@ -1,0 +1,130 @@
+"""Lists the bodies that the step has sent a new way, and moves them once the solvers are done."""
+
+import math
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec, lower, upper
+from ..base.vectors import ZERO, dot, length
+from ..broad.proxies import motion_corners
+from ..contacts.materials import velocity_once_moved
+from ..continuous.turning import turn_and_slide
+from ..search.filter import body_filter
+from ..search.neighbourhood import has_terrain
+from ..state.bodies import DYNAMIC, ROTATES, TERRAIN, VOID, WALKS
+from ..state.rows import (
+    detail_of,
+    flags_of,
+    gravity_of,
+    inverse_inertia_of,
+    move_of,
+    pivot_of,
+    row_of,
+    swung_by,
+)
+from ..state.solver import Stray
+from ..state.world import World
+from .rigid_bodies import place_turned
+from .undo import note_held, set_spin, update_turns
+
+
+@inline
+def stray_of(world: World, index: int) -> Stray:
+    """A row's record, which is listed when it is first needed."""
+    stray = world.solver.strays[index]
+    if not stray.listed:
+        stray.listed, stray.reach, stray.share, stray.round = True, 0.0, 1.0, 0
+        stray.substeps, stray.is_due, stray.blocked = world.rigid.substeps, False, False
+        stray.drive = stray.next_drive = 0.0
+        stray.shove_up = stray.shove_down = ZERO
+        world.solver.strayed.append(index)
+    return stray
+
+
+@inline
+def make_due(world: World, index: int) -> Stray:
+    """A row's record, if it is to be moved after this round."""
+    stray = stray_of(world, index)
+    if not stray.is_due:
+        stray.is_due = True
+        world.solver.held.append(index)
+    return stray
+
+
+@inline
+def _note(world: World, index: int, deviation: Vec, swing: float) -> None:
+    """`deviation` and `swing` are how far the response has moved it, and turned its outline."""
+    move, calm, swung = move_of(world, index), world.grid.calm, swung_by(world, index)
+    if swung + swing == 0.0 and max(dot(move, move), dot(deviation, deviation)) <= calm * calm:
+        return
+    reach = max(length(move) + swung, length(deviation) + swing)
+    if reach > calm and flags_of(world, index) & (DYNAMIC | VOID) == DYNAMIC:
+        stray = stray_of(world, index)
+        stray.reach = max(stray.reach, reach)
+
+
+@inline
+def list_strays(world: World) -> bool:
+    """False if none has gone far enough to be in a pair that must be swept."""
+    solver = world.solver
+    for number in range(1, len(solver.bodies)):
+        index = solver.bodies[number].row
+        _note(world, index, row_of(world, index).position - solver.starts[number].position, 0.0)
+    for number in range(1, len(world.rigid.bodies)):
+        body = world.rigid.bodies[number]
+        if flags_of(world, body.row) & ROTATES:
+            swung = abs(body.turn) * row_of(world, body.row).shape.swing
+            _note(world, body.row, body.shift, swung)
+    for plan in world.plans.items:
+        _note(world, plan.row, plan.position - plan.given_position, 0.0)
+    for meeting in world.plans.meetings:
+        _note(world, meeting.a, ZERO, 0.0)
+        _note(world, meeting.b, ZERO, 0.0)
+    far = False
+    for index in solver.strayed:
+        far |= solver.strays[index].reach > world.grid.thinnest
+    return far
+
+
+@inline
+def _pay_with_spin(world: World, index: int, given: Vec, moved: Vec) -> None:
+    """For the height that a body's speed along gravity was too little to pay for."""
+    row, gravity, spin = (
+        row_of(world, index),
+        gravity_of(world, index),
+        detail_of(world, index).spin,
+    )
+    before, after = (
+        given + gravity * (0.5 * world.step.dt),
+        row.velocity + gravity * (0.5 * world.step.dt),
+    )
+    owed = dot(after, after) - dot(before, before) - 2.0 * dot(gravity, moved)
+    if owed > 0.0:
+        square = spin * spin - owed * row.mass * inverse_inertia_of(world, index)
+        set_spin(world, index, math.copysign(math.sqrt(max(square, 0.0)), spin))
+
+
+@kernel
+def move_stray(world: World, index: int, move: Vec, turn: float) -> Vec:
+    """As far as terrain allows. It gives the move that it has made."""
+    start, angle = pivot_of(world, index), detail_of(world, index).angle
+    pivot, turned = start + move, angle + turn
+    low, high = motion_corners(world, index, 0.0)
+    if has_terrain(world, low + lower(move, ZERO), high + upper(move, ZERO)):
+        filter = body_filter(world, index, TERRAIN, 0, 0)
+        pivot, turned = turn_and_slide(world, filter, index, start, angle, move, turn)
+    note_held(world, index)
+    if flags_of(world, index) & ROTATES:
+        first = len(world.undo.angles)
+        place_turned(world, index, pivot, turned)
+        update_turns(world, first)
+    else:
+        row_of(world, index).position = pivot
+    if not flags_of(world, index) & WALKS:
+        row = row_of(world, index)
+        given, row.velocity = (
+            row.velocity,
+            velocity_once_moved(world, index, row.velocity, pivot - start),
+        )
+        if row.flags & ROTATES:
+            _pay_with_spin(world, index, given, pivot - start)
+    return pivot - start
