@@ -8,6 +8,7 @@ from ..base.tolerances import GATHER_MARGINS
 from ..base.tuning import UNFILTERED_PAIRS
 from ..base.vectors import both, length, rotate
 from ..geometry.placement import is_clear_of
+from ..geometry.tiles import is_open_space
 from ..state.bodies import ASLEEP, DYNAMIC, MOVES, ROTATES, SENSOR, TERRAIN
 from ..state.fault import TOO_MANY_PAIRS, report_fault
 from ..state.grid import NEAR_TERRAIN, SWEEPING
@@ -49,22 +50,21 @@ def fetch_ahead(world: World, number: int) -> None:
 def _stays_clear(world: World, body: int, other: int) -> bool:
     """Whether a body is far from a shape all through the step, though it is within its bounds.
 
-    Most are, in a room or a drum that is one compound.
+    Most are, in a room or a drum that is one compound, or on a tile map.
     """
     row, terrain = row_of(world, body), row_of(world, other)
-    if terrain.shape.kind == TILES:
-        return False
     travel = length(move_of(world, body)) + 2.0 * length(move_of(world, other))
     if spun_by(world, other) != 0.0:
         travel += abs(spun_by(world, other)) * swing_radius(terrain.shape)
     if row.flags & ROTATES:
         travel += abs(detail_of(world, body).turned) * row.shape.swing
     size = length(row.shape.centre) + length(row.shape.half)
+    reach = both(size + travel + GATHER_MARGINS * row.shape.margin)
+    if terrain.shape.kind == TILES:
+        return is_open_space(world, other, row.position - reach, row.position + reach)
     turn = detail_of(world, other).turn
     centre = rotate(row.position - terrain.position, Vec(turn.x, -turn.y))
-    return is_clear_of(
-        terrain.shape, centre, both(size + travel + GATHER_MARGINS * row.shape.margin)
-    )
+    return is_clear_of(terrain.shape, centre, reach)
 
 
 @kernel

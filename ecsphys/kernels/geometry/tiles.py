@@ -6,6 +6,7 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec, lower, upper
 from ..base.vectors import ZERO, both
+from ..state.bodies import STATIC
 from ..state.probe import PlacedPiece, Probe
 from ..state.rows import row_of
 from ..state.shapes import (
@@ -14,6 +15,7 @@ from ..state.shapes import (
     OUTSIDE_EMPTY,
     OUTSIDE_SOLID,
     OUTSIDE_WRAP,
+    TILES,
     ShapeRecord,
 )
 from ..state.tile_shapes import EMPTY, FULL, ONE_WAY, SHAPES
@@ -24,6 +26,9 @@ _KINDS = len(SHAPES)
 
 LONGEST_RUN = 256.0
 """The most one-way tiles to each side of one that count as the same floor."""
+
+GLANCE = 6.0
+"""The most cells, each way, that a quick test for open space looks across."""
 
 
 @inline
@@ -160,3 +165,22 @@ def stretch_tile(probe: Probe, piece: PlacedPiece, left: float, right: float) ->
     one, other = probe.vertices[piece.first], probe.vertices[piece.first + 1]
     first, second = (left, right) if one.point.x < other.point.x else (right, left)
     one.point, other.point = Vec(first, one.point.y), Vec(second, other.point.y)
+
+
+@inline
+def is_open_space(world: World, index: int, low: Vec, high: Vec) -> bool:
+    """Whether a row is a static tile map that has only a few cells in some bounds, all empty."""
+    row = row_of(world, index)
+    if row.shape.kind != TILES or row.shape.pixel_size > 0.0 or not row.flags & STATIC:
+        return False
+    near, far = (
+        (low - row.position) / row.shape.tile_size,
+        (high - row.position) / row.shape.tile_size,
+    )
+    if not max(far.x - near.x, far.y - near.y) < GLANCE:
+        return False
+    for y in range(math.floor(near.y), math.floor(far.y) + 1):
+        for x in range(math.floor(near.x), math.floor(far.x) + 1):
+            if tile_at(world, row.shape, x, y) != EMPTY:
+                return False
+    return True

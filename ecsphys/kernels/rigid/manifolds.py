@@ -97,6 +97,8 @@ def shape_manifold(
     each.friction, each.bounce, rolling, belt = material_of(world, part, other_part)
     if (flags_of(world, a) | flags_of(world, b)) & WALKS:
         normal, each.friction, each.bounce = character_normal(world, a, b, normal), 0.0, 0.0
+    if 0.0 < each.bounce < DULL and is_churning(island_of(world.rigid, each.a)):
+        each.bounce = 0.0
     nearer = second if second.separation < first.separation else first
     paired = second.separation < FAR and own.inverse_inertia + other.inverse_inertia > 0.0
     each.normal, each.count = normal, 1 + paired
@@ -223,8 +225,6 @@ def _add_simple(world: World, seed: ManifoldSeed) -> None:
     shape_manifold(world, each, seed.a, seed.b, normal, spots[0], spots[1])
     each.contact = seed.contact
     take_load(each, world.contacts.current[seed.contact], rigid.substeps)
-    if each.bounce < DULL and is_churning(island_of(rigid, each.a)) and load_of(each) > 0.0:
-        each.bounce = 0.0
     set_excess_aside(rigid, each, min(row.shape.margin, shape.margin))
     colour_manifold(rigid, each)
 

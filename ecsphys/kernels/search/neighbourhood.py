@@ -10,7 +10,7 @@ from ..broad.lookup import clearing_at, find_in_bounds, may_find
 from ..broad.proxies import high_of, low_of, marks_of, proxy_now
 from ..geometry.placement import clear_others, drop_others, place_row, probe_body, seek_within
 from ..geometry.separation import separation
-from ..geometry.tiles import cell_origin, may_be_solid, place_cell, span_of_cells
+from ..geometry.tiles import cell_origin, is_open_space, may_be_solid, place_cell, span_of_cells
 from ..state.bodies import ROTATES
 from ..state.grid import DRIVEN_LAYER, NEAR_TERRAIN, STATIC_TIERS, Proxy
 from ..state.parts import end_of_part, surface_of
@@ -42,13 +42,16 @@ FIRST_OVERLAP = -1
 """The budget of a gathering that stops as soon as the probe overlaps anything."""
 
 
-@inline
+@kernel
 def has_terrain(world: World, low: Vec, high: Vec) -> bool:
-    """Whether some bounds meet the proxy of anything but a dynamic body."""
+    """Whether some bounds meet the proxy of anything but a dynamic body, or a map's open space."""
     if not may_find(world, _TERRAIN_LAYERS, low, high):
         return False
     find_in_bounds(world, _TERRAIN_LAYERS, low, high, world.neighbourhood.found)
-    return len(world.neighbourhood.found) > 0
+    for index in world.neighbourhood.found:
+        if not is_open_space(world, index, low, high):
+            return True
+    return False
 
 
 @inline
