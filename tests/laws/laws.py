@@ -27,7 +27,7 @@ from tests.laws.generator import (
 )
 from tests.laws.joint_laws import JointsHold, WeldedIsWhole
 from tests.laws.mechanisms import LOCKING, SETTLING, tied
-from tests.laws.scenes import Scene, Thing, distances, path_of, playing, radius_of
+from tests.laws.scenes import Scene, Thing, distances, longest_way, path_of, playing, radius_of
 
 ALL_ROLES = ("plain", "plain", "rotating", "rotating", "rotating", "character")
 
@@ -223,7 +223,7 @@ class TheRateDoesntMatter:
 
     def check(self, scene):
         path = path_of(scene)
-        way = np.hypot(*np.diff(path[..., :2], axis=0).T).sum(axis=1).max(initial=0)
+        way = longest_way(scene)
         for steps in self.RATES:
             apart = np.hypot(*(path_of(scene, steps) - path)[-1, :, :2].T).max(initial=0)
             if apart > 0.05 * way + 1:

@@ -373,6 +373,16 @@ def path_of(scene, steps=(1 / 60,)):
     return np.array(poses)
 
 
+def longest_way(scene):
+    """That any body goes. It is summed step by step, since one may whirl round within a tenth."""
+    with playing(scene) as game:
+        ways, before = 0, game.poses()
+        for _ in range(round(scene.seconds * 60)):
+            game.step()
+            ways, before = ways + np.hypot(*((after := game.poses()) - before).T[:2]), after
+    return np.max(ways, initial=0)
+
+
 def radius_of(form):
     """Of a disc about the origin that holds a form."""
     pieces = shape_of(form).pieces

@@ -148,6 +148,8 @@ def set_excess_aside(rigid: Rigid, each: Manifold, margin: float) -> None:
         point, other = point_of(each, number), point_of(each, 1 - number)
         depth = -separation_of(each, point, a, b)
         if depth <= RESTING_DEPTH * margin:
+            if depth > 0.0 and island.small and not (each.owned or load_of(each) > 0.0):
+                point.separation += depth  # it is too slight to part
             continue
         if each.owned:
             island.overlapped = True
