@@ -82,7 +82,10 @@ class TilesScene(Scene):
         """Lap the course clockwise: right along the top, then left through the loop."""
         x, y = self.transform.position
         on_top = y > PIPE_CENTRE.y or (y > PIPE_CENTRE.y - 110 and abs(x - PIPE_CENTRE.x) < 110)
-        self.rider.steer = 1 if on_top else -1
+        way, place = 1 if on_top or (x > 1150 and y > 200) else -1, Vec2(x, y)
+        missed = self.rider.loops and any((gem - place).length < 220 for gem in self.gems.values())
+        is_rushing = missed and y > 380 and way * self.body.vx > 200
+        self.rider.steer = -way if is_rushing else way  # it flies over some at full speed
         self.rider.wants_jump = self.body.velocity.length < 30 and self.frame % 20 == 19
 
     def status(self) -> str:

@@ -14,7 +14,7 @@ from ..base.decorators import inline, wide
 from ..base.limits import FAR
 from ..base.memory import Vec, prefetch_later
 from ..base.tolerances import DULL, FLAT, MARGIN, PUSH_OUT_SPEED
-from ..base.vectors import ZERO, cross, dot, length, perpendicular, rotate
+from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, rotate
 from ..contacts.materials import material_of
 from ..contacts.records import clear_load
 from ..continuous.character import character_normal
@@ -148,8 +148,8 @@ def set_excess_aside(rigid: Rigid, each: Manifold, margin: float) -> None:
         point, other = point_of(each, number), point_of(each, 1 - number)
         depth = -separation_of(each, point, a, b)
         if depth <= RESTING_DEPTH * margin:
-            if depth > 0.0 and island.small and not (each.owned or load_of(each) > 0.0):
-                point.separation += depth  # it is too slight to part
+            if depth > 0.0 and is_zero(a.kick) and not (each.owned or load_of(each) > 0.0):
+                point.separation += depth  # it is too slight to part, and no weight explains it
             continue
         if each.owned:
             island.overlapped = True
