@@ -44,7 +44,7 @@ from ..state.solver import Stray
 from ..state.world import World
 from .churning import churns, find_churning
 from .rigid_bodies import place_turned
-from .shoving import are_ploughed, carry_out_shove, try_shoving
+from .shoving import are_ploughed, carry_out_shove, refuse_shove, try_shoving
 from .strays import list_strays, make_due, move_stray, stray_of
 from .stuck import was_held
 from .undo import note_held, set_spin, update_turns
@@ -250,6 +250,7 @@ def hold_strays(world: World) -> None:
     """Every share in a round is worked out before any body moves, so their order doesn't matter."""
     solver = world.solver
     solver.held.clear()
+    solver.shoves.clear()
     solver.may_shove, solver.shoved, last_shove = True, 0, 0
     while len(solver.strays) < len(world.bodies.rows):
         solver.strays.push().listed = False
@@ -279,16 +280,16 @@ def hold_strays(world: World) -> None:
                 if flags_of(world, index) & DYNAMIC:
                     solver.found.append(index)
             elif stray.share < 1.0:
-                lost, stray.blocked = stray.share - 1.0, stray.drive > 0.0
+                lost = stray.share - 1.0
+                refuse_shove(world, stray)
                 move_stray(
                     world, index, move_of(world, index) * lost, turned_by(world, index) * lost
                 )
             else:
-                carry_out_shove(world, index, stray)
+                carry_out_shove(world, index, solver.shoves[stray.shove])
                 solver.found.append(index)
                 last_shove = round
             stray.share, stray.reach, stray.round, stray.is_due = 1.0, FAR, round, False
-            stray.shove_up = stray.shove_down = ZERO
         solver.may_shove = round < SHOVING_ROUNDS
         if len(solver.found):
             insert_motions(world, solver.found)  # they may have left their bounds

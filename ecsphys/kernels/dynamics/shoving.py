@@ -8,11 +8,11 @@ by that: they all touch when the next step begins, and hit then.
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec, lower, upper
 from ..base.tolerances import CHURNING
-from ..base.vectors import dot
+from ..base.vectors import ZERO, dot
 from ..search.meeting import Touch
 from ..state.bodies import ASLEEP, JOINTED, WALKS
 from ..state.rows import flags_of, move_of, row_of, swung_by
-from ..state.solver import Stray
+from ..state.solver import Shove, Stray
 from ..state.world import World
 from .strays import make_due, move_stray
 
@@ -24,16 +24,25 @@ LEAST_PROGRESS = 0.25
 
 
 @inline
-def _drive_of(world: World, index: int) -> float:
+def _behind(world: World, index: int) -> tuple[float, bool]:
+    """The mass that has shoved a body, and whether it is blocked."""
     stray = world.solver.strays[index]
-    if flags_of(world, index) & (WALKS | ASLEEP) or (stray.listed and stray.blocked):
+    if not stray.listed or stray.shove < 0:
+        return 0.0, False
+    return world.solver.shoves[stray.shove].drive, world.solver.shoves[stray.shove].blocked
+
+
+@inline
+def _drive_of(world: World, index: int) -> float:
+    drive, blocked = _behind(world, index)
+    if blocked or flags_of(world, index) & (WALKS | ASLEEP):
         return 0.0
-    return max(row_of(world, index).mass, stray.drive if stray.listed else 0.0)
+    return max(row_of(world, index).mass, drive)
 
 
 @inline
 def _is_shoved(world: World, index: int) -> bool:
-    return world.solver.strays[index].listed and world.solver.strays[index].drive > 0.0
+    return _behind(world, index)[0] > 0.0
 
 
 @inline
@@ -51,9 +60,13 @@ def _yields(world: World, index: int, other: int, way: Vec) -> bool:
 
 @inline
 def _add_shove(world: World, index: int, other: int, shove: Vec) -> None:
-    stray, mass = make_due(world, index), row_of(world, index).mass
-    stray.shove_up, stray.shove_down = upper(stray.shove_up, shove), lower(stray.shove_down, shove)
-    stray.next_drive = max(stray.next_drive, _drive_of(world, other) - MASS_RATIO * mass, mass)
+    stray, mass, shoves = make_due(world, index), row_of(world, index).mass, world.solver.shoves
+    if stray.shove < 0:
+        stray.shove, each = len(shoves), shoves.push()
+        each.up, each.down, each.drive, each.next_drive, each.blocked = ZERO, ZERO, 0.0, 0.0, False
+    each = shoves[stray.shove]
+    each.up, each.down = upper(each.up, shove), lower(each.down, shove)
+    each.next_drive = max(each.next_drive, _drive_of(world, other) - MASS_RATIO * mass, mass)
 
 
 @kernel
@@ -81,9 +94,17 @@ def are_ploughed(world: World, a: int, b: int) -> bool:
 
 
 @kernel
-def carry_out_shove(world: World, index: int, stray: Stray) -> None:
-    shove = stray.shove_up + stray.shove_down
+def carry_out_shove(world: World, index: int, each: Shove) -> None:
+    shove, each.up, each.down = each.up + each.down, ZERO, ZERO
     made = move_stray(world, index, shove, 0.0)
-    stray.blocked = dot(made, shove) < LEAST_PROGRESS * dot(shove, shove)
-    world.solver.shoved += stray.drive == 0.0
-    stray.drive = max(stray.drive, stray.next_drive)
+    each.blocked = dot(made, shove) < LEAST_PROGRESS * dot(shove, shove)
+    world.solver.shoved += each.drive == 0.0
+    each.drive = max(each.drive, each.next_drive)
+
+
+@inline
+def refuse_shove(world: World, stray: Stray) -> None:
+    """For a body that is held instead."""
+    if stray.shove >= 0:
+        each = world.solver.shoves[stray.shove]
+        each.up, each.down, each.blocked = ZERO, ZERO, each.drive > 0.0

@@ -33,9 +33,7 @@ def stray_of(world: World, index: int) -> Stray:
     stray = world.solver.strays[index]
     if not stray.listed:
         stray.listed, stray.reach, stray.share, stray.round = True, 0.0, 1.0, 0
-        stray.substeps, stray.is_due, stray.blocked = world.rigid.substeps, False, False
-        stray.drive = stray.next_drive = 0.0
-        stray.shove_up = stray.shove_down = ZERO
+        stray.substeps, stray.is_due, stray.shove = world.rigid.substeps, False, -1
         world.solver.strayed.append(index)
     return stray
 

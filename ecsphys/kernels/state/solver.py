@@ -108,14 +108,21 @@ class Stray(Struct):
     share: float  # of its motion that it may keep
     substeps: Int32  # that it has left, if it is in a group of joints
     round: Int32  # the latest in which its pairs are swept
+    shove: Int32  # its place among the shoves, or -1
     listed: bool
     is_due: bool  # it is to be moved after this round
-    blocked: bool  # it has been shoved, and something has stopped it
+    stuck: Int32  # how many of its pairs are held again, while those are being slowed
+
+
+@struct
+class Shove(Struct):
+    """What a stray is asked to give way by."""
+
+    up: Vec  # the most that this round asks, on each axis
+    down: Vec
     drive: float  # the mass that is behind it, once it has been shoved
     next_drive: float
-    shove_up: Vec  # the most that this round's shoves ask, on each axis
-    shove_down: Vec
-    stuck: Int32  # how many of its pairs are held again, while those are being slowed
+    blocked: bool  # it has been shoved, and something has stopped it
 
 
 @struct
@@ -139,6 +146,7 @@ class Solver(Struct):
     strayed: Table[Int32]  # the listed rows
     island_strays: Table[Int32]  # how many of them have gone far, on each island of either solver
     any_churns: bool
+    shoves: Table[Shove]
     may_shove: bool  # in this round
     shoved: int  # how many bodies have been, in this step
     suspects: Table[Int32]  # those whose pairs are to be swept
