@@ -91,6 +91,7 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
         pytest.param("NoSideIsFavoured", 70862, id="a box bounces off two pegs at once"),
         pytest.param("ThingsComeToRest", 70222, id="a joint holds a float on the sea bed"),
         pytest.param("PartingGivesNoSpeed", 80936, id="slight overlaps are left in a ring"),
+        pytest.param("ThingsComeToRest", 91720, id="a plank is held short of what it runs into"),
         pytest.param("RollbackIsExact", 1442, id="a joint's anchor is a negative zero"),
     ],
 )

@@ -22,7 +22,7 @@ from ..search.meeting import first_touch, touch_at_start
 from ..search.neighbourhood import deepest_pair, gather_near
 from ..search.squeeze import depenetrate
 from ..search.sweep import sweep
-from ..state.bodies import DYNAMIC, JOINTED, SENSOR, TERRAIN, VOID, WALKS
+from ..state.bodies import DYNAMIC, RIGID, SENSOR, TERRAIN, VOID, WALKS
 from ..state.contacts import HELD, IMPACT, NEAR, REPORTED, SOLID, SWEPT
 from ..state.grid import HALTED, NEAR_TERRAIN, SWEEPING
 from ..state.plans import Meeting, Plan
@@ -260,8 +260,8 @@ def report_held(world: World, again: bool) -> None:
                 add_contact(
                     world, touch.part_a, touch.part_b, touch.normal, touch.point, overlap, flags
                 )
-            elif (a.flags | b.flags) & JOINTED:
-                # A mechanism is held by whole substeps, so it may have stopped short of the touch.
+            elif (a.flags | b.flags) & RIGID:
+                # They may have been stopped short of the touch, and this solver can follow a gap.
                 apart, flags = -margin_between(a, b), SOLID | NEAR | SWEPT
                 add_contact(world, old.row, old.other_row, old.normal, old.point, apart, flags)
 
