@@ -36,9 +36,7 @@ def test_an_overlapping_heap_that_touches_a_mechanism_is_parted_without_speed():
     places = [(7 * column, 7 * row) for column in range(12) for row in range(12)]
     physics.spawn_many(places, circle(5), Body(rotates=True))
     step(120)
-    assert (
-        np.median(np.hypot(*physics.bodies().velocity.T)) < 40
-    )  # only the door's own contacts are springs
+    assert np.median(np.hypot(*physics.bodies().velocity.T)) < 15
     assert physics.contacts().depth.max(initial=0) < 0.5
 
 

@@ -3,6 +3,8 @@
 The game is told of each two parts. The solvers meet two bodies once, as they would two compounds.
 """
 
+from ecsphys.kernels.state.contacts import IMPACT
+
 from ..base.decorators import inline, kernel
 from ..base.sorting import add_key, gallop_to, sort_keys
 from ..base.tolerances import EPSILON, SAME_NORMAL
@@ -39,9 +41,17 @@ def _hand_over(world: World, kept: ContactRecord, spare: ContactRecord) -> bool:
 @inline
 def _mark_run(world: World, first: int, stop: int) -> None:
     items, current, seen = world.contacts.united.items, world.contacts.current, 0
+    struck = 0
+    for place in range(first, stop):
+        struck |= current[items[place].index].flags & IMPACT
     for place in range(first, stop):
         contact = current[items[place].index]
         both = contact.flags & seen
+        if struck & ~contact.flags and contact.flags & SOLID:
+            # A hard hit stands for its pair, whichever parts it is between.
+            contact.flags |= (both & DEEPEST != 0) * ECHO | REPEATS | SPARE
+            seen |= contact.flags & DEEPEST
+            continue
         contact.flags |= (both & DEEPEST != 0) * ECHO | (both & SOLID != 0) * REPEATS
         seen |= contact.flags
         for earlier in range(max(first, place - MOST_TWINS), place if both & SOLID else first):

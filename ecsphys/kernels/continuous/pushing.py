@@ -7,7 +7,7 @@ instead drive that body towards the character's speed, with no more than the cha
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import MIN_STEP, REST_GAP, SAME_SPEED
+from ..base.tolerances import MIN_STEP, REST_GAP
 from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, unit
 from ..geometry.clipping import clip
 from ..geometry.placement import clear_others, place_row
@@ -33,6 +33,8 @@ from .hits import report_hit
 
 PUSH_SECONDS = 1.0 / 60.0
 """With no `push_force`, a character has the force that would bring it up to speed in this time."""
+ABREAST = 1.01
+"""A body with no more than this many times the character's speed isn't getting away from it."""
 
 
 @kernel
@@ -106,7 +108,7 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
         # It is stopped by this one too, so the two share the room between them.
         room = max(gap - hit.depth - ahead * dt, 0.0) * own / (own - ahead)
         return way * (own - min(room / dt, own))
-    return way * (own - (gap / dt if known and ahead <= own + SAME_SPEED else min(gap / dt, own)))
+    return way * (own - (gap / dt if known and ahead <= own * ABREAST else min(gap / dt, own)))
 
 
 @inline

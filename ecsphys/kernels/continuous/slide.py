@@ -320,6 +320,12 @@ def move_and_slide(
             velocity *= min(fastest / length(velocity), 1.0)
         if not sliding and not is_zero(surface):
             fastest = min(fastest, max(length(velocity), 2.0 * length(surface)))
-    if rebounds and hits > 1 and not driven:
+    keeps = (
+        elastic
+        and stopped
+        and effects & MATERIALS != 0
+        and flags_of(world, world.probe.row) & DYNAMIC != 0
+    )
+    if (keeps or (rebounds and hits > 1)) and not driven:
         return Slide(at, _balanced(world, given, end, velocity + late, at, elastic), stopped, pinch)
     return Slide(at, velocity + late, stopped, pinch)

@@ -1,5 +1,8 @@
 """Writes rows for Python, and brings their flags and lists up to date."""
 
+from ecsphys.kernels.base.memory import prefetch
+from ecsphys.kernels.base.tuning import LOOK_AHEAD
+
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.memory import Vec
@@ -233,7 +236,10 @@ def flag_jointed(world: World) -> None:
     for index in jointed:
         row_of(world, index).flags &= ~JOINTED
     jointed.clear()
-    for link in world.inputs.joints:
+    links = world.inputs.joints
+    for number in range(len(links)):
+        prefetch(links[min(number + LOOK_AHEAD, len(links) - 1)].record)
+        link = links[number]
         for index in (link.row_a, link.row_b):
             if index >= 0 and not row_of(world, index).flags & JOINTED and joint_acts(link):
                 jointed.append(index)

@@ -11,6 +11,8 @@ targets instead.
 
 import math
 
+from ecsphys.kernels.base.tolerances import FLAT
+
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
@@ -99,19 +101,27 @@ def _face_as_at_start(world: World, constraint: ContactConstraint, a: Row, b: Ro
 
 @inline
 def _aim_at_touch(
-    constraint: ContactConstraint, relative: Vec, carried: float, closing: float, dt: float
+    constraint: ContactConstraint,
+    relative: Vec,
+    carried: float,
+    closing: float,
+    dt: float,
+    least: float,
 ) -> None:
     """The bodies may close the gap s that they had at the start of the step, and no more.
 
-    s / dt = closing - d / dt, so the target is u ≥ carried - max(s / dt, 0).
+    s / dt = closing - d / dt, so the target is u ≥ carried - max(s / dt, 0). Two that fall
+    together close only once one is stopped, so they are taken to close at `least` or more.
     """
     target = carried - max(closing - constraint.overlap / dt, 0.0)
     constraint.target_speed, constraint.restitution_speed = target, carried
     constraint.target_tangent_speed = constraint.tangent_speed
-    if constraint.friction > 0.0 and target < carried and closing > 0.0:
+    if constraint.friction > 0.0 and target < carried:
         # Friction can't take back the part of the step that came before the touch.
         sliding = dot(relative, perpendicular(constraint.normal)) - constraint.tangent_speed
-        constraint.target_tangent_speed += sliding * min((carried - target) / closing, 1.0)
+        constraint.target_tangent_speed += sliding * min(
+            (carried - target) / max(closing, least), 1.0
+        )
 
 
 @inline
@@ -200,6 +210,7 @@ def fill_constraint(
     constraint.contact, constraint.touching, constraint.most = number, touching, FAR
     constraint.normal, constraint.overlap = normal, contact.overlap
     constraint.friction = friction
+    solver.elastic |= (bounce == 1.0) & (friction == 0.0)
     constraint.normal_impulse = contact.normal_impulse
     constraint.tangent_impulse = contact.tangent_impulse
     constraint.position_impulse = contact.position_impulse
@@ -219,7 +230,7 @@ def fill_constraint(
         carried, bounce = min(carried, 0.0), 0.0
         constraint.overlap = 0.0 if walking else (carried - dot(relative, normal)) * dt
     closing = carried - dot(relative, constraint.normal)
-    _aim_at_touch(constraint, relative, carried, closing, dt)
+    _aim_at_touch(constraint, relative, carried, closing, dt, gravity * dt + FLAT / dt)
     if walking and on_terrain:
         # The character's own rules have dealt with its speed. This only resists other bodies.
         constraint.target_speed = min(constraint.target_speed, carried - closing)

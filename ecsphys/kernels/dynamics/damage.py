@@ -1,5 +1,7 @@
 """Damage by depth, by speed and by time."""
 
+from ecsphys.kernels.state.rows import row_of
+
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.sorting import add_key, first_at_least, sort_keys
@@ -123,10 +125,22 @@ def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> No
 
 
 @inline
+def _may_bite(world: World, source: int, victim: int) -> bool:
+    """By the rows of two bodies. In a horde, most contacts are between two that can't."""
+    if not flags_of(world, source) & HURTS:
+        return False
+    return traits_of(world, source).damage.mask & row_of(world, victim).shape.layer != 0
+
+
+@inline
 def _list_hurtful(world: World, number: int) -> None:
     contact = contact_at(world.contacts, number)
-    flags = flags_of(world, contact.row) | flags_of(world, contact.other_row)
-    if contact.flags & (DEEPEST | IGNORED) == DEEPEST and flags & (HURTS | UNITED):
+    a, b = contact.row, contact.other_row
+    if contact.flags & (DEEPEST | IGNORED) == DEEPEST and (
+        (flags_of(world, a) | flags_of(world, b)) & (KIN | UNITED)
+        or _may_bite(world, a, b)
+        or _may_bite(world, b, a)
+    ):
         add_key(world.events.order, tick_of(world, contact), number)
 
 

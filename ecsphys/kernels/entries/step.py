@@ -1,5 +1,7 @@
 """The stages of a step. Each that can pass a limit returns the kind of fault, or 0."""
 
+from ecsphys.kernels.dynamics.conserving import conserve_energy
+
 from ..base.decorators import entry, inline, kernel
 from ..base.vectors import ZERO, boxes_meet
 from ..broad.pairs import find_pairs, finish_pairs, forget_redirected, pair_redirected, withdraw_met
@@ -259,6 +261,7 @@ def respond(world: World, hurting: bool) -> int:
     merge_late_contacts(world)
     world.output.indexed = False
     slow_stuck_pairs(world)
+    conserve_energy(world)
     if flags & ALIGNS:
         align_bodies(world)
     cap_speeds(world)

@@ -5,6 +5,9 @@ Bouncy points that aren't closing are left out, and hit in a later round. So a h
 row of balls as it does in Newton's cradle, favours no side, and keeps its energy if it is elastic.
 """
 
+from ecsphys.kernels.rigid.exact.system import ROLLING
+from ecsphys.kernels.rigid.finishing import add_rolling_condition
+
 from ..base.decorators import inline, kernel
 from ..base.lanes import Lanes
 from ..base.limits import FAR
@@ -38,6 +41,8 @@ AT_ONCE = 0.25
 PRECISION, ROUNDS = 1e-10, 8
 """Of a bounce's speed, as a share of it."""
 
+LEAST_BOUNCE = 1e-8
+"""With none at all, rounding would decide whether the two then press on each other."""
 SWING_PRECISION = 1e-4
 """In margins a second."""
 
@@ -60,7 +65,8 @@ def _least_speed(world: World, island: RigidIsland, each: Manifold) -> float:
     """Bodies that fall together can't be resting on each other, so any hit of theirs bounces."""
     a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
     least = SAME_SPEED + (false_closing(world, each) if is_within(world, each) else 0.0)
-    if not (island.grounded or island.jointed):
+    least = max(least, island.margin / world.step.dt if each.bounce == 0.0 else 0.0)
+    if not (island.grounded or island.anchored or (island.jointed and not island.elastic)):
         return max(
             least,
             resting_speed(length(a.kick - b.kick) / world.step.dt, world.step.dt, each.bounce),
@@ -70,13 +76,25 @@ def _least_speed(world: World, island: RigidIsland, each: Manifold) -> float:
 
 
 @inline
+def _may_hit(rigid: Rigid, island: RigidIsland, each: Manifold, which: int) -> bool:
+    """With no bounce, it is left to the passes if it bears a load, or has a driven end."""
+    if each.bounce > 0.0:
+        return True
+    driven = each.b != 0 and rigid.bodies[each.b].inverse_mass == 0.0
+    driven |= rigid.tracks[each.a].planned | rigid.tracks[each.b].planned | island.pinched
+    return island.lively and not driven and point_of(each, which).impulse == 0.0
+
+
+@inline
 def _hit_time(world: World, island: RigidIsland, each: Manifold) -> float:
-    """When in this substep a manifold first bounces, or FAR."""
+    """When in this substep a manifold first hits hard, or FAR."""
     rigid, time = world.rigid, FAR
     a, b = rigid.bodies[each.a], rigid.bodies[each.b]
     if each.owned and each.count and is_within(world, each):
         share_points(rigid, each)
-    for which in range(each.count if each.bounce > 0.0 else 0):
+    for which in range(each.count):
+        if not _may_hit(rigid, island, each, which):
+            continue
         closing = _closing(rigid, each, which, 0.5 * rigid.h)
         gap = separation_of(each, point_of(each, which), a, b)
         if closing > SAME_SPEED and gap <= closing * rigid.h:
@@ -100,8 +118,8 @@ def _add_conditions(
         gap -= _closing(rigid, each, which, 0.5 * rigid.h) * time
         if gap > AT_ONCE * max(island.margin, closing * rigid.h):
             continue
-        if each.bounce > 0.0 and closing > _least_speed(world, island, each):
-            add_point_condition(rigid, number, which, each.bounce * closing)
+        if _may_hit(rigid, island, each, which) and closing > _least_speed(world, island, each):
+            add_point_condition(rigid, number, which, max(each.bounce, LEAST_BOUNCE) * closing)
             fastest = max(fastest, closing)
         elif each.bounce == 0.0 or load_of(each) > 0.0:
             add_point_condition(
@@ -109,9 +127,12 @@ def _add_conditions(
             )
     if len(rigid.system.conditions) == first:
         return 0.0, False
-    # Friction acts on a hit only if it can turn one of the two.
-    if each.friction > 0.0 and a.inverse_inertia + b.inverse_inertia > 0.0:
+    # Friction acts on a bounce only if it can turn one of the two.
+    last, stops = len(rigid.system.conditions) - 1, each.bounce == 0.0
+    if each.friction > 0.0 and (stops or a.inverse_inertia + b.inverse_inertia > 0.0):
         add_friction_condition(rigid, number, first)
+    if each.rolling_limit > 0.0 and stops:
+        add_rolling_condition(rigid, number, first, last)
     moves = b.inverse_mass == 0.0 and (not is_zero(b.velocity) or b.spin != 0.0)
     return fastest, moves or each.bounce > 1.0 or each.tangent_speed != 0.0
 
@@ -143,7 +164,7 @@ def _take_answer(world: World, share: float, time: float) -> None:
         impulse = condition.impulse * share
         if condition.part >= POINT_X:
             count_joint_impulse(world, condition, impulse)
-        else:
+        elif condition.part != ROLLING:
             part = Vec(0.0, impulse) if condition.part == FRICTION else Vec(impulse, 0.0)
             rigid.manifolds[condition.source].total += part
 
@@ -241,7 +262,7 @@ def bounce_islands(world: World) -> None:
     rigid = world.rigid
     for number in rigid.watched:
         island = rigid.islands[number]
-        if island.bouncy and (island.small or island.whole):
+        if (island.bouncy or island.lively) and (island.small or island.whole):
             _bounce_together(world, island)
         elif island.bouncy:
             _bounce_in_turn(world, island)

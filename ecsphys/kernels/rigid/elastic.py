@@ -2,9 +2,12 @@
 
 Their hits keep it exactly. But slow touches don't bounce, and a body that rocks or slides round a
 curve drifts by a little in each substep. So the velocities are scaled to make up the difference.
+A mechanism that whirls and touches nothing drifts too, and gives back whatever it gains.
 """
 
 import math
+
+from ecsphys.kernels.rigid.contact import load_of
 
 from ..base.decorators import inline, kernel
 from ..base.lanes import Lanes
@@ -18,6 +21,8 @@ from .joints.trails import footprint_of
 
 LEAST_SCALE, MOST_SCALE = 0.5, 4.0
 
+WHIRLING_SCALE = 0.999
+"""The least for such a mechanism. A greater gain is the work of a game that moves a pivot."""
 DEAD_STOP = 0.25
 """A jolt Δ that has taken this share of Σ m Δ² was a hit with no bounce, which takes half."""
 
@@ -25,6 +30,19 @@ DEAD_STOP = 0.25
 @inline
 def _is_kept(island: RigidIsland) -> bool:
     return island.elastic and island.bouncy
+
+
+@inline
+def _whirls(island: RigidIsland) -> bool:
+    return island.whole and island.passive and island.pairs == 0
+
+
+@inline
+def _has_touched(rigid: Rigid, island: RigidIsland) -> bool:
+    number = island.first_manifold
+    while number >= 0 and load_of(rigid.manifolds[number]) == 0.0:
+        number = rigid.manifolds[number].next
+    return number >= 0
 
 
 @inline
@@ -58,7 +76,7 @@ def note_energies(world: World) -> None:
     """Before the first substep. An island may find its first manifold only later."""
     for number in range(1, len(world.rigid.islands)):
         island = world.rigid.islands[number]
-        island.kept = _energy(world, island) if island.elastic else 0.0
+        island.kept = _energy(world, island) if island.elastic or _whirls(island) else 0.0
 
 
 @inline
@@ -104,7 +122,7 @@ def _rebound(world: World, island: RigidIsland) -> None:
 
 
 @inline
-def _restore(world: World, island: RigidIsland) -> None:
+def _restore(world: World, island: RigidIsland, least: float, most: float) -> None:
     """Off the ground, it scales about the centre of mass, which keeps the momentum."""
     rigid, number, frame, kinetic = world.rigid, island.first_body, ZERO, 0.0
     while number >= 0 and not (island.grounded or island.anchored):
@@ -117,7 +135,7 @@ def _restore(world: World, island: RigidIsland) -> None:
     if kinetic * island.lightest <= _least_square(world, island):
         return
     scale = math.sqrt(max(1.0 + (island.kept - _energy(world, island)) / kinetic, 0.0))
-    gain, number = min(max(scale, LEAST_SCALE), MOST_SCALE) - 1.0, island.first_body
+    gain, number = min(max(scale, least), most) - 1.0, island.first_body
     while number >= 0:
         body, number = rigid.bodies[number], rigid.tracks[number].next
         body.velocity += (_true_velocity(rigid, body) - frame) * gain
@@ -132,4 +150,6 @@ def restore_energies(world: World, only_jointed: bool) -> None:
         if _is_kept(island) and island.jointed >= only_jointed:
             if only_jointed and island.whole:
                 _rebound(world, island)
-            _restore(world, island)
+            _restore(world, island, LEAST_SCALE, MOST_SCALE)
+        elif _whirls(island) and not (only_jointed or _has_touched(world.rigid, island)):
+            _restore(world, island, WHIRLING_SCALE, 1.0)

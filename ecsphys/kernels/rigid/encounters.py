@@ -5,6 +5,8 @@ each pair that moves, and each body's terrain, has an *encounter*. It makes its 
 the two have moved by its leeway, and just before a hard hit.
 """
 
+from ecsphys.kernels.rigid.bodies import slot_of
+
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import FAR, MAX_PIECES_MET
@@ -87,11 +89,11 @@ def track_manifold(world: World, encounter: Encounter, number: int, row: int) ->
     rigid = world.rigid
     rigid.sources.resize(len(rigid.manifolds))
     source, rigid.manifolds[number].tracked = rigid.sources[number], True
-    source.next, encounter.first, source.row, source.split = encounter.first, number, row, False
+    source.next, encounter.first, source.split = encounter.first, number, False
     first, each = source.first, rigid.manifolds[number]
     first.own_part, first.other_part = rigid.bodies[each.a].row, row
     first.point, first.contact = ZERO, each.contact
-    source.column, source.tile_row, source.on_arc, source.taken = NO_TILE, NO_TILE, False, False
+    first.column, first.tile_row, source.on_arc, source.taken = NO_TILE, NO_TILE, False, False
 
 
 @inline
@@ -253,7 +255,11 @@ def _match(world: World, encounter: Encounter, patch: Patch, frame: Vec) -> None
         cosine = dot(each.normal, normal)
         if each.count and not source.taken and cosine > SAME_SURFACE:
             apart = length(point - source.first.point)
-            score = cosine + (source.row == patch.row) - 0.01 * apart / (apart + encounter.leeway)
+            score = (
+                cosine
+                + (each.b == slot_of(rigid, patch.row))
+                - 0.01 * apart / (apart + encounter.leeway)
+            )
             if score > best:
                 patch.manifold, best = number, score
         number = source.next
@@ -342,7 +348,6 @@ def _apply_patch(world: World, encounter: Encounter, patch: Patch, frame: Vec) -
         each,
         min(shape.margin, row_of(world, patch.row).shape.margin) if encounter.b else shape.margin,
     )
-    source.row, source.column, source.tile_row = patch.row, patch.column, patch.tile_row
     source.on_arc = patch.on_arc
     closing = -min(speed_of(each, each.first, own, other), speed_of(each, each.second, own, other))
     source.speed, source.time = max(closing, 0.0), rigid.time
@@ -422,7 +427,7 @@ def start_encounters(world: World) -> None:
             is_new = last < 0 or (contacts[last].row, contacts[last].other_row) != rows
             if is_new and not contact.flags & REPEATS:
                 _add_pair_encounter(world, number)
-            last = number
+                last = number
     for number in range(1, len(rigid.bodies)):
         if rigid.tracks[number].on_terrain:
             place = add_encounter(world, number, 0)

@@ -35,7 +35,7 @@ def _add_island(rigid: Rigid) -> None:
     island.mass, island.lightest, island.heaviest, island.margin = 0.0, 0.0, FAR, FAR
     island.jointed = island.small = island.uneven = island.bouncy = island.grounded = False
     island.pinched = island.lively = island.overlapped = island.borne = island.freed = False
-    island.parts, island.swift = False, 0
+    island.parts, island.passive, island.swift = False, True, 0
     island.mended, island.anchored, island.whole, island.elastic = False, False, False, True
 
 
@@ -105,7 +105,7 @@ def classify_islands(rigid: Rigid) -> None:
         island = rigid.islands[number]
         # A whirling mechanism loses a little energy even if it touches nothing.
         island.bouncy = island.jointed and island.elastic
-        if island.small or island.bouncy:
+        if island.small or island.whole or island.bouncy:
             rigid.watched.append(number)
 
 
@@ -115,7 +115,7 @@ def note_manifold(rigid: Rigid, each: Manifold) -> None:
     island, a, b = island_of(rigid, each.a), rigid.bodies[each.a], rigid.bodies[each.b]
     island.grounded |= b.inverse_mass == 0.0
     if each.bounce > 0.0:
-        if not (island.bouncy or island.small):
+        if not (island.bouncy or island.small or island.whole):
             rigid.watched.append(a.island)
         island.bouncy = True
     still = b.inverse_mass > 0.0 or (is_zero(b.velocity) and b.spin == 0.0)

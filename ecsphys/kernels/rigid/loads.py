@@ -71,7 +71,7 @@ def _report(world: World, each: Manifold, number: int) -> None:
 @inline
 def _add_late(world: World, number: int, origin: Origin, flags: int) -> ContactRecord:
     each, source = world.rigid.manifolds[number], world.rigid.sources[number]
-    own, other, column, row = origin.own_part, origin.other_part, source.column, source.tile_row
+    own, other, column, row = origin.own_part, origin.other_part, origin.column, origin.tile_row
     contact = add_cell_contact(world, own, other, column, row, each.normal, origin.point)
     flag_contact(contact, flags)
     depth = source.speed * world.step.dt * (1.0 - source.time)
@@ -176,6 +176,7 @@ def store_loads(world: World) -> None:
             island.borne = island.anchored
     for number in range(len(rigid.manifolds)):
         each = rigid.manifolds[number]
+        prefetch_later(each)
         if each.tracked:
             bank_total(world, number)
             if load_of(each) > 0.0:

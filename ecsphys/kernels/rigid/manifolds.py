@@ -154,8 +154,8 @@ def set_excess_aside(rigid: Rigid, each: Manifold, margin: float) -> None:
         if each.owned:
             island.overlapped = True
             continue
-        joined = rigid.tracks[each.a].joined or rigid.tracks[each.b].joined
-        if joined or (is_churning(island) and load_of(each) > 0.0):
+        joined = int(rigid.tracks[each.a].joined) + int(rigid.tracks[each.b].joined)
+        if joined == 2 or ((joined or is_churning(island)) and load_of(each) > 0.0):
             fastest = PUSH_OUT_SPEED * margin / MARGIN
             point.separation += max(depth - fastest / contact_softness(rigid.h).rate, 0.0)
             continue

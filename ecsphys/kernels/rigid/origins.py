@@ -49,6 +49,7 @@ def is_unannounced(world: World, index: int, other: int) -> bool:
 def _note_origin(world: World, origin: Origin, point: PatchPoint, normal: Vec) -> None:
     own, other = origin.own_part, origin.other_part = point.own_part, point.other_part
     origin.point = world.probe.origin + point.other
+    origin.column, origin.tile_row = point.column, point.tile_row
     origin.contact = _contact_for(world, world.contacts.current, own, other, normal)
 
 

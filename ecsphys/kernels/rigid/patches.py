@@ -4,12 +4,14 @@ A seam is hidden by one test. A surface point has a normal only if every piece t
 lies behind that normal. That is true of pieces of any thickness, bare segments included.
 """
 
+from ecsphys.kernels.base.memory import same_bits
+from ecsphys.kernels.rigid.surfaces import join_surfaces
+
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Table, Vec, lower, upper
 from ..base.tolerances import FLAT, SAME_ANGLE
 from ..base.vectors import ZERO, both, boxes_meet, dot, length, perpendicular
-from ..contacts.materials import are_alike, material_of
 from ..geometry.cast import cast
 from ..geometry.clipping import ClipPoint, clip
 from ..geometry.pieces import (
@@ -23,17 +25,14 @@ from ..geometry.pieces import (
 )
 from ..geometry.placement import drop_line, place_line
 from ..geometry.separation import separation
-from ..state.bodies import DYNAMIC, KINEMATIC, STATIC
-from ..state.parts import parts_meet, root_of
-from ..state.probe import PlacedPiece, Probe, own_part_of, part_of, up_sign
+from ..state.bodies import DYNAMIC, KINEMATIC
+from ..state.parts import parts_meet
+from ..state.probe import PlacedPiece, Probe, own_part_of, part_of
 from ..state.rigid import Patch, PatchPoint
 from ..state.rows import flags_of, row_of, slop_of, surface_velocity
 from ..state.search import PiecePair
 from ..state.shapes import CONCAVE_ARC, CONVEX
 from ..state.world import World
-
-IN_LINE = 0.1
-"""A point that dips under the line through two others by this share of a margin isn't on it."""
 
 NEAR_MISS = 0.01
 """The share of a margin by which a body that will miss is taken to clear the surface."""
@@ -177,70 +176,11 @@ def _new_patch(world: World, pair: PiecePair, normal: Vec) -> Patch:
     piece = probe.others[pair.other]
     patch.first.own_part = patch.second.own_part = own_part_of(probe, probe.own[pair.own])
     patch.first.other_part = patch.second.other_part = part_of(piece)
-    patch.normal, patch.row, patch.column, patch.tile_row = (
-        normal,
-        piece.row,
-        piece.column,
-        piece.tile_row,
-    )
+    patch.first.column = patch.second.column = piece.column
+    patch.first.tile_row = patch.second.tile_row = piece.tile_row
+    patch.normal, patch.row = normal, piece.row
     patch.on_arc, patch.pinched, patch.manifold, patch.second.separation = False, False, -1, FAR
     return patch
-
-
-@inline
-def _list_ends(ends: Table[PatchPoint], patch: Patch) -> None:
-    ends.append(patch.first)
-    if patch.second.separation < FAR:
-        ends.append(patch.second)
-
-
-@kernel
-def _absorb(world: World, patch: Patch, new: Patch) -> bool:
-    """Stretch a patch over another with the same normal, if its two ends then imply the rest."""
-    ends, tangent = world.rigid.ends, perpendicular(patch.normal) * up_sign(world.probe)
-    ends.clear()
-    _list_ends(ends, patch)
-    _list_ends(ends, new)
-    left, right = ends[0], ends[0]
-    for end in ends:
-        before, after = dot(left.own - end.own, tangent), dot(end.own - right.own, tangent)
-        left = (
-            end if before > FLAT or (before > -FLAT and end.separation < left.separation) else left
-        )
-        right = (
-            end if after > FLAT or (after > -FLAT and end.separation < right.separation) else right
-        )
-    width = dot(right.own - left.own, tangent)
-    slope = (right.separation - left.separation) / width if width > FLAT else 0.0
-    for end in ends:
-        line = left.separation + slope * dot(end.own - left.own, tangent)
-        if end.separation < line - IN_LINE * world.probe.margin:
-            return False
-    patch.first, patch.second = left, right
-    patch.second.separation = right.separation if width > FLAT else FAR
-    return True
-
-
-@kernel
-def _have_one_material(world: World, one: Patch, two: Patch) -> bool:
-    p, q = one.first, two.first
-    if (p.own_part == q.own_part) & (p.other_part == q.other_part):
-        return True
-    own = material_of(world, p.own_part, p.other_part)
-    return are_alike(own, material_of(world, q.own_part, q.other_part))
-
-
-@inline
-def _merge_latest(world: World) -> None:
-    patches = world.rigid.patches
-    new = patches[len(patches) - 1]
-    for number in range(len(patches) - 1):
-        patch = patches[number]
-        alike = patch.row == new.row and dot(patch.normal, new.normal) > 1.0 - SAME_ANGLE
-        alike = alike and _have_one_material(world, patch, new)
-        if alike and not (patch.on_arc or patch.pinched) and _absorb(world, patch, new):
-            patches.resize(len(patches) - 1)
-            return
 
 
 @kernel
@@ -301,7 +241,6 @@ def _add_patch(
     else:
         is_left = has_left and (not has_right or left.separation <= right.separation)
         _set_point(patch.first, left if is_left else right, at, normal, spare)
-    _merge_latest(world)
     return True
 
 
@@ -357,8 +296,11 @@ def _add_convex(world: World, pair: PiecePair, shift: Vec, move: Vec, reach: flo
             at, normal = shift + move * found.fraction, found.normal
         else:
             least = probe.margin * NEAR_MISS - dot(move, normal)
-    if _add_patch(world, pair, at, normal, least, reach, False) or _try_faces(
-        world, pair, at, reach
+    if _add_patch(world, pair, at, normal, least, reach, False):
+        return True
+    # A cast that ends at a seam may have taken the probe below the surface.
+    if _try_faces(world, pair, shift, reach) or (
+        not same_bits(at, shift) and _try_faces(world, pair, at, reach)
     ):
         return True
     # A body's flat side may be of several pieces. The far one is nearest where it is buried.
@@ -388,50 +330,6 @@ def _add_if_blocking(world: World, pair: PiecePair, shift: Vec) -> None:
         _add_point(world, pair, on_other - shift - pair.normal * pair.depth, shift)
 
 
-@inline
-def _are_one_surface(world: World, one: Patch, two: Patch) -> bool:
-    """Whether two patches could be of one static shape, for all the difference that it makes."""
-    if one.on_arc | two.on_arc or dot(one.normal, two.normal) <= 1.0 - SAME_ANGLE:
-        return False
-    # The parts of a kinematic body are rows of their own, which move as one.
-    static = flags_of(world, one.row) & flags_of(world, two.row) & STATIC != 0
-    as_one = one.row != two.row and root_of(world, one.row) == root_of(world, two.row)
-    return (static or as_one) and _have_one_material(world, one, two)
-
-
-@kernel
-def _is_implied(world: World, patch: Patch, point: PatchPoint) -> bool:
-    """Whether a point lies between two others of its surface, and is no nearer than they are."""
-    tangent, left, right = perpendicular(patch.normal), point, point
-    for other in world.rigid.patches:
-        if _are_one_surface(world, patch, other):
-            for end in (other.first, other.second):
-                if end.separation < FAR:
-                    left = end if dot(left.own - end.own, tangent) > FLAT else left
-                    right = end if dot(end.own - right.own, tangent) > FLAT else right
-    before, after = dot(point.own - left.own, tangent), dot(right.own - point.own, tangent)
-    if min(before, after) <= FLAT:
-        return False
-    line = (left.separation * after + right.separation * before) / (before + after)
-    return point.separation >= line - IN_LINE * world.probe.margin
-
-
-@inline
-def _drop_seam_points(world: World) -> None:
-    """Those where two shapes join under a flat side. A hit there isn't one that the whole has."""
-    patches, kept = world.rigid.patches, 0
-    for patch in patches:
-        if patch.second.separation < FAR and _is_implied(world, patch, patch.second):
-            patch.second.separation = FAR
-        if _is_implied(world, patch, patch.first):
-            patch.first = patch.second
-            patch.second.separation = FAR
-    for number in range(len(patches)):
-        patches[kept] = patches[number]
-        kept += patches[number].first.separation < FAR
-    patches.resize(kept)
-
-
 @kernel
 def find_patches(
     world: World, shift: Vec, velocity: Vec, seconds: float, reach: float, crushed: bool
@@ -459,4 +357,4 @@ def find_patches(
     for number in buried:
         _add_if_blocking(world, pairs[number], shift)
     if len(world.rigid.patches) > 1:
-        _drop_seam_points(world)
+        join_surfaces(world)

@@ -1,5 +1,7 @@
 """Times how long each body has been slow, and puts the islands that have rested to sleep."""
 
+from ecsphys.kernels.state.rows import turned_by
+
 from ..base.decorators import inline, kernel
 from ..base.memory import Array, Table
 from ..base.sets import find_root, join
@@ -68,14 +70,16 @@ def _may_sleep(world: World, index: int) -> bool:
 
 @inline
 def _is_slow(world: World, index: int) -> bool:
-    """By its move too, since the projection solver parts bodies without giving them speed."""
+    """By its move, since overlap is parted with no speed. Its velocity may be half a step old."""
     row, spin = row_of(world, index), detail_of(world, index).spin
     if spin != 0.0 and not row.flags & ROTATES:
         return False
-    speed = max(length(row.velocity), length(move_of(world, index)) / world.step.dt)
+    size, dt = length(row.shape.half) if row.flags & DYNAMIC else 1.0, world.step.dt
+    speed = length(row.velocity) + abs(spin) * size - 0.5 * length(world.settings.gravity) * dt
+    travel = length(move_of(world, index)) + abs(turned_by(world, index)) * size
     scale, falling = row.shape.scale, length(gravity_of(world, index)) * SLOW_FALL
     slow = min(max(falling, SLOWEST_SLOW * scale), FASTEST_SLOW * scale)
-    return speed + abs(spin) * (length(row.shape.half) if row.flags & DYNAMIC else 1.0) < slow
+    return max(speed, travel / dt) < slow
 
 
 @inline

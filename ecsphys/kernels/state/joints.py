@@ -213,7 +213,8 @@ class Group(Struct):
     margin: float  # the least of its shapes'
     error: float  # the worst of its joints', when the step began or it was last placed
     anchored: bool  # a joint can bear its weight
-    elastic: bool  # its shapes have a bounce of 1 and no friction, and its joints only lock
+    elastic: bool  # its shapes have a bounce of 1 and no friction
+    passive: bool  # its joints only lock
     borne: bool  # it was held up when the step began
     struck: bool  # in this substep
     is_mesh: bool  # it is too large to factorise

@@ -83,6 +83,8 @@ class PatchPoint(Struct):
     separation: float
     own_part: Int32
     other_part: Int32
+    column: Int32
+    tile_row: Int32
 
 
 @struct
@@ -93,8 +95,6 @@ class Patch(Struct):
     first: PatchPoint
     second: PatchPoint  # its separation is FAR if there is one point
     row: Int32
-    column: Int32
-    tile_row: Int32
     manifold: Int32  # that carries it on, or -1
     on_arc: bool
     pinched: bool
@@ -125,6 +125,8 @@ class Origin(Struct):
     point: Vec
     own_part: Int32
     other_part: Int32
+    column: Int32
+    tile_row: Int32
     contact: Int32  # theirs, or -1
 
 
@@ -139,9 +141,6 @@ class Source(Struct):
     speed: float  # at which the two were closing
     time: float
     next: Int32  # in its encounter, or -1
-    row: Int32
-    column: Int32
-    tile_row: Int32
     on_arc: bool
     taken: bool  # by a patch
 
@@ -286,6 +285,7 @@ class RigidIsland(Struct):
     bouncy: bool
     grounded: bool  # it has a manifold with terrain
     elastic: bool  # no manifold can take or add energy
+    passive: bool  # nor can a joint or a push
     pinched: bool
     freed: bool  # terrain has just moved one of its bodies
     lively: bool
@@ -296,7 +296,7 @@ class RigidIsland(Struct):
     # Its budget of energy
     drive: float  # the speed that it may be given from outside
     most: float  # of the square root of twice its kinetic energy
-    kept: float  # the kinetic and potential energy that it began with, if it is elastic
+    kept: float  # the kinetic and potential energy that it began with
 
 
 @struct
@@ -317,7 +317,7 @@ class Rigid(Struct):
     intricate: Table[Int32]  # the contacts that get their manifolds from an encounter
     encounters: Table[Encounter]
     patches: Table[Patch]
-    ends: Table[PatchPoint]  # of two patches that may be one
+    ends: Table[PatchPoint]  # of the patches of one surface
     pushes: Table[Push]
     found: Table[Int32]
     drivers: KeyList  # the kinematic bodies near one that is being guarded

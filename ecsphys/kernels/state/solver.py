@@ -126,6 +126,23 @@ class Shove(Struct):
 
 
 @struct
+class Account(Struct):
+    """A body's energy through the response. The root of a group also has the group's sums."""
+
+    position: Vec  # before the response
+    velocity: Vec
+    momentum: Vec
+    mass: float
+    gain: float
+    kinetic: float
+    longest: float  # of its bodies' own moves
+    furthest: float  # that the response has moved one
+    listed: bool
+    exempt: bool  # something may add energy, or take it
+    grounded: bool
+
+
+@struct
 class Solver(Struct):
     bodies: Table[SolverBody]
     starts: Table[SolverStart]
@@ -152,3 +169,6 @@ class Solver(Struct):
     suspects: Table[Int32]  # those whose pairs are to be swept
     held: Table[Int32]  # those that the latest round has cut short, or shoved
     found: Table[Int32]
+    elastic: bool  # some constraint has a bounce of 1 and no friction
+    accounts: Table[Account]  # by row
+    parents: Table[Int32]  # by row, of the groups that share their energy

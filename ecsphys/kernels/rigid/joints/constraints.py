@@ -98,6 +98,7 @@ def _add_constraint(world: World, link: JointLink) -> None:
     ends.between = pivot_b - pivot_a
     ends.scale = max(_scale(world, link.row_a), _scale(world, link.row_b)) or 1.0
     joint.impulse = joint.total = joint.swerve = ZERO
+    joint.load = length(record.reaction) * world.rigid.h
     joint.levers = Vec(length(ends.arm_a), length(ends.arm_b))
     _prepare_kind(world, joint, pivot_a)
     if joint.axes and record.kind != PULLEY:

@@ -4,11 +4,13 @@ It takes a whole island if that has few parts and few contacts between bodies. O
 each mechanism with its terrain, and leaves the contacts between bodies to the passes.
 """
 
+from ecsphys.kernels.base.memory import prefetch_later
+
 from ...base.decorators import inline, kernel
 from ...base.limits import FAR
 from ...base.sets import find_root, join
 from ...base.sorting import add_key, sort_keys
-from ...base.vectors import is_zero, length
+from ...base.vectors import is_zero
 from ...state.bodies import DYNAMIC
 from ...state.joints import (
     ANGLE,
@@ -54,6 +56,7 @@ def _add_group(joints: Joints) -> int:
     group.first_body = group.first_joint = group.last_joint = group.first_manifold = -1
     group.bodies, group.joints, group.margin = 0, 0, FAR
     group.anchored, group.is_mesh, group.is_whole, group.elastic = False, False, False, True
+    group.passive = True
     return len(joints.groups) - 1
 
 
@@ -125,6 +128,7 @@ def _find_mechanisms(world: World) -> None:
         member, parents[number] = members[number], number
         member.mechanism, member.strain, member.usual_strain, member.joints = -1, 0.0, 0.0, 0
     for joint in joints.constraints:
+        prefetch_later(joint)
         if _is_dynamic(world, joint.ends.a) and _is_dynamic(world, joint.ends.b):
             join(parents, joint.ends.a, joint.ends.b)
     for body in range(joints.end_count):
@@ -133,12 +137,12 @@ def _find_mechanisms(world: World) -> None:
             _enlist(world, body, _add_group(joints) if root == body else members[root].mechanism)
     for number in range(len(joints.constraints)):
         joint, h = joints.constraints[number], world.rigid.h
+        prefetch_later(joint)
         a, b = members[joint.ends.a], members[joint.ends.b]
         group = joints.groups[max(a.mechanism, b.mechanism)]
         group.anchored |= _can_hold_up(joint, min(a.mechanism, b.mechanism) < 0)
-        group.elastic = group.elastic and _only_locks(world, joint)
+        group.passive = group.passive and _only_locks(world, joint)
         _append_joints(joints, group, number, number, 1)
-        joint.load = length(joint.record.reaction) * h
         _note_lever(world, joint.ends.a, joint.levers.x, joint.load * h)
         _note_lever(world, joint.ends.b, joint.levers.y, joint.load * h)
     joints.mechanisms = len(joints.groups)
@@ -163,7 +167,8 @@ def _count_parts(world: World) -> None:
     for group in joints.groups:
         island = island_of(rigid, group.first_body)
         island.jointed, island.anchored = True, island.anchored | group.anchored
-        island.elastic &= group.elastic
+        island.elastic &= group.elastic and group.passive
+        island.passive &= group.passive
         island.mechanisms += 1
         island.pieces += 1 - group.bodies + MOST_PIECES * _has_many_loops(group)
     for number in rigid.intricate:
@@ -185,6 +190,11 @@ def _list_links(world: World) -> None:
     """Of each island that may be solved whole, sorted by island."""
     rigid, slots = world.rigid, world.rigid.slots
     world.joints.order.items.clear()
+    wanted = False
+    for island in rigid.islands:
+        wanted |= _may_be_whole(island)
+    if not wanted:
+        return
     for joint in world.joints.constraints:
         _list_link(world, joint.ends.a, joint.ends.b)
     for seed in rigid.seeds:
@@ -239,6 +249,7 @@ def _was_mesh(world: World, group: Group) -> bool:
     tracks, number, low, high = world.rigid.tracks, group.first_joint, 0, 0
     while number >= 0:
         joint = world.joints.constraints[number]
+        prefetch_later(joint)
         low = (
             low * 8191 + tracks[joint.ends.a].node * 131071 + tracks[joint.ends.b].node
             & SIGNATURE_MASK
@@ -318,4 +329,5 @@ def find_groups(world: World) -> None:
         _claim(world, number)
     for push in rigid.pushes:
         together = rigid.bodies[push.b].island == rigid.bodies[push.a].island
+        island_of(rigid, push.a).passive = island_of(rigid, push.b).passive = False
         push.owned = island_of(rigid, push.a).whole and (together or not _is_dynamic(world, push.b))

@@ -4,6 +4,8 @@ No condition here corrects an error of position, so none can add energy, and joi
 each other give no speed. `placing.py` closes the errors afterwards.
 """
 
+from ecsphys.kernels.rigid.joints.hits import AT_LIMIT
+
 from ...base.decorators import inline, kernel, wide
 from ...base.lanes import Lanes, spread
 from ...base.memory import Vec
@@ -337,7 +339,13 @@ def warm_start_groups(world: World) -> None:
 
 @inline
 def _has_struck(world: World, group: Group) -> bool:
-    """Whether a contact has slowed a body so that it just arrives."""
+    """Whether a contact or a limit has slowed a body so that it just arrives."""
+    for each in world.rigid.system.conditions:
+        if (each.part == LOWER) | (each.part == UPPER) and each.impulse > 0.0:
+            axis = world.joints.axes[each.source]
+            room = axis.value - axis.least if each.part == LOWER else axis.most - axis.value
+            if not is_at_limit(axis, room, AT_LIMIT):
+                return True
     rigid, number = world.rigid, group.first_manifold
     while number >= 0:
         each, number = rigid.manifolds[number], rigid.manifolds[number].next_owned
@@ -361,3 +369,5 @@ def relax_groups(world: World, last: bool) -> None:
     for number in world.joints.solved:
         if last or world.joints.groups[number].struck:
             _solve_group(world, number, True)
+        if world.joints.groups[number].struck:
+            forget_swerves(world, world.joints.groups[number])

@@ -1,5 +1,7 @@
 """Lists the meshes' axes, copies their points into batches of four, and takes the impulses back."""
 
+from ecsphys.kernels.base.memory import prefetch_later
+
 from ....base.columns import lowest_bit
 from ....base.decorators import inline, kernel, wide
 from ....base.lanes import LANES, Lanes, four
@@ -40,6 +42,7 @@ def _list_mesh(world: World, group: Group) -> None:
     number = group.first_joint
     while number >= 0:
         joint = joints.constraints[number]
+        prefetch_later(joint)
         joint.in_mesh = True
         note_ratio(world.rigid, bodies[joint.ends.a], bodies[joint.ends.b])
         if joint.has_point:
