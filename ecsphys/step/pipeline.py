@@ -347,7 +347,7 @@ class Pipeline:
 
     def _note_victims(self) -> None:
         found: dict[int, list[int]] = {}
-        for row, entity in self._victims.copy(np.dtype(Victim)).tolist():
+        for row, entity, _ in self._victims.copy(np.dtype(Victim)).tolist():
             found.setdefault(row, []).append(entity)
         for row, entities in found.items():
             if (damage := self.store.traits[row][1]) is not None:

@@ -90,3 +90,14 @@ def test_with_no_gravity_it_pushes_any_way(unstarted):
     game.body.vy = -200
     game.play(1)
     assert velocity(box) == approx((0, -100), abs=1e-3) and game.body.vy == approx(-200)
+
+
+@pytest.mark.parametrize("speed", [120, 387])
+def test_a_character_keeps_up_with_a_light_crate_that_rotates(game, speed):
+    floor(friction=0.5)
+    box = crate(game, mass=0.5, rotates=True, behind=14)
+    game.add(0, 12)
+    game.play(1, speed)
+    for _ in range(60):
+        game.play(game.dt, speed)
+        assert place(box).x - game.place.x == approx(game.half_width + 30, abs=0.05)

@@ -6,7 +6,7 @@ import random
 
 import esper
 
-from ecsphys import Body, Disabled, PixelMap, Shape, Transform
+from ecsphys import Body, Damage, Disabled, Health, PixelMap, Shape, Transform
 from tests.laws.scenes import playing
 
 STEPS = 45
@@ -45,6 +45,10 @@ def checksums(scene, detours):
     with playing(scene, sleep) as game:
         physics, holder = game.physics, esper.create_entity(Dice(random.Random(seed), []))
         physics.configure(bounds=(-300, -20, 300, 400), grid="loose" if detours else "regular")
+        for number, entity in enumerate(game.entities):
+            esper.add_component(entity, Health(50))
+            esper.add_component(entity, Damage(base=1, once=number % 2 == 0))
+        found.append(physics.checksum())  # families must be known before they lose a part
         for _ in range(STEPS):
             detour = rng.random() if detours else 1
             if detour < 0.15:

@@ -327,6 +327,15 @@ class ElasticKeepsEnergy:
         return None
 
 
+def _momentum_by_moves(game):
+    """A character's vx is only what it asks for. Meeting a wall shifts it by a hair, once."""
+    places = [game.masses @ game.poses()[:, 0]]
+    for _ in range(5):
+        game.step()
+        places.append(game.masses @ game.poses()[:, 0])
+    return np.median(np.diff(places)) * 60
+
+
 class NoBootstraps:
     """What a group does to itself, a character's walking included, leaves its momentum alone."""
 
@@ -369,13 +378,15 @@ class NoBootstraps:
             allowed = (0.02 if walks else 1e-6) * (masses @ speeds) + 1e-9
             for _ in range(round(scene.seconds * 60)):
                 game.step()
-            velocities, before = game.velocities(), game.poses()
-            if walks:  # a character's vx is only what it asks for
-                game.step()
-                velocities = (game.poses() - before) * 60
-            if abs(change := masses @ velocities[:, 0] - start) > allowed:
+            momentum = _momentum_by_moves(game) if walks else masses @ game.velocities()[:, 0]
+            if abs(change := momentum - start) > allowed:
                 return f"the momentum changes by {change:.3f}, and may by {allowed:.3f}"
         return None
+
+
+def _hangs(thing, density):
+    """Whether a body is so nearly as dense as a fluid that it takes minutes to sink or rise."""
+    return thing.is_dynamic and abs(thing.mass / (thing.shape().area * density) - 1) < 0.02
 
 
 class ThingsComeToRest:
@@ -387,6 +398,8 @@ class ThingsComeToRest:
         return tied(rng, scene, SETTLING, braked=True)
 
     def check(self, scene):
+        if scene.sea and any(_hangs(thing, scene.sea[1]) for thing in scene.things):
+            scene = replace(scene, seconds=20 * scene.seconds)
         return None if _steps_to_sleep(scene)[0] is not None else f"awake after {scene.seconds} s"
 
 

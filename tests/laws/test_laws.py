@@ -92,11 +92,36 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
         pytest.param("ThingsComeToRest", 70222, id="a joint holds a float on the sea bed"),
         pytest.param("PartingGivesNoSpeed", 80936, id="slight overlaps are left in a ring"),
         pytest.param("ThingsComeToRest", 91720, id="a plank is held short of what it runs into"),
+        pytest.param("ElasticKeepsEnergy", 91291, id="a plain box skims a pixel map's lumps"),
+        pytest.param("WeldedIsWhole", 51376, id="two ends land in one substep, with no bounce"),
+        pytest.param("SeamsDontExist", 90538, id="a compound lands across two flush shapes"),
+        pytest.param("SeamsDontExist", 80230, id="a capsule's far end lands just past a seam"),
+        pytest.param("TheScaleDoesntMatter", 80854, id="a box slides on one that falls as fast"),
+        pytest.param("ThingsComeToRest", 101345, id="a bouncy box is wedged in a notch"),
+        pytest.param("ThingsComeToRest", 100899, id="a joint holds a float down on the sea bed"),
+        pytest.param("JointsHold", 101037, id="a brake drags a slider towards its limit"),
+        pytest.param("JointsHold", 100476, id="a mechanism is held at a substep with a gap"),
+        pytest.param("NoFreeEnergy", 81268, id="a short pendulum whirls"),
+        pytest.param(
+            "NoFreeEnergy", 100733, id="a light body is pushed into one that it is leaving"
+        ),
         pytest.param("RollbackIsExact", 1442, id="a joint's anchor is a negative zero"),
     ],
 )
 def test_a_law_holds_in_a_rare_scene(name, seed):
     assert verdict(name, replace(scene_for(name, seed), families="")) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        pytest.param("FamilyIsCompound", 50519, id="one part hits hard, and another overlaps"),
+        pytest.param("FamilyIsCompound", 91673, id="a later part hits a character hard"),
+        pytest.param("ElasticKeepsEnergy", 110669, id="a shoved box is flung at a bystander"),
+    ],
+)
+def test_a_law_holds_in_a_rare_scene_of_families(name, seed):
+    assert verdict(name, scene_for(name, seed)) is None
 
 
 @pytest.mark.parametrize(

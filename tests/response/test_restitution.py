@@ -73,3 +73,12 @@ def test_a_ball_keeps_its_speed_round_a_concave_arc(grid):
     step(200)
     assert (place(ball) - (100, 100)).length == approx(80)
     assert velocity(ball).length == approx(300, rel=0.01)
+
+
+@pytest.mark.parametrize("height", [5, 14, 15.2, 16])
+def test_keeping_energy_never_changes_the_speed_along_a_smooth_floor(height):
+    start(gravity=(0, -900))
+    floor(friction=0)
+    ball = spawn(circle(15, bounce=1, friction=0), 0, height, Body(40))
+    step(120)
+    assert velocity(ball).x == approx(40)

@@ -5,6 +5,8 @@ far that the shortest way apart isn't the way that they came. And a body whose f
 ended never gets to its end pose, nor does a sensor that a joint or its root holds back.
 """
 
+from ecsphys.kernels.contacts.persistence import seek
+
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.tolerances import REST_GAP
@@ -62,14 +64,24 @@ def _note_backings(world: World, first: int, weight: float) -> None:
         backings[each.row].shift = (each.safe if halted else each.shift) * weight
 
 
+@inline
+def _doubtful_depth(world: World, a: int, b: int) -> float:
+    return DOUBTFUL_SHARE * min(row_of(world, a).shape.slow_move, row_of(world, b).shape.slow_move)
+
+
+@inline
+def _start_overlap(world: World, contact: ContactRecord) -> float:
+    moved = move_of(world, contact.row) - move_of(world, contact.other_row)
+    return contact.overlap + dot(contact.normal, moved)
+
+
 @kernel
 def _is_walled_off(world: World, contact: ContactRecord) -> bool:
     """Whether terrain lies between the two surfaces, once each body is freed from it."""
     a, b, normal = contact.row, contact.other_row, contact.normal
     depth, margin = contact.overlap, margin_between(row_of(world, a), row_of(world, b))
-    slow = min(row_of(world, a).shape.slow_move, row_of(world, b).shape.slow_move)
     half = normal * (
-        margin + DOUBTFUL_SHARE * slow - (0.0 if contact.flags & SWEPT else 0.5 * depth)
+        margin + _doubtful_depth(world, a, b) - (0.0 if contact.flags & SWEPT else 0.5 * depth)
     )
     start = contact.point + half + normal * dot(world.contacts.backings[a].shift, normal)
     end = contact.point - half + normal * dot(world.contacts.backings[b].shift, normal)
@@ -122,16 +134,15 @@ def _is_never_reached(world: World, contact: ContactRecord) -> bool:
     halted = (marks_of(world, a) | marks_of(world, b)) & HALTED
     if not halted or contact.flags & (SWEPT | LEANING) or not is_fast_pair(world, a, b):
         return False
-    first, second = row_of(world, a), row_of(world, b)
-    least = DOUBTFUL_SHARE * min(first.shape.slow_move, second.shape.slow_move)
-    began = contact.overlap + dot(contact.normal, move_of(world, a) - move_of(world, b))
-    return abs(began) > least + margin_between(first, second)
+    return abs(_start_overlap(world, contact)) > _doubtful_depth(world, a, b) + margin_between(
+        row_of(world, a), row_of(world, b)
+    )
 
 
 @inline
 def _screen_solid(world: World, contact: ContactRecord) -> bool:
     """False if the contact of two dynamic bodies is to be dropped."""
-    a, b, normal = contact.row, contact.other_row, contact.normal
+    a, b = contact.row, contact.other_row
     marks, first, second = (
         marks_of(world, a) | marks_of(world, b),
         row_of(world, a),
@@ -146,11 +157,8 @@ def _screen_solid(world: World, contact: ContactRecord) -> bool:
     own_normal = circles | ((first.flags | second.flags) & ROTATES != 0)
     if contact.flags & SWEPT or own_normal:
         return True
-    least, moved = (
-        DOUBTFUL_SHARE * min(first.shape.slow_move, second.shape.slow_move),
-        move_of(world, a) - move_of(world, b),
-    )
-    deep = contact.overlap + dot(normal, moved) > least + margin_between(first, second)
+    least, moved = (_doubtful_depth(world, a, b), move_of(world, a) - move_of(world, b))
+    deep = _start_overlap(world, contact) > least + margin_between(first, second)
     if deep and dot(moved, moved) > least * least and contact.overlap > 0.0:
         _take_swept_normal(world, contact, moved)
     return True
@@ -260,12 +268,9 @@ def screen_jointed_hits(world: World) -> None:
     """Once the bodies are placed, take back each new hit that their joints have kept them from."""
     contacts, start = world.contacts.current, 0
     while start < len(contacts) and len(world.bodies.jointed):
-        first, stop, flags = contacts[start], start, 0
-        while stop < len(contacts) and (contacts[stop].entity, contacts[stop].other) == (
-            first.entity,
-            first.other,
-        ):
-            flags, stop = flags | contacts[stop].flags, stop + 1
+        first, stop, flags = contacts[start], seek(contacts, start, contacts[start])[1], 0
+        for number in range(start, stop):
+            flags |= contacts[number].flags
         is_untried = flags & (BEGAN | DEEPEST | SOLID | STRUCK | IGNORED) == BEGAN | DEEPEST | SOLID
         missed = is_untried and world.step.moved and _was_turned_aside(world, first)
         world.contacts.pair_count -= missed

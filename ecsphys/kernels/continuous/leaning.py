@@ -5,6 +5,8 @@ behind the feather that lies on it. So is the first of a queue that walks at a w
 pressed in the last step, and has been parted by this one's motion, is tested where it began.
 """
 
+from ecsphys.kernels.state.rows import flags_of
+
 from ..base.decorators import inline, kernel
 from ..base.memory import Table, prefetch_later
 from ..base.vectors import dot
@@ -29,11 +31,12 @@ PARTED = 0.5
 
 
 @inline
-def _still_meet(world: World, old: ContactRecord) -> bool:
+def still_meet(world: World, old: ContactRecord) -> bool:
+    """Whether the two sides of an old contact are still dynamic bodies that may collide."""
     a, b = row_of(world, old.row), row_of(world, old.other_row)
     if part_row(world, old.row, old.entity) < 0 or part_row(world, old.other_row, old.other) < 0:
         return False
-    if (a.flags | b.flags) & (VOID | ASLEEP | WALKS) or not layers_meet(a, b):
+    if not a.flags & b.flags & DYNAMIC or (a.flags | b.flags) & VOID or not layers_meet(a, b):
         return False
     ignored = is_ignored(world, a.entity, b.entity)
     return not (ignored or are_kept_apart(world, old.row, old.other_row))
@@ -43,7 +46,9 @@ def _still_meet(world: World, old: ContactRecord) -> bool:
 def _lean(world: World, old: ContactRecord, margin: float) -> None:
     a, b = old.row, old.other_row
     parting = surface_velocity(world, a, old.point) - surface_velocity(world, b, old.point)
-    if dot(parting, old.normal) * world.step.dt > PARTED * margin and _still_meet(world, old):
+    if (flags_of(world, a) | flags_of(world, b)) & (ASLEEP | WALKS):
+        return
+    if dot(parting, old.normal) * world.step.dt > PARTED * margin and still_meet(world, old):
         touch = touch_at_start(world, a, b)
         overlap = touch.depth - dot(move_of(world, a) - move_of(world, b), touch.normal)
         if touch.fraction == 0.0 and overlap < -margin:

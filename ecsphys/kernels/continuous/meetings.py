@@ -4,6 +4,8 @@ The hits are taken in the order of their time. A hard one ends the flights of bo
 neither is told of anything further along a path that it never takes.
 """
 
+from ecsphys.kernels.continuous.leaning import still_meet
+
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import FAR, MAX_RETRIES
@@ -13,7 +15,6 @@ from ..base.vectors import ZERO, dot, length
 from ..broad.fitting import is_fast
 from ..broad.pairs import mark_halted
 from ..broad.proxies import marks_of
-from ..broad.static_pairs import layers_meet
 from ..contacts.materials import gentle_speed
 from ..contacts.records import add_contact, describe_hit
 from ..geometry.placement import probe_pivot
@@ -27,7 +28,6 @@ from ..state.contacts import HELD, IMPACT, NEAR, REPORTED, SOLID, SWEPT
 from ..state.grid import HALTED, NEAR_TERRAIN, SWEEPING
 from ..state.plans import Meeting, Plan
 from ..state.rows import (
-    are_kept_apart,
     detail_of,
     discs_pass,
     entity_of,
@@ -240,16 +240,7 @@ def report_held(world: World, again: bool) -> None:
         return
     for old in world.contacts.previous if again else world.contacts.current:
         a, b = row_of(world, old.row), row_of(world, old.other_row)
-        if not old.flags & HELD or (a.entity, b.entity) != (old.entity, old.other):
-            continue
-        solid = (
-            a.flags & b.flags & DYNAMIC != 0
-            and layers_meet(a, b)
-            and not (a.flags | b.flags) & VOID
-        )
-        if solid and not (
-            is_ignored(world, a.entity, b.entity) or are_kept_apart(world, old.row, old.other_row)
-        ):
+        if old.flags & HELD and still_meet(world, old):
             touch, moved = (
                 touch_at_start(world, old.row, old.other_row),
                 move_of(world, old.row) - move_of(world, old.other_row),

@@ -183,7 +183,9 @@ def _is_touching(contact: ContactRecord) -> bool:
 @inline
 def needs_constraint(world: World, contact: ContactRecord, gravity: float) -> bool:
     first, second = row_of(world, contact.row), row_of(world, contact.other_row)
-    if contact.overlap < -margin_between(first, second) and not contact.flags & LEANING:
+    # Terrain has a contact wherever the freed body rests on it, however far off the move has ended.
+    apart = contact.overlap < -margin_between(first, second) and not contact.flags & LEANING
+    if apart and first.flags & second.flags & DYNAMIC:
         return False
     bounce = contact_material(world, contact).bounce
     if _is_touching(contact) or bounce <= 0.0:

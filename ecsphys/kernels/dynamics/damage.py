@@ -1,5 +1,6 @@
 """Damage by depth, by speed and by time."""
 
+from ecsphys.kernels.state.events import Events
 from ecsphys.kernels.state.rows import row_of
 
 from ..base.decorators import inline, kernel
@@ -86,15 +87,36 @@ def _among_kin(world: World, number: int, source: int, victim: int) -> tuple[boo
 
 
 @inline
-def _has_hurt(world: World, damage: DamageRecord, root: int) -> bool:
+def _latest_victim(events: Events, row: int, root: int) -> int:
+    """The place of this step's last note of a root, or -1."""
+    number = events.latest[row] if row < len(events.latest) else -1
+    return (
+        number
+        if 0 <= number < len(events.victims) and events.victims[number].entity == root
+        else -1
+    )
+
+
+@inline
+def _has_hurt(world: World, damage: DamageRecord, row: int, root: int) -> bool:
     victims, low, high = damage.victims, 0, len(damage.victims)
     while low < high:
         middle = low + high >> 1
         low, high = (middle + 1, high) if victims[middle] < root else (low, middle)
     found = low < len(victims) and victims[low] == root
-    for each in world.events.victims:
-        found |= each.entity == root and traits_of(world, each.source).damage is damage
+    number = _latest_victim(world.events, row, root)
+    while number >= 0:
+        each = world.events.victims[number]
+        found, number = found or traits_of(world, each.source).damage is damage, each.earlier
     return found
+
+
+@inline
+def _note_victim(world: World, source: int, row: int, root: int) -> None:
+    events, earlier = world.events, _latest_victim(world.events, row, root)
+    events.latest.resize(len(world.bodies.rows))
+    events.latest[row], noted = len(events.victims), events.victims.push()
+    noted.source, noted.entity, noted.earlier = source, root, earlier
 
 
 @kernel
@@ -106,8 +128,9 @@ def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> No
         flag_contact(contact, dealt * spent)
     if not (is_chosen and _bites(world, contact, source, victim)):
         return
-    root = entity_of(world, root_of(world, victim))
-    if damage.once and _has_hurt(world, damage, root):
+    row = root_of(world, victim)
+    root = entity_of(world, row)
+    if damage.once and _has_hurt(world, damage, row, root):
         return
     amount = damage.base + damage.per_depth * contact.depth + damage.per_speed * contact.speed
     dealt = dealt if amount > 0.0 else 0
@@ -120,8 +143,7 @@ def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> No
         event.contact, event.victim = number, entity_of(world, victim)
         event.amount, event.fatal = amount, health.points == 0.0
         if damage.once:
-            noted = world.events.victims.push()
-            noted.source, noted.entity = source, root
+            _note_victim(world, source, row, root)
 
 
 @inline

@@ -7,6 +7,9 @@ where it reaches it. It keeps its speed, and the two hit in the next step.
 
 import math
 
+from ecsphys.kernels.state.bodies import UNITED
+from ecsphys.kernels.state.contacts import find_pair
+
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
@@ -118,6 +121,12 @@ def _share_of(world: World, index: int, other: int, touch: Touch, towards: Vec) 
 def _is_being_parted(world: World, a: int, b: int, touch: Touch, allowed: float) -> bool:
     """Freeing a heap of bodies that began in each other takes some of them deeper on the way."""
     first, second = row_of(world, a), row_of(world, b)
+    start, stop = find_pair(world.contacts.current, first.entity, second.entity)
+    known = (first.flags | second.flags) & UNITED != 0
+    for number in range(start, stop):
+        known |= world.contacts.current[number].overlap > 0.0
+    if not known:
+        return False  # no solver has been parting these two
     speed = length(first.velocity - second.velocity)
     for index in (a, b):
         if _reach_of(world, index) == FAR:
@@ -229,6 +238,8 @@ def _rewind(world: World, index: int, stray: Stray) -> None:
     body, row, detail = world.rigid.slots[index], row_of(world, index), detail_of(world, index)
     now = footprint_of(world, body, stray.substeps)
     stray.substeps = math.floor(stray.substeps * stray.share)
+    while footprint_of(world, body, stray.substeps).is_open:
+        stray.substeps -= 1
     then, whole = (
         footprint_of(world, body, stray.substeps),
         world.joints.groups[_group_of(world, index)].is_whole,

@@ -5,6 +5,8 @@ far enough to stay clear, and shoves others in turn while the mass behind it las
 by that: they all touch when the next step begins, and hit then.
 """
 
+from ecsphys.kernels.broad.proxies import travel_of
+
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec, lower, upper
 from ..base.tolerances import CHURNING
@@ -21,6 +23,8 @@ MASS_RATIO = 3.0
 
 LEAST_PROGRESS = 0.25
 """A body that terrain lets make a smaller share of its shove is blocked, and holds others."""
+FLUNG = 3.0
+"""A body that goes this many times as far as the mass behind it has left that mass behind."""
 
 
 @inline
@@ -46,8 +50,21 @@ def _is_shoved(world: World, index: int) -> bool:
 
 
 @inline
+def _pace_of(world: World, index: int, other: int) -> float:
+    """How far the mass travels with which the other may shove a body."""
+    is_own = row_of(world, other).mass >= MASS_RATIO * row_of(world, index).mass
+    if is_own or not _is_shoved(world, other):
+        return travel_of(world, other)
+    return world.solver.shoves[world.solver.strays[other].shove].pace
+
+
+@inline
 def _yields(world: World, index: int, other: int, way: Vec) -> bool:
     """`way` leads from the other towards it."""
+    if _is_shoved(world, other) and dot(move_of(world, other), way) > FLUNG * _pace_of(
+        world, index, other
+    ):
+        return False
     if flags_of(world, index) & JOINTED or _drive_of(world, index) == 0.0:
         return False
     if _is_shoved(world, index) and _is_shoved(world, other):
@@ -64,7 +81,9 @@ def _add_shove(world: World, index: int, other: int, shove: Vec) -> None:
     if stray.shove < 0:
         stray.shove, each = len(shoves), shoves.push()
         each.up, each.down, each.drive, each.next_drive, each.blocked = ZERO, ZERO, 0.0, 0.0, False
+        each.pace = each.next_pace = 0.0
     each = shoves[stray.shove]
+    each.next_pace = max(each.next_pace, _pace_of(world, index, other))
     each.up, each.down = upper(each.up, shove), lower(each.down, shove)
     each.next_drive = max(each.next_drive, _drive_of(world, other) - MASS_RATIO * mass, mass)
 
@@ -99,7 +118,7 @@ def carry_out_shove(world: World, index: int, each: Shove) -> None:
     made = move_stray(world, index, shove, 0.0)
     each.blocked = dot(made, shove) < LEAST_PROGRESS * dot(shove, shove)
     world.solver.shoved += each.drive == 0.0
-    each.drive = max(each.drive, each.next_drive)
+    each.drive, each.pace = max(each.drive, each.next_drive), each.next_pace
 
 
 @inline

@@ -211,6 +211,7 @@ def _note_borne(world: World) -> None:
     for contact in world.contacts.previous:
         prefetch_later(contact)
         if contact.normal_impulse > 0.0 and contact.flags & (SOLID | ADRIFT) == SOLID:
+            on_terrain = _is_on_terrain(world, contact)
             for index, entity in (
                 (contact.row, contact.entity),
                 (contact.other_row, contact.other),
@@ -225,9 +226,7 @@ def _note_borne(world: World) -> None:
                     )
                     world.rigid.bodies[slot].borne = True
                     # Its joints or its load may keep it on terrain that it has set out from.
-                    world.rigid.tracks[slot].on_terrain |= slot > 0 and _is_on_terrain(
-                        world, contact
-                    )
+                    world.rigid.tracks[slot].on_terrain |= slot > 0 and on_terrain
 
 
 @kernel

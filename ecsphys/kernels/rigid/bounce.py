@@ -1,10 +1,11 @@
-"""Bounces, at their true time within a substep.
+"""Bounces, and hard hits that don't bounce, at their true time within a substep.
 
 The points that hit at one time part together, by Newton's law, against whatever they rest on.
 Bouncy points that aren't closing are left out, and hit in a later round. So a hit passes along a
 row of balls as it does in Newton's cradle, favours no side, and keeps its energy if it is elastic.
 """
 
+from ecsphys.kernels.base.tolerances import FLAT
 from ecsphys.kernels.rigid.exact.system import ROLLING
 from ecsphys.kernels.rigid.finishing import add_rolling_condition
 
@@ -77,10 +78,10 @@ def _least_speed(world: World, island: RigidIsland, each: Manifold) -> float:
 
 @inline
 def _may_hit(rigid: Rigid, island: RigidIsland, each: Manifold, which: int) -> bool:
-    """With no bounce, it is left to the passes if it bears a load, or has a driven end."""
+    """With no bounce, it is left to the passes if it bears a load, or a press may be at work."""
     if each.bounce > 0.0:
         return True
-    driven = each.b != 0 and rigid.bodies[each.b].inverse_mass == 0.0
+    driven = island.drive > 0.0 or (each.b != 0 and rigid.bodies[each.b].inverse_mass == 0.0)
     driven |= rigid.tracks[each.a].planned | rigid.tracks[each.b].planned | island.pinched
     return island.lively and not driven and point_of(each, which).impulse == 0.0
 
@@ -97,7 +98,8 @@ def _hit_time(world: World, island: RigidIsland, each: Manifold) -> float:
             continue
         closing = _closing(rigid, each, which, 0.5 * rigid.h)
         gap = separation_of(each, point_of(each, which), a, b)
-        if closing > SAME_SPEED and gap <= closing * rigid.h:
+        # One that only just arrives hasn't been reported yet, and the game may give it a bounce.
+        if closing > SAME_SPEED and gap <= closing * rigid.h - FLAT * (each.bounce == 0.0):
             when = max(gap, 0.0) / closing
             if _closing(rigid, each, which, when) > _least_speed(world, island, each):
                 time = min(time, when)

@@ -1,7 +1,9 @@
 """Solves the manifolds in one substep of length h, four at a time."""
 
+from ecsphys.kernels.base.tolerances import FLAT
+
 from ..base.decorators import inline, wide
-from ..base.lanes import Lanes, Mask, VecLanes, dots, greatest, least, perpendiculars, spread, where
+from ..base.lanes import Lanes, VecLanes, dots, greatest, least, perpendiculars, spread, where
 from ..state.rigid import ManifoldBatch, PointLanes, Rigid, SpecialLanes
 from .body_lanes import BodyLanes, push_bodies, read_bodies, write_bodies
 from .contact import Softness
@@ -41,17 +43,18 @@ def _alone(
     soft: Softness,
     per_h: float,
     relaxing: bool,
-) -> tuple[Lanes, Mask]:
-    """λ - m (u + bias): the impulse that a rigid point would want. Also whether it is apart.
+) -> Lanes:
+    """λ - m (u + bias): the impulse that a rigid point would want.
 
-    A gap s may close, at s / h. Relaxing leaves one alone, since that hit may be due to bounce.
+    A gap s may close, at s / h. Relaxing leaves alone a point that has only just arrived, or has
+    yet to, since that hit may be due to bounce.
     """
     gap = point.separation + moved + (a.turn * point.arm_a - b.turn * point.arm_b)
-    speed, apart = along + a.spin * point.arm_a - b.spin * point.arm_b, gap > 0.0
-    bias = gap * where(apart, spread(per_h), spread(soft.rate))
+    speed = along + a.spin * point.arm_a - b.spin * point.arm_b
+    bias = gap * where(gap > 0.0, spread(per_h), spread(soft.rate))
     if relaxing:
-        bias = where((point.impulse == 0.0) & apart, spread(NO_LIMIT), bias)
-    return point.impulse - point.effective_mass * (speed + bias), apart
+        bias = where((point.impulse == 0.0) & (gap > -FLAT), spread(NO_LIMIT), bias)
+    return point.impulse - point.effective_mass * (speed + bias)
 
 
 @inline
@@ -89,7 +92,11 @@ def _resist_rolling(
 
 @inline
 def _solve_batch(rigid: Rigid, number: int, soft: Softness, per_h: float, relaxing: bool) -> None:
-    """The points, then rolling, |λr| ≤ μr r Σ λ, and friction, |λt| ≤ μ Σ λ."""
+    """The points, then rolling, |λr| ≤ μr r Σ λ, and friction, |λt| ≤ μ Σ λ.
+
+    A point is as soft across a gap as in an overlap. Bodies often arrive exactly, and rounding
+    would otherwise choose between two answers.
+    """
     batch, special = rigid.batches[number], rigid.specials[number]
     a, b = read_bodies(rigid.bodies, batch.a), read_bodies(rigid.bodies, batch.b)
     first, second, normal, relative = (
@@ -99,17 +106,16 @@ def _solve_batch(rigid: Rigid, number: int, soft: Softness, per_h: float, relaxi
         a.velocity - b.velocity,
     )
     along, moved = dots(relative, normal), dots(a.shift - b.shift, normal)
-    one, apart = _alone(first, a, b, moved, along, soft, per_h, relaxing)
+    one = _alone(first, a, b, moved, along, soft, per_h, relaxing)
     spin_a, spin_b, pushed = a.spin, b.spin, spread(0.0)
     if batch.has_second:
-        two, also_apart = _alone(second, a, b, moved, along, soft, per_h, relaxing)
-        apart = apart & also_apart
+        two = _alone(second, a, b, moved, along, soft, per_h, relaxing)
         one, two = _together(batch, one, two)
-        two = where(apart, two, two * soft.mass_scale)
+        two = two * soft.mass_scale
         pushed, second.impulse = two - second.impulse, two
         spin_a += pushed * (second.arm_a * a.inverse_inertia)
         spin_b -= pushed * (second.arm_b * b.inverse_inertia)
-    one = greatest(where(apart, one, one * soft.mass_scale), spread(0.0))
+    one = greatest(one * soft.mass_scale, spread(0.0))
     change, first.impulse = one - first.impulse, one
     spin_a += change * (first.arm_a * a.inverse_inertia)
     spin_b -= change * (first.arm_b * b.inverse_inertia)

@@ -21,7 +21,7 @@ from .joints.trails import footprint_of
 
 LEAST_SCALE, MOST_SCALE = 0.5, 4.0
 
-WHIRLING_SCALE = 0.999
+WHIRLING_SCALE = 0.99
 """The least for such a mechanism. A greater gain is the work of a game that moves a pivot."""
 DEAD_STOP = 0.25
 """A jolt Δ that has taken this share of Σ m Δ² was a hit with no bounce, which takes half."""

@@ -6,6 +6,8 @@ the two have moved by its leeway, and just before a hard hit.
 """
 
 from ecsphys.kernels.rigid.bodies import slot_of
+from ecsphys.kernels.search.neighbourhood import may_meet_terrain
+from ecsphys.kernels.state.bodies import FORCED, IMMERSED, JOINTED
 
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
@@ -415,6 +417,16 @@ def _hide_new_overlaps(world: World, island: RigidIsland) -> None:
         number = rigid.manifolds[number].next
 
 
+@inline
+def _may_be_kept_back(world: World, body: RigidBody) -> bool:
+    """Whether its forces alone have taken a body from terrain, on which others may hold it down."""
+    row, lift = row_of(world, body.row), length(body.kick) * world.step.dt
+    pulled = (
+        row.flags & (JOINTED | IMMERSED | FORCED) != 0 and row.flags & (DYNAMIC | WALKS) == DYNAMIC
+    )
+    return pulled and lift > row.shape.margin and may_meet_terrain(world, body.row, body.shift)
+
+
 @kernel
 def start_encounters(world: World) -> None:
     """Those of the intricate contacts. Terrain comes last, so that it has the last word."""
@@ -429,6 +441,7 @@ def start_encounters(world: World) -> None:
                 _add_pair_encounter(world, number)
                 last = number
     for number in range(1, len(rigid.bodies)):
+        rigid.tracks[number].on_terrain |= _may_be_kept_back(world, rigid.bodies[number])
         if rigid.tracks[number].on_terrain:
             place = add_encounter(world, number, 0)
             refresh_encounter(world, rigid.encounters[place])

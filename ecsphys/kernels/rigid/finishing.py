@@ -7,6 +7,8 @@ to the passes. Their contacts are soft and these are rigid, so changing over wou
 
 import math
 
+from ecsphys.kernels.base.tolerances import FLAT
+
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.tolerances import CRUSH_SINE
@@ -102,7 +104,7 @@ def _is_left_out(rigid: Rigid, each: Manifold, which: int, gap: float, relaxing:
     """Relaxing starts no hit. But one corner's hit mustn't spin the next into the surface."""
     if not relaxing or point_of(each, which).impulse > 0.0:
         return False
-    return each.bounce > 0.0 or (gap > 0.0 and not _are_pressed(rigid, each))
+    return each.bounce > 0.0 or (gap > -FLAT and not _are_pressed(rigid, each))
 
 
 @inline

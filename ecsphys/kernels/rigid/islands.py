@@ -120,5 +120,6 @@ def note_manifold(rigid: Rigid, each: Manifold) -> None:
         island.bouncy = True
     still = b.inverse_mass > 0.0 or (is_zero(b.velocity) and b.spin == 0.0)
     island.elastic &= each.bounce == 1.0 and each.friction + each.rolling_limit == 0.0 and still
+    island.passive &= each.bounce <= 1.0 and each.tangent_speed == 0.0 and still
     if island.uneven and not (island.small or each.owned):
         note_ratio(rigid, a, b)

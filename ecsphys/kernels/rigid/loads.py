@@ -1,5 +1,7 @@
 """Hands the rigid solver's impulses back to the contacts."""
 
+from ecsphys.kernels.state.rigid import Rigid
+
 from ..base.decorators import inline, kernel
 from ..base.memory import prefetch_later
 from ..base.tolerances import SAME_SPEED
@@ -33,6 +35,8 @@ from .manifolds import RESTING_DEPTH
 
 BRUSHING = 3.0
 """A body that rises or falls faster than this many steps of gravity isn't resting."""
+NO_LOAD = 1e-7
+"""A load under this share of a weight is rounding, as on a wall that a body falls flush along."""
 
 
 @inline
@@ -151,6 +155,13 @@ def _floats(world: World, each: Manifold) -> bool:
     return len(world.media.immersed) > 0 and (is_afloat(world, a) or is_afloat(world, b))
 
 
+@inline
+def _drop_rounding(rigid: Rigid, each: Manifold) -> None:
+    kick = abs(rigid.bodies[each.a].kick)
+    if load_of(each) < NO_LOAD * each.first.effective_mass * (kick.x + kick.y):
+        each.first.impulse = each.second.impulse = 0.0
+
+
 @kernel
 def store_loads(world: World) -> None:
     """At the end of the step. It also finds which bodies are held up."""
@@ -159,6 +170,7 @@ def store_loads(world: World) -> None:
         read_impulses(rigid, number)
         each = rigid.manifolds[number]
         prefetch_later(each)
+        _drop_rounding(rigid, each)
         if load_of(each) > 0.0:
             rigid.tracks[each.a].loaded = rigid.tracks[each.b].loaded = True
             if rigid.bodies[each.b].inverse_mass == 0.0 or _floats(world, each):

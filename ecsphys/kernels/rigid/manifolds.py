@@ -139,9 +139,9 @@ def take_load(each: Manifold, contact: ContactRecord, substeps: int) -> None:
 def set_excess_aside(rigid: Rigid, each: Manifold, margin: float) -> None:
     """Hide from the spring any overlap that its load doesn't explain, so that it gives no speed.
 
-    Impulses λ sink a point by (K λ) / (h ω²). A group of joints parts its own manifolds. Joints
-    would fight any other parting of their bodies, which keep the spring, with a limit on its speed.
-    So do the pairs that press in a heap that churns, which sink faster than parting could undo.
+    Impulses λ sink a point by (K λ) / (h ω²). A group of joints parts its own manifolds. Any other
+    parting can't move a jointed body, so two such keep the spring, with a limit on its speed. So do
+    the pairs that press on one, or in a heap that churns, which sink too fast to be parted.
     """
     a, b, island = rigid.bodies[each.a], rigid.bodies[each.b], island_of(rigid, each.a)
     for number in range(each.count):

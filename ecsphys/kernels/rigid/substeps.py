@@ -1,6 +1,6 @@
 """The rigid solver's step. Each substep of length h runs these stages.
 
-1. The manifolds of bodies that have moved far are found again, and hits bounce.
+1. The manifolds of bodies that have moved far are found again, and hard hits are solved.
 2. Gravity and forces change the velocities.
 3. Last substep's impulses are applied again: the warm start.
 4. Passes solve the meshes' joints and the contacts, with a bias that holds up their loads.

@@ -44,7 +44,7 @@ FIRST_OVERLAP = -1
 
 @kernel
 def has_terrain(world: World, low: Vec, high: Vec) -> bool:
-    """Whether some bounds meet the proxy of anything but a dynamic body, or a map's open space."""
+    """Whether some bounds meet the proxy of terrain or a sensor. Empty tiles don't count."""
     if not may_find(world, _TERRAIN_LAYERS, low, high):
         return False
     find_in_bounds(world, _TERRAIN_LAYERS, low, high, world.neighbourhood.found)

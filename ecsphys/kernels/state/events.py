@@ -1,5 +1,7 @@
 """What the response has to tell. Written by `dynamics`."""
 
+from ecsphys.kernels.base.memory import Int32
+
 from ..base.keys import KeyList
 from ..base.memory import Ref, Struct, Table, struct
 from .traits import HealthRecord
@@ -31,6 +33,7 @@ class Victim(Struct):
 
     source: int  # the row
     entity: int
+    earlier: int  # the note before it of the same root, or -1
 
 
 @struct
@@ -40,4 +43,5 @@ class Events(Struct):
     blows: Table[Blow]
     by_family: KeyList  # those, by their source and their victim's root
     victims: Table[Victim]
+    latest: Table[Int32]  # of those, by root's row. One is valid if it names that root.
     spent: Table[int]  # the projectiles that were used up

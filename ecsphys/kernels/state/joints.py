@@ -196,6 +196,7 @@ class Footprint(Struct):
     velocity: Vec
     turn: float
     spin: float
+    is_open: bool  # its group was
 
 
 @struct
@@ -211,7 +212,8 @@ class Group(Struct):
     layout: Layout
     signature: int  # a hash of which bodies its joints join
     margin: float  # the least of its shapes'
-    error: float  # the worst of its joints', when the step began or it was last placed
+    error: float  # the worst of its joints', when the step began or, if less, since
+    is_open: bool  # its latest placing has left a new error
     anchored: bool  # a joint can bear its weight
     elastic: bool  # its shapes have a bounce of 1 and no friction
     passive: bool  # its joints only lock

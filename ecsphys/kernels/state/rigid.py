@@ -285,7 +285,7 @@ class RigidIsland(Struct):
     bouncy: bool
     grounded: bool  # it has a manifold with terrain
     elastic: bool  # no manifold can take or add energy
-    passive: bool  # nor can a joint or a push
+    passive: bool  # no manifold, joint or push can add any
     pinched: bool
     freed: bool  # terrain has just moved one of its bodies
     lively: bool

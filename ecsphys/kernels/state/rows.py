@@ -252,7 +252,10 @@ def gravity_of(world: World, index: int) -> Vec:
 def gravity_between(world: World, a: int, b: int) -> float:
     """The most that may press two bodies together, whether or not terrain holds one up."""
     own, other = gravity_of(world, a), gravity_of(world, b)
-    return max(length(own), length(other), length(own - other))
+    # A fluid may bear nearly all of a body's weight, while its joints or its load bear down on it.
+    wet = (flags_of(world, a) | flags_of(world, b)) & IMMERSED != 0
+    most = max(length(own), length(other), length(own - other))
+    return max(most, length(world.settings.gravity)) if wet else most
 
 
 @inline

@@ -122,6 +122,8 @@ class Shove(Struct):
     down: Vec
     drive: float  # the mass that is behind it, once it has been shoved
     next_drive: float
+    pace: float  # how far that mass travels in the step
+    next_pace: float
     blocked: bool  # it has been shoved, and something has stopped it
 
 
@@ -132,14 +134,14 @@ class Account(Struct):
     position: Vec  # before the response
     velocity: Vec
     momentum: Vec
+    spin: float
     mass: float
     gain: float
     kinetic: float
-    longest: float  # of its bodies' own moves
-    furthest: float  # that the response has moved one
     listed: bool
     exempt: bool  # something may add energy, or take it
-    grounded: bool
+    grounded: bool  # terrain may have pushed it along gravity
+    walled: bool  # or across
 
 
 @struct

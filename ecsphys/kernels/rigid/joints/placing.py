@@ -46,7 +46,7 @@ from ..manifolds import RESTING_DEPTH
 from ..parting import LONGEST_PARTING, PARTING_RATE
 from .aiming import aim_group
 from .axis import axis_of, motor_bounds
-from .conditions import add_axis_row, add_point_row, add_sways, is_at_limit
+from .conditions import add_axis_row, add_point_row, add_sways
 from .touching import TERRAIN_STIFFNESS, is_within, share_points
 
 CLOSING_RATE = 42.0
@@ -129,9 +129,9 @@ def _add_axis(world: World, joint: JointConstraint, number: int, fresh: float) -
     most = axis.reach * CLOSING_RATE * world.rigid.h + fresh / _length_of(joint, axis)
     if axis.roles & LOCKED:
         cut |= _aim(add_axis_row(world, joint, number, LOCK), axis.rest - axis.value, most)
-    if axis.roles & LIMITED and is_at_limit(axis, below, 1.0):
+    if axis.roles & LIMITED and below < FAR:
         cut |= _aim(add_axis_row(world, joint, number, LOWER), -below, most)
-    if axis.roles & LIMITED and is_at_limit(axis, above, 1.0):
+    if axis.roles & LIMITED and above < FAR:
         cut |= _aim(add_axis_row(world, joint, number, UPPER), -above, most)
     if axis.roles & DRIVEN:
         _, low, high = motor_bounds(axis, world.rigid.h)
@@ -219,20 +219,24 @@ def _move_bodies(world: World, group: Group, most: float) -> None:
 
 @kernel
 def _place_group(world: World, group: Group, worst: float, parting: float) -> None:
-    """An error that has just come about is closed at once, and an older one by degrees."""
-    rigid, fresh, least, best_round = world.rigid, max(worst - group.error, 0.0), worst, 0
+    """An error that this step has made is closed at once, and an older one by degrees."""
+    rigid, least, best_round = world.rigid, worst, 0
     for round in range(MAX_ROUNDS):
         start_system(rigid.system)
         body = group.first_body
         while body >= 0:
             add_node(rigid, body, False)
             body = world.joints.members[body].next
-        cut = _add_joints(world, group, worst, fresh)
+        cut = _add_joints(world, group, worst, max(worst - group.error, 0.0))
         asked = _add_touches(world, group, parting * (round == 0))
         solve_from_guess(rigid.system, group.layout, NEGLIGIBLE * group.margin, 1)
         _move_bodies(world, group, asked + 4.0 * group.joints * worst + group.margin)
         aim_group(world, group, False)
-        worst = group.error = _worst_error(world, group)
+        worst = _worst_error(world, group)
+        group.error, group.is_open = (
+            min(group.error, worst),
+            worst > 2.0 * TOLERABLE * group.margin + group.error,
+        )
         if worst < PROGRESS * least:
             least, best_round = worst, round
         if (
@@ -256,6 +260,7 @@ def place_groups(world: World, last: bool) -> None:
     parting = 1.0 - decay(PARTING_RATE, world.step.dt) if last else 0.0
     for number in world.joints.solved:
         group = world.joints.groups[number]
+        group.is_open = False
         worst, allowed = _worst_error(world, group), NEGLIGIBLE if last else 2.0 * TOLERABLE
         if worst > allowed * group.margin or (last and _worst_depth(world, group) > 0.0):
             _place_group(world, group, worst, parting)

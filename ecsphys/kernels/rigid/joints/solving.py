@@ -340,10 +340,10 @@ def warm_start_groups(world: World) -> None:
 @inline
 def _has_struck(world: World, group: Group) -> bool:
     """Whether a contact or a limit has slowed a body so that it just arrives."""
-    for each in world.rigid.system.conditions:
-        if (each.part == LOWER) | (each.part == UPPER) and each.impulse > 0.0:
-            axis = world.joints.axes[each.source]
-            room = axis.value - axis.least if each.part == LOWER else axis.most - axis.value
+    for limit in world.rigid.system.conditions:
+        if (limit.part == LOWER) | (limit.part == UPPER) and limit.impulse > 0.0:
+            axis = world.joints.axes[limit.source]
+            room = axis.value - axis.least if limit.part == LOWER else axis.most - axis.value
             if not is_at_limit(axis, room, AT_LIMIT):
                 return True
     rigid, number = world.rigid, group.first_manifold

@@ -1,5 +1,7 @@
 """States the manifolds and the pushes that a group of joints owns, as conditions."""
 
+from ecsphys.kernels.base.tolerances import FLAT
+
 from ...base.decorators import inline, kernel
 from ...base.limits import FAR
 from ...base.memory import Vec
@@ -101,10 +103,12 @@ def _add_manifold(world: World, number: int, relaxing: bool, momentum: float) ->
         allowed = false_closing(world, each)
     for which in range(each.count):
         point = point_of(each, which)
-        gap = max(separation_of(each, point, a, b), 0.0)
+        gap = separation_of(each, point, a, b)
         # Relaxing starts no hit, since that may be due to bounce.
-        if not relaxing or point.impulse > 0.0 or gap + each.bounce == 0.0:
-            condition = add_point_condition(rigid, number, which, -gap / rigid.h - allowed)
+        if not relaxing or point.impulse > 0.0 or (gap <= -FLAT and each.bounce == 0.0):
+            condition = add_point_condition(
+                rigid, number, which, -max(gap, 0.0) / rigid.h - allowed
+            )
             condition.stiffness *= 1.0 if b.inverse_mass else TERRAIN_STIFFNESS
             condition.high = _most_of(rigid, each, point.arm_b) + 4.0 * momentum
             guess(condition, point.impulse)

@@ -25,6 +25,9 @@ def leave_footprints(world: World, done: int) -> None:
     for place in range(len(joints.trailed)):
         body, mark = world.rigid.bodies[joints.trailed[place]], joints.trail[first + place]
         mark.velocity, mark.spin = body.velocity, body.spin
+        mark.is_open = (
+            done > 0 and joints.groups[world.rigid.tracks[joints.trailed[place]].group].is_open
+        )
         if done:
             mark.shift, mark.turn = body.shift, body.turn
 
