@@ -5,8 +5,6 @@ far that the shortest way apart isn't the way that they came. And a body whose f
 ended never gets to its end pose, nor does a sensor that a joint or its root holds back.
 """
 
-from ecsphys.kernels.contacts.persistence import seek
-
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.tolerances import REST_GAP
@@ -36,6 +34,7 @@ from ..state.grid import HALTED, NEAR_TERRAIN, REDIRECTED
 from ..state.parts import parts_meet, parts_of, root_of
 from ..state.rows import flags_of, is_fast_pair, margin_between, move_of, row_of
 from ..state.world import World
+from .persistence import seek
 from .records import earlier_time
 
 DOUBTFUL_SHARE = 0.25

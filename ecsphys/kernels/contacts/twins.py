@@ -3,14 +3,12 @@
 The game is told of each two parts. The solvers meet two bodies once, as they would two compounds.
 """
 
-from ecsphys.kernels.state.contacts import IMPACT
-
 from ..base.decorators import inline, kernel
 from ..base.sorting import add_key, gallop_to, sort_keys
 from ..base.tolerances import EPSILON, SAME_NORMAL
 from ..base.vectors import dot
 from ..state.bodies import UNITED
-from ..state.contacts import DEEPEST, ECHO, REPEATS, REPORTED, SOLID, SPARE, ContactRecord
+from ..state.contacts import DEEPEST, ECHO, IMPACT, REPEATS, REPORTED, SOLID, SPARE, ContactRecord
 from ..state.rows import flags_of
 from ..state.world import World
 from .materials import are_alike, contact_material

@@ -5,8 +5,6 @@ behind the feather that lies on it. So is the first of a queue that walks at a w
 pressed in the last step, and has been parted by this one's motion, is tested where it began.
 """
 
-from ecsphys.kernels.state.rows import flags_of
-
 from ..base.decorators import inline, kernel
 from ..base.memory import Table, prefetch_later
 from ..base.vectors import dot
@@ -18,6 +16,7 @@ from ..state.contacts import LEANING, NEAR, SOLID, ContactRecord
 from ..state.parts import part_row
 from ..state.rows import (
     are_kept_apart,
+    flags_of,
     is_ignored,
     margin_between,
     move_of,

@@ -4,8 +4,6 @@ The hits are taken in the order of their time. A hard one ends the flights of bo
 neither is told of anything further along a path that it never takes.
 """
 
-from ecsphys.kernels.continuous.leaning import still_meet
-
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import FAR, MAX_RETRIES
@@ -45,6 +43,7 @@ from ..state.rows import (
 )
 from ..state.world import World
 from .hits import report_passed
+from .leaning import still_meet
 from .slide import move_and_slide
 from .starting import add_plan, plan_filter
 from .swinging import is_swung

@@ -1,11 +1,9 @@
 """Writes rows for Python, and brings their flags and lists up to date."""
 
-from ecsphys.kernels.base.memory import prefetch
-from ecsphys.kernels.base.tuning import LOOK_AHEAD
-
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
-from ..base.memory import Vec
+from ..base.memory import Vec, prefetch
+from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, is_zero, perpendicular, rotate
 from ..state.bodies import (
     ALIGNS,

@@ -7,15 +7,14 @@ touched are taken together, and their speeds are scaled to make up whatever the 
 
 import math
 
-from ecsphys.kernels.base.decorators import inline, kernel
-from ecsphys.kernels.base.memory import Table, Vec
-from ecsphys.kernels.base.sets import find_root, join
-from ecsphys.kernels.base.tolerances import SAME_ANGLE
-from ecsphys.kernels.base.vectors import ZERO, cross, dot, is_zero, length, unit
-from ecsphys.kernels.contacts.materials import contact_material
-from ecsphys.kernels.dynamics.undo import note_held, set_spin
-from ecsphys.kernels.rigid.bodies import is_rigid
-from ecsphys.kernels.state.bodies import (
+from ..base.decorators import inline, kernel
+from ..base.memory import Table, Vec
+from ..base.sets import find_root, join
+from ..base.tolerances import SAME_ANGLE
+from ..base.vectors import ZERO, cross, dot, is_zero, length, unit
+from ..contacts.materials import contact_material
+from ..rigid.bodies import is_rigid
+from ..state.bodies import (
     ASLEEP,
     DYNAMIC,
     FORCED,
@@ -29,8 +28,8 @@ from ecsphys.kernels.state.bodies import (
     VOID,
     WALKS,
 )
-from ecsphys.kernels.state.contacts import HELD, IGNORED, PASSING, SOLID, SWEPT, ContactRecord
-from ecsphys.kernels.state.rows import (
+from ..state.contacts import HELD, IGNORED, PASSING, SOLID, SWEPT, ContactRecord
+from ..state.rows import (
     detail_of,
     flags_of,
     gravity_of,
@@ -40,9 +39,10 @@ from ecsphys.kernels.state.rows import (
     pivot_of,
     row_of,
 )
-from ecsphys.kernels.state.solver import Account
-from ecsphys.kernels.state.undo import BodyUndo
-from ecsphys.kernels.state.world import World
+from ..state.solver import Account
+from ..state.undo import BodyUndo
+from ..state.world import World
+from .undo import note_held, set_spin
 
 LEAST_SCALE, MOST_SCALE = 0.5, 2.0
 

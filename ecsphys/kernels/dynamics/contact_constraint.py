@@ -11,12 +11,10 @@ targets instead.
 
 import math
 
-from ecsphys.kernels.base.tolerances import FLAT
-
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import CEILING, MIN_REDIRECTION
+from ..base.tolerances import CEILING, FLAT, MIN_REDIRECTION
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.materials import (
     contact_material,

@@ -1,8 +1,5 @@
 """Damage by depth, by speed and by time."""
 
-from ecsphys.kernels.state.events import Events
-from ecsphys.kernels.state.rows import row_of
-
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.sorting import add_key, first_at_least, sort_keys
@@ -10,8 +7,9 @@ from ..contacts.dormant import comes_before, contact_at
 from ..contacts.records import flag_contact, tick_of
 from ..state.bodies import HURTS, KIN, ROLES, UNITED
 from ..state.contacts import DEEPEST, HURT_ENTITY, HURT_OTHER, IGNORED, ContactRecord
+from ..state.events import Events
 from ..state.parts import part_row, root_of, surface_of
-from ..state.rows import entity_of, flags_of, traits_of
+from ..state.rows import entity_of, flags_of, row_of, traits_of
 from ..state.traits import DamageRecord
 from ..state.world import World
 

@@ -7,9 +7,6 @@ where it reaches it. It keeps its speed, and the two hit in the next step.
 
 import math
 
-from ecsphys.kernels.state.bodies import UNITED
-from ecsphys.kernels.state.contacts import find_pair
-
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
@@ -24,8 +21,8 @@ from ..contacts.records import add_contact
 from ..rigid.bodies import is_rigid
 from ..rigid.joints.trails import footprint_of
 from ..search.meeting import Touch, first_sinking, first_touch
-from ..state.bodies import ASLEEP, DYNAMIC, ROTATES, VOID, WALKS
-from ..state.contacts import HELD, NEAR, SUNK
+from ..state.bodies import ASLEEP, DYNAMIC, ROTATES, UNITED, VOID, WALKS
+from ..state.contacts import HELD, NEAR, SUNK, find_pair
 from ..state.grid import DYNAMIC_LAYERS
 from ..state.rows import (
     are_kept_apart,
@@ -152,17 +149,19 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
     first, second = row_of(world, a), row_of(world, b)
     slow = min(first.shape.slow_move, second.shape.slow_move)
     allowed = max(ALLOWED * slow, margin_between(first, second))
-    if first_sinking(world, a, b, SINKING * allowed, (1.0 - SINKING) * allowed).fraction > 1.0:
+    sinking = first_sinking(world, a, b, SINKING * allowed, (1.0 - SINKING) * allowed)
+    if sinking.fraction > 1.0:
         return
     ignored = is_ignored(world, first.entity, second.entity)
     if ignored or are_kept_apart(world, a, b):
         return
     touch = first_touch(world, a, b)
+    if touch.fraction > 1.0:
+        touch = sinking  # they are so deep that even a move within the skin is too much
     if _is_being_parted(world, a, b, touch, allowed):
         return
     if try_shoving(world, a, b, touch, allowed) or are_ploughed(world, a, b):
         return
-    exact &= touch.fraction <= 1.0
     grouped = max(_group_of(world, a), _group_of(world, b)) >= 0
     if (
         grouped

@@ -5,12 +5,11 @@ far enough to stay clear, and shoves others in turn while the mass behind it las
 by that: they all touch when the next step begins, and hit then.
 """
 
-from ecsphys.kernels.broad.proxies import travel_of
-
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec, lower, upper
 from ..base.tolerances import CHURNING
 from ..base.vectors import ZERO, dot
+from ..broad.proxies import travel_of
 from ..search.meeting import Touch
 from ..state.bodies import ASLEEP, JOINTED, WALKS
 from ..state.rows import flags_of, move_of, row_of, swung_by

@@ -1,7 +1,5 @@
 """The stages of a step. Each that can pass a limit returns the kind of fault, or 0."""
 
-from ecsphys.kernels.dynamics.conserving import conserve_energy
-
 from ..base.decorators import entry, inline, kernel
 from ..base.vectors import ZERO, boxes_meet
 from ..broad.pairs import find_pairs, finish_pairs, forget_redirected, pair_redirected, withdraw_met
@@ -28,6 +26,7 @@ from ..continuous.swinging import report_swung_sensors
 from ..dynamics.align import align_bodies
 from ..dynamics.bodies import clear_voided, flag_jointed
 from ..dynamics.carrying import carry_children
+from ..dynamics.conserving import conserve_energy
 from ..dynamics.constraints import prepare_constraints
 from ..dynamics.crush import mark_crushed
 from ..dynamics.damage import clear_events, deal_damage

@@ -5,15 +5,11 @@ Bouncy points that aren't closing are left out, and hit in a later round. So a h
 row of balls as it does in Newton's cradle, favours no side, and keeps its energy if it is elastic.
 """
 
-from ecsphys.kernels.base.tolerances import FLAT
-from ecsphys.kernels.rigid.exact.system import ROLLING
-from ecsphys.kernels.rigid.finishing import add_rolling_condition
-
 from ..base.decorators import inline, kernel
 from ..base.lanes import Lanes
 from ..base.limits import FAR
 from ..base.memory import Vec, prefetch
-from ..base.tolerances import DULL, SAME_SPEED
+from ..base.tolerances import DULL, FLAT, SAME_SPEED
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import dot, is_zero, length
 from ..contacts.materials import resting_speed
@@ -23,8 +19,13 @@ from ..state.world import World
 from .batches import close_batches, open_manifold
 from .contact import load_of, point_of, separation_of, speed_of
 from .exact.newton import solve_system
-from .exact.system import FRICTION, POINT_X, add_node, start_system
-from .finishing import add_friction_condition, add_island_nodes, add_point_condition
+from .exact.system import FRICTION, POINT_X, ROLLING, add_node, start_system
+from .finishing import (
+    add_friction_condition,
+    add_island_nodes,
+    add_point_condition,
+    add_rolling_condition,
+)
 from .joints.aiming import aim_group_ahead, forget_swerves
 from .joints.conditions import count_joint_impulse
 from .joints.hits import add_group_joints, add_group_nodes

@@ -1,9 +1,8 @@
 """Solves the manifolds in one substep of length h, four at a time."""
 
-from ecsphys.kernels.base.tolerances import FLAT
-
 from ..base.decorators import inline, wide
 from ..base.lanes import Lanes, VecLanes, dots, greatest, least, perpendiculars, spread, where
+from ..base.tolerances import FLAT
 from ..state.rigid import ManifoldBatch, PointLanes, Rigid, SpecialLanes
 from .body_lanes import BodyLanes, push_bodies, read_bodies, write_bodies
 from .contact import Softness

@@ -7,8 +7,6 @@ A mechanism that whirls and touches nothing drifts too, and gives back whatever 
 
 import math
 
-from ecsphys.kernels.rigid.contact import load_of
-
 from ..base.decorators import inline, kernel
 from ..base.lanes import Lanes
 from ..base.memory import Vec
@@ -16,6 +14,7 @@ from ..base.vectors import ZERO, dot, length
 from ..contacts.materials import resting_speed
 from ..state.rigid import Rigid, RigidBody, RigidIsland
 from ..state.world import World
+from .contact import load_of
 from .exact.blocks import dot3
 from .joints.trails import footprint_of
 

@@ -5,10 +5,6 @@ each pair that moves, and each body's terrain, has an *encounter*. It makes its 
 the two have moved by its leeway, and just before a hard hit.
 """
 
-from ecsphys.kernels.rigid.bodies import slot_of
-from ecsphys.kernels.search.neighbourhood import may_meet_terrain
-from ecsphys.kernels.state.bodies import FORCED, IMMERSED, JOINTED
-
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import FAR, MAX_PIECES_MET
@@ -20,9 +16,9 @@ from ..contacts.records import clear_load
 from ..geometry.placement import probe_pivot
 from ..search.depenetration import find_way_out
 from ..search.filter import Filter, body_filter, frozen_at, pair_filter
-from ..search.neighbourhood import deepest_pair, gather
+from ..search.neighbourhood import deepest_pair, gather, may_meet_terrain
 from ..search.squeeze import depenetrate
-from ..state.bodies import DYNAMIC, KINEMATIC, TERRAIN, WALKS
+from ..state.bodies import DYNAMIC, FORCED, IMMERSED, JOINTED, KINEMATIC, TERRAIN, WALKS
 from ..state.contacts import (
     IMPACT,
     REPEATS,
@@ -41,7 +37,7 @@ from ..state.rows import (
 from ..state.shapes import CIRCLE, NO_TILE, ShapeRecord
 from ..state.world import World
 from .batches import close_batches, open_manifold, place_manifold
-from .bodies import body_of, has_slid
+from .bodies import body_of, has_slid, slot_of
 from .contact import load_of, point_of, separation_of, speed_of
 from .islands import SMALL_ISLAND, island_of
 from .loads import bank_total, pressure_arm

@@ -7,11 +7,9 @@ to the passes. Their contacts are soft and these are rigid, so changing over wou
 
 import math
 
-from ecsphys.kernels.base.tolerances import FLAT
-
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.tolerances import CRUSH_SINE
+from ..base.tolerances import CRUSH_SINE, FLAT
 from ..base.vectors import ZERO, dot, length, perpendicular
 from ..state.exact import Condition
 from ..state.rigid import Manifold, Rigid, RigidIsland

@@ -1,7 +1,5 @@
 """Hands the rigid solver's impulses back to the contacts."""
 
-from ecsphys.kernels.state.rigid import Rigid
-
 from ..base.decorators import inline, kernel
 from ..base.memory import prefetch_later
 from ..base.tolerances import SAME_SPEED
@@ -25,7 +23,7 @@ from ..state.contacts import (
     SWEPT,
     ContactRecord,
 )
-from ..state.rigid import Manifold, Origin, Source
+from ..state.rigid import Manifold, Origin, Rigid, Source
 from ..state.rows import entity_of, is_afloat
 from ..state.world import World
 from .batches import read_impulses

@@ -4,12 +4,9 @@ A seam is hidden by one test. A surface point has a normal only if every piece t
 lies behind that normal. That is true of pieces of any thickness, bare segments included.
 """
 
-from ecsphys.kernels.base.memory import same_bits
-from ecsphys.kernels.rigid.surfaces import join_surfaces
-
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
-from ..base.memory import Table, Vec, lower, upper
+from ..base.memory import Table, Vec, lower, same_bits, upper
 from ..base.tolerances import FLAT, SAME_ANGLE
 from ..base.vectors import ZERO, both, boxes_meet, dot, length, perpendicular
 from ..geometry.cast import cast
@@ -33,6 +30,7 @@ from ..state.rows import flags_of, row_of, slop_of, surface_velocity
 from ..state.search import PiecePair
 from ..state.shapes import CONCAVE_ARC, CONVEX
 from ..state.world import World
+from .surfaces import join_surfaces
 
 NEAR_MISS = 0.01
 """The share of a margin by which a body that will miss is taken to clear the surface."""

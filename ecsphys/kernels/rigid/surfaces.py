@@ -4,18 +4,18 @@ Plot each point's separation against its place along the surface. A body can fir
 the corners of the lower hull of that plot, and a point over a seam is never one of them.
 """
 
-from ecsphys.kernels.base.decorators import inline, kernel
-from ecsphys.kernels.base.limits import FAR
-from ecsphys.kernels.base.memory import Table, Vec
-from ecsphys.kernels.base.tolerances import FLAT, SAME_ANGLE
-from ecsphys.kernels.base.vectors import dot, perpendicular
-from ecsphys.kernels.contacts.materials import are_alike, material_of
-from ecsphys.kernels.state.bodies import STATIC
-from ecsphys.kernels.state.parts import root_of
-from ecsphys.kernels.state.probe import up_sign
-from ecsphys.kernels.state.rigid import Patch, PatchPoint, Rigid
-from ecsphys.kernels.state.rows import flags_of
-from ecsphys.kernels.state.world import World
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
+from ..base.memory import Table, Vec
+from ..base.tolerances import FLAT, SAME_ANGLE
+from ..base.vectors import dot, perpendicular
+from ..contacts.materials import are_alike, material_of
+from ..state.bodies import STATIC
+from ..state.parts import root_of
+from ..state.probe import up_sign
+from ..state.rigid import Patch, PatchPoint, Rigid
+from ..state.rows import flags_of
+from ..state.world import World
 
 IN_LINE = 0.1
 """A point that dips under the line through two others by this share of a margin isn't on it."""

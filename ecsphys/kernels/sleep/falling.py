@@ -1,7 +1,5 @@
 """Times how long each body has been slow, and puts the islands that have rested to sleep."""
 
-from ecsphys.kernels.state.rows import turned_by
-
 from ..base.decorators import inline, kernel
 from ..base.memory import Array, Table
 from ..base.sets import find_root, join
@@ -36,6 +34,7 @@ from ..state.rows import (
     joint_acts,
     move_of,
     row_of,
+    turned_by,
 )
 from ..state.sleep import RestingIsland
 from ..state.world import World

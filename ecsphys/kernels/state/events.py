@@ -1,9 +1,7 @@
 """What the response has to tell. Written by `dynamics`."""
 
-from ecsphys.kernels.base.memory import Int32
-
 from ..base.keys import KeyList
-from ..base.memory import Ref, Struct, Table, struct
+from ..base.memory import Int32, Ref, Struct, Table, struct
 from .traits import HealthRecord
 
 

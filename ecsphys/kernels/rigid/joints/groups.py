@@ -4,10 +4,9 @@ It takes a whole island if that has few parts and few contacts between bodies. O
 each mechanism with its terrain, and leaves the contacts between bodies to the passes.
 """
 
-from ecsphys.kernels.base.memory import prefetch_later
-
 from ...base.decorators import inline, kernel
 from ...base.limits import FAR
+from ...base.memory import prefetch_later
 from ...base.sets import find_root, join
 from ...base.sorting import add_key, sort_keys
 from ...base.vectors import is_zero

@@ -4,8 +4,6 @@ No condition here corrects an error of position, so none can add energy, and joi
 each other give no speed. `placing.py` closes the errors afterwards.
 """
 
-from ecsphys.kernels.rigid.joints.hits import AT_LIMIT
-
 from ...base.decorators import inline, kernel, wide
 from ...base.lanes import Lanes, spread
 from ...base.memory import Vec
@@ -52,6 +50,7 @@ from .axis import (
 )
 from .conditions import add_axis_row, add_point_row, add_sways, is_at_limit, set_impulse
 from .ends import shared_arms
+from .hits import AT_LIMIT
 from .kinds.motor import widen_cap
 from .touching import add_touches, count_touches, give_touches, guess, set_touch_impulse
 

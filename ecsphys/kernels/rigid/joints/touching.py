@@ -1,11 +1,9 @@
 """States the manifolds and the pushes that a group of joints owns, as conditions."""
 
-from ecsphys.kernels.base.tolerances import FLAT
-
 from ...base.decorators import inline, kernel
 from ...base.limits import FAR
 from ...base.memory import Vec
-from ...base.tolerances import CRUSH_SINE
+from ...base.tolerances import CRUSH_SINE, FLAT
 from ...base.vectors import cross, dot, length, perpendicular
 from ...state.exact import Condition
 from ...state.joints import Group

@@ -1,11 +1,9 @@
 """Lists the meshes' axes, copies their points into batches of four, and takes the impulses back."""
 
-from ecsphys.kernels.base.memory import prefetch_later
-
 from ....base.columns import lowest_bit
 from ....base.decorators import inline, kernel, wide
 from ....base.lanes import LANES, Lanes, four
-from ....base.memory import prefetch
+from ....base.memory import prefetch, prefetch_later
 from ....base.sorting import add_key, sort_keys
 from ....base.tolerances import JOINT_REACH
 from ....base.tuning import LOOK_AHEAD
