@@ -9,9 +9,9 @@ from tests.helpers import block, box, circle, get, place, spawn, start, step
 
 
 @pytest.mark.parametrize("rotates", [False, True])
-@pytest.mark.parametrize("spacing", [25, 60])
-def test_it_goes_as_far_as_its_speed_says_and_runs_over_none(rotates, spacing):
-    physics, rng = start(), np.random.default_rng(0)
+@pytest.mark.parametrize(("spacing", "seed"), [(60, 0), *[(25, n) for n in (0, 7, 9, 11, 42, 48)]])
+def test_it_goes_as_far_as_its_speed_says_and_runs_over_none(rotates, spacing, seed):
+    physics, rng = start(), np.random.default_rng(seed)
     plough = spawn(box(40, 200), 0, 0, Body(1200, 0, mass=30_000, rotates=rotates))
     places = np.array([(x, y) for x in range(40, 500, spacing) for y in range(-20, 20, spacing)])
     physics.spawn_many(places + rng.uniform(0, 14, places.shape), circle(5), Body(rotates=rotates))

@@ -160,7 +160,7 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
         touch = sinking  # they are so deep that even a move within the skin is too much
     if _is_being_parted(world, a, b, touch, allowed):
         return
-    if try_shoving(world, a, b, touch, allowed) or are_ploughed(world, a, b):
+    if try_shoving(world, a, b, touch, allowed) or are_ploughed(world, a, b, touch, allowed):
         return
     grouped = max(_group_of(world, a), _group_of(world, b)) >= 0
     if (

@@ -22,6 +22,8 @@ MASS_RATIO = 3.0
 
 LEAST_PROGRESS = 0.25
 """A body that terrain lets make a smaller share of its shove is blocked, and holds others."""
+JOSTLE = 4.0
+"""Two bodies that give way may sink this many times as far as others: under their thickness."""
 FLUNG = 3.0
 """A body that goes this many times as far as the mass behind it has left that mass behind."""
 
@@ -46,6 +48,12 @@ def _drive_of(world: World, index: int) -> float:
 @inline
 def _is_shoved(world: World, index: int) -> bool:
     return _behind(world, index)[0] > 0.0
+
+
+@inline
+def _is_giving_way(world: World, index: int) -> bool:
+    drive, blocked = _behind(world, index)
+    return drive > 0.0 and not blocked
 
 
 @inline
@@ -104,11 +112,16 @@ def try_shoving(world: World, a: int, b: int, touch: Touch, allowed: float) -> b
 
 
 @inline
-def are_ploughed(world: World, a: int, b: int) -> bool:
-    """A large heap that is shoved churns, so its bodies may hold only what is far heavier."""
+def are_ploughed(world: World, a: int, b: int, touch: Touch, allowed: float) -> bool:
+    """A large heap that is shoved churns, so its bodies may hold only what is far heavier.
+
+    A small one may still jostle a little when the rounds run out, and that holds nothing either.
+    """
     own, other = row_of(world, a).mass, row_of(world, b).mass
     is_heap = world.solver.shoved > CHURNING and (_is_shoved(world, a) or _is_shoved(world, b))
-    return is_heap and max(own, other) < MASS_RATIO * min(own, other)
+    jostle = not world.solver.may_shove and _is_giving_way(world, a) and _is_giving_way(world, b)
+    jostle &= touch.closing * (1.0 - touch.fraction) <= JOSTLE * allowed
+    return (is_heap or jostle) and max(own, other) < MASS_RATIO * min(own, other)
 
 
 @kernel
