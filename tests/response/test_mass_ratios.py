@@ -96,7 +96,7 @@ def worst_gain(grid, seed, steps=240):
     return gain / first if first else gain
 
 
-@pytest.mark.parametrize("seed", [*range(60), 80, 272])
+@pytest.mark.parametrize("seed", [*range(60), 80, 272, 416, 530])
 def test_no_scene_gains_energy(grid, seed):
     """But for what parting two bodies that overlap lifts them by, which no speed pays for."""
     assert worst_gain(grid, seed) < 0.02

@@ -116,7 +116,11 @@ def _tells_more(world: World, new: ContactRecord, old: ContactRecord) -> bool:
 def _absorb(world: World, first: int, new: ContactRecord) -> None:
     """Add a contact to its pair's run, which starts at `first`, keeping one for each normal."""
     current = world.contacts.current
-    if current[first].flags & IMPACT or new.flags & LEANING:
+    if current[first].flags & IMPACT:
+        return
+    if new.flags & LEANING:
+        alike = len(current) == first + 1 and dot(current[first].normal, new.normal) >= SAME_NORMAL
+        current[first].flags |= LEANING * (alike and current[first].flags & NEAR != 0)
         return
     if new.flags & IMPACT or current[first].flags & LEANING:
         current.resize(first)

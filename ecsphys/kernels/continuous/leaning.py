@@ -12,7 +12,12 @@ from ..broad.static_pairs import layers_meet
 from ..contacts.records import add_contact, has_pressed
 from ..search.meeting import touch_at_start
 from ..state.bodies import ASLEEP, DYNAMIC, VOID, WALKS
-from ..state.contacts import LEANING, NEAR, SOLID, ContactRecord
+from ..state.contacts import (
+    LEANING,
+    NEAR,
+    SOLID,
+    ContactRecord,
+)
 from ..state.parts import part_row
 from ..state.rows import (
     are_kept_apart,
@@ -41,6 +46,18 @@ def still_meet(world: World, old: ContactRecord) -> bool:
     return not (ignored or are_kept_apart(world, old.row, old.other_row))
 
 
+@inline
+def add_leaning(world: World, old: ContactRecord, margin: float) -> bool:
+    """False if the two didn't touch when the step began."""
+    touch = touch_at_start(world, old.row, old.other_row)
+    moved = move_of(world, old.row) - move_of(world, old.other_row)
+    overlap = touch.depth - dot(moved, touch.normal)
+    if touch.fraction == 0.0 and overlap < -margin:
+        part, other, flags = touch.part_a, touch.part_b, SOLID | NEAR | LEANING
+        add_contact(world, part, other, touch.normal, touch.point, overlap, flags)
+    return touch.fraction == 0.0
+
+
 @kernel
 def _lean(world: World, old: ContactRecord, margin: float) -> None:
     a, b = old.row, old.other_row
@@ -48,11 +65,7 @@ def _lean(world: World, old: ContactRecord, margin: float) -> None:
     if (flags_of(world, a) | flags_of(world, b)) & (ASLEEP | WALKS):
         return
     if dot(parting, old.normal) * world.step.dt > PARTED * margin and still_meet(world, old):
-        touch = touch_at_start(world, a, b)
-        overlap = touch.depth - dot(move_of(world, a) - move_of(world, b), touch.normal)
-        if touch.fraction == 0.0 and overlap < -margin:
-            part, other, flags = touch.part_a, touch.part_b, SOLID | NEAR | LEANING
-            add_contact(world, part, other, touch.normal, touch.point, overlap, flags)
+        add_leaning(world, old, margin)
 
 
 @kernel

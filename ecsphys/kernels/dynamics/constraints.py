@@ -2,9 +2,10 @@
 
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
-from ..base.memory import prefetch, prefetch_later
+from ..base.memory import Vec, prefetch, prefetch_later
 from ..base.tuning import LOOK_AHEAD
-from ..base.vectors import ZERO, dot, is_zero, length, unit
+from ..base.vectors import dot, is_zero, length, unit
+from ..contacts.materials import contact_material
 from ..contacts.records import add_cell_contact, clear_load, flag_contact
 from ..geometry.placement import probe_body
 from ..rigid.bodies import is_rigid, is_solved
@@ -13,6 +14,7 @@ from ..search.neighbourhood import may_meet_terrain
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, IMMERSED, TERRAIN, TUNED, WALKS
 from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID, SPARE, ContactRecord
+from ..state.plans import OFF_TERRAIN
 from ..state.rows import flags_of, gravity_of, is_past_cache, move_of, row_of, surface_velocity
 from ..state.world import World
 from .contact_constraint import fill_constraint, needs_constraint, note_pushes
@@ -21,25 +23,28 @@ from .solver_bodies import solver_body_of
 
 
 @kernel
-def _constrain_wall_behind(world: World, number: int) -> None:
+def _constrain_wall_behind(world: World, number: int, back: Vec, elastic: bool) -> None:
     """Constrain a body by the terrain that it has just stepped a gap s away from, if any.
 
     A crowd may push it back there, so u ≥ v · n - s / dt. Without that, the solver would count on
-    room that the wall then denies, and the crowd would sink together step by step.
+    room that the wall then denies, and the crowd would sink together step by step. After an
+    `elastic` bounce it keeps its speed towards the wall, and hits that in the next step.
     """
     body = world.solver.bodies[number]
-    back, margin = -move_of(world, body.row), row_of(world, body.row).shape.margin
+    margin = row_of(world, body.row).shape.margin
     if length(back) <= margin:
         return
     back += unit(back) * margin
-    if not may_meet_terrain(world, body.row, back):
+    # Its move may have ended beyond the terrain, so the sweep starts from its nearest free place.
+    free = world.solver.starts[number].safe
+    if is_zero(free) and not may_meet_terrain(world, body.row, back):
         return
     probe_body(world, body.row, row_of(world, body.row).position)
-    stop = sweep(world, body_filter(world, body.row, TERRAIN, TERRAIN, 0), ZERO, back, 0.0)
+    stop = sweep(world, body_filter(world, body.row, TERRAIN, TERRAIN, 0), free, back - free, 0.0)
     if stop < 0:
         return
     wall = world.sweep.hits[stop]
-    gap = -dot(back, wall.normal) * wall.fraction
+    gap = -dot(free + (back - free) * wall.fraction, wall.normal)
     if gap > margin:
         surface = surface_velocity(world, wall.row, world.probe.origin + wall.point)
         constraint = world.solver.constraints.push()
@@ -50,7 +55,7 @@ def _constrain_wall_behind(world: World, number: int) -> None:
         constraint.friction = constraint.target_tangent_speed = constraint.tangent_speed = 0.0
         constraint.touching, constraint.bounces, constraint.most = False, False, FAR
         constraint.target_speed = dot(body.velocity, wall.normal) - gap / world.step.dt
-        constraint.restitution_speed = dot(surface, wall.normal)
+        constraint.restitution_speed = -FAR if elastic else dot(surface, wall.normal)
         if dot(gravity_of(world, body.row), wall.normal) > 0.0:
             # It may be held there for good, as a float is under a crate, and must be able to sleep.
             at, column, row = world.probe.origin + wall.point, wall.column, wall.tile_row
@@ -66,12 +71,20 @@ def _constrain_walls_behind(world: World) -> None:
     solver = world.solver
     for number in range(len(solver.constraints)):
         constraint = solver.constraints[number]
-        if constraint.b == 0 or constraint.bounces:
+        if constraint.b == 0:
             continue
-        for body in (constraint.a, constraint.b):
-            if not solver.starts[body].looked_back:
+        # Adding a constraint may move the table.
+        a, b, bounces, contact = constraint.a, constraint.b, constraint.bounces, constraint.contact
+        push = constraint.normal * max(constraint.overlap, 0.0)
+        elastic = bounces and contact_material(world, world.contacts.current[contact]).bounce >= 1.0
+        for body, way in ((a, push), (b, -push)):
+            index = solver.bodies[body].row
+            backed = world.plans.engagements[index] & OFF_TERRAIN != 0
+            if (backed or not bounces) and not solver.starts[body].looked_back:
                 solver.starts[body].looked_back = True
-                _constrain_wall_behind(world, body)
+                _constrain_wall_behind(
+                    world, body, way if bounces else -move_of(world, index), elastic
+                )
 
 
 @inline
@@ -117,6 +130,10 @@ def _add_constraint(world: World, number: int, gravity: float) -> None:
     own = solver.bodies[a.slot if a.flags & DYNAMIC else 0]
     other = solver.bodies[b.slot if b.flags & DYNAMIC else 0]
     isolated, dynamic = own.constraints + other.constraints == 2, a.flags & b.flags & DYNAMIC != 0
+    engagements = world.plans.engagements
+    isolated &= (
+        not dynamic or not (engagements[contact.row] | engagements[contact.other_row]) & OFF_TERRAIN
+    )
     if isolated and dynamic and (a.flags | b.flags) & (TUNED | IMMERSED):
         # One may be pressing the other back on to a wall that it has just left.
         isolated = is_zero(gravity_of(world, contact.row) - gravity_of(world, contact.other_row))

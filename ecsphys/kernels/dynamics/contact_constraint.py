@@ -143,7 +143,7 @@ def _aim_at_bounce(
         depth = min(max(constraint.overlap, 0.0), max(closing, speed) * dt)
         parting = restitution_speed(bounce, closing, pull, depth, dt) + 0.5 * pull * dt
         constraint.restitution_speed += max(parting, 0.0)
-    else:
+    elif bounce >= 1.0:
         # Letting a parting pair be turned round as well keeps the energy of elastic clusters.
         constraint.restitution_speed += bounce * closing
 
@@ -180,18 +180,20 @@ def _is_touching(contact: ContactRecord) -> bool:
 
 @inline
 def needs_constraint(world: World, contact: ContactRecord, gravity: float) -> bool:
+    """Terrain has a contact wherever the freed body rests on it, however far its move has ended."""
     first, second = row_of(world, contact.row), row_of(world, contact.other_row)
-    # Terrain has a contact wherever the freed body rests on it, however far off the move has ended.
-    apart = contact.overlap < -margin_between(first, second) and not contact.flags & LEANING
-    if apart and first.flags & second.flags & DYNAMIC:
+    margin, dt = margin_between(first, second), world.step.dt
+    if contact.flags & LEANING or not first.flags & second.flags & DYNAMIC:
+        return True
+    if contact.overlap < -margin:
         return False
     bounce = contact_material(world, contact).bounce
     if _is_touching(contact) or bounce <= 0.0:
         return True
-    # Bodies that will bounce when they meet must not be slowed before they do.
+    # Two that are flying at each other bounce in the next step.
     speed = abs(dot(first.velocity - second.velocity, contact.normal))
     gravity = _strongest_gravity(world, contact.row, contact.other_row, gravity)
-    return speed <= resting_speed(gravity, world.step.dt, bounce)
+    return speed * dt <= margin or speed <= resting_speed(gravity, dt, bounce)
 
 
 @inline
@@ -235,18 +237,19 @@ def fill_constraint(
         # The character's own rules have dealt with its speed. This only resists other bodies.
         constraint.target_speed = min(constraint.target_speed, carried - closing)
         constraint.restitution_speed = carried - max(closing, 0.0)
-    constraint.bounces = bounce > 0.0 and touching and not walking
-    if constraint.bounces:
+    constraint.bounces = False
+    if bounce > 0.0 and not walking:
         gravity = gravity if plain else _strongest_gravity(world, a, b, gravity)
-        constraint.bounces = abs(closing) > resting_speed(gravity, dt, bounce)
-    if constraint.bounces:
-        pull = ZERO if plain else gravity_of(world, b) - gravity_of(world, a)
-        _aim_at_bounce(
-            world, constraint, bounce, closing, pull, 0.0 if plain else length(relative - surface)
-        )
-    if bounce > 0.0 and gravity == 0.0 and not (touching or walking):
-        # Nothing rests without gravity. It only keeps others from pushing the two together.
-        constraint.target_speed = constraint.restitution_speed = -FAR
+        fast = abs(closing) > resting_speed(gravity, dt, bounce)
+        constraint.bounces = fast and touching
+        if constraint.bounces:
+            pull = ZERO if plain else gravity_of(world, b) - gravity_of(world, a)
+            speed = 0.0 if plain else length(relative - surface)
+            _aim_at_bounce(world, constraint, bounce, closing, pull, speed)
+        leans = contact.flags & LEANING != 0 and bounce < 1.0
+        if (fast or gravity == 0.0) and not (touching or leans):
+            # They keep their speeds until they bounce. It only stops others pushing them together.
+            constraint.restitution_speed = -FAR
     constraint.over_relaxation = OVER_RELAXATION if constraint.normal_impulse > 0.0 else 1.0
     on_arc = contact.arc_radius > 0.0 and contact.flags & DEEPEST != 0 and on_terrain
     if on_arc and constraint.overlap > 0.0 and closing > 0.0 and not (constraint.bounces | walking):

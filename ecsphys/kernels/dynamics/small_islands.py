@@ -147,7 +147,7 @@ def _take_answer(
 def _is_driven(world: World, each: ContactConstraint) -> bool:
     """Whether terrain that moves is in a constraint. It may leave the bodies no room."""
     if each.contact < 0:
-        return each.most == FAR and each.restitution_speed != 0.0
+        return each.most == FAR and 0.0 < abs(each.restitution_speed) < FAR
     contact = world.contacts.current[each.contact]
     return is_driven(world, contact.row) or is_driven(world, contact.other_row)
 

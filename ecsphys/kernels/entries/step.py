@@ -21,6 +21,7 @@ from ..continuous.meetings import (
     sweep_pairs,
 )
 from ..continuous.plans import plan_bodies, plan_characters, plan_projectiles
+from ..continuous.rebounds import report_rebounds
 from ..continuous.starting import drop_plan
 from ..continuous.swinging import report_swung_sensors
 from ..dynamics.align import align_bodies
@@ -190,6 +191,7 @@ def _collide(world: World, again: bool) -> None:
         _collide_halted(world)
         if world.step.responding:
             screen_contacts(world, first_terrain)
+        report_rebounds(world, again)
     for plan in plans:
         end_preview(world, plan)
     finish_pairs(world)

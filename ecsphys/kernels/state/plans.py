@@ -1,9 +1,13 @@
 """Where sweeps take bodies. Written by `continuous`."""
 
 from ..base.keys import KeyList
-from ..base.memory import Int32, Struct, Table, Vec, struct
+from ..base.memory import Int32, Struct, Table, UInt8, Vec, struct
 from .character import CharacterState
 from .search import SweepHit
+
+# Plans.engagements
+ENGAGED = 1  # the row has a solid contact in this step, which may turn it back
+OFF_TERRAIN = 2  # and it has just left terrain
 
 
 @struct
@@ -79,6 +83,8 @@ class Plans(Struct):
     flights: Table[Flight]  # by row, for the bodies in meetings
     scouted: Table[Int32]  # until they are all listed
     stopped: Table[Int32]  # the bodies that hit terrain hard, while characters are planned
+    engagements: Table[UInt8]  # for each row
+    rebounds: Table[Int32]  # last step's contacts that this step may need again
     halted: Table[Int32]  # the rows with that mark
     touch: SweepHit  # where terrain has swung into the probe
     found: Table[Int32]

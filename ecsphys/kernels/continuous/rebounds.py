@@ -1,0 +1,124 @@
+"""Keeps the contact of a pair that has just bounced apart, if one of the two may be turned back.
+
+A ball between a crate and the floor would otherwise meet them by turns, one in each step. The crate
+would hardly be slowed, and would sink into it. With both contacts, the three are solved together.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Table
+from ..base.tolerances import DULL
+from ..base.vectors import dot
+from ..contacts.materials import contact_material, gentle_speed
+from ..contacts.records import add_contact, has_pressed
+from ..state.bodies import ASLEEP, DYNAMIC, RIGID, WALKS
+from ..state.contacts import (
+    IGNORED,
+    LEANING,
+    NEAR,
+    PASSING,
+    REPORTED,
+    SOLID,
+    SWEPT,
+    ContactRecord,
+)
+from ..state.parts import part_row
+from ..state.plans import ENGAGED, OFF_TERRAIN
+from ..state.rows import (
+    flags_of,
+    margin_between,
+    move_of,
+    row_of,
+)
+from ..state.world import World
+from .leaning import PARTED, add_leaning, still_meet
+
+MAX_SPREADS = 16
+"""How many times the rebounds are gone through, each of which may reach one more of a chain."""
+
+
+@kernel
+def _keep_rebound(world: World, old: ContactRecord) -> bool:
+    """Whether the two now have a contact."""
+    a, b = old.row, old.other_row
+    roles = flags_of(world, a) | flags_of(world, b)
+    margin = margin_between(row_of(world, a), row_of(world, b))
+    if roles & (ASLEEP | WALKS) or not still_meet(world, old):
+        return False
+    if not roles & RIGID:
+        parted = dot(move_of(world, a) - move_of(world, b), old.normal) > PARTED * margin
+        return parted and add_leaning(world, old, margin)
+    if contact_material(world, old).bounce < DULL:
+        return False
+    if not add_leaning(world, old, margin):
+        # They have flown apart since their bounce, and the rigid solver can follow a gap.
+        add_contact(world, a, b, old.normal, old.point, -margin, SOLID | NEAR | SWEPT | LEANING)
+    return True
+
+
+@inline
+def _stops(contact: ContactRecord) -> bool:
+    """A hit that a plan has dealt with isn't marked as solid."""
+    return (contact.flags & SOLID != 0) | (contact.flags & (SWEPT | PASSING | IGNORED) == SWEPT)
+
+
+@inline
+def _only_rests(world: World, contact: ContactRecord) -> bool:
+    """Terrain turns back only a body that hits it."""
+    own, other = flags_of(world, contact.row), flags_of(world, contact.other_row)
+    index = contact.row if own & DYNAMIC else contact.other_row
+    return not own & other & DYNAMIC and contact.speed <= gentle_speed(world, index)
+
+
+@inline
+def _note_backed(world: World, old: ContactRecord) -> bool:
+    """For a contact with terrain. False if its body isn't engaged yet."""
+    if min(part_row(world, old.row, old.entity), part_row(world, old.other_row, old.other)) < 0:
+        return True
+    index = old.row if flags_of(world, old.row) & DYNAMIC else old.other_row
+    engagements = world.plans.engagements
+    engagements[index] |= OFF_TERRAIN * (engagements[index] != 0)
+    return engagements[index] != 0
+
+
+@inline
+def _list_rebounds(world: World, touched: Table[ContactRecord]) -> None:
+    contacts, engagements = world.contacts, world.plans.engagements
+    world.plans.rebounds.clear()
+    for number in range(len(touched)):
+        old = touched[number]
+        if old.flags & REPORTED and _stops(old) and not has_pressed(old):
+            world.plans.rebounds.append(number)
+    for contact in contacts.fresh:
+        if _stops(contact) and not _only_rests(world, contact):
+            # A plan has bounced the body, which may have left the terrain again.
+            marks = ENGAGED if contact.flags & SOLID else ENGAGED | OFF_TERRAIN
+            engagements[contact.row] |= marks
+            engagements[contact.other_row] |= marks
+
+
+@kernel
+def report_rebounds(world: World, again: bool) -> None:
+    """Once the step's other contacts are known."""
+    contacts, engagements = world.contacts, world.plans.engagements
+    engagements.resize(len(world.bodies.rows))
+    for index in range(len(engagements)):
+        engagements[index] = 0
+    if not (world.step.moved and world.step.responding):
+        return
+    touched, rebounds = contacts.previous if again else contacts.current, world.plans.rebounds
+    _list_rebounds(world, touched)
+    for _ in range(MAX_SPREADS):
+        left, spread = 0, False
+        for place in range(len(rebounds)):
+            old = touched[rebounds[place]]
+            a, b = old.row, old.other_row
+            if not engagements[a] | engagements[b]:
+                rebounds[left], left = rebounds[place], left + 1
+            elif not flags_of(world, a) & flags_of(world, b) & DYNAMIC:
+                rebounds[left], left = rebounds[place], left + (not _note_backed(world, old))
+            elif _keep_rebound(world, old):
+                spread |= not engagements[a] & engagements[b]
+                engagements[a], engagements[b] = engagements[a] | ENGAGED, engagements[b] | ENGAGED
+        rebounds.resize(left)
+        if not spread:
+            return
