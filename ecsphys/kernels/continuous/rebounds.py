@@ -5,18 +5,16 @@ would hardly be slowed, and would sink into it. With both contacts, the three ar
 """
 
 from ..base.decorators import inline, kernel
-from ..base.memory import Table
-from ..base.tolerances import DULL
 from ..base.vectors import dot
-from ..contacts.materials import contact_material, gentle_speed
+from ..contacts.materials import gentle_speed
 from ..contacts.records import add_contact, has_pressed
 from ..state.bodies import ASLEEP, DYNAMIC, RIGID, WALKS
 from ..state.contacts import (
+    CHASED,
     IGNORED,
     LEANING,
     NEAR,
     PASSING,
-    REPORTED,
     SOLID,
     SWEPT,
     ContactRecord,
@@ -47,8 +45,6 @@ def _keep_rebound(world: World, old: ContactRecord) -> bool:
     if not roles & RIGID:
         parted = dot(move_of(world, a) - move_of(world, b), old.normal) > PARTED * margin
         return parted and add_leaning(world, old, margin)
-    if contact_material(world, old).bounce < DULL:
-        return False
     if not add_leaning(world, old, margin):
         # They have flown apart since their bounce, and the rigid solver can follow a gap.
         add_contact(world, a, b, old.normal, old.point, -margin, SOLID | NEAR | SWEPT | LEANING)
@@ -56,17 +52,9 @@ def _keep_rebound(world: World, old: ContactRecord) -> bool:
 
 
 @inline
-def _stops(contact: ContactRecord) -> bool:
-    """A hit that a plan has dealt with isn't marked as solid."""
-    return (contact.flags & SOLID != 0) | (contact.flags & (SWEPT | PASSING | IGNORED) == SWEPT)
-
-
-@inline
-def _only_rests(world: World, contact: ContactRecord) -> bool:
-    """Terrain turns back only a body that hits it."""
-    own, other = flags_of(world, contact.row), flags_of(world, contact.other_row)
-    index = contact.row if own & DYNAMIC else contact.other_row
-    return not own & other & DYNAMIC and contact.speed <= gentle_speed(world, index)
+def _is_planned_hit(contact: ContactRecord) -> bool:
+    """A plan has dealt with it, so its body may have left the terrain again."""
+    return contact.flags & (SOLID | SWEPT | PASSING | IGNORED) == SWEPT
 
 
 @inline
@@ -81,24 +69,22 @@ def _note_backed(world: World, old: ContactRecord) -> bool:
 
 
 @inline
-def _list_rebounds(world: World, touched: Table[ContactRecord]) -> None:
-    contacts, engagements = world.contacts, world.plans.engagements
-    world.plans.rebounds.clear()
-    for number in range(len(touched)):
-        old = touched[number]
-        if old.flags & REPORTED and _stops(old) and not has_pressed(old):
-            world.plans.rebounds.append(number)
-    for contact in contacts.fresh:
-        if _stops(contact) and not _only_rests(world, contact):
-            # A plan has bounced the body, which may have left the terrain again.
-            marks = ENGAGED if contact.flags & SOLID else ENGAGED | OFF_TERRAIN
-            engagements[contact.row] |= marks
-            engagements[contact.other_row] |= marks
+def _engage(world: World, first_terrain: int) -> None:
+    """Terrain turns back only a body that hits it."""
+    fresh, engagements = world.contacts.fresh, world.plans.engagements
+    for number in range(len(fresh)):
+        contact, planned = fresh[number], _is_planned_hit(fresh[number])
+        marks = ENGAGED | OFF_TERRAIN if planned else ENGAGED * (contact.flags & SOLID != 0)
+        if planned or number >= first_terrain:
+            index = contact.row if flags_of(world, contact.row) & DYNAMIC else contact.other_row
+            marks *= contact.speed > gentle_speed(world, index)
+        engagements[contact.row] |= marks
+        engagements[contact.other_row] |= marks
 
 
 @kernel
-def report_rebounds(world: World, again: bool) -> None:
-    """Once the step's other contacts are known."""
+def report_rebounds(world: World, again: bool, first_terrain: int) -> None:
+    """Once the step's other contacts are known, of which those with terrain come last."""
     contacts, engagements = world.contacts, world.plans.engagements
     engagements.resize(len(world.bodies.rows))
     for index in range(len(engagements)):
@@ -106,7 +92,12 @@ def report_rebounds(world: World, again: bool) -> None:
     if not (world.step.moved and world.step.responding):
         return
     touched, rebounds = contacts.previous if again else contacts.current, world.plans.rebounds
-    _list_rebounds(world, touched)
+    rebounds.clear()
+    for number in range(len(touched)):
+        old = touched[number]
+        if (old.flags & CHASED and not has_pressed(old)) or _is_planned_hit(old):
+            rebounds.append(number)
+    _engage(world, first_terrain)
     for _ in range(MAX_SPREADS):
         left, spread = 0, False
         for place in range(len(rebounds)):

@@ -5,7 +5,6 @@ from ..base.limits import FAR
 from ..base.memory import Vec, prefetch, prefetch_later
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import dot, is_zero, length, unit
-from ..contacts.materials import contact_material
 from ..contacts.records import add_cell_contact, clear_load, flag_contact
 from ..geometry.placement import probe_body
 from ..rigid.bodies import is_rigid, is_solved
@@ -74,9 +73,9 @@ def _constrain_walls_behind(world: World) -> None:
         if constraint.b == 0:
             continue
         # Adding a constraint may move the table.
-        a, b, bounces, contact = constraint.a, constraint.b, constraint.bounces, constraint.contact
+        a, b, bounces = constraint.a, constraint.b, constraint.bounces
         push = constraint.normal * max(constraint.overlap, 0.0)
-        elastic = bounces and contact_material(world, world.contacts.current[contact]).bounce >= 1.0
+        elastic = bounces and constraint.elastic
         for body, way in ((a, push), (b, -push)):
             index = solver.bodies[body].row
             backed = world.plans.engagements[index] & OFF_TERRAIN != 0

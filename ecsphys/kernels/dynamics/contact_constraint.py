@@ -237,7 +237,7 @@ def fill_constraint(
         # The character's own rules have dealt with its speed. This only resists other bodies.
         constraint.target_speed = min(constraint.target_speed, carried - closing)
         constraint.restitution_speed = carried - max(closing, 0.0)
-    constraint.bounces = False
+    constraint.bounces, constraint.elastic = False, bounce >= 1.0
     if bounce > 0.0 and not walking:
         gravity = gravity if plain else _strongest_gravity(world, a, b, gravity)
         fast = abs(closing) > resting_speed(gravity, dt, bounce)

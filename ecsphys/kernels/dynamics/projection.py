@@ -16,7 +16,7 @@ from ..base.tolerances import CAST_DEPTH, EPSILON
 from ..base.vectors import dot
 from ..contacts.late import report_late
 from ..contacts.records import flag_contact, store_impulses
-from ..state.contacts import LEANING, REPORTED
+from ..state.contacts import CHASED, LEANING, REPORTED
 from ..state.solver import ContactConstraint, Solver
 from ..state.world import World
 from .coarse import scale_loads
@@ -29,6 +29,9 @@ from .small_islands import list_unsolved, solve_small_islands
 
 SOLVED_RUN = 24
 """How many isolated constraints go through a round together. The next are fetched meanwhile."""
+
+CHASING_RATIO = 1.5
+"""A body with over this many times another's mass keeps much of its speed when the two bounce."""
 
 
 @kernel
@@ -85,7 +88,16 @@ def _aim_at_rest(each: ContactConstraint, dt: float) -> None:
 
 
 @inline
-def _store_impulses(world: World, each: ContactConstraint) -> None:
+def _is_chased(world: World, each: ContactConstraint, isolated: bool) -> bool:
+    """Like masses leave each other for good, if they are elastic or touch nothing else."""
+    own, other = world.solver.bodies[each.a].inverse_mass, world.solver.bodies[each.b].inverse_mass
+    if max(own, other) > CHASING_RATIO * min(own, other):
+        return True
+    return not isolated and not each.elastic
+
+
+@inline
+def _store_impulses(world: World, each: ContactConstraint, isolated: bool) -> None:
     if each.contact >= 0:
         normal, tangent = (
             (0.0, 0.0) if each.bounces else (each.normal_impulse, each.tangent_impulse)
@@ -93,6 +105,8 @@ def _store_impulses(world: World, each: ContactConstraint) -> None:
         contact = world.contacts.current[each.contact]
         prefetch_later(contact)
         store_impulses(contact, normal, tangent, each.position_impulse)
+        if normal == 0.0 and each.touching and _is_chased(world, each, isolated):
+            flag_contact(contact, CHASED)
         if contact.flags & (LEANING | REPORTED) == LEANING and normal > 0.0:
             report_late(world.contacts, contact)
     elif each.contact < -1 and each.normal_impulse > 0.0:
@@ -124,7 +138,7 @@ def _finish_isolated(world: World) -> None:
         for number in range(start, stop):
             prefetch_later(isolated[number])
             relax_position(isolated[number], bodies)
-            _store_impulses(world, isolated[number])
+            _store_impulses(world, isolated[number], True)
 
 
 @wide
@@ -146,4 +160,4 @@ def solve(world: World) -> None:
     _solve_positions(world)
     balance_bounces(world)
     for each in solver.constraints:
-        _store_impulses(world, each)
+        _store_impulses(world, each, False)

@@ -189,9 +189,10 @@ def _collide(world: World, again: bool) -> None:
             if not marks_of(world, index) & (REDIRECTED | HALTED):
                 collide_terrain(world, index, ZERO, LOOK_BACK)
         _collide_halted(world)
+        on_terrain = len(fresh) - first_terrain
         if world.step.responding:
             screen_contacts(world, first_terrain)
-        report_rebounds(world, again)
+        report_rebounds(world, again, len(fresh) - on_terrain)
     for plan in plans:
         end_preview(world, plan)
     finish_pairs(world)

@@ -2,7 +2,7 @@
 
 from ..base.decorators import inline, kernel
 from ..base.memory import prefetch_later
-from ..base.tolerances import SAME_SPEED
+from ..base.tolerances import DULL, SAME_SPEED
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.late import report_late
 from ..contacts.materials import gentle_speed
@@ -14,6 +14,7 @@ from ..contacts.records import (
 )
 from ..state.contacts import (
     ADRIFT,
+    CHASED,
     LEANING,
     NEAR,
     REPORTED,
@@ -65,6 +66,8 @@ def _report(world: World, each: Manifold, number: int) -> None:
         flag_contact(contact, STRUCK)
     if each.total.x > 0.0 and island_of(world.rigid, each.a).lively and _has_stopped(world, each):
         flag_contact(contact, STOPPED)
+    if each.total.x > 0.0 and each.bounce >= DULL:
+        flag_contact(contact, CHASED)
     leans = contact.flags & LEANING != 0 and each.total.x > 0.0
     if not contact.flags & REPORTED and (leans or _has_hit(world, each)):
         report_late(world.contacts, contact)

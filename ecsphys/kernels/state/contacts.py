@@ -31,6 +31,7 @@ SPARE = 1 << 21  # and that one has its normal and its material, so the two need
 STRUCK = 1 << 22  # within a step: the rigid solver has given it an impulse, and a body has joints
 STOPPED = 1 << 23  # the rigid solver has pushed on its two bodies, and left them at rest together
 LEANING = 1 << 24  # they touched in the last step, and still touch if the solver loads it
+CHASED = 1 << 25  # they have bounced or parted, and something may bring them together again at once
 
 UNTIMED = -1.0
 """The `time` of a contact that no sweep has found."""

@@ -51,6 +51,7 @@ class ContactConstraint(Struct):
     contact: Int32  # -1 for a push or a wall behind, or -2 less the place of its late contact
     touching: bool
     bounces: bool
+    elastic: bool
 
 
 @struct
