@@ -9,7 +9,9 @@ from ..base.vectors import dot, length
 from ..state.bodies import DYNAMIC, TERRAIN, VOID
 from ..state.contacts import (
     BEGAN,
+    CHASED,
     DEEPEST,
+    HELD,
     HURT_ENTITY,
     HURT_OTHER,
     IGNORED,
@@ -116,11 +118,7 @@ def _tells_more(world: World, new: ContactRecord, old: ContactRecord) -> bool:
 def _absorb(world: World, first: int, new: ContactRecord) -> None:
     """Add a contact to its pair's run, which starts at `first`, keeping one for each normal."""
     current = world.contacts.current
-    if current[first].flags & IMPACT:
-        return
-    if new.flags & LEANING:
-        alike = len(current) == first + 1 and dot(current[first].normal, new.normal) >= SAME_NORMAL
-        current[first].flags |= LEANING * (alike and current[first].flags & NEAR != 0)
+    if current[first].flags & IMPACT or new.flags & LEANING:
         return
     if new.flags & IMPACT or current[first].flags & LEANING:
         current.resize(first)
@@ -174,7 +172,8 @@ def _continue_pair(world: World, first: int, start: int, stop: int, scale: float
                 pushed = old.flags & SOLID != 0 and old.normal_impulse > 0.0
                 if flags & NEAR and (pushed or old.flags & REPORTED) and _rests(world, contact):
                     flags |= REPORTED
-                flags |= LEANING if flags & NEAR and has_pressed(old) else 0
+                if flags & NEAR and (has_pressed(old) or old.flags & (HELD | CHASED)):
+                    flags |= LEANING
                 if old.flags & flags & SOLID and not (
                     flags & SHOVES or (flags | old.flags) & IMPACT
                 ):

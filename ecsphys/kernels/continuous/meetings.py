@@ -145,9 +145,13 @@ def _gets_there(world: World, index: int, fraction: float, tie: float) -> bool:
 def _halt(world: World, index: int, fraction: float) -> None:
     """A slow body ends its step so near that its contacts at the end pose will do."""
     flight = world.plans.flights[index]
-    if flight.hits_body or flags_of(world, index) & WALKS or flight.ends == DRIVEN:
+    if flags_of(world, index) & WALKS or flight.ends == DRIVEN:
         return
-    flight.ends, flight.hits_body = min(flight.ends, fraction), True
+    # Meetings within one tick come in the grid's order, so a later one may be the earlier.
+    flight.ends = min(flight.ends, fraction)
+    if flight.hits_body:
+        return
+    flight.hits_body = True
     swings = swung_by(world, index) > slice_length(row_of(world, index).shape)
     if swings or is_fast(world, index, move_of(world, index)):
         mark_halted(world, index)

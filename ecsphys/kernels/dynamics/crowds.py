@@ -3,7 +3,7 @@
 from ..base.decorators import inline
 from ..base.limits import FAR
 from ..base.vectors import ZERO, dot, length
-from ..state.rows import row_of
+from ..state.rows import move_of, plan_number, row_of
 from ..state.solver import ContactConstraint, Island, Solver
 from ..state.world import World
 from .conjugate import is_uneven
@@ -42,6 +42,16 @@ def _depth(solver: Solver, each: ContactConstraint) -> float:
     """What the first round has left of an overlap."""
     moved = solver.bodies[each.a].shift - solver.bodies[each.b].shift
     return max(each.overlap - dot(moved, each.normal), 0.0)
+
+
+@inline
+def _old_depth(world: World, each: ContactConstraint, depth: float) -> float:
+    """Less what plans have added in this step. The first round knows only the bodies' speeds."""
+    a, b = world.solver.bodies[each.a].row, world.solver.bodies[each.b].row
+    if len(world.plans.items) == 0 or max(plan_number(world, a), plan_number(world, b)) < 0:
+        return depth
+    before = each.overlap + dot(move_of(world, a) - move_of(world, b), each.normal)
+    return min(depth, max(before, 0.0))
 
 
 @inline
@@ -90,7 +100,7 @@ def ease_crowds(world: World) -> None:
         each.position_impulse = min(each.position_impulse * MEMORY, most) * (contacts > 2)
         if contacts > 2 and each.b != 0:
             depth = _depth(solver, each)
-            each.overlap -= (1.0 - RELIEF) * depth
+            each.overlap -= (1.0 - RELIEF) * _old_depth(world, each, depth)
             if _is_jammed(island):
                 _spring(world, each, depth, contacts)
     for each in solver.constraints:

@@ -172,6 +172,8 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
         sunk = turns and touch.depth > margin_between(first, second)
         add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD | sunk * SUNK)
     least = _least_share(world, a, b)
+    # Two that are deep already have no bystander, which would creep further in with every step.
+    exact &= touch.depth <= allowed
     _hold(world, a, max(_share_of(world, a, b, touch, -touch.normal) if exact else 0.0, least))
     _hold(world, b, max(_share_of(world, b, a, touch, touch.normal) if exact else 0.0, least))
 
