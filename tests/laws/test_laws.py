@@ -105,6 +105,7 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
         pytest.param(
             "NoFreeEnergy", 100733, id="a light body is pushed into one that it is leaving"
         ),
+        pytest.param("PartingGivesNoSpeed", 130916, id="a thin pair is parted towards a third"),
         pytest.param("RollbackIsExact", 1442, id="a joint's anchor is a negative zero"),
     ],
 )

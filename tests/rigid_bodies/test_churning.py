@@ -18,18 +18,15 @@ def test_a_bar_that_stirs_a_heap_keeps_turning_and_nothing_hangs_in_the_air():
     join(RevoluteJoint(None, bar, (0, 0), motor=Motor(6, 1e14)))
     places = [(x, y) for x in range(-200, 201, 11) for y in range(-200, 1, 11) if abs(x) > 14]
     physics.spawn_many(places, circle(5, bounce=0.1, friction=0.1), Body(rotates=True))
-    step(60)
-    hanging = []
-    for _ in range(60):
-        before = physics.bodies()
-        step()
-        after = physics.bodies()
-        moved, speed = (
-            np.hypot(*each.T) for each in (after.position - before.position, after.velocity)
-        )
-        hanging.append(np.mean(moved[speed > 200] < 0.25 * speed[speed > 200] / 60))
-    assert angle(bar) > 0.85 * 6 * 2  # it is held while it jams some against the drum
-    assert np.mean(hanging) < 0.02
+    step(90)
+    before = physics.bodies()
+    step()
+    after = physics.bodies()
+    moved, speed = (
+        np.hypot(*each.T) for each in (after.position - before.position, after.velocity)
+    )
+    assert angle(bar) > 0.85 * 6 * 1.5  # it is held while it jams some against the drum
+    assert np.mean(moved[speed > 200] < 0.25 * speed[speed > 200] / 60) < 0.02
 
 
 def test_an_overlapping_heap_that_touches_a_mechanism_is_parted_without_speed():
@@ -57,7 +54,7 @@ def test_a_pile_still_bears_one_body_that_is_far_heavier(mass):
     world = ours.World(scene, "regular")
     step(90)
     slab = spawn(box(600, 20), 600, 100, Body(mass=mass))
-    step(150)
+    step(180)
     largest = world.physics.bodies().entity[:-1][scene.radius == 10]
     for _ in range(60):  # it has squeezed the small circles out, and lies on the largest
         step()

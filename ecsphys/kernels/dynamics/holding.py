@@ -103,15 +103,20 @@ def _hold(world: World, index: int, share: float) -> None:
 
 
 @inline
-def _share_of(world: World, index: int, other: int, touch: Touch, towards: Vec) -> float:
-    """A bystander keeps its motion. If it is running away, its pursuer keeps up with it."""
+def _share_of(
+    world: World, index: int, other: int, touch: Touch, towards: Vec, idle: float
+) -> float:
+    """A bystander, which does no more than the share `idle` of the closing, keeps its motion.
+
+    If it is running away, its pursuer keeps up with it.
+    """
     own, theirs = dot(move_of(world, index), towards), dot(move_of(world, other), towards)
     if swung_by(world, index) + swung_by(world, other) > 0.5 * (own - theirs):
         return touch.fraction
-    if own <= BYSTANDER * (own - theirs):
+    if own <= idle * (own - theirs):
         return 1.0
     share = touch.fraction + (1.0 - touch.fraction) * theirs / own
-    return share if share >= 0.0 and -theirs <= BYSTANDER * (own - theirs) else touch.fraction
+    return share if share >= 0.0 and -theirs <= idle * (own - theirs) else touch.fraction
 
 
 @inline
@@ -172,10 +177,13 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
         sunk = turns and touch.depth > margin_between(first, second)
         add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD | sunk * SUNK)
     least = _least_share(world, a, b)
-    # Two that are deep already have no bystander, which would creep further in with every step.
-    exact &= touch.depth <= allowed
-    _hold(world, a, max(_share_of(world, a, b, touch, -touch.normal) if exact else 0.0, least))
-    _hold(world, b, max(_share_of(world, b, a, touch, touch.normal) if exact else 0.0, least))
+    # A bystander would creep further into a deep pair. The rigid solver parts such a one itself.
+    deep = touch.depth > allowed and not (is_rigid(world, a) or is_rigid(world, b))
+    idle = 0.0 if deep else BYSTANDER
+    _hold(
+        world, a, max(_share_of(world, a, b, touch, -touch.normal, idle) if exact else 0.0, least)
+    )
+    _hold(world, b, max(_share_of(world, b, a, touch, touch.normal, idle) if exact else 0.0, least))
 
 
 @inline
