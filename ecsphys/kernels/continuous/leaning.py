@@ -12,12 +12,7 @@ from ..broad.static_pairs import layers_meet
 from ..contacts.records import add_contact, has_pressed
 from ..search.meeting import touch_at_start
 from ..state.bodies import ASLEEP, DYNAMIC, VOID, WALKS
-from ..state.contacts import (
-    LEANING,
-    NEAR,
-    SOLID,
-    ContactRecord,
-)
+from ..state.contacts import LEANING, NEAR, SOLID, ContactRecord
 from ..state.parts import part_row
 from ..state.rows import (
     are_kept_apart,

@@ -9,24 +9,10 @@ from ..base.vectors import dot
 from ..contacts.materials import gentle_speed
 from ..contacts.records import add_contact, has_pressed
 from ..state.bodies import ASLEEP, DYNAMIC, RIGID, WALKS
-from ..state.contacts import (
-    CHASED,
-    IGNORED,
-    LEANING,
-    NEAR,
-    PASSING,
-    SOLID,
-    SWEPT,
-    ContactRecord,
-)
+from ..state.contacts import CHASED, IGNORED, LEANING, NEAR, PASSING, SOLID, SWEPT, ContactRecord
 from ..state.parts import part_row
 from ..state.plans import ENGAGED, OFF_TERRAIN
-from ..state.rows import (
-    flags_of,
-    margin_between,
-    move_of,
-    row_of,
-)
+from ..state.rows import flags_of, margin_between, move_of, row_of
 from ..state.world import World
 from .leaning import PARTED, add_leaning, still_meet
 

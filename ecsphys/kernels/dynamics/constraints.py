@@ -23,7 +23,7 @@ from .solver_bodies import solver_body_of
 
 @kernel
 def _constrain_wall_behind(world: World, number: int, back: Vec, elastic: bool) -> None:
-    """Constrain a body by the terrain that it has just stepped a gap s away from, if any.
+    """Constrain a body by the terrain that lies a gap s away along `back`, if any.
 
     A crowd may push it back there, so u ≥ v · n - s / dt. Without that, the solver would count on
     room that the wall then denies, and the crowd would sink together step by step. After an

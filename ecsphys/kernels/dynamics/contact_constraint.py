@@ -16,11 +16,7 @@ from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import CEILING, FLAT, MIN_REDIRECTION
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
-from ..contacts.materials import (
-    contact_material,
-    resting_speed,
-    restitution_speed,
-)
+from ..contacts.materials import contact_material, resting_speed, restitution_speed
 from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, IMMERSED, TUNED, WALKS, Row
 from ..state.contacts import DEEPEST, LEANING, NEAR, PINCHED, REPORTED, SWEPT, ContactRecord

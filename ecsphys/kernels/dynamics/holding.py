@@ -180,10 +180,9 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
     # A bystander would creep further into a deep pair. The rigid solver parts such a one itself.
     deep = touch.depth > allowed and not (is_rigid(world, a) or is_rigid(world, b))
     idle = 0.0 if deep else BYSTANDER
-    _hold(
-        world, a, max(_share_of(world, a, b, touch, -touch.normal, idle) if exact else 0.0, least)
-    )
-    _hold(world, b, max(_share_of(world, b, a, touch, touch.normal, idle) if exact else 0.0, least))
+    for index, other, towards in ((a, b, -touch.normal), (b, a, touch.normal)):
+        share = _share_of(world, index, other, touch, towards, idle) if exact else 0.0
+        _hold(world, index, max(share, least))
 
 
 @inline

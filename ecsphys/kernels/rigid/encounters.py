@@ -19,21 +19,10 @@ from ..search.filter import Filter, body_filter, frozen_at, pair_filter
 from ..search.neighbourhood import deepest_pair, gather, may_meet_terrain
 from ..search.squeeze import depenetrate
 from ..state.bodies import DYNAMIC, FORCED, IMMERSED, JOINTED, KINEMATIC, TERRAIN, WALKS
-from ..state.contacts import (
-    IMPACT,
-    REPEATS,
-)
+from ..state.contacts import IMPACT, REPEATS
 from ..state.grid import DRIVEN_LAYER
 from ..state.rigid import Encounter, Manifold, Patch, PatchPoint, RigidBody, RigidIsland
-from ..state.rows import (
-    detail_of,
-    flags_of,
-    move_of,
-    row_of,
-    slop_of,
-    spun_by,
-    swing_radius,
-)
+from ..state.rows import detail_of, flags_of, move_of, row_of, slop_of, spun_by, swing_radius
 from ..state.shapes import CIRCLE, NO_TILE, ShapeRecord
 from ..state.world import World
 from .batches import close_batches, open_manifold, place_manifold

@@ -6,12 +6,7 @@ from ..base.tolerances import DULL, SAME_SPEED
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.late import report_late
 from ..contacts.materials import gentle_speed
-from ..contacts.records import (
-    add_cell_contact,
-    add_load,
-    describe_hit,
-    flag_contact,
-)
+from ..contacts.records import add_cell_contact, add_load, describe_hit, flag_contact
 from ..state.contacts import (
     ADRIFT,
     CHASED,

@@ -15,15 +15,7 @@ from ...base.tolerances import JOINT_REACH, JOINT_TWIST
 from ...base.vectors import length
 from ...state.bodies import TERRAIN
 from ...state.exact import Condition
-from ...state.joints import (
-    ANGULAR,
-    DRIVEN,
-    LIMITED,
-    LOCKED,
-    AxisConstraint,
-    Group,
-    JointConstraint,
-)
+from ...state.joints import ANGULAR, DRIVEN, LIMITED, LOCKED, AxisConstraint, Group, JointConstraint
 from ...state.rows import row_of
 from ...state.world import World
 from ..contact import point_of, separation_of
