@@ -120,6 +120,22 @@ def _tied_alike(rng, scene):
     return replace(scene, ties=(*ties, *(tie.mirrored().renumbered(twins) for tie in ties)))
 
 
+def _balanced(scene, twins):
+    """How many of a path's poses come before two twins meet tip to tip, or None if none do.
+
+    Twins touch only on the axis. So a slanted normal is that of a face beside two corners.
+    """
+    with playing(scene) as game:
+        for step in range(round(scene.seconds * 60)):
+            game.step()
+            for entity, twin in zip(game.entities, twins, strict=True):
+                for hit in game.hits_of(entity):
+                    is_twin = game.physics.root(hit.other) == game.entities[twin]
+                    if is_twin and abs(hit.normal.y) > 0.05:
+                        return step // 6 + 1
+    return None
+
+
 class NoSideIsFavoured:
     """A scene that is its own mirror image stays so, unless it balances on a point."""
 
@@ -156,8 +172,8 @@ class NoSideIsFavoured:
             return None
         twins = [bodies.index(t if t in centred else t.mirrored()) for t in bodies]
         path = path_of(scene)
-        apart = distances(scene, path, path[:, twins] * (-1, 1, -1)).max(initial=0)
-        if apart > 1:
+        aparts = distances(scene, path, path[:, twins] * (-1, 1, -1))
+        if aparts.max(initial=0) > 1 and (apart := aparts[: _balanced(scene, twins)].max()) > 1:
             require_steady(scene, path, 0.002, 0.2)
             return f"the two halves differ by {apart:.2f} px"
         return None
