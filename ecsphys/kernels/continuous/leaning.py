@@ -41,7 +41,7 @@ def still_meet(world: World, old: ContactRecord) -> bool:
     return not (ignored or are_kept_apart(world, old.row, old.other_row))
 
 
-@inline
+@kernel
 def add_leaning(world: World, old: ContactRecord, margin: float) -> bool:
     """False if the two didn't touch when the step began."""
     touch = touch_at_start(world, old.row, old.other_row)

@@ -15,6 +15,7 @@ from ..state.bodies import DYNAMIC, IMMERSED, TERRAIN, TUNED, WALKS
 from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID, SPARE, ContactRecord
 from ..state.plans import OFF_TERRAIN
 from ..state.rows import flags_of, gravity_of, is_past_cache, move_of, row_of, surface_velocity
+from ..state.solver import ContactConstraint
 from ..state.world import World
 from .contact_constraint import fill_constraint, needs_constraint, note_pushes
 from .pushes import list_pushes
@@ -121,6 +122,11 @@ def _list_constrained(world: World, gravity: float) -> None:
                 solver.bodies[slot].constraints += 1
 
 
+@kernel
+def _fill_special(world: World, constraint: ContactConstraint, number: int, gravity: float) -> None:
+    fill_constraint(world, constraint, number, gravity, False)
+
+
 @inline
 def _add_constraint(world: World, number: int, gravity: float) -> None:
     """A constraint whose bodies have no other needs one pass. Most of a lively scene is such."""
@@ -147,7 +153,7 @@ def _add_constraint(world: World, number: int, gravity: float) -> None:
         # Two bodies that fall alike and touch nothing else can't be resting on each other.
         fill_constraint(world, constraint, number, 0.0 if isolated else gravity, True)
     else:
-        fill_constraint(world, constraint, number, gravity, False)
+        _fill_special(world, constraint, number, gravity)
     if isolated:
         constraint.position_impulse, own.constraints, other.constraints = 0.0, 0, 0
         solver.bodies[0].constraints = 1

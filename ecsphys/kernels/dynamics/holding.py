@@ -102,7 +102,7 @@ def _hold(world: World, index: int, share: float) -> None:
             body = world.joints.members[body].next
 
 
-@inline
+@kernel
 def _share_of(
     world: World, index: int, other: int, touch: Touch, towards: Vec, idle: float
 ) -> float:
@@ -225,7 +225,7 @@ def _try_candidates(world: World) -> None:
         _try_pair(world, candidates[found[place]].a, candidates[found[place]].b, True)
 
 
-@inline
+@kernel
 def _search_for(world: World, index: int, round: int, exact: bool) -> None:
     solver = world.solver
     # A body that isn't listed may be this far outside its proxy.

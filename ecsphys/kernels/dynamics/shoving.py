@@ -65,7 +65,7 @@ def _pace_of(world: World, index: int, other: int) -> float:
     return world.solver.shoves[world.solver.strays[other].shove].pace
 
 
-@inline
+@kernel
 def _yields(world: World, index: int, other: int, way: Vec) -> bool:
     """`way` leads from the other towards it."""
     if _is_shoved(world, other) and dot(move_of(world, other), way) > FLUNG * _pace_of(
@@ -82,7 +82,7 @@ def _yields(world: World, index: int, other: int, way: Vec) -> bool:
     return is_coming and _drive_of(world, other) >= needed
 
 
-@inline
+@kernel
 def _add_shove(world: World, index: int, other: int, shove: Vec) -> None:
     stray, mass, shoves = make_due(world, index), row_of(world, index).mass, world.solver.shoves
     if stray.shove < 0:

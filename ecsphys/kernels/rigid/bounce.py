@@ -87,7 +87,7 @@ def _may_hit(rigid: Rigid, island: RigidIsland, each: Manifold, which: int) -> b
     return island.lively and not driven and point_of(each, which).impulse == 0.0
 
 
-@inline
+@kernel
 def _hit_time(world: World, island: RigidIsland, each: Manifold) -> float:
     """When in this substep a manifold first hits hard, or FAR."""
     rigid, time = world.rigid, FAR
@@ -172,7 +172,7 @@ def _take_answer(world: World, share: float, time: float) -> None:
             rigid.manifolds[condition.source].total += part
 
 
-@inline
+@kernel
 def _add_nodes(world: World, island: RigidIsland, only: int) -> tuple[int, int]:
     """Those of an island, or of one manifold's bodies. It gives their groups of joints, or -1."""
     rigid = world.rigid

@@ -1,6 +1,6 @@
 """States joints as conditions of the exact solver, and takes their impulses back."""
 
-from ...base.decorators import inline
+from ...base.decorators import inline, kernel
 from ...base.lanes import Lanes, spread, where
 from ...base.limits import FAR
 from ...base.memory import Vec
@@ -65,7 +65,7 @@ def _add_sway(
         each.stiffness, each.part = min(pull / size - spare / give, each.stiffness), SWAY
 
 
-@inline
+@kernel
 def add_sways(world: World, joint: JointConstraint, pull: float, spare: float) -> None:
     """A strand of length L with a force F along it is a spring across it, of stiffness F / L.
 

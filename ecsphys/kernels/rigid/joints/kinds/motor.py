@@ -2,7 +2,7 @@
 
 import math
 
-from ....base.decorators import inline
+from ....base.decorators import inline, kernel
 from ....base.memory import Vec
 from ....base.vectors import length, perpendicular
 from ....state.joints import ANGULAR, DRIVEN, PAIRED, AxisConstraint, JointConstraint
@@ -26,7 +26,7 @@ def _wanted(axis: AxisConstraint) -> float:
     return axis.motor + axis.effective_mass * (axis.speed - axis.rate)
 
 
-@inline
+@kernel
 def aim_motor(world: World, joint: JointConstraint) -> None:
     """If b is fixed, the force acts at a's pivot."""
     for number in range(2):

@@ -1,6 +1,6 @@
 """A slider: the angle and the way across the axis are locked, and the way along it is free."""
 
-from ....base.decorators import inline
+from ....base.decorators import inline, kernel
 from ....base.memory import Vec
 from ....base.vectors import length, perpendicular
 from ....state.joints import ANGULAR, LOCKED, JointConstraint
@@ -17,7 +17,7 @@ def prepare_prismatic(world: World, joint: JointConstraint) -> None:
     add_axis(world, joint, roles_set(joint))
 
 
-@inline
+@kernel
 def aim_prismatic(world: World, joint: JointConstraint) -> None:
     axis, angle = axis_now(world, joint), turning(world, joint)
     across = apart_from(world, joint, sliding(joint, perpendicular(axis)), angle)

@@ -3,7 +3,7 @@
 Two more limits stop each load just short of its point, where its strand would have no direction.
 """
 
-from ....base.decorators import inline
+from ....base.decorators import inline, kernel
 from ....base.lanes import spread
 from ....base.limits import FAR
 from ....base.memory import Vec
@@ -35,7 +35,7 @@ def strands_of(world: World, joint: JointConstraint) -> tuple[Vec, Vec]:
     return first, first + joint.gap + (joint.record.ground_a - joint.record.ground_b)
 
 
-@inline
+@kernel
 def aim_pulley(world: World, joint: JointConstraint) -> None:
     (first, second), ratio, none = strands_of(world, joint), joint.record.ratio, spread(0.0)
     along_a, along_b = acting_at(joint.arm_a, unit(first)), acting_at(joint.arm_b, unit(second))

@@ -1,6 +1,6 @@
 """A drag: two springs with one cap, along the arm and across it, where the masses don't couple."""
 
-from ....base.decorators import inline
+from ....base.decorators import inline, kernel
 from ....base.memory import Vec
 from ....base.vectors import length, perpendicular, unit
 from ....state.joints import PAIRED, SPRUNG, AxisConstraint, JointConstraint
@@ -37,7 +37,7 @@ def _cap(world: World, joint: JointConstraint) -> float:
     return max(HARDEST_PULL * joint.ends.scale, HARDEST_PULL_IN_WEIGHTS * falling) / inverse_mass
 
 
-@inline
+@kernel
 def aim_target(world: World, joint: JointConstraint) -> None:
     way, record, h = unit(joint.arm_b), joint.record, world.rigid.h
     aim_axis(world, joint, 0, parting(joint, way))

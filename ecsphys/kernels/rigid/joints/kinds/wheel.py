@@ -1,6 +1,6 @@
 """A wheel: locked across its axis, sprung and limited along it, and driven in its angle."""
 
-from ....base.decorators import inline
+from ....base.decorators import inline, kernel
 from ....base.memory import Vec
 from ....base.vectors import length, perpendicular
 from ....state.joints import ANGULAR, DRIVEN, LIMITED, LOCKED, SPRUNG, JointConstraint
@@ -17,7 +17,7 @@ def prepare_wheel(world: World, joint: JointConstraint) -> None:
     add_axis(world, joint, ANGULAR | roles_set(joint) & DRIVEN)
 
 
-@inline
+@kernel
 def aim_wheel(world: World, joint: JointConstraint) -> None:
     axis = axis_now(world, joint)
     across = sliding(joint, perpendicular(axis))
