@@ -32,7 +32,7 @@ from ..state.contacts import (
 )
 from ..state.grid import HALTED, NEAR_TERRAIN, REDIRECTED
 from ..state.parts import parts_meet, parts_of, root_of
-from ..state.rows import flags_of, is_fast_pair, margin_between, move_of, row_of
+from ..state.rows import flags_of, is_fast_pair, margin_between, move_of, parted_by, row_of
 from ..state.world import World
 from .persistence import seek
 from .records import earlier_time
@@ -70,8 +70,7 @@ def _doubtful_depth(world: World, a: int, b: int) -> float:
 
 @inline
 def _start_overlap(world: World, contact: ContactRecord) -> float:
-    moved = move_of(world, contact.row) - move_of(world, contact.other_row)
-    return contact.overlap + dot(contact.normal, moved)
+    return contact.overlap + parted_by(world, contact.row, contact.other_row, contact.normal)
 
 
 @kernel

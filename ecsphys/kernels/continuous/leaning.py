@@ -13,13 +13,13 @@ from ..contacts.records import add_contact, has_pressed
 from ..search.meeting import touch_at_start
 from ..state.bodies import ASLEEP, DYNAMIC, VOID, WALKS
 from ..state.contacts import LEANING, NEAR, SOLID, ContactRecord
-from ..state.parts import part_row
+from ..state.parts import still_exists
 from ..state.rows import (
     are_kept_apart,
     flags_of,
     is_ignored,
     margin_between,
-    move_of,
+    parted_by,
     row_of,
     surface_velocity,
 )
@@ -29,11 +29,11 @@ PARTED = 0.5
 """The share of their margin by which two must part before detection could lose them."""
 
 
-@inline
+@kernel
 def still_meet(world: World, old: ContactRecord) -> bool:
     """Whether the two sides of an old contact are still dynamic bodies that may collide."""
     a, b = row_of(world, old.row), row_of(world, old.other_row)
-    if part_row(world, old.row, old.entity) < 0 or part_row(world, old.other_row, old.other) < 0:
+    if not still_exists(world, old):
         return False
     if not a.flags & b.flags & DYNAMIC or (a.flags | b.flags) & VOID or not layers_meet(a, b):
         return False
@@ -41,12 +41,17 @@ def still_meet(world: World, old: ContactRecord) -> bool:
     return not (ignored or are_kept_apart(world, old.row, old.other_row))
 
 
+@inline
+def may_lean(world: World, old: ContactRecord) -> bool:
+    roles = flags_of(world, old.row) | flags_of(world, old.other_row)
+    return not roles & (ASLEEP | WALKS) and still_meet(world, old)
+
+
 @kernel
 def add_leaning(world: World, old: ContactRecord, margin: float) -> bool:
     """False if the two didn't touch when the step began."""
     touch = touch_at_start(world, old.row, old.other_row)
-    moved = move_of(world, old.row) - move_of(world, old.other_row)
-    overlap = touch.depth - dot(moved, touch.normal)
+    overlap = touch.depth - parted_by(world, old.row, old.other_row, touch.normal)
     if touch.fraction == 0.0 and overlap < -margin:
         part, other, flags = touch.part_a, touch.part_b, SOLID | NEAR | LEANING
         add_contact(world, part, other, touch.normal, touch.point, overlap, flags)
@@ -57,9 +62,7 @@ def add_leaning(world: World, old: ContactRecord, margin: float) -> bool:
 def _lean(world: World, old: ContactRecord, margin: float) -> None:
     a, b = old.row, old.other_row
     parting = surface_velocity(world, a, old.point) - surface_velocity(world, b, old.point)
-    if (flags_of(world, a) | flags_of(world, b)) & (ASLEEP | WALKS):
-        return
-    if dot(parting, old.normal) * world.step.dt > PARTED * margin and still_meet(world, old):
+    if dot(parting, old.normal) * world.step.dt > PARTED * margin and may_lean(world, old):
         add_leaning(world, old, margin)
 
 

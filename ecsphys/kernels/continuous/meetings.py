@@ -35,6 +35,7 @@ from ..state.rows import (
     is_ignored,
     margin_between,
     move_of,
+    parted_by,
     pivot_of,
     row_of,
     slice_length,
@@ -225,7 +226,7 @@ def report_meetings(world: World) -> None:
     for meeting in world.plans.meetings:
         if meeting.happens:
             a, b, normal = meeting.a, meeting.b, meeting.normal
-            overlap = meeting.start_overlap - dot(move_of(world, a) - move_of(world, b), normal)
+            overlap = meeting.start_overlap - parted_by(world, a, b, normal)
             flags = REPORTED | SWEPT | SOLID | meeting.hard * IMPACT
             contact = add_contact(
                 world, meeting.part_a, meeting.part_b, normal, meeting.point, overlap, flags
@@ -242,14 +243,11 @@ def report_held(world: World, again: bool) -> None:
     if not (world.contacts.held and world.step.moved and world.step.responding):
         return
     for old in world.contacts.previous if again else world.contacts.current:
-        a, b = row_of(world, old.row), row_of(world, old.other_row)
         if old.flags & HELD and still_meet(world, old):
-            touch, moved = (
-                touch_at_start(world, old.row, old.other_row),
-                move_of(world, old.row) - move_of(world, old.other_row),
-            )
+            a, b = row_of(world, old.row), row_of(world, old.other_row)
+            touch = touch_at_start(world, old.row, old.other_row)
             if touch.fraction == 0.0:
-                overlap = touch.depth - dot(moved, touch.normal)
+                overlap = touch.depth - parted_by(world, old.row, old.other_row, touch.normal)
                 flags = SOLID | (REPORTED | SWEPT if overlap > 0.0 else NEAR)
                 add_contact(
                     world, touch.part_a, touch.part_b, touch.normal, touch.point, overlap, flags

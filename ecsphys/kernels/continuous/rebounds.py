@@ -5,16 +5,15 @@ would hardly be slowed, and would sink into it. With both contacts, the three ar
 """
 
 from ..base.decorators import inline, kernel
-from ..base.vectors import dot
 from ..contacts.materials import gentle_speed
 from ..contacts.records import add_contact, has_pressed
-from ..state.bodies import ASLEEP, DYNAMIC, RIGID, WALKS
+from ..state.bodies import DYNAMIC, RIGID
 from ..state.contacts import CHASED, IGNORED, LEANING, NEAR, PASSING, SOLID, SWEPT, ContactRecord
-from ..state.parts import part_row
+from ..state.parts import still_exists
 from ..state.plans import ENGAGED, OFF_TERRAIN
-from ..state.rows import flags_of, margin_between, move_of, row_of
+from ..state.rows import flags_of, margin_between, parted_by, row_of
 from ..state.world import World
-from .leaning import PARTED, add_leaning, still_meet
+from .leaning import PARTED, add_leaning, may_lean
 
 MAX_SPREADS = 16
 """How many times the rebounds are gone through, each of which may reach one more of a chain."""
@@ -24,12 +23,11 @@ MAX_SPREADS = 16
 def _keep_rebound(world: World, old: ContactRecord) -> bool:
     """Whether the two now have a contact."""
     a, b = old.row, old.other_row
-    roles = flags_of(world, a) | flags_of(world, b)
     margin = margin_between(row_of(world, a), row_of(world, b))
-    if roles & (ASLEEP | WALKS) or not still_meet(world, old):
+    if not may_lean(world, old):
         return False
-    if not roles & RIGID:
-        parted = dot(move_of(world, a) - move_of(world, b), old.normal) > PARTED * margin
+    if not (flags_of(world, a) | flags_of(world, b)) & RIGID:
+        parted = parted_by(world, a, b, old.normal) > PARTED * margin
         return parted and add_leaning(world, old, margin)
     if not add_leaning(world, old, margin):
         # They have flown apart since their bounce, and the rigid solver can follow a gap.
@@ -44,9 +42,9 @@ def _is_planned_hit(contact: ContactRecord) -> bool:
 
 
 @inline
-def _note_backed(world: World, old: ContactRecord) -> bool:
+def _note_off_terrain(world: World, old: ContactRecord) -> bool:
     """For a contact with terrain. False if its body isn't engaged yet."""
-    if min(part_row(world, old.row, old.entity), part_row(world, old.other_row, old.other)) < 0:
+    if not still_exists(world, old):
         return True
     index = old.row if flags_of(world, old.row) & DYNAMIC else old.other_row
     engagements = world.plans.engagements
@@ -92,7 +90,7 @@ def report_rebounds(world: World, again: bool, first_terrain: int) -> None:
             if not engagements[a] | engagements[b]:
                 rebounds[left], left = rebounds[place], left + 1
             elif not flags_of(world, a) & flags_of(world, b) & DYNAMIC:
-                rebounds[left], left = rebounds[place], left + (not _note_backed(world, old))
+                rebounds[left], left = rebounds[place], left + (not _note_off_terrain(world, old))
             elif _keep_rebound(world, old):
                 spread |= not engagements[a] & engagements[b]
                 engagements[a], engagements[b] = engagements[a] | ENGAGED, engagements[b] | ENGAGED

@@ -19,7 +19,7 @@ from ..state.bodies import (
     WALKS,
 )
 from ..state.contacts import ADRIFT, IGNORED, SOLID, ContactRecord
-from ..state.parts import body_row, part_row
+from ..state.parts import body_row, part_row, still_exists
 from ..state.rigid import Rigid, RigidBody
 from ..state.rows import (
     centroid_of,
@@ -200,9 +200,8 @@ def start_rigid_bodies(world: World) -> bool:
 
 @inline
 def _is_on_terrain(world: World, old: ContactRecord) -> bool:
-    if flags_of(world, old.row) & flags_of(world, old.other_row) & DYNAMIC:
-        return False
-    return min(part_row(world, old.row, old.entity), part_row(world, old.other_row, old.other)) >= 0
+    is_pair = flags_of(world, old.row) & flags_of(world, old.other_row) & DYNAMIC
+    return not is_pair and still_exists(world, old)
 
 
 @inline

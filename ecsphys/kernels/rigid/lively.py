@@ -10,9 +10,10 @@ from ..state.rows import (
 )
 from ..state.world import World
 from .batches import close_batches
-from .encounters import add_encounter, leeway_of, refresh_encounter, track_manifold
+from .encounters import add_encounter, leeway_of
 from .guards import mark_pose
 from .islands import is_churning, island_of
+from .refreshing import refresh_encounter, track_manifold
 
 
 @kernel

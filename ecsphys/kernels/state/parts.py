@@ -66,6 +66,12 @@ def part_row(world: World, index: int, entity: int) -> int:
 
 
 @inline
+def still_exists(world: World, old: ContactRecord) -> bool:
+    """Whether the rows of an earlier step's contact still hold its two parts."""
+    return min(part_row(world, old.row, old.entity), part_row(world, old.other_row, old.other)) >= 0
+
+
+@inline
 def parts_of(world: World, contact: ContactRecord) -> tuple[int, int]:
     """A body stands in for a part that has gone since the contact was found."""
     a = part_row(world, contact.row, contact.entity)

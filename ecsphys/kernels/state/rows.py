@@ -140,6 +140,12 @@ def move_of(world: World, index: int) -> Vec:
 
 
 @inline
+def parted_by(world: World, a: int, b: int, normal: Vec) -> float:
+    """How far this step's motion took two rows apart, along a normal from b to a."""
+    return dot(move_of(world, a) - move_of(world, b), normal)
+
+
+@inline
 def turned_by(world: World, index: int) -> float:
     """How far this step has turned a body that rotates."""
     turns = world.step.moved and flags_of(world, index) & ROTATES != 0
