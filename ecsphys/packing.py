@@ -3,9 +3,10 @@
 import ctypes
 import struct
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
-from .kernels.base.memory import tables_in
+from .kernels.base.memory import Table
 
 _CODES: dict[Any, str] = {
     ctypes.c_bool: "?",
@@ -64,9 +65,26 @@ def layout(
     return struct.Struct(f"{codes}{(stop or ctypes.sizeof(kind)) - end}x")
 
 
+@cache
+def _table_offsets(kind: Any) -> tuple[int, ...]:
+    """Of every table in a struct, or in an array of structs."""
+    if issubclass(kind, Table):
+        return (0,)
+    if issubclass(kind, ctypes.Array):
+        size = ctypes.sizeof(kind._type_)
+        parts = [(number * size, kind._type_) for number in range(kind._length_)]
+    else:
+        fields = getattr(kind, "_fields_", ())
+        parts = [(getattr(kind, name).offset, field) for name, field in fields]
+    return tuple(start + offset for start, part in parts for offset in _table_offsets(part))
+
+
 def release_tables(free: Callable[[int], None], owners: list[Any]) -> None:
-    """Give back the memory of every table in some structs."""
+    """Give back the memory of every table in some structs. A world has thousands, mostly empty."""
     for owner in owners:
-        for table in tables_in(owner):
-            free(table.address)
-            table.address = table.count = table.capacity = 0
+        words = memoryview(owner).cast("B").cast("Q")
+        for offset in _table_offsets(owner.__class__):
+            if words[offset // 8]:
+                table = Table.from_buffer(owner, offset)
+                free(table.address)
+                table.address = table.count = table.capacity = 0

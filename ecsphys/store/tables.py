@@ -55,7 +55,7 @@ class Tables:
         # The garbage collector doesn't track arrays, so the finalizer is tied to this one. If tied
         # to `self`, it could run while a `__del__` in the same garbage still uses the world.
         self._life = np.empty(0)
-        weakref.finalize(self._life, release_tables, native.free, [world, *levels]).atexit = False
+        weakref.finalize(self._life, release_tables, native.free, [world, levels]).atexit = False
         world.grid.levels.address, world.grid.levels.count = ctypes.addressof(levels), len(levels)
         self._point_at_tiles(False)
         kinds = Row, Start, Detail, Traits, Proxy, np.int32

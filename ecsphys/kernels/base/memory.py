@@ -174,13 +174,3 @@ def struct(cls: type[S]) -> type[S]:
     """Lay a class out from its annotations."""
     cls._fields_ = [(name, storage(kind)) for name, kind in cls.__annotations__.items()]
     return cls
-
-
-def tables_in(owner: ctypes.Structure) -> Iterator[Table[Any]]:
-    """Every table inside a struct."""
-    for name, *_ in owner._fields_:
-        field = getattr(owner, name)
-        if isinstance(field, Table):
-            yield field
-        elif isinstance(field, Struct):
-            yield from tables_in(field)
