@@ -344,12 +344,11 @@ class ElasticKeepsEnergy:
 
 
 def _momentum_by_moves(game):
-    """A character's vx is only what it asks for. Meeting a wall shifts it by a hair, once."""
-    places = [game.masses @ game.poses()[:, 0]]
-    for _ in range(5):
+    """Over two seconds. A character's vx is only what it asks for."""
+    before = game.masses @ game.poses()[:, 0]
+    for _ in range(120):
         game.step()
-        places.append(game.masses @ game.poses()[:, 0])
-    return np.median(np.diff(places)) * 60
+    return (game.masses @ game.poses()[:, 0] - before) / 2
 
 
 class NoBootstraps:
