@@ -9,7 +9,7 @@ from ..state.bodies import HURTS, KIN, ROLES, UNITED
 from ..state.contacts import DEEPEST, HURT_ENTITY, HURT_OTHER, IGNORED, ContactRecord
 from ..state.events import Events
 from ..state.parts import part_row, root_of, surface_of
-from ..state.rows import entity_of, flags_of, row_of, traits_of
+from ..state.rows import entity_of, flags_of, traits_of
 from ..state.traits import DamageRecord
 from ..state.world import World
 
@@ -145,22 +145,10 @@ def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> No
 
 
 @inline
-def _may_bite(world: World, source: int, victim: int) -> bool:
-    """By the rows of two bodies. In a horde, most contacts are between two that can't."""
-    if not flags_of(world, source) & HURTS:
-        return False
-    return traits_of(world, source).damage.mask & row_of(world, victim).shape.layer != 0
-
-
-@inline
 def _list_hurtful(world: World, number: int) -> None:
     contact = contact_at(world.contacts, number)
-    a, b = contact.row, contact.other_row
-    if contact.flags & (DEEPEST | IGNORED) == DEEPEST and (
-        (flags_of(world, a) | flags_of(world, b)) & (KIN | UNITED)
-        or _may_bite(world, a, b)
-        or _may_bite(world, b, a)
-    ):
+    roles = flags_of(world, contact.row) | flags_of(world, contact.other_row)
+    if contact.flags & (DEEPEST | IGNORED) == DEEPEST and roles & (HURTS | KIN | UNITED):
         add_key(world.events.order, tick_of(world, contact), number)
 
 
