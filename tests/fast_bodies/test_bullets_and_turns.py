@@ -55,10 +55,12 @@ def test_a_resting_bullet_stops_a_fast_ordinary_body(grid):
     assert (velocity(still).x, velocity(fast).x) == approx((6000, 0))
 
 
-def test_it_spins_what_it_hits_and_reports_the_hit(grid):
+@pytest.mark.parametrize("shot_first", [False, True])
+def test_it_spins_what_it_hits_and_reports_the_hit(grid, shot_first):
     physics = start(grid)
+    shot = bullet(-50, 30, 9000, shape=circle(1)) if shot_first else None
     plank = tumbler(box(2, 100), 0, 0, mass=10)
-    shot = bullet(-50, 30, 9000, shape=circle(1))
+    shot = shot or bullet(-50, 30, 9000, shape=circle(1))
     step()
     impulse = 9000 / (1 + 1 / 10 + 900 / (10 * get(plank, Shape).moment))
     assert velocity(plank).x == approx(impulse / 10, rel=1e-3) and spin(plank) < 0

@@ -106,6 +106,14 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
             "NoFreeEnergy", 100733, id="a light body is pushed into one that it is leaving"
         ),
         pytest.param("PartingGivesNoSpeed", 130916, id="a thin pair is parted towards a third"),
+        pytest.param("NoSideIsFavoured", 130772, id="a pair's ids come in the other order"),
+        pytest.param("NoSideIsFavoured", 130248, id="a bounce is cancelled under two heavy rods"),
+        pytest.param("NoSideIsFavoured", 202655, id="a slow ball arrives at two pegs"),
+        pytest.param("NoSideIsFavoured", 203607, id="two capsules land on a light box"),
+        pytest.param("SeamsDontExist", 120678, id="a plank lands almost flat across a seam"),
+        pytest.param("SeamsDontExist", 201490, id="a rod's loaded end slides on to a new entity"),
+        pytest.param("NoFreeEnergy", 214285, id="a falling plain box brushes a rotating body"),
+        pytest.param("ElasticKeepsEnergy", 210332, id="a fast light body rattles in a wedge"),
         pytest.param("RollbackIsExact", 1442, id="a joint's anchor is a negative zero"),
     ],
 )

@@ -12,7 +12,7 @@ from ..state.bodies import UNITED
 from ..state.contacts import ContactRecord
 from ..state.parts import parts_of, surface_of
 from ..state.probe import up_sign
-from ..state.rows import adjustment_of, along_surface, entity_of, gravity_of, row_of
+from ..state.rows import adjustment_of, along_surface, entity_of, gravity_of, row_of, slice_length
 from ..state.shapes import ShapeRecord
 from ..state.world import World
 
@@ -106,6 +106,12 @@ def resting_speed(gravity: float, dt: float, bounce: float) -> float:
 def gentle_speed(world: World, index: int) -> float:
     """The fastest that a row can meet something without any chance of a bounce."""
     return resting_speed(length(gravity_of(world, index)), world.step.dt, 1.0)
+
+
+@inline
+def deflecting_speed(world: World, index: int) -> float:
+    """After a slower hit, a row stays so near the path of a slide that it meets the same bodies."""
+    return max(gentle_speed(world, index), slice_length(row_of(world, index).shape) / world.step.dt)
 
 
 @inline

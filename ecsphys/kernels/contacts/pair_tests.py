@@ -16,7 +16,7 @@ from ..broad.static_pairs import add_pair
 from ..geometry.convex_lanes import separations, witnesses
 from ..geometry.piece_lanes import FourRows, fits_a_lane, place_four_pairs, tolerances_at
 from ..geometry.pieces import witness
-from ..geometry.placement import place_pair, probe_body, tolerance_at
+from ..geometry.placement import is_better_probe, place_pair, probe_body, tolerance_at
 from ..geometry.separation import separate_circles, separate_upright_boxes, separation
 from ..search.filter import LOOK_BACK, TWO_WAY, pair_filter
 from ..search.neighbourhood import gather_near
@@ -123,10 +123,8 @@ def _collide_convex(world: World, a: int, b: int) -> None:
 def _collide_unions(world: World, a: int, b: int) -> None:
     """The general case: several pieces, a tile map or a one-way shape."""
     first, second = row_of(world, a), row_of(world, b)
-    # The probe's pieces are all placed, so of two plain shapes it is the simpler.
-    intricate = len(first.shape.tree) > len(second.shape.tree)
-    plain = not second.shape.one_way and second.shape.kind != TILES
-    if first.shape.kind == TILES or (plain and (first.shape.one_way or intricate)):
+    swaps = second.shape.kind != TILES and is_better_probe(second.shape, first.shape)
+    if first.shape.kind == TILES or swaps:
         a, b, first, second = b, a, second, first
     if first.shape.kind == TILES:
         return

@@ -8,7 +8,7 @@ ended never gets to its end pose, nor does a sensor that a joint or its root hol
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.tolerances import REST_GAP
-from ..base.vectors import ZERO, dot
+from ..base.vectors import ZERO, dot, length, unit
 from ..broad.proxies import marks_of
 from ..geometry.placement import probe_body, probe_ray
 from ..search.filter import TWO_WAY, body_filter, pair_filter
@@ -32,7 +32,15 @@ from ..state.contacts import (
 )
 from ..state.grid import HALTED, NEAR_TERRAIN, REDIRECTED
 from ..state.parts import parts_meet, parts_of, root_of
-from ..state.rows import flags_of, is_fast_pair, margin_between, move_of, parted_by, row_of
+from ..state.rows import (
+    flags_of,
+    is_fast_pair,
+    margin_between,
+    move_of,
+    parted_by,
+    rest_of_move,
+    row_of,
+)
 from ..state.world import World
 from .persistence import seek
 from .records import earlier_time
@@ -73,6 +81,28 @@ def _start_overlap(world: World, contact: ContactRecord) -> float:
     return contact.overlap + parted_by(world, contact.row, contact.other_row, contact.normal)
 
 
+@inline
+def _freeing_shift(world: World, contact: ContactRecord, index: int) -> Vec:
+    """That of a halted body takes it back to its hit too. A swept contact is there already."""
+    shift = world.contacts.backings[index].shift
+    is_back = contact.flags & SWEPT != 0 and marks_of(world, index) & HALTED != 0
+    return shift + rest_of_move(world, index) if is_back else shift
+
+
+@inline
+def _off_shared_floor(world: World, contact: ContactRecord, height: float) -> Vec:
+    """A shift that lifts a ray clear of terrain that both bodies rest on. That is no wall."""
+    a, b = contact.row, contact.other_row
+    own, other = world.contacts.backings[a].normal, world.contacts.backings[b].normal
+    up = unit(own + other)
+    if min(dot(up, own), dot(up, other)) <= BACKED:
+        return ZERO
+    sunk = max(
+        dot(_freeing_shift(world, contact, a), up), dot(_freeing_shift(world, contact, b), up)
+    )
+    return up * (height + max(sunk, 0.0))
+
+
 @kernel
 def _is_walled_off(world: World, contact: ContactRecord) -> bool:
     """Whether terrain lies between the two surfaces, once each body is freed from it."""
@@ -81,11 +111,11 @@ def _is_walled_off(world: World, contact: ContactRecord) -> bool:
     half = normal * (
         margin + _doubtful_depth(world, a, b) - (0.0 if contact.flags & SWEPT else 0.5 * depth)
     )
-    start = contact.point + half + normal * dot(world.contacts.backings[a].shift, normal)
-    end = contact.point - half + normal * dot(world.contacts.backings[b].shift, normal)
+    start = contact.point + half + normal * dot(_freeing_shift(world, contact, a), normal)
+    end = contact.point - half + normal * dot(_freeing_shift(world, contact, b), normal)
     if dot(start - end, normal) <= 0.0:
         return False
-    probe_ray(world, a, start)
+    probe_ray(world, a, start + _off_shared_floor(world, contact, 0.5 * length(start - end)))
     filter = body_filter(world, a, TERRAIN, TERRAIN, 0)
     stop = sweep(world, filter, ZERO, end - start, 0.0)
     if stop < 0:
@@ -167,8 +197,7 @@ def _reaches_sensor(world: World, contact: ContactRecord) -> bool:
     """Whether a halted body is in a sensor where its flight ends."""
     own = marks_of(world, contact.row) & HALTED != 0
     index, sensor = (contact.row, contact.other_row) if own else (contact.other_row, contact.row)
-    rest = move_of(world, index) * (1.0 - world.plans.flights[index].ends)
-    probe_body(world, index, row_of(world, index).position - rest)
+    probe_body(world, index, row_of(world, index).position - rest_of_move(world, index))
     gather_near(world, pair_filter(sensor, TWO_WAY), ZERO)
     return deepest_pair(world)[0] > 0.0
 

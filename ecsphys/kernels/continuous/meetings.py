@@ -7,13 +7,12 @@ neither is told of anything further along a path that it never takes.
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import FAR, MAX_RETRIES
-from ..base.memory import Vec
 from ..base.sorting import add_key, sort_keys
 from ..base.vectors import ZERO, dot, length
 from ..broad.fitting import is_fast
 from ..broad.pairs import mark_halted
 from ..broad.proxies import marks_of
-from ..contacts.materials import gentle_speed
+from ..contacts.materials import deflecting_speed, gentle_speed
 from ..contacts.records import add_contact, describe_hit
 from ..geometry.placement import probe_pivot
 from ..search.filter import Filter, frozen_at, with_rewind
@@ -85,7 +84,7 @@ def _first_terrain_hit(world: World, index: int) -> float:
         hit = world.sweep.hits[stop]
         at, left = at + move * (left * hit.fraction), left * (1.0 - hit.fraction)
         closing = dot(move_of(world, hit.row) - move, hit.normal)
-        if closing > gentle_speed(world, index) * dt:
+        if closing > deflecting_speed(world, index) * dt:
             return DRIVEN if is_driven(world, hit.row) else 1.0 - left
         move += hit.normal * closing
     return 1.0 - left
@@ -256,12 +255,6 @@ def report_held(world: World, again: bool) -> None:
                 # They may have been stopped short of the touch, and this solver can follow a gap.
                 apart, flags = -margin_between(a, b), SOLID | NEAR | SWEPT
                 add_contact(world, old.row, old.other_row, old.normal, old.point, apart, flags)
-
-
-@inline
-def rest_of_move(world: World, index: int) -> Vec:
-    """The part of a halted body's move that comes after its flight has ended."""
-    return move_of(world, index) * (1.0 - world.plans.flights[index].ends)
 
 
 @inline

@@ -19,6 +19,7 @@ from ..base.tolerances import (
 )
 from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, rotate, unit
 from ..contacts.materials import (
+    deflecting_speed,
     gentle_speed,
     material_of,
     resting_speed,
@@ -125,7 +126,7 @@ def _unwedge(
     """
     sine, speed = cross(normal, before), dot(normal, surface)
     if abs(sine) >= CRUSH_SINE:
-        return (perpendicular(normal) * before_speed - perpendicular(before) * speed) / sine, 0.0
+        return _along_both(normal, before, speed, before_speed), 0.0
     if (speed + before_speed) * dt <= world.probe.tolerance:
         return surface, 0.0
     return ZERO, speed + before_speed
@@ -156,33 +157,41 @@ def _report_stop(world: World, hit: SweepHit, velocity: Vec, change: Vec, second
     return change
 
 
+@inline
+def _along_both(first: Vec, second: Vec, one: float, two: float) -> Vec:
+    """The vector that has these parts along two normals."""
+    return (perpendicular(first) * two - perpendicular(second) * one) / cross(first, second)
+
+
 @kernel
-def _bounce_off_both(
-    world: World, filter: Filter, at: Vec, velocity: Vec, surface: Vec, change: Vec, seconds: float
-) -> Vec:
-    """Add to a bounce off `plans.obstacle` that off a second surface which is hit at the same time.
+def _hit_both(
+    world: World, filter: Filter, at: Vec, velocity: Vec, change: Vec, extra: Vec, seconds: float
+) -> tuple[Vec, Vec]:
+    """Amend what `_deflect` gave for `plans.obstacle`, if a second surface is hit at the same time.
 
     Taken in turn, the two would send a ball that falls squarely into a notch out to one side.
     """
-    first, relative = world.plans.obstacle, velocity - surface
+    first, dt = world.plans.obstacle, world.step.dt
+    relative = velocity - _surface(world, first, dt)
     along = relative - first.normal * dot(relative, first.normal)
     stop = sweep(world, filter, at, unit(along) * (AT_ONCE * world.probe.margin), 0.0)
     if stop < 0 or is_zero(along) or flags_of(world, world.sweep.hits[stop].row) & DYNAMIC:
-        return change
+        return change, extra
     second = world.sweep.hits[stop]
-    other = velocity - _surface(world, second, world.step.dt)
-    cosine = dot(first.normal, second.normal)
-    if dot(other, second.normal) >= 0.0 or abs(cosine) > SAME_NORMAL:
-        return change
-    one, two = (
-        dot(change, first.normal),
-        dot(_deflect(world, second, other, seconds)[0], second.normal),
-    )
-    if min(one - cosine * two, two - cosine * one) <= 0.0 or abs(cosine) <= SAME_ANGLE:
-        return change
+    relative, cosine = velocity - _surface(world, second, dt), dot(first.normal, second.normal)
+    if dot(relative, second.normal) >= 0.0 or not SAME_ANGLE < abs(cosine) <= SAME_NORMAL:
+        return change, extra
+    other_change, other_extra = _deflect(world, second, relative, seconds)
+    one, two = dot(change, first.normal), dot(other_change, second.normal)
+    if min(one - cosine * two, two - cosine * one) <= 0.0:
+        return change, extra
     push = (two - cosine * one) / (1.0 - cosine * cosine)
     _report_stop(world, second, velocity, second.normal * push, seconds)
-    return first.normal * (one - cosine * push) + second.normal * push
+    later = dot(extra, first.normal), dot(other_extra, second.normal)
+    return (
+        _along_both(first.normal, second.normal, one, two),
+        _along_both(first.normal, second.normal, later[0], later[1]),
+    )
 
 
 @inline
@@ -292,12 +301,13 @@ def move_and_slide(
             effects & MATERIALS != 0
             and dot(velocity + change - surface, normal) > SAME_SPEED * speed
         )
-        if bounced and speed > 0.0 and flags_of(world, world.probe.row) & DYNAMIC:
-            world.plans.obstacle, hit, rebounds = hit, world.plans.obstacle, True
-            change = _bounce_off_both(
-                world, with_rewind(filter, rewind * left), at, velocity, surface, change, dt * left
-            )
-        if effects & TO_IMPACT and speed > gentle_speed(world, world.probe.row):
+        hard = speed > gentle_speed(world, world.probe.row)
+        struck = (bounced and speed > 0.0) or (hard and effects & MATERIALS != 0)
+        if struck and flags_of(world, world.probe.row) & DYNAMIC:
+            world.plans.obstacle, hit, rebounds = hit, world.plans.obstacle, rebounds or bounced
+            now = with_rewind(filter, rewind * left)
+            change, extra = _hit_both(world, now, at, velocity, change, extra, dt * left)
+        if effects & TO_IMPACT and speed > deflecting_speed(world, world.probe.row):
             if len(world.grid.driven) == 0:
                 break
             change = move_of(world, hit.row) * (rewind / dt) - velocity
@@ -306,6 +316,8 @@ def move_and_slide(
         leaving = dot(velocity - surface, normal)
         if filter.options & STRICT or (leaving < 0.0 and target):
             break
+        if effects == 0 and not driven and dot(velocity, given) < 0.0:
+            break  # a shift has no momentum to carry it up the far side of a notch
         sliding = leaving <= SAME_SPEED * (speed + length(velocity))
         arc_radius = hit.arc_radius if sliding else 0.0
         stuck = length(delta) * done <= WEDGED_MOVE

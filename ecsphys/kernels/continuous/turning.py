@@ -11,7 +11,7 @@ from ..base.elementary import heading
 from ..base.limits import MAX_TURN_SLICES
 from ..base.memory import Vec
 from ..base.tolerances import NO_TIME
-from ..base.vectors import ZERO, length
+from ..base.vectors import ZERO, dot, length
 from ..geometry.placement import probe_pivot
 from ..search.filter import Filter, with_rewind, with_roles
 from ..search.neighbourhood import deepest_pair, gather_near
@@ -19,11 +19,14 @@ from ..search.squeeze import depenetrate
 from ..search.sweep import free_fraction, sweep
 from ..state.bodies import TERRAIN
 from ..state.plans import Plan
-from ..state.rows import move_of, row_of, slice_length, slop_of
+from ..state.rows import move_of, row_of, slice_length, slop_of, swung_by
 from ..state.shapes import ShapeRecord
 from ..state.world import World
 from .hits import report_hit, report_passed
 from .slide import TO_IMPACT, move_and_slide
+
+SKIDDING = 0.5
+"""A body skids on if a hit can change its move by less than this share of it."""
 
 
 @inline
@@ -37,11 +40,15 @@ def pose_probe(world: World, index: int, centroid: Vec, angle: float) -> None:
 
 
 @kernel
-def _carry(world: World, filter: Filter, plan: Plan, other: int, left: float) -> None:
-    """Terrain goes on through the share `left` of the step, and takes the body along."""
-    if len(world.grid.driven) and left > NO_TIME:
+def _carry(world: World, filter: Filter, plan: Plan, other: int, normal: Vec, left: float) -> None:
+    """Through the share `left` of the step, a body goes with the terrain, or skids along it."""
+    own, theirs = move_of(world, plan.row), move_of(world, other)
+    deflection = max(dot(theirs - own, normal), 0.0) + swung_by(world, plan.row)
+    skids = deflection < SKIDDING * length(own - theirs)
+    if (skids or len(world.grid.driven)) and left > NO_TIME:
         at, solid = plan.position - world.probe.origin, with_roles(filter, TERRAIN, TERRAIN)
-        velocity, seconds = move_of(world, other) / world.step.dt, world.step.dt * left
+        move = own + normal * max(dot(theirs - own, normal), 0.0) if skids else theirs
+        velocity, seconds = move / world.step.dt, world.step.dt * left
         carried = move_and_slide(world, with_rewind(solid, left), at, velocity, seconds, TO_IMPACT)
         plan.position = world.probe.origin + carried.at
 
@@ -61,7 +68,7 @@ def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: flo
         if stop >= 0:
             hit = world.sweep.hits[stop]
             report_hit(world, hit, plan.velocity, left - dt * share * hit.fraction)
-            _carry(world, filter, plan, hit.row, now.rewind - share * hit.fraction)
+            _carry(world, filter, plan, hit.row, hit.normal, now.rewind - share * hit.fraction)
             return True
         centroid, plan.angle = centroid + move * share, start + turn * (share * (done + 1))
         pose_probe(world, plan.row, centroid, plan.angle)
@@ -70,8 +77,9 @@ def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: flo
         if filter.blocking and gather_near(world, then, ZERO):
             depth, which = deepest_pair(world)
             if depth > slop_of(shape):
-                other = world.probe.others[world.neighbourhood.pairs[which].other].row
-                _carry(world, filter, plan, other, then.rewind)
+                pair = world.neighbourhood.pairs[which]
+                other = world.probe.others[pair.other].row
+                _carry(world, filter, plan, other, pair.normal, then.rewind)
                 return True
     return slices > MAX_TURN_SLICES and filter.blocking != 0
 

@@ -15,11 +15,34 @@ from ..state.bodies import DYNAMIC, IMMERSED, TERRAIN, TUNED, WALKS
 from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID, SPARE, ContactRecord
 from ..state.plans import OFF_TERRAIN
 from ..state.rows import flags_of, gravity_of, is_past_cache, move_of, row_of, surface_velocity
+from ..state.search import SweepHit
 from ..state.solver import ContactConstraint
 from ..state.world import World
 from .contact_constraint import fill_constraint, needs_constraint, note_pushes
 from .pushes import list_pushes
 from .solver_bodies import solver_body_of
+
+
+@inline
+def _add_wall(world: World, number: int, wall: SweepHit, gap: float, elastic: bool) -> None:
+    body, constraint = world.solver.bodies[number], world.solver.constraints.push()
+    at = world.probe.origin + wall.point
+    constraint.a, constraint.b, constraint.contact = number, 0, -1
+    constraint.normal, constraint.overlap = wall.normal, -gap
+    constraint.effective_mass, constraint.over_relaxation = 1.0 / body.inverse_mass, 1.0
+    constraint.normal_impulse = constraint.tangent_impulse = constraint.position_impulse = 0.0
+    constraint.friction = constraint.target_tangent_speed = constraint.tangent_speed = 0.0
+    constraint.touching, constraint.bounces, constraint.most = False, False, FAR
+    constraint.elastic = elastic
+    constraint.target_speed = dot(body.velocity, wall.normal) - gap / world.step.dt
+    carried = dot(surface_velocity(world, wall.row, at), wall.normal)
+    constraint.restitution_speed = -FAR if elastic else carried
+    if dot(gravity_of(world, body.row), wall.normal) > 0.0:
+        # It may be held there for good, as a float is under a crate, and must be able to sleep.
+        column, row = wall.column, wall.tile_row
+        contact = add_cell_contact(world, wall.own_part, wall.part, column, row, wall.normal, at)
+        flag_contact(contact, SOLID | NEAR)
+        constraint.contact = -1 - len(world.contacts.fresh)
 
 
 @kernel
@@ -29,41 +52,29 @@ def _constrain_wall_behind(world: World, number: int, back: Vec, elastic: bool) 
     A crowd may push it back there, so u ≥ v · n - s / dt. Without that, the solver would count on
     room that the wall then denies, and the crowd would sink together step by step. After an
     `elastic` bounce it keeps its speed towards the wall, and hits that in the next step.
+
+    A slanted wall may lead it to a second. With only one side of a notch, it would be squirted out.
     """
-    body = world.solver.bodies[number]
-    margin = row_of(world, body.row).shape.margin
+    index = world.solver.bodies[number].row
+    margin = row_of(world, index).shape.margin
     if length(back) <= margin:
         return
     back += unit(back) * margin
     # Its move may have ended beyond the terrain, so the sweep starts from its nearest free place.
-    free = world.solver.starts[number].safe
-    if is_zero(free) and not may_meet_terrain(world, body.row, back):
+    at = world.solver.starts[number].safe
+    if is_zero(at) and not may_meet_terrain(world, index, back):
         return
-    probe_body(world, body.row, row_of(world, body.row).position)
-    stop = sweep(world, body_filter(world, body.row, TERRAIN, TERRAIN, 0), free, back - free, 0.0)
-    if stop < 0:
-        return
-    wall = world.sweep.hits[stop]
-    gap = -dot(free + (back - free) * wall.fraction, wall.normal)
-    if gap > margin:
-        surface = surface_velocity(world, wall.row, world.probe.origin + wall.point)
-        constraint = world.solver.constraints.push()
-        constraint.a, constraint.b, constraint.contact = number, 0, -1
-        constraint.normal, constraint.overlap = wall.normal, -gap
-        constraint.effective_mass, constraint.over_relaxation = 1.0 / body.inverse_mass, 1.0
-        constraint.normal_impulse = constraint.tangent_impulse = constraint.position_impulse = 0.0
-        constraint.friction = constraint.target_tangent_speed = constraint.tangent_speed = 0.0
-        constraint.touching, constraint.bounces, constraint.most = False, False, FAR
-        constraint.target_speed = dot(body.velocity, wall.normal) - gap / world.step.dt
-        constraint.restitution_speed = -FAR if elastic else dot(surface, wall.normal)
-        if dot(gravity_of(world, body.row), wall.normal) > 0.0:
-            # It may be held there for good, as a float is under a crate, and must be able to sleep.
-            at, column, row = world.probe.origin + wall.point, wall.column, wall.tile_row
-            contact = add_cell_contact(
-                world, wall.own_part, wall.part, column, row, wall.normal, at
-            )
-            flag_contact(contact, SOLID | NEAR)
-            constraint.contact = -1 - len(world.contacts.fresh)
+    probe_body(world, index, row_of(world, index).position)
+    filter, left = body_filter(world, index, TERRAIN, TERRAIN, 0), back - at
+    for _ in range(2):
+        stop = -1 if is_zero(left) else sweep(world, filter, at, left, 0.0)
+        if stop < 0:
+            return
+        wall = world.sweep.hits[stop]
+        at, left = at + left * wall.fraction, left * (1.0 - wall.fraction)
+        left -= wall.normal * dot(left, wall.normal)
+        if -dot(at, wall.normal) > margin:
+            _add_wall(world, number, wall, -dot(at, wall.normal), elastic)
 
 
 @inline

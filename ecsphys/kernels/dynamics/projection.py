@@ -41,8 +41,8 @@ def _solve_velocities(world: World) -> None:
         return
     relax_velocities(solver.constraints, solver.bodies, passes)
     scale_loads(solver)
-    list_unsolved(solver)
-    solve_small_islands(world, False)
+    list_unsolved(world)
+    solve_small_islands(world, False, False)
     for _ in range(CONJUGATE_ROUNDS if len(solver.unsolved.items) else 0):
         solve_high_ratios(solver, False)
         for item in solver.unsolved.items:
@@ -52,13 +52,14 @@ def _solve_velocities(world: World) -> None:
             for each in solver.constraints:
                 if island_of(solver, each.a).share < 1.0:
                     relax_velocity(each, solver.bodies, False)
+        solve_small_islands(world, False, True)
 
 
 @inline
 def _solve_positions(world: World) -> None:
     solver = world.solver
     relax_positions(solver.constraints, solver.bodies, POSITION_PASSES)
-    solve_small_islands(world, True)
+    solve_small_islands(world, True, False)
     for _ in range(CONJUGATE_ROUNDS if len(solver.unsolved.items) else 0):
         solve_high_ratios(solver, True)
         for item in solver.unsolved.items:

@@ -4,11 +4,12 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.sorting import add_key, sort_keys
-from ..base.vectors import ZERO, dot, length, perpendicular
+from ..base.vectors import dot, length, perpendicular
+from ..contacts.materials import gentle_speed
 from ..rigid.exact.newton import solve_system
 from ..rigid.exact.system import aim_condition, grip_latest, push_condition, push_node, start_system
 from ..state.exact import System
-from ..state.rows import is_driven
+from ..state.rows import is_driven, row_of
 from ..state.solver import ContactConstraint, Island, Solver
 from ..state.world import World
 from .conjugate import TRUSTED, is_uneven, run_of_island
@@ -19,7 +20,7 @@ ROUNDS = 12
 
 MORE_CHECKS, PASSES_A_CHECK = 8, 6
 
-CONVERGED = 1e-3
+CONVERGED = 1e-5
 """The share of its greatest change of speed by which the passes may leave an island short."""
 
 NOTCH = 100.0
@@ -43,22 +44,42 @@ def _note_error(solver: Solver, each: ContactConstraint) -> None:
 
 
 @inline
+def _note_hit(world: World, each: ContactConstraint) -> None:
+    solver, island = world.solver, island_of(world.solver, each.a)
+    if island.bodies <= SMALL_ISLAND:
+        relative = solver.starts[each.a].velocity - solver.starts[each.b].velocity
+        index = solver.bodies[each.a].row
+        least = gentle_speed(world, index) + row_of(world, index).shape.margin / world.step.dt
+        island.struck |= each.normal_impulse > 0.0 and -dot(relative, each.normal) > least
+        island.grounded |= each.b == 0
+
+
+@inline
+def _starts_afresh(island: Island) -> bool:
+    """Friction against terrain lets a hit end in many ways. The passes find a lopsided one."""
+    return island.struck and island.grounded
+
+
+@inline
 def _is_unsolved(island: Island) -> bool:
-    return is_uneven(island) or island.error > CONVERGED * island.speed
+    return _starts_afresh(island) or is_uneven(island) or island.error > CONVERGED * island.speed
 
 
 @kernel
-def list_unsolved(solver: Solver) -> None:
+def list_unsolved(world: World) -> None:
     """After the passes: the constraints of each island that needs more, island by island."""
+    solver = world.solver
     solver.unsolved.items.clear()
     small = unsolved = False
     for island in solver.islands:
         island.error = island.speed = 0.0
+        island.struck = island.grounded = False
     for number in range(1, len(solver.islands)):
         small |= solver.islands[number].bodies <= SMALL_ISLAND
     if small:
         for each in solver.constraints:
             _note_error(solver, each)
+            _note_hit(world, each)
     for number in range(1, len(solver.islands)):
         unsolved |= _is_unsolved(solver.islands[number])
     if unsolved:
@@ -71,27 +92,24 @@ def list_unsolved(solver: Solver) -> None:
 
 
 @inline
-def _add_node(solver: Solver, system: System, number: int, positions: bool) -> None:
+def _add_node(solver: Solver, system: System, number: int, positions: bool, afresh: bool) -> None:
     body = solver.bodies[number]
     if number and solver.nodes[number] == 0:
-        start = body.shift if positions else body.velocity
+        velocity = solver.starts[number].velocity if afresh else body.velocity
+        start = body.shift if positions else velocity
         solver.nodes[number] = push_node(system, number, 1.0 / body.inverse_mass, 0.0, start, 0.0)
 
 
 @inline
 def _add_conditions(
-    solver: Solver, system: System, each: ContactConstraint, positions: bool
+    solver: Solver, system: System, each: ContactConstraint, positions: bool, afresh: bool
 ) -> float:
     """It gives the size of their errors."""
-    a, b, own, other = (
-        solver.nodes[each.a],
-        solver.nodes[each.b],
-        solver.bodies[each.a],
-        solver.bodies[each.b],
-    )
+    a, b = solver.nodes[each.a], solver.nodes[each.b]
     target = each.overlap if positions else each.target_speed
-    given = each.position_impulse if positions else each.normal_impulse
-    relative = own.shift - other.shift if positions else own.velocity - other.velocity
+    given = each.position_impulse if positions else 0.0 if afresh else each.normal_impulse
+    between = system.nodes[a].start - system.nodes[b].start
+    relative = Vec(between[0], between[1])
     condition = push_condition(system, a, b, each.normal, 0.0, 0.0)
     if target == -FAR:
         aim_condition(condition, 0.0, given, 0.0)
@@ -102,7 +120,9 @@ def _add_conditions(
     if each.friction > 0.0 and not positions:
         first, tangent = len(system.conditions) - 1, perpendicular(each.normal)
         condition = push_condition(system, a, b, tangent, 0.0, 0.0)
-        aim_condition(condition, each.target_tangent_speed, each.tangent_impulse, FAR)
+        aim_condition(
+            condition, each.target_tangent_speed, 0.0 if afresh else each.tangent_impulse, FAR
+        )
         grip_latest(system, each.friction, first, first)
         error += abs(each.target_tangent_speed - dot(relative, tangent))
     return error
@@ -123,9 +143,11 @@ def _take_answer(
 ) -> None:
     for number in range(1, len(system.nodes)):
         node = system.nodes[number]
-        body, change = solver.bodies[node.body], (node.value - node.start) * share
-        body.shift += Vec(change[0], change[1]) if positions else ZERO
-        body.velocity += ZERO if positions else Vec(change[0], change[1])
+        body, value = solver.bodies[node.body], node.start + (node.value - node.start) * share
+        if positions:
+            body.shift = Vec(value[0], value[1])
+        else:
+            body.velocity = Vec(value[0], value[1])
     place = 0
     for number in range(first, stop):
         each, normal = (
@@ -137,10 +159,10 @@ def _take_answer(
             # Where contacts nearly contradict each other, these are too large to start from.
             each.position_impulse = 0.0
             continue
-        each.normal_impulse += (normal.impulse - normal.given) * share
+        each.normal_impulse = normal.given + (normal.impulse - normal.given) * share
         if each.friction > 0.0:
             friction, place = system.conditions[place], place + 1
-            each.tangent_impulse += (friction.impulse - friction.given) * share
+            each.tangent_impulse = friction.given + (friction.impulse - friction.given) * share
 
 
 @inline
@@ -153,7 +175,7 @@ def _is_driven(world: World, each: ContactConstraint) -> bool:
 
 
 @inline
-def _solve_island(world: World, first: int, stop: int, positions: bool) -> bool:
+def _solve_island(world: World, first: int, stop: int, positions: bool, afresh: bool) -> bool:
     """False if its contacts contradict each other, as under a press."""
     solver, system, errors = world.solver, world.rigid.system, 0.0
     start_system(system)
@@ -164,11 +186,11 @@ def _solve_island(world: World, first: int, stop: int, positions: bool) -> bool:
             return False
     for number in range(first, stop):
         each = solver.constraints[solver.unsolved.items[number].index]
-        _add_node(solver, system, each.a, positions)
-        _add_node(solver, system, each.b, positions)
+        _add_node(solver, system, each.a, positions, afresh)
+        _add_node(solver, system, each.b, positions, afresh)
     for number in range(first, stop):
         each = solver.constraints[solver.unsolved.items[number].index]
-        errors += _add_conditions(solver, system, each, positions)
+        errors += _add_conditions(solver, system, each, positions, afresh)
     if errors == 0.0:
         return True
     if not solve_system(system, PRECISION * errors, ROUNDS) or system.error > MET * errors:
@@ -196,15 +218,22 @@ def _pass_again(solver: Solver, island: Island, first: int, stop: int) -> bool:
 
 
 @kernel
-def solve_small_islands(world: World, positions: bool) -> None:
-    """Of the listed islands. Each that it solves is marked, so that conjugate gradients skip it."""
+def solve_small_islands(world: World, positions: bool, limited: bool) -> None:
+    """Of the listed islands, or only those whose energy has been `limited`.
+
+    Each that it solves is marked, so that conjugate gradients skip it.
+    """
     solver, first = world.solver, 0
     solver.nodes.resize(len(solver.bodies) if len(solver.unsolved.items) else 0)
     while first < len(solver.unsolved.items):
         stop = run_of_island(solver, first)
         island = island_of(solver, solver.constraints[solver.unsolved.items[first].index].a)
+        if limited and island.share == 1.0:
+            first = stop
+            continue
         wanted = island.bodies <= SMALL_ISLAND and _is_unsolved(island)
-        if wanted and not (positions or is_uneven(island)):
+        afresh = _starts_afresh(island) and not positions
+        if wanted and not (positions or _starts_afresh(island) or is_uneven(island)):
             wanted = not _pass_again(solver, island, first, stop)
-        island.solved = wanted and _solve_island(world, first, stop, positions)
+        island.solved = wanted and _solve_island(world, first, stop, positions, afresh)
         first = stop

@@ -61,7 +61,7 @@ def start_solver(world: World) -> None:
     solver.bodies.resize(1)
     solver.starts.resize(1)
     ground = solver.bodies[0]
-    ground.velocity = ground.shift = ZERO
+    ground.velocity = ground.shift = solver.starts[0].velocity = ZERO
     ground.inverse_mass, ground.constraints, solver.starts[0].pushed = 0.0, 0, 0.0
     solver.starts[0].listed = True
 

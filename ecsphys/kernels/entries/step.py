@@ -17,7 +17,6 @@ from ..continuous.meetings import (
     plan_halted,
     report_held,
     report_meetings,
-    rest_of_move,
     sweep_pairs,
 )
 from ..continuous.plans import plan_bodies, plan_characters, plan_projectiles
@@ -60,7 +59,7 @@ from ..sleep.waking import (
 from ..state.bodies import ALIGNS, FOLLOWS, WALKS
 from ..state.fault import clear_fault
 from ..state.grid import EDITED, HALTED, MOVED, REDIRECTED
-from ..state.rows import row_of
+from ..state.rows import rest_of_move, row_of
 from ..state.world import World
 
 

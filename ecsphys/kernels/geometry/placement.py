@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Table, Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
-from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL
+from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL, SAME_POINT
 from ..base.vectors import ZERO, both, boxes_meet, dot, is_zero, perpendicular, rotate, unit
 from ..state.bodies import ROTATES
 from ..state.parts import end_of_part
@@ -16,6 +16,19 @@ from .pieces import support
 
 QUICK_VERTICES = 64
 """The broad phase tries the faces of terrain with no more, before it marks a body as near."""
+
+
+@inline
+def is_better_probe(shape: ShapeRecord, other: ShapeRecord) -> bool:
+    """Which of a pair is the probe tells a little in the result, so their ids mustn't decide it.
+
+    A one-way shape can't be the probe. All of its pieces are placed, so it is the simpler.
+    """
+    if shape.one_way | other.one_way:
+        return not shape.one_way
+    if len(shape.tree) != len(other.tree):
+        return len(shape.tree) < len(other.tree)
+    return shape.swing < (1.0 - SAME_POINT) * other.swing
 
 
 @inline

@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel
 from ..base.elementary import decay
 from ..base.limits import FAR
-from ..base.memory import Vec, prefetch_later
+from ..base.memory import Table, Vec, prefetch_later
 from ..base.sets import find_root, join
 from ..base.vectors import ZERO, is_zero
 from ..state.bodies import (
@@ -20,7 +20,7 @@ from ..state.bodies import (
 )
 from ..state.contacts import ADRIFT, IGNORED, SOLID, ContactRecord
 from ..state.parts import body_row, part_row, still_exists
-from ..state.rigid import Rigid, RigidBody
+from ..state.rigid import Rigid, RigidBody, Track
 from ..state.rows import (
     centroid_of,
     detail_of,
@@ -70,6 +70,7 @@ def _add_body(world: World, index: int) -> RigidBody:
     body.island, body.lively, body.borne, body.calm = 0, False, False, FAR
     track = world.rigid.tracks.push()
     track.encounter, track.group, track.node, track.swing = -1, -1, 0, 0.0
+    track.last_load = -1
     track.on_terrain = track.guarded = track.loaded = track.planned = track.joined = False
     body.spin = body.turn = body.spin_kick = body.inverse_mass = body.inverse_inertia = 0.0
     return body
@@ -205,27 +206,43 @@ def _is_on_terrain(world: World, old: ContactRecord) -> bool:
 
 
 @inline
-def _note_borne(world: World) -> None:
-    """A body that was held up is taken even if it is leaving, so that it leaves with true speed."""
-    for contact in world.contacts.previous:
+def _note_load(track: Track, previous: Table[ContactRecord], number: int) -> None:
+    """Its joints or its load may keep a body on terrain that it has set out from."""
+    track.on_terrain = True
+    if (
+        track.last_load < 0
+        or previous[number].normal_impulse > previous[track.last_load].normal_impulse
+    ):
+        track.last_load = number
+
+
+@kernel
+def _note_borne(world: World) -> bool:
+    """A body that was held up is taken even if it is leaving, so that it leaves with true speed.
+
+    So is a plain body that a rigid one held. It gives whether there are any such.
+    """
+    previous, mixed = world.contacts.previous, False
+    for number in range(len(previous)):
+        contact = previous[number]
         prefetch_later(contact)
         if contact.normal_impulse > 0.0 and contact.flags & (SOLID | ADRIFT) == SOLID:
-            on_terrain = _is_on_terrain(world, contact)
-            for index, entity in (
-                (contact.row, contact.entity),
-                (contact.other_row, contact.other),
-            ):
-                row = row_of(world, index)
-                is_awake = row.flags & (DYNAMIC | ASLEEP) == DYNAMIC
-                if is_awake and part_row(world, index, entity) >= 0:
-                    slot = (
-                        body_of(world, index)
-                        if _is_always_rigid(row.flags)
-                        else slot_of(world.rigid, index)
+            on_terrain, a, b = _is_on_terrain(world, contact), contact.row, contact.other_row
+            for index, entity, other in ((a, contact.entity, b), (b, contact.other, a)):
+                flags = flags_of(world, index)
+                if flags & (DYNAMIC | ASLEEP) == DYNAMIC and part_row(world, index, entity) >= 0:
+                    plain = not flags & (RIGID | WALKS | VOID)
+                    follows = (
+                        plain
+                        and _is_always_rigid(flags_of(world, other))
+                        and still_exists(world, contact)
                     )
+                    taken, mixed = _is_always_rigid(flags) or follows, mixed | follows
+                    slot = body_of(world, index) if taken else slot_of(world.rigid, index)
                     world.rigid.bodies[slot].borne = True
-                    # Its joints or its load may keep it on terrain that it has set out from.
-                    world.rigid.tracks[slot].on_terrain |= slot > 0 and on_terrain
+                    if slot > 0 and on_terrain:
+                        _note_load(world.rigid.tracks[slot], previous, number)
+    return mixed
 
 
 @kernel
@@ -250,6 +267,7 @@ def choose_rigid_bodies(world: World) -> None:
     for plan in world.plans.items:
         mixed |= plan.rewinds and not flags_of(world, plan.row) & RIGID
     rigid.takes_all = takes_all
+    mixed |= _note_borne(world)
     if mixed:
         _add_islands(world)
     for plan in world.plans.items:
@@ -259,4 +277,5 @@ def choose_rigid_bodies(world: World) -> None:
         if _is_always_rigid(flags_of(world, each.row)) or is_rigid(world, each.row):
             slot = body_of(world, each.row)
             rigid.tracks[slot].on_terrain |= not is_zero(each.shift)
-    _note_borne(world)
+    if mixed:
+        _note_borne(world)  # some plain bodies have joined since

@@ -18,7 +18,8 @@ from .contact import load_of
 from .exact.blocks import dot3
 from .joints.trails import footprint_of
 
-LEAST_SCALE, MOST_SCALE = 0.5, 4.0
+LEAST_SCALE, MOST_SCALE = 0.5, 16.0
+"""A body that rattles in a wedge may run out of bounces, and lose nearly all of its speed."""
 
 WHIRLING_SCALE = 0.99
 """The least for such a mechanism. A greater gain is the work of a game that moves a pivot."""

@@ -21,6 +21,7 @@ from .contact import point_of, separation_of, speed_of
 from .islands import SMALL_ISLAND, island_of
 from .manifolds import set_excess_aside
 from .refreshing import next_move, refresh_encounter
+from .seeds import is_swapped
 
 LEEWAY, HEAP_LEEWAY = 0.15, 0.6
 """The share of a slow move that a shape may make before its manifolds are found again.
@@ -85,10 +86,9 @@ def _time_to_hit(world: World, encounter: Encounter) -> tuple[float, float]:
 
 @inline
 def _add_pair_encounter(world: World, number: int) -> None:
-    """For a pair's first intricate contact. A one-way shape is never the probe."""
+    """For a pair's first intricate contact."""
     rigid, contact = world.rigid, world.contacts.current[number]
-    own, other = row_of(world, contact.row).shape, row_of(world, contact.other_row).shape
-    swap = not other.one_way and (own.one_way or len(own.tree) > len(other.tree))
+    swap = is_swapped(world, contact)
     a, b = (contact.other_row, contact.row) if swap else (contact.row, contact.other_row)
     place = add_encounter(world, rigid.slots[a], rigid.slots[b])
     rigid.encounters[place].pinned &= not contact.flags & IMPACT

@@ -114,6 +114,8 @@ def _error(rigid: Rigid, each: Manifold, relaxing: bool) -> float:
         gap = separation_of(each, point, a, b)
         short = -max(gap, 0.0) / rigid.h - speed_of(each, point, a, b)
         change = max(short, min(-short, point.impulse / point.effective_mass))
+        if gap > FLAT and not relaxing:
+            change *= PUSHING_ERROR / RELAXED_ERROR  # it is only arriving, so no spring excuses it
         if change > error and not _is_left_out(rigid, each, which, gap, relaxing):
             error = change
     if each.count:

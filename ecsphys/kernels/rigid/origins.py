@@ -1,16 +1,27 @@
 """Finds the contacts that a tracked manifold stands for, and takes their loads to start from."""
 
+from typing import NamedTuple
+
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Table, Vec
-from ..base.tolerances import SAME_SURFACE
+from ..base.tolerances import SAME_NORMAL, SAME_SURFACE
 from ..base.vectors import dot
 from ..contacts.records import clear_load
 from ..state.contacts import IGNORED, PASSING, SOLID, SWEPT, ContactRecord, find_pair
 from ..state.rigid import Manifold, Origin, Patch, PatchPoint, Source
-from ..state.rows import entity_of
+from ..state.rows import entity_of, row_of
 from ..state.world import World
 from .manifolds import give_load
+
+
+class Load(NamedTuple):
+    """The impulses of one substep."""
+
+    normal: float
+    arm: float
+    tangent: float
+    rolling: float
 
 
 @kernel
@@ -65,25 +76,41 @@ def note_origins(world: World, source: Source, patch: Patch, normal: Vec) -> Non
         source.lean = 0.5 if abs(further) <= world.probe.margin else 1.0 * (further < 0.0)
 
 
-@kernel
-def _stored_load(world: World, origin: Origin, normal: Vec) -> tuple[float, float, float, float]:
-    """For one substep: the normal impulse, its arm, and the tangent and rolling impulses.
+@inline
+def _load_in(contact: ContactRecord, share: float) -> Load:
+    normal, tangent = contact.normal_impulse * share, contact.tangent_impulse * share
+    return Load(normal, contact.pressure_arm, tangent, contact.rolling_impulse * share)
 
-    A body that slides off a shape in this step has no contact with it, but had one in the last.
-    """
-    contacts, step = world.contacts, world.step
-    if origin.contact >= 0:
-        contact, share = contacts.current[origin.contact], 1.0 / world.rigid.substeps
-    else:
-        number = _contact_for(world, contacts.previous, origin.own_part, origin.other_part, normal)
-        if number < 0 or step.dt > 2.0 * step.last_dt:
-            return 0.0, 0.0, 0.0, 0.0
-        contact, share = contacts.previous[number], world.rigid.h / step.last_dt
-    load, tangent = contact.normal_impulse * share, contact.tangent_impulse * share
-    arm, rolling = contact.pressure_arm, contact.rolling_impulse * share
-    if origin.contact >= 0:
-        clear_load(contact)
-    return load, arm, tangent, rolling
+
+@inline
+def _last_load(world: World, number: int) -> Load:
+    """That of one of the last step's contacts, if the number is one."""
+    if number < 0 or world.step.dt > 2.0 * world.step.last_dt:
+        return Load(0.0, 0.0, 0.0, 0.0)
+    return _load_in(world.contacts.previous[number], world.rigid.h / world.step.last_dt)
+
+
+@kernel
+def _stored_load(world: World, origin: Origin, normal: Vec) -> Load:
+    """A body that slides off a shape in this step has no contact with it, but had one before."""
+    contacts, own, other = world.contacts, origin.own_part, origin.other_part
+    if origin.contact < 0:
+        return _last_load(world, _contact_for(world, contacts.previous, own, other, normal))
+    load = _load_in(contacts.current[origin.contact], 1.0 / world.rigid.substeps)
+    clear_load(contacts.current[origin.contact])
+    return load
+
+
+@kernel
+def _load_before_seam(world: World, each: Manifold) -> Load:
+    """A body that has slid on to another entity has its last load, if that was on the same spot."""
+    body, number = world.rigid.bodies[each.a], world.rigid.tracks[each.a].last_load
+    if number >= 0:
+        old, near = world.contacts.previous[number], row_of(world, body.row).shape.slow_move
+        one, two = each.first.arm_a - old.pressure_arm, each.second.arm_a - old.pressure_arm
+        alike = dot(each.normal, old.normal if old.row == body.row else -old.normal) > SAME_NORMAL
+        number = number if alike and min(one, two) < near and max(one, two) > -near else -1
+    return _last_load(world, number)
 
 
 @inline
@@ -95,4 +122,6 @@ def take_loads(world: World, each: Manifold, source: Source) -> None:
         )
         arm += (other_arm - arm) * (more / (load + more)) if more > 0.0 else 0.0
         load, tangent, rolling = load + more, tangent + other_tangent, rolling + other_rolling
+    if load == 0.0 and each.b == 0:
+        load, arm, tangent, rolling = _load_before_seam(world, each)
     give_load(each, load, arm, tangent, rolling)

@@ -193,8 +193,8 @@ def _add_patch(
 ) -> bool:
     """Clip two pieces with the probe at the shift `at`. False if that normal is a buried one.
 
-    The nearer point is taken to be at least `least` apart, and one beyond `reach` is left out.
-    With `far_end`, the other point is kept even if a body's own pieces bury the nearer one.
+    The nearer point is taken to be at least `least` apart. With `far_end`, another point within
+    `reach` of it is kept even if a body's own pieces bury the nearer one.
     """
     probe = world.probe
     a, b = probe.own[pair.own], probe.others[pair.other]
@@ -218,8 +218,7 @@ def _add_patch(
         corner = _place(normal, leading_span(probe, b, normal, perpendicular(normal))[0], furthest)
         if _is_buried(world, probe.others, pair.other, own_part_of(probe, a), corner, normal):
             return False
-    has_left = not hidden_left and left.separation <= nearest + reach
-    has_right = not hidden_right and right.separation <= nearest + reach
+    has_left, has_right = not hidden_left, not hidden_right
     exposed = (has_left and left.separation <= nearest + FLAT) or (
         has_right and right.separation <= nearest + FLAT
     )
@@ -227,9 +226,8 @@ def _add_patch(
     buried = min(left.separation if hidden_left else FAR, right.separation if hidden_right else FAR)
     if inset == 0.0 and (not exposed or buried <= nearest + width + FLAT):
         return False
-    if not (
-        exposed or (far_end and (has_left or has_right) and hidden_left | hidden_right == BY_BODY)
-    ):
+    is_near = has_left != has_right and abs(left.separation - right.separation) <= reach
+    if not (exposed or (far_end and is_near and hidden_left | hidden_right == BY_BODY)):
         return False
     patch, spare = _new_patch(world, pair, normal), max(least - nearest, 0.0)
     if has_left and has_right and width > FLAT:
@@ -291,7 +289,8 @@ def _add_convex(world: World, pair: PiecePair, shift: Vec, move: Vec, reach: flo
     if dot(move, normal) < pair.depth < 0.0:
         found = cast(probe, probe.own[pair.own], probe.others[pair.other], shift, move, 1.0, False)
         if found.order <= 1.0:
-            at, normal = shift + move * found.fraction, found.normal
+            # Its normal is that of this pose. At the touch, a graze of two curves has another.
+            at, normal = shift + move * found.order, found.normal
         else:
             least = probe.margin * NEAR_MISS - dot(move, normal)
     if _add_patch(world, pair, at, normal, least, reach, False):
@@ -328,6 +327,15 @@ def _add_if_blocking(world: World, pair: PiecePair, shift: Vec) -> None:
         _add_point(world, pair, on_other - shift - pair.normal * pair.depth, shift)
 
 
+@inline
+def _drop_distant(patch: Patch, reach: float) -> None:
+    """Only once surfaces are joined, or a point over a seam would be left as the end of one."""
+    if reach < abs(patch.second.separation - patch.first.separation) < FAR:
+        if patch.second.separation < patch.first.separation:
+            patch.first = patch.second
+        patch.second.separation = FAR
+
+
 @kernel
 def find_patches(
     world: World, shift: Vec, velocity: Vec, seconds: float, reach: float, crushed: bool
@@ -356,3 +364,5 @@ def find_patches(
         _add_if_blocking(world, pairs[number], shift)
     if len(world.rigid.patches) > 1:
         join_surfaces(world)
+    for patch in world.rigid.patches:
+        _drop_distant(patch, reach)

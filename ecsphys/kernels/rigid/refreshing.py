@@ -28,7 +28,7 @@ from .origins import is_unannounced, note_origins, take_loads
 from .patches import find_patches
 
 LONGEST_REACH = 4.0
-"""No piece is looked for beyond this many of a body's own sizes."""
+"""No terrain is looked for beyond this many of a body's own sizes."""
 
 
 @inline
@@ -83,7 +83,9 @@ def _reach(world: World, each: Encounter, substeps: float) -> float:
     # Parting may move a body by up to a slow move too.
     ahead = next_move(world, each) * substeps
     ahead += shape.slow_move * island_of(world.rigid, each.a).overlapped
-    return each.leeway + shape.margin + min(ahead, LONGEST_REACH * _size_of(shape))
+    return (
+        each.leeway + shape.margin + min(ahead, FAR if each.b else LONGEST_REACH * _size_of(shape))
+    )
 
 
 @inline

@@ -5,6 +5,7 @@ from ..base.lanes import LANES, four
 from ..base.memory import prefetch_later
 from ..geometry.convex_lanes import ClipLanes, clips
 from ..geometry.piece_lanes import FourRows, fits_a_lane, place_four_pairs, tolerances_at
+from ..geometry.placement import is_better_probe
 from ..state.bodies import DYNAMIC
 from ..state.contacts import SWEPT, ContactRecord
 from ..state.rigid import Foot, ManifoldSeed
@@ -60,12 +61,20 @@ def _is_simple(world: World, contact: ContactRecord) -> bool:
 
 
 @inline
+def is_swapped(world: World, contact: ContactRecord) -> bool:
+    """Whether the second body of a pair's contact is the first of its manifolds."""
+    return is_better_probe(row_of(world, contact.other_row).shape, row_of(world, contact.row).shape)
+
+
+@inline
 def _add_seed(world: World, number: int) -> None:
     rigid, contact = world.rigid, world.contacts.current[number]
-    a, b, seed = contact.row, contact.other_row, rigid.seeds.push()
+    seed, swaps = rigid.seeds.push(), is_swapped(world, contact)
+    a, b = (contact.other_row, contact.row) if swaps else (contact.row, contact.other_row)
     prefetch_later(seed)
     first, second = row_of(world, a).shape, row_of(world, b).shape
-    seed.contact, seed.a, seed.b, seed.normal = number, a, b, contact.normal
+    seed.contact, seed.a, seed.b = number, a, b
+    seed.normal = -contact.normal if swaps else contact.normal
     seed.clipped = first.kind != CIRCLE and fits_a_lane(first) and fits_a_lane(second)
     if seed.clipped:
         rigid.to_clip.append(len(rigid.seeds) - 1)

@@ -37,6 +37,7 @@ class Track(Struct):
     encounter: Int32  # with terrain, or -1
     node: Int32  # in the exact solver
     group: Int32  # of joints, that solves it exactly, or -1
+    last_load: Int32  # the place of its heaviest contact with terrain in the last step, or -1
     on_terrain: bool  # detection has found some near it
     guarded: bool  # it is near terrain that it has no manifold with
     loaded: bool  # some manifold pushes it as the step ends

@@ -140,6 +140,12 @@ def move_of(world: World, index: int) -> Vec:
 
 
 @inline
+def rest_of_move(world: World, index: int) -> Vec:
+    """The part of a halted body's move that comes after its flight has ended."""
+    return move_of(world, index) * (1.0 - world.plans.flights[index].ends)
+
+
+@inline
 def parted_by(world: World, a: int, b: int, normal: Vec) -> float:
     """How far this step's motion took two rows apart, along a normal from b to a."""
     return dot(move_of(world, a) - move_of(world, b), normal)

@@ -62,6 +62,8 @@ class Island(Struct):
     bodies: int
     error: float  # that the passes have left
     speed: float  # the most that one of its impulses gives
+    struck: bool  # it has a hard hit
+    grounded: bool
     solved: bool  # exactly, in the latest round
     # For `limit_energy`
     before: float
