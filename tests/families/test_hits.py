@@ -299,3 +299,13 @@ def test_a_hit_box_that_is_made_anew_in_every_frame_hits_at_once():
         fist = child(hero, circle(5, sensor=True), reach, 0, Damage(base=1))
         step()
         assert health.points == 9 - (reach == 40)
+
+
+@pytest.mark.parametrize("walks", [False, True])
+def test_a_part_that_does_not_meet_a_one_way_floor_may_reach_below_it(walks):
+    start(gravity=(0, -900))
+    block(-100, 100, -8, 0, one_way=True)
+    fighter = spawn(box(16, 60), 0, 60, Body(), *[Character()] * walks)
+    child(fighter, box(4, 70, mask=16), 18, 0)
+    step(60)
+    assert place(fighter).y == approx(30)

@@ -85,3 +85,15 @@ PICKLED = [
     Shape.polygon([(0, 0), (9, 0), (0, 9)], 1),
     Shape.chain([(0, 0), (9, 0), (0, 9)], closed=True, radius=1),
 ]
+
+
+def test_a_restore_has_the_checksum_of_its_snapshot_after_a_root_is_knocked_back():
+    physics = start()
+    fighter = spawn(box(16, 40), 0, 0, body := Body(rotates=True))
+    child(fighter, box(10, 10, sensor=True), 0, 25)
+    step()
+    body.vx, body.spin = 90, 2
+    snapshot = physics.snapshot()
+    step(3)
+    physics.restore(snapshot)
+    assert physics.checksum() == snapshot.checksum()

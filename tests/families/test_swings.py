@@ -8,7 +8,7 @@ from pathlib import Path
 import esper
 import pytest
 
-from ecsphys import Body, ChildOf, Damage, Health
+from ecsphys import Body, ChildOf, Damage, Health, Transform
 from tests.helpers import box, circle, get, spawn, start, step
 
 
@@ -98,3 +98,36 @@ def test_bad_victims_are_refused_and_change_nothing(victims):
     with pytest.raises((TypeError, ValueError), match=r"Damage\.victims"):
         swing.victims = victims
     assert swing.victims == (4,)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_swing_of_several_boxes_hurts_the_part_that_it_is_deepest_in(order, shared):
+    start()
+    root, health, hurt = esper.create_entity(Transform(), Body()), Health(100), []
+    parts = {
+        y: esper.create_entity(ChildOf(root, (0, y)), box(20, 20, sensor=True), own)
+        for y, own in [(30, health), (-30, health if shared else Health(100))][::order]
+    }
+    esper.set_handler("damage", handler := lambda hit, *_: hurt.append(hit.entity))
+    slash(Damage(base=15, once=True), (6, 30), (15, -30))
+    assert hurt == [parts[30]] and health.points == 85
+    esper.remove_handler("damage", handler)
+
+
+def test_a_swing_passes_over_a_part_that_has_no_health_left():
+    start()
+    root, health = fighter(0)
+    esper.create_entity(ChildOf(root, (14, 0)), box(20, 20, sensor=True), broken := Health(1))
+    broken.points = 0
+    slash(Damage(base=15, once=True), (12, 0))
+    assert health.points == 85
+
+
+def test_a_swing_whose_mask_is_cleared_hurts_no_later_fighter():
+    start()
+    (_, near), (_, far), swing = fighter(0), fighter(100), Damage(base=15, once=True)
+    slash(swing, (0, 0), (0, 30))
+    swing.mask = 0
+    slash(swing, (100, 0), (100, 30))
+    assert (near.points, far.points) == (85, 100)

@@ -35,6 +35,8 @@ def _bites(world: World, contact: ContactRecord, source: int, victim: int) -> bo
 
 @inline
 def _family_key(world: World, source: int, victim: int) -> int:
+    """The hit boxes of a swing are one source."""
+    source = 0 if traits_of(world, source).damage.once else source + 1
     return source * len(world.bodies.rows) + root_of(world, victim)
 
 
@@ -48,8 +50,11 @@ def _add_blows(world: World, contact: ContactRecord, number: int, current: bool)
             add_key(events.by_family, _family_key(world, source, victim), len(events.blows))
             blow = events.blows.push()
             blow.contact, blow.health = number, traits_of(world, victim).health
+            blow.damage = traits_of(world, source).damage
             blow.tick, blow.depth = tick_of(world, contact), contact.depth
-            blow.bites = current and _bites(world, contact, source, victim)
+            blow.bites = (
+                current and blow.health.points > 0.0 and _bites(world, contact, source, victim)
+            )
             blow.spent = contact.flags & dealt != 0
 
 
@@ -69,15 +74,17 @@ def _list_blows(world: World) -> None:
 
 @inline
 def _among_kin(world: World, number: int, source: int, victim: int) -> tuple[bool, bool]:
-    """To one source, the members that share a `Health` are one thing.
+    """To one source, the members that share a `Health` are one thing. To a swing, all are.
 
     It gives whether this is the first and deepest touch of them, and whether any touch is spent.
     """
     items, key, spent = world.events.by_family.items, _family_key(world, source, victim), False
-    chosen, tick, depth = number, 0, -FAR
+    chosen, tick, depth, damage = number, 0, -FAR, traits_of(world, source).damage
     for place in range(first_at_least(items, key), first_at_least(items, key + 1)):
         blow = world.events.blows[items[place].index]
-        if blow.health is traits_of(world, victim).health:
+        if blow.damage is damage and (
+            damage.once or blow.health is traits_of(world, victim).health
+        ):
             spent |= blow.spent
             if blow.bites and (depth == -FAR or (blow.tick == tick and blow.depth > depth)):
                 chosen, tick, depth = blow.contact, blow.tick, blow.depth

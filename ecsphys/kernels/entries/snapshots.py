@@ -6,6 +6,7 @@ Rows are found through `output.order`, which must be up to date.
 from ..base.decorators import entry, inline, kernel
 from ..base.memory import Array, same_bits
 from ..base.sorting import first_at_least
+from ..base.vectors import ZERO
 from ..contacts.dormant import comes_before, merge_dormant
 from ..contacts.persistence import restore_contacts
 from ..dynamics.bodies import restore_turn, write_saved_row
@@ -14,7 +15,7 @@ from ..dynamics.kinship import has_new_link
 from ..dynamics.projectiles import list_if_spent
 from ..rigid.joints.forces import forget_breaks
 from ..sleep.falling import restore_rests
-from ..state.bodies import ASLEEP, SavedRow
+from ..state.bodies import ASLEEP, FOLLOWS, SavedRow
 from ..state.contacts import ContactRecord
 from ..state.parts import body_row, is_between_present
 from ..state.rows import detail_of, row_of, traits_of
@@ -59,6 +60,9 @@ def save_rows(world: World, whole: bool) -> int:
         record.entity, record.position, record.velocity = row.entity, row.position, row.velocity
         record.detail = detail_of(world, index)
         record.traits = traits_of(world, index)
+        if row.flags & FOLLOWS:
+            # These follow from its root's, which the game may have set since it was last carried.
+            record.velocity, record.detail.spin = ZERO, 0.0
         saved.seconds, saved.island = 0.0, -1
         if index < len(world.sleep.rests):
             saved.seconds = world.sleep.rests[index].seconds

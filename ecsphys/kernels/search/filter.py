@@ -205,7 +205,9 @@ def is_passing_through(world: World, filter: Filter, index: int, first: int, shi
             left, right = run_beyond(world, piece, -1), run_beyond(world, piece, 1)
             stretch_tile(probe, piece, piece.low.x - left, piece.high.x + right)
         for own in probe.own:
-            is_inside |= separation(probe, own, piece, 0, shift, 0.0).depth > slop + turned * arm
+            if pieces_meet(world, filter, own, piece):
+                depth = separation(probe, own, piece, 0, shift, 0.0).depth
+                is_inside |= depth > slop + turned * arm
         if is_tile:
             stretch_tile(probe, piece, piece.low.x, piece.high.x)
         if is_inside:

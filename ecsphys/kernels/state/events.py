@@ -2,7 +2,7 @@
 
 from ..base.keys import KeyList
 from ..base.memory import Int32, Ref, Struct, Table, struct
-from .traits import HealthRecord
+from .traits import DamageRecord, HealthRecord
 
 
 @struct
@@ -19,6 +19,7 @@ class Blow(Struct):
 
     contact: int
     health: Ref[HealthRecord]
+    damage: Ref[DamageRecord]
     tick: int
     depth: float
     bites: bool  # it is of this step, and is deep and fast enough to hurt
