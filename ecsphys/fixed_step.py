@@ -8,7 +8,7 @@ import esper
 from . import checks
 from .components.orientation import current_config
 from .kernels.base.limits import MIN_DT
-from .kernels.base.tolerances import SAME_POINT
+from .kernels.base.tolerances import SAME_SHARE
 
 _FASTEST = 1000
 
@@ -84,10 +84,10 @@ class FixedStep:
             math.fmod(self._owed, 1) + min(seconds, self._max_frame_time) * self._time_scale / dt
         )
         steps = 0
-        while self._owed > 1 - SAME_POINT and not self._paused:
+        while self._owed > 1 - SAME_SHARE and not self._paused:
             self._owed -= 1
             esper.process(dt, *args, **kwargs)
             steps += 1
         if self._paused:
-            self._owed = 1 - 2 * SAME_POINT  # draw the end of the step that paused the game
+            self._owed = 1 - 2 * SAME_SHARE  # draw the end of the step that paused the game
         return steps

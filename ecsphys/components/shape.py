@@ -469,7 +469,7 @@ def _reach(piece: Piece, normals: list[Vec2], margin: float) -> float:
         )
         mitre = 2.0 / sharpest if sharpest > SAME_POINT else math.inf
     radius = max(hypot(*point) for point in piece.points) + piece.radius
-    return radius + (0.5 * margin + radius * FLAT + FLAT) * mitre
+    return radius + (0.5 * margin + (radius + margin) * FLAT) * mitre
 
 
 def _radius(value: Any) -> float:

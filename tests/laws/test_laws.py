@@ -115,6 +115,12 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
         pytest.param("NoFreeEnergy", 214285, id="a falling plain box brushes a rotating body"),
         pytest.param("ElasticKeepsEnergy", 210332, id="a fast light body rattles in a wedge"),
         pytest.param("RollbackIsExact", 1442, id="a joint's anchor is a negative zero"),
+        pytest.param("NothingCrosses", 505162, id="a body overtakes the character that it has hit"),
+        pytest.param("NothingCrosses", 508849, id="a halted body ends near one beyond a wall"),
+        pytest.param("NoSideIsFavoured", 504574, id="a plank settles on two sliding boxes"),
+        pytest.param("NoSideIsFavoured", 504776, id="a ball is wedged between two pegs"),
+        pytest.param("NoFreeEnergy", 304567, id="a rod rattles in a heavy body's notch"),
+        pytest.param("TheScaleDoesntMatter", 508748, id="a heap is a hundredth as large"),
     ],
 )
 def test_a_law_holds_in_a_rare_scene(name, seed):
@@ -126,6 +132,7 @@ def test_a_law_holds_in_a_rare_scene(name, seed):
     [
         pytest.param("FamilyIsCompound", 50519, id="one part hits hard, and another overlaps"),
         pytest.param("FamilyIsCompound", 91673, id="a later part hits a character hard"),
+        pytest.param("ThingsComeToRest", 508196, id="a ball rattles under a resting body"),
         pytest.param("ElasticKeepsEnergy", 110669, id="a shoved box is flung at a bystander"),
     ],
 )

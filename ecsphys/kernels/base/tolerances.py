@@ -1,6 +1,7 @@
 """The tolerances that several modules share. One with a single user is beside that user.
 
-Lengths are in pixels. An *epsilon* is `Probe.tolerance`: EPSILON, or more far from the origin.
+Lengths are in pixels, for a shape of the typical size. An *epsilon* is `Probe.tolerance`: EPSILON
+at the probe's scale, or more far from the origin.
 """
 
 # Scale
@@ -8,8 +9,8 @@ Lengths are in pixels. An *epsilon* is `Probe.tolerance`: EPSILON, or more far f
 TYPICAL_SIZE = 32.0
 """A shape of this size has a `ShapeRecord.scale` of 1, and any other has one in proportion.
 
-Every tolerance that a player could notice is multiplied by that scale, so a scene plays the same in
-pixels, metres or any other unit.
+Every tolerance is multiplied by that scale, so a scene plays the same in pixels, metres or any
+other unit. Even one that only allows for rounding would otherwise decide a tie in another way.
 """
 
 THINNEST_ASPECT = 16.0
@@ -36,11 +37,17 @@ SAME_NORMAL = 1.0 - 1e-6
 SAME_ANGLE = 1e-9
 """An angle, sine or cosine that differs from another by less than this is the same."""
 
-SAME_SPEED = 1e-9
-"""Speeds that differ by less are the same, in pixels a second or as a share of the larger."""
+SAME_SHARE = 1e-9
+"""Two speeds, lengths or times that differ by a smaller share are the same."""
+
+ROUNDING_SPEED = 1e-6
+"""An impulse that changes a speed by less is no load. Much depends on whether a contact has one."""
 
 SAME_POINT = 1e-9
-"""Points or lengths that differ by less are the same."""
+"""The points of an outline that differ by less are the same, at any scale."""
+
+TINY = 1e-300
+"""A square is taken to be at least this, so that it can divide."""
 
 NO_TIME = 1e-12
 """A share of a step that is smaller than this is not worth a sweep."""

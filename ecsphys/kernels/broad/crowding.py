@@ -8,7 +8,7 @@ a candidate pair on any grid, so covers depend on nothing but the bodies.
 from ..base.decorators import inline, kernel
 from ..base.limits import AFFORDABLE_COVER, CROWDED_COVER, KEPT_COVER
 from ..base.memory import Vec
-from ..base.tolerances import EPSILON
+from ..base.tolerances import TINY
 from ..base.vectors import ZERO, boxes_meet, dot, rotate, unrotate
 from ..state.bodies import DYNAMIC, MOVES, SENSOR, Row
 from ..state.rows import detail_of, entity_of, is_fast_pair, move_of, row_of
@@ -72,7 +72,7 @@ def _piece_holds(shape: ShapeRecord, piece: LocalPiece, point: Vec) -> bool:
         inside &= dot(offset, before.normal) <= 0.0
         if piece.radius > 0.0:
             edge = vertex.point - before.point
-            offset -= edge * min(max(dot(offset, edge) / max(dot(edge, edge), EPSILON), 0.0), 1.0)
+            offset -= edge * min(max(dot(offset, edge) / max(dot(edge, edge), TINY), 0.0), 1.0)
             if dot(offset, offset) <= piece.radius * piece.radius:
                 return True
         before = vertex
@@ -165,7 +165,7 @@ def _stay_apart(world: World, a: int, b: int) -> bool:
     if not (_may_crowd(first) and _may_crowd(second)):
         return False
     between, reach = first.position - second.position, _orbit(first.shape) + _orbit(second.shape)
-    between -= move * min(max(dot(between, move) / max(dot(move, move), EPSILON), 0.0), 1.0)
+    between -= move * min(max(dot(between, move) / max(dot(move, move), TINY), 0.0), 1.0)
     return dot(between, between) > reach * reach
 
 

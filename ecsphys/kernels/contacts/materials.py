@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import EPSILON
 from ..base.vectors import dot, length, unit
 from ..state.bodies import UNITED
 from ..state.contacts import ContactRecord
@@ -138,6 +137,6 @@ def restitution_speed(bounce: float, speed: float, pull: float, depth: float, dt
     terms is what keeps an elastic ball at its height for good.
     """
     true_speed = speed + 0.5 * pull * dt
-    if pull == 0.0 and speed > EPSILON:
+    if pull == 0.0 and speed > 0.0:
         return bounce * speed  # the root of a float's square is that float
     return bounce * math.sqrt(max(true_speed * true_speed - 2.0 * pull * depth, 0.0))

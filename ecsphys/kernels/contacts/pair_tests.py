@@ -5,16 +5,21 @@ import math
 from ..base.columns import lowest_bit
 from ..base.decorators import inline, kernel, wide
 from ..base.elementary import heading
-from ..base.lanes import LANES, Lanes, bits_of
+from ..base.lanes import LANES, bits_of
 from ..base.memory import Vec, lower, prefetch, upper
-from ..base.tolerances import EPSILON
 from ..base.tuning import LOOK_AHEAD, RUN_ROWS
 from ..base.vectors import UP, ZERO, dot, is_zero, rotate
 from ..broad.filtering import fetch_ahead
 from ..broad.proxies import marks_of
 from ..broad.static_pairs import add_pair
 from ..geometry.convex_lanes import separations, witnesses
-from ..geometry.piece_lanes import FourRows, fits_a_lane, place_four_pairs, tolerances_at
+from ..geometry.piece_lanes import (
+    FourRows,
+    fits_a_lane,
+    margins_between,
+    place_four_pairs,
+    tolerances_at,
+)
 from ..geometry.pieces import witness
 from ..geometry.placement import is_better_probe, place_pair, probe_body, tolerance_at
 from ..geometry.separation import separate_circles, separate_upright_boxes, separation
@@ -40,8 +45,8 @@ from ..state.world import World
 from .records import add_contact, add_plain_contact
 from .unions import collide_gathered
 
-PARTING_SHIFT = 1e-12
-"""How far apart two shapes on one spot are taken to be, to give them a normal."""
+PARTING_SHIFT = 2e-12
+"""How many margins apart two shapes on one spot are taken to be, to give them a normal."""
 
 
 _GOLDEN_ANGLE = math.pi * (3.0 - math.sqrt(5.0))
@@ -51,7 +56,7 @@ _GOLDEN_ANGLE = math.pi * (3.0 - math.sqrt(5.0))
 def _record(world: World, a: int, b: int, depth: float, normal: Vec, point: Vec) -> None:
     first, second = flags_of(world, a), flags_of(world, b)
     solid = SOLID if first & second & DYNAMIC else 0
-    if depth > tolerance_at(point):
+    if depth > tolerance_at(point, margin_between(row_of(world, a), row_of(world, b))):
         add_contact(world, a, b, normal, point, depth, REPORTED | solid)
     elif not (first | second) & SENSOR:
         add_contact(world, a, b, normal, point, depth, NEAR | solid)
@@ -90,13 +95,14 @@ def _collide_upright_boxes(world: World, a: int, b: int) -> None:
     centre_a, centre_b = _centre(world, a), _centre(world, b)
     half_a, half_b = row_of(world, a).shape.half, row_of(world, b).shape.half
     between = centre_a - centre_b
+    margin = margin_between(row_of(world, a), row_of(world, b))
     depth, normal = separate_upright_boxes(
-        _parting(world, a, b) * PARTING_SHIFT if is_zero(between) else between, half_a + half_b
+        _parting(world, a, b) * (PARTING_SHIFT * margin) if is_zero(between) else between,
+        half_a + half_b,
     )
     shared = half_a + half_b - upper(between, -between)
     # Boxes that meet only corner to corner, as in a wall of crates, don't hold each other.
-    margin = margin_between(row_of(world, a), row_of(world, b))
-    if depth >= -margin and max(shared.x, shared.y) > EPSILON:
+    if depth >= -margin and max(shared.x, shared.y) > tolerance_at(centre_a, margin):
         low = upper(centre_a - half_a, centre_b - half_b)
         high = lower(centre_a + half_a, centre_b + half_b)
         _record(world, a, b, depth, normal, (low + high) * 0.5)
@@ -111,8 +117,8 @@ def _coincide(world: World, a: int, b: int) -> bool:
 def _collide_convex(world: World, a: int, b: int) -> None:
     probe = world.probe
     own, other = place_pair(world, a, b)
-    shift = _parting(world, a, b) * PARTING_SHIFT if _coincide(world, a, b) else ZERO
-    margin = margin_between(row_of(world, a), row_of(world, b))
+    margin = probe.margin
+    shift = _parting(world, a, b) * (PARTING_SHIFT * margin) if _coincide(world, a, b) else ZERO
     depth, normal, _ = separation(probe, own, other, 0, shift, margin)
     if depth >= -margin:
         point = witness(probe, own, other, ZERO, normal, 0.0) - normal * (0.5 * depth)
@@ -136,11 +142,6 @@ def _collide_unions(world: World, a: int, b: int) -> None:
 
 
 @inline
-def _margin(world: World, pair: Pair) -> float:
-    return margin_between(row_of(world, pair.a), row_of(world, pair.b))
-
-
-@inline
 def _record_lane(world: World, number: int, depth: float, normal: Vec, point: Vec) -> None:
     pair = world.contacts.convex[number]
     _record(world, pair.a, pair.b, depth, normal, point)
@@ -154,17 +155,16 @@ def _collide_in_lanes(world: World) -> None:
     for first in range(0, len(pairs), LANES):
         p, q = pairs[first], pairs[min(first + 1, last)]
         r, s = pairs[min(first + 2, last)], pairs[min(first + 3, last)]
-        origins = place_four_pairs(
-            world, FourRows(p.a, q.a, r.a, s.a), FourRows(p.b, q.b, r.b, s.b)
+        rows, others = FourRows(p.a, q.a, r.a, s.a), FourRows(p.b, q.b, r.b, s.b)
+        origins, margins = (
+            place_four_pairs(world, rows, others),
+            margins_between(world, rows, others),
         )
-        tolerance = tolerances_at(origins)
-        margins = Lanes(_margin(world, p), _margin(world, q), _margin(world, r), _margin(world, s))
+        tolerance, flat = tolerances_at(origins, margins)
         depths, normals = separations(own, other, tolerance, margins)
         near = bits_of(depths >= -margins) & (1 << min(len(pairs) - first, LANES)) - 1
         if near:
-            points = origins + (
-                witnesses(own, other, normals, tolerance) - normals * (0.5 * depths)
-            )
+            points = origins + (witnesses(own, other, normals, flat) - normals * (0.5 * depths))
             while near:
                 lane, near = lowest_bit(near), near & near - 1
                 _record_lane(world, first + lane, depths[lane], normals[lane], points[lane])
@@ -229,7 +229,9 @@ def _collide_plain_circles(world: World) -> None:
             _collide_circles(world, own, other)
         elif gap.square <= reach * reach:
             point = b.position + gap.normal * (b.shape.half.x - 0.5 * gap.depth)
-            flags = SOLID | (REPORTED if gap.depth > tolerance_at(point) else NEAR)
+            flags = SOLID | (
+                REPORTED if gap.depth > tolerance_at(point, margin_between(a, b)) else NEAR
+            )
             add_plain_contact(world, own, other, gap.normal, point, gap.depth, flags)
 
 

@@ -34,7 +34,7 @@ from ..state.shapes import TILES
 from ..state.world import World
 from .dormant import forget_dormant, sort_out_dormant
 from .ordering import sort_fresh
-from .records import earlier_time, has_pressed
+from .records import earlier_time, has_pressed, scale_between
 
 SPARSE_CONTACTS = 0.4
 """With no more contacts than this for each mover, most are new, and their bodies have no other."""
@@ -107,7 +107,7 @@ def _tells_more(world: World, new: ContactRecord, old: ContactRecord) -> bool:
     """Of two reports of one surface, the deeper wins, or else the one nearer to the body."""
     if new.flags & REPORTED != old.flags & REPORTED:
         return new.flags & REPORTED != 0
-    if abs(new.depth - old.depth) > EPSILON:
+    if abs(new.depth - old.depth) > EPSILON * scale_between(world, new):
         return new.depth > old.depth
     row = new.other_row if row_of(world, new.row).shape.kind == TILES else new.row
     centre = row_of(world, row).position

@@ -2,12 +2,13 @@
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec, prefetch_later
+from ..base.tolerances import MARGIN
 from ..base.vectors import dot
 from ..geometry.tiles import named_cell
 from ..state.contacts import BEGAN, SOLID, STOPPED, UNTIMED, ContactRecord
 from ..state.parts import body_row
 from ..state.probe import PlacedPiece, own_part_of, part_of
-from ..state.rows import entity_of, row_of, surface_velocity
+from ..state.rows import entity_of, margin_between, row_of, surface_velocity
 from ..state.search import SweepHit
 from ..state.shapes import NO_TILE
 from ..state.world import World
@@ -157,3 +158,9 @@ def add_load(
 def clear_load(contact: ContactRecord) -> None:
     store_impulses(contact, 0.0, 0.0, 0.0)
     contact.pressure_arm = contact.rolling_impulse = 0.0
+
+
+@inline
+def scale_between(world: World, contact: ContactRecord) -> float:
+    """That of the smaller of its two shapes."""
+    return margin_between(row_of(world, contact.row), row_of(world, contact.other_row)) / MARGIN

@@ -12,7 +12,7 @@ from ..base.vectors import ZERO, dot, length, unit
 from ..broad.proxies import marks_of
 from ..geometry.placement import probe_body, probe_ray
 from ..search.filter import TWO_WAY, body_filter, pair_filter
-from ..search.meeting import first_touch
+from ..search.meeting import first_touch, touch_at_start
 from ..search.neighbourhood import deepest_pair, gather_near
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, FALLS, FOLLOWS, JOINTED, ROTATES, SENSOR, TERRAIN, VOID, WALKS
@@ -162,9 +162,8 @@ def _is_never_reached(world: World, contact: ContactRecord) -> bool:
     halted = (marks_of(world, a) | marks_of(world, b)) & HALTED
     if not halted or contact.flags & (SWEPT | LEANING) or not is_fast_pair(world, a, b):
         return False
-    return abs(_start_overlap(world, contact)) > _doubtful_depth(world, a, b) + margin_between(
-        row_of(world, a), row_of(world, b)
-    )
+    near = _doubtful_depth(world, a, b) + margin_between(row_of(world, a), row_of(world, b))
+    return abs(_start_overlap(world, contact)) > near or touch_at_start(world, a, b).fraction > 0.0
 
 
 @inline

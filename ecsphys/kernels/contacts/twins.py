@@ -12,6 +12,7 @@ from ..state.contacts import DEEPEST, ECHO, IMPACT, REPEATS, REPORTED, SOLID, SP
 from ..state.rows import flags_of
 from ..state.world import World
 from .materials import are_alike, contact_material
+from .records import scale_between
 
 MOST_TWINS = 32
 """How many earlier contacts of its two bodies a contact is compared with."""
@@ -30,7 +31,10 @@ def _hand_over(world: World, kept: ContactRecord, spare: ContactRecord) -> bool:
         return False
     if not are_alike(contact_material(world, kept), contact_material(world, spare)):
         return False
-    if spare.overlap > kept.overlap + EPSILON or spare.flags & ~kept.flags & REPORTED:
+    if (
+        spare.overlap > kept.overlap + EPSILON * scale_between(world, kept)
+        or spare.flags & ~kept.flags & REPORTED
+    ):
         kept, spare = spare, kept
     spare.flags |= SPARE
     return True

@@ -10,7 +10,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import FLAT, GATHER_MARGINS, PRESS_DEPTH, PRESSED, ROUNDING, SAME_NORMAL
+from ..base.tolerances import GATHER_MARGINS, PRESSED, ROUNDING, SAME_NORMAL
 from ..base.vectors import UP, ZERO, both, boxes_meet, dot, is_zero, length, perpendicular, unit
 from ..geometry.pieces import faces_inward, holds, witness
 from ..geometry.separation import INEXACT, Separation, separation
@@ -43,7 +43,7 @@ def _is_buried(world: World, pair: PiecePair, point: Vec) -> bool:
     # A concave tile's tips are so thin that a body resting on its back may poke through to the arc.
     if b.kind == CONCAVE_ARC or faces_inward(probe, b, pair.normal):
         return True
-    push, slack = pair.normal * pair.depth, FLAT + probe.tolerance
+    push, slack = pair.normal * pair.depth, probe.flat
     for rival in world.neighbourhood.pairs:
         theirs = probe.others[rival.other]
         if (rival.own == pair.own and rival.other == pair.other) or not boxes_meet(
@@ -81,7 +81,9 @@ def _report_overlaps(world: World) -> None:
 def _is_exposed(world: World, corner: Vec, normal: Vec, other_normal: Vec) -> bool:
     """Whether the probe can slide off a corner along one of the two faces that meet there."""
     along = perpendicular(normal)
-    return is_free(world, corner + along * math.copysign(PRESS_DEPTH, -dot(along, other_normal)))
+    return is_free(
+        world, corner + along * math.copysign(world.probe.press, -dot(along, other_normal))
+    )
 
 
 @inline
@@ -95,7 +97,7 @@ def _closes_notch(world: World, pair: PiecePair, shift: Vec, rest: Separation) -
         or not is_free(world, shift + along * (rest.depth / sine))
     ):
         return False
-    a, b, beyond = probe.own[pair.own], probe.others[pair.other], 2.0 * rest.depth - PRESS_DEPTH
+    a, b, beyond = probe.own[pair.own], probe.others[pair.other], 2.0 * rest.depth - probe.press
     sunk = separation(probe, a, b, pair.corner, shift + along * (beyond / sine), 0.0)
     return sunk.depth > ROUNDING * probe.tolerance
 
@@ -111,11 +113,11 @@ def _resting_separation(world: World, pair: PiecePair, shift: Vec, reach: float)
     a, b = probe.own[pair.own], probe.others[pair.other]
     nothing = Separation(-FAR, UP, 0.0)
     rest = separation(probe, a, b, pair.corner, shift, reach)
-    if not -reach <= rest.depth <= FLAT + probe.tolerance or rest.arc_radius == INEXACT:
+    if not -reach <= rest.depth <= probe.flat or rest.arc_radius == INEXACT:
         return nothing
     if rest.depth + max(dot(rest.normal, shift), 0.0) < -probe.margin:
         return nothing
-    travel = PRESS_DEPTH - rest.depth
+    travel = probe.press - rest.depth
     pressed = separation(probe, a, b, pair.corner, shift - rest.normal * travel, 0.0)
     if pressed.depth <= ROUNDING * probe.tolerance:
         return nothing
@@ -170,7 +172,7 @@ def _report_rest(
         flags = SOLID if solid else 0
         if overlap <= probe.tolerance:
             flags |= resting_flags(probe, normal, -overlap, pressed) if solid else 0
-        elif depth >= -FLAT:
+        elif depth >= -probe.flat:
             flags |= REPORTED if _is_news(world, a, b) else 0
             if overlap > main_depth:
                 main_normal, main_depth = normal, overlap

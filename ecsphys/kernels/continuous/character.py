@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel
 from ..base.elementary import exp, heading
 from ..base.memory import Vec, upper
-from ..base.tolerances import MIN_REDIRECTION, SAME_ANGLE, SAME_SPEED, SLOW_SHARE
+from ..base.tolerances import MIN_REDIRECTION, SAME_ANGLE, SLOW_SHARE
 from ..base.vectors import ZERO, dot, is_zero, length, rotate, unit
 from ..contacts.materials import belt_velocity
 from ..geometry.placement import stand_probe
@@ -189,7 +189,7 @@ def _keep_floor_motion(world: World, plan: Plan, belt: Vec) -> None:
         motion -= gravity_of(world, floor) * world.step.dt
     plan.velocity += up * dot(motion, up)
     sideways = dot(motion + belt, right_of(world.probe))
-    if not plan.state.on_wall and abs(sideways) > SAME_SPEED:
+    if not plan.state.on_wall and abs(sideways) > world.probe.tolerance:
         plan.state.floor_velocity = right_of(world.probe) * sideways
 
 
@@ -217,7 +217,7 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
     filter = with_options(own, STANDS | DROPPING if was.dropping else STANDS)
     pull = dot(gravity_of(world, plan.row), up) * exp(-detail_of(world, plan.row).drag * dt)
     launched, belt = was.jump_speed > 0.0 and dt > 0.0, _belt(world, plan.row)
-    jumping = launched or dot(plan.velocity, up) - min(pull, 0.0) * dt > SAME_SPEED
+    jumping = launched or dot(plan.velocity, up) - min(pull, 0.0) * dt > world.probe.tolerance
     walkable = was.on_floor and dot(was.floor_normal, up) >= probe.floor_cosine
     clings, seconds = _clings(world, plan, was) and not jumping, dt
     if launched:
@@ -236,7 +236,7 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
         speed -= dot(plan_push(world, own, plan, was, (right + up * slope) * speed), right)
     if clings and not state.pushing:
         along = dot(plan.velocity, right) + dot(belt, along_surface(was.floor_normal))
-        seconds = cling(world, filter, plan, was, along or SAME_SPEED)
+        seconds = cling(world, filter, plan, was, along or probe.tolerance)
         speed = dot(plan.velocity, right)
     stride, rise = speed * seconds, dot(plan.velocity, up) * seconds
     if was.on_floor and was.dropping:

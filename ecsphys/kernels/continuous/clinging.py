@@ -12,7 +12,6 @@ from ..base.memory import Vec
 from ..base.tolerances import (
     CEILING,
     GRAZING,
-    PRESS_DEPTH,
     SAME_ANGLE,
     SAME_NORMAL,
     SMOOTH_COSINE,
@@ -64,13 +63,13 @@ def _is_corner(world: World, filter: Filter, at: Vec, hit: SweepHit, bend: float
         return True
     there = world.sweep.hits[stop]
     turned = dot(there.normal, hit.normal) < SAME_NORMAL
-    return turned and length(there.point - hit.point) < PRESS_DEPTH
+    return turned and length(there.point - hit.point) < world.probe.press
 
 
 @inline
 def _settle(world: World, filter: Filter, plan: Plan, normal: Vec, stride: float) -> bool:
     """Set it down on the curve after a stride, and keep that hit. False if the curve has ended."""
-    down, floor = normal * -(abs(stride) * SMOOTH_SINE + PRESS_DEPTH), world.plans.obstacle
+    down, floor = normal * -(abs(stride) * SMOOTH_SINE + world.probe.press), world.plans.obstacle
     stop = sweep(world, filter, plan.position, down, 0.0)
     if stop < 0 or dot(world.sweep.hits[stop].normal, normal) < SMOOTH_COSINE:
         return False
@@ -121,7 +120,7 @@ def cling(world: World, filter: Filter, plan: Plan, was: CharacterState, speed: 
                 break
         normal, radius = floor.normal, floor.arc_radius
         on_face = abs(floor.ledge - dot(normal, probe.up)) < SAME_ANGLE
-        if left <= PRESS_DEPTH:
+        if left <= world.probe.press:
             break
     plan.velocity -= probe.up * dot(plan.velocity, probe.up)
     if held and not blocked:

@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import FLAT, MIN_STEP, OVERHANG
+from ..base.tolerances import MIN_STEP, OVERHANG
 from ..base.vectors import ZERO, dot, perpendicular
 from ..search.filter import Filter
 from ..search.sweep import free_fraction, sweep
@@ -20,7 +20,7 @@ def corner_height(world: World) -> float:
 @kernel
 def _clearing_distance(world: World, filter: Filter, at: Vec, side: Vec) -> float:
     """Go aside, up, and back against the corner's wall. FAR if there is no such way."""
-    most = traits_of(world, world.probe.row).character.corner_correction + FLAT
+    most = traits_of(world, world.probe.row).character.corner_correction + world.probe.flat
     most *= free_fraction(world, sweep(world, filter, at, side * most, 0.0))
     lift = world.probe.up * corner_height(world)
     if sweep(world, filter, at + side * most, lift, 0.0) >= 0:
@@ -40,4 +40,4 @@ def way_round_corner(world: World, filter: Filter, at: Vec) -> Vec:
     other = _clearing_distance(world, filter, at, -side)
     if min(one, other) == FAR:
         return ZERO
-    return side * (one if one <= other + FLAT else -other)
+    return side * (one if one <= other + world.probe.flat else -other)

@@ -10,7 +10,7 @@ from ..base.memory import Table, prefetch_later
 from ..base.vectors import dot
 from ..broad.static_pairs import layers_meet
 from ..contacts.records import add_contact, has_pressed
-from ..search.meeting import touch_at_start
+from ..search.meeting import touch_again
 from ..state.bodies import ASLEEP, DYNAMIC, VOID, WALKS
 from ..state.contacts import LEANING, NEAR, SOLID, ContactRecord
 from ..state.parts import still_exists
@@ -50,7 +50,7 @@ def may_lean(world: World, old: ContactRecord) -> bool:
 @kernel
 def add_leaning(world: World, old: ContactRecord, margin: float) -> bool:
     """False if the two didn't touch when the step began."""
-    touch = touch_at_start(world, old.row, old.other_row)
+    touch = touch_again(world, old)
     overlap = touch.depth - parted_by(world, old.row, old.other_row, touch.normal)
     if touch.fraction == 0.0 and overlap < -margin:
         part, other, flags = touch.part_a, touch.part_b, SOLID | NEAR | LEANING

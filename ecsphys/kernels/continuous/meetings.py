@@ -16,7 +16,7 @@ from ..contacts.materials import deflecting_speed, gentle_speed
 from ..contacts.records import add_contact, describe_hit
 from ..geometry.placement import probe_pivot
 from ..search.filter import Filter, frozen_at, with_rewind
-from ..search.meeting import first_touch, touch_at_start
+from ..search.meeting import first_touch, touch_again
 from ..search.neighbourhood import deepest_pair, gather_near
 from ..search.squeeze import depenetrate
 from ..search.sweep import sweep
@@ -87,7 +87,8 @@ def _first_terrain_hit(world: World, index: int) -> float:
         if closing > deflecting_speed(world, index) * dt:
             return DRIVEN if is_driven(world, hit.row) else 1.0 - left
         move += hit.normal * closing
-    return 1.0 - left
+    # One that rests in a corner uses up its tries, and is too slow to hit anything hard.
+    return 1.0 - left if length(move) > deflecting_speed(world, index) * dt else 1.0
 
 
 @inline
@@ -244,7 +245,7 @@ def report_held(world: World, again: bool) -> None:
     for old in world.contacts.previous if again else world.contacts.current:
         if old.flags & HELD and still_meet(world, old):
             a, b = row_of(world, old.row), row_of(world, old.other_row)
-            touch = touch_at_start(world, old.row, old.other_row)
+            touch = touch_again(world, old)
             if touch.fraction == 0.0:
                 overlap = touch.depth - parted_by(world, old.row, old.other_row, touch.normal)
                 flags = SOLID | (REPORTED | SWEPT if overlap > 0.0 else NEAR)

@@ -6,7 +6,6 @@ Detection only plans, so a game may still ignore a hit.
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.sorting import add_key, sort_keys
-from ..base.tolerances import FLAT
 from ..base.vectors import ZERO, is_zero, length
 from ..broad.proxies import marks_of
 from ..contacts.unions import collide_gathered
@@ -73,7 +72,7 @@ def _start_plan(world: World, filter: Filter, index: int) -> Plan:
 def _path_velocity(world: World, index: int) -> Vec:
     """The body's velocity, unless the game has changed that since it moved."""
     velocity, moved, dt = row_of(world, index).velocity, move_of(world, index), world.step.dt
-    if length(velocity * dt - moved) <= FLAT + world.probe.tolerance:
+    if length(velocity * dt - moved) <= world.probe.flat:
         return velocity
     return moved / dt if dt > 0.0 else ZERO
 

@@ -11,7 +11,7 @@ from ..base.tolerances import MIN_STEP, REST_GAP
 from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, unit
 from ..geometry.clipping import clip
 from ..geometry.placement import clear_others, place_row
-from ..search.filter import SIDES, Filter, place_of, with_options, with_roles
+from ..search.filter import PUSHES, SIDES, Filter, place_of, with_options, with_roles
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, TERRAIN, WALKS
 from ..state.character import CharacterState
@@ -76,7 +76,9 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
     # A body that gathers speed gets a little ahead, so the character may catch up with it.
     stride = length(velocity) * dt
     spare = REST_GAP * shape.scale + (min(stride, shape.slow_move) if was.pushing else 0.0)
-    bodies = with_options(with_roles(filter, DYNAMIC, DYNAMIC), 0 if is_zero(up) else SIDES)
+    bodies = with_options(
+        with_roles(filter, DYNAMIC, DYNAMIC), PUSHES if is_zero(up) else PUSHES | SIDES
+    )
     # Bodies in a row never lie quite flush, so it looks from just above its floor.
     start = plan.position + up * (MIN_STEP * shape.scale if was.on_floor else 0.0)
     reach = unit(velocity) * (stride + spare)

@@ -13,8 +13,7 @@ from ..base.tolerances import (
     NO_TIME,
     SAME_ANGLE,
     SAME_NORMAL,
-    SAME_POINT,
-    SAME_SPEED,
+    SAME_SHARE,
     WEDGE_COSINE,
 )
 from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, rotate, unit
@@ -52,8 +51,8 @@ ARC_STEP = 0.2
 AT_ONCE = 0.01
 """Two surfaces are hit at once if the second is within this share of a margin."""
 
-WEDGED_MOVE = 1e-6
-"""A body that gets no further than this between two surfaces is wedged."""
+WEDGED_PRESS = 0.1
+"""A body that gets nowhere is wedged, if it heads this many epsilons into the surface before."""
 
 
 # The effects of a move
@@ -299,7 +298,7 @@ def move_and_slide(
             change = _report_stop(world, hit, velocity, change, dt * left)
         bounced = (
             effects & MATERIALS != 0
-            and dot(velocity + change - surface, normal) > SAME_SPEED * speed
+            and dot(velocity + change - surface, normal) > SAME_SHARE * speed
         )
         hard = speed > gentle_speed(world, world.probe.row)
         struck = (bounced and speed > 0.0) or (hard and effects & MATERIALS != 0)
@@ -318,10 +317,13 @@ def move_and_slide(
             break
         if effects == 0 and not driven and dot(velocity, given) < 0.0:
             break  # a shift has no momentum to carry it up the far side of a notch
-        sliding = leaving <= SAME_SPEED * (speed + length(velocity))
+        sliding = leaving <= SAME_SHARE * (speed + length(velocity))
         arc_radius = hit.arc_radius if sliding else 0.0
-        stuck = length(delta) * done <= WEDGED_MOVE
-        wedged = stuck and (dot(velocity, before) - before_speed) * dt < -SAME_POINT
+        stuck = length(delta) * done <= world.probe.flat
+        wedged = (
+            stuck
+            and (dot(velocity, before) - before_speed) * dt < -WEDGED_PRESS * world.probe.tolerance
+        )
         if sliding and wedged and dot(normal, before) < WEDGE_COSINE:
             velocity, closing = _unwedge(world, normal, surface, before, before_speed, dt)
             arc_radius = 0.0

@@ -6,10 +6,8 @@ from ..base.limits import MAX_RETRIES, MAX_SLIDES
 from ..base.memory import Vec
 from ..base.tolerances import (
     CEILING,
-    FLAT,
     MIN_STEP,
     OVERHANG,
-    PRESS_DEPTH,
     SAME_ANGLE,
     SMOOTH_COSINE,
 )
@@ -60,7 +58,7 @@ def _clearance(hit: SweepHit, delta: Vec) -> float:
 @inline
 def _is_low(world: World, filter: Filter, edge: Vec, at: Vec, height: float) -> bool:
     """Whether an edge is one step above the feet, or on a flight of such steps."""
-    if dot(edge - at, world.probe.up) - world.probe.feet <= height + FLAT:
+    if dot(edge - at, world.probe.up) - world.probe.feet <= height + world.probe.flat:
         return True
     return _character(world).step_height > 0.0 and is_atop_stairs(world, filter, at, edge, height)
 
@@ -130,7 +128,7 @@ def _step_up(world: World, filter: Filter, plan: Plan, stride: float) -> float:
     lift = probe.up * (height * free_fraction(world, stop))
     stop = sweep(world, filter, plan.position + lift, right_of(probe) * stride, 0.0)
     made = free_fraction(world, stop)
-    if abs(stride) * made < PRESS_DEPTH:
+    if abs(stride) * made < world.probe.press:
         return 0.0
     above = plan.position + lift + right_of(probe) * (stride * made)
     stop = sweep(world, filter, above, -lift, 0.0)
@@ -217,7 +215,7 @@ def walk(world: World, filter: Filter, plan: Plan, stride: float, fall: float) -
     for retry in range(MAX_RETRIES + 1):
         climbed = _stride(world, filter, plan, stride)
         run = abs(stride) if character.snap > 0.0 else 0.0
-        depth = max(fall, PRESS_DEPTH) + character.snap + abs(stride) * climbed
+        depth = max(fall, world.probe.press) + character.snap + abs(stride) * climbed
         stop, landed, steep = _find_floor(world, filter, plan.position, depth + run * steepest)
         if stop >= 0:
             hit = world.sweep.hits[stop]
@@ -283,7 +281,7 @@ def move_in_air(world: World, filter: Filter, plan: Plan, stride: float, rise: f
             plan.velocity = right_of(probe) * dot(plan.velocity, along_surface(hit.normal))
             return 0.0
         rising = dot(plan.velocity, probe.up) > 0.0
-        wedged = wall * sideways < 0.0 and length(delta) * hit.fraction < PRESS_DEPTH
+        wedged = wall * sideways < 0.0 and length(delta) * hit.fraction < world.probe.press
         bow = _clearance(hit, delta * rest)
         if not rising and (wedged or is_floor(world, filter, hit, plan.position)):
             _stand_on(world, plan, hit)

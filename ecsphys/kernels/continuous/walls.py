@@ -3,8 +3,8 @@
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import CEILING, REST_GAP, SAME_SPEED, SMOOTH_COSINE
-from ..base.vectors import UP, ZERO, dot, is_zero, perpendicular
+from ..base.tolerances import CEILING, REST_GAP, SAME_SHARE, SMOOTH_COSINE
+from ..base.vectors import UP, ZERO, dot, is_zero, length, perpendicular
 from ..search.filter import Filter, with_roles
 from ..search.neighbourhood import gather
 from ..search.sweep import sweep
@@ -42,6 +42,6 @@ def touched_wall(world: World, filter: Filter, plan: Plan) -> Vec:
         stop = sweep(world, solids, plan.position, way, 0.0)
         if stop >= 0 and _is_wall(world, filter, plan, world.sweep.hits[stop]):
             normal = world.sweep.hits[stop].normal
-            if dot(plan.given_velocity, normal) < least - SAME_SPEED:
+            if dot(plan.given_velocity, normal) < least - SAME_SHARE * length(plan.given_velocity):
                 wall, least = normal, dot(plan.given_velocity, normal)
     return wall

@@ -18,7 +18,7 @@ from ..state.rows import flags_of, gravity_of, is_past_cache, move_of, row_of, s
 from ..state.search import SweepHit
 from ..state.solver import ContactConstraint
 from ..state.world import World
-from .contact_constraint import fill_constraint, needs_constraint, note_pushes
+from .contact_constraint import fill_constraint, needs_constraint, note_pushes, set_mass
 from .pushes import list_pushes
 from .solver_bodies import solver_body_of
 
@@ -29,7 +29,8 @@ def _add_wall(world: World, number: int, wall: SweepHit, gap: float, elastic: bo
     at = world.probe.origin + wall.point
     constraint.a, constraint.b, constraint.contact = number, 0, -1
     constraint.normal, constraint.overlap = wall.normal, -gap
-    constraint.effective_mass, constraint.over_relaxation = 1.0 / body.inverse_mass, 1.0
+    set_mass(constraint, body.inverse_mass, world.probe.margin)
+    constraint.over_relaxation = 1.0
     constraint.normal_impulse = constraint.tangent_impulse = constraint.position_impulse = 0.0
     constraint.friction = constraint.target_tangent_speed = constraint.tangent_speed = 0.0
     constraint.touching, constraint.bounces, constraint.most = False, False, FAR

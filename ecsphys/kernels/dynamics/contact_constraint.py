@@ -14,7 +14,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import CEILING, FLAT, MIN_REDIRECTION
+from ..base.tolerances import CEILING, FLAT, MARGIN, MIN_REDIRECTION, ROUNDING_SPEED
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.materials import contact_material, resting_speed, restitution_speed
 from ..continuous.character import character_normal, floor_cosine, up_of
@@ -41,6 +41,12 @@ SAME_SIDE = 0.5
 
 OVER_RELAXATION = 1.7
 """Resting contacts overshoot by this in early passes, which damps the swaying of deep piles."""
+
+
+@inline
+def set_mass(each: ContactConstraint, inverse_mass: float, margin: float) -> None:
+    each.effective_mass = 1.0 / inverse_mass
+    each.rounding = each.effective_mass * margin * (ROUNDING_SPEED / MARGIN)
 
 
 @inline
@@ -219,7 +225,7 @@ def fill_constraint(
     if walking:
         _suit_characters(world, constraint, a, b)
     own, other = solver.bodies[constraint.a], solver.bodies[constraint.b]
-    constraint.effective_mass = 1.0 / (own.inverse_mass + other.inverse_mass)
+    set_mass(constraint, own.inverse_mass + other.inverse_mass, first.shape.margin)
     surface = surface_velocity(world, b, contact.point) if on_terrain else ZERO
     constraint.tangent_speed = dot(surface, perpendicular(constraint.normal)) - belt
     carried, relative = dot(surface, constraint.normal), own.velocity - other.velocity
@@ -228,7 +234,14 @@ def fill_constraint(
         carried, bounce = min(carried, 0.0), 0.0
         constraint.overlap = 0.0 if walking else (carried - dot(relative, normal)) * dt
     closing = carried - dot(relative, constraint.normal)
-    _aim_at_touch(constraint, relative, carried, closing, dt, gravity * dt + FLAT / dt)
+    _aim_at_touch(
+        constraint,
+        relative,
+        carried,
+        closing,
+        dt,
+        gravity * dt + first.shape.margin * (FLAT / MARGIN) / dt,
+    )
     if walking and on_terrain:
         # The character's own rules have dealt with its speed. This only resists other bodies.
         constraint.target_speed = min(constraint.target_speed, carried - closing)

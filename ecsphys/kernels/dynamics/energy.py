@@ -15,12 +15,15 @@ from ..base.vectors import dot, length
 from ..contacts.materials import contact_material
 from ..state.bodies import KINEMATIC, WALKS
 from ..state.rows import flags_of, gravity_of, is_driven, row_of, surface_velocity
-from ..state.solver import ContactConstraint, Island, Solver, SolverBody
+from ..state.solver import ContactConstraint, Island, Solver
 from ..state.world import World
 from .islands import SMALL_ISLAND, island_of
 
 ENERGY_SLACK = 1.001
 """The solver may raise an island's root-mean-square speed by this factor."""
+
+HOVERING = 0.1
+"""A body that is held up rises or falls at under this share of a step's gravity."""
 
 LEAST_SHARE, MOST_SHARE = 0.5, 1.25
 """How far the impulses of a bounce may be scaled to balance an island's energy."""
@@ -137,14 +140,35 @@ def _balanced_share(island: Island) -> float:
     gain = wanted * (island.work + 0.5 * wanted * island.change) + surplus
     if gain <= 0.0 and not island.elastic:
         return wanted
-    room = max(island.work * island.work - 2.0 * island.change * surplus, 0.0)
-    share = (math.sqrt(room) - island.work) / island.change
-    return min(max(share, LEAST_SHARE), MOST_SHARE * wanted)
+    root = math.sqrt(max(island.work * island.work - 2.0 * island.change * surplus, 0.0))
+    # Of the two answers, it takes the nearer.
+    share = (
+        math.copysign(root, island.work + wanted * island.change) - island.work
+    ) / island.change
+    return min(max(share, LEAST_SHARE), wanted * (MOST_SHARE if island.elastic else 1.0))
 
 
 @inline
-def _true_velocity(world: World, body: SolverBody) -> Vec:
-    return body.velocity + gravity_of(world, body.row) * (0.5 * world.step.dt)
+def _note_borne(world: World, number: int) -> None:
+    """Whether a body neither rose nor fell before the step, nor does now."""
+    body, start = world.solver.bodies[number], world.solver.starts[number]
+    kick = gravity_of(world, body.row) * world.step.dt
+    falling = max(abs(dot(start.velocity - kick, kick)), abs(dot(body.velocity, kick)))
+    start.borne = island_of(world.solver, number).walls > 0 and falling < HOVERING * dot(kick, kick)
+
+
+@inline
+def _true_velocity(world: World, number: int, velocity: Vec) -> Vec:
+    """A stored velocity is half a step old, unless its body is held up."""
+    age = 0.0 if world.solver.starts[number].borne else 0.5 * world.step.dt
+    return velocity + gravity_of(world, world.solver.bodies[number].row) * age
+
+
+@inline
+def _fall_of(world: World, number: int) -> Vec:
+    """The speed that gravity has given a body which is held up. Taking it back is no bounce."""
+    time = world.step.dt if world.solver.starts[number].borne else 0.0
+    return gravity_of(world, world.solver.bodies[number].row) * time
 
 
 @inline
@@ -154,7 +178,7 @@ def _settle_rest(world: World) -> None:
     for island in solver.islands:
         island.before = 0.0
     for number in solver.joined:
-        velocity = _true_velocity(world, solver.bodies[number])
+        velocity = _true_velocity(world, number, solver.bodies[number].velocity)
         island_of(solver, number).before += (
             dot(velocity, velocity) / solver.bodies[number].inverse_mass
         )
@@ -164,7 +188,7 @@ def _settle_rest(world: World) -> None:
         owes = island.bounces and island.drive == 0.0 and (gain > 0.0 or island.elastic)
         if owes and island.walls and island.before > 0.0:
             scale = math.sqrt(max(1.0 - 2.0 * gain / island.before, 0.0))
-            body.velocity += _true_velocity(world, body) * (
+            body.velocity += _true_velocity(world, number, body.velocity) * (
                 min(max(scale, LEAST_SHARE), MOST_SHARE) - 1.0
             )
 
@@ -174,7 +198,7 @@ def balance_bounces(world: World) -> None:
     """Make each island that bounces pay for the height that the solver's shifts have given it.
 
     A lone bounce allows for that itself. In a column, the bodies above are lifted too, and would
-    shake for ever. A stored velocity is half a step old, so the true one is v + g dt / 2.
+    shake for ever.
     """
     solver, dt, bounces = world.solver, world.step.dt, False
     for island in solver.islands:
@@ -189,21 +213,25 @@ def balance_bounces(world: World) -> None:
         if island_of(solver, each.a).bounces:
             _note_bounce(world, each)
     for number in solver.joined:
-        body, start, island = (
+        _note_borne(world, number)
+        body, island, fall = (
             solver.bodies[number],
-            solver.starts[number],
             island_of(solver, number),
+            _fall_of(world, number),
         )
-        mass, change = 1.0 / body.inverse_mass, body.velocity - start.velocity
-        gravity = gravity_of(world, body.row)
-        island.work += mass * dot(start.velocity + gravity * (0.5 * dt), change)
+        mass, given = 1.0 / body.inverse_mass, solver.starts[number].velocity - fall
+        change = body.velocity - given
+        island.work += mass * dot(_true_velocity(world, number, given), change)
         island.change += mass * dot(change, change)
-        island.rise -= mass * dot(gravity, body.shift)
+        island.rise -= mass * dot(gravity_of(world, body.row), body.shift + fall * dt)
     for island in solver.islands:
         balances = island.bounces and island.drive == 0.0 and island.change > 0.0
         island.share = _balanced_share(island) if balances else 1.0
     for number in solver.joined:
-        body, given = solver.bodies[number], solver.starts[number].velocity
         if island_of(solver, number).share != 1.0:
+            body, given = (
+                solver.bodies[number],
+                solver.starts[number].velocity - _fall_of(world, number),
+            )
             body.velocity = given + (body.velocity - given) * island_of(solver, number).share
     _settle_rest(world)

@@ -131,7 +131,7 @@ def _add_fluid(
     ratio = min(WAVE_DAMPING * fluid.drag, MOST_DAMPING)
     ratio = max(ratio, BALLAST_DAMPING) if needed > row.mass else ratio
     drag, waves = fluid.drag * density, 0.0
-    if part.width > FLAT and part.spread > 0.0:
+    if part.width > FLAT * row.shape.scale and part.spread > 0.0:
         mass = max(min(row.mass, density * row.shape.area), needed)
         waves = ratio * math.sqrt(density * pull * mass / size)
         # The ballast has drag too, or a light body would drift for ever.

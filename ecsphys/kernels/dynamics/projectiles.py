@@ -1,7 +1,7 @@
 """Uses projectiles up: by a hit, or by age. It also counts what each has pierced."""
 
 from ..base.decorators import inline, kernel
-from ..base.tolerances import SAME_POINT
+from ..base.tolerances import SAME_SHARE
 from ..state.bodies import PROJECTILE, ROLES
 from ..state.contacts import ECHO, IGNORED, NEWLY_PIERCED
 from ..state.parts import part_row
@@ -39,7 +39,7 @@ def age_projectiles(world: World) -> None:
         if flags_of(world, index) & PROJECTILE:
             traits = traits_of(world, index)
             traits.age += world.step.dt
-            if traits.age > traits.projectile.lifetime - SAME_POINT:
+            if traits.age > traits.projectile.lifetime - SAME_SHARE:
                 world.events.spent.append(_retire(world, index))
 
 

@@ -12,7 +12,6 @@ Bodies have moved before their contacts are known, so it works in three rounds.
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import CONJUGATE_ROUNDS, FAR, POSITION_PASSES
 from ..base.memory import prefetch_later
-from ..base.tolerances import CAST_DEPTH, EPSILON
 from ..base.vectors import dot
 from ..contacts.late import report_late
 from ..contacts.records import flag_contact, store_impulses
@@ -81,8 +80,8 @@ def _shift_bodies(world: World) -> None:
 
 
 @inline
-def _aim_at_rest(each: ContactConstraint, dt: float) -> None:
-    pushed = each.normal_impulse * dt > each.effective_mass * CAST_DEPTH * EPSILON
+def _aim_at_rest(each: ContactConstraint) -> None:
+    pushed = each.normal_impulse > each.rounding
     # Bodies that haven't met yet keep their speed, so next step reports the true impact.
     each.target_speed = each.restitution_speed if each.touching or pushed else -FAR
     each.target_tangent_speed = each.tangent_speed
@@ -99,10 +98,9 @@ def _is_chased(world: World, each: ContactConstraint, isolated: bool) -> bool:
 
 @inline
 def _store_impulses(world: World, each: ContactConstraint, isolated: bool) -> None:
+    bears = each.normal_impulse > each.rounding and not each.bounces
     if each.contact >= 0:
-        normal, tangent = (
-            (0.0, 0.0) if each.bounces else (each.normal_impulse, each.tangent_impulse)
-        )
+        normal, tangent = (each.normal_impulse, each.tangent_impulse) if bears else (0.0, 0.0)
         contact = world.contacts.current[each.contact]
         prefetch_later(contact)
         store_impulses(contact, normal, tangent, each.position_impulse)
@@ -110,7 +108,7 @@ def _store_impulses(world: World, each: ContactConstraint, isolated: bool) -> No
             flag_contact(contact, CHASED)
         if contact.flags & (LEANING | REPORTED) == LEANING and normal > 0.0:
             report_late(world.contacts, contact)
-    elif each.contact < -1 and each.normal_impulse > 0.0:
+    elif each.contact < -1 and bears:
         flag_contact(world.contacts.fresh[-2 - each.contact], REPORTED)
 
 
@@ -134,7 +132,7 @@ def _finish_isolated(world: World) -> None:
     for start in range(0, len(isolated), SOLVED_RUN):
         stop = min(start + SOLVED_RUN, len(isolated))
         for number in range(start, stop):
-            _aim_at_rest(isolated[number], world.step.dt)
+            _aim_at_rest(isolated[number])
             relax_velocity(isolated[number], bodies, False)
         for number in range(start, stop):
             prefetch_later(isolated[number])
@@ -155,7 +153,7 @@ def solve(world: World) -> None:
     _shift_bodies(world)
     _finish_isolated(world)
     for each in solver.constraints:
-        _aim_at_rest(each, world.step.dt)
+        _aim_at_rest(each)
     _solve_velocities(world)
     ease_crowds(world)
     _solve_positions(world)

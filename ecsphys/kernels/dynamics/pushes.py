@@ -45,6 +45,7 @@ def _add_constraint(world: World, plan: Plan, floor: int, speed: float, force: f
     each.a, each.b, each.contact, each.normal = a, b, -1, plan.push_way
     each.effective_mass = 1.0 / (solver.bodies[a].inverse_mass + solver.bodies[b].inverse_mass)
     each.target_speed = each.restitution_speed = speed
+    each.rounding = 0.0
     each.most, each.overlap, each.over_relaxation = force * world.step.dt, -FAR, 1.0
     each.normal_impulse = each.tangent_impulse = each.position_impulse = 0.0
     each.friction = each.target_tangent_speed = each.tangent_speed = 0.0

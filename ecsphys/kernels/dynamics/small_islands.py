@@ -52,12 +52,19 @@ def _note_hit(world: World, each: ContactConstraint) -> None:
         least = gentle_speed(world, index) + row_of(world, index).shape.margin / world.step.dt
         island.struck |= each.normal_impulse > 0.0 and -dot(relative, each.normal) > least
         island.grounded |= each.b == 0
+        is_new = each.over_relaxation == 1.0 and each.friction > 0.0
+        island.settles |= is_new and each.normal_impulse > each.rounding
+        island.spare += 1
 
 
 @inline
 def _starts_afresh(island: Island) -> bool:
-    """Friction against terrain lets a hit end in many ways. The passes find a lopsided one."""
-    return island.struck and island.grounded
+    """Friction lets a hit on terrain end in many ways, and a loop share a new load in many.
+
+    The passes find a lopsided one.
+    """
+    has_loop = island.spare >= island.grounded
+    return (island.struck and island.grounded) or (island.settles and has_loop)
 
 
 @inline
@@ -73,7 +80,8 @@ def list_unsolved(world: World) -> None:
     small = unsolved = False
     for island in solver.islands:
         island.error = island.speed = 0.0
-        island.struck = island.grounded = False
+        island.struck = island.grounded = island.settles = False
+        island.spare = -island.bodies
     for number in range(1, len(solver.islands)):
         small |= solver.islands[number].bodies <= SMALL_ISLAND
     if small:

@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Vec, lower, prefetch, prefetch_later, upper
-from ..base.tolerances import EPSILON
+from ..base.tolerances import EPSILON, MARGIN
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, both, dot, is_zero
 from ..broad.proxies import fitted_corners
@@ -151,7 +151,8 @@ def place_bodies(world: World) -> int:
                 prefetch(world.grid.proxies[later])
         body, start = solver.bodies[number], solver.starts[number]
         row, shift = row_of(world, body.row), body.shift
-        if dot(shift - start.safe, shift - start.safe) <= EPSILON * EPSILON:
+        off, least = shift - start.safe, row.shape.margin * (EPSILON / MARGIN)
+        if dot(off, off) <= least * least:
             shift = start.safe
         elif _may_be_stopped(world, body.row, start, shift, clearing):
             shift = _slide(world, body.row, start, shift)

@@ -3,7 +3,7 @@
 from ..base.decorators import entry, kernel
 from ..base.limits import FAR, MAX_PIECES_MET
 from ..base.memory import Vec
-from ..base.tolerances import FLAT, TYPICAL_SIZE
+from ..base.tolerances import TYPICAL_SIZE
 from ..base.vectors import ZERO
 from ..geometry.placement import place_point
 from ..geometry.separation import INEXACT, separation
@@ -25,11 +25,11 @@ def _measure(
 ) -> None:
     """Its distance is FAR if no part of the row is within the radius."""
     probe, result.distance = world.probe, FAR
-    start_gathering(world, ZERO, radius + FLAT)
+    start_gathering(world, ZERO, radius + world.probe.flat)
     if not gather_part(world, filter, index, first, MAX_PIECES_MET):
         report_fault(world.fault, TOO_MANY_TILES, entity_of(world, index))
         return
-    point, least = place_point(probe, ZERO), radius + FLAT
+    point, least = place_point(probe, ZERO), radius + world.probe.flat
     for piece in probe.others:
         depth, normal, arc_radius = separation(probe, point, piece, 0, ZERO, FAR)
         gap = point.radius - depth
@@ -80,7 +80,7 @@ def find_nearest(
     while True:
         radius = min(radius, most)
         world.output.casts.clear()
-        list_nearby(world, filter, ZERO, radius + FLAT)
+        list_nearby(world, filter, ZERO, radius + world.probe.flat)
         for item in world.neighbourhood.rows.items:
             shape, first = row_of(world, item.index).shape, 0
             while first == 0 or first < len(shape.pieces):

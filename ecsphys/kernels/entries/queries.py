@@ -4,7 +4,7 @@ from ..base.decorators import entry, inline
 from ..base.elementary import heading
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import FLAT, ROUNDING
+from ..base.tolerances import ROUNDING
 from ..base.vectors import UP, ZERO, is_zero, length, unit
 from ..broad.update import refresh_grid
 from ..dynamics.bodies import pose_row
@@ -97,7 +97,7 @@ def cast_rays(
     filter = with_roles(filter, filter.roles, 0 if every else filter.blocking)
     output.casts.clear()
     for number in range(len(inputs.ray_starts)):
-        move_origin(world.probe, inputs.ray_starts[number])
+        move_origin(world.probe, inputs.ray_starts[number], shape.margin)
         delta = inputs.ray_ends[number] - world.probe.origin
         stop = _cast(world, filter, delta)
         if every:
@@ -119,7 +119,7 @@ def find_overlapping(
     probe, near = world.probe, world.neighbourhood
     filter = with_options(start_query(world, shape, Vec(x, y), angle, mask, sensors), TWO_WAY)
     margin = ROUNDING * probe.tolerance if probe.is_ray else 0.0
-    list_nearby(world, filter, ZERO, FLAT)
+    list_nearby(world, filter, ZERO, world.probe.flat)
     world.output.entities.clear()
     for item in near.rows.items:
         other, first = row_of(world, item.index).shape, 0
@@ -203,7 +203,7 @@ def measure_gap(
             gap = length(on_own - on_other) - own.radius - other.radius
             if gap < least:
                 least, normal = gap, unit(on_own - on_other)
-                if length(on_own - on_other) <= FLAT + probe.tolerance:
+                if length(on_own - on_other) <= probe.flat:
                     normal = separation(probe, own, other, 0, ZERO, FAR).normal
                 point = on_other + normal * other.radius
     return max(least, 0.0), normal.x, normal.y, x + point.x, y + point.y

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import FLAT, SAME_POINT
 from ..base.vectors import dot, perpendicular
 from ..state.probe import PlacedPiece, Probe
 from ..state.shapes import CONVEX_ARC
@@ -34,9 +33,9 @@ def _facing_edge(probe: Probe, piece: PlacedPiece, axis: Vec) -> tuple[Vec, Vec]
 
 
 @inline
-def _height_at(low: Vec, high: Vec, across: float, end_on: float) -> float:
+def _height_at(low: Vec, high: Vec, across: float, end_on: float, flat: float) -> float:
     """Of an edge whose ends are given as (across, height)."""
-    if high.x - low.x <= SAME_POINT:
+    if high.x - low.x <= flat:
         return end_on
     return low.y + (high.y - low.y) * min(max((across - low.x) / (high.x - low.x), 0.0), 1.0)
 
@@ -57,14 +56,14 @@ def clip(
     low_b = Vec(dot(start_b, tangent), dot(start_b, normal))
     high_b = Vec(dot(end_b, tangent), dot(end_b, normal))
     left, right = max(low_a.x, low_b.x), min(high_a.x, high_b.x)
-    if left > right + FLAT + probe.tolerance:
+    if left > right + probe.flat:
         return ClipPoint(0.0, 0.0, FAR), ClipPoint(0.0, 0.0, FAR)
     lowest, highest = min(low_a.y, high_a.y), max(low_b.y, high_b.y)
     first, second = (
-        _height_at(low_a, high_a, left, lowest),
-        _height_at(low_a, high_a, right, lowest),
+        _height_at(low_a, high_a, left, lowest, probe.flat),
+        _height_at(low_a, high_a, right, lowest, probe.flat),
     )
     return (
-        ClipPoint(left, first, first - _height_at(low_b, high_b, left, highest)),
-        ClipPoint(right, second, second - _height_at(low_b, high_b, right, highest)),
+        ClipPoint(left, first, first - _height_at(low_b, high_b, left, highest, probe.flat)),
+        ClipPoint(right, second, second - _height_at(low_b, high_b, right, highest, probe.flat)),
     )

@@ -19,7 +19,7 @@ from ..base.lanes import (
     where,
 )
 from ..base.limits import FAR
-from ..base.tolerances import FLAT, SAME_POINT, VERTEX_AXIS_BIAS
+from ..base.tolerances import VERTEX_AXIS_BIAS
 from ..state.probe import PieceLanes
 
 
@@ -101,10 +101,10 @@ def _leading_spans(
 
 
 @inline
-def witnesses(a: PieceLanes, b: PieceLanes, normal: VecLanes, tolerance: Lanes) -> VecLanes:
+def witnesses(a: PieceLanes, b: PieceLanes, normal: VecLanes, flat: Lanes) -> VecLanes:
     tangent, surface = perpendiculars(normal), _supports(b, normal)
-    low_a, high_a = _leading_spans(a, -normal, tangent, _supports(a, -normal) - FLAT - tolerance)
-    low_b, high_b = _leading_spans(b, normal, tangent, surface - FLAT - tolerance)
+    low_a, high_a = _leading_spans(a, -normal, tangent, _supports(a, -normal) - flat)
+    low_b, high_b = _leading_spans(b, normal, tangent, surface - flat)
     middle = 0.5 * (greatest(low_a, low_b) + least(high_a, high_b))
     return tangent * least(greatest(middle, low_b), high_b) + normal * (surface + b.radius)
 
@@ -128,14 +128,14 @@ def _along(point: VecLanes, normal: VecLanes) -> VecLanes:
 
 
 @inline
-def _heights_at(low: VecLanes, high: VecLanes, across: Lanes, end_on: Lanes) -> Lanes:
+def _heights_at(low: VecLanes, high: VecLanes, across: Lanes, end_on: Lanes, flat: Lanes) -> Lanes:
     share = least(greatest((across - low.x) / (high.x - low.x), spread(0.0)), spread(1.0))
-    return where(high.x - low.x <= SAME_POINT, end_on, low.y + (high.y - low.y) * share)
+    return where(high.x - low.x <= flat, end_on, low.y + (high.y - low.y) * share)
 
 
 @inline
 def clips(
-    a: PieceLanes, b: PieceLanes, normal: VecLanes, tolerance: Lanes
+    a: PieceLanes, b: PieceLanes, normal: VecLanes, flat: Lanes
 ) -> tuple[ClipLanes, ClipLanes]:
     """Where the edges share nothing, the separations are FAR."""
     (end_a, start_a), (start_b, end_b) = _facing_edges(a, -normal), _facing_edges(b, normal)
@@ -144,15 +144,17 @@ def clips(
     left, right = greatest(low_a.x, low_b.x), least(high_a.x, high_b.x)
     lowest, highest = least(low_a.y, high_a.y), greatest(low_b.y, high_b.y)
     first, second = (
-        _heights_at(low_a, high_a, left, lowest),
-        _heights_at(low_a, high_a, right, lowest),
+        _heights_at(low_a, high_a, left, lowest, flat),
+        _heights_at(low_a, high_a, right, lowest, flat),
     )
-    apart, far = left > right + FLAT + tolerance, spread(FAR)
+    apart, far = left > right + flat, spread(FAR)
     return (
         ClipLanes(
-            left, first, where(apart, far, first - _heights_at(low_b, high_b, left, highest))
+            left, first, where(apart, far, first - _heights_at(low_b, high_b, left, highest, flat))
         ),
         ClipLanes(
-            right, second, where(apart, far, second - _heights_at(low_b, high_b, right, highest))
+            right,
+            second,
+            where(apart, far, second - _heights_at(low_b, high_b, right, highest, flat)),
         ),
     )

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from ..base.decorators import inline
 from ..base.lanes import Lanes, VecLanes, four, greatest, rotated, spread
-from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL
+from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL, FLAT, MARGIN
 from ..state.probe import PieceLanes
-from ..state.rows import detail_of, row_of
+from ..state.rows import detail_of, margin_between, row_of
 from ..state.shapes import ShapeRecord, Vertex
 from ..state.world import World
 
@@ -27,8 +27,21 @@ def fits_a_lane(shape: ShapeRecord) -> bool:
 
 
 @inline
-def tolerances_at(points: VecLanes) -> Lanes:
-    return greatest(spread(EPSILON), (abs(points.x) + abs(points.y)) * EPSILON_PER_PIXEL)
+def tolerances_at(points: VecLanes, margins: Lanes) -> tuple[Lanes, Lanes]:
+    """The `tolerance` and the `flat` that a probe would have."""
+    rounding = (abs(points.x) + abs(points.y)) * EPSILON_PER_PIXEL
+    tolerances = greatest(margins * (EPSILON / MARGIN), rounding)
+    return tolerances, margins * (FLAT / MARGIN) + tolerances
+
+
+@inline
+def margins_between(world: World, own: FourRows, others: FourRows) -> Lanes:
+    return Lanes(
+        margin_between(row_of(world, own.first), row_of(world, others.first)),
+        margin_between(row_of(world, own.second), row_of(world, others.second)),
+        margin_between(row_of(world, own.third), row_of(world, others.third)),
+        margin_between(row_of(world, own.fourth), row_of(world, others.fourth)),
+    )
 
 
 @inline

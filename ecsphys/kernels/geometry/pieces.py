@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import FLAT, SAME_NORMAL
+from ..base.tolerances import SAME_NORMAL
 from ..base.vectors import ZERO, dot, length, perpendicular
 from ..state.probe import PlacedPiece, Probe
 from ..state.shapes import CONCAVE_ARC, CONVEX_ARC
@@ -56,7 +56,7 @@ def leading_span(probe: Probe, piece: PlacedPiece, axis: Vec, tangent: Vec) -> t
     """The span along `tangent` of the vertex or face that leads a piece along `axis`."""
     if piece.kind == CONVEX_ARC and in_quadrant(piece, axis):
         return dot(piece.centre, tangent), dot(piece.centre, tangent)
-    front = support(probe, piece, axis) - FLAT - probe.tolerance
+    front = support(probe, piece, axis) - probe.flat
     least, most = FAR, -FAR
     for index in range(piece.first, piece.first + piece.count):
         point = probe.vertices[index].point

@@ -4,12 +4,12 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Table, Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
-from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL, SAME_POINT
+from ..base.tolerances import EPSILON, EPSILON_PER_PIXEL, FLAT, MARGIN, PRESS_DEPTH, SAME_SHARE
 from ..base.vectors import ZERO, both, boxes_meet, dot, is_zero, perpendicular, rotate, unit
 from ..state.bodies import ROTATES
 from ..state.parts import end_of_part
 from ..state.probe import PlacedPiece, Probe
-from ..state.rows import detail_of, row_of
+from ..state.rows import detail_of, margin_between, row_of
 from ..state.shapes import CONVEX, NO_TILE, ShapeRecord
 from ..state.world import World
 from .pieces import support
@@ -28,17 +28,20 @@ def is_better_probe(shape: ShapeRecord, other: ShapeRecord) -> bool:
         return not shape.one_way
     if len(shape.tree) != len(other.tree):
         return len(shape.tree) < len(other.tree)
-    return shape.swing < (1.0 - SAME_POINT) * other.swing
+    return shape.swing < (1.0 - SAME_SHARE) * other.swing
 
 
 @inline
-def tolerance_at(point: Vec) -> float:
-    return max(EPSILON, (abs(point.x) + abs(point.y)) * EPSILON_PER_PIXEL)
+def tolerance_at(point: Vec, margin: float) -> float:
+    """One epsilon, for a shape or a pair that has that margin."""
+    return max(margin * (EPSILON / MARGIN), (abs(point.x) + abs(point.y)) * EPSILON_PER_PIXEL)
 
 
 @inline
-def move_origin(probe: Probe, origin: Vec) -> None:
-    probe.origin, probe.tolerance = origin, tolerance_at(origin)
+def move_origin(probe: Probe, origin: Vec, margin: float) -> None:
+    probe.origin, probe.margin, probe.tolerance = origin, margin, tolerance_at(origin, margin)
+    probe.flat = margin * (FLAT / MARGIN) + probe.tolerance
+    probe.press = margin * (PRESS_DEPTH / MARGIN)
 
 
 @kernel
@@ -65,10 +68,10 @@ def _place_piece(
 @kernel
 def probe_shape(probe: Probe, shape: ShapeRecord, origin: Vec, turn: Vec) -> None:
     """Make the probe a shape that belongs to no row."""
-    move_origin(probe, origin)
+    move_origin(probe, origin, shape.margin)
     probe.row, probe.layer, probe.is_ray = -1, shape.layer, is_zero(shape.half)
     probe.group, probe.has_parts = shape.group, shape.has_parts
-    probe.floor_cosine, probe.margin, probe.turn = 0.0, shape.margin, turn
+    probe.floor_cosine, probe.turn = 0.0, turn
     probe.own.clear()
     probe.vertices.clear()
     low, high = both(FAR), both(-FAR)
@@ -94,9 +97,9 @@ def probe_body(world: World, index: int, origin: Vec) -> None:
 def probe_ray(world: World, index: int, origin: Vec) -> None:
     """Make the probe a point at `origin`, which meets what a row would."""
     probe, shape = world.probe, row_of(world, index).shape
-    move_origin(probe, origin)
+    move_origin(probe, origin, shape.margin)
     probe.row, probe.layer, probe.is_ray, probe.floor_cosine = index, shape.layer, True, 0.0
-    probe.low, probe.high, probe.margin, probe.own_vertices = ZERO, ZERO, shape.margin, 1
+    probe.low, probe.high, probe.own_vertices = ZERO, ZERO, 1
     probe.group, probe.has_parts = shape.group, False
     probe.own.resize(1)
     probe.vertices.resize(1)
@@ -192,7 +195,7 @@ def place_row(
 def place_pair(world: World, a: int, b: int) -> tuple[PlacedPiece, PlacedPiece]:
     """Place two rows of one piece each, for a test that needs no search."""
     probe, first, second = world.probe, row_of(world, a), row_of(world, b)
-    move_origin(probe, first.position)
+    move_origin(probe, first.position, margin_between(first, second))
     probe.own.clear()
     probe.others.clear()
     probe.vertices.clear()

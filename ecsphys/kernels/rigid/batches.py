@@ -66,6 +66,7 @@ def _fill_batch(rigid: Rigid, number: int) -> None:
     batch.tangent_arm_b = Lanes(p.tangent_arm_b, q.tangent_arm_b, r.tangent_arm_b, s.tangent_arm_b)
     batch.tangent_mass = Lanes(p.tangent_mass, q.tangent_mass, r.tangent_mass, s.tangent_mass)
     batch.friction = Lanes(p.friction, q.friction, r.friction, s.friction)
+    batch.flat = Lanes(p.flat, q.flat, r.flat, s.flat)
     batch.tangent_impulse = Lanes(
         p.tangent_impulse, q.tangent_impulse, r.tangent_impulse, s.tangent_impulse
     )

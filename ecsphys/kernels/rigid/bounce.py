@@ -9,7 +9,7 @@ from ..base.decorators import inline, kernel
 from ..base.lanes import Lanes
 from ..base.limits import FAR
 from ..base.memory import Vec, prefetch
-from ..base.tolerances import DULL, FLAT, SAME_SPEED
+from ..base.tolerances import DULL
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import dot, is_zero, length
 from ..contacts.materials import resting_speed
@@ -17,7 +17,7 @@ from ..state.rigid import Manifold, Rigid, RigidBody, RigidIsland
 from ..state.rows import gravity_between
 from ..state.world import World
 from .batches import close_batches, open_manifold
-from .contact import load_of, point_of, separation_of, speed_of
+from .contact import STILL, load_of, point_of, separation_of, speed_of
 from .exact.newton import solve_system
 from .exact.system import FRICTION, POINT_X, ROLLING, add_node, start_system
 from .finishing import (
@@ -66,7 +66,7 @@ def _closing(rigid: Rigid, each: Manifold, which: int, time: float) -> float:
 def _least_speed(world: World, island: RigidIsland, each: Manifold) -> float:
     """Bodies that fall together can't be resting on each other, so any hit of theirs bounces."""
     a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
-    least = SAME_SPEED + (false_closing(world, each) if is_within(world, each) else 0.0)
+    least = each.flat * STILL + (false_closing(world, each) if is_within(world, each) else 0.0)
     least = max(least, island.margin / world.step.dt if each.bounce == 0.0 else 0.0)
     if not (island.grounded or island.anchored or (island.jointed and not island.elastic)):
         return max(
@@ -100,7 +100,9 @@ def _hit_time(world: World, island: RigidIsland, each: Manifold) -> float:
         closing = _closing(rigid, each, which, 0.5 * rigid.h)
         gap = separation_of(each, point_of(each, which), a, b)
         # One that only just arrives hasn't been reported yet, and the game may give it a bounce.
-        if closing > SAME_SPEED and gap <= closing * rigid.h - FLAT * (each.bounce == 0.0):
+        if closing > each.flat * STILL and gap <= closing * rigid.h - each.flat * (
+            each.bounce == 0.0
+        ):
             when = max(gap, 0.0) / closing
             if _closing(rigid, each, which, when) > _least_speed(world, island, each):
                 time = min(time, when)

@@ -5,11 +5,15 @@ from typing import NamedTuple
 
 from ..base.decorators import inline
 from ..base.memory import Vec
+from ..base.tolerances import FLAT, ROUNDING_SPEED
 from ..base.vectors import dot, perpendicular
 from ..state.rigid import Manifold, ManifoldPoint, RigidBody
 
 CONTACT_CYCLES, CONTACT_DAMPING = 0.25, 10.0
 """An overlap is a spring with this many cycles in a substep, and this damping ratio."""
+
+STILL = ROUNDING_SPEED / FLAT
+"""Times a manifold's `flat`, it is the speed that rounding may make."""
 
 
 class Softness(NamedTuple):
@@ -43,6 +47,12 @@ def point_of(each: Manifold, number: int) -> ManifoldPoint:
 @inline
 def load_of(each: Manifold) -> float:
     return each.first.impulse + each.second.impulse
+
+
+@inline
+def set_load(each: Manifold, number: int, impulse: float) -> None:
+    point = point_of(each, number)
+    point.impulse = impulse if impulse > point.effective_mass * (each.flat * STILL) else 0.0
 
 
 @inline

@@ -2,10 +2,9 @@
 
 from ..base.decorators import inline, wide
 from ..base.lanes import Lanes, VecLanes, dots, greatest, least, perpendiculars, spread, where
-from ..base.tolerances import FLAT
 from ..state.rigid import ManifoldBatch, PointLanes, Rigid, SpecialLanes
 from .body_lanes import BodyLanes, push_bodies, read_bodies, write_bodies
-from .contact import Softness
+from .contact import STILL, Softness
 
 NO_LIMIT = 1e30
 """A speed at which any gap may close. It is finite, so that differences of it aren't NaN."""
@@ -41,6 +40,7 @@ def _alone(
     along: Lanes,
     soft: Softness,
     per_h: float,
+    flat: Lanes,
     relaxing: bool,
 ) -> Lanes:
     """λ - m (u + bias): the impulse that a rigid point would want.
@@ -52,7 +52,7 @@ def _alone(
     speed = along + a.spin * point.arm_a - b.spin * point.arm_b
     bias = gap * where(gap > 0.0, spread(per_h), spread(soft.rate))
     if relaxing:
-        bias = where((point.impulse == 0.0) & (gap > -FLAT), spread(NO_LIMIT), bias)
+        bias = where((point.impulse == 0.0) & (gap > -flat), spread(NO_LIMIT), bias)
     return point.impulse - point.effective_mass * (speed + bias)
 
 
@@ -72,6 +72,12 @@ def _together(batch: ManifoldBatch, one: Lanes, two: Lanes) -> tuple[Lanes, Lane
         where(both, both_one, where(only_one, one, zero)),
         where(both, both_two, where(only_one, zero, greatest(two, zero))),
     )
+
+
+@inline
+def _beyond_rounding(impulse: Lanes, point: PointLanes, flat: Lanes) -> Lanes:
+    """Or 0, as `set_load` has it."""
+    return where(impulse > point.effective_mass * (flat * STILL), impulse, spread(0.0))
 
 
 @inline
@@ -105,16 +111,16 @@ def _solve_batch(rigid: Rigid, number: int, soft: Softness, per_h: float, relaxi
         a.velocity - b.velocity,
     )
     along, moved = dots(relative, normal), dots(a.shift - b.shift, normal)
-    one = _alone(first, a, b, moved, along, soft, per_h, relaxing)
+    one = _alone(first, a, b, moved, along, soft, per_h, batch.flat, relaxing)
     spin_a, spin_b, pushed = a.spin, b.spin, spread(0.0)
     if batch.has_second:
-        two = _alone(second, a, b, moved, along, soft, per_h, relaxing)
+        two = _alone(second, a, b, moved, along, soft, per_h, batch.flat, relaxing)
         one, two = _together(batch, one, two)
-        two = two * soft.mass_scale
+        two = _beyond_rounding(two * soft.mass_scale, second, batch.flat)
         pushed, second.impulse = two - second.impulse, two
         spin_a += pushed * (second.arm_a * a.inverse_inertia)
         spin_b -= pushed * (second.arm_b * b.inverse_inertia)
-    one = greatest(one * soft.mass_scale, spread(0.0))
+    one = _beyond_rounding(one * soft.mass_scale, first, batch.flat)
     change, first.impulse = one - first.impulse, one
     spin_a += change * (first.arm_a * a.inverse_inertia)
     spin_b -= change * (first.arm_b * b.inverse_inertia)

@@ -9,13 +9,13 @@ import math
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.tolerances import CRUSH_SINE, FLAT
+from ..base.tolerances import CRUSH_SINE
 from ..base.vectors import ZERO, dot, length, perpendicular
 from ..state.exact import Condition
 from ..state.rigid import Manifold, Rigid, RigidIsland
 from ..state.world import World
 from .batches import close_batches, open_manifold, read_impulses
-from .contact import load_of, point_of, separation_of, slip_of, speed_of
+from .contact import load_of, point_of, separation_of, set_load, slip_of, speed_of
 from .exact.newton import solve_system
 from .exact.system import (
     FRICTION,
@@ -102,7 +102,7 @@ def _is_left_out(rigid: Rigid, each: Manifold, which: int, gap: float, relaxing:
     """Relaxing starts no hit. But one corner's hit mustn't spin the next into the surface."""
     if not relaxing or point_of(each, which).impulse > 0.0:
         return False
-    return each.bounce > 0.0 or (gap > -FLAT and not _are_pressed(rigid, each))
+    return each.bounce > 0.0 or (gap > -each.flat and not _are_pressed(rigid, each))
 
 
 @inline
@@ -114,7 +114,7 @@ def _error(rigid: Rigid, each: Manifold, relaxing: bool) -> float:
         gap = separation_of(each, point, a, b)
         short = -max(gap, 0.0) / rigid.h - speed_of(each, point, a, b)
         change = max(short, min(-short, point.impulse / point.effective_mass))
-        if gap > FLAT and not relaxing:
+        if gap > each.flat and not relaxing:
             change *= PUSHING_ERROR / RELAXED_ERROR  # it is only arriving, so no spring excuses it
         if change > error and not _is_left_out(rigid, each, which, gap, relaxing):
             error = change
@@ -174,7 +174,7 @@ def _take_answer(rigid: Rigid, relaxing: bool) -> None:
             each.tangent_impulse = condition.impulse
             each.total += Vec(0.0, change * relaxing)
         else:
-            point_of(each, condition.part).impulse = condition.impulse
+            set_load(each, condition.part, condition.impulse)
             each.total += Vec(change * relaxing, 0.0)
 
 
@@ -199,6 +199,7 @@ def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
     while number >= 0:
         _add_conditions(rigid, number, relaxing, momentum)
         number = rigid.manifolds[number].next
+    rigid.system.afresh = island.lively and len(rigid.system.conditions) > 3 * island.bodies
     if solve_system(rigid.system, PRECISION * island.margin, ROUNDS):
         _take_answer(rigid, relaxing)
 

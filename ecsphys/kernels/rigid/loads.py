@@ -2,7 +2,7 @@
 
 from ..base.decorators import inline, kernel
 from ..base.memory import prefetch_later
-from ..base.tolerances import DULL, SAME_SPEED
+from ..base.tolerances import DULL
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.late import report_late
 from ..contacts.materials import gentle_speed
@@ -23,7 +23,7 @@ from ..state.rigid import Manifold, Origin, Rigid, Source
 from ..state.rows import entity_of, is_afloat
 from ..state.world import World
 from .batches import read_impulses
-from .contact import load_of, speed_of
+from .contact import STILL, load_of, speed_of
 from .islands import island_of
 from .manifolds import RESTING_DEPTH
 
@@ -42,7 +42,7 @@ def pressure_arm(each: Manifold) -> float:
 
 @inline
 def _has_hit(world: World, each: Manifold) -> bool:
-    least = max(gentle_speed(world, world.rigid.bodies[each.a].row), SAME_SPEED)
+    least = max(gentle_speed(world, world.rigid.bodies[each.a].row), each.flat * STILL)
     return each.total.x > 2.0 * least * each.first.effective_mass
 
 

@@ -102,6 +102,7 @@ def shape_manifold(
     nearer = second if second.separation < first.separation else first
     paired = second.separation < FAR and own.inverse_inertia + other.inverse_inertia > 0.0
     each.normal, each.count = normal, 1 + paired
+    each.flat = row_of(world, a).shape.margin * (FLAT / MARGIN)
     _set_point(each.first, first if paired else nearer, normal, own, other)
     _set_point(each.second, second if paired else nearer, normal, own, other)
     one, two = each.first, each.second
@@ -197,7 +198,8 @@ def _clip_seed(world: World, seed: ManifoldSeed, margin: float) -> tuple[ClipPoi
     if first.separation == FAR:
         return _reported_point(world, seed, world.contacts.current[seed.contact]), nothing
     # A capsule that stands on its end has one end of its edge right above the other.
-    if abs(second.separation - first.separation) > margin or second.across - first.across <= FLAT:
+    on_end = second.across - first.across <= row_of(world, seed.a).shape.margin * (FLAT / MARGIN)
+    if on_end or abs(second.separation - first.separation) > margin:
         return second if second.separation < first.separation else first, nothing
     # The order of the points tells in the result, and a mirror would swap them.
     return (second, first) if world.probe.y_down else (first, second)

@@ -7,7 +7,7 @@ lies behind that normal. That is true of pieces of any thickness, bare segments 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Table, Vec, lower, same_bits, upper
-from ..base.tolerances import FLAT, SAME_ANGLE
+from ..base.tolerances import SAME_ANGLE
 from ..base.vectors import ZERO, both, boxes_meet, dot, length, perpendicular
 from ..geometry.cast import cast
 from ..geometry.clipping import ClipPoint, clip
@@ -64,7 +64,7 @@ def _is_buried(
     world: World, pieces: Table[PlacedPiece], own: int, opposite: int, point: Vec, normal: Vec
 ) -> bool:
     probe = world.probe
-    slack = FLAT + probe.tolerance
+    slack = probe.flat
     low, high, height = point - both(slack), point + both(slack), dot(point, normal) + slack
     for number in range(len(pieces)):
         piece = pieces[number]
@@ -116,7 +116,7 @@ def _is_covered(
         return False
     if _is_buried(world, pieces, own, opposite, point, normal):
         return True
-    start = point + normal * (2.0 * (FLAT + world.probe.tolerance))
+    start = point + normal * (2.0 * world.probe.flat)
     return _is_screened(world, pieces, own, opposite, start, towards)
 
 
@@ -127,7 +127,7 @@ def _inside(probe: Probe, piece: PlacedPiece, point: Vec, depth: float) -> Vec:
     for index in range(piece.first, piece.first + piece.count):
         middle += probe.vertices[index].point
     inward = middle / piece.count - point
-    return point + inward * min(INWARD, depth / max(length(inward), FLAT))
+    return point + inward * min(INWARD, depth / max(length(inward), probe.flat))
 
 
 @inline
@@ -143,9 +143,9 @@ def _hider_of(
     """Or 0. A flat face is tried a little in from its end, where a wall may stand on it."""
     probe = world.probe
     a, b, theirs = probe.own[pair.own], probe.others[pair.other], end.height - end.separation
-    flat = abs(far.height - far.separation - theirs) <= FLAT
+    flat = abs(far.height - far.separation - theirs) <= probe.flat
     other = _place(normal, end.across + inset * flat, theirs)
-    flat = abs(far.height - end.height) <= FLAT
+    flat = abs(far.height - end.height) <= probe.flat
     own = _place(normal, end.across + inset * flat, end.height) - at
     if _is_covered(
         world,
@@ -214,23 +214,23 @@ def _add_patch(
     short = furthest - (nearer.height - nearest)
     if short > NEAR_MISS * probe.margin:
         return False
-    if short > FLAT + probe.tolerance:
+    if short > probe.flat:
         corner = _place(normal, leading_span(probe, b, normal, perpendicular(normal))[0], furthest)
         if _is_buried(world, probe.others, pair.other, own_part_of(probe, a), corner, normal):
             return False
     has_left, has_right = not hidden_left, not hidden_right
-    exposed = (has_left and left.separation <= nearest + FLAT) or (
-        has_right and right.separation <= nearest + FLAT
+    exposed = (has_left and left.separation <= nearest + probe.flat) or (
+        has_right and right.separation <= nearest + probe.flat
     )
     # A sliver of a face that is buried at one end is a seam, unless that end is well clear.
     buried = min(left.separation if hidden_left else FAR, right.separation if hidden_right else FAR)
-    if inset == 0.0 and (not exposed or buried <= nearest + width + FLAT):
+    if inset == 0.0 and (not exposed or buried <= nearest + width + probe.flat):
         return False
     is_near = has_left != has_right and abs(left.separation - right.separation) <= reach
     if not (exposed or (far_end and is_near and hidden_left | hidden_right == BY_BODY)):
         return False
     patch, spare = _new_patch(world, pair, normal), max(least - nearest, 0.0)
-    if has_left and has_right and width > FLAT:
+    if has_left and has_right and width > probe.flat:
         # The order of the points tells in the result, and a mirror would swap them.
         _set_point(patch.second if probe.y_down else patch.first, left, at, normal, spare)
         _set_point(patch.first if probe.y_down else patch.second, right, at, normal, spare)
@@ -286,7 +286,7 @@ def _add_convex(world: World, pair: PiecePair, shift: Vec, move: Vec, reach: flo
     """A hit that is due takes the normal of its moment, and a near miss must not be stopped."""
     probe = world.probe
     at, normal, least = shift, pair.normal, -FAR
-    if dot(move, normal) < pair.depth < 0.0:
+    if dot(move, normal) + probe.flat < pair.depth < 0.0:
         found = cast(probe, probe.own[pair.own], probe.others[pair.other], shift, move, 1.0, False)
         if found.order <= 1.0:
             # Its normal is that of this pose. At the touch, a graze of two curves has another.

@@ -125,7 +125,7 @@ def _find_terrain_patches(world: World, each: Encounter) -> None:
     _pose(world, body, each)
     gather(world, filter, ZERO, looked, MAX_PIECES_MET)
     _note_clearance(world, each, looked)
-    if deepest_pair(world)[0] > slop_of(shape):
+    if deepest_pair(world)[0] > slop_of(shape) + world.probe.flat:
         shift, crushed = depenetrate(world, filter)
         if not each.pinned and each.ahead == 0.0:
             body.shift, shift = body.shift + shift, ZERO

@@ -4,7 +4,13 @@ from ..base.decorators import inline, kernel, wide
 from ..base.lanes import LANES, four
 from ..base.memory import prefetch_later
 from ..geometry.convex_lanes import ClipLanes, clips
-from ..geometry.piece_lanes import FourRows, fits_a_lane, place_four_pairs, tolerances_at
+from ..geometry.piece_lanes import (
+    FourRows,
+    fits_a_lane,
+    margins_between,
+    place_four_pairs,
+    tolerances_at,
+)
 from ..geometry.placement import is_better_probe
 from ..state.bodies import DYNAMIC
 from ..state.contacts import SWEPT, ContactRecord
@@ -40,11 +46,11 @@ def _clip_seeds(world: World) -> None:
     for place in range(0, len(world.rigid.to_clip), LANES):
         p, q = _to_clip(world, place), _to_clip(world, place + 1)
         r, s = _to_clip(world, place + 2), _to_clip(world, place + 3)
-        origins = place_four_pairs(
-            world, FourRows(p.a, q.a, r.a, s.a), FourRows(p.b, q.b, r.b, s.b)
-        )
+        rows, others = FourRows(p.a, q.a, r.a, s.a), FourRows(p.b, q.b, r.b, s.b)
+        origins = place_four_pairs(world, rows, others)
+        flat = tolerances_at(origins, margins_between(world, rows, others))[1]
         normals = four(p.normal, q.normal, r.normal, s.normal)
-        first, second = clips(own, other, normals, tolerances_at(origins))
+        first, second = clips(own, other, normals, flat)
         _set_feet(p, first, second, 0)
         _set_feet(q, first, second, 1)
         _set_feet(r, first, second, 2)

@@ -7,7 +7,7 @@ the corners of the lower hull of that plot, and a point over a seam is never one
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Table, Vec
-from ..base.tolerances import FLAT, SAME_ANGLE
+from ..base.tolerances import SAME_ANGLE
 from ..base.vectors import dot, perpendicular
 from ..contacts.materials import are_alike, material_of
 from ..state.bodies import STATIC
@@ -46,12 +46,12 @@ def _take_ends(ends: Table[PatchPoint], patch: Patch) -> None:
 
 
 @kernel
-def _outermost(ends: Table[PatchPoint], way: Vec) -> int:
+def _outermost(ends: Table[PatchPoint], way: Vec, flat: float) -> int:
     """Of two that are level with each other, it takes the nearer."""
     found = 0
     for number in range(1, len(ends)):
         beyond = dot(ends[number].own - ends[found].own, way)
-        if beyond > FLAT or (beyond > -FLAT and ends[number].separation < ends[found].separation):
+        if beyond > flat or (beyond > -flat and ends[number].separation < ends[found].separation):
             found = number
     return found
 
@@ -63,7 +63,7 @@ def _deepest_between(world: World, tangent: Vec, left: PatchPoint, right: PatchP
     for number in range(len(ends)):
         end = ends[number]
         before, after = dot(end.own - left.own, tangent), dot(right.own - end.own, tangent)
-        if min(before, after) > FLAT:
+        if min(before, after) > world.probe.flat:
             line = (left.separation * after + right.separation * before) / (before + after)
             if line - end.separation > deepest:
                 found, deepest = number, line - end.separation
@@ -73,11 +73,11 @@ def _deepest_between(world: World, tangent: Vec, left: PatchPoint, right: PatchP
 @inline
 def _list_corners(world: World, tangent: Vec) -> None:
     """In `rigid.found`, in their order along the tangent."""
-    ends, corners = world.rigid.ends, world.rigid.found
-    left, last = _outermost(ends, -tangent), _outermost(ends, tangent)
+    ends, corners, flat = world.rigid.ends, world.rigid.found, world.probe.flat
+    left, last = _outermost(ends, -tangent, flat), _outermost(ends, tangent, flat)
     corners.clear()
     corners.append(left)
-    while dot(ends[last].own - ends[left].own, tangent) > FLAT:
+    while dot(ends[last].own - ends[left].own, tangent) > flat:
         right = deeper = last
         while deeper >= 0:
             right, deeper = deeper, _deepest_between(world, tangent, ends[left], ends[deeper])
@@ -86,12 +86,12 @@ def _list_corners(world: World, tangent: Vec) -> None:
 
 
 @inline
-def _first_paired(rigid: Rigid) -> int:
+def _first_paired(rigid: Rigid, flat: float) -> int:
     """Corners pair off from this one, 0 or 1, so that the nearest has its nearer neighbour."""
     ends, corners, best, least = rigid.ends, rigid.found, 0, FAR
     for place in range(len(corners) - 1):
         both_gaps = ends[corners[place]].separation + ends[corners[place + 1]].separation
-        if both_gaps < least - FLAT:
+        if both_gaps < least - flat:
             best, least = place, both_gaps
     return best & 1
 
@@ -102,7 +102,7 @@ def _remake(world: World, number: int) -> None:
     rigid, patches = world.rigid, world.rigid.patches
     # The order of the points tells in the result, and a mirror would swap them.
     _list_corners(world, perpendicular(patches[number].normal) * up_sign(world.probe))
-    corners, place, alone = rigid.found, 0, _first_paired(rigid)
+    corners, place, alone = rigid.found, 0, _first_paired(rigid, world.probe.flat)
     while place < len(corners):
         if place:
             patches.resize(len(patches) + 1)

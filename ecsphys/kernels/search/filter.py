@@ -42,6 +42,7 @@ STRICT = 1 << 3  # a sweep that starts inside something hits it, whichever way i
 STANDS = 1 << 4  # dynamic bodies stop a sweep too, but only as a floor
 SIDES = 1 << 5  # a character's sweep meets neither floors nor ceilings
 IN_CROWD = 1 << 6  # a sweep misses the pairs that the probe's crowd leaves out
+PUSHES = 1 << 7  # a character is looking for a body to push
 
 
 class Filter(NamedTuple):

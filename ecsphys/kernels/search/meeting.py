@@ -12,10 +12,12 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import FAR, MAX_PIECES_MET
 from ..base.memory import Vec
+from ..base.tolerances import SAME_SURFACE
 from ..base.vectors import UP, ZERO, cross, dot, length, rotate, unit, unrotate
 from ..geometry.pieces import witness
 from ..geometry.placement import probe_pivot
 from ..state.bodies import ROTATES
+from ..state.contacts import ContactRecord
 from ..state.probe import own_part_of, part_of
 from ..state.rows import (
     detail_of,
@@ -179,6 +181,22 @@ def first_sinking(world: World, a: int, b: int, sink: float, floor: float) -> To
 def touch_at_start(world: World, a: int, b: int) -> Touch:
     """Its fraction is 0 if two bodies began the step within their margin."""
     return first_sinking(world, a, b, 0.0, -margin_between(row_of(world, a), row_of(world, b)))
+
+
+@kernel
+def touch_again(world: World, old: ContactRecord) -> Touch:
+    """The same for an old contact. Of a notch's two sides, it takes the one that this was on."""
+    a, b = old.row, old.other_row
+    touch, first = touch_at_start(world, a, b), row_of(world, a).shape
+    if touch.fraction > 0.0 or first.one_way or (first.is_disc & row_of(world, b).shape.is_disc):
+        return touch
+    frame, pairs = heading(turned_by(world, b)), world.neighbourhood.pairs
+    normal, margin = rotate(old.normal, frame), margin_between(row_of(world, a), row_of(world, b))
+    which, alike = -1, SAME_SURFACE
+    for number in range(len(pairs) if dot(touch.normal, old.normal) < SAME_SURFACE else 0):
+        if pairs[number].depth >= -margin and dot(pairs[number].normal, normal) > alike:
+            which, alike = number, dot(pairs[number].normal, normal)
+    return touch if which < 0 else _touch(world, a, b, 0.0, which, frame)
 
 
 @inline

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_PIECE_PAIRS, MAX_PIECES_MET
 from ..base.memory import Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
-from ..base.tolerances import FLAT, FLOAT32_ERROR, GATHER_MARGINS
+from ..base.tolerances import FLOAT32_ERROR, GATHER_MARGINS
 from ..base.vectors import ZERO, both, boxes_meet, dot, length
 from ..broad.lookup import clearing_at, find_in_bounds, may_find
 from ..broad.proxies import high_of, low_of, marks_of, proxy_now
@@ -31,10 +31,6 @@ from .filter import (
     place_of,
     turn_of,
 )
-
-ONE_WAY_LEAVING = 1e-6
-"""A body that rises from a one-way shape by more than this in a step is not held by it."""
-
 
 _TERRAIN_LAYERS = STATIC_TIERS | 1 << DRIVEN_LAYER
 
@@ -115,7 +111,7 @@ def _holds_up(world: World, a: PlacedPiece, b: PlacedPiece, before: Vec, relativ
     """Whether a one-way piece acts on the probe, which was at the shift `before`."""
     probe = world.probe
     normal = separation(probe, a, b, 0, ZERO, FAR).normal
-    leaving = dot(relative, normal) * world.step.dt > ONE_WAY_LEAVING
+    leaving = dot(relative, normal) * world.step.dt > world.probe.flat
     # A rotating body's corner may come down while its middle rises.
     leaving &= not flags_of(world, probe.row) & ROTATES
     if not leaving and faces_up(world, part_of(b), normal):
@@ -125,7 +121,7 @@ def _holds_up(world: World, a: PlacedPiece, b: PlacedPiece, before: Vec, relativ
     # The nearest face of a sliver may be one inside the shape, and a neighbour may push the probe
     # back in. So a piece also acts if the probe has come from above it.
     depth, normal, _ = separation(probe, a, b, 0, before, FAR)
-    return depth <= FLAT and faces_up(world, part_of(b), normal)
+    return depth <= world.probe.flat and faces_up(world, part_of(b), normal)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_COORDINATE, MAX_PIECE_PAIRS
 from ..base.memory import Vec
-from ..base.tolerances import FLAT, GATHER_MARGINS, SQUEEZE_SHARE
+from ..base.tolerances import GATHER_MARGINS, SQUEEZE_SHARE
 from ..base.vectors import ZERO, boxes_meet, dot, length, unit
 from ..geometry.cast import cast
 from ..geometry.pieces import faces_inward, holds
@@ -67,7 +67,7 @@ def _is_wedged(world: World, filter: Filter, shift: Vec, deepest: float) -> bool
         return False
     gather_near(world, filter, ZERO)
     for piece in probe.others:
-        if holds(probe, piece, (probe.low + probe.high) * 0.5, FLAT):
+        if holds(probe, piece, (probe.low + probe.high) * 0.5, probe.flat):
             return False
     return True
 

@@ -3,7 +3,6 @@
 from ..base.decorators import kernel
 from ..base.limits import FAR, MAX_PIECE_PAIRS, MAX_SLIDES
 from ..base.memory import Vec
-from ..base.tolerances import FLAT, PRESS_DEPTH
 from ..base.vectors import ZERO, dot, length, perpendicular
 from ..geometry.cast import Cast, cast
 from ..geometry.placement import place_point
@@ -35,15 +34,15 @@ def is_atop_stairs(world: World, filter: Filter, at: Vec, edge: Vec, height: flo
     middle, level = at + (probe.low + probe.high) * 0.5, perpendicular(up)
     back = level if dot(middle - edge, level) > 0.0 else -level
     for _ in range(MAX_SLIDES):
-        if dot(edge - at, up) - probe.feet <= height + FLAT:
+        if dot(edge - at, up) - probe.feet <= height + probe.flat:
             return True
-        beside, drop = edge + back * PRESS_DEPTH, up * -(height + 2.0 * PRESS_DEPTH)
+        beside, drop = edge + back * probe.press, up * -(height + 2.0 * probe.press)
         tread = _cast_point(world, beside, drop)
         if tread.order > 1.0 or tread.inside or dot(tread.normal, up) < probe.floor_cosine:
             return False
         edge = beside + drop * tread.fraction
         reach = back * dot(middle - edge, back)
-        riser = _cast_point(world, edge + reach - up * PRESS_DEPTH, -reach)
+        riser = _cast_point(world, edge + reach - up * probe.press, -reach)
         if riser.order <= 1.0 and not riser.inside:
             edge += reach * (1.0 - riser.fraction)
     return False

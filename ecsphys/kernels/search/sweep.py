@@ -5,7 +5,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_STRIPS
 from ..base.memory import Vec, lower, upper
-from ..base.tolerances import CEILING, FLAT, ROUNDING
+from ..base.tolerances import CEILING, ROUNDING
 from ..base.vectors import ZERO, both, boxes_meet, dot, is_zero, length, rotate, slab, swapped, unit
 from ..broad.crowding import is_left_out
 from ..broad.heaps import without_own_heap
@@ -25,7 +25,9 @@ from ..state.shapes import CIRCLE, NO_TILE, OUTSIDE_WRAP, TILES
 from ..state.world import World
 from .filter import (
     IN_CROWD,
+    PUSHES,
     SIDES,
+    STANDS,
     STRICT,
     TWO_WAY,
     Filter,
@@ -45,8 +47,19 @@ REGULAR_WINDOW, LOOSE_WINDOW = 1.2, 3.5
 """The first stretch of its path that a sweep searches, in cells."""
 
 
+OVERTAKEN = 0.25
+"""The share of a slow move by which a body must have begun behind a character's front."""
+
 CAST_PADDING = 8.0
-"""Epsilons, beyond FLAT, that a sweep adds to the bounds that it searches."""
+"""Epsilons, beyond `Probe.flat`, that a sweep adds to the bounds that it searches."""
+
+
+@inline
+def _has_overtaken(world: World, index: int, found: Cast, delta: Vec) -> bool:
+    """A character meets bodies where they end the step, but not those that came from behind."""
+    away, shape = -dot(move_of(world, index), found.normal), row_of(world, world.probe.row).shape
+    gap = -found.depth if found.inside else -dot(delta, found.normal) * found.fraction
+    return min(away, away - gap) > shape.margin + OVERTAKEN * shape.slow_move
 
 
 @inline
@@ -59,6 +72,12 @@ def _improves(world: World, filter: Filter, hit: SweepHit, found: Cast, delta: V
     if role & floors and dot(found.normal, probe.up) < probe.floor_cosine:
         return False
     if filter.options & SIDES and not CEILING < dot(found.normal, probe.up) < probe.floor_cosine:
+        return False
+    if (
+        filter.options & (STANDS | PUSHES)
+        and role & DYNAMIC
+        and _has_overtaken(world, hit.row, found, delta)
+    ):
         return False
     if found.inside:
         closing = -dot(found.normal, delta)
@@ -80,7 +99,7 @@ def _ledge(probe: Probe, piece: PlacedPiece, point: Vec) -> float:
     flattest = 0.0
     for index in range(piece.first, piece.first + piece.count):
         vertex = probe.vertices[index]
-        if abs(dot(point - vertex.point, vertex.normal)) <= FLAT + probe.tolerance:
+        if abs(dot(point - vertex.point, vertex.normal)) <= probe.flat:
             flattest = max(flattest, dot(vertex.normal, probe.up))
     return flattest
 
@@ -121,7 +140,7 @@ def _sweep_tiles(world: World, filter: Filter, hit: SweepHit, start: Vec, delta:
     """Walk the strips of cells across the path's longer axis, until one starts after a hit."""
     probe, tilemap, at = world.probe, row_of(world, hit.row).shape, place_of(world, filter, hit.row)
     size, steep = tilemap.tile_size, abs(delta.y) > abs(delta.x)
-    path, pad = swapped(delta, steep), both(FLAT + CAST_PADDING * probe.tolerance)
+    path, pad = swapped(delta, steep), both(probe.flat + CAST_PADDING * probe.tolerance)
     low = swapped(probe.low + start - at - cell_origin(world, tilemap) - pad, steep)
     high = swapped(probe.high + start - at - cell_origin(world, tilemap) + pad, steep)
     seek_within(
@@ -214,10 +233,10 @@ def sweep(world: World, filter: Filter, start: Vec, delta: Vec, span: float) -> 
     for level in world.grid.live:
         finest = min(finest, level.size) if layers >> level.grid_layer & 1 else finest
     centre = probe.origin + start + (probe.low + probe.high) * 0.5
-    half = (probe.high - probe.low) * 0.5 + both(FLAT + CAST_PADDING * probe.tolerance)
+    half = (probe.high - probe.low) * 0.5 + both(probe.flat + CAST_PADDING * probe.tolerance)
     first = finest * (LOOSE_WINDOW if world.settings.loose else REGULAR_WINDOW)
-    per_pixel = 1.0 / max(length(delta), FLAT)
-    result.limit, result.slack = 1.0, FLAT * per_pixel
+    per_pixel = 1.0 / max(length(delta), probe.flat)
+    result.limit, result.slack = 1.0, probe.flat * per_pixel
     done, window = 0.0, (first + half.x + half.y) * per_pixel
     while done < 1.0 and done <= result.limit:
         share, tried = min(window, 1.0 - done), len(candidates)

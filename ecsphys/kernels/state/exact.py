@@ -119,6 +119,7 @@ class System(Struct):
     graph: Graph
     patterns: Patterns
     layout: Layout
+    afresh: bool  # where loads could be shared in many ways, the given ones have no say
     mass: float
     inertia: float
     lightest: float  # the least mass

@@ -55,6 +55,8 @@ class Probe(Struct):
     origin: Vec
     turn: Vec  # the cosine and sine of its angle
     tolerance: float  # one epsilon, there
+    flat: float  # FLAT at its scale, and one epsilon
+    press: float  # PRESS_DEPTH at its scale
     margin: float  # its shape's
     low: Vec
     high: Vec

@@ -185,6 +185,7 @@ class Manifold(Struct):
     normal: Vec  # from b towards a
     first: ManifoldPoint
     second: ManifoldPoint
+    flat: float  # a gap or an overlap that is smaller than this is rounding
     coupling: float  # how much a unit impulse at one point speeds up the other
     bounce: float
     friction: float
@@ -237,6 +238,7 @@ class ManifoldBatch(Struct):
     tangent_impulse: Lanes
     tangent_mass: Lanes
     friction: Lanes
+    flat: Lanes
     total: VecLanes
     second: PointLanes
     coupling: Lanes

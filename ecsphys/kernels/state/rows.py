@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.lanes import LANES, Lanes, bits_of
 from ..base.limits import MAX_COORDINATE, MAX_SPEED, MAX_SPIN
 from ..base.memory import Array, Vec, upper
-from ..base.tolerances import EPSILON, RIGID_SLOP, SQUEEZE_SHARE
+from ..base.tolerances import RIGID_SLOP, SQUEEZE_SHARE, TINY
 from ..base.tuning import CACHED_ROWS
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, rotate
 from .bodies import (
@@ -184,7 +184,7 @@ def discs_pass(world: World, a: int, b: int, depth: float) -> bool:
     between, reach = first.position - second.position, first.shape.reach + second.shape.reach
     radii = first.shape.half.x + second.shape.half.x - depth
     reach = radii if first.shape.is_disc & second.shape.is_disc else reach
-    share = min(max(dot(between, move) / max(dot(move, move), EPSILON), 0.0), 1.0)
+    share = min(max(dot(between, move) / max(dot(move, move), TINY), 0.0), 1.0)
     nearest = between - move * share
     # The position of a body that rotates may orbit its centroid.
     orbits = abs(first.shape.centroid) + abs(second.shape.centroid)

@@ -1,7 +1,7 @@
 """The projection solver's bodies and constraints. Written by `dynamics`."""
 
 from ..base.keys import KeyList
-from ..base.memory import Int32, Struct, Table, Vec, struct
+from ..base.memory import Float32, Int32, Struct, Table, Vec, struct
 
 
 @struct
@@ -26,6 +26,7 @@ class SolverStart(Struct):
     pushed: float  # the speed that characters give it
     crushed: bool
     listed: bool  # among the joined
+    borne: bool  # it is held up, while its island's bounces are balanced
     looked_back: bool  # for a wall behind it
 
 
@@ -46,7 +47,8 @@ class ContactConstraint(Struct):
     target_tangent_speed: float  # what friction aims for
     tangent_speed: float  # the terrain's own, which is the aim once the bodies are in place
     position_impulse: float
-    over_relaxation: float  # what early passes multiply their corrections by
+    over_relaxation: Float32  # what early passes multiply their corrections by
+    rounding: Float32  # a smaller impulse is no load
     restitution_speed: float  # the target speed once the bodies are in place
     contact: Int32  # -1 for a push or a wall behind, or -2 less the place of its late contact
     touching: bool
@@ -63,6 +65,8 @@ class Island(Struct):
     error: float  # that the passes have left
     speed: float  # the most that one of its impulses gives
     struck: bool  # it has a hard hit
+    settles: bool  # a contact with friction has begun to bear a load
+    spare: int  # its constraints less its bodies
     grounded: bool
     solved: bool  # exactly, in the latest round
     # For `limit_energy`

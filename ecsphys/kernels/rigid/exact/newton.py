@@ -31,6 +31,9 @@ WEDGED = 0.9
 NEAR_BOUND = 0.9
 """A guess with this share of its bound is taken to be at it."""
 
+AT_BOUND = 0.1
+"""The share of the slack within which an impulse is only just past its bound."""
+
 ROUNDING_SHARE = 1e-14
 """Of a value, that rounding may have changed."""
 
@@ -72,8 +75,11 @@ def _place(system: System, each: Condition) -> None:
 
 
 @inline
-def _assemble(system: System, bold: bool) -> None:
-    """The matrix M + Jᵀ K J of the free conditions, and the force that is left over."""
+def _assemble(system: System, bold: bool, slack: float) -> None:
+    """The matrix M + Jᵀ K J of the free conditions, and the force that is left over.
+
+    One that only rounding keeps at a bound is free, since no step could be short enough to free it.
+    """
     nodes = system.nodes
     for block in system.blocks:
         block.first = block.second = block.third = spread(0.0)
@@ -88,7 +94,10 @@ def _assemble(system: System, bold: bool) -> None:
         each.wanted = each.centre + each.stiffness * (
             each.target - left_side(each, a.value, b.value)
         )
-        each.side = each.side if bold else _side_of(each, each.wanted)
+        if not bold:
+            beyond = abs(each.wanted - _bounded(each, each.wanted))
+            is_free = beyond < AT_BOUND * slack and each.low < each.high
+            each.side = 0 if is_free else _side_of(each, each.wanted)
         push = _on_its_side(each, each.wanted) - each.given
         a.step += along_a * push
         b.step += along_b * push
@@ -118,6 +127,22 @@ def _is_full_step(system: System, slack: float) -> bool:
 
 
 @inline
+def _split(system: System, low: float, high: float) -> float:
+    """A share between two, at which some friction sticks if any does.
+
+    It sticks over so little of the step that halving would never find the place.
+    """
+    middle = best = 0.5 * (low + high)
+    nearest = high - middle
+    for each in system.conditions:
+        if each.low < each.high and each.high - each.low < FAR and each.slope != 0.0:
+            share = (each.wanted - 0.5 * (each.low + each.high)) / (each.stiffness * each.slope)
+            if low < share < high and abs(share - middle) < nearest:
+                best, nearest = share, abs(share - middle)
+    return best
+
+
+@inline
 def _line_search(system: System) -> float:
     """The share of the step at which the function stops falling. Its slope is piecewise linear."""
     start = curvature = 0.0
@@ -136,14 +161,14 @@ def _line_search(system: System) -> float:
         better = share - slope / rate
         if not abs(better - share) > ROUNDING_SHARE * 100.0 * share:
             break
-        share = better if low < better < high else 0.5 * (low + high)
+        share = better if low < better < high else _split(system, low, high)
     return share
 
 
 @wide
 def _minimise(system: System, slack: float, bold_steps: int) -> bool:
     for number in range(MAX_NEWTON_STEPS):
-        _assemble(system, number < bold_steps)
+        _assemble(system, number < bold_steps, slack)
         solve_blocks(system)
         done = _is_full_step(system, slack)
         share = 1.0 if done or number < bold_steps else _line_search(system)
@@ -270,9 +295,9 @@ def solve_system(system: System, precision: float, rounds: int) -> bool:
     """Give each node its value and each condition its impulse. False if that has failed."""
     size, nodes, solved = _start_values(system), system.nodes, True
     for each in system.conditions:
-        each.impulse = each.centre = each.given
+        each.impulse = each.centre = 0.0 if system.afresh else each.given
         now = left_side(each, nodes[each.a].value, nodes[each.b].value)
-        size = max(size, min(abs(each.target), abs(now)))
+        size = max(size, min(abs(each.target), abs(now)), abs(each.given) / each.stiffness)
     if len(system.conditions) == 1:
         _solve_single(system)
         return True

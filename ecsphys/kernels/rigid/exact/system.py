@@ -21,6 +21,7 @@ def start_system(system: System) -> None:
     system.nodes.resize(1)
     system.conditions.clear()
     system.grips.clear()
+    system.afresh = False
     system.nodes[0].start = system.nodes[0].value = system.nodes[0].step = spread(0.0)
     system.nodes[0].mass = spread(FAR)
     system.mass, system.inertia, system.lightest = 0.0, 0.0, FAR

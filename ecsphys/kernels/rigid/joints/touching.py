@@ -3,14 +3,14 @@
 from ...base.decorators import inline, kernel
 from ...base.limits import FAR
 from ...base.memory import Vec
-from ...base.tolerances import CRUSH_SINE, FLAT
+from ...base.tolerances import CRUSH_SINE
 from ...base.vectors import cross, dot, length, perpendicular
 from ...state.exact import Condition
 from ...state.joints import Group
 from ...state.rigid import Manifold, Rigid
 from ...state.rows import row_of
 from ...state.world import World
-from ..contact import load_of, point_of, push, separation_of
+from ..contact import load_of, point_of, push, separation_of, set_load
 from ..exact.system import FRICTION, PUSH, ROLLING, add_condition
 from ..finishing import (
     add_friction_condition,
@@ -103,7 +103,7 @@ def _add_manifold(world: World, number: int, relaxing: bool, momentum: float) ->
         point = point_of(each, which)
         gap = separation_of(each, point, a, b)
         # Relaxing starts no hit, since that may be due to bounce.
-        if not relaxing or point.impulse > 0.0 or (gap <= -FLAT and each.bounce == 0.0):
+        if not relaxing or point.impulse > 0.0 or (gap <= -each.flat and each.bounce == 0.0):
             condition = add_point_condition(
                 rigid, number, which, -max(gap, 0.0) / rigid.h - allowed
             )
@@ -150,7 +150,7 @@ def set_touch_impulse(rigid: Rigid, condition: Condition) -> None:
     elif condition.part == FRICTION:
         rigid.manifolds[condition.source].tangent_impulse = condition.impulse
     else:
-        point_of(rigid.manifolds[condition.source], condition.part).impulse = condition.impulse
+        set_load(rigid.manifolds[condition.source], condition.part, condition.impulse)
 
 
 @inline
