@@ -121,3 +121,14 @@ def test_a_character_on_a_sinking_raft_gains_no_vertical_speed_of_its_own(grid):
     step()
     assert get(hero, Character).on_floor
     assert velocity(hero).y == approx(0)
+
+
+@pytest.mark.parametrize("rotates", [False, True])
+def test_a_character_keeps_its_footing_on_a_crate_however_fast_that_falls(rotates, grid):
+    start(grid, gravity=GRAVITY)
+    crate = block(-50, 50, -20, 0, Body(rotates=rotates))
+    hero = character()
+    for _ in range(120):
+        step()
+        assert get(hero, Character).on_floor
+    assert velocity(crate).y < -1000

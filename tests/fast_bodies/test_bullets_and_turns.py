@@ -140,7 +140,7 @@ def test_a_bouncy_ball_leaves_a_flipper_along_the_normal_of_the_hit(grid, rotate
 def test_a_flipper_leaves_alone_what_it_does_not_reach(grid):
     start(grid)
     flipper()
-    spots = [Vec2(80, -7), Vec2(80, 0).rotated(0.8), Vec2(106, 0).rotated(0.3)]
+    spots = [Vec2(80, -7), Vec2(60, 0).rotated(0.8), Vec2(106, 0).rotated(0.3)]
     balls = [spawn(circle(4), *spot, Body()) for spot in spots]
     # This one crosses where the flipper will be, before it is there.
     early = spawn(circle(4), *Vec2(80, 0).rotated(0.55), Body(*Vec2(0, 3000).rotated(0.55)))

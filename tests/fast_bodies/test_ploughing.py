@@ -35,3 +35,18 @@ def test_a_wall_behind_what_it_shoves_stops_it(rotates):
         assert np.diff(xs).min() > 5 and xs[-1] < 196
     assert xs[0] == approx(200 - 10 * len(crates) - 20, abs=1)
     assert get(plough, Body).vx == approx(0, abs=1)
+
+
+@pytest.mark.parametrize("rotates", [False, True])
+@pytest.mark.parametrize("speed", [300, 1500])
+@pytest.mark.parametrize("count", [6, 40])
+def test_a_kinematic_ram_keeps_a_row_in_its_order(count, speed, rotates):
+    physics = start()
+    ram = spawn(box(20, 100), -20, 0, Body(speed, 0, kinematic=True))
+    places = [(10.5 * number, 0) for number in range(count)]
+    physics.spawn_many(places, circle(5), Body(rotates=rotates))
+    for _ in range(40):
+        step()
+        xs = physics.bodies().position[-count:, 0]
+        assert xs[0] > place(ram)[0] + 14 and np.diff(xs).min() > 0
+    assert physics.bodies().velocity[-count:, 0].min() > 0.99 * speed

@@ -19,6 +19,14 @@ def thickness_of(shape):
     return min(widths)
 
 
+def _reach_of(shape, body):
+    """From the point that a body turns about."""
+    pivot = shape.centroid if body.rotates else Vec2(0, 0)
+    return max(
+        (point - pivot).length + radius for points, radius in shape.pieces for point in points
+    )
+
+
 class Watcher:
     """Follows each pair of a game's bodies straight from one step's poses to the next's.
 
@@ -29,7 +37,8 @@ class Watcher:
     def __init__(self, game):
         self.game, self.poses = game, game.poses()
         self.radii = np.array([2 * radius_of(thing.form) for thing in game.things])
-        self.thicknesses = [thickness_of(shape) for shape in game.shapes]
+        self.reaches = np.array(list(map(_reach_of, game.shapes, game.bodies)))
+        self.thicknesses = np.array([thickness_of(shape) for shape in game.shapes])
 
     def _transform(self, number, pose):
         arm = self.game.shapes[number].centroid.rotated(pose[2])
@@ -37,27 +46,30 @@ class Watcher:
         return Transform(*at, pose[2])
 
     def _has_crossed(self, a, b, before, after):
-        shapes, overlaps = self.game.shapes, []
-        for share in np.linspace(0, 1, SAMPLES + 1):
-            poses = before + (after - before) * share
-            places = self._transform(a, poses[a]), self._transform(b, poses[b])
-            if overlap := collide(shapes[a], places[0], shapes[b], places[1]):
-                overlaps.append(overlap)
+        def overlaps(shares):
+            for share in shares:
+                first, second = (before[n] + (after[n] - before[n]) * share for n in (a, b))
+                placed = shapes[a], self._transform(a, first), shapes[b], self._transform(b, second)
+                if overlap := collide(*placed):
+                    yield overlap
+
+        shapes, shares = self.game.shapes, np.linspace(0, 1, SAMPLES + 1)
         graze = 0.5 * min(self.thicknesses[a], self.thicknesses[b])
-        deep = any(each.depth > graze for each in overlaps)
-        return deep and overlaps[0].normal.dot(overlaps[-1].normal) < -0.5
+        first = next(overlaps(shares), None)
+        if first is None or first.normal.dot(next(overlaps(shares[::-1])).normal) >= -0.5:
+            return False
+        return any(each.depth > graze for each in overlaps(shares))
 
     def crossed_pair(self):
         """Call it after each step. It gives the numbers of two bodies, or None."""
         before, after = self.poses, self.game.poses()
         self.poses, moves = after, after - before
         swings = abs(moves[:, 2]) * self.radii
-        for a, b in zip(*np.triu_indices(len(after), 1), strict=True):
-            travel = np.hypot(*(moves[a] - moves[b])[:2])
-            near = np.hypot(*(after[a] - after[b])[:2]) < travel + self.radii[a] + self.radii[b]
-            far = travel + swings[a] + swings[b] > 0.2 * min(
-                self.thicknesses[a], self.thicknesses[b]
-            )
-            if near and far and self._has_crossed(a, b, before, after):
-                return int(a), int(b)
-        return None
+        a, b = np.triu_indices(len(after), 1)
+        travel = np.hypot(*(moves[a] - moves[b]).T[:2])
+        apart = sum(np.hypot(*(poses[a] - poses[b]).T[:2]) for poses in (before, after))
+        thinner = np.minimum(self.thicknesses[a], self.thicknesses[b])
+        near = (apart - travel) / 2 < self.reaches[a] + self.reaches[b] - 0.5 * thinner
+        tried = near & (travel + swings[a] + swings[b] > 0.2 * thinner)
+        pairs = zip(a[tried].tolist(), b[tried].tolist(), strict=True)
+        return next((pair for pair in pairs if self._has_crossed(*pair, before, after)), None)

@@ -43,7 +43,7 @@ def test_a_scale_that_rounds_nothing_changes_nothing(first, factor):
         pytest.param(2039, id="a ball rolls into a wall"),
         pytest.param(2864, id="a ball rolls from under a character"),
         pytest.param(2271, id="a triangle has been put back out of the floor"),
-        pytest.param(1161, id="a little friction sticks in a hit, among unlike masses"),
+        pytest.param(602, id="bodies of unlike masses land on each other"),
     ],
 )
 def test_a_scale_that_rounds_everything_changes_little(seed):

@@ -30,6 +30,7 @@ from tests.helpers import (
     angle,
     asleep,
     block,
+    box,
     get,
     join,
     period,
@@ -302,3 +303,16 @@ def test_a_fluid_that_is_no_sensor_is_refused():
     entity = block(0, 9, 0, 9, Fluid(1))
     with pytest.raises(ValueError, match=f"entity {entity} has a Fluid.*sensor=True"):
         step()
+
+
+@pytest.mark.parametrize(("speed", "height"), [(600, 28), (900, 24), (1500, 20)])
+def test_a_character_on_a_raft_that_dives_stays_above_a_thin_bed(speed, height):
+    start(gravity=(0, -900))
+    spawn(Shape.segment((-500, 0), (500, 0)), 0, 0)
+    raft = spawn(box(40, 4), 0, height, Body())
+    hero = spawn(box(4, 4), 0, height + 4, Body(mass=300), Character())
+    step(2)
+    get(raft, Body).vy = -speed
+    spawn(box(900, 400, sensor=True), 0, 0, Fluid(0.03, drag=4))
+    step(6)
+    assert place(hero)[1] == approx(6, abs=0.1)

@@ -168,3 +168,13 @@ def test_thousands_spread_over_a_floor_and_gain_no_speed(count, kind, speed, rot
     bodies = physics.bodies()
     assert spread(physics) > 25 and bodies.position[:, 1].min() > 1
     assert np.hypot(*bodies.velocity.T).max() < 1.2 * speed + 600
+
+
+@pytest.mark.parametrize("kind", ["circle", "hexagon"])
+def test_one_that_flies_as_a_whole_gains_no_speed_either(kind, grid):
+    physics, _ = start(grid), burst(200, SHAPES[kind](), rotates=True)
+    for _, body in esper.get_component(Body):
+        body.vx = 400
+    step(120)
+    assert abs(physics.bodies().velocity - (400, 0)).max() < 1
+    assert max((hit.depth for hit in physics.hits), default=0) < 1

@@ -114,14 +114,27 @@ def _tells_more(world: World, new: ContactRecord, old: ContactRecord) -> bool:
     return length(new.point - centre) < length(old.point - centre)
 
 
+@inline
+def _stands_for(world: World, one: ContactRecord, other: ContactRecord) -> bool:
+    """A contact that is only kept from the last step is needless, unless it is across a notch."""
+    if one.flags & IMPACT or not other.flags & LEANING:
+        return one.flags & IMPACT != 0
+    a, b = row_of(world, one.row).shape, row_of(world, one.other_row).shape
+    return len(a.pieces) + len(b.pieces) == 2 or dot(one.normal, other.normal) > SAME_SURFACE
+
+
 @kernel
 def _absorb(world: World, first: int, new: ContactRecord) -> None:
     """Add a contact to its pair's run, which starts at `first`, keeping one for each normal."""
     current = world.contacts.current
-    if current[first].flags & IMPACT or new.flags & LEANING:
-        return
-    if new.flags & IMPACT or current[first].flags & LEANING:
-        current.resize(first)
+    kept = first
+    for index in range(first, len(current)):
+        if _stands_for(world, current[index], new):
+            return
+    for index in range(first, len(current)):
+        current[kept] = current[index]
+        kept += not _stands_for(world, new, current[index])
+    current.resize(kept)
     for index in range(first, len(current)):
         old = current[index]
         if (old.flags ^ new.flags) & PASSING and (old.flags | new.flags) & NEAR == 0:

@@ -8,7 +8,7 @@ ended never gets to its end pose, nor does a sensor that a joint or its root hol
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.tolerances import REST_GAP
-from ..base.vectors import ZERO, dot, length, unit
+from ..base.vectors import ZERO, dot, is_zero, length, unit
 from ..broad.proxies import marks_of
 from ..geometry.placement import probe_body, probe_ray
 from ..search.filter import TWO_WAY, body_filter, pair_filter
@@ -38,6 +38,7 @@ from ..state.rows import (
     margin_between,
     move_of,
     parted_by,
+    pivot_of,
     rest_of_move,
     row_of,
 )
@@ -104,25 +105,61 @@ def _off_shared_floor(world: World, contact: ContactRecord, height: float) -> Ve
 
 
 @kernel
-def _is_walled_off(world: World, contact: ContactRecord) -> bool:
-    """Whether terrain lies between the two surfaces, once each body is freed from it."""
-    a, b, normal = contact.row, contact.other_row, contact.normal
-    depth, margin = contact.overlap, margin_between(row_of(world, a), row_of(world, b))
-    half = normal * (
-        margin + _doubtful_depth(world, a, b) - (0.0 if contact.flags & SWEPT else 0.5 * depth)
-    )
-    start = contact.point + half + normal * dot(_freeing_shift(world, contact, a), normal)
-    end = contact.point - half + normal * dot(_freeing_shift(world, contact, b), normal)
-    if dot(start - end, normal) <= 0.0:
-        return False
-    probe_ray(world, a, start + _off_shared_floor(world, contact, 0.5 * length(start - end)))
-    filter = body_filter(world, a, TERRAIN, TERRAIN, 0)
-    stop = sweep(world, filter, ZERO, end - start, 0.0)
+def _has_wall(world: World, contact: ContactRecord, start: Vec, move: Vec) -> bool:
+    """Whether a ray meets terrain that stops both bodies."""
+    probe_ray(world, contact.row, start)
+    stop = sweep(world, body_filter(world, contact.row, TERRAIN, TERRAIN, 0), ZERO, move, 0.0)
     if stop < 0:
         return False
     wall, (own, other) = world.sweep.hits[stop].row, parts_of(world, contact)
     stops_both = parts_meet(world, wall, own) and parts_meet(world, wall, other)
     return stops_both and not row_of(world, wall).shape.one_way
+
+
+@inline
+def _slack(world: World, a: int, b: int) -> float:
+    return margin_between(row_of(world, a), row_of(world, b)) + _doubtful_depth(world, a, b)
+
+
+@kernel
+def _is_walled_off(world: World, contact: ContactRecord) -> bool:
+    """Whether terrain lies between the two surfaces, once each body is freed from it."""
+    a, b, normal = contact.row, contact.other_row, contact.normal
+    half = normal * (
+        _slack(world, a, b) - (0.0 if contact.flags & SWEPT else 0.5 * contact.overlap)
+    )
+    start = contact.point + half + normal * dot(_freeing_shift(world, contact, a), normal)
+    end = contact.point - half + normal * dot(_freeing_shift(world, contact, b), normal)
+    if dot(start - end, normal) <= 0.0:
+        return False
+    lift = _off_shared_floor(world, contact, 0.5 * length(start - end))
+    return _has_wall(world, contact, start + lift, end - start)
+
+
+@kernel
+def _is_across_wall(world: World, contact: ContactRecord) -> bool:
+    """Whether terrain pushes two bodies away from each other, and lies at their point of contact.
+
+    Their own normal may be any, since a corner that is through a wall can be met from the side.
+    """
+    a, b, backings = contact.row, contact.other_row, world.contacts.backings
+    own, other = backings[a].normal, backings[b].normal
+    across = unit(own - other)
+    apart = pivot_of(world, a) - move_of(world, a) - pivot_of(world, b) + move_of(world, b)
+    if min(dot(own, across), -dot(other, across)) <= BACKED or dot(apart, across) <= 0.0:
+        return False
+    near = max(dot(backings[a].shift, across), 0.0) + _slack(world, a, b)
+    far = min(dot(backings[b].shift, across), 0.0) - _slack(world, a, b)
+    return _has_wall(world, contact, contact.point + across * near, across * (far - near))
+
+
+@inline
+def _is_beyond_terrain(world: World, contact: ContactRecord) -> bool:
+    own, other = world.contacts.backings[contact.row], world.contacts.backings[contact.other_row]
+    is_backed = max(dot(own.normal, contact.normal), -dot(other.normal, contact.normal)) > BACKED
+    if is_backed and _is_walled_off(world, contact):
+        return True
+    return not (is_zero(own.normal) or is_zero(other.normal)) and _is_across_wall(world, contact)
 
 
 @kernel
@@ -134,12 +171,6 @@ def _take_swept_normal(world: World, contact: ContactRecord, moved: Vec) -> None
         contact.overlap = touch.depth - dot(moved, touch.normal) * (1.0 - touch.fraction)
         contact.depth, contact.speed = contact.overlap, max(touch.closing / world.step.dt, 0.0)
         contact.flags, contact.time = contact.flags & ~NEAR | REPORTED | SWEPT, touch.fraction
-
-
-@inline
-def _is_backed(world: World, contact: ContactRecord) -> bool:
-    own, other = world.contacts.backings[contact.row], world.contacts.backings[contact.other_row]
-    return max(dot(own.normal, contact.normal), -dot(other.normal, contact.normal)) > BACKED
 
 
 @inline
@@ -177,7 +208,7 @@ def _screen_solid(world: World, contact: ContactRecord) -> bool:
     )
     if marks & HALTED and _is_never_reached(world, contact):
         return False
-    if marks & NEAR_TERRAIN and _is_backed(world, contact) and _is_walled_off(world, contact):
+    if marks & NEAR_TERRAIN and _is_beyond_terrain(world, contact):
         return False
     # The solvers find their own normals for bodies that rotate, and for two circles.
     circles = first.shape.is_disc & second.shape.is_disc & (marks & REDIRECTED == 0)
@@ -211,8 +242,7 @@ def screen_contacts(world: World, stop: int) -> None:
         if number < stop and contact.flags & SOLID:
             keep = _screen_solid(world, contact)
         elif number < stop and _is_between_bodies(world, contact):
-            keep = not (_is_backed(world, contact) and _is_walled_off(world, contact))
-            keep = keep and not _is_never_reached(world, contact)
+            keep = not (_is_beyond_terrain(world, contact) or _is_never_reached(world, contact))
         elif number < stop and len(world.plans.halted) and _is_in_sensor(world, contact):
             halted = (marks_of(world, contact.row) | marks_of(world, contact.other_row)) & HALTED
             keep = not halted or _reaches_sensor(world, contact)

@@ -12,6 +12,7 @@ from ..search.filter import (
     DROPPING,
     STANDS,
     Filter,
+    body_filter,
     with_options,
     with_rewind,
     with_roles,
@@ -200,6 +201,8 @@ def _weigh_on_floor(world: World, plan: Plan, dt: float) -> None:
     if floor >= 0 and flags_of(world, floor) & (DYNAMIC | WALKS | ASLEEP) == DYNAMIC:
         sag = dot(gravity_of(world, plan.row) - gravity_of(world, floor), up) * dt
         if sag < 0.0:
+            terrain = body_filter(world, plan.row, TERRAIN, TERRAIN, 0)
+            sag *= free_fraction(world, sweep(world, terrain, plan.position, up * (sag * dt), 0.0))
             plan.floor_velocity += up * sag
             plan.position += up * (sag * dt)
 

@@ -6,17 +6,19 @@ pressed in the last step, and has been parted by this one's motion, is tested wh
 """
 
 from ..base.decorators import inline, kernel
+from ..base.limits import FAR
 from ..base.memory import Table, prefetch_later
 from ..base.vectors import dot
 from ..broad.static_pairs import layers_meet
 from ..contacts.records import add_contact, has_pressed
 from ..search.meeting import touch_again
-from ..state.bodies import ASLEEP, DYNAMIC, VOID, WALKS
+from ..state.bodies import ASLEEP, DYNAMIC, RIGID, VOID, WALKS
 from ..state.contacts import LEANING, NEAR, SOLID, ContactRecord
 from ..state.parts import still_exists
 from ..state.rows import (
     are_kept_apart,
     flags_of,
+    is_fast_pair,
     is_ignored,
     margin_between,
     parted_by,
@@ -67,6 +69,15 @@ def _lean(world: World, old: ContactRecord, margin: float) -> None:
 
 
 @kernel
+def _keep_notch(world: World, old: ContactRecord) -> None:
+    """A pair that is swept is given only its first touch, and a notch has two sides."""
+    a, b = old.row, old.other_row
+    is_plain = not (flags_of(world, a) | flags_of(world, b)) & RIGID
+    if is_plain and is_fast_pair(world, a, b) and may_lean(world, old):
+        add_leaning(world, old, -FAR)
+
+
+@kernel
 def _try_all(world: World, contacts: Table[ContactRecord]) -> None:
     for old in contacts:
         prefetch_later(old)
@@ -75,6 +86,8 @@ def _try_all(world: World, contacts: Table[ContactRecord]) -> None:
             parted = dot(a.velocity - b.velocity, old.normal) * world.step.dt
             if a.flags & b.flags & DYNAMIC and parted > PARTED * margin_between(a, b):
                 _lean(world, old, margin_between(a, b))
+            elif len(world.plans.meetings) and len(a.shape.pieces) + len(b.shape.pieces) > 2:
+                _keep_notch(world, old)
 
 
 @kernel

@@ -72,7 +72,12 @@ def _first_terrain_hit(world: World, index: int) -> float:
 
     It is DRIVEN if terrain that moves may hit it, since only its own plan can follow that.
     """
-    filter, move, dt = _terrain_filter(world, index), move_of(world, index), world.step.dt
+    filter, move, walks = (
+        _terrain_filter(world, index),
+        move_of(world, index),
+        flags_of(world, index) & WALKS,
+    )
+    hard = (gentle_speed(world, index) if walks else deflecting_speed(world, index)) * world.step.dt
     if is_swung(world, filter, index):
         return DRIVEN
     _pose(world, index, 0.0)
@@ -84,11 +89,11 @@ def _first_terrain_hit(world: World, index: int) -> float:
         hit = world.sweep.hits[stop]
         at, left = at + move * (left * hit.fraction), left * (1.0 - hit.fraction)
         closing = dot(move_of(world, hit.row) - move, hit.normal)
-        if closing > deflecting_speed(world, index) * dt:
+        if closing > hard:
             return DRIVEN if is_driven(world, hit.row) else 1.0 - left
         move += hit.normal * closing
     # One that rests in a corner uses up its tries, and is too slow to hit anything hard.
-    return 1.0 - left if length(move) > deflecting_speed(world, index) * dt else 1.0
+    return 1.0 - left if length(move) > hard else 1.0
 
 
 @inline

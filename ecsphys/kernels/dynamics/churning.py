@@ -1,4 +1,4 @@
-"""Finds the heaps that churn, whose bodies mustn't be held.
+"""Finds the heaps that churn, whose bodies shove each other and are seldom held.
 
 A body that is held falls behind those that move with it, so they are held in turn. In a heap that
 is stirred or poured some pair is always due, and the whole heap would stand still in mid-air.

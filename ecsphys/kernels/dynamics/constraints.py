@@ -92,8 +92,9 @@ def _constrain_walls_behind(world: World) -> None:
         for body, way in ((a, push), (b, -push)):
             index = solver.bodies[body].row
             backed = world.plans.engagements[index] & OFF_TERRAIN != 0
-            if (backed or not bounces) and not solver.starts[body].looked_back:
-                solver.starts[body].looked_back = True
+            # Each bounce looks its own way, or the order of the contacts would choose the wall.
+            if backed if bounces else not solver.starts[body].looked_back:
+                solver.starts[body].looked_back |= not bounces
                 _constrain_wall_behind(
                     world, body, way if bounces else -move_of(world, index), elastic
                 )

@@ -5,12 +5,10 @@ again, from where they began to where they are. One that would sink deep into an
 where it reaches it. It keeps its speed, and the two hit in the next step.
 """
 
-import math
-
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.vectors import ZERO, dot, length
+from ..base.vectors import dot, length
 from ..broad.crowding import cover_of
 from ..broad.heaps import without_own_heap
 from ..broad.lookup import find_in_bounds
@@ -19,9 +17,8 @@ from ..broad.proxies import motion_corners, travel_of
 from ..broad.static_pairs import layers_meet
 from ..contacts.records import add_contact
 from ..rigid.bodies import is_rigid
-from ..rigid.joints.trails import footprint_of
-from ..search.meeting import Touch, first_sinking, first_touch
-from ..state.bodies import ASLEEP, DYNAMIC, ROTATES, UNITED, VOID, WALKS
+from ..search.meeting import Touch, first_sinking, first_touch, touch_at_start
+from ..state.bodies import ASLEEP, DYNAMIC, JOINTED, ROTATES, UNITED, VOID, WALKS
 from ..state.contacts import HELD, NEAR, SUNK, find_pair
 from ..state.grid import DYNAMIC_LAYERS
 from ..state.rows import (
@@ -35,22 +32,21 @@ from ..state.rows import (
     is_ignored,
     margin_between,
     move_of,
-    pivot_of,
     row_of,
     swung_by,
     turned_by,
 )
-from ..state.solver import Stray
 from ..state.world import World
 from .churning import churns, find_churning
-from .rigid_bodies import place_turned
-from .shoving import are_ploughed, carry_out_shove, refuse_shove, try_shoving
+from .rewinding import group_of, least_share, rewind
+from .shoving import are_ploughed, carry_out_shove, note_driven, refuse_shove, try_shoving
 from .strays import list_strays, make_due, move_stray, stray_of
-from .stuck import was_held
-from .undo import note_held, set_spin, update_turns
 
 ALLOWED, SINKING = 0.5, 0.5
 """Two bodies may get that share of a slow move deep, or a share of that deeper than they were."""
+
+CREEP = 0.05
+"""A pair that is deeper than is allowed is swept if it moves by this share of that depth."""
 
 CROWDED = 0.25
 """With strays over this share of the bodies, pairing all is quicker than searching for each."""
@@ -61,7 +57,7 @@ BYSTANDER = 0.25
 HEAPED_COVER = 5
 """A body whose middle is in this many others is in a heap, which could hardly spread if held."""
 
-SHOVING_ROUNDS, EXACT_ROUNDS, MAX_ROUNDS = 32, 8, 96
+SHOVING_ROUNDS, EXACT_ROUNDS, MAX_ROUNDS = 128, 8, 192
 """Bodies may be shoved in the first number of rounds. Once the second number have passed with no
 shove, a body that is held loses all of its motion."""
 
@@ -78,12 +74,6 @@ def _travel(world: World, a: int, b: int) -> float:
 
 
 @inline
-def _group_of(world: World, index: int) -> int:
-    """The group of joints that has solved a row, or -1."""
-    return world.rigid.tracks[world.rigid.slots[index]].group if is_rigid(world, index) else -1
-
-
-@inline
 def _hold_alone(world: World, index: int, share: float) -> None:
     stray = make_due(world, index)
     stray.share = min(stray.share, share)
@@ -93,8 +83,8 @@ def _hold_alone(world: World, index: int, share: float) -> None:
 def _hold(world: World, index: int, share: float) -> None:
     """All the bodies of a group of joints are held together."""
     moves = travel_of(world, index) > 0.0 and not flags_of(world, index) & ASLEEP
-    if share < 1.0 and moves and not churns(world, index) and share < stray_of(world, index).share:
-        group = _group_of(world, index)
+    if share < 1.0 and moves and share < stray_of(world, index).share:
+        group = group_of(world, index)
         body = world.joints.groups[group].first_body if group >= 0 else -1
         _hold_alone(world, index, share)
         while body >= 0:
@@ -119,34 +109,33 @@ def _share_of(
     return share if share >= 0.0 and -theirs <= idle * (own - theirs) else touch.fraction
 
 
+@kernel
+def _known_overlap(world: World, a: int, b: int) -> float:
+    """The most that a solver has been given for the pair. A family's goes by part."""
+    if (flags_of(world, a) | flags_of(world, b)) & UNITED:
+        return FAR
+    contacts, most = world.contacts.current, 0.0
+    start, stop = find_pair(contacts, entity_of(world, a), entity_of(world, b))
+    for number in range(start, stop):
+        most = max(most, contacts[number].overlap)
+    return most
+
+
 @inline
 def _is_being_parted(world: World, a: int, b: int, touch: Touch, allowed: float) -> bool:
     """Freeing a heap of bodies that began in each other takes some of them deeper on the way."""
     first, second = row_of(world, a), row_of(world, b)
-    start, stop = find_pair(world.contacts.current, first.entity, second.entity)
-    known = (first.flags | second.flags) & UNITED != 0
-    for number in range(start, stop):
-        known |= world.contacts.current[number].overlap > 0.0
-    if not known:
+    if _known_overlap(world, a, b) == 0.0:
         return False  # no solver has been parting these two
     speed = length(first.velocity - second.velocity)
+    if churns(world, a):
+        speed += length(first.velocity)  # a heap that is swept along may be crushed as it goes
     for index in (a, b):
         if _reach_of(world, index) == FAR:
             return False  # it has been held or shoved, so its speed says nothing of its move
         speed += abs(detail_of(world, index).spin) * row_of(world, index).shape.swing
-    return (
-        touch.depth > margin_between(first, second) and speed * world.step.dt < BYSTANDER * allowed
-    )
-
-
-@inline
-def _least_share(world: World, a: int, b: int) -> float:
-    """An island that is held again keeps one substep, or it would be back at its start for ever."""
-    group = _group_of(world, a)
-    whole = group >= 0 and group == _group_of(world, b) and world.joints.groups[group].is_whole
-    if not (whole and was_held(world, entity_of(world, a), entity_of(world, b))):
-        return 0.0
-    return 1.5 / max(stray_of(world, a).substeps, 1)
+    least = margin_between(first, second) if is_rigid(world, a) else allowed
+    return touch.depth > least and speed * world.step.dt < BYSTANDER * allowed
 
 
 @kernel
@@ -165,18 +154,22 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
         touch = sinking  # they are so deep that even a move within the skin is too much
     if _is_being_parted(world, a, b, touch, allowed):
         return
-    if try_shoving(world, a, b, touch, allowed) or are_ploughed(world, a, b, touch, allowed):
+    grouped = max(group_of(world, a), group_of(world, b)) >= 0
+    overlaps = touch.depth > margin_between(first, second)
+    # Holding would part no overlap, and would stop a whole mechanism for two pieces of debris.
+    jostles = overlaps or (grouped and not (first.flags | second.flags) & JOINTED)
+    if try_shoving(world, a, b, touch, allowed, jostles) or are_ploughed(
+        world, a, b, touch, allowed
+    ):
         return
-    grouped = max(_group_of(world, a), _group_of(world, b)) >= 0
     if (
         grouped
         or not exact
         or touch.fraction * _travel(world, a, b) <= margin_between(first, second)
     ):
-        turns = (first.flags | second.flags) & ROTATES != 0
-        sunk = turns and touch.depth > margin_between(first, second)
+        sunk = overlaps and (first.flags | second.flags) & ROTATES != 0
         add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD | sunk * SUNK)
-    least = _least_share(world, a, b)
+    least = least_share(world, a, b, _travel(world, a, b) > slow)
     # A bystander would creep further into a deep pair. The rigid solver parts such a one itself.
     deep = touch.depth > allowed and not (is_rigid(world, a) or is_rigid(world, b))
     idle = 0.0 if deep else BYSTANDER
@@ -199,6 +192,17 @@ def _are_heaped(world: World, a: int, b: int) -> bool:
 
 
 @inline
+def _may_creep(world: World, a: int, b: int, allowed: float) -> bool:
+    """Two that are deep in each other could cross in short moves."""
+    travel = _travel(world, a, b)
+    speed = length(row_of(world, a).velocity) + length(row_of(world, b).velocity)
+    if CREEP * allowed < travel <= allowed and speed * world.step.dt > BYSTANDER * allowed:
+        is_known = _known_overlap(world, a, b) > 0.5 * allowed
+        return is_known and touch_at_start(world, a, b).depth > allowed
+    return travel > allowed
+
+
+@inline
 def _try_pair(world: World, a: int, b: int, exact: bool) -> None:
     """The rule must not depend on how the pair was found."""
     first, second = row_of(world, a), row_of(world, b)
@@ -206,9 +210,8 @@ def _try_pair(world: World, a: int, b: int, exact: bool) -> None:
     solid = first.flags & second.flags & DYNAMIC != 0 and not (first.flags | second.flags) & VOID
     if solid and max(_reach_of(world, a), _reach_of(world, b)) > slow:
         near = is_fast_pair(world, a, b) or (
-            discs_meet(first, second) and _travel(world, a, b) > ALLOWED * slow
+            discs_meet(first, second) and _may_creep(world, a, b, ALLOWED * slow)
         )
-        near = near and not (churns(world, a) and churns(world, b))
         if near and layers_meet(first, second) and not _are_heaped(world, a, b):
             a, b = (a, b) if first.entity < second.entity else (b, a)
             _sweep_pair(world, a, b, exact)
@@ -241,36 +244,12 @@ def _search_for(world: World, index: int, round: int, exact: bool) -> None:
 
 
 @kernel
-def _rewind(world: World, index: int, stray: Stray) -> None:
-    """Take a body of a group back by whole substeps. A whole island has its old speeds again."""
-    body, row, detail = world.rigid.slots[index], row_of(world, index), detail_of(world, index)
-    now = footprint_of(world, body, stray.substeps)
-    stray.substeps = math.floor(stray.substeps * stray.share)
-    while footprint_of(world, body, stray.substeps).is_open:
-        stray.substeps -= 1
-    then, whole = (
-        footprint_of(world, body, stray.substeps),
-        world.joints.groups[_group_of(world, index)].is_whole,
-    )
-    pivot = pivot_of(world, index) + (then.shift - now.shift)
-    note_held(world, index)
-    if row.flags & ROTATES:
-        first = len(world.undo.angles)
-        place_turned(world, index, pivot, detail.angle + (then.turn - now.turn))
-        update_turns(world, first)
-        set_spin(world, index, detail.spin + (then.spin - now.spin) * whole)
-    else:
-        row.position = pivot
-    row.velocity += then.velocity - now.velocity if whole else ZERO
-
-
-@kernel
 def hold_strays(world: World) -> None:
     """Every share in a round is worked out before any body moves, so their order doesn't matter."""
     solver = world.solver
     solver.held.clear()
     solver.shoves.clear()
-    solver.may_shove, solver.shoved, last_shove = True, 0, 0
+    solver.may_shove, last_shove = True, 0
     while len(solver.strays) < len(world.bodies.rows):
         solver.strays.push().listed = False
     if world.step.moved and list_strays(world):
@@ -294,16 +273,17 @@ def hold_strays(world: World) -> None:
         solver.found.clear()
         for index in solver.suspects:
             stray = solver.strays[index]
-            if _group_of(world, index) >= 0 and not flags_of(world, index) & WALKS:
-                _rewind(world, index, stray)
+            is_held = stray.share < 1.0
+            if is_held and group_of(world, index) >= 0 and not flags_of(world, index) & WALKS:
+                refuse_shove(world, index, stray)
+                rewind(world, index, stray)
                 if flags_of(world, index) & DYNAMIC:
                     solver.found.append(index)
-            elif stray.share < 1.0:
+            elif is_held:
                 lost = stray.share - 1.0
-                refuse_shove(world, stray)
-                move_stray(
-                    world, index, move_of(world, index) * lost, turned_by(world, index) * lost
-                )
+                back, turn = move_of(world, index) * lost, turned_by(world, index) * lost
+                refuse_shove(world, index, stray)
+                note_driven(world, index, stray, back, move_stray(world, index, back, turn))
             else:
                 carry_out_shove(world, index, solver.shoves[stray.shove])
                 solver.found.append(index)

@@ -51,6 +51,7 @@ def _solve_velocities(world: World) -> None:
             for each in solver.constraints:
                 if island_of(solver, each.a).share < 1.0:
                     relax_velocity(each, solver.bodies, False)
+        list_unsolved(world)
         solve_small_islands(world, False, True)
 
 

@@ -34,6 +34,7 @@ def stray_of(world: World, index: int) -> Stray:
     if not stray.listed:
         stray.listed, stray.reach, stray.share, stray.round = True, 0.0, 1.0, 0
         stray.substeps, stray.is_due, stray.shove = world.rigid.substeps, False, -1
+        stray.keeps_speed = False
         world.solver.strayed.append(index)
     return stray
 
@@ -102,6 +103,17 @@ def _pay_with_spin(world: World, index: int, given: Vec, moved: Vec) -> None:
 
 
 @kernel
+def place_stray(world: World, index: int, pivot: Vec, angle: float) -> None:
+    note_held(world, index)
+    if flags_of(world, index) & ROTATES:
+        first = len(world.undo.angles)
+        place_turned(world, index, pivot, angle)
+        update_turns(world, first)
+    else:
+        row_of(world, index).position = pivot
+
+
+@kernel
 def move_stray(world: World, index: int, move: Vec, turn: float) -> Vec:
     """As far as terrain allows. It gives the move that it has made."""
     start, angle = pivot_of(world, index), detail_of(world, index).angle
@@ -110,13 +122,7 @@ def move_stray(world: World, index: int, move: Vec, turn: float) -> Vec:
     if has_terrain(world, low + lower(move, ZERO), high + upper(move, ZERO)):
         filter = body_filter(world, index, TERRAIN, 0, 0)
         pivot, turned = turn_and_slide(world, filter, index, start, angle, move, turn)
-    note_held(world, index)
-    if flags_of(world, index) & ROTATES:
-        first = len(world.undo.angles)
-        place_turned(world, index, pivot, turned)
-        update_turns(world, first)
-    else:
-        row_of(world, index).position = pivot
+    place_stray(world, index, pivot, turned)
     if not flags_of(world, index) & WALKS:
         row = row_of(world, index)
         given, row.velocity = (

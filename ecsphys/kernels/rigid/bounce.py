@@ -30,6 +30,7 @@ from .joints.aiming import aim_group_ahead, forget_swerves
 from .joints.conditions import count_joint_impulse
 from .joints.hits import add_group_joints, add_group_nodes
 from .joints.touching import false_closing, is_within, share_points
+from .lively import enliven
 
 MAX_HITS, MAX_PASSES = 256, 4
 """In one substep: the rounds of a small island, and the passes over a large one's pairs."""
@@ -162,6 +163,8 @@ def _take_answer(world: World, share: float, time: float) -> None:
     for number in range(1, len(rigid.system.nodes)):
         node = rigid.system.nodes[number]
         body, change = rigid.bodies[node.body], (node.value - node.start) * share
+        if not body.lively and length(Vec(change[0], change[1])) > body.calm:
+            enliven(world, node.body)  # it may be stopped again before the substep moves it
         body.velocity += Vec(change[0], change[1])
         body.shift -= Vec(change[0], change[1]) * time
         body.spin, body.turn = body.spin + change[2], body.turn - change[2] * time

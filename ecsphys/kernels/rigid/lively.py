@@ -43,16 +43,26 @@ def _track_simple(world: World) -> None:
 
 
 @kernel
-def note_lively(world: World) -> None:
-    """Before the first substep, and then before each moves the bodies."""
-    rigid, known = world.rigid, len(world.rigid.lively)
+def enliven(world: World, number: int) -> None:
+    """Before the body moves. From then on it is kept out of terrain."""
+    rigid = world.rigid
+    rigid.bodies[number].lively = island_of(rigid, number).lively = True
+    rigid.lively.append(number)
+    mark_pose(world, number)
+
+
+@kernel
+def note_lively(world: World, known: int) -> None:
+    """Before the first substep, and then before each moves the bodies.
+
+    `known` is how many were lively when this was last done.
+    """
+    rigid = world.rigid
     for number in range(1, len(rigid.bodies)):
         body = rigid.bodies[number]
         room = body.calm - abs(body.spin) * rigid.tracks[number].swing
         if ((room < 0.0) | (dot(body.velocity, body.velocity) > room * room)) and not body.lively:
-            body.lively = island_of(rigid, number).lively = True
-            rigid.lively.append(number)
-            mark_pose(world, number)
+            enliven(world, number)
     if len(rigid.lively) > known:
         _track_simple(world)
     for place in range(known, len(rigid.lively)):

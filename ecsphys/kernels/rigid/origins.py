@@ -102,13 +102,16 @@ def _stored_load(world: World, origin: Origin, normal: Vec) -> Load:
 
 
 @kernel
-def _load_before_seam(world: World, each: Manifold) -> Load:
+def _load_before_seam(world: World, each: Manifold, origin: Origin) -> Load:
     """A body that has slid on to another entity has its last load, if that was on the same spot."""
     body, number = world.rigid.bodies[each.a], world.rigid.tracks[each.a].last_load
     if number >= 0:
         old, near = world.contacts.previous[number], row_of(world, body.row).shape.slow_move
         one, two = each.first.arm_a - old.pressure_arm, each.second.arm_a - old.pressure_arm
         alike = dot(each.normal, old.normal if old.row == body.row else -old.normal) > SAME_NORMAL
+        if origin.contact >= 0:  # on the same entity, another manifold has taken that load
+            new = world.contacts.current[origin.contact]
+            alike &= (new.entity != old.entity) | (new.other != old.other)
         number = number if alike and min(one, two) < near and max(one, two) > -near else -1
     return _last_load(world, number)
 
@@ -123,5 +126,5 @@ def take_loads(world: World, each: Manifold, source: Source) -> None:
         arm += (other_arm - arm) * (more / (load + more)) if more > 0.0 else 0.0
         load, tangent, rolling = load + more, tangent + other_tangent, rolling + other_rolling
     if load == 0.0 and each.b == 0:
-        load, arm, tangent, rolling = _load_before_seam(world, each)
+        load, arm, tangent, rolling = _load_before_seam(world, each, source.first)
     give_load(each, load, arm, tangent, rolling)

@@ -100,7 +100,7 @@ def _prepare(world: World) -> None:
     batch_manifolds(rigid)
     set_calm_speeds(world)
     note_energies(world)
-    note_lively(world)
+    note_lively(world, 0)
 
 
 @kernel
@@ -121,6 +121,7 @@ def solve_rigid(world: World) -> None:
     leave_footprints(world, 0)
     for done in range(1, rigid.substeps + 1):
         refresh_encounters(world)
+        lively = len(rigid.lively)
         for number in rigid.lively:
             mark_pose(world, number)
         bounce_islands(world)
@@ -135,7 +136,7 @@ def solve_rigid(world: World) -> None:
             solve_manifolds(rigid, soft, 1.0 / h)
         solve_groups(world)
         finish_islands(world, False)
-        note_lively(world)
+        note_lively(world, lively)
         _advance(world, done)
         aim_joints(world, True)
         place_groups(world, done == rigid.substeps)

@@ -38,6 +38,10 @@ SKIN = 0.1
 LEAST_SWING = 0.25
 """The share of a slow move by which a turn is always advanced, so that a graze ends quickly."""
 
+FAR_PAST, LAST_SINKING = 3.0, 0.1
+"""Two that are that many times as deep as the floor could sink through in stages. So discs may sink
+no further, and other shapes by this share of the usual depth."""
+
 ROUNDED = 1e-14
 """The share of a square that rounding may have added to it."""
 
@@ -82,8 +86,8 @@ def _discs_touch(world: World, a: int, b: int, move: Vec, sink: float, floor: fl
     if sink > 0.0 and dot(offset, move) >= 0.0:
         return _miss()
     distance = length(offset)
-    # Two that are far past the floor may sink no further, or they could sink through in stages.
-    apart = min(distance, radii - floor) - (0.0 if 0.0 < 3.0 * floor < radii - distance else sink)
+    sink = 0.0 if 0.0 < FAR_PAST * floor < radii - distance else sink
+    apart = min(distance, radii - floor) - sink
     fraction = _entry(offset, move, apart) if apart > 0.0 else FAR
     if fraction == FAR:
         return _miss()
@@ -148,7 +152,9 @@ def _advance(world: World, a: int, b: int, move: Vec, sink: float, floor: float)
         reach = (length(move) + swung) * left + margin
         gather(world, pair_filter(b, 0), ZERO, reach, MAX_PIECES_MET)
         depth, which = deepest_pair(world)
-        target = target if step else max(depth, floor) + sink
+        if step == 0:
+            sink *= LAST_SINKING if 0.0 < FAR_PAST * floor < depth else 1.0
+            target = max(depth, floor) + sink
         if depth >= target - 0.5 * sink:
             return _touch(world, a, b, fraction, which, frame)
         ahead, advance = rotate(move, frame), FAR

@@ -55,15 +55,21 @@ CAST_PADDING = 8.0
 
 
 @inline
-def _has_overtaken(world: World, index: int, found: Cast, delta: Vec) -> bool:
-    """A character meets bodies where they end the step, but not those that came from behind."""
+def _has_overtaken(world: World, index: int, found: Cast, start: Vec, delta: Vec) -> bool:
+    """A character meets bodies where they end the step, but not those that came from behind.
+
+    That is behind where it began the step, since its floor may have carried it to `start`.
+    """
     away, shape = -dot(move_of(world, index), found.normal), row_of(world, world.probe.row).shape
     gap = -found.depth if found.inside else -dot(delta, found.normal) * found.fraction
+    gap -= dot(start, found.normal)
     return min(away, away - gap) > shape.margin + OVERTAKEN * shape.slow_move
 
 
 @inline
-def _improves(world: World, filter: Filter, hit: SweepHit, found: Cast, delta: Vec) -> bool:
+def _improves(
+    world: World, filter: Filter, hit: SweepHit, found: Cast, start: Vec, delta: Vec
+) -> bool:
     """Take a cast as its row's hit, if it counts and comes first."""
     probe, role, floors = world.probe, flags_of(world, hit.row), floor_roles(filter)
     if found.order >= hit.order:
@@ -76,7 +82,7 @@ def _improves(world: World, filter: Filter, hit: SweepHit, found: Cast, delta: V
     if (
         filter.options & (STANDS | PUSHES)
         and role & DYNAMIC
-        and _has_overtaken(world, hit.row, found, delta)
+        and _has_overtaken(world, hit.row, found, start, delta)
     ):
         return False
     if found.inside:
@@ -84,7 +90,7 @@ def _improves(world: World, filter: Filter, hit: SweepHit, found: Cast, delta: V
         if probe.is_ray and closing < 0.0 and found.depth <= ROUNDING * probe.tolerance:
             return False
         if blocks and not filter.options & STRICT and closing <= probe.tolerance:
-            if not role & filter.blocking & DYNAMIC:
+            if filter.options & PUSHES or not role & filter.blocking & DYNAMIC:
                 return False
             blocks = False
     hit.order, hit.fraction, hit.blocks = found.order, found.fraction, blocks
@@ -124,7 +130,7 @@ def _sweep_placed(world: World, filter: Filter, hit: SweepHit, start: Vec, delta
                 faces_up(world, hit.part, found.normal) and dot(found.normal, delta) < 0.0
             ):
                 continue
-            if _improves(world, filter, hit, found, delta):
+            if _improves(world, filter, hit, found, start, delta):
                 hit.column, hit.tile_row, hit.own_part = b.column, b.tile_row, own_part_of(probe, a)
                 hit.point = shift = start + delta * found.fraction
                 if not probe.is_ray:
@@ -197,7 +203,7 @@ def _sweep_part(
             centre += rotate(shape.centre, turn_of(world, filter, index))
         offset = probe.vertices[own.first].point + start - centre
         found = cast_circles(probe, own, offset, relative, shape.half.x, result.limit)
-        if _improves(world, filter, hit, found, relative):
+        if _improves(world, filter, hit, found, start, relative):
             hit.point, hit.own_part = centre + hit.normal * shape.half.x, own_part_of(probe, own)
     elif shape.kind == TILES:
         _sweep_tiles(world, filter, hit, start, relative)

@@ -118,6 +118,7 @@ class Stray(Struct):
     shove: Int32  # its place among the shoves, or -1
     listed: bool
     is_due: bool  # it is to be moved after this round
+    keeps_speed: bool  # its group does, if it is the first body of one that is held
     stuck: Int32  # how many of its pairs are held again, while those are being slowed
 
 
@@ -127,7 +128,7 @@ class Shove(Struct):
 
     up: Vec  # the most that this round asks, on each axis
     down: Vec
-    drive: float  # the mass that is behind it, once it has been shoved
+    drive: float  # the mass that is behind it once it has been shoved, or FAR for terrain
     next_drive: float
     pace: float  # how far that mass travels in the step
     next_pace: float
@@ -174,7 +175,6 @@ class Solver(Struct):
     any_churns: bool
     shoves: Table[Shove]
     may_shove: bool  # in this round
-    shoved: int  # how many bodies have been, in this step
     suspects: Table[Int32]  # those whose pairs are to be swept
     held: Table[Int32]  # those that the latest round has cut short, or shoved
     found: Table[Int32]

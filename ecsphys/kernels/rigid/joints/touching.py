@@ -56,6 +56,9 @@ def share_points(rigid: Rigid, each: Manifold) -> None:
     for point in (each.first, each.second):
         arm = point.arm_a + cross(offset, each.normal)
         point.separation, point.arm_b = point.separation + turn * (arm - point.arm_b), arm
+    # Friction acts midway between the two surfaces. At either, it would favour that one's side.
+    gap = each.tangent_arm_a + dot(offset, each.normal) - each.tangent_arm_b
+    each.tangent_arm_a -= 0.5 * gap
     each.tangent_arm_b = each.tangent_arm_a + dot(offset, each.normal)
 
 
