@@ -46,7 +46,8 @@ def _attributes_for(name: str) -> list[str]:
     A kernel that takes only a struct does much in a call. Left whole, it shows in a profile.
     """
     if (kernel := KERNELS.get(name)) is None:
-        return ["optsize"] * name.endswith(".narrow")
+        # These are the copies for a processor with no AVX2, and the entries' wrappers.
+        return ["optsize"] * (name.endswith(".narrow") or name.startswith("call."))
     if kernel.inlined or kernel.wide:
         return []
     kinds = [kind for each, kind in kernel.function.__annotations__.items() if each != "return"]
