@@ -82,7 +82,7 @@ def _start_overlap(world: World, contact: ContactRecord) -> float:
     return contact.overlap + parted_by(world, contact.row, contact.other_row, contact.normal)
 
 
-@inline
+@kernel
 def _freeing_shift(world: World, contact: ContactRecord, index: int) -> Vec:
     """That of a halted body takes it back to its hit too. A swept contact is there already."""
     shift = world.contacts.backings[index].shift
@@ -153,7 +153,7 @@ def _is_across_wall(world: World, contact: ContactRecord) -> bool:
     return _has_wall(world, contact, contact.point + across * near, across * (far - near))
 
 
-@inline
+@kernel
 def _is_beyond_terrain(world: World, contact: ContactRecord) -> bool:
     own, other = world.contacts.backings[contact.row], world.contacts.backings[contact.other_row]
     is_backed = max(dot(own.normal, contact.normal), -dot(other.normal, contact.normal)) > BACKED

@@ -35,7 +35,7 @@ def find_churning(world: World) -> None:
             solver.any_churns |= counts[number] > CHURNING
 
 
-@inline
+@kernel
 def churns(world: World, index: int) -> bool:
     solver = world.solver
     return solver.any_churns and solver.island_strays[_island_number(world, index)] > CHURNING

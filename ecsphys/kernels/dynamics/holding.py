@@ -57,9 +57,9 @@ BYSTANDER = 0.25
 HEAPED_COVER = 5
 """A body whose middle is in this many others is in a heap, which could hardly spread if held."""
 
-SHOVING_ROUNDS, EXACT_ROUNDS, MAX_ROUNDS = 128, 8, 192
-"""Bodies may be shoved in the first number of rounds. Once the second number have passed with no
-shove, a body that is held loses all of its motion."""
+SHOVING_ROUNDS, EXACT_ROUNDS, MAX_ROUNDS = 32, 8, 192
+"""Bodies may be shoved in the first number of rounds, or in any by one that is driven. Once the
+second number have passed with no shove, a body that is held loses all of its motion."""
 
 
 @inline
@@ -191,7 +191,7 @@ def _are_heaped(world: World, a: int, b: int) -> bool:
     return min(own, other) > 0 and max(own, other) >= HEAPED_COVER
 
 
-@inline
+@kernel
 def _may_creep(world: World, a: int, b: int, allowed: float) -> bool:
     """Two that are deep in each other could cross in short moves."""
     travel = _travel(world, a, b)

@@ -49,7 +49,7 @@ def _behind(world: World, index: int) -> tuple[float, bool]:
     return world.solver.shoves[stray.shove].drive, world.solver.shoves[stray.shove].blocked
 
 
-@inline
+@kernel
 def _drive_of(world: World, index: int) -> float:
     drive, blocked = _behind(world, index)
     if (blocked and drive < FAR) or flags_of(world, index) & (WALKS | ASLEEP):
@@ -74,7 +74,7 @@ def _is_giving_way(world: World, index: int) -> bool:
     return drive > 0.0 and not blocked
 
 
-@inline
+@kernel
 def _pace_of(world: World, index: int, other: int) -> float:
     """How far the mass travels with which the other may shove a body."""
     is_own = row_of(world, other).mass >= MASS_RATIO * row_of(world, index).mass

@@ -39,7 +39,7 @@ def stray_of(world: World, index: int) -> Stray:
     return stray
 
 
-@inline
+@kernel
 def make_due(world: World, index: int) -> Stray:
     """A row's record, if it is to be moved after this round."""
     stray = stray_of(world, index)
