@@ -10,7 +10,7 @@ from .targets import Target
 from .wide import both_widths
 
 _EXACT = re.compile(
-    r"ecsphys_realloc$|"
+    r"ecsphys_grow$|"
     r"llvm\.(sqrt|fabs|floor|ceil|copysign|cttz|ctpop|prefetch|memmove|memset|memcpy)\."
 )
 """What kernels may call outside themselves: only what gives the same bits on every platform."""

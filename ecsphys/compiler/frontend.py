@@ -17,9 +17,9 @@ for _name in [name for name in os.environ if name.startswith("NUMBA_")]:
     del os.environ[_name]
 
 import numba  # noqa: E402
-from llvmlite import ir  # noqa: E402
-from numba.core import callconv, cgutils, codegen, compiler, errors, imputils, registry  # noqa: E402
+from numba.core import codegen, compiler, errors, imputils, registry  # noqa: E402
 
+from . import calling  # noqa: E402
 from .lowering import BUILTINS, declare, numba_type, tables  # noqa: E402
 
 
@@ -42,18 +42,6 @@ class _Library(codegen.JITCodeLibrary):  # type: ignore[misc]
         pass
 
 
-def _fail(self: Any, builder: Any, error: type, exc_args: Any = None, *_: Any, **__: Any) -> None:
-    """Raise, as module.c expects: return 1, and leave the error's name and message."""
-    text = f"{error.__name__}: {exc_args[0] if exc_args else 'in a kernel'}"
-    message = registry.cpu_target.target_context.insert_const_string(builder.module, text)
-    slot = builder.bitcast(builder.function.args[1], message.type.as_pointer())
-    builder.store(message, slot)
-    builder.ret(ir.IntType(32)(1))
-
-
-callconv.CPUCallConv.return_user_exc = _fail
-
-
 @functools.cache
 def _declared(kernel: Kernel) -> Any:
     """Let other kernels call this one by name, and give its signature."""
@@ -65,13 +53,7 @@ def _declared(kernel: Kernel) -> Any:
     signature = kinds.pop("return")(*kinds.values())
 
     def call(context: Any, builder: Any, sig: Any, values: Any) -> Any:
-        convention = context.call_conv
-        kind = convention.get_function_type(sig.return_type, sig.args)
-        callee = cgutils.get_or_insert_function(builder.module, kind, kernel.name)
-        status, value = convention.call_function(builder, callee, sig.return_type, sig.args, values)
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return value
+        return calling.call(builder, kernel, sig, values)
 
     declare(kernel, signature)
     imputils.lower_builtin(kernel, numba.types.VarArg(numba.types.Any))(call)
@@ -81,13 +63,15 @@ def _declared(kernel: Kernel) -> Any:
 def lower_kernel(kernel: Kernel, callees: list[Kernel], checked: bool) -> str:
     """A kernel's IR, in which it has its own full name and its callees are only declared."""
     for callee in callees:
+        if callee.entry:
+            raise BuildError(f"the kernel {kernel.name} calls {callee.name}, which is an entry")
         _declared(callee)
     signature, target = _declared(kernel), registry.cpu_target
     tables.check_bounds = checked
     function = FunctionType(kernel.function.__code__, kernel.function.__globals__ | BUILTINS)
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt, flags.error_model, flags.forceinline = False, "numpy", kernel.inlined
+    flags.nrt, flags.error_model = False, "numpy"
     library = _Library(target.target_context.codegen(), kernel.name)
     try:
         result = compiler.compile_extra(
@@ -103,6 +87,9 @@ def lower_kernel(kernel: Kernel, callees: list[Kernel], checked: bool) -> str:
     except (errors.NumbaError, BuildError) as error:
         raise BuildError(f"the kernel {kernel.name} doesn't compile: {error}") from None
     (module,) = library.modules
-    text = str(module).replace(result.fndesc.llvm_func_name, kernel.name)
+    body = module.get_global(result.fndesc.llvm_func_name)
+    if not kernel.entry:
+        calling.define(body, kernel, signature)
+    text = str(module).replace(body.name, kernel.name + ".body" * (not kernel.entry))
     # These are one exact instruction everywhere, so they need no C library.
     return re.sub(r'@"(sqrt|floor|ceil)"', r'@"llvm.\1.f64"', text)

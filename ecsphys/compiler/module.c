@@ -19,13 +19,12 @@ typedef union {
 typedef struct {
     MethodDef method;
     const char *takes, *gives;
-    int (*call)(const Slot *arguments, Slot *results, const char **error);
+    void (*call)(const Slot *arguments, Slot *results);
 } Entry;
 
 extern HIDDEN Entry ecsphys_entries[];
 extern HIDDEN const char ecsphys_stamp[];
 
-/* A kernel's error is its kind, a colon, a space and the message. */
 static Object *fail_as_told(const char *error) {
     const char *message = error;
     while (*message++ != ' ') {}
@@ -66,7 +65,6 @@ static Object *give_all(const char *codes, const Slot *results) {
 static Object *call_entry(Object *self, Object *const *values, Size count) {
     const Entry *entry = ecsphys_entries + PyLong_AsLongLong(self);
     Slot arguments[MOST_SLOTS], results[MOST_SLOTS];
-    const char *error = 0;
     Size taken = 0;
     for (; taken < count && entry->takes[taken]; taken++) {
         if (!take(entry->takes[taken], values[taken], arguments + taken)) return 0;
@@ -74,8 +72,9 @@ static Object *call_entry(Object *self, Object *const *values, Size count) {
     if (taken < count || entry->takes[taken]) {
         return fail(PyExc_TypeError, "a kernel was given the wrong number of arguments");
     }
-    entry->call(arguments, results, &error);
-    return error ? fail_as_told(error) : give_all(entry->gives, results);
+    ecsphys_error = 0;
+    entry->call(arguments, results);
+    return ecsphys_error ? fail_as_told(ecsphys_error) : give_all(entry->gives, results);
 }
 
 static Object *free_memory(Object *self, Object *const *values, Size count) {

@@ -17,22 +17,23 @@ def _copy(text: str, name: str, suffix: str, attributes: str) -> str:
 
 def both_widths(module: binding.ModuleRef, name: str) -> list[binding.ModuleRef]:
     """The two copies, and a function with the kernel's name that calls the chosen one."""
-    arguments = module.get_function(name).arguments
+    function = module.get_function(name)
+    given, arguments = next(function.global_value_type.elements), function.arguments
     passed = ", ".join(f"{each.type} %a{number}" for number, each in enumerate(arguments))
     chooser = f"""
 @ecsphys_wide = external hidden global i8
-declare i32 @"{name}.narrow"({passed})
-declare i32 @"{name}.wide"({passed})
-define i32 @"{name}"({passed}) alwaysinline {{
+declare {given} @"{name}.narrow"({passed})
+declare {given} @"{name}.wide"({passed})
+define {given} @"{name}"({passed}) alwaysinline {{
   %chosen = load i8, ptr @ecsphys_wide
   %is_wide = trunc i8 %chosen to i1
   br i1 %is_wide, label %wide, label %narrow
 wide:
-  %first = call i32 @"{name}.wide"({passed})
-  ret i32 %first
+  %first = call {given} @"{name}.wide"({passed})
+  ret {given} %first
 narrow:
-  %second = call i32 @"{name}.narrow"({passed})
-  ret i32 %second
+  %second = call {given} @"{name}.narrow"({passed})
+  ret {given} %second
 }}"""
     copies = _copy(str(module), name, "narrow", ""), _copy(str(module), name, "wide", _WIDE)
     return [binding.parse_assembly(text) for text in (*copies, chooser)]

@@ -1,7 +1,8 @@
 """The LLVM IR that module.c calls the entries through: a wrapper for each, and a table of them.
 
-A wrapper takes its arguments, and leaves its results, in 8-byte slots. Numba's own convention is
-`i32 f(result*, error*, arguments...)`, where 0 and -2 are success and a bool is a byte.
+A wrapper takes its arguments, and leaves its results, in 8-byte slots. An entry has Numba's own
+convention, `i32 f(result*, error*, arguments...)`, in which a bool is a byte. `calling.py` tells of
+errors, so the status and that pointer go unused.
 """
 
 from typing import Any, get_args
@@ -40,9 +41,9 @@ def _wrapper(entry: Kernel) -> tuple[str, str]:
     passed = "".join(f", {kind} %a{n}" for n, kind in enumerate(types))
     code = f"""
 declare i32 @"{entry.name}"(ptr, ptr, {", ".join(types)})
-define private i32 @"call.{name}"(ptr %arguments, ptr %results, ptr %error) nounwind {{
-{loads}  %status = call i32 @"{entry.name}"(ptr %results, ptr %error{passed})
-  ret i32 %status
+define private void @"call.{name}"(ptr %arguments, ptr %results) nounwind {{
+{loads}  call i32 @"{entry.name}"(ptr %results, ptr null{passed})
+  ret void
 }}
 {_text(f"name.{name}", name)}{_text(f"takes.{name}", taken)}{_text(f"gives.{name}", given)}"""
     parts = ", ".join(f'ptr @"{part}.{name}"' for part in ("takes", "gives", "call"))

@@ -10,6 +10,7 @@ from numba.core.typing import templates
 from numba.core.typing.templates import signature
 
 from ...kernels.base.memory import point_into, prefetch_item, storage
+from ..calling import pass_on_failure
 from .structs import at, fetch, load, store, tagged
 from .types import (
     I64,
@@ -22,7 +23,7 @@ from .types import (
 )
 
 _COUNT, _CAPACITY = 8, 16  # byte offsets in a table's header
-_REALLOC = "ecsphys_realloc"
+_GROW = ir.FunctionType(ir.IntType(32), [POINTER, I64, I64])  # in glue/tables.c
 
 check_bounds = False
 """Whether the kernel being compiled checks each index."""
@@ -55,17 +56,10 @@ def _resize(context: Any, builder: Any, kind: TableType, table: Any, count: Any)
     with cgutils.if_unlikely(
         builder, builder.icmp_signed(">", count, load(builder, capacity, int, "capacity"))
     ):
-        room = builder.add(builder.add(count, builder.lshr(count, I64(4))), I64(16))
-        size = builder.mul(room, I64(ctypes.sizeof(storage(kind.item))))
-        realloc = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(POINTER, [POINTER, I64]), _REALLOC
-        )
-        base = builder.bitcast(table, POINTER.as_pointer())
-        moved = builder.call(realloc, [builder.load(base), size])
-        with cgutils.if_unlikely(builder, cgutils.is_null(builder, moved)):
-            context.call_conv.return_user_exc(builder, MemoryError, ("ecsphys is out of memory",))
-        builder.store(moved, base)
-        store(builder, capacity, int, "capacity", room)
+        grow = cgutils.get_or_insert_function(builder.module, _GROW, "ecsphys_grow")
+        size = I64(ctypes.sizeof(storage(kind.item)))
+        failed = builder.call(grow, [builder.bitcast(table, POINTER), count, size])
+        pass_on_failure(builder, cgutils.is_not_null(builder, failed))
     store(builder, at(builder, table, _COUNT), int, f"{kind}.count", count)
 
 
