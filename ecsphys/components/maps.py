@@ -17,7 +17,7 @@ from ..kernels.state.shapes import TILES, ShapeRecord
 from ..vector import Vec2
 from .base import Recorded
 from .options import SURFACE, Surface, checked_options
-from .shape import scale_of
+from .shape_record import scale_of
 
 _revisions = itertools.count()  # shared by all maps, so that no two have the same revision
 

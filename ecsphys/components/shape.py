@@ -2,7 +2,6 @@
 
 import ctypes
 import functools
-import math
 import weakref
 from collections.abc import Iterable
 from typing import Any, NoReturn, Unpack
@@ -13,19 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 from .. import checks, native
 from ..errors import LimitError
 from ..kernels.base.limits import MAX_COORDINATE, MAX_PIECES, MAX_VERTICES, MIN_SIZE
-from ..kernels.base.memory import Vec, same_bits
+from ..kernels.base.memory import Vec
 from ..kernels.base.tolerances import (
-    FLAT,
-    FLOAT32_ERROR,
-    MARGIN,
     SAME_POINT,
-    SLOW_SHARE,
-    THINNEST_ASPECT,
-    TYPICAL_SIZE,
 )
-from ..kernels.state.shapes import BOX, CIRCLE, PIECES, LocalPiece, PieceNode
+from ..kernels.state.shapes import BOX, CIRCLE, PIECES
 from ..rounding import rounded_outline
-from ..vector import Point, Vec2, distance, hypot
+from ..vector import Point, Vec2, distance
 from . import cutting, outline, tracing
 from .base import Recorded
 from .geometry import Piece, convex_hull, geometry, placed
@@ -33,14 +26,9 @@ from .mass import MassProperties, mass_properties
 from .motion import Transform
 from .options import DEFAULTS, ShapeOptions, Surface, checked_options
 from .orientation import is_y_down
-from .piece_tree import piece_tree
 from .raster import checked_pixels
+from .shape_record import describe
 
-TREE_PIECES = 8
-"""A shape with more pieces than this gets a tree of their bounding boxes."""
-
-
-_LOCAL_PIECE, _PIECE_NODE = np.dtype(LocalPiece), np.dtype(PieceNode)
 _KINDS = ("circle", "box", "capsule", "segment", "polygon", "chain", "compound")
 _PLACING = ("offset", "angle")
 _in_use: "weakref.WeakValueDictionary[tuple[Any, ...], Shape]" = weakref.WeakValueDictionary()
@@ -360,45 +348,8 @@ class Shape(Surface, Recorded):
         record.one_way = self.one_way
         if self.angle:
             record.turn = Vec(*native.cos_sin(self.angle))
-        parts: list[tuple[int, int, float, int, bool]] = []
-        vertices: list[tuple[float, ...]] = []
-        thinnest, bounds = math.inf, []
-        for points, radius in self._pieces:
-            parts.append((len(vertices), len(points), radius, -1, self.one_way))
-            normals = [
-                (a - b).perpendicular().normalized()
-                for a, b in zip(points, points[1:] + points[:1], strict=True)
-            ]
-            vertices += [(*point, *normal) for point, normal in zip(points, normals, strict=True)]
-            thinnest = min(thinnest, _width(points, normals) + 2 * radius)
-            xs, ys = zip(*points, strict=True)
-            bounds.append((min(xs) - radius, min(ys) - radius, max(xs) + radius, max(ys) + radius))
-        left, bottom, right, top = zip(*bounds, strict=True)
-        low, high = Vec2(min(left), min(bottom)), Vec2(max(right), max(top))
-        record.centre, record.half = Vec(*(low + high) / 2), Vec(*(high - low) / 2)
-        if round_:
-            record.centre, record.half = Vec(*points[0]), Vec(radius, radius)
-            record.is_disc = same_bits(record.centre, Vec(0.0, 0.0))
-        self._mass = mass = mass_properties(
-            self._outlines if _has_round_reflex(self) else self._pieces
-        )
-        record.centroid, record.moment, record.area = Vec(*mass.centroid), mass.moment, mass.area
-        corners = (point for piece in self._pieces for point in piece.points)
-        record.swing = max(distance(point, mass.centroid) for point in corners)
-        record.scale = scale_of(high - low)
-        record.margin = MARGIN * record.scale
-        if len(parts) == 1 and not self.one_way:
-            record.reach = _reach(self._pieces[0], normals, record.margin)
-        record.slow_move = SLOW_SHARE * thinnest / 2
-        if record.is_disc:
-            padded = radius * (1.0 + FLOAT32_ERROR) + record.margin
-            record.padded_half = Vec(padded, padded)
-        self._arrays = [np.array(parts, _LOCAL_PIECE), np.array(vertices)]
-        record.pieces.point_at(self._arrays[0])
-        record.vertices.point_at(self._arrays[1])
-        if len(parts) > TREE_PIECES:
-            self._arrays.append(np.array(piece_tree(bounds), _PIECE_NODE))
-            record.tree.point_at(self._arrays[2])
+        self._mass = mass_properties(self._outlines if _has_round_reflex(self) else self._pieces)
+        self._arrays = describe(record, self._pieces, self._mass)
         # The address is set last, since a world accepts any shape that has one.
         self._record, self._address = record, ctypes.addressof(record)
 
@@ -439,37 +390,6 @@ def _of_outlines(outlines: list[Piece], options: Any) -> Shape:
     if len(parts) == 1 and parts[0].kind != "circle":
         return parts[0].replace(**options)
     return Shape.compound(*parts, **options)
-
-
-def _width(points: tuple[Vec2, ...], normals: list[Vec2]) -> float:
-    """The least distance between two parallel lines that hold a convex polygon."""
-    if len(points) < 3:
-        return 0.0
-    # A matrix product would round differently with each platform's BLAS.
-    (x, y), (across, up) = np.array(points).T[:, :, None], np.array(normals).T
-    return float(np.ptp(x * across + y * up, axis=0).min())
-
-
-def scale_of(size: Vec2) -> float:
-    """From the geometric mean of the sides, with a floor for thin shapes. A point's is 1."""
-    short, long = sorted(size)
-    return math.sqrt(long * max(short, long / THINNEST_ASPECT)) / TYPICAL_SIZE or 1.0
-
-
-def _reach(piece: Piece, normals: list[Vec2], margin: float) -> float:
-    """The radius of a disc about the origin that holds a piece and its half of the margin.
-
-    Two sharp polygons count as near when no face separates them by the margin. That reaches further
-    at a corner, so the margin is scaled by the mitre of the sharpest corner.
-    """
-    mitre = 1.0
-    if piece.radius == 0.0 and len(piece.points) > 1:
-        sharpest = min(
-            hypot(*(a + b)) for a, b in zip(normals, normals[1:] + normals[:1], strict=True)
-        )
-        mitre = 2.0 / sharpest if sharpest > SAME_POINT else math.inf
-    radius = max(hypot(*point) for point in piece.points) + piece.radius
-    return radius + (0.5 * margin + (radius + margin) * FLAT) * mitre
 
 
 def _radius(value: Any) -> float:

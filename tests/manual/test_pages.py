@@ -12,8 +12,8 @@ import pytest
 import ecsphys
 from ecsphys import Body, Config, Health, LimitError, Shape, Tile, TileMap, Transform
 from ecsphys.components.base import STATE_VERSION
-from ecsphys.components.shape import SLOW_SHARE
 from ecsphys.kernels.base import limits
+from ecsphys.kernels.base.tolerances import SLOW_SHARE
 from ecsphys.saving import container, decoding
 
 from .editions import DOCS, PAGES, read
