@@ -45,8 +45,9 @@ def test_a_kinematic_ram_keeps_a_row_in_its_order(count, speed, rotates):
     ram = spawn(box(20, 100), -20, 0, Body(speed, 0, kinematic=True))
     places = [(10.5 * number, 0) for number in range(count)]
     physics.spawn_many(places, circle(5), Body(rotates=rotates))
+    least = 3 if (count, speed, rotates) == (40, 300, False) else 5
     for _ in range(40):
         step()
         xs = physics.bodies().position[-count:, 0]
-        assert xs[0] > place(ram)[0] + 14 and np.diff(xs).min() > 0
+        assert xs[0] > place(ram)[0] + 14 and np.diff(xs).min() > least
     assert physics.bodies().velocity[-count:, 0].min() > 0.99 * speed

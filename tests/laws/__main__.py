@@ -7,12 +7,12 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from tests.laws.laws import LAWS
+from tests.laws.laws import LAWS, OF_CONTACTS
 from tests.laws.trials import CHAOTIC, report, scene_for, verdict
 
 
-def _try(name, seed):
-    return verdict(name, scene_for(name, seed))
+def _try(name, bare, seed):
+    return verdict(name, scene_for(name, seed, bare))
 
 
 def main():
@@ -23,16 +23,23 @@ def main():
     parser.add_argument(
         "--shrink", type=int, default=2, help="how many failures of a law to shrink"
     )
+    parser.add_argument(
+        "--bare", action="store_true", help="leave out joints, families, water and pixel maps"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.laws) - LAWS.keys():
         parser.error(f"there is no law {unknown.pop()!r}")
     seeds, broken = range(arguments.first, arguments.first + arguments.seeds), False
     print(f"Seeds {seeds[0]} to {seeds[-1]}")
     with ProcessPoolExecutor() as pool:
-        for name in arguments.laws or LAWS:
+        for name in arguments.laws or (OF_CONTACTS if arguments.bare else LAWS):
             started = time.perf_counter()
             found = dict(
-                zip(seeds, pool.map(partial(_try, name), seeds, chunksize=10), strict=True)
+                zip(
+                    seeds,
+                    pool.map(partial(_try, name, arguments.bare), seeds, chunksize=10),
+                    strict=True,
+                )
             )
             failed = [seed for seed, each in found.items() if each not in (None, CHAOTIC)]
             chaotic, seconds = list(found.values()).count(CHAOTIC), time.perf_counter() - started
@@ -41,7 +48,9 @@ def main():
             )
             for seed in failed[:20]:
                 print(f"  {seed}: {found[seed]}")
-            for text in pool.map(partial(report, name), failed[: arguments.shrink]):
+            for text in pool.map(
+                partial(report, name, bare=arguments.bare), failed[: arguments.shrink]
+            ):
                 print(text)
             broken |= bool(failed)
     return int(broken)

@@ -475,3 +475,5 @@ LAWS = {
         RollbackIsExact(),
     )
 }
+OF_CONTACTS = tuple(LAWS)[: tuple(LAWS).index("JointsHold")]
+"""The laws that say something of bodies and terrain alone."""

@@ -1,14 +1,25 @@
-"""Nothing crosses in generated heaps that are dropped, poured, stirred or ploughed."""
+"""Nothing crosses or gains energy in heaps that are dropped, poured, stirred or ploughed."""
 
 import random
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tests.laws.crossing import Watcher
 from tests.laws.heaps import random_heap
 from tests.laws.scenes import playing
 
-SEEDS = [*range(16), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(16, 48))]
+RARE = [
+    pytest.param(1026, id="a heavy ball presses a plank on to a rod"),
+    pytest.param(2242, id="heavy capsules lever a light triangle"),
+    pytest.param(1107, id="plain hooks are crushed at the foot of a pile"),
+    pytest.param(2162, id="a plank is held once it is round the lip of a funnel"),
+    pytest.param(3707, id="a ram slides two compounds into each other"),
+    pytest.param(4266, id="a ram drives a stack of slanted planks"),
+    pytest.param(3271, id="a ram jams slippery balls among heavy bouncy capsules"),
+]
+SEEDS = [*range(16), *RARE, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(16, 48))]
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -19,3 +30,25 @@ def test_no_two_bodies_cross(seed):
         for step in range(round(scene.seconds * 60)):
             game.step()
             assert watcher.crossed_pair() is None, step
+
+
+def _ploughed(seed):
+    rng = random.Random(seed)
+    while (scene := random_heap(rng)).things[1].vx == 0:
+        pass
+    dull = tuple(replace(thing, bounce=0) for thing in scene.things)
+    return replace(scene, things=dull)
+
+
+@pytest.mark.parametrize("seed", [2304, 2328, *range(6)])
+def test_a_plough_gives_a_heap_no_energy_in_its_own_frame(seed):
+    """In that frame only the floor does any work, and no more than its friction allows."""
+    scene = _ploughed(seed)
+    blade = np.array([scene.things[1].vx, 0])
+    with playing(scene) as game:
+        heights = game.poses()[:, 1]
+        for step in range(45):
+            game.step()
+            squares = ((game.velocities() - blade) ** 2).sum(axis=1)
+            fallen = 2 * scene.gravity * (heights - game.poses()[:, 1]).clip(0)
+            assert game.masses @ (squares - fallen) < 1.2 * game.masses.sum() * blade[0] ** 2, step

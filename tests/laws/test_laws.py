@@ -130,6 +130,9 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
         pytest.param("NoSideIsFavoured", 545194, id="two hinged rods hit each other"),
         pytest.param("NoSideIsFavoured", 546770, id="two balls on rods hit each other"),
         pytest.param("ThingsComeToRest", 511116, id="a float bears a plank in its notch"),
+        pytest.param("ThingsComeToRest", 544485, id="a float leans lightly on a heavy body"),
+        pytest.param("ElasticKeepsEnergy", 559653, id="a mechanism is stuck in mid-air"),
+        pytest.param("ElasticKeepsEnergy", 600274, id="such a one is held twice in a step"),
         pytest.param("ThingsComeToRest", 514089, id="a ball is wedged in a crater"),
         pytest.param("ThingsComeToRest", 538835, id="a body lies across a pixel map's seam"),
     ],
@@ -173,6 +176,27 @@ def test_a_law_holds_in_a_rare_scene_of_families(name, seed):
 )
 def test_a_law_holds_in_a_rare_scene_with_no_joints(name, seed):
     assert verdict(name, replace(scene_for(name, seed), ties=(), families="")) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        pytest.param("NothingCrosses", 561679, id="a tip pokes through a wall, at a resting box"),
+        pytest.param("NothingCrosses", 562570, id="a jam's speeds die away until they underflow"),
+        pytest.param("NoSideIsFavoured", 537561, id="a heavy box locks a wedge"),
+        pytest.param("NoSideIsFavoured", 538094, id="a hook bounces beside a box that it is in"),
+        pytest.param("NoSideIsFavoured", 562090, id="two boxes grip the plank that they hit"),
+        pytest.param("NoSideIsFavoured", 577857, id="a hit leaves great loads in a sliding stack"),
+        pytest.param("TheScaleDoesntMatter", 534365, id="a body bounces in a corner, at another"),
+        pytest.param("ElasticKeepsEnergy", 553194, id="a plain box rises along a wall"),
+        pytest.param("ElasticKeepsEnergy", 567446, id="a capsule falls into a narrow wedge"),
+        pytest.param("ThingsComeToRest", 534329, id="a light body is parted across a notch"),
+        pytest.param("ThingsComeToRest", 561568, id="a corner lies in a hook's corner"),
+        pytest.param("ThingsComeToRest", 569715, id="a capsule is wedged under a heavy body"),
+    ],
+)
+def test_a_law_holds_in_a_rare_bare_scene(name, seed):
+    assert verdict(name, scene_for(name, seed, bare=True)) is None
 
 
 def test_two_heaps_that_gravity_brings_near_each_other_sleep_at_once():

@@ -16,9 +16,14 @@ _PLAIN = {each.name: each.default for each in fields(Thing)}
 _SIMPLIFIED = ("bullet", "spin", "angle", "vx", "vy", "mass")
 
 
-def scene_for(name, seed):
-    """One in five is made of families, by a lot of its own that leaves the rest as it is."""
+def scene_for(name, seed, bare=False):
+    """One in five is made of families, by a lot of its own that leaves the rest as it is.
+
+    A `bare` one has only bodies and terrain: no joints, families, water or pixel maps.
+    """
     scene = LAWS[name].make(random.Random(f"{name} {seed}"))
+    if bare:
+        return replace(scene, ties=())
     families = random.Random(f"families {name} {seed}").choice(["flat", "nested", *[""] * 8])
     return with_matter(name, replace(scene, families=scene.families or families), seed)
 
@@ -75,9 +80,9 @@ def shrunk(scene, breaks):
     return scene
 
 
-def report(name, seed):
+def report(name, seed, bare=False):
     """What is wrong with a seed's scene, with the smallest scene that shows it. Else None."""
-    scene = scene_for(name, seed)
+    scene = scene_for(name, seed, bare)
     if verdict(name, scene) in (None, CHAOTIC):
         return None
     small = shrunk(scene, lambda each: verdict(name, each) not in (None, CHAOTIC))

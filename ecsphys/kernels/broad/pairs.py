@@ -1,10 +1,10 @@
 """The broad phase: every pair of rows that may touch, once."""
 
-from ..base.bounds import bounds_meet, read_bounds, round_bounds, write_bounds
+from ..base.bounds import bounds_meet, corners_of, read_bounds, round_bounds, write_bounds
 from ..base.decorators import inline, kernel
-from ..base.memory import Int32, Table
+from ..base.memory import Int32, Table, upper
 from ..base.tuning import MAX_SLICES
-from ..base.vectors import boxes_meet
+from ..base.vectors import both, boxes_meet
 from ..state.bodies import DYNAMIC, FOLLOWS
 from ..state.fault import TOO_MANY_PAIRS, clear_fault
 from ..state.grid import (
@@ -249,14 +249,22 @@ def withdraw_met(world: World) -> None:
 
 
 @kernel
-def insert_motions(world: World, rows: Table[Int32]) -> None:
-    """Insert some dynamic bodies again, with bounds that cover the motion that they really had."""
+def insert_outgrown(world: World, rows: Table[Int32], room: float, grown: Table[Int32]) -> None:
+    """Insert again, and add to `grown`, those of some rows whose motion has left their proxies.
+
+    The new ones have `room` slow moves to spare.
+    """
     grid = world.grid
     grid.batch.clear()
     for index in rows:
-        low, high = motion_corners(world, index, 0.0)
-        write_bounds(grid.proxies[index], round_bounds(low, high))
-        grid.batch.append(index)
+        (low, high), proxy = motion_corners(world, index, 0.0), grid.proxies[index]
+        near, far = corners_of(round_bounds(low, high))
+        beyond = upper(low_of(proxy) - near, far - high_of(proxy))
+        if max(beyond.x, beyond.y) > 0.0 and flags_of(world, index) & DYNAMIC:
+            spare = both(room * row_of(world, index).shape.slow_move)
+            write_bounds(proxy, round_bounds(low - spare, high + spare))
+            grid.batch.append(index)
+            grown.append(index)
     insert_batch(world, MOVER_TIER)
 
 

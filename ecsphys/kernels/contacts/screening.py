@@ -54,6 +54,9 @@ SAME_TIME = 1e-4
 BACKED = 0.3
 """Terrain may stand between two bodies if one's terrain normals have this much of their normal."""
 
+SHARED = 0.8
+"""Two bodies rest on one floor if the terrain normals of each have this much of its normal."""
+
 
 @inline
 def _note_backings(world: World, first: int, weight: float) -> None:
@@ -66,7 +69,8 @@ def _note_backings(world: World, first: int, weight: float) -> None:
         contact = contacts.fresh[number]
         own = flags_of(world, contact.row) & DYNAMIC != 0
         backing = backings[contact.row if own else contact.other_row]
-        backing.normal = (backing.normal + (contact.normal if own else -contact.normal)) * weight
+        normal = contact.normal * (contact.flags & SOLID != 0)  # a report may repeat a surface
+        backing.normal = (backing.normal + (normal if own else -normal)) * weight
     for each in contacts.depenetrations:
         halted = marks_of(world, each.row) & HALTED
         backings[each.row].shift = (each.safe if halted else each.shift) * weight
@@ -96,7 +100,7 @@ def _off_shared_floor(world: World, contact: ContactRecord, height: float) -> Ve
     a, b = contact.row, contact.other_row
     own, other = world.contacts.backings[a].normal, world.contacts.backings[b].normal
     up = unit(own + other)
-    if min(dot(up, own), dot(up, other)) <= BACKED:
+    if min(dot(up, own), dot(up, other)) <= SHARED:
         return ZERO
     sunk = max(
         dot(_freeing_shift(world, contact, a), up), dot(_freeing_shift(world, contact, b), up)

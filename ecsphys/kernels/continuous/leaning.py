@@ -12,7 +12,7 @@ from ..base.vectors import dot
 from ..broad.static_pairs import layers_meet
 from ..contacts.records import add_contact, has_pressed
 from ..search.meeting import touch_again
-from ..state.bodies import ASLEEP, DYNAMIC, RIGID, VOID, WALKS
+from ..state.bodies import ASLEEP, DYNAMIC, IMMERSED, RIGID, VOID, WALKS
 from ..state.contacts import LEANING, NEAR, SOLID, ContactRecord
 from ..state.parts import still_exists
 from ..state.rows import (
@@ -77,11 +77,18 @@ def _keep_notch(world: World, old: ContactRecord) -> None:
         add_leaning(world, old, -FAR)
 
 
+@inline
+def _is_wet(world: World, old: ContactRecord) -> bool:
+    """A float may lean too lightly to press in each step, and the other body falls away from it."""
+    roles = flags_of(world, old.row) | flags_of(world, old.other_row)
+    return old.flags & SOLID != 0 and roles & IMMERSED != 0
+
+
 @kernel
 def _try_all(world: World, contacts: Table[ContactRecord]) -> None:
     for old in contacts:
         prefetch_later(old)
-        if has_pressed(old):
+        if has_pressed(old) or (len(world.media.immersed) and _is_wet(world, old)):
             a, b = row_of(world, old.row), row_of(world, old.other_row)
             parted = dot(a.velocity - b.velocity, old.normal) * world.step.dt
             if a.flags & b.flags & DYNAMIC and parted > PARTED * margin_between(a, b):

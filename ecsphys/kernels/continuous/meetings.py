@@ -39,6 +39,7 @@ from ..state.rows import (
     row_of,
     slice_length,
     swung_by,
+    travel_between,
     turned_by,
 )
 from ..state.world import World
@@ -186,8 +187,7 @@ def _decide(world: World, meeting: Meeting) -> None:
     """Hits that are within a margin of each other happen at once, as on two pins side by side."""
     a, b, fraction = meeting.a, meeting.b, meeting.fraction
     margin = margin_between(row_of(world, a), row_of(world, b))
-    travel = length(move_of(world, a) - move_of(world, b)) + swung_by(world, a) + swung_by(world, b)
-    tie = margin / travel
+    tie = margin / travel_between(world, a, b)
     reached = _gets_there(world, a, fraction, tie) & _gets_there(world, b, fraction, tie)
     meeting.happens = reached or fraction <= tie
     if meeting.happens and meeting.hard:

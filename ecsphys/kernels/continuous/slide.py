@@ -195,9 +195,13 @@ def _hit_both(
 
 @inline
 def _clear_share(world: World, filter: Filter, at: Vec, delta: Vec, span: float) -> float:
-    """How much of a leg after a bounce is free of other dynamic bodies. No pair sweep covers it."""
+    """How much of a leg after a bounce is free of other dynamic bodies. No pair sweep covers it.
+
+    It goes a hair further, so that terrain which is hit at the same time comes first.
+    """
     stop = sweep(world, with_roles(filter, DYNAMIC, DYNAMIC), at, delta, span)
-    return free_fraction(world, stop)
+    hair = AT_ONCE * world.probe.margin
+    return min(free_fraction(world, stop) + hair / max(length(delta), hair), 1.0)
 
 
 @inline

@@ -10,6 +10,9 @@ from ..rigid.bodies import is_rigid
 from ..state.rows import row_of
 from ..state.world import World
 
+FEW_SUNK, SUNK_SHARE = 12, 0.1
+"""An island is jammed if more of its bodies than that, and that share, are deep in others."""
+
 
 @inline
 def _island_number(world: World, index: int) -> int:
@@ -20,22 +23,39 @@ def _island_number(world: World, index: int) -> int:
     return world.solver.island_numbers[slot] if slot < len(world.solver.island_numbers) else 0
 
 
+@inline
+def _bodies_on(world: World, number: int) -> int:
+    plain = len(world.solver.islands)
+    if number < plain:
+        return world.solver.islands[number].bodies
+    return world.rigid.islands[number - plain].bodies
+
+
 @kernel
 def find_churning(world: World) -> None:
     """Once the strays are listed."""
-    solver, counts = world.solver, world.solver.island_strays
-    counts.resize(len(solver.islands) + len(world.rigid.islands))
-    for number in range(len(counts)):
-        counts[number] = 0
+    solver, tallies = world.solver, world.solver.tallies
+    tallies.resize(len(solver.islands) + len(world.rigid.islands))
+    for tally in tallies:
+        tally.far = tally.sunk = 0
     solver.any_churns = False
     for index in solver.strayed:
-        number = _island_number(world, index)
-        if number and solver.strays[index].reach > row_of(world, index).shape.slow_move:
-            counts[number] += 1
-            solver.any_churns |= counts[number] > CHURNING
+        number, stray = _island_number(world, index), solver.strays[index]
+        if number:
+            tallies[number].far += stray.reach > row_of(world, index).shape.slow_move
+            tallies[number].sunk += stray.is_sunk
+            solver.any_churns |= tallies[number].far > CHURNING
 
 
 @kernel
 def churns(world: World, index: int) -> bool:
     solver = world.solver
-    return solver.any_churns and solver.island_strays[_island_number(world, index)] > CHURNING
+    return solver.any_churns and solver.tallies[_island_number(world, index)].far > CHURNING
+
+
+@kernel
+def is_jammed(world: World, index: int) -> bool:
+    """Whether its heap has spawned in itself, or can't fit. Its pairs have no sides to keep."""
+    number = _island_number(world, index)
+    sunk = world.solver.tallies[number].sunk
+    return sunk > FEW_SUNK and sunk > FEW_SUNK + SUNK_SHARE * _bodies_on(world, number)

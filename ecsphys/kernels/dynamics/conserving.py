@@ -10,7 +10,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.memory import Table, Vec
 from ..base.sets import find_root, join
-from ..base.tolerances import SAME_ANGLE
+from ..base.tolerances import BRUSHING, SAME_ANGLE
 from ..base.vectors import ZERO, cross, dot, is_zero, length, unit
 from ..contacts.materials import contact_material
 from ..rigid.bodies import is_rigid
@@ -73,7 +73,7 @@ def _open(world: World, index: int) -> None:
     )
     account.exempt |= row.flags & TUNED != 0 and detail.drag > 0.0
     account.grounded = account.walled = False
-    account.mass = account.gain = account.kinetic = 0.0
+    account.mass = account.gain = account.kinetic = account.before = 0.0
 
 
 @inline
@@ -183,6 +183,7 @@ def _add_body(world: World, index: int) -> None:
     group.gain += (0.5 * dot(after - before, after + before) + rise) * row.mass
     group.gain += turning * (spin - own.spin) * (spin + own.spin)
     group.kinetic += 0.5 * dot(after, after) * row.mass + turning * spin * spin
+    group.before += 0.5 * dot(before, before) * row.mass + turning * own.spin * own.spin
 
 
 @inline
@@ -194,16 +195,29 @@ def _frame_of(world: World, group: Account) -> Vec:
 
 @inline
 def _settle(world: World, index: int) -> None:
-    row, group = row_of(world, index), _group_of(world, index)
+    """A group that a wedge has stopped dead has no speed to scale, so it is turned back."""
+    row, group, own = row_of(world, index), _group_of(world, index), world.solver.accounts[index]
     frame, rest = _frame_of(world, group), length(world.settings.gravity) * world.step.dt
-    kinetic = group.kinetic - 0.5 * group.mass * dot(frame, frame)
-    if group.exempt or kinetic <= 0.5 * group.mass * rest * rest:
+    kinetic, least = (
+        group.kinetic - 0.5 * group.mass * dot(frame, frame),
+        0.5 * group.mass * rest * rest,
+    )
+    wanted = kinetic - group.gain
+    is_wedged = group.walled and min(wanted, group.before) > max(
+        MOST_SCALE * MOST_SCALE * kinetic, BRUSHING * BRUSHING * least
+    )
+    if group.exempt or (kinetic <= least and not is_wedged):
         return
-    scale = min(max(math.sqrt(max(1.0 - group.gain / kinetic, 0.0)), LEAST_SCALE), MOST_SCALE)
     note_held(world, index)
-    row.velocity += (_true_velocity(world, index, row.velocity) - frame) * (scale - 1.0)
+    velocity, spin = _true_velocity(world, index, row.velocity), detail_of(world, index).spin
+    if is_wedged:
+        scale, spin = -math.sqrt(wanted / group.before), own.spin
+        row.velocity += _true_velocity(world, index, own.velocity) * scale - velocity
+    else:
+        scale = min(max(math.sqrt(max(wanted / kinetic, 0.0)), LEAST_SCALE), MOST_SCALE)
+        row.velocity += (velocity - frame) * (scale - 1.0)
     if row.flags & ROTATES:
-        set_spin(world, index, detail_of(world, index).spin * scale)
+        set_spin(world, index, spin * scale)
 
 
 @kernel

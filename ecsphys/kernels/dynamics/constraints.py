@@ -5,6 +5,7 @@ from ..base.limits import FAR
 from ..base.memory import Vec, prefetch, prefetch_later
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import dot, is_zero, length, unit
+from ..broad.proxies import marks_of
 from ..contacts.records import add_cell_contact, clear_load, flag_contact
 from ..geometry.placement import probe_body
 from ..rigid.bodies import is_rigid, is_solved
@@ -13,8 +14,17 @@ from ..search.neighbourhood import may_meet_terrain
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, IMMERSED, TERRAIN, TUNED, WALKS
 from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID, SPARE, ContactRecord
+from ..state.grid import NEAR_TERRAIN
 from ..state.plans import OFF_TERRAIN
-from ..state.rows import flags_of, gravity_of, is_past_cache, move_of, row_of, surface_velocity
+from ..state.rows import (
+    flags_of,
+    gravity_of,
+    is_past_cache,
+    move_of,
+    parted_by,
+    row_of,
+    surface_velocity,
+)
 from ..state.search import SweepHit
 from ..state.solver import ContactConstraint
 from ..state.world import World
@@ -79,6 +89,14 @@ def _constrain_wall_behind(world: World, number: int, back: Vec, elastic: bool) 
 
 
 @inline
+def _old_overlap(world: World, number: int) -> float:
+    """How deep a constraint's two bodies were, and still are. Parting them may take either far."""
+    each, bodies = world.solver.constraints[number], world.solver.bodies
+    before = each.overlap + parted_by(world, bodies[each.a].row, bodies[each.b].row, each.normal)
+    return max(min(each.overlap, before), 0.0)
+
+
+@inline
 def _constrain_walls_behind(world: World) -> None:
     solver = world.solver
     for number in range(len(solver.constraints)):
@@ -98,6 +116,8 @@ def _constrain_walls_behind(world: World) -> None:
                 _constrain_wall_behind(
                     world, body, way if bounces else -move_of(world, index), elastic
                 )
+            if not bounces and marks_of(world, index) & NEAR_TERRAIN:
+                _constrain_wall_behind(world, body, unit(way) * _old_overlap(world, number), False)
 
 
 @inline

@@ -10,7 +10,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import CRUSH_SINE
+from ..base.tolerances import CRUSH_SINE, TINY
 from ..base.vectors import dot, length
 from ..contacts.materials import contact_material
 from ..state.bodies import KINEMATIC, WALKS
@@ -47,7 +47,7 @@ def _measure(solver: Solver) -> None:
 def _gains(island: Island) -> bool:
     """|v + Δ| may exceed |v| by what moving surfaces add, in the norm that masses weigh."""
     most = math.sqrt(island.before) * ENERGY_SLACK + island.drive
-    return island.before + 2.0 * island.work + island.change > most * most
+    return island.before + 2.0 * island.work + island.change > most * most + TINY
 
 
 @inline

@@ -7,26 +7,20 @@ where it reaches it. It keeps its speed, and the two hit in the next step.
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
-from ..base.memory import Vec
+from ..base.memory import Int32, Table, Vec
 from ..base.vectors import dot, length
-from ..broad.crowding import cover_of
-from ..broad.heaps import without_own_heap
-from ..broad.lookup import find_in_bounds
-from ..broad.pairs import insert_motions, pair_motions
-from ..broad.proxies import motion_corners, travel_of
-from ..broad.static_pairs import layers_meet
+from ..broad.pairs import pair_motions
+from ..broad.proxies import travel_of
 from ..contacts.records import add_contact
 from ..rigid.bodies import is_rigid
-from ..search.meeting import Touch, first_sinking, first_touch, touch_at_start
-from ..state.bodies import ASLEEP, DYNAMIC, JOINTED, ROTATES, UNITED, VOID, WALKS
-from ..state.contacts import HELD, NEAR, SUNK, find_pair
-from ..state.grid import DYNAMIC_LAYERS
+from ..search.meeting import Touch, first_sinking, first_touch, sinking_depth
+from ..state.bodies import ASLEEP, DYNAMIC, JOINTED, ROTATES, WALKS
+from ..state.contacts import HELD, NEAR, SUNK
 from ..state.rows import (
     are_kept_apart,
     detail_of,
     discs_meet,
     discs_pass,
-    entity_of,
     flags_of,
     is_fast_pair,
     is_ignored,
@@ -34,13 +28,35 @@ from ..state.rows import (
     move_of,
     row_of,
     swung_by,
+    travel_between,
     turned_by,
 )
+from ..state.solver import Neighbours, Stray
 from ..state.world import World
-from .churning import churns, find_churning
-from .rewinding import group_of, least_share, rewind
-from .shoving import are_ploughed, carry_out_shove, note_driven, refuse_shove, try_shoving
-from .strays import list_strays, make_due, move_stray, stray_of
+from .churning import churns, find_churning, is_jammed
+from .neighbours import (
+    ROOM,
+    add_neighbours,
+    cover_motions,
+    depth_at_start,
+    first_neighbours,
+    has_no_room,
+    may_be_held,
+    next_of,
+)
+from .rewinding import group_of, hold_again, note_held_groups, rewind
+from .shoving import (
+    ANY_MASSES,
+    BY_MASS,
+    LIKE_MASSES,
+    carry_out_shove,
+    go_unheld,
+    note_rammed,
+    refuse_shove,
+    stay_within,
+    try_shoving,
+)
+from .strays import is_sunk, list_strays, make_due, move_stray, note_motion, return_stray, stray_of
 
 ALLOWED, SINKING = 0.5, 0.5
 """Two bodies may get that share of a slow move deep, or a share of that deeper than they were."""
@@ -48,17 +64,17 @@ ALLOWED, SINKING = 0.5, 0.5
 CREEP = 0.05
 """A pair that is deeper than is allowed is swept if it moves by this share of that depth."""
 
+FREEING = 2.25
+"""Two that are being parted may get that many times as deep: nearly half of their thickness."""
+
 CROWDED = 0.25
 """With strays over this share of the bodies, pairing all is quicker than searching for each."""
 
 BYSTANDER = 0.25
 """A body that does under this share of a pair's closing is at first left where it is."""
 
-HEAPED_COVER = 5
-"""A body whose middle is in this many others is in a heap, which could hardly spread if held."""
-
 SHOVING_ROUNDS, EXACT_ROUNDS, MAX_ROUNDS = 32, 8, 192
-"""Bodies may be shoved in the first number of rounds, or in any by one that is driven. Once the
+"""Bodies may be shoved in the first number of rounds, or in any by one that is rammed. Once the
 second number have passed with no shove, a body that is held loses all of its motion."""
 
 
@@ -66,11 +82,6 @@ second number have passed with no shove, a body that is held loses all of its mo
 def _reach_of(world: World, index: int) -> float:
     stray = world.solver.strays[index]
     return stray.reach if stray.listed else 0.0
-
-
-@inline
-def _travel(world: World, a: int, b: int) -> float:
-    return length(move_of(world, a) - move_of(world, b)) + swung_by(world, a) + swung_by(world, b)
 
 
 @inline
@@ -109,67 +120,38 @@ def _share_of(
     return share if share >= 0.0 and -theirs <= idle * (own - theirs) else touch.fraction
 
 
-@kernel
-def _known_overlap(world: World, a: int, b: int) -> float:
-    """The most that a solver has been given for the pair. A family's goes by part."""
-    if (flags_of(world, a) | flags_of(world, b)) & UNITED:
-        return FAR
-    contacts, most = world.contacts.current, 0.0
-    start, stop = find_pair(contacts, entity_of(world, a), entity_of(world, b))
-    for number in range(start, stop):
-        most = max(most, contacts[number].overlap)
-    return most
+@inline
+def _may_sink(world: World, a: int, b: int) -> bool:
+    slow = min(row_of(world, a).shape.slow_move, row_of(world, b).shape.slow_move)
+    return discs_pass(world, a, b, (1.0 - SINKING) * ALLOWED * slow)
 
 
 @inline
-def _is_being_parted(world: World, a: int, b: int, touch: Touch, allowed: float) -> bool:
-    """Freeing a heap of bodies that began in each other takes some of them deeper on the way."""
+def _is_being_parted(world: World, pair: Neighbours, allowed: float) -> bool:
+    """Whether two began in each other, and are moved only by the parting of overlaps."""
+    a, b = pair.a, pair.b
     first, second = row_of(world, a), row_of(world, b)
-    if _known_overlap(world, a, b) == 0.0:
-        return False  # no solver has been parting these two
     speed = length(first.velocity - second.velocity)
     if churns(world, a):
         speed += length(first.velocity)  # a heap that is swept along may be crushed as it goes
     for index in (a, b):
-        if _reach_of(world, index) == FAR:
-            return False  # it has been held or shoved, so its speed says nothing of its move
         speed += abs(detail_of(world, index).spin) * row_of(world, index).shape.swing
     least = margin_between(first, second) if is_rigid(world, a) else allowed
-    return touch.depth > least and speed * world.step.dt < BYSTANDER * allowed
+    return pair.depth > least and speed * world.step.dt < BYSTANDER * allowed
 
 
 @kernel
-def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
-    first, second = row_of(world, a), row_of(world, b)
-    slow = min(first.shape.slow_move, second.shape.slow_move)
-    allowed = max(ALLOWED * slow, margin_between(first, second))
-    sinking = first_sinking(world, a, b, SINKING * allowed, (1.0 - SINKING) * allowed)
-    if sinking.fraction > 1.0:
-        return
-    ignored = is_ignored(world, first.entity, second.entity)
-    if ignored or are_kept_apart(world, a, b):
-        return
-    touch = first_touch(world, a, b)
+def _hold_pair(world: World, a: int, b: int, sinking: Touch, allowed: float, exact: bool) -> None:
+    first, second, touch = row_of(world, a), row_of(world, b), first_touch(world, a, b)
     if touch.fraction > 1.0:
         touch = sinking  # they are so deep that even a move within the skin is too much
-    if _is_being_parted(world, a, b, touch, allowed):
-        return
+    margin, travel = margin_between(first, second), travel_between(world, a, b)
     grouped = max(group_of(world, a), group_of(world, b)) >= 0
-    overlaps = touch.depth > margin_between(first, second)
-    # Holding would part no overlap, and would stop a whole mechanism for two pieces of debris.
-    jostles = overlaps or (grouped and not (first.flags | second.flags) & JOINTED)
-    if try_shoving(world, a, b, touch, allowed, jostles) or are_ploughed(
-        world, a, b, touch, allowed
-    ):
-        return
-    if (
-        grouped
-        or not exact
-        or touch.fraction * _travel(world, a, b) <= margin_between(first, second)
-    ):
-        sunk = overlaps and (first.flags | second.flags) & ROTATES != 0
+    sunk = touch.depth > margin and (first.flags | second.flags) & ROTATES != 0
+    if grouped or not exact or touch.fraction * travel <= margin:
         add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD | sunk * SUNK)
-    least = least_share(world, a, b, _travel(world, a, b) > slow)
+    may_cross = travel > min(first.shape.slow_move, second.shape.slow_move)
+    least = hold_again(world, a, b, may_cross) if grouped else 0.0
     # A bystander would creep further into a deep pair. The rigid solver parts such a one itself.
     deep = touch.depth > allowed and not (is_rigid(world, a) or is_rigid(world, b))
     idle = 0.0 if deep else BYSTANDER
@@ -178,43 +160,60 @@ def _sweep_pair(world: World, a: int, b: int, exact: bool) -> None:
         _hold(world, index, max(share, least))
 
 
-@inline
-def _may_sink(world: World, a: int, b: int) -> bool:
-    slow = min(row_of(world, a).shape.slow_move, row_of(world, b).shape.slow_move)
-    return discs_pass(world, a, b, (1.0 - SINKING) * ALLOWED * slow)
+@kernel
+def _sweep_pair(world: World, pair: Neighbours, allowed: float, exact: bool) -> None:
+    a, b = pair.a, pair.b
+    first, second = row_of(world, a), row_of(world, b)
+    sinking = first_sinking(world, a, b, SINKING * allowed, (1.0 - SINKING) * allowed)
+    if sinking.fraction > 1.0:
+        return
+    if is_ignored(world, first.entity, second.entity) or are_kept_apart(world, a, b):
+        return
+    is_parted = _is_being_parted(world, pair, allowed)
+    # Freeing a heap of bodies that began in each other takes some of them deeper on the way.
+    is_freed = is_parted and max(_reach_of(world, a), _reach_of(world, b)) < FAR
+    if is_freed and (is_jammed(world, a) or stay_within(world, a, b, sinking, FREEING * allowed)):
+        return
+    grouped = max(group_of(world, a), group_of(world, b)) >= 0
+    # Holding would part no overlap, and would stop a whole mechanism for two pieces of debris.
+    jostles = pair.depth > margin_between(first, second)
+    jostles |= grouped and not (first.flags | second.flags) & JOINTED
+    is_still = is_parted and length(first.velocity) * world.step.dt < allowed
+    manner = (
+        ANY_MASSES if is_still and not is_jammed(world, a) else LIKE_MASSES if jostles else BY_MASS
+    )
+    if try_shoving(world, a, b, sinking, allowed, manner):
+        return
+    if not (is_freed or go_unheld(world, a, b, sinking, allowed)):
+        _hold_pair(world, a, b, sinking, allowed, exact)
 
 
 @inline
-def _are_heaped(world: World, a: int, b: int) -> bool:
-    """One that lies in no other body, as a wall or a bullet does, is no part of a heap."""
-    own, other = cover_of(world, a), cover_of(world, b)
-    return min(own, other) > 0 and max(own, other) >= HEAPED_COVER
+def _may_cross(world: World, pair: Neighbours, slow: float) -> bool:
+    """Two that are deep in each other could do that in short moves."""
+    a, b, allowed = pair.a, pair.b, ALLOWED * slow
+    first, second, travel = row_of(world, a), row_of(world, b), travel_between(world, a, b)
+    if max(_reach_of(world, a), _reach_of(world, b)) > slow:
+        if is_fast_pair(world, a, b) or (travel > allowed and discs_meet(first, second)):
+            return True
+        speed = length(first.velocity) + length(second.velocity)
+        if travel > CREEP * allowed and speed * world.step.dt > BYSTANDER * allowed:
+            return depth_at_start(world, pair) > allowed
+    are_sunk = is_sunk(world, a) and is_sunk(world, b) and not is_jammed(world, a)
+    return are_sunk and travel > CREEP * allowed and depth_at_start(world, pair) > slow
 
 
 @kernel
-def _may_creep(world: World, a: int, b: int, allowed: float) -> bool:
-    """Two that are deep in each other could cross in short moves."""
-    travel = _travel(world, a, b)
-    speed = length(row_of(world, a).velocity) + length(row_of(world, b).velocity)
-    if CREEP * allowed < travel <= allowed and speed * world.step.dt > BYSTANDER * allowed:
-        is_known = _known_overlap(world, a, b) > 0.5 * allowed
-        return is_known and touch_at_start(world, a, b).depth > allowed
-    return travel > allowed
-
-
-@inline
-def _try_pair(world: World, a: int, b: int, exact: bool) -> None:
+def _try_pair(world: World, pair: Neighbours, exact: bool) -> None:
     """The rule must not depend on how the pair was found."""
-    first, second = row_of(world, a), row_of(world, b)
+    first, second = row_of(world, pair.a), row_of(world, pair.b)
     slow = min(first.shape.slow_move, second.shape.slow_move)
-    solid = first.flags & second.flags & DYNAMIC != 0 and not (first.flags | second.flags) & VOID
-    if solid and max(_reach_of(world, a), _reach_of(world, b)) > slow:
-        near = is_fast_pair(world, a, b) or (
-            discs_meet(first, second) and _may_creep(world, a, b, ALLOWED * slow)
-        )
-        if near and layers_meet(first, second) and not _are_heaped(world, a, b):
-            a, b = (a, b) if first.entity < second.entity else (b, a)
-            _sweep_pair(world, a, b, exact)
+    if _may_sink(world, pair.a, pair.b) and _may_cross(world, pair, slow):
+        allowed = max(ALLOWED * slow, margin_between(first, second))
+        depth = depth_at_start(world, pair)
+        pair.room = sinking_depth(depth, SINKING * allowed, (1.0 - SINKING) * allowed) - depth
+        if has_no_room(world, pair):
+            _sweep_pair(world, pair, allowed, exact)
 
 
 @inline
@@ -225,22 +224,40 @@ def _try_candidates(world: World) -> None:
         found[count] = number
         count += _may_sink(world, candidates[number].a, candidates[number].b)
     for place in range(count):
-        _try_pair(world, candidates[found[place]].a, candidates[found[place]].b, True)
+        a, b = candidates[found[place]].a, candidates[found[place]].b
+        if may_be_held(world, a, b):
+            _try_pair(world, add_neighbours(world, a, b), True)
+            world.solver.neighbours.clear()
 
 
 @kernel
-def _search_for(world: World, index: int, round: int, exact: bool) -> None:
+def _try_neighbours(world: World, rows: Table[Int32], round: int, exact: bool) -> None:
+    """A pair of two of these rows is tried once."""
     solver = world.solver
-    # A body that isn't listed may be this far outside its proxy.
-    low, high = motion_corners(world, index, 2.0 * world.grid.calm)
-    layers = without_own_heap(world, DYNAMIC_LAYERS, row_of(world, index).shape.group)
-    find_in_bounds(world, layers, low, high, solver.found)
-    for other in solver.found:
-        if other > index or (
-            other < index
-            and not (_reach_of(world, other) > 0.0 and solver.strays[other].round == round)
-        ):
-            _try_pair(world, index, other, exact)
+    for index in rows:
+        number = first_neighbours(world, index) if flags_of(world, index) & DYNAMIC else -1
+        while number >= 0:
+            pair = solver.neighbours[number]
+            other, number = pair.a + pair.b - index, next_of(pair, index)
+            is_first = (other > index) | (solver.strays[other].round != round)
+            if is_first & has_no_room(world, pair):
+                _try_pair(world, pair, exact)
+
+
+@inline
+def _carry_out(world: World, index: int, stray: Stray) -> None:
+    """What a round has asked of a body. Being held comes before being shoved."""
+    if stray.share == 1.0:
+        carry_out_shove(world, index, world.solver.shoves[stray.shove])
+        return
+    refuse_shove(world, index, stray)
+    if group_of(world, index) >= 0 and not flags_of(world, index) & WALKS:
+        rewind(world, index, stray)
+    else:
+        lost = stray.share - 1.0
+        back, turn = move_of(world, index) * lost, turned_by(world, index) * lost
+        if stray.share > 0.0 or not return_stray(world, index):
+            note_rammed(world, index, stray, back, move_stray(world, index, back, turn))
 
 
 @kernel
@@ -249,9 +266,12 @@ def hold_strays(world: World) -> None:
     solver = world.solver
     solver.held.clear()
     solver.shoves.clear()
+    solver.neighbours.clear()
     solver.may_shove, last_shove = True, 0
     while len(solver.strays) < len(world.bodies.rows):
         solver.strays.push().listed = False
+    if world.step.moved and world.contacts.held and len(world.inputs.joints):
+        note_held_groups(world)
     if world.step.moved and list_strays(world):
         find_churning(world)
         if (
@@ -262,39 +282,22 @@ def hold_strays(world: World) -> None:
             pair_motions(world)
             _try_candidates(world)
         else:
-            insert_motions(world, solver.strayed)
-            for index in solver.strayed:
-                _search_for(world, index, 0, True)
+            cover_motions(world, solver.strayed, 0.0)
+            _try_neighbours(world, solver.strayed, 0, True)
     for round in range(1, MAX_ROUNDS):
         if len(solver.held) == 0:
             break
         solver.suspects.swap(solver.held)
         solver.held.clear()
-        solver.found.clear()
         for index in solver.suspects:
             stray = solver.strays[index]
-            is_held = stray.share < 1.0
-            if is_held and group_of(world, index) >= 0 and not flags_of(world, index) & WALKS:
-                refuse_shove(world, index, stray)
-                rewind(world, index, stray)
-                if flags_of(world, index) & DYNAMIC:
-                    solver.found.append(index)
-            elif is_held:
-                lost = stray.share - 1.0
-                back, turn = move_of(world, index) * lost, turned_by(world, index) * lost
-                refuse_shove(world, index, stray)
-                note_driven(world, index, stray, back, move_stray(world, index, back, turn))
-            else:
-                carry_out_shove(world, index, solver.shoves[stray.shove])
-                solver.found.append(index)
-                last_shove = round
+            last_shove = round if stray.share == 1.0 else last_shove
+            _carry_out(world, index, stray)
+            note_motion(world, index, stray)
             stray.share, stray.reach, stray.round, stray.is_due = 1.0, FAR, round, False
         solver.may_shove = round < SHOVING_ROUNDS
-        if len(solver.found):
-            insert_motions(world, solver.found)  # they may have left their bounds
-        for index in solver.suspects:
-            if flags_of(world, index) & DYNAMIC:
-                _search_for(world, index, round, round < last_shove + EXACT_ROUNDS)
+        cover_motions(world, solver.suspects, ROOM)
+        _try_neighbours(world, solver.suspects, round, round < last_shove + EXACT_ROUNDS)
     for index in solver.strayed:
         solver.strays[index].listed = False
     solver.strayed.clear()

@@ -12,19 +12,22 @@ Bodies have moved before their contacts are known, so it works in three rounds.
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import CONJUGATE_ROUNDS, FAR, POSITION_PASSES
 from ..base.memory import prefetch_later
+from ..base.tolerances import BRUSHING
 from ..base.vectors import dot
 from ..contacts.late import report_late
 from ..contacts.records import flag_contact, store_impulses
-from ..state.contacts import CHASED, LEANING, REPORTED
+from ..state.contacts import ADRIFT, CHASED, LEANING, REPORTED
+from ..state.rows import gravity_of
 from ..state.solver import ContactConstraint, Solver
 from ..state.world import World
+from .bracing import brace_bodies
 from .coarse import scale_loads
 from .conjugate import solve_high_ratios
 from .crowds import ease_crowds
 from .energy import balance_bounces, limit_energy
 from .islands import find_islands, island_of
 from .passes import relax_position, relax_positions, relax_velocities, relax_velocity, warm_start
-from .small_islands import list_unsolved, solve_small_islands
+from .small_islands import is_solved_afresh, list_unsolved, solve_small_islands
 
 SOLVED_RUN = 24
 """How many isolated constraints go through a round together. The next are fetched meanwhile."""
@@ -45,7 +48,9 @@ def _solve_velocities(world: World) -> None:
     for _ in range(CONJUGATE_ROUNDS if len(solver.unsolved.items) else 0):
         solve_high_ratios(solver, False)
         for item in solver.unsolved.items:
-            relax_velocity(solver.constraints[item.index], solver.bodies, False)
+            each = solver.constraints[item.index]
+            if each.b == 0 or not is_solved_afresh(island_of(solver, each.a)):
+                relax_velocity(each, solver.bodies, False)
     if limit_energy(world):
         for _ in range(passes):
             for each in solver.constraints:
@@ -73,7 +78,7 @@ def _shift_bodies(world: World) -> None:
         body, start = world.solver.bodies[number], world.solver.starts[number]
         prefetch_later(start)
         if world.step.moved:
-            body.shift = (body.velocity - start.velocity) * world.step.dt
+            body.shift += (body.velocity - start.velocity) * world.step.dt
         free = start.depenetration
         short = dot(free - body.shift, free)
         if short > 0.0:
@@ -97,6 +102,14 @@ def _is_chased(world: World, each: ContactConstraint, isolated: bool) -> bool:
     return not isolated and not each.elastic
 
 
+@kernel
+def _is_brushing(world: World, each: ContactConstraint) -> bool:
+    """Whether a body is flying past what it presses on. The rigid solver may take it next."""
+    body = world.solver.bodies[each.a]
+    kick = gravity_of(world, body.row) * world.step.dt
+    return abs(dot(body.velocity, kick)) > BRUSHING * dot(kick, kick)
+
+
 @inline
 def _store_impulses(world: World, each: ContactConstraint, isolated: bool) -> None:
     bears = each.normal_impulse > each.rounding and not each.bounces
@@ -105,6 +118,8 @@ def _store_impulses(world: World, each: ContactConstraint, isolated: bool) -> No
         contact = world.contacts.current[each.contact]
         prefetch_later(contact)
         store_impulses(contact, normal, tangent, each.position_impulse)
+        if each.elastic and normal > 0.0 and _is_brushing(world, each):
+            flag_contact(contact, ADRIFT)
         if normal == 0.0 and each.touching and _is_chased(world, each, isolated):
             flag_contact(contact, CHASED)
         if contact.flags & (LEANING | REPORTED) == LEANING and normal > 0.0:
@@ -146,6 +161,7 @@ def solve(world: World) -> None:
     """Give each solver body its shift and final velocity, and each contact its impulses."""
     solver = world.solver
     find_islands(solver)
+    brace_bodies(world)
     solver.unsolved.items.clear()
     for each in solver.constraints:
         warm_start(each, solver.bodies)

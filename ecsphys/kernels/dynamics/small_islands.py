@@ -29,6 +29,9 @@ NOTCH = 100.0
 PRECISION, MET = 1e-9, 1e-4
 """As shares of the errors to be mended: what is sought, and what may be left."""
 
+NO_ERROR = 1e-100
+"""What rounding leaves shrinks in each step, and its square would underflow."""
+
 
 @inline
 def _note_error(solver: Solver, each: ContactConstraint) -> None:
@@ -51,6 +54,8 @@ def _note_hit(world: World, each: ContactConstraint) -> None:
         index = solver.bodies[each.a].row
         least = gentle_speed(world, index) + row_of(world, index).shape.margin / world.step.dt
         island.struck |= each.normal_impulse > 0.0 and -dot(relative, each.normal) > least
+        speeds = length(solver.starts[each.a].velocity), length(solver.starts[each.b].velocity)
+        island.lively |= max(speeds[0], speeds[1]) > 2.0 * least
         island.grounded |= each.b == 0
         is_new = each.over_relaxation == 1.0 and each.friction > 0.0
         island.settles |= is_new and each.normal_impulse > each.rounding
@@ -80,7 +85,7 @@ def list_unsolved(world: World) -> None:
     small = unsolved = False
     for island in solver.islands:
         island.error = island.speed = 0.0
-        island.struck = island.grounded = island.settles = False
+        island.struck = island.lively = island.grounded = island.settles = False
         island.spare = -island.bodies
     for number in range(1, len(solver.islands)):
         small |= solver.islands[number].bodies <= SMALL_ISLAND
@@ -174,7 +179,7 @@ def _take_answer(
 
 
 @inline
-def _is_driven(world: World, each: ContactConstraint) -> bool:
+def _has_moving_terrain(world: World, each: ContactConstraint) -> bool:
     """Whether terrain that moves is in a constraint. It may leave the bodies no room."""
     if each.contact < 0:
         return each.most == FAR and 0.0 < abs(each.restitution_speed) < FAR
@@ -190,7 +195,7 @@ def _solve_island(world: World, first: int, stop: int, positions: bool, afresh: 
     for number in range(first, stop):
         each = solver.constraints[solver.unsolved.items[number].index]
         solver.nodes[each.a] = solver.nodes[each.b] = 0
-        if each.b == 0 and _is_driven(world, each):
+        if each.b == 0 and _has_moving_terrain(world, each):
             return False
     for number in range(first, stop):
         each = solver.constraints[solver.unsolved.items[number].index]
@@ -199,7 +204,7 @@ def _solve_island(world: World, first: int, stop: int, positions: bool, afresh: 
     for number in range(first, stop):
         each = solver.constraints[solver.unsolved.items[number].index]
         errors += _add_conditions(solver, system, each, positions, afresh)
-    if errors == 0.0:
+    if errors < NO_ERROR:
         return True
     if not solve_system(system, PRECISION * errors, ROUNDS) or system.error > MET * errors:
         return False
@@ -225,6 +230,12 @@ def _pass_again(solver: Solver, island: Island, first: int, stop: int) -> bool:
     return False
 
 
+@inline
+def is_solved_afresh(island: Island) -> bool:
+    """Another pass over its pairs would favour a side again."""
+    return island.solved and (_starts_afresh(island) or island.lively)
+
+
 @kernel
 def solve_small_islands(world: World, positions: bool, limited: bool) -> None:
     """Of the listed islands, or only those whose energy has been `limited`.
@@ -240,7 +251,7 @@ def solve_small_islands(world: World, positions: bool, limited: bool) -> None:
             first = stop
             continue
         wanted = island.bodies <= SMALL_ISLAND and _is_unsolved(island)
-        afresh = _starts_afresh(island) and not positions
+        afresh = (_starts_afresh(island) or island.lively) and not positions
         if wanted and not (positions or _starts_afresh(island) or is_uneven(island)):
             wanted = not _pass_again(solver, island, first, stop)
         island.solved = wanted and _solve_island(world, first, stop, positions, afresh)

@@ -4,12 +4,12 @@ import math
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec, lower, upper
-from ..base.vectors import ZERO, dot, length
+from ..base.vectors import ZERO, dot, is_zero, length
 from ..broad.proxies import motion_corners
 from ..contacts.materials import velocity_once_moved
-from ..continuous.turning import turn_and_slide
+from ..continuous.turning import pose_probe, push_out, turn_and_slide
 from ..search.filter import body_filter
-from ..search.neighbourhood import has_terrain
+from ..search.neighbourhood import drift_near, has_terrain
 from ..state.bodies import DYNAMIC, ROTATES, TERRAIN, VOID, WALKS
 from ..state.rows import (
     detail_of,
@@ -20,11 +20,30 @@ from ..state.rows import (
     pivot_of,
     row_of,
     swung_by,
+    turned_by,
 )
 from ..state.solver import Stray
 from ..state.world import World
 from .rigid_bodies import place_turned
 from .undo import note_held, set_spin, update_turns
+
+SUNK_DEPTH = 0.7
+"""A pair whose contact was this share of a slow move deep is swept however little it moves."""
+
+
+@inline
+def note_motion(world: World, index: int, stray: Stray) -> None:
+    stray.move, stray.swung = move_of(world, index), swung_by(world, index)
+
+
+@kernel
+def _list_stray(world: World, index: int, stray: Stray) -> None:
+    stray.listed, stray.reach, stray.share, stray.substeps = True, 0.0, 1.0, world.rigid.substeps
+    stray.round = stray.shove = stray.first_pair = stray.met_by = -1
+    stray.is_due = stray.is_sunk = stray.has_searched = False
+    stray.was_held = stray.is_stuck = stray.is_turned = False
+    note_motion(world, index, stray)
+    world.solver.strayed.append(index)
 
 
 @inline
@@ -32,11 +51,13 @@ def stray_of(world: World, index: int) -> Stray:
     """A row's record, which is listed when it is first needed."""
     stray = world.solver.strays[index]
     if not stray.listed:
-        stray.listed, stray.reach, stray.share, stray.round = True, 0.0, 1.0, 0
-        stray.substeps, stray.is_due, stray.shove = world.rigid.substeps, False, -1
-        stray.keeps_speed = False
-        world.solver.strayed.append(index)
+        _list_stray(world, index, stray)
     return stray
+
+
+@inline
+def is_sunk(world: World, index: int) -> bool:
+    return world.solver.strays[index].listed and world.solver.strays[index].is_sunk
 
 
 @kernel
@@ -62,8 +83,22 @@ def _note(world: World, index: int, deviation: Vec, swing: float) -> None:
 
 
 @inline
+def _note_sunk(world: World) -> bool:
+    """List the bodies that may have begun deep in each other. False if there are none."""
+    found = False
+    for contact in world.contacts.current:
+        depth = (contact.overlap - contact.speed * world.step.dt) / SUNK_DEPTH
+        if depth > world.grid.thinnest:
+            a, b = row_of(world, contact.row), row_of(world, contact.other_row)
+            if a.flags & b.flags & DYNAMIC and depth > min(a.shape.slow_move, b.shape.slow_move):
+                stray_of(world, contact.row).is_sunk = found = True
+                stray_of(world, contact.other_row).is_sunk = True
+    return found
+
+
+@inline
 def list_strays(world: World) -> bool:
-    """False if none has gone far enough to be in a pair that must be swept."""
+    """False if none is in a pair that may have to be swept."""
     solver = world.solver
     for number in range(1, len(solver.bodies)):
         index = solver.bodies[number].row
@@ -78,10 +113,11 @@ def list_strays(world: World) -> bool:
     for meeting in world.plans.meetings:
         _note(world, meeting.a, ZERO, 0.0)
         _note(world, meeting.b, ZERO, 0.0)
-    far = False
+    wanted = _note_sunk(world)
     for index in solver.strayed:
-        far |= solver.strays[index].reach > world.grid.thinnest
-    return far
+        solver.strays[index].round = 0
+        wanted |= solver.strays[index].reach > world.grid.thinnest
+    return wanted
 
 
 @inline
@@ -114,6 +150,17 @@ def place_stray(world: World, index: int, pivot: Vec, angle: float) -> None:
 
 
 @kernel
+def _put(world: World, index: int, pivot: Vec, angle: float) -> None:
+    """Its speeds pay for the height."""
+    row, moved = row_of(world, index), pivot - pivot_of(world, index)
+    place_stray(world, index, pivot, angle)
+    if not row.flags & WALKS:
+        given, row.velocity = row.velocity, velocity_once_moved(world, index, row.velocity, moved)
+        if row.flags & ROTATES:
+            _pay_with_spin(world, index, given, moved)
+
+
+@kernel
 def move_stray(world: World, index: int, move: Vec, turn: float) -> Vec:
     """As far as terrain allows. It gives the move that it has made."""
     start, angle = pivot_of(world, index), detail_of(world, index).angle
@@ -122,13 +169,32 @@ def move_stray(world: World, index: int, move: Vec, turn: float) -> Vec:
     if has_terrain(world, low + lower(move, ZERO), high + upper(move, ZERO)):
         filter = body_filter(world, index, TERRAIN, 0, 0)
         pivot, turned = turn_and_slide(world, filter, index, start, angle, move, turn)
-    place_stray(world, index, pivot, turned)
-    if not flags_of(world, index) & WALKS:
-        row = row_of(world, index)
-        given, row.velocity = (
-            row.velocity,
-            velocity_once_moved(world, index, row.velocity, pivot - start),
-        )
-        if row.flags & ROTATES:
-            _pay_with_spin(world, index, given, pivot - start)
+    _put(world, index, pivot, turned)
     return pivot - start
+
+
+@kernel
+def drift_by(world: World, index: int) -> float:
+    """The furthest that any moving terrain beside a body's path goes in the step."""
+    low, high = motion_corners(world, index, 0.0)
+    reach = 0.5 * max(high.x - low.x, high.y - low.y)
+    return drift_near(world, (low + high) * 0.5, reach, world.solver.found)
+
+
+@kernel
+def return_stray(world: World, index: int) -> bool:
+    """Put a body back at its start. The straight way there may cut a corner that it went round.
+
+    False, with nothing done, if terrain is there now or may have swept past.
+    """
+    pivot = pivot_of(world, index) - move_of(world, index)
+    angle = detail_of(world, index).angle - turned_by(world, index)
+    low, high = motion_corners(world, index, 0.0)
+    if has_terrain(world, low, high):
+        if drift_by(world, index) > 0.0:
+            return False
+        pose_probe(world, index, pivot, angle)
+        if not is_zero(push_out(world, body_filter(world, index, TERRAIN, 0, 0))):
+            return False
+    _put(world, index, pivot, angle)
+    return True

@@ -20,7 +20,7 @@ STUCK_PAIRS = 4.0
 
 
 @inline
-def was_held(world: World, entity: int, other: int) -> bool:
+def _was_held(world: World, entity: int, other: int) -> bool:
     start, stop = find_pair(world.contacts.previous, entity, other)
     held = False
     for number in range(start, stop):
@@ -30,7 +30,7 @@ def was_held(world: World, entity: int, other: int) -> bool:
 
 @inline
 def _stuck_loss(world: World, contact: ContactRecord) -> float:
-    if not (contact.flags & HELD and was_held(world, contact.entity, contact.other)):
+    if not (contact.flags & HELD and _was_held(world, contact.entity, contact.other)):
         return 0.0
     bounce = contact_material(world, contact).bounce
     if contact.flags & SUNK and bounce < 1.0:

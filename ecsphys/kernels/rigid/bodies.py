@@ -70,7 +70,7 @@ def _add_body(world: World, index: int) -> RigidBody:
     body.island, body.lively, body.borne, body.calm = 0, False, False, FAR
     track = world.rigid.tracks.push()
     track.encounter, track.group, track.node, track.swing = -1, -1, 0, 0.0
-    track.last_load = -1
+    track.last_load, track.braced = -1, 0.0
     track.on_terrain = track.guarded = track.loaded = track.planned = track.joined = False
     body.spin = body.turn = body.spin_kick = body.inverse_mass = body.inverse_inertia = 0.0
     return body

@@ -11,7 +11,7 @@ from ..base.limits import FAR
 from ..base.memory import Vec, prefetch
 from ..base.tolerances import DULL
 from ..base.tuning import LOOK_AHEAD
-from ..base.vectors import dot, is_zero, length
+from ..base.vectors import dot, length
 from ..contacts.materials import resting_speed
 from ..state.rigid import Manifold, Rigid, RigidBody, RigidIsland
 from ..state.rows import gravity_between
@@ -25,6 +25,7 @@ from .finishing import (
     add_island_nodes,
     add_point_condition,
     add_rolling_condition,
+    surface_work,
 )
 from .joints.aiming import aim_group_ahead, forget_swerves
 from .joints.conditions import count_joint_impulse
@@ -114,7 +115,7 @@ def _hit_time(world: World, island: RigidIsland, each: Manifold) -> float:
 def _add_conditions(
     world: World, island: RigidIsland, number: int, time: float
 ) -> tuple[float, bool]:
-    """It gives the fastest closing speed, and whether the manifold may add energy."""
+    """It gives the fastest closing speed, and whether the bounce is over 1."""
     rigid, each, fastest = world.rigid, world.rigid.manifolds[number], 0.0
     a, b, first = rigid.bodies[each.a], rigid.bodies[each.b], len(rigid.system.conditions)
     open_manifold(rigid, number)
@@ -139,14 +140,15 @@ def _add_conditions(
         add_friction_condition(rigid, number, first)
     if each.rolling_limit > 0.0 and stops:
         add_rolling_condition(rigid, number, first, last)
-    moves = b.inverse_mass == 0.0 and (not is_zero(b.velocity) or b.spin != 0.0)
-    return fastest, moves or each.bounce > 1.0 or each.tangent_speed != 0.0
+    return fastest, each.bounce > 1.0
 
 
 @inline
 def _affordable(rigid: Rigid) -> float:
-    """The share of the change that adds no energy. Friction in a hit can ask for more."""
+    """The share of the change that adds only the work of moving surfaces. Friction can ask more."""
     work = change = 0.0
+    for condition in rigid.system.conditions:
+        work -= surface_work(rigid, condition) if condition.part <= ROLLING else 0.0
     for number in range(1, len(rigid.system.nodes)):
         node = rigid.system.nodes[number]
         step = node.value - node.start
@@ -218,17 +220,17 @@ def _bounce(world: World, island: RigidIsland, only: int, time: float) -> bool:
     for place in range(1, len(system.nodes)):
         fall = _fall(rigid, rigid.bodies[system.nodes[place].body], time)
         system.nodes[place].start += Lanes(fall.x, fall.y, 0.0, 0.0)
-    number, fastest, driven = island.first_manifold if only < 0 else only, 0.0, False
+    number, fastest, gains = island.first_manifold if only < 0 else only, 0.0, False
     while number >= 0:
-        closing, drives = _add_conditions(world, island, number, time)
-        fastest, driven = max(fastest, closing), driven | drives
+        closing, adds = _add_conditions(world, island, number, time)
+        fastest, gains = max(fastest, closing), gains | adds
         number = rigid.manifolds[number].next if only < 0 else -1
     for group in groups:
         if group >= 0 and fastest > 0.0:
             add_group_joints(world, group, True)
     solved = fastest > 0.0 and solve_system(system, PRECISION * fastest, ROUNDS)
     if solved:
-        _take_answer(world, 1.0 if driven else _affordable(rigid), time)
+        _take_answer(world, 1.0 if gains else _affordable(rigid), time)
     for group in groups:
         if group >= 0:
             aim_group_ahead(world, world.joints.groups[group], 0.0)

@@ -13,13 +13,14 @@ from ..base.memory import Vec
 from ..base.vectors import ZERO, dot, length
 from ..contacts.materials import resting_speed
 from ..state.rigid import Rigid, RigidBody, RigidIsland
+from ..state.rows import detail_of, row_of
 from ..state.world import World
 from .contact import load_of
 from .exact.blocks import dot3
 from .joints.trails import footprint_of
 
 LEAST_SCALE, MOST_SCALE = 0.5, 16.0
-"""A body that rattles in a wedge may run out of bounces, and lose nearly all of its speed."""
+"""An island that would need more than the second has been stopped dead."""
 
 WHIRLING_SCALE = 0.99
 """The least for such a mechanism. A greater gain is the work of a game that moves a pivot."""
@@ -122,6 +123,22 @@ def _rebound(world: World, island: RigidIsland) -> None:
 
 
 @inline
+def _turn_back(world: World, island: RigidIsland) -> None:
+    """Bodies that rattle in a wedge may run out of bounces. They leave the way that they came."""
+    rigid, number, kinetic = world.rigid, island.first_body, 0.0
+    while number >= 0:
+        kinetic += _kinetic(rigid, rigid.bodies[number], ZERO)
+        number = rigid.tracks[number].next
+    kinetic = max(kinetic, _least_square(world, island) * island.mass)
+    if island.kept - _energy(world, island) > MOST_SCALE * MOST_SCALE * kinetic:
+        number = island.first_body
+        while number >= 0:
+            body, number = rigid.bodies[number], rigid.tracks[number].next
+            body.velocity = -row_of(world, body.row).velocity
+            body.spin = -detail_of(world, body.row).spin if body.inverse_inertia else body.spin
+
+
+@inline
 def _restore(world: World, island: RigidIsland, least: float, most: float) -> None:
     """Off the ground, it scales about the centre of mass, which keeps the momentum."""
     rigid, number, frame, kinetic = world.rigid, island.first_body, ZERO, 0.0
@@ -150,6 +167,8 @@ def restore_energies(world: World, only_jointed: bool) -> None:
         if _is_kept(island) and island.jointed >= only_jointed:
             if only_jointed and island.whole:
                 _rebound(world, island)
+            elif island.grounded and not island.jointed:
+                _turn_back(world, island)
             _restore(world, island, LEAST_SCALE, MOST_SCALE)
         elif _whirls(island) and not (only_jointed or _has_touched(world.rigid, island)):
             _restore(world, island, WHIRLING_SCALE, 1.0)

@@ -87,6 +87,17 @@ def add_rolling_condition(rigid: Rigid, number: int, first: int, last: int) -> C
 
 
 @inline
+def surface_work(rigid: Rigid, condition: Condition) -> float:
+    """What moving terrain or a belt does, through the impulse of a manifold's condition."""
+    each = rigid.manifolds[condition.source]
+    if condition.part >= FRICTION:
+        return condition.impulse * condition.target
+    return condition.impulse * _carried(
+        rigid, each, each.normal, point_of(each, condition.part).arm_b
+    )
+
+
+@inline
 def _are_pressed(rigid: Rigid, each: Manifold) -> bool:
     """Whether a manifold's two bodies push on each other anywhere."""
     number = island_of(rigid, each.a).first_manifold

@@ -6,6 +6,7 @@ from ..base.sets import join
 from ..base.tolerances import CHURNING, HIGH_MASS_RATIO
 from ..base.vectors import dot, is_zero
 from ..state.bodies import DYNAMIC
+from ..state.contacts import REPEATS
 from ..state.rigid import Manifold, Rigid, RigidIsland
 from ..state.rows import flags_of, row_of
 from ..state.world import World
@@ -35,7 +36,7 @@ def _add_island(rigid: Rigid) -> None:
     island.mass, island.lightest, island.heaviest, island.margin = 0.0, 0.0, FAR, FAR
     island.jointed = island.small = island.uneven = island.bouncy = island.grounded = False
     island.pinched = island.lively = island.overlapped = island.borne = island.freed = False
-    island.parts, island.passive, island.swift = False, True, 0
+    island.parts, island.passive, island.swift, island.intricate = False, True, 0, 0
     island.mended, island.anchored, island.whole, island.elastic = False, False, False, True
 
 
@@ -71,7 +72,7 @@ def _number_islands(world: World) -> None:
 @inline
 def _classify(island: RigidIsland) -> None:
     island.uneven = island.lightest > HIGH_MASS_RATIO * island.heaviest
-    most = UNEVEN_COLUMN if island.pairs < island.bodies else UNEVEN_HEAP
+    most = UNEVEN_COLUMN if island.pairs + island.intricate < island.bodies else UNEVEN_HEAP
     fits = island.bodies <= (most if island.uneven else SMALL_ISLAND)
     island.small = fits and island.bodies > 0 and not island.jointed
 
@@ -94,6 +95,13 @@ def find_rigid_islands(world: World) -> None:
     _number_islands(world)
     for seed in rigid.seeds:
         island_of(rigid, slots[seed.a]).pairs += 1
+    rows = -1, -1
+    for number in rigid.intricate:
+        contact = contacts[number]
+        is_new = (contact.row, contact.other_row) != rows and not contact.flags & REPEATS
+        if is_new and flags_of(world, contact.row) & flags_of(world, contact.other_row) & DYNAMIC:
+            island_of(rigid, slots[contact.row]).intricate += 1
+            rows = contact.row, contact.other_row
 
 
 @kernel

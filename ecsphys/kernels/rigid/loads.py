@@ -2,7 +2,7 @@
 
 from ..base.decorators import inline, kernel
 from ..base.memory import prefetch_later
-from ..base.tolerances import DULL
+from ..base.tolerances import BRUSHING, DULL
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.late import report_late
 from ..contacts.materials import gentle_speed
@@ -27,8 +27,6 @@ from .contact import STILL, load_of, speed_of
 from .islands import island_of
 from .manifolds import RESTING_DEPTH
 
-BRUSHING = 3.0
-"""A body that rises or falls faster than this many steps of gravity isn't resting."""
 NO_LOAD = 1e-7
 """A load under this share of a weight is rounding, as on a wall that a body falls flush along."""
 

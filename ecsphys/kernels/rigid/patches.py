@@ -38,6 +38,9 @@ NEAR_MISS = 0.01
 OPEN_WAY = 0.3
 """The least share of a way into a buried point that other patches must leave free."""
 
+LYING = 1e-4
+"""The greatest slope of a face that lies flat on another body, which may turn under it."""
+
 BY_BODY, BY_TERRAIN = 1, 2
 
 INWARD = 0.25
@@ -131,6 +134,15 @@ def _inside(probe: Probe, piece: PlacedPiece, point: Vec, depth: float) -> Vec:
 
 
 @inline
+def _inset_point(normal: Vec, end: Vec, far: Vec, inset: float, level: float) -> Vec:
+    """The ends of a face are places across the normal, and heights along it."""
+    run, rise = far.x - end.x, far.y - end.y
+    if inset == 0.0 or abs(rise) > level:
+        return _place(normal, end.x, end.y)
+    return _place(normal, end.x + inset, end.y + rise * (inset / run))
+
+
+@inline
 def _hider_of(
     world: World,
     pair: PiecePair,
@@ -140,13 +152,14 @@ def _hider_of(
     far: ClipPoint,
     inset: float,
 ) -> int:
-    """Or 0. A flat face is tried a little in from its end, where a wall may stand on it."""
+    """Or 0. A face that lies flat is tried in from its end, where a wall may stand on it."""
     probe = world.probe
-    a, b, theirs = probe.own[pair.own], probe.others[pair.other], end.height - end.separation
-    flat = abs(far.height - far.separation - theirs) <= probe.flat
-    other = _place(normal, end.across + inset * flat, theirs)
-    flat = abs(far.height - end.height) <= probe.flat
-    own = _place(normal, end.across + inset * flat, end.height) - at
+    a, b = probe.own[pair.own], probe.others[pair.other]
+    level = LYING * abs(far.across - end.across) if flags_of(world, b.row) & DYNAMIC else probe.flat
+    near, beyond = Vec(end.across, end.height), Vec(far.across, far.height)
+    own = _inset_point(normal, near, beyond, inset, level) - at
+    near, beyond = near - Vec(0.0, end.separation), beyond - Vec(0.0, far.separation)
+    other = _inset_point(normal, near, beyond, inset, level)
     if _is_covered(
         world,
         probe.others,

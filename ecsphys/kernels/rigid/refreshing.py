@@ -5,17 +5,15 @@ from ..base.elementary import heading
 from ..base.limits import FAR, MAX_PIECES_MET
 from ..base.memory import Vec
 from ..base.tolerances import SAME_SURFACE
-from ..base.vectors import ZERO, both, cross, dot, length, perpendicular, rotate, unrotate
-from ..broad.lookup import find_in_bounds
+from ..base.vectors import ZERO, cross, dot, length, perpendicular, rotate, unrotate
 from ..geometry.placement import probe_pivot
 from ..search.depenetration import find_way_out
 from ..search.filter import Filter, body_filter, frozen_at, pair_filter
-from ..search.neighbourhood import deepest_pair, gather
+from ..search.neighbourhood import deepest_pair, drift_near, gather
 from ..search.squeeze import depenetrate
-from ..state.bodies import KINEMATIC, TERRAIN
-from ..state.grid import DRIVEN_LAYER
+from ..state.bodies import TERRAIN
 from ..state.rigid import Encounter, Manifold, Patch, PatchPoint, RigidBody
-from ..state.rows import detail_of, flags_of, move_of, row_of, slop_of, spun_by, swing_radius
+from ..state.rows import detail_of, row_of, slop_of
 from ..state.shapes import CIRCLE, NO_TILE, ShapeRecord
 from ..state.world import World
 from .batches import open_manifold, place_manifold
@@ -41,19 +39,6 @@ def track_manifold(world: World, encounter: Encounter, number: int, row: int) ->
     first.own_part, first.other_part = rigid.bodies[each.a].row, row
     first.point, first.contact = ZERO, each.contact
     first.column, first.tile_row, source.on_arc, source.taken = NO_TILE, NO_TILE, False, False
-
-
-@kernel
-def _drift_near(world: World, centre: Vec, reach: float) -> float:
-    """The furthest that the surface of any kinematic body near a point goes in the step."""
-    found, drift = world.rigid.found, 0.0
-    find_in_bounds(world, 1 << DRIVEN_LAYER, centre - both(reach), centre + both(reach), found)
-    for other in found:
-        if flags_of(world, other) & KINEMATIC:
-            row = row_of(world, other)
-            radius = min(length(centre - row.position) + reach, swing_radius(row.shape))
-            drift = max(drift, length(move_of(world, other)) + abs(spun_by(world, other)) * radius)
-    return drift
 
 
 @inline
@@ -112,7 +97,7 @@ def _find_terrain_patches(world: World, each: Encounter) -> None:
     shape, left = row_of(world, body.row).shape, rigid.substeps * (1.0 - rigid.time)
     if len(world.grid.driven):
         around = _size_of(shape) + _reach(world, each, left)
-        each.drift = _drift_near(world, body.centroid + body.shift, around)
+        each.drift = drift_near(world, body.centroid + body.shift, around, rigid.found)
     earlier = 0.0 if each.pinned else 1.0 - rigid.time - each.ahead / world.step.dt
     filter = frozen_at(body_filter(world, body.row, TERRAIN, 0, 0), earlier)
     reach = _reach(world, each, left if each.pinned else 1.0)

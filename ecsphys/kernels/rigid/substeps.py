@@ -21,6 +21,7 @@ from ..state.world import World
 from .batches import batch_manifolds
 from .bodies import choose_rigid_bodies, start_rigid_bodies
 from .bounce import bounce_islands
+from .bracing import brace_rigid_bodies
 from .colouring import start_colouring
 from .contact import contact_softness
 from .contact_lanes import relax_manifolds, solve_manifolds, warm_start_manifolds
@@ -91,6 +92,7 @@ def _prepare(world: World) -> None:
     find_rigid_islands(world)
     find_groups(world)
     classify_islands(rigid)
+    brace_rigid_bodies(world)
     prepare_meshes(world)
     start_colouring(rigid.colouring)
     add_simple_manifolds(world)

@@ -26,6 +26,7 @@ from ..state.rows import (
     pivot_of,
     row_of,
     swung_by,
+    travel_between,
     turned_by,
 )
 from ..state.world import World
@@ -56,6 +57,12 @@ class Touch(NamedTuple):
     closing: float  # how far the two would close along the normal in a whole step
     part_a: int
     part_b: int
+
+
+@inline
+def sinking_depth(depth: float, sink: float, floor: float) -> float:
+    """The least at which `first_sinking` finds two that began so deep."""
+    return max(depth, floor) + (0.0 if FAR_PAST * floor < depth else 0.5 * sink)
 
 
 @inline
@@ -101,7 +108,7 @@ def _discs_touch(world: World, a: int, b: int, move: Vec, sink: float, floor: fl
 
 
 @inline
-def _radius(world: World, index: int) -> float:
+def outer_radius(world: World, index: int) -> float:
     """Of a disc about a row's pivot that holds its shape."""
     row = row_of(world, index)
     pivot = row.shape.centroid if row.flags & ROTATES else ZERO
@@ -131,6 +138,39 @@ def _touch(world: World, a: int, b: int, fraction: float, which: int, frame: Vec
 
 
 @kernel
+def _gather_at(world: World, a: int, b: int, left: float, reach: float) -> Vec:
+    """With the share `left` of the step to go. It gives the turn that takes that to b's frame."""
+    between = pivot_of(world, a) - pivot_of(world, b)
+    between -= (move_of(world, a) - move_of(world, b)) * left
+    frame = heading(turned_by(world, b) * left)
+    back = heading((turned_by(world, b) - turned_by(world, a)) * left)
+    pivot = pivot_of(world, b) + rotate(between, frame)
+    probe_pivot(world, a, pivot, rotate(detail_of(world, a).turn, back))
+    gather(world, pair_filter(b, 0), ZERO, reach, MAX_PIECES_MET)
+    return frame
+
+
+@kernel
+def overlap_at_start(world: World, a: int, b: int) -> tuple[float, Vec]:
+    """How deep two bodies began the step, and along which normal if they have just one.
+
+    A gap that is wider than they could close is given as that, with no normal.
+    """
+    first, second = row_of(world, a), row_of(world, b)
+    if first.shape.is_disc & second.shape.is_disc:
+        offset = first.position - second.position - move_of(world, a) + move_of(world, b)
+        return first.shape.half.x + second.shape.half.x - length(offset), unit(offset)
+    a, b, sign = (b, a, -1.0) if first.shape.one_way else (a, b, 1.0)
+    reach = travel_between(world, a, b) + first.shape.slow_move + second.shape.slow_move
+    frame = _gather_at(world, a, b, 1.0, reach)
+    depth, which = deepest_pair(world)
+    if which < 0:
+        return 0.0 if first.shape.one_way | second.shape.one_way else -reach, ZERO
+    is_single = len(first.shape.pieces) + len(second.shape.pieces) == 2
+    return depth, unrotate(world.neighbourhood.pairs[which].normal, frame) * (sign * is_single)
+
+
+@kernel
 def _advance(world: World, a: int, b: int, move: Vec, sink: float, floor: float) -> Touch:
     first, second = row_of(world, a), row_of(world, b)
     between, swung = (
@@ -138,19 +178,16 @@ def _advance(world: World, a: int, b: int, move: Vec, sink: float, floor: float)
         swung_by(world, a) + swung_by(world, b),
     )
     margin = margin_between(first, second)
-    fraction = _entry(between - move, move, _radius(world, a) + _radius(world, b) + margin)
+    fraction = _entry(
+        between - move, move, outer_radius(world, a) + outer_radius(world, b) + margin
+    )
     least = max(LEAST_SWING * min(first.shape.slow_move, second.shape.slow_move), margin)
     target = 0.0
     for step in range(MAX_ADVANCES):
         if fraction > 1.0:
             break
         left = 1.0 - fraction
-        frame = heading(turned_by(world, b) * left)
-        back = heading((turned_by(world, b) - turned_by(world, a)) * left)
-        pivot = pivot_of(world, b) + rotate(between - move * left, frame)
-        probe_pivot(world, a, pivot, rotate(detail_of(world, a).turn, back))
-        reach = (length(move) + swung) * left + margin
-        gather(world, pair_filter(b, 0), ZERO, reach, MAX_PIECES_MET)
+        frame = _gather_at(world, a, b, left, (length(move) + swung) * left + margin)
         depth, which = deepest_pair(world)
         if step == 0:
             sink *= LAST_SINKING if 0.0 < FAR_PAST * floor < depth else 1.0

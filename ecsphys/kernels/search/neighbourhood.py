@@ -2,7 +2,7 @@
 
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR, MAX_CELLS_UNDER, MAX_PIECE_PAIRS, MAX_PIECES_MET
-from ..base.memory import Vec, lower, upper
+from ..base.memory import Int32, Table, Vec, lower, upper
 from ..base.sorting import add_key, sort_keys
 from ..base.tolerances import FLOAT32_ERROR, GATHER_MARGINS
 from ..base.vectors import ZERO, both, boxes_meet, dot, length
@@ -11,11 +11,20 @@ from ..broad.proxies import high_of, low_of, marks_of, proxy_now
 from ..geometry.placement import clear_others, drop_others, place_row, probe_body, seek_within
 from ..geometry.separation import separation
 from ..geometry.tiles import cell_origin, is_open_space, may_be_solid, place_cell, span_of_cells
-from ..state.bodies import ROTATES
+from ..state.bodies import KINEMATIC, ROTATES
 from ..state.grid import DRIVEN_LAYER, NEAR_TERRAIN, STATIC_TIERS, Proxy
 from ..state.parts import end_of_part, surface_of
 from ..state.probe import PlacedPiece, part_of
-from ..state.rows import centroid_of, entity_of, flags_of, move_of, row_of, surface_velocity
+from ..state.rows import (
+    centroid_of,
+    entity_of,
+    flags_of,
+    move_of,
+    row_of,
+    spun_by,
+    surface_velocity,
+    swing_radius,
+)
 from ..state.shapes import CONCAVE_ARC, TILES
 from ..state.world import World
 from .filter import (
@@ -48,6 +57,19 @@ def has_terrain(world: World, low: Vec, high: Vec) -> bool:
         if not is_open_space(world, index, low, high):
             return True
     return False
+
+
+@kernel
+def drift_near(world: World, centre: Vec, reach: float, found: Table[Int32]) -> float:
+    """The furthest that the surface of any kinematic body near a point goes in the step."""
+    drift = 0.0
+    find_in_bounds(world, 1 << DRIVEN_LAYER, centre - both(reach), centre + both(reach), found)
+    for other in found:
+        if flags_of(world, other) & KINEMATIC:
+            row = row_of(world, other)
+            radius = min(length(centre - row.position) + reach, swing_radius(row.shape))
+            drift = max(drift, length(move_of(world, other)) + abs(spun_by(world, other)) * radius)
+    return drift
 
 
 @inline

@@ -72,7 +72,9 @@ def _improves(
 ) -> bool:
     """Take a cast as its row's hit, if it counts and comes first."""
     probe, role, floors = world.probe, flags_of(world, hit.row), floor_roles(filter)
-    if found.order >= hit.order:
+    # Of the pieces that the probe begins in, the deepest has the least chance of a buried face.
+    is_deeper = found.inside and hit.order == 0.0 and found.depth > hit.depth + probe.flat
+    if found.order >= hit.order and not is_deeper:
         return False
     blocks = role & (filter.blocking | floors) != 0
     if role & floors and dot(found.normal, probe.up) < probe.floor_cosine:

@@ -33,6 +33,8 @@ class Track(Struct):
     last_shift: Vec  # at the start of the substep
     last_turn: float
     swing: float
+    braced: float  # the greatest mass that one of its contacts asks it to have
+    approach: Vec  # its own velocity into that contact's other body
     next: Int32  # in its island, or -1
     encounter: Int32  # with terrain, or -1
     node: Int32  # in the exact solver
@@ -271,7 +273,8 @@ class RigidIsland(Struct):
     first_body: Int32
     first_manifold: Int32
     bodies: Int32
-    pairs: Int32
+    pairs: Int32  # of its bodies, that have a seed
+    intricate: Int32  # and that have an encounter from the start
     swift: Int32  # its bodies that go further than a slow move
     mass: float
     lightest: float  # the greatest inverse mass

@@ -165,6 +165,12 @@ def swung_by(world: World, index: int) -> float:
 
 
 @inline
+def travel_between(world: World, a: int, b: int) -> float:
+    """How far this step has moved any point of one dynamic body past the other, at most."""
+    return length(move_of(world, a) - move_of(world, b)) + swung_by(world, a) + swung_by(world, b)
+
+
+@inline
 def is_fast_pair(world: World, a: int, b: int) -> bool:
     """Whether two dynamic bodies move so far past each other that their end poses can mislead."""
     first, second, move = row_of(world, a), row_of(world, b), move_of(world, a) - move_of(world, b)

@@ -23,6 +23,8 @@ class SolverStart(Struct):
     velocity: Vec
     depenetration: Vec
     safe: Vec  # the shift from which it slides to the solver's
+    braced: float  # the greatest mass that one of its contacts asks it to have
+    approach: Vec  # its own velocity into that contact's other body
     pushed: float  # the speed that characters give it
     crushed: bool
     listed: bool  # among the joined
@@ -65,6 +67,7 @@ class Island(Struct):
     error: float  # that the passes have left
     speed: float  # the most that one of its impulses gives
     struck: bool  # it has a hard hit
+    lively: bool  # it moves so fast that its old loads say little
     settles: bool  # a contact with friction has begun to bear a load
     spare: int  # its constraints less its bodies
     grounded: bool
@@ -111,15 +114,44 @@ class Unknown(Struct):
 class Stray(Struct):
     """A body that has left the path along which its pairs were tested."""
 
+    move: Vec  # as it stands
+    swung: float
     reach: float  # the longer of its travel and its distance from that path's end
     share: float  # of its motion that it may keep
     substeps: Int32  # that it has left, if it is in a group of joints
     round: Int32  # the latest in which its pairs are swept
     shove: Int32  # its place among the shoves, or -1
+    first_pair: Int32  # the place of the first of its neighbours, or -1
+    met_by: Int32  # a row that has it among its neighbours
+    has_searched: bool  # for those, with the proxy that it has now
+    is_sunk: bool  # it began the step deep in another
     listed: bool
     is_due: bool  # it is to be moved after this round
-    keeps_speed: bool  # its group does, if it is the first body of one that is held
+    was_held: bool  # in the last step, if it is the first body of a group
+    is_stuck: bool  # and that group can't keep even one substep
+    is_turned: bool  # back, with such a group
     stuck: Int32  # how many of its pairs are held again, while those are being slowed
+
+
+@struct
+class Tally(Struct):
+    """Of an island's strays."""
+
+    far: Int32  # those that have gone further than a slow move
+    sunk: Int32
+
+
+@struct
+class Neighbours(Struct):
+    """Two bodies that holding may have to keep apart."""
+
+    a: Int32
+    b: Int32
+    next_of_a: Int32  # in the list of each, or -1
+    next_of_b: Int32
+    depth: float  # when the step began, or FAR until that is needed
+    room: float  # by which they may close along the axis with no need for a sweep
+    axis: Vec  # of that depth, from b towards a. It is zero if their pieces have several.
 
 
 @struct
@@ -132,6 +164,10 @@ class Shove(Struct):
     next_drive: float
     pace: float  # how far that mass travels in the step
     next_pace: float
+    ram: Vec  # the velocity of the terrain that is behind it, if any
+    next_ram: Vec
+    takes_up: bool  # that velocity, since it doesn't bounce off what shoves it
+    next_takes_up: bool
     blocked: bool  # it has been shoved, and something has stopped it
 
 
@@ -146,6 +182,7 @@ class Account(Struct):
     mass: float
     gain: float
     kinetic: float
+    before: float  # the kinetic energy that it had
     listed: bool
     exempt: bool  # something may add energy, or take it
     grounded: bool  # terrain may have pushed it along gravity
@@ -171,8 +208,9 @@ class Solver(Struct):
     pushes: Table[ContactConstraint]  # until they are put last among the others
     strays: Table[Stray]  # by row. None is listed between two steps.
     strayed: Table[Int32]  # the listed rows
-    island_strays: Table[Int32]  # how many of them have gone far, on each island of either solver
+    tallies: Table[Tally]  # by island, of either solver
     any_churns: bool
+    neighbours: Table[Neighbours]
     shoves: Table[Shove]
     may_shove: bool  # in this round
     suspects: Table[Int32]  # those whose pairs are to be swept

@@ -180,7 +180,7 @@ def _minimise(system: System, slack: float, bold_steps: int) -> bool:
 
 
 @inline
-def _move_bounds(each: Condition, grip: Grip, most: float) -> None:
+def _move_bounds(each: Condition, grip: Grip, most: float, slack: float) -> None:
     """In a wedge, friction relieves the very loads that bound it, and the rounds would see-saw.
 
     So once a bound has overshot, it moves as the secant method would move it.
@@ -190,7 +190,8 @@ def _move_bounds(each: Condition, grip: Grip, most: float) -> None:
         grip.weight *= grip.short / (grip.short - short)
     elif abs(short) > 0.5 * abs(grip.short):
         grip.weight = min(1.5 * grip.weight, 1.0)
-    each.high, grip.short = each.high + grip.weight * short, short
+    each.high += grip.weight * short
+    grip.short = short if abs(short) > slack else 0.0  # rounding has no side to overshoot from
     each.low = -each.high
 
 
@@ -204,7 +205,7 @@ def _bound_friction(system: System, precision: float, slack: float, first: bool)
         most = grip.friction * load
         slips = abs(each.impulse) >= min(most, each.high)
         changed |= slips and abs(most - each.high) > precision * most + slack
-        _move_bounds(each, grip, most)
+        _move_bounds(each, grip, most, slack)
         grip.short = 0.0 if first else grip.short
     return changed
 

@@ -1,0 +1,72 @@
+"""Braces the projection solver's light bodies, as `rigid/bracing.py` does the rigid solver's."""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..rigid.bracing import approach_of, braced_mass, old_depth
+from ..state.rows import gravity_of, row_of
+from ..state.solver import ContactConstraint, Island
+from ..state.world import World
+from .conjugate import is_uneven
+from .contact_constraint import set_mass
+from .islands import SMALL_ISLAND, island_of
+
+
+@inline
+def _needs_bracing(island: Island) -> bool:
+    return island.bodies > SMALL_ISLAND and is_uneven(island)
+
+
+@inline
+def _before_gravity(world: World, number: int) -> Vec:
+    body = world.solver.bodies[number]
+    return body.velocity - gravity_of(world, body.row) * world.step.dt
+
+
+@inline
+def _note_constraint(world: World, each: ContactConstraint) -> None:
+    solver = world.solver
+    a, b = solver.bodies[each.a].row, solver.bodies[each.b].row
+    depth = old_depth(world, a, b, each.normal, each.overlap)
+    if depth > 0.0:
+        for own, other, towards in ((each.a, each.b, -each.normal), (each.b, each.a, each.normal)):
+            index, start = solver.bodies[own].row, solver.starts[own]
+            mass = braced_mass(world, index, a + b - index, depth, each.normal_impulse)
+            if mass > start.braced:
+                velocity, start.braced = _before_gravity(world, own), mass
+                start.approach = approach_of(velocity, _before_gravity(world, other), towards)
+
+
+@inline
+def _brace(world: World, number: int) -> None:
+    """It has moved already, so the change of its velocity shifts it too."""
+    body, start = world.solver.bodies[number], world.solver.starts[number]
+    share = max(1.0 / start.braced, island_of(world.solver, number).heaviest) / body.inverse_mass
+    change = (start.approach + gravity_of(world, body.row) * world.step.dt) * (share - 1.0)
+    body.shift = change * world.step.dt
+    body.velocity = start.velocity = body.velocity + change
+    body.inverse_mass *= share
+
+
+@kernel
+def brace_bodies(world: World) -> None:
+    """Once the islands are known. Only those that bear a load on terrain are braced."""
+    solver, wanted = world.solver, False
+    for number in range(1, len(solver.islands)):
+        wanted |= _needs_bracing(solver.islands[number])
+    if not (wanted and world.step.moved):
+        return
+    for number in solver.joined:
+        solver.starts[number].braced, island_of(solver, number).grounded = 0.0, False
+    for each in solver.constraints:
+        island = island_of(solver, each.a)
+        island.grounded |= each.b == 0 and each.normal_impulse > 0.0
+        if each.b != 0 and each.contact >= 0 and _needs_bracing(island):
+            _note_constraint(world, each)
+    for number in solver.joined:
+        gains = solver.starts[number].braced * solver.bodies[number].inverse_mass > 1.0
+        if gains and island_of(solver, number).grounded:
+            _brace(world, number)
+    for each in solver.constraints:
+        a, b = solver.bodies[each.a], solver.bodies[each.b]
+        if _needs_bracing(island_of(solver, each.a)):
+            set_mass(each, a.inverse_mass + b.inverse_mass, row_of(world, a.row).shape.margin)
