@@ -172,7 +172,9 @@ def _sweep_pair(world: World, pair: Neighbours, allowed: float, exact: bool) -> 
     is_parted = _is_being_parted(world, pair, allowed)
     # Freeing a heap of bodies that began in each other takes some of them deeper on the way.
     is_freed = is_parted and max(_reach_of(world, a), _reach_of(world, b)) < FAR
-    if is_freed and (is_jammed(world, a) or stay_within(world, a, b, sinking, FREEING * allowed)):
+    if is_freed and (
+        is_jammed(world, a, b) or stay_within(world, a, b, sinking, FREEING * allowed)
+    ):
         return
     grouped = max(group_of(world, a), group_of(world, b)) >= 0
     # Holding would part no overlap, and would stop a whole mechanism for two pieces of debris.
@@ -180,7 +182,11 @@ def _sweep_pair(world: World, pair: Neighbours, allowed: float, exact: bool) -> 
     jostles |= grouped and not (first.flags | second.flags) & JOINTED
     is_still = is_parted and length(first.velocity) * world.step.dt < allowed
     manner = (
-        ANY_MASSES if is_still and not is_jammed(world, a) else LIKE_MASSES if jostles else BY_MASS
+        ANY_MASSES
+        if is_still and not is_jammed(world, a, b)
+        else LIKE_MASSES
+        if jostles
+        else BY_MASS
     )
     if try_shoving(world, a, b, sinking, allowed, manner):
         return
@@ -199,7 +205,7 @@ def _may_cross(world: World, pair: Neighbours, slow: float) -> bool:
         speed = length(first.velocity) + length(second.velocity)
         if travel > CREEP * allowed and speed * world.step.dt > BYSTANDER * allowed:
             return depth_at_start(world, pair) > allowed
-    are_sunk = is_sunk(world, a) and is_sunk(world, b) and not is_jammed(world, a)
+    are_sunk = is_sunk(world, a) and is_sunk(world, b) and not is_jammed(world, a, b)
     return are_sunk and travel > CREEP * allowed and depth_at_start(world, pair) > slow
 
 

@@ -42,6 +42,7 @@ def _list_stray(world: World, index: int, stray: Stray) -> None:
     stray.round = stray.shove = stray.first_pair = stray.met_by = -1
     stray.is_due = stray.is_sunk = stray.has_searched = False
     stray.was_held = stray.is_stuck = stray.is_turned = False
+    stray.island = 0
     note_motion(world, index, stray)
     world.solver.strayed.append(index)
 

@@ -121,6 +121,7 @@ class Stray(Struct):
     substeps: Int32  # that it has left, if it is in a group of joints
     round: Int32  # the latest in which its pairs are swept
     shove: Int32  # its place among the shoves, or -1
+    island: Int32  # in the projection solver, or 0
     first_pair: Int32  # the place of the first of its neighbours, or -1
     met_by: Int32  # a row that has it among its neighbours
     has_searched: bool  # for those, with the proxy that it has now
