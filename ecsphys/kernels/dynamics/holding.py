@@ -172,8 +172,9 @@ def _sweep_pair(world: World, pair: Neighbours, allowed: float, exact: bool) -> 
     is_parted = _is_being_parted(world, pair, allowed)
     # Freeing a heap of bodies that began in each other takes some of them deeper on the way.
     is_freed = is_parted and max(_reach_of(world, a), _reach_of(world, b)) < FAR
+    are_discs = first.shape.is_disc & second.shape.is_disc  # which slide off each other
     if is_freed and (
-        is_jammed(world, a, b) or stay_within(world, a, b, sinking, FREEING * allowed)
+        are_discs or is_jammed(world, a, b) or stay_within(world, a, b, sinking, FREEING * allowed)
     ):
         return
     grouped = max(group_of(world, a), group_of(world, b)) >= 0
