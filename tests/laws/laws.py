@@ -123,15 +123,18 @@ def _tied_alike(rng, scene):
 def _balanced(scene, twins):
     """How many of a path's poses come before two twins meet tip to tip, or None if none do.
 
-    Twins touch only on the axis. So a slanted normal is that of a face beside two corners.
+    While a scene is its own mirror image, twins touch only on the axis. So a slanted normal is then
+    that of a face beside two corners.
     """
     with playing(scene) as game:
         for step in range(round(scene.seconds * 60)):
+            poses = game.poses()
+            is_mirrored = distances(scene, poses, poses[twins] * (-1, 1, -1)).max() < 1e-3
             game.step()
             for entity, twin in zip(game.entities, twins, strict=True):
                 for hit in game.hits_of(entity):
                     is_twin = game.physics.root(hit.other) == game.entities[twin]
-                    if is_twin and abs(hit.normal.y) > 0.05:
+                    if is_twin and abs(hit.normal.y) > 1e-3 and is_mirrored:
                         return step // 6 + 1
     return None
 

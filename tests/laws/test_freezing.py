@@ -1,4 +1,4 @@
-"""A mechanism that holding has stopped gets moving again."""
+"""Bodies that holding has stopped get moving again."""
 
 from dataclasses import replace
 
@@ -33,3 +33,16 @@ def longest_wait(scene):
 )
 def test_a_mechanism_that_is_held_moves_again(name, seed):
     assert longest_wait(replace(scene_for(name, seed), seconds=10)) < 30
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        pytest.param("ElasticKeepsEnergy", 591070, id="a hook spins too fast for its hit to tell"),
+        pytest.param("ElasticKeepsEnergy", 591756, id="two light rods whirl round each other"),
+        pytest.param("NoFreeEnergy", 590264, id="a plank rattles under a heavy capsule"),
+        pytest.param("NoFreeEnergy", 590273, id="a hook rattles between a capsule and a wall"),
+    ],
+)
+def test_bodies_that_rattle_on_each_other_move_again(name, seed):
+    assert longest_wait(replace(scene_for(name, seed, bare=True), seconds=4)) < 20

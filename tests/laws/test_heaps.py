@@ -18,6 +18,11 @@ RARE = [
     pytest.param(3707, id="a ram slides two compounds into each other"),
     pytest.param(4266, id="a ram drives a stack of slanted planks"),
     pytest.param(3271, id="a ram jams slippery balls among heavy bouncy capsules"),
+    pytest.param(4250, id="rods are crushed in a jam at the foot of a pile"),
+    pytest.param(6142, id="a heavy plank sinks into a light one in a jam"),
+    pytest.param(6533, id="a ram packs a long row of slippery planks"),
+    pytest.param(7220, id="a ball that has been stopped is moved right through another"),
+    pytest.param(7255, id="a bar packs planks against its drum"),
 ]
 SEEDS = [*range(16), *RARE, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(16, 48))]
 
@@ -52,3 +57,13 @@ def test_a_plough_gives_a_heap_no_energy_in_its_own_frame(seed):
             squares = ((game.velocities() - blade) ** 2).sum(axis=1)
             fallen = 2 * scene.gravity * (heights - game.poses()[:, 1]).clip(0)
             assert game.masses @ (squares - fallen) < 1.2 * game.masses.sum() * blade[0] ** 2, step
+
+
+@pytest.mark.parametrize("seed", [5041, 5779])
+def test_friction_that_lets_go_flings_no_light_body_out_of_a_ploughed_heap(seed):
+    scene = random_heap(random.Random(seed))
+    scene = replace(scene, things=tuple(replace(thing, bounce=0) for thing in scene.things))
+    with playing(scene) as game:
+        for step in range(45):
+            game.step()
+            assert np.hypot(*game.velocities().T).max() < 10 * scene.things[1].vx, step

@@ -50,3 +50,10 @@ def test_a_scale_that_rounds_everything_changes_little(seed):
     scene = _usual(seed)
     apart = _states(scene, 90) - _states(scene.scaled(1.1), 90)
     assert abs(apart).max() < 0.01
+
+
+@pytest.mark.parametrize("seed", [620203, 623665, 623891, 625637])
+def test_a_wedge_that_friction_holds_does_not_slip_for_a_gap_of_rounding(seed):
+    scene = scene_for("TheScaleDoesntMatter", seed, bare=True)
+    apart = _states(scene, 90) - _states(scene.scaled(1 / scene.unit), 90)
+    assert abs(apart).max() < 0.01

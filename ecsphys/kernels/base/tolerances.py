@@ -127,8 +127,9 @@ SMOOTH_COSINE, SMOOTH_SINE = 0.86, 0.51
 HIGH_MASS_RATIO = 8.0
 """An island whose masses differ by more than this needs more than Gauss-Seidel passes."""
 
-BRUSHING = 3.0
-"""A body that rises or falls faster than this many steps of gravity isn't resting."""
+BRUSHING = 3.01
+"""A body that rises or falls faster than this many steps of gravity isn't resting. With a whole
+number, rounding would decide for one that falls from rest."""
 
 CHURNING = 64
 """An island churns if more of its bodies than this go further than a slow move in the step."""

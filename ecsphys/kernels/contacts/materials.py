@@ -21,6 +21,9 @@ RESTING_FALL, ELASTIC_RESTING_FALL = 0.05, 0.025
 RESTING_STEPS = 1.5
 """Nor does one that is slower than a fall of this many steps, as that of a resting body is."""
 
+PAST_A_TIE = 1.000001
+"""A fall from rest often lasts exactly that long, and rounding must not decide if it bounces."""
+
 STILL = 0.01
 """The share of that speed which is none."""
 
@@ -98,7 +101,7 @@ def belt_velocity(world: World, index: int, floor: int, normal: Vec) -> Vec:
 def resting_speed(gravity: float, dt: float, bounce: float) -> float:
     """The fastest hit that is too slow to bounce. `gravity` is the size of that acceleration."""
     fall = ELASTIC_RESTING_FALL if bounce >= 1.0 else RESTING_FALL
-    return gravity * max(fall, RESTING_STEPS * dt)
+    return gravity * max(fall, RESTING_STEPS * dt) * PAST_A_TIE
 
 
 @inline

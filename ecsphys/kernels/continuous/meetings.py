@@ -21,7 +21,7 @@ from ..search.neighbourhood import deepest_pair, gather_near
 from ..search.squeeze import depenetrate
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, RIGID, SENSOR, TERRAIN, VOID, WALKS
-from ..state.contacts import HELD, IMPACT, NEAR, REPORTED, SOLID, SWEPT
+from ..state.contacts import HELD, IMPACT, LEANING, NEAR, REPORTED, SOLID, SWEPT
 from ..state.grid import HALTED, NEAR_TERRAIN, SWEEPING
 from ..state.plans import Meeting, Plan
 from ..state.rows import (
@@ -38,6 +38,7 @@ from ..state.rows import (
     pivot_of,
     row_of,
     slice_length,
+    slop_of,
     swung_by,
     travel_between,
     turned_by,
@@ -103,6 +104,19 @@ def _fit_flights(world: World) -> None:
         world.plans.flights.push().stopped = False
 
 
+@inline
+def _turns_into_terrain(world: World, index: int, ends: float) -> bool:
+    """A character's sweep takes a body at its new angle, all along the path that it keeps to."""
+    shape, depth = row_of(world, index).shape, 0.0
+    if swung_by(world, index) > slice_length(shape):
+        for left in (1.0, 1.0 - ends):
+            pivot = pivot_of(world, index) - move_of(world, index) * left
+            probe_pivot(world, index, pivot, detail_of(world, index).turn)
+            gather_near(world, frozen_at(_terrain_filter(world, index), left), ZERO)
+            depth = max(depth, deepest_pair(world)[0])
+    return depth > slop_of(shape)
+
+
 @kernel
 def list_stopped(world: World) -> None:
     """Characters mustn't meet a body at an end pose that terrain will keep it from."""
@@ -113,12 +127,16 @@ def list_stopped(world: World) -> None:
         flags = flags_of(world, index)
         # A character that walks at a thin wall reaches through it in every step, however slowly.
         fast = is_fast(world, index, move_of(world, index))
-        if near and flags & DYNAMIC and (fast or (flags & WALKS and len(plans.order.items) > 1)):
-            flight = plans.flights[index]
-            flight.ends = max(_first_terrain_hit(world, index), 0.0)
-            if flight.ends < 1.0:
-                flight.stopped, flight.slow = True, not fast
-                plans.scouted.append(index)
+        if not (near and flags & DYNAMIC):
+            continue
+        flight = plans.flights[index]
+        is_swept = fast or (flags & WALKS != 0 and len(plans.order.items) > 1)
+        flight.ends = max(_first_terrain_hit(world, index), 0.0) if is_swept else 1.0
+        flight.unturned = _turns_into_terrain(world, index, flight.ends)
+        flight.ends *= not flight.unturned
+        if flight.ends < 1.0:
+            flight.stopped, flight.slow = True, not (fast or flight.unturned)
+            plans.scouted.append(index)
     plans.stopped.swap(plans.scouted)
 
 
@@ -253,7 +271,7 @@ def report_held(world: World, again: bool) -> None:
             touch = touch_again(world, old)
             if touch.fraction == 0.0:
                 overlap = touch.depth - parted_by(world, old.row, old.other_row, touch.normal)
-                flags = SOLID | (REPORTED | SWEPT if overlap > 0.0 else NEAR)
+                flags = SOLID | (REPORTED | SWEPT if overlap > 0.0 else NEAR | LEANING)
                 add_contact(
                     world, touch.part_a, touch.part_b, touch.normal, touch.point, overlap, flags
                 )

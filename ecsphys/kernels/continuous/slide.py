@@ -178,7 +178,8 @@ def _hit_both(
         return change, extra
     second = world.sweep.hits[stop]
     relative, cosine = velocity - _surface(world, second, dt), dot(first.normal, second.normal)
-    if dot(relative, second.normal) >= 0.0 or not SAME_ANGLE < abs(cosine) <= SAME_NORMAL:
+    is_closing = dot(relative, second.normal) < -SAME_SHARE * length(relative)
+    if not is_closing or not SAME_ANGLE < abs(cosine) <= SAME_NORMAL:
         return change, extra
     other_change, other_extra = _deflect(world, second, relative, seconds)
     one, two = dot(change, first.normal), dot(other_change, second.normal)

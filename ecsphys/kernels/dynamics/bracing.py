@@ -2,7 +2,7 @@
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..rigid.bracing import approach_of, braced_mass, old_depth
+from ..rigid.bracing import approach_of, braced_mass, braced_share, old_depth
 from ..state.rows import gravity_of, row_of
 from ..state.solver import ContactConstraint, Island
 from ..state.world import World
@@ -40,7 +40,7 @@ def _note_constraint(world: World, each: ContactConstraint) -> None:
 def _brace(world: World, number: int) -> None:
     """It has moved already, so the change of its velocity shifts it too."""
     body, start = world.solver.bodies[number], world.solver.starts[number]
-    share = max(1.0 / start.braced, island_of(world.solver, number).heaviest) / body.inverse_mass
+    share = braced_share(start.braced, island_of(world.solver, number).heaviest, body.inverse_mass)
     change = (start.approach + gravity_of(world, body.row) * world.step.dt) * (share - 1.0)
     body.shift = change * world.step.dt
     body.velocity = start.velocity = body.velocity + change

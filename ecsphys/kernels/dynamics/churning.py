@@ -64,4 +64,4 @@ def is_jammed(world: World, a: int, b: int) -> bool:
     """Whether a pair's heap has spawned in itself, or can't fit. It then has no sides to keep."""
     number = max(_island_number(world, a), _island_number(world, b))
     sunk = world.solver.tallies[number].sunk
-    return sunk > FEW_SUNK and sunk > FEW_SUNK + SUNK_SHARE * _bodies_on(world, number)
+    return sunk > FEW_SUNK + SUNK_SHARE * _bodies_on(world, number)

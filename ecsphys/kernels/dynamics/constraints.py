@@ -9,6 +9,7 @@ from ..broad.proxies import marks_of
 from ..contacts.records import add_cell_contact, clear_load, flag_contact
 from ..geometry.placement import probe_body
 from ..rigid.bodies import is_rigid, is_solved
+from ..rigid.bracing import old_depth
 from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
 from ..search.sweep import sweep
@@ -21,7 +22,6 @@ from ..state.rows import (
     gravity_of,
     is_past_cache,
     move_of,
-    parted_by,
     row_of,
     surface_velocity,
 )
@@ -92,8 +92,8 @@ def _constrain_wall_behind(world: World, number: int, back: Vec, elastic: bool) 
 def _old_overlap(world: World, number: int) -> float:
     """How deep a constraint's two bodies were, and still are. Parting them may take either far."""
     each, bodies = world.solver.constraints[number], world.solver.bodies
-    before = each.overlap + parted_by(world, bodies[each.a].row, bodies[each.b].row, each.normal)
-    return max(min(each.overlap, before), 0.0)
+    a, b = bodies[each.a].row, bodies[each.b].row
+    return max(old_depth(world, a, b, each.normal, each.overlap), 0.0)
 
 
 @inline

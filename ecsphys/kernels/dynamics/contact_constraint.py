@@ -39,6 +39,10 @@ ARC_STRAY = 0.25
 SAME_SIDE = 0.5
 """Two circles take their earlier normal if its dot product with the later one is above this."""
 
+HAIR = 1e-4
+"""The share of a margin that is no gap where there is a load. Closing it would take the stress out
+of a wedge that only friction holds."""
+
 OVER_RELAXATION = 1.7
 """Resting contacts overshoot by this in early passes, which damps the swaying of deep piles."""
 
@@ -107,13 +111,16 @@ def _aim_at_touch(
     closing: float,
     dt: float,
     least: float,
+    hair: float,
 ) -> None:
     """The bodies may close the gap s that they had at the start of the step, and no more.
 
     s / dt = closing - d / dt, so the target is u ≥ carried - max(s / dt, 0). Two that fall
-    together close only once one is stopped, so they are taken to close at `least` or more.
+    together close only once one is stopped, so they are taken to close at `least` or more. A gap of
+    under a `hair` is none.
     """
-    target = carried - max(closing - constraint.overlap / dt, 0.0)
+    gap = closing - constraint.overlap / dt
+    target = carried - (gap if gap * dt > hair else 0.0)
     constraint.target_speed, constraint.restitution_speed = target, carried
     constraint.target_tangent_speed = constraint.tangent_speed
     if constraint.friction > 0.0 and target < carried:
@@ -157,12 +164,14 @@ def _follow_arc(
     """Keep a body's angular momentum about the centre of a concave arc as it is pushed back in.
 
     From radius r + d to r, its speed along the arc grows by the share d / r. Dropping only its
-    outward speed, step after step, would drain a ball in a half-pipe.
+    outward speed, step after step, would drain a ball in a half-pipe. One that has only just
+    reached the arc has strayed by less than d, so it gets no more than its whole speed.
     """
     tangent, body = perpendicular(constraint.normal), world.solver.bodies[constraint.a]
     strayed = min(constraint.overlap, closing * world.step.dt, ARC_STRAY * contact.arc_radius)
     along = dot(body.velocity, tangent) - constraint.tangent_speed
-    gain = tangent * (along * strayed / contact.arc_radius)
+    speed = min(abs(along) * (1.0 + strayed / contact.arc_radius), length(Vec(along, closing)))
+    gain = tangent * (math.copysign(speed, along) - along)
     body.velocity += gain
     world.solver.starts[constraint.a].velocity += gain
 
@@ -225,7 +234,8 @@ def fill_constraint(
     if walking:
         _suit_characters(world, constraint, a, b)
     own, other = solver.bodies[constraint.a], solver.bodies[constraint.b]
-    set_mass(constraint, own.inverse_mass + other.inverse_mass, first.shape.margin)
+    margin = first.shape.margin if on_terrain else margin_between(first, second)
+    set_mass(constraint, own.inverse_mass + other.inverse_mass, margin)
     surface = surface_velocity(world, b, contact.point) if on_terrain else ZERO
     constraint.tangent_speed = dot(surface, perpendicular(constraint.normal)) - belt
     carried, relative = dot(surface, constraint.normal), own.velocity - other.velocity
@@ -240,7 +250,8 @@ def fill_constraint(
         carried,
         closing,
         dt,
-        gravity * dt + first.shape.margin * (FLAT / MARGIN) / dt,
+        gravity * dt + margin * (FLAT / MARGIN) / dt,
+        HAIR * margin * (constraint.normal_impulse > 0.0),
     )
     if walking and on_terrain:
         # The character's own rules have dealt with its speed. This only resists other bodies.

@@ -3,7 +3,8 @@
 from ..base.decorators import inline
 from ..base.limits import FAR
 from ..base.vectors import ZERO, dot, length
-from ..state.rows import parted_by, plan_number, row_of
+from ..rigid.bracing import old_depth
+from ..state.rows import plan_number, row_of
 from ..state.solver import ContactConstraint, Island, Solver
 from ..state.world import World
 from .conjugate import is_uneven
@@ -50,8 +51,7 @@ def _old_depth(world: World, each: ContactConstraint, depth: float) -> float:
     a, b = world.solver.bodies[each.a].row, world.solver.bodies[each.b].row
     if len(world.plans.items) == 0 or max(plan_number(world, a), plan_number(world, b)) < 0:
         return depth
-    before = each.overlap + parted_by(world, a, b, each.normal)
-    return min(depth, max(before, 0.0))
+    return min(depth, max(old_depth(world, a, b, each.normal, each.overlap), 0.0))
 
 
 @inline

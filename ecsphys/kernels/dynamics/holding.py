@@ -45,17 +45,8 @@ from .neighbours import (
     next_of,
 )
 from .rewinding import group_of, hold_again, note_held_groups, rewind
-from .shoving import (
-    ANY_MASSES,
-    BY_MASS,
-    LIKE_MASSES,
-    carry_out_shove,
-    go_unheld,
-    note_rammed,
-    refuse_shove,
-    stay_within,
-    try_shoving,
-)
+from .shoves import carry_out_shove, note_rammed, refuse_shove, start_shoves
+from .shoving import ANY_MASSES, BY_MASS, LIKE_MASSES, go_unheld, stay_within, try_shoving
 from .strays import is_sunk, list_strays, make_due, move_stray, note_motion, return_stray, stray_of
 
 ALLOWED, SINKING = 0.5, 0.5
@@ -67,15 +58,18 @@ CREEP = 0.05
 FREEING = 2.25
 """Two that are being parted may get that many times as deep: nearly half of their thickness."""
 
+JAM_DEPTH, THROUGH = 1.5, 2.0
+"""In slow moves, of which a body is two and a half thick: the depth that a pair in a jam may sink
+to, and that which no parting may take a pair beyond."""
+
 CROWDED = 0.25
 """With strays over this share of the bodies, pairing all is quicker than searching for each."""
 
 BYSTANDER = 0.25
 """A body that does under this share of a pair's closing is at first left where it is."""
 
-SHOVING_ROUNDS, EXACT_ROUNDS, MAX_ROUNDS = 32, 8, 192
-"""Bodies may be shoved in the first number of rounds, or in any by one that is rammed. Once the
-second number have passed with no shove, a body that is held loses all of its motion."""
+EXACT_ROUNDS, MAX_ROUNDS = 8, 192
+"""Once the first number have passed with no shove, a body that is held loses all of its motion."""
 
 
 @inline
@@ -136,6 +130,8 @@ def _is_being_parted(world: World, pair: Neighbours, allowed: float) -> bool:
         speed += length(first.velocity)  # a heap that is swept along may be crushed as it goes
     for index in (a, b):
         speed += abs(detail_of(world, index).spin) * row_of(world, index).shape.swing
+        if flags_of(world, index) & WALKS:  # a wall may have ended its walk, and left it no speed
+            speed += travel_of(world, index) / world.step.dt
     least = margin_between(first, second) if is_rigid(world, a) else allowed
     return pair.depth > least and speed * world.step.dt < BYSTANDER * allowed
 
@@ -160,6 +156,31 @@ def _hold_pair(world: World, a: int, b: int, sinking: Touch, allowed: float, exa
         _hold(world, index, max(share, least))
 
 
+@inline
+def _slow_move_of(world: World, pair: Neighbours) -> float:
+    return min(row_of(world, pair.a).shape.slow_move, row_of(world, pair.b).shape.slow_move)
+
+
+@inline
+def _is_in_jam(world: World, pair: Neighbours) -> bool:
+    return pair.depth < JAM_DEPTH * _slow_move_of(world, pair) and is_jammed(world, pair.a, pair.b)
+
+
+@inline
+def _goes_past(world: World, pair: Neighbours) -> bool:
+    """Whether two could end nearly as deep as they are thick."""
+    return pair.depth + travel_between(world, pair.a, pair.b) > THROUGH * _slow_move_of(world, pair)
+
+
+@inline
+def _manner(world: World, pair: Neighbours) -> int:
+    """Holding would part no overlap, and would stop a whole mechanism for two pieces of debris."""
+    first, second = row_of(world, pair.a), row_of(world, pair.b)
+    grouped = max(group_of(world, pair.a), group_of(world, pair.b)) >= 0
+    is_debris = grouped and not (first.flags | second.flags) & JOINTED
+    return LIKE_MASSES if is_debris or pair.depth > margin_between(first, second) else BY_MASS
+
+
 @kernel
 def _sweep_pair(world: World, pair: Neighbours, allowed: float, exact: bool) -> None:
     a, b = pair.a, pair.b
@@ -170,26 +191,15 @@ def _sweep_pair(world: World, pair: Neighbours, allowed: float, exact: bool) -> 
     if is_ignored(world, first.entity, second.entity) or are_kept_apart(world, a, b):
         return
     is_parted = _is_being_parted(world, pair, allowed)
+    is_jam = is_parted and _is_in_jam(world, pair)
     # Freeing a heap of bodies that began in each other takes some of them deeper on the way.
     is_freed = is_parted and max(_reach_of(world, a), _reach_of(world, b)) < FAR
     are_discs = first.shape.is_disc & second.shape.is_disc  # which slide off each other
-    if is_freed and (
-        are_discs or is_jammed(world, a, b) or stay_within(world, a, b, sinking, FREEING * allowed)
-    ):
+    is_loose = (are_discs or is_jam) and not _goes_past(world, pair)
+    if is_freed and (is_loose or stay_within(world, a, b, sinking, FREEING * allowed)):
         return
-    grouped = max(group_of(world, a), group_of(world, b)) >= 0
-    # Holding would part no overlap, and would stop a whole mechanism for two pieces of debris.
-    jostles = pair.depth > margin_between(first, second)
-    jostles |= grouped and not (first.flags | second.flags) & JOINTED
-    is_still = is_parted and length(first.velocity) * world.step.dt < allowed
-    manner = (
-        ANY_MASSES
-        if is_still and not is_jammed(world, a, b)
-        else LIKE_MASSES
-        if jostles
-        else BY_MASS
-    )
-    if try_shoving(world, a, b, sinking, allowed, manner):
+    is_still = is_parted and not is_jam and length(first.velocity) * world.step.dt < allowed
+    if try_shoving(world, a, b, sinking, allowed, ANY_MASSES if is_still else _manner(world, pair)):
         return
     if not (is_freed or go_unheld(world, a, b, sinking, allowed)):
         _hold_pair(world, a, b, sinking, allowed, exact)
@@ -206,15 +216,15 @@ def _may_cross(world: World, pair: Neighbours, slow: float) -> bool:
         speed = length(first.velocity) + length(second.velocity)
         if travel > CREEP * allowed and speed * world.step.dt > BYSTANDER * allowed:
             return depth_at_start(world, pair) > allowed
-    are_sunk = is_sunk(world, a) and is_sunk(world, b) and not is_jammed(world, a, b)
-    return are_sunk and travel > CREEP * allowed and depth_at_start(world, pair) > slow
+    are_sunk = is_sunk(world, a) and is_sunk(world, b) and travel > CREEP * allowed
+    return are_sunk and depth_at_start(world, pair) > slow and not _is_in_jam(world, pair)
 
 
 @kernel
 def _try_pair(world: World, pair: Neighbours, exact: bool) -> None:
     """The rule must not depend on how the pair was found."""
     first, second = row_of(world, pair.a), row_of(world, pair.b)
-    slow = min(first.shape.slow_move, second.shape.slow_move)
+    slow = _slow_move_of(world, pair)
     if _may_sink(world, pair.a, pair.b) and _may_cross(world, pair, slow):
         allowed = max(ALLOWED * slow, margin_between(first, second))
         depth = depth_at_start(world, pair)
@@ -255,9 +265,9 @@ def _try_neighbours(world: World, rows: Table[Int32], round: int, exact: bool) -
 def _carry_out(world: World, index: int, stray: Stray) -> None:
     """What a round has asked of a body. Being held comes before being shoved."""
     if stray.share == 1.0:
-        carry_out_shove(world, index, world.solver.shoves[stray.shove])
+        carry_out_shove(world, index)
         return
-    refuse_shove(world, index, stray)
+    refuse_shove(world, index)
     if group_of(world, index) >= 0 and not flags_of(world, index) & WALKS:
         rewind(world, index, stray)
     else:
@@ -272,9 +282,9 @@ def hold_strays(world: World) -> None:
     """Every share in a round is worked out before any body moves, so their order doesn't matter."""
     solver = world.solver
     solver.held.clear()
-    solver.shoves.clear()
+    start_shoves(world)
     solver.neighbours.clear()
-    solver.may_shove, last_shove = True, 0
+    solver.round = last_shove = 0
     while len(solver.strays) < len(world.bodies.rows):
         solver.strays.push().listed = False
     if world.step.moved and world.contacts.held and len(world.inputs.joints):
@@ -302,7 +312,7 @@ def hold_strays(world: World) -> None:
             _carry_out(world, index, stray)
             note_motion(world, index, stray)
             stray.share, stray.reach, stray.round, stray.is_due = 1.0, FAR, round, False
-        solver.may_shove = round < SHOVING_ROUNDS
+        solver.round = round
         cover_motions(world, solver.suspects, ROOM)
         _try_neighbours(world, solver.suspects, round, round < last_shove + EXACT_ROUNDS)
     for index in solver.strayed:

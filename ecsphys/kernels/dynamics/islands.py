@@ -40,6 +40,7 @@ def find_islands(solver: Solver) -> None:
         if each.b != 0 and numbers[each.a] != numbers[each.b]:
             join(numbers, each.a, each.b)
     solver.islands.resize(1)
+    solver.islands[0].bodies = 0
     for number in range(1, len(numbers)):
         if solver.bodies[number].constraints == 0:
             numbers[number] = 0

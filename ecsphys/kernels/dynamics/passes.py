@@ -1,7 +1,7 @@
 """The projection solver's passes, which take the constraints one at a time."""
 
 from ..base.decorators import inline, kernel, wide
-from ..base.limits import CALM_PASSES
+from ..base.limits import CALM_PASSES, FAR
 from ..base.memory import Table
 from ..base.vectors import dot, perpendicular
 from ..state.solver import ContactConstraint, SolverBody
@@ -41,6 +41,15 @@ def relax_velocity(each: ContactConstraint, bodies: Table[SolverBody], eager: bo
         each.tangent_impulse = impulse
     a.velocity += push * a.inverse_mass
     b.velocity -= push * b.inverse_mass
+
+
+@inline
+def keep_off_terrain(each: ContactConstraint, bodies: Table[SolverBody]) -> None:
+    """Meet a constraint with terrain to the last bit, and leave its friction as it is."""
+    body = bodies[each.a]
+    short = each.target_speed - dot(body.velocity, each.normal)
+    if short > 0.0 and each.most == FAR:
+        body.velocity += each.normal * short
 
 
 @wide

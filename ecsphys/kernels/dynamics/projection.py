@@ -12,12 +12,12 @@ Bodies have moved before their contacts are known, so it works in three rounds.
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import CONJUGATE_ROUNDS, FAR, POSITION_PASSES
 from ..base.memory import prefetch_later
-from ..base.tolerances import BRUSHING
 from ..base.vectors import dot
 from ..contacts.late import report_late
 from ..contacts.records import flag_contact, store_impulses
+from ..rigid.flight import is_brushing
 from ..state.contacts import ADRIFT, CHASED, LEANING, REPORTED
-from ..state.rows import gravity_of
+from ..state.rows import gravity_of, row_of
 from ..state.solver import ContactConstraint, Solver
 from ..state.world import World
 from .bracing import brace_bodies
@@ -25,15 +25,49 @@ from .coarse import scale_loads
 from .conjugate import solve_high_ratios
 from .crowds import ease_crowds
 from .energy import balance_bounces, limit_energy
-from .islands import find_islands, island_of
-from .passes import relax_position, relax_positions, relax_velocities, relax_velocity, warm_start
-from .small_islands import is_solved_afresh, list_unsolved, solve_small_islands
+from .islands import SMALL_ISLAND, find_islands, island_of
+from .passes import (
+    keep_off_terrain,
+    relax_position,
+    relax_positions,
+    relax_velocities,
+    relax_velocity,
+    warm_start,
+)
+from .small_islands import list_unsolved, solve_small_islands
 
 SOLVED_RUN = 24
 """How many isolated constraints go through a round together. The next are fetched meanwhile."""
 
+SETTLING_PASSES = 12
+"""A light body between heavy ones passes on vast impulses. If one side's friction lets go in the
+last pass, the other's flings it. So up to this many more passes follow a jolt."""
+
+SLIGHT_JOLT = 0.01
+"""The share of a margin that is a jolt in a small island. In a large one it takes a slow move."""
+
 CHASING_RATIO = 1.5
 """A body with over this many times another's mass keeps much of its speed when the two bounce."""
+
+
+@kernel
+def _pass_over_unsolved(world: World) -> bool:
+    """It gives whether that has jolted any body."""
+    solver, is_jolted = world.solver, False
+    for item in solver.unsolved.items:
+        each = solver.constraints[item.index]
+        island = island_of(solver, each.a)
+        if not island.solved:
+            a, b = solver.bodies[each.a], solver.bodies[each.b]
+            before = a.velocity - b.velocity
+            relax_velocity(each, solver.bodies, False)
+            jolt = (a.velocity - b.velocity - before) * world.step.dt
+            shape, is_small = row_of(world, a.row).shape, island.bodies <= SMALL_ISLAND
+            most = SLIGHT_JOLT * shape.margin if is_small else shape.slow_move
+            is_jolted |= dot(jolt, jolt) > most * most
+        elif each.b == 0:
+            keep_off_terrain(each, solver.bodies)
+    return is_jolted
 
 
 @kernel
@@ -45,12 +79,12 @@ def _solve_velocities(world: World) -> None:
     scale_loads(solver)
     list_unsolved(world)
     solve_small_islands(world, False, False)
+    is_jolted = False
     for _ in range(CONJUGATE_ROUNDS if len(solver.unsolved.items) else 0):
         solve_high_ratios(solver, False)
-        for item in solver.unsolved.items:
-            each = solver.constraints[item.index]
-            if each.b == 0 or not is_solved_afresh(island_of(solver, each.a)):
-                relax_velocity(each, solver.bodies, False)
+        is_jolted = _pass_over_unsolved(world)
+    for _ in range(SETTLING_PASSES):
+        is_jolted = is_jolted and _pass_over_unsolved(world)
     if limit_energy(world):
         for _ in range(passes):
             for each in solver.constraints:
@@ -106,8 +140,7 @@ def _is_chased(world: World, each: ContactConstraint, isolated: bool) -> bool:
 def _is_brushing(world: World, each: ContactConstraint) -> bool:
     """Whether a body is flying past what it presses on. The rigid solver may take it next."""
     body = world.solver.bodies[each.a]
-    kick = gravity_of(world, body.row) * world.step.dt
-    return abs(dot(body.velocity, kick)) > BRUSHING * dot(kick, kick)
+    return is_brushing(body.velocity, gravity_of(world, body.row) * world.step.dt)
 
 
 @inline

@@ -96,7 +96,7 @@ def rewind(world: World, index: int, stray: Stray) -> None:
         velocity = velocity_once_moved(world, index, velocity, back)
     elif world.joints.groups[group_of(world, index)].is_whole:
         velocity, spin = velocity + (then.velocity - now.velocity), spin + (then.spin - now.spin)
-    if stray.shove >= 0:  # it has left its trail, so terrain may be in the way
+    if stray.shove:  # it has left its trail, so terrain may be in the way
         move_stray(world, index, back, turn)
     else:
         place_stray(world, index, pivot_of(world, index) + back, detail.angle + turn)

@@ -4,10 +4,17 @@ from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.sorting import add_key, sort_keys
-from ..base.vectors import dot, length, perpendicular
+from ..base.vectors import ZERO, dot, length, perpendicular
 from ..contacts.materials import gentle_speed
 from ..rigid.exact.newton import solve_system
-from ..rigid.exact.system import aim_condition, grip_latest, push_condition, push_node, start_system
+from ..rigid.exact.system import (
+    aim_condition,
+    grip_latest,
+    move_start,
+    push_condition,
+    push_node,
+    start_system,
+)
 from ..state.exact import System
 from ..state.rows import is_driven, row_of
 from ..state.solver import ContactConstraint, Island, Solver
@@ -20,7 +27,7 @@ ROUNDS = 12
 
 MORE_CHECKS, PASSES_A_CHECK = 8, 6
 
-CONVERGED = 1e-5
+CONVERGED = 1e-7
 """The share of its greatest change of speed by which the passes may leave an island short."""
 
 NOTCH = 100.0
@@ -28,6 +35,9 @@ NOTCH = 100.0
 
 PRECISION, MET = 1e-9, 1e-4
 """As shares of the errors to be mended: what is sought, and what may be left."""
+
+LEAST_ERROR = 1e-2
+"""A load counts as an error of this share, or a good guess would ask too much of rounding."""
 
 NO_ERROR = 1e-100
 """What rounding leaves shrinks in each step, and its square would underflow."""
@@ -42,8 +52,19 @@ def _note_error(solver: Solver, each: ContactConstraint) -> None:
             each.normal_impulse / each.effective_mass,
         )
         error = short * (each.normal_impulse < each.most) if short > 0.0 else min(-short, given)
+        if each.friction > 0.0:
+            most, tangent = each.friction * each.normal_impulse, perpendicular(each.normal)
+            slip = each.target_tangent_speed - dot(a.velocity - b.velocity, tangent)
+            wanted = min(max(each.tangent_impulse + each.effective_mass * slip, -most), most)
+            error = max(error, abs(wanted - each.tangent_impulse) / each.effective_mass)
         island.error = max(island.error, error * (NOTCH if each.bounces and each.b == 0 else 1.0))
         island.speed = max(island.speed, given)
+
+
+@inline
+def _gentlest(world: World, number: int) -> float:
+    index = world.solver.bodies[number].row
+    return gentle_speed(world, index) + row_of(world, index).shape.margin / world.step.dt
 
 
 @inline
@@ -51,8 +72,7 @@ def _note_hit(world: World, each: ContactConstraint) -> None:
     solver, island = world.solver, island_of(world.solver, each.a)
     if island.bodies <= SMALL_ISLAND:
         relative = solver.starts[each.a].velocity - solver.starts[each.b].velocity
-        index = solver.bodies[each.a].row
-        least = gentle_speed(world, index) + row_of(world, index).shape.margin / world.step.dt
+        least = min(_gentlest(world, each.a), _gentlest(world, each.b or each.a))
         island.struck |= each.normal_impulse > 0.0 and -dot(relative, each.normal) > least
         speeds = length(solver.starts[each.a].velocity), length(solver.starts[each.b].velocity)
         island.lively |= max(speeds[0], speeds[1]) > 2.0 * least
@@ -64,12 +84,12 @@ def _note_hit(world: World, each: ContactConstraint) -> None:
 
 @inline
 def _starts_afresh(island: Island) -> bool:
-    """Friction lets a hit on terrain end in many ways, and a loop share a new load in many.
+    """Friction lets a hit end in many ways, and a loop share a new load in many.
 
     The passes find a lopsided one.
     """
     has_loop = island.spare >= island.grounded
-    return (island.struck and island.grounded) or (island.settles and has_loop)
+    return (island.struck and island.grounded) or (island.settles and (has_loop or island.struck))
 
 
 @inline
@@ -105,22 +125,38 @@ def list_unsolved(world: World) -> None:
 
 
 @inline
-def _add_node(solver: Solver, system: System, number: int, positions: bool, afresh: bool) -> None:
+def _add_node(solver: Solver, system: System, number: int, positions: bool) -> None:
     body = solver.bodies[number]
     if number and solver.nodes[number] == 0:
-        velocity = solver.starts[number].velocity if afresh else body.velocity
-        start = body.shift if positions else velocity
+        start = body.shift if positions else solver.starts[number].velocity
         solver.nodes[number] = push_node(system, number, 1.0 / body.inverse_mass, 0.0, start, 0.0)
 
 
 @inline
+def _last_load(world: World, each: ContactConstraint, afresh: bool) -> Vec:
+    """The normal and tangent impulses to start from. The passes' own would favour a side."""
+    if afresh or each.bounces or each.contact < 0:
+        return ZERO
+    contact = world.contacts.current[each.contact]
+    return Vec(contact.normal_impulse, contact.tangent_impulse * (each.friction > 0.0))
+
+
+@inline
+def _give(solver: Solver, system: System, each: ContactConstraint, load: Vec) -> None:
+    push = each.normal * load.x + perpendicular(each.normal) * load.y
+    for number, sign in ((each.a, 1.0), (each.b, -1.0)):
+        change = push * (sign * solver.bodies[number].inverse_mass)
+        move_start(system, solver.nodes[number], change)
+
+
+@inline
 def _add_conditions(
-    solver: Solver, system: System, each: ContactConstraint, positions: bool, afresh: bool
+    solver: Solver, system: System, each: ContactConstraint, positions: bool, load: Vec
 ) -> float:
     """It gives the size of their errors."""
     a, b = solver.nodes[each.a], solver.nodes[each.b]
     target = each.overlap if positions else each.target_speed
-    given = each.position_impulse if positions else 0.0 if afresh else each.normal_impulse
+    given = each.position_impulse if positions else load.x
     between = system.nodes[a].start - system.nodes[b].start
     relative = Vec(between[0], between[1])
     condition = push_condition(system, a, b, each.normal, 0.0, 0.0)
@@ -133,12 +169,10 @@ def _add_conditions(
     if each.friction > 0.0 and not positions:
         first, tangent = len(system.conditions) - 1, perpendicular(each.normal)
         condition = push_condition(system, a, b, tangent, 0.0, 0.0)
-        aim_condition(
-            condition, each.target_tangent_speed, 0.0 if afresh else each.tangent_impulse, FAR
-        )
+        aim_condition(condition, each.target_tangent_speed, load.y, FAR)
         grip_latest(system, each.friction, first, first)
         error += abs(each.target_tangent_speed - dot(relative, tangent))
-    return error
+    return error + LEAST_ERROR * given / each.effective_mass
 
 
 @inline
@@ -199,11 +233,12 @@ def _solve_island(world: World, first: int, stop: int, positions: bool, afresh: 
             return False
     for number in range(first, stop):
         each = solver.constraints[solver.unsolved.items[number].index]
-        _add_node(solver, system, each.a, positions, afresh)
-        _add_node(solver, system, each.b, positions, afresh)
+        _add_node(solver, system, each.a, positions)
+        _add_node(solver, system, each.b, positions)
+        _give(solver, system, each, _last_load(world, each, afresh))
     for number in range(first, stop):
         each = solver.constraints[solver.unsolved.items[number].index]
-        errors += _add_conditions(solver, system, each, positions, afresh)
+        errors += _add_conditions(solver, system, each, positions, _last_load(world, each, afresh))
     if errors < NO_ERROR:
         return True
     if not solve_system(system, PRECISION * errors, ROUNDS) or system.error > MET * errors:
@@ -230,12 +265,6 @@ def _pass_again(solver: Solver, island: Island, first: int, stop: int) -> bool:
     return False
 
 
-@inline
-def is_solved_afresh(island: Island) -> bool:
-    """Another pass over its pairs would favour a side again."""
-    return island.solved and (_starts_afresh(island) or island.lively)
-
-
 @kernel
 def solve_small_islands(world: World, positions: bool, limited: bool) -> None:
     """Of the listed islands, or only those whose energy has been `limited`.
@@ -251,7 +280,7 @@ def solve_small_islands(world: World, positions: bool, limited: bool) -> None:
             first = stop
             continue
         wanted = island.bodies <= SMALL_ISLAND and _is_unsolved(island)
-        afresh = (_starts_afresh(island) or island.lively) and not positions
+        afresh = _starts_afresh(island) or island.lively or positions
         if wanted and not (positions or _starts_afresh(island) or is_uneven(island)):
             wanted = not _pass_again(solver, island, first, stop)
         island.solved = wanted and _solve_island(world, first, stop, positions, afresh)

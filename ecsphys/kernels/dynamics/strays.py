@@ -39,10 +39,10 @@ def note_motion(world: World, index: int, stray: Stray) -> None:
 @kernel
 def _list_stray(world: World, index: int, stray: Stray) -> None:
     stray.listed, stray.reach, stray.share, stray.substeps = True, 0.0, 1.0, world.rigid.substeps
-    stray.round = stray.shove = stray.first_pair = stray.met_by = -1
+    stray.round = stray.first_pair = stray.met_by = -1
     stray.is_due = stray.is_sunk = stray.has_searched = False
     stray.was_held = stray.is_stuck = stray.is_turned = False
-    stray.island = 0
+    stray.island, stray.shove, stray.debt = 0, 0, 0.0
     note_motion(world, index, stray)
     world.solver.strayed.append(index)
 
@@ -122,21 +122,18 @@ def list_strays(world: World) -> bool:
 
 
 @inline
-def _pay_with_spin(world: World, index: int, given: Vec, moved: Vec) -> None:
-    """For the height that a body's speed along gravity was too little to pay for."""
-    row, gravity, spin = (
-        row_of(world, index),
-        gravity_of(world, index),
-        detail_of(world, index).spin,
-    )
-    before, after = (
-        given + gravity * (0.5 * world.step.dt),
-        row.velocity + gravity * (0.5 * world.step.dt),
-    )
-    owed = dot(after, after) - dot(before, before) - 2.0 * dot(gravity, moved)
-    if owed > 0.0:
-        square = spin * spin - owed * row.mass * inverse_inertia_of(world, index)
+def _pay_rest(world: World, index: int, given: Vec, moved: Vec) -> None:
+    """Spin pays for the height that a body's speed along gravity hasn't. What is left is a debt."""
+    row, gravity = row_of(world, index), gravity_of(world, index)
+    age = gravity * (0.5 * world.step.dt)
+    before, after = given + age, row.velocity + age
+    owed = 0.5 * row.mass * (dot(after, after) - dot(before, before) - 2.0 * dot(gravity, moved))
+    if owed > 0.0 and row.flags & ROTATES:
+        spin, per_energy = detail_of(world, index).spin, 2.0 * inverse_inertia_of(world, index)
+        square = spin * spin - owed * per_energy
         set_spin(world, index, math.copysign(math.sqrt(max(square, 0.0)), spin))
+        owed = max(-square, 0.0) / per_energy
+    world.solver.strays[index].debt += owed
 
 
 @kernel
@@ -157,8 +154,7 @@ def _put(world: World, index: int, pivot: Vec, angle: float) -> None:
     place_stray(world, index, pivot, angle)
     if not row.flags & WALKS:
         given, row.velocity = row.velocity, velocity_once_moved(world, index, row.velocity, moved)
-        if row.flags & ROTATES:
-            _pay_with_spin(world, index, given, moved)
+        _pay_rest(world, index, given, moved)
 
 
 @kernel

@@ -1,14 +1,15 @@
-"""Slows the pairs that `holding.py` has held in two steps running."""
+"""Slows the pairs that `holding.py` has held: for the height that they owe, or if held again."""
+
+import math
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
+from ..base.tolerances import TINY
+from ..base.vectors import dot
 from ..contacts.materials import contact_material
 from ..state.bodies import ASLEEP, ROTATES, WALKS
-from ..state.contacts import HELD, SUNK, ContactRecord, find_pair
-from ..state.rows import (
-    detail_of,
-    row_of,
-)
+from ..state.contacts import HELD, SUNK, ContactRecord, last_flags
+from ..state.rows import detail_of, row_of
 from ..state.world import World
 from .undo import note_held, set_spin
 
@@ -19,18 +20,10 @@ STUCK_PAIRS = 4.0
 """A body in more such pairs shares this many losses among them. Their sum would fling it back."""
 
 
-@inline
-def _was_held(world: World, entity: int, other: int) -> bool:
-    start, stop = find_pair(world.contacts.previous, entity, other)
-    held = False
-    for number in range(start, stop):
-        held |= world.contacts.previous[number].flags & HELD != 0
-    return held
-
-
-@inline
+@kernel
 def _stuck_loss(world: World, contact: ContactRecord) -> float:
-    if not (contact.flags & HELD and _was_held(world, contact.entity, contact.other)):
+    """A pair that is held again has the same speeds and poses, so it could be held for ever."""
+    if not last_flags(world.contacts, contact) & HELD:
         return 0.0
     bounce = contact_material(world, contact).bounce
     if contact.flags & SUNK and bounce < 1.0:
@@ -39,15 +32,34 @@ def _stuck_loss(world: World, contact: ContactRecord) -> float:
 
 
 @inline
-def _count_stuck(world: World) -> None:
-    strays = world.solver.strays
-    for contact in world.contacts.current:
-        if contact.flags & HELD:
-            strays[contact.row].stuck = strays[contact.other_row].stuck = 0
-    for contact in world.contacts.current:
-        if _stuck_loss(world, contact) > 0.0:
-            strays[contact.row].stuck += 1
-            strays[contact.other_row].stuck += 1
+def _list_held(world: World) -> None:
+    strays, contacts, listed = world.solver.strays, world.contacts.current, world.solver.stopped
+    listed.clear()
+    for number in range(len(contacts) if world.contacts.held else 0):
+        if contacts[number].flags & HELD:
+            listed.append(number)
+            for index in (contacts[number].row, contacts[number].other_row):
+                strays[index].pairs = strays[index].stuck = 0
+    for number in listed:
+        is_stuck = _stuck_loss(world, contacts[number]) > 0.0
+        for index in (contacts[number].row, contacts[number].other_row):
+            strays[index].pairs += 1
+            strays[index].stuck += is_stuck
+
+
+@inline
+def _impulse(world: World, contact: ContactRecord) -> Vec:
+    """On its first body. Their relative speed pays their debts, which keeps their momentum."""
+    a, b = row_of(world, contact.row), row_of(world, contact.other_row)
+    first, second = world.solver.strays[contact.row], world.solver.strays[contact.other_row]
+    mass, relative = a.mass * b.mass / (a.mass + b.mass), b.velocity - a.velocity
+    owed = max(first.debt / first.pairs + second.debt / second.pairs, 0.0)
+    material = contact_material(world, contact)
+    owed *= material.bounce != 1.0 or material.friction != 0.0  # or `conserving.py` sees to it
+    kept = math.sqrt(max(1.0 - owed / max(0.5 * mass * dot(relative, relative), TINY), 0.0))
+    paid = min(1.0 - kept, 1.0 / max(first.pairs, second.pairs))
+    share = min(STUCK_PAIRS / max(first.stuck, second.stuck, 1), 1.0)
+    return relative * (mass * max(_stuck_loss(world, contact) * share, paid))
 
 
 @inline
@@ -61,23 +73,15 @@ def _slow(world: World, index: int, impulse: Vec, loss: float) -> None:
 
 
 @kernel
-def slow_stuck_pairs(world: World) -> None:
-    """A pair that is held again has the same speeds and poses, so it could be held for ever."""
-    impulses, strays, place = world.solver.responses, world.solver.strays, 0
-    if not world.contacts.held:
-        return
+def slow_held_pairs(world: World) -> None:
+    """Once they have their contacts. It lists those in `solver.stopped`."""
+    impulses, listed = world.solver.responses, world.solver.stopped
+    _list_held(world)
     impulses.clear()
-    _count_stuck(world)
-    for contact in world.contacts.current:
-        if _stuck_loss(world, contact) > 0.0:
-            a, b = row_of(world, contact.row), row_of(world, contact.other_row)
-            mass = a.mass * b.mass / (a.mass + b.mass)
-            stuck = max(strays[contact.row].stuck, strays[contact.other_row].stuck)
-            mass *= min(STUCK_PAIRS / stuck, 1.0)
-            impulses.append((b.velocity - a.velocity) * (mass * _stuck_loss(world, contact)))
-    for contact in world.contacts.current:
+    for number in listed:
+        impulses.append(_impulse(world, world.contacts.current[number]))
+    for place in range(len(listed)):
+        contact = world.contacts.current[listed[place]]
         loss = _stuck_loss(world, contact)
-        if loss > 0.0:
-            _slow(world, contact.row, impulses[place], loss)
-            _slow(world, contact.other_row, -impulses[place], loss)
-            place += 1
+        _slow(world, contact.row, impulses[place], loss)
+        _slow(world, contact.other_row, -impulses[place], loss)

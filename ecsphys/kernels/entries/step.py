@@ -36,9 +36,10 @@ from ..dynamics.integration import cap_speeds, forget_forces, integrate
 from ..dynamics.planned import carry_out_plans, end_preview, preview_plan, shove_targets
 from ..dynamics.projectiles import age_projectiles, retire_projectiles
 from ..dynamics.projection import solve
+from ..dynamics.rattles import end_rattles
 from ..dynamics.rigid_bodies import place_rigid_bodies
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
-from ..dynamics.stuck import slow_stuck_pairs
+from ..dynamics.stuck import slow_held_pairs
 from ..dynamics.undo import forget_last_turns, forget_undo, keep_last_turns, undo_step
 from ..rigid.joints.forces import finish_joints, forget_breaks
 from ..rigid.joints.frames import fix_new_joints
@@ -261,8 +262,9 @@ def respond(world: World, hurting: bool) -> int:
         hold_strays(world)
     merge_late_contacts(world)
     world.output.indexed = False
-    slow_stuck_pairs(world)
+    slow_held_pairs(world)
     conserve_energy(world)
+    end_rattles(world)
     if flags & ALIGNS:
         align_bodies(world)
     cap_speeds(world)

@@ -6,7 +6,6 @@ row of balls as it does in Newton's cradle, favours no side, and keeps its energ
 """
 
 from ..base.decorators import inline, kernel
-from ..base.lanes import Lanes
 from ..base.limits import FAR
 from ..base.memory import Vec, prefetch
 from ..base.tolerances import DULL
@@ -19,7 +18,7 @@ from ..state.world import World
 from .batches import close_batches, open_manifold
 from .contact import STILL, load_of, point_of, separation_of, speed_of
 from .exact.newton import solve_system
-from .exact.system import FRICTION, POINT_X, ROLLING, add_node, start_system
+from .exact.system import FRICTION, POINT_X, ROLLING, add_node, move_start, start_system
 from .finishing import (
     add_friction_condition,
     add_island_nodes,
@@ -219,7 +218,7 @@ def _bounce(world: World, island: RigidIsland, only: int, time: float) -> bool:
     rigid, system, groups = world.rigid, world.rigid.system, _add_nodes(world, island, only)
     for place in range(1, len(system.nodes)):
         fall = _fall(rigid, rigid.bodies[system.nodes[place].body], time)
-        system.nodes[place].start += Lanes(fall.x, fall.y, 0.0, 0.0)
+        move_start(system, place, fall)
     number, fastest, gains = island.first_manifold if only < 0 else only, 0.0, False
     while number >= 0:
         closing, adds = _add_conditions(world, island, number, time)

@@ -42,6 +42,12 @@ def braced_mass(world: World, index: int, other: int, depth: float, load: float)
 
 
 @inline
+def braced_share(braced: float, heaviest: float, inverse_mass: float) -> float:
+    """Of a body's inverse mass, that it keeps. It gets no heavier than its island's heaviest."""
+    return max(1.0 / braced, heaviest) / inverse_mass
+
+
+@inline
 def approach_of(own: Vec, other: Vec, towards: Vec) -> Vec:
     """The part of a body's velocity that takes it into another. Its added mass has none of that.
 
@@ -85,7 +91,7 @@ def brace_rigid_bodies(world: World) -> None:
     for number in range(1, len(rigid.bodies)):
         body, track = rigid.bodies[number], rigid.tracks[number]
         if body.borne and track.braced * body.inverse_mass > 1.0:
-            share = max(1.0 / track.braced, island_of(rigid, number).heaviest) / body.inverse_mass
+            share = braced_share(track.braced, island_of(rigid, number).heaviest, body.inverse_mass)
             body.velocity -= track.approach * (1.0 - share)
             body.inverse_mass *= share
             body.inverse_inertia *= share

@@ -10,6 +10,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.lanes import Lanes
 from ..base.memory import Vec
+from ..base.tolerances import BRUSHING
 from ..base.vectors import ZERO, dot, length
 from ..contacts.materials import resting_speed
 from ..state.rigid import Rigid, RigidBody, RigidIsland
@@ -129,8 +130,9 @@ def _turn_back(world: World, island: RigidIsland) -> None:
     while number >= 0:
         kinetic += _kinetic(rigid, rigid.bodies[number], ZERO)
         number = rigid.tracks[number].next
-    kinetic = max(kinetic, _least_square(world, island) * island.mass)
-    if island.kept - _energy(world, island) > MOST_SCALE * MOST_SCALE * kinetic:
+    least = _least_square(world, island)
+    most = MOST_SCALE * MOST_SCALE * kinetic * (kinetic * island.lightest > least)  # by scaling
+    if island.kept - _energy(world, island) > max(most, BRUSHING * BRUSHING * least * island.mass):
         number = island.first_body
         while number >= 0:
             body, number = rigid.bodies[number], rigid.tracks[number].next

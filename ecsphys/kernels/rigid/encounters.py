@@ -11,7 +11,7 @@ from ..base.vectors import ZERO, length
 from ..contacts.records import clear_load
 from ..search.neighbourhood import may_meet_terrain
 from ..state.bodies import DYNAMIC, FORCED, IMMERSED, JOINTED, WALKS
-from ..state.contacts import IMPACT, REPEATS
+from ..state.contacts import IMPACT
 from ..state.rigid import Encounter, RigidBody, RigidIsland
 from ..state.rows import flags_of, row_of
 from ..state.world import World
@@ -118,16 +118,10 @@ def _may_be_kept_back(world: World, body: RigidBody) -> bool:
 @kernel
 def start_encounters(world: World) -> None:
     """Those of the intricate contacts. Terrain comes last, so that it has the last word."""
-    rigid, contacts, last = world.rigid, world.contacts.current, -1
+    rigid, contacts = world.rigid, world.contacts.current
     rigid.encounters.clear()
-    for number in rigid.intricate:
-        contact = contacts[number]
-        if flags_of(world, contact.row) & flags_of(world, contact.other_row) & DYNAMIC:
-            rows = contact.row, contact.other_row
-            is_new = last < 0 or (contacts[last].row, contacts[last].other_row) != rows
-            if is_new and not contact.flags & REPEATS:
-                _add_pair_encounter(world, number)
-                last = number
+    for number in rigid.intricate_pairs:
+        _add_pair_encounter(world, number)
     for number in range(1, len(rigid.bodies)):
         rigid.tracks[number].on_terrain |= _may_be_kept_back(world, rigid.bodies[number])
         if rigid.tracks[number].on_terrain:

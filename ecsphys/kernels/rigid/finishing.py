@@ -1,16 +1,16 @@
 """Has the exact solver finish a small island's substep, whenever the passes have fallen short.
 
-That happens in a hard hit, where they favour the contacts that come first, and under a heavy load,
-of which a light body passes on only its share in each pass. A calm island of like masses is left
-to the passes. Their contacts are soft and these are rigid, so changing over would make it rattle.
+That happens in a hit or a landing, where they favour the contacts that come first, and under a
+heavy load, of which a light body passes on only its share in each pass. A calm island of like
+masses is left to them. Their contacts are soft and these are rigid, so a change would rattle it.
 """
 
 import math
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.tolerances import CRUSH_SINE
-from ..base.vectors import ZERO, dot, length, perpendicular
+from ..base.tolerances import CRUSH_SINE, SAME_NORMAL
+from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..state.exact import Condition
 from ..state.rigid import Manifold, Rigid, RigidIsland
 from ..state.world import World
@@ -189,6 +189,21 @@ def _take_answer(rigid: Rigid, relaxing: bool) -> None:
             each.total += Vec(change * relaxing, 0.0)
 
 
+@inline
+def _has_two_surfaces(rigid: Rigid, island: RigidIsland) -> bool:
+    """A seam may give one surface two manifolds."""
+    number, normal = island.first_manifold, ZERO
+    while number >= 0:
+        each, number = rigid.manifolds[number], rigid.manifolds[number].next
+        if each.count:
+            if not is_zero(normal) and (
+                island.bodies > 1 or dot(each.normal, normal) < SAME_NORMAL
+            ):
+                return True
+            normal = each.normal
+    return False
+
+
 @kernel
 def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
     rigid, number, error = world.rigid, island.first_manifold, 0.0
@@ -201,7 +216,9 @@ def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
         number = rigid.manifolds[number].next
     allowed = RELAXED_ERROR if relaxing else PUSHING_ERROR
     # Passes can't take back the warm start of an exact hit, and the two would then see-saw.
-    allowed = PRECISION if island.uneven or (island.mended and not relaxing) else allowed
+    is_strict = island.uneven or (island.mended and not relaxing)
+    is_strict = is_strict or (island.lands and _has_two_surfaces(rigid, island))
+    allowed = PRECISION if is_strict else allowed
     island.mended = error > allowed * island.margin
     if error <= allowed * island.margin:
         return
@@ -210,7 +227,9 @@ def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
     while number >= 0:
         _add_conditions(rigid, number, relaxing, momentum)
         number = rigid.manifolds[number].next
-    rigid.system.afresh = island.lively and len(rigid.system.conditions) > 3 * island.bodies
+    # From no impulses, a wedge's friction may not build up in time. Relaxing would then add speed.
+    is_shared = len(rigid.system.conditions) > 3 * island.bodies
+    rigid.system.afresh = (island.lively or island.lands) and (is_shared or not relaxing)
     if solve_system(rigid.system, PRECISION * island.margin, ROUNDS):
         _take_answer(rigid, relaxing)
 
@@ -221,6 +240,6 @@ def finish_islands(world: World, relaxing: bool) -> None:
     rigid = world.rigid
     for number in rigid.watched:
         island = rigid.islands[number]
-        if island.small and (island.lively or island.uneven) and not island.pinched:
+        if island.small and (island.lively or island.lands or island.uneven) and not island.pinched:
             _finish(world, island, relaxing)
     close_batches(rigid)

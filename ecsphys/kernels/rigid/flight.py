@@ -7,7 +7,8 @@ on the way in and out, which also keeps the energy of a bounce.
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.vectors import ZERO, dot, length
+from ..base.tolerances import BRUSHING
+from ..base.vectors import ZERO, dot, is_zero, length
 from ..state.joints import Group
 from ..state.rigid import Manifold, Rigid, RigidBody
 from ..state.world import World
@@ -31,6 +32,12 @@ def _bears(body: RigidBody, normal: Vec) -> bool:
 def _hovers(body: RigidBody) -> bool:
     """Whether it rises or falls no faster than a step's gravity would make it."""
     return abs(dot(body.velocity, body.kick)) <= (1.0 + STILL) * dot(body.kick, body.kick)
+
+
+@inline
+def is_brushing(velocity: Vec, kick: Vec) -> bool:
+    """Whether a body rises or falls too fast to be resting. `kick` is a step's gravity."""
+    return abs(dot(velocity, kick)) > BRUSHING * dot(kick, kick)
 
 
 @inline
@@ -132,6 +139,7 @@ def enter_flights(world: World) -> None:
     for number in range(len(rigid.bodies)):
         if not (rigid.bodies[number].borne or rigid.tracks[number].joined):
             _age(rigid, rigid.bodies[number], 1.0)
+            island_of(rigid, number).lands |= not is_zero(rigid.bodies[number].kick)
     for number in range(world.joints.mechanisms):
         group = groups[number]
         if not (group.borne or (_all_hover(world, group) and _bear_together(world, group))):

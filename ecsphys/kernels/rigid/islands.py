@@ -5,10 +5,8 @@ from ..base.limits import FAR
 from ..base.sets import join
 from ..base.tolerances import CHURNING, HIGH_MASS_RATIO
 from ..base.vectors import dot, is_zero
-from ..state.bodies import DYNAMIC
-from ..state.contacts import REPEATS
 from ..state.rigid import Manifold, Rigid, RigidIsland
-from ..state.rows import flags_of, row_of
+from ..state.rows import row_of
 from ..state.world import World
 from .bodies import note_ratio
 
@@ -36,6 +34,7 @@ def _add_island(rigid: Rigid) -> None:
     island.mass, island.lightest, island.heaviest, island.margin = 0.0, 0.0, FAR, FAR
     island.jointed = island.small = island.uneven = island.bouncy = island.grounded = False
     island.pinched = island.lively = island.overlapped = island.borne = island.freed = False
+    island.lands = island.presses = False
     island.parts, island.passive, island.swift, island.intricate = False, True, 0, 0
     island.mended, island.anchored, island.whole, island.elastic = False, False, False, True
 
@@ -86,22 +85,15 @@ def find_rigid_islands(world: World) -> None:
         rigid.parents[number] = number
     for seed in rigid.seeds:
         _join(rigid, slots[seed.a], slots[seed.b])
-    for number in rigid.intricate:
-        contact = contacts[number]
-        if flags_of(world, contact.row) & flags_of(world, contact.other_row) & DYNAMIC:
-            _join(rigid, slots[contact.row], slots[contact.other_row])
+    for number in rigid.intricate_pairs:
+        _join(rigid, slots[contacts[number].row], slots[contacts[number].other_row])
     for joint in world.joints.constraints:
         _join(rigid, joint.ends.a, joint.ends.b)
     _number_islands(world)
     for seed in rigid.seeds:
         island_of(rigid, slots[seed.a]).pairs += 1
-    rows = -1, -1
-    for number in rigid.intricate:
-        contact = contacts[number]
-        is_new = (contact.row, contact.other_row) != rows and not contact.flags & REPEATS
-        if is_new and flags_of(world, contact.row) & flags_of(world, contact.other_row) & DYNAMIC:
-            island_of(rigid, slots[contact.row]).intricate += 1
-            rows = contact.row, contact.other_row
+    for number in rigid.intricate_pairs:
+        island_of(rigid, slots[contacts[number].row]).intricate += 1
 
 
 @kernel

@@ -2,11 +2,12 @@
 
 from ..base.decorators import inline, kernel
 from ..base.memory import prefetch_later
-from ..base.tolerances import BRUSHING, DULL
-from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
+from ..base.tolerances import DULL
+from ..base.vectors import ZERO, is_zero, length, perpendicular
 from ..contacts.late import report_late
 from ..contacts.materials import gentle_speed
 from ..contacts.records import add_cell_contact, add_load, describe_hit, flag_contact
+from ..state.bodies import RIGID, WALKS
 from ..state.contacts import (
     ADRIFT,
     CHASED,
@@ -19,11 +20,12 @@ from ..state.contacts import (
     SWEPT,
     ContactRecord,
 )
-from ..state.rigid import Manifold, Origin, Rigid, Source
-from ..state.rows import entity_of, is_afloat
+from ..state.rigid import Manifold, Origin, Rigid, RigidBody, RigidIsland, Source
+from ..state.rows import entity_of, flags_of, is_afloat
 from ..state.world import World
 from .batches import read_impulses
 from .contact import STILL, load_of, speed_of
+from .flight import is_brushing
 from .islands import island_of
 from .manifolds import RESTING_DEPTH
 
@@ -156,6 +158,13 @@ def _drop_rounding(rigid: Rigid, each: Manifold) -> None:
         each.first.impulse = each.second.impulse = 0.0
 
 
+@inline
+def _is_guest(world: World, island: RigidIsland, body: RigidBody) -> bool:
+    """Whether a plain body is here only for a hit, and nothing but still terrain bears it."""
+    is_plain = not flags_of(world, body.row) & (RIGID | WALKS)
+    return is_plain and island.passive and not (island.presses or island.jointed)
+
+
 @kernel
 def store_loads(world: World) -> None:
     """At the end of the step. It also finds which bodies are held up."""
@@ -167,17 +176,17 @@ def store_loads(world: World) -> None:
         _drop_rounding(rigid, each)
         if load_of(each) > 0.0:
             rigid.tracks[each.a].loaded = rigid.tracks[each.b].loaded = True
+            island_of(rigid, each.a).presses |= rigid.bodies[each.b].inverse_mass > 0.0
             if rigid.bodies[each.b].inverse_mass == 0.0 or _floats(world, each):
                 island_of(rigid, each.a).borne = True
     for island in rigid.islands:
         island.borne |= island.anchored
     for body in rigid.bodies:
-        # An elastic body that is only brushing past terrain must keep its energy to the last.
-        island, fall = rigid.islands[body.island], dot(body.kick, body.kick)
-        if (
-            island.elastic
-            and island.bouncy
-            and abs(dot(body.velocity, body.kick)) > BRUSHING * fall
+        # An elastic body that is only brushing past terrain must keep its energy to the last. So
+        # must a plain one, whose own solver takes its velocity to be half a step old.
+        island = rigid.islands[body.island]
+        if is_brushing(body.velocity, body.kick) and (
+            (island.elastic and island.bouncy) or _is_guest(world, island, body)
         ):
             island.borne = island.anchored
     for number in range(len(rigid.manifolds)):

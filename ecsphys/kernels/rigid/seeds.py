@@ -13,7 +13,7 @@ from ..geometry.piece_lanes import (
 )
 from ..geometry.placement import is_better_probe
 from ..state.bodies import DYNAMIC
-from ..state.contacts import SWEPT, ContactRecord
+from ..state.contacts import REPEATS, SWEPT, ContactRecord
 from ..state.rigid import Foot, ManifoldSeed
 from ..state.rows import flags_of, row_of
 from ..state.shapes import CIRCLE
@@ -93,6 +93,8 @@ def list_seeds(world: World) -> None:
     rigid.seeds.clear()
     rigid.to_clip.clear()
     rigid.intricate.clear()
+    rigid.intricate_pairs.clear()
+    rows = -1, -1
     for number in range(len(contacts)):
         contact = contacts[number]
         prefetch_later(contact)
@@ -105,4 +107,8 @@ def list_seeds(world: World) -> None:
         else:
             rigid.intricate.append(number)
             rigid.tracks[slot].on_terrain |= not a & b & DYNAMIC
+            is_new = (contact.row, contact.other_row) != rows and not contact.flags & REPEATS
+            if is_new and a & b & DYNAMIC:
+                rigid.intricate_pairs.append(number)
+                rows = contact.row, contact.other_row
     _clip_seeds(world)

@@ -23,6 +23,7 @@ from ..state.rows import (
     row_of,
     spun_by,
     traits_of,
+    turned_by,
 )
 from ..state.shapes import TILES
 from ..state.world import World
@@ -164,16 +165,20 @@ def pieces_meet(world: World, filter: Filter, a: PlacedPiece, b: PlacedPiece) ->
 
 
 @inline
+def _is_stopped(world: World, filter: Filter, index: int) -> bool:
+    """Whether the character that is being planned takes a body where terrain stops it."""
+    if not (len(world.plans.stopped) and world.plans.flights[index].stopped):
+        return False
+    floor = body_row(world, traits_of(world, world.probe.row).character.state.floor_row)
+    # Only its top matters in a slow character: one that is pushed must give way as it means to.
+    return floor != index and (filter.options & STANDS != 0 or not world.plans.flights[index].slow)
+
+
+@inline
 def place_of(world: World, filter: Filter, index: int) -> Vec:
     """Where a row stands, relative to the probe's origin and at the filter's time."""
     position, back = row_of(world, index).position, filter.rewind + filter.earlier
-    stopped = len(world.plans.stopped) > 0 and world.plans.flights[index].stopped
-    # Only its top matters in a slow character: one that is pushed must give way as it means to.
-    stopped = stopped and (filter.options & STANDS != 0 or not world.plans.flights[index].slow)
-    if (
-        stopped
-        and body_row(world, traits_of(world, world.probe.row).character.state.floor_row) != index
-    ):
+    if _is_stopped(world, filter, index):
         back = max(back, 1.0 - world.plans.flights[index].ends)
     return position - world.probe.origin - move_of(world, index) * back
 
@@ -183,6 +188,8 @@ def turn_of(world: World, filter: Filter, index: int) -> Vec:
     """The cosine and sine of its angle then."""
     detail, back = detail_of(world, index), filter.earlier
     back = back * spun_by(world, index) if back else 0.0
+    if _is_stopped(world, filter, index) and world.plans.flights[index].unturned:
+        back = turned_by(world, index)
     return heading(detail.angle - back) if back else detail.turn
 
 

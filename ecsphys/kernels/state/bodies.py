@@ -33,6 +33,7 @@ UNITED = 1 << 21  # its shape is a `Union`
 STEERED = 1 << 22  # it has a cap on its speed, or a place to be at the end of the step
 IMMERSED = 1 << 23  # a fluid or a force field acts on it in this step
 RIGID = ROTATES | BULLET | JOINTED  # a dynamic body with any of these is always the rigid solver's
+FIRM = JOINTED | WALKS | ASLEEP  # and one with any of these is never shoved
 
 # Detail.given
 HAS_CENTER = 1 << 0

@@ -32,6 +32,7 @@ STRUCK = 1 << 22  # within a step: the rigid solver has given it an impulse, and
 STOPPED = 1 << 23  # the rigid solver has pushed on its two bodies, and left them at rest together
 LEANING = 1 << 24  # they touched in the last step, and still touch if the solver loads it
 CHASED = 1 << 25  # they have bounced or parted, and something may bring them together again at once
+STALLED = 1 << 26  # they have been held again, and haven't moved past each other at all
 
 UNTIMED = -1.0
 """The `time` of a contact that no sweep has found."""
@@ -143,3 +144,12 @@ def find_pair(contacts: Table[ContactRecord], first: int, second: int) -> tuple[
     while high < len(contacts) and (contacts[high].entity, contacts[high].other) == (entity, other):
         high += 1
     return low, high
+
+
+@kernel
+def last_flags(contacts: Contacts, contact: ContactRecord) -> int:
+    """All that a pair's contacts had in the last step."""
+    (start, stop), flags = find_pair(contacts.previous, contact.entity, contact.other), 0
+    for number in range(start, stop):
+        flags |= contacts.previous[number].flags
+    return flags

@@ -72,6 +72,7 @@ class Flight(Struct):
     hits_body: bool
     stopped: bool  # it is listed among those, if any are
     slow: bool  # and is a character that has no need of a sweep but for that
+    unturned: bool  # or is taken as it began, since its new angle would put it in terrain
 
 
 @struct

@@ -295,10 +295,12 @@ class RigidIsland(Struct):
     pinched: bool
     freed: bool  # terrain has just moved one of its bodies
     lively: bool
+    lands: bool  # it began the step with a body in flight
     mended: bool  # by the exact solver, in the latest half of a substep
     overlapped: bool
     parts: bool  # some manifold has an excess
     borne: bool  # terrain or a joint holds it up as the step ends
+    presses: bool  # two of its bodies press on each other then
     # Its budget of energy
     drive: float  # the speed that it may be given from outside
     most: float  # of the square root of twice its kinetic energy
@@ -321,6 +323,7 @@ class Rigid(Struct):
     seeds: Table[ManifoldSeed]
     to_clip: Table[Int32]  # those of the seeds that can be clipped in lanes
     intricate: Table[Int32]  # the contacts that get their manifolds from an encounter
+    intricate_pairs: Table[Int32]  # the first of those for each pair of dynamic bodies
     encounters: Table[Encounter]
     patches: Table[Patch]
     ends: Table[PatchPoint]  # of the patches of one surface

@@ -118,9 +118,10 @@ class Stray(Struct):
     swung: float
     reach: float  # the longer of its travel and its distance from that path's end
     share: float  # of its motion that it may keep
+    debt: float  # the energy of the height that it has been given, and hasn't paid for
     substeps: Int32  # that it has left, if it is in a group of joints
     round: Int32  # the latest in which its pairs are swept
-    shove: Int32  # its place among the shoves, or -1
+    shove: Int32  # its place among the shoves, or 0
     island: Int32  # in the projection solver, or 0
     first_pair: Int32  # the place of the first of its neighbours, or -1
     met_by: Int32  # a row that has it among its neighbours
@@ -131,7 +132,8 @@ class Stray(Struct):
     was_held: bool  # in the last step, if it is the first body of a group
     is_stuck: bool  # and that group can't keep even one substep
     is_turned: bool  # back, with such a group
-    stuck: Int32  # how many of its pairs are held again, while those are being slowed
+    pairs: Int32  # how many of its pairs are held, once holding is over
+    stuck: Int32  # and were held in the last step too
 
 
 @struct
@@ -156,20 +158,39 @@ class Neighbours(Struct):
 
 
 @struct
+class Drive(Struct):
+    """What is behind a body that has been shoved."""
+
+    mass: float  # or FAR for terrain
+    pace: float  # how far that mass travels in the step
+    ram: Vec  # the velocity of that terrain
+    takes_up: bool  # the body takes that velocity up, since it doesn't bounce off what shoves it
+
+
+@struct
 class Shove(Struct):
     """What a stray is asked to give way by."""
 
     up: Vec  # the most that this round asks, on each axis
     down: Vec
-    drive: float  # the mass that is behind it once it has been shoved, or FAR for terrain
-    next_drive: float
-    pace: float  # how far that mass travels in the step
-    next_pace: float
-    ram: Vec  # the velocity of the terrain that is behind it, if any
-    next_ram: Vec
-    takes_up: bool  # that velocity, since it doesn't bounce off what shoves it
-    next_takes_up: bool
+    drive: Drive
+    next: Drive  # once this round's shove is made
     blocked: bool  # it has been shoved, and something has stopped it
+
+
+@struct
+class Knot(Struct):
+    """Bodies that have stalled on each other. Only its root has the sums."""
+
+    centre: Vec  # of mass
+    velocity: Vec
+    mass: float
+    inertia: float
+    angular_momentum: float
+    listed: bool  # this body
+    turns: bool  # all of its bodies rotate
+    elastic: bool
+    is_due: bool  # to be freed
 
 
 @struct
@@ -213,10 +234,13 @@ class Solver(Struct):
     any_churns: bool
     neighbours: Table[Neighbours]
     shoves: Table[Shove]
-    may_shove: bool  # in this round
+    round: int  # of holding
     suspects: Table[Int32]  # those whose pairs are to be swept
     held: Table[Int32]  # those that the latest round has cut short, or shoved
     found: Table[Int32]
+    stopped: Table[Int32]  # the contacts of the pairs that were held
+    stalled: Table[Int32]  # those that haven't moved past each other at all
+    knots: Table[Knot]  # by row
     elastic: bool  # some constraint has a bounce of 1 and no friction
     accounts: Table[Account]  # by row
-    parents: Table[Int32]  # by row, of the groups that share their energy
+    parents: Table[Int32]  # by row, of the knots, and then of the groups that share their energy

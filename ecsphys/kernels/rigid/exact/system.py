@@ -96,3 +96,8 @@ def add_condition(rigid: Rigid, a: int, b: int, way: Vec, arm_a: float, arm_b: f
     return push_condition(
         rigid.system, rigid.tracks[a].node, rigid.tracks[b].node, way, arm_a, arm_b
     )
+
+
+@inline
+def move_start(system: System, node: int, change: Vec) -> None:
+    system.nodes[node].start += Lanes(change.x, change.y, 0.0, 0.0)
