@@ -249,8 +249,11 @@ def _try_candidates(world: World) -> None:
 
 @kernel
 def _try_neighbours(world: World, rows: Table[Int32], round: int, exact: bool) -> None:
-    """A pair of two of these rows is tried once."""
+    """A pair of two of these rows is tried once. So all search first, or it could be missed."""
     solver = world.solver
+    for index in rows:
+        if flags_of(world, index) & DYNAMIC:
+            first_neighbours(world, index)
     for index in rows:
         number = first_neighbours(world, index) if flags_of(world, index) & DYNAMIC else -1
         while number >= 0:
