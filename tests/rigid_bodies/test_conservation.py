@@ -208,9 +208,10 @@ def test_no_fast_spinning_body_leaves_a_thin_room(grid, speed):
         assert all(0 < axis < 400 for body in bodies for axis in centroid(body))
 
 
-@pytest.mark.parametrize("seed", [3, 4])
+@pytest.mark.parametrize("seed", [4, 5])
 @pytest.mark.slow
 def test_a_thousand_tumbling_shapes_fall_asleep_in_a_random_cave(seed):
+    """A seed must leave none creeping down a slope of 1 in 2, where friction cancels gravity."""
     rng = random.Random(seed)
     physics = start(gravity=(0, -900), sleep=True)
     cells = np.array(
