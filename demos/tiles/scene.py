@@ -5,7 +5,18 @@ import esper
 from ecsphys import Body, Config, Contact, Health, Shape, Tile, TileMap, Transform, Vec2
 
 from ..scene import Scene
-from .course import BALL, CELL, GEMS, GROUND, ORIGIN, PIPE_CENTRE, RIDER, START, build_course
+from .course import (
+    BALL,
+    CELL,
+    GEMS,
+    GROUND,
+    ORIGIN,
+    PIPE_CENTRE,
+    RADIUS,
+    RIDER,
+    START,
+    build_course,
+)
 from .rider import DriveSystem, LoopSystem, Rider
 
 FULL_HEALTH = 100
@@ -83,6 +94,9 @@ class TilesScene(Scene):
         x, y = self.transform.position
         on_top = y > PIPE_CENTRE.y or (y > PIPE_CENTRE.y - 110 and abs(x - PIPE_CENTRE.x) < 110)
         way, place = 1 if on_top or (x > 1150 and y > 200) else -1, Vec2(x, y)
+        offset = place - PIPE_CENTRE
+        if offset.y < 0 and offset.length < RADIUS and offset.perpendicular().dot(self.body.velocity) < 0:
+            way = -1  # it has fallen back into the half-pipe, and must swing to get out
         missed = self.rider.loops and any((gem - place).length < 220 for gem in self.gems.values())
         is_rushing = missed and y > 380 and way * self.body.vx > 200
         self.rider.steer = -way if is_rushing else way  # it flies over some at full speed

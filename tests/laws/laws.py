@@ -32,7 +32,7 @@ from tests.laws.scenes import Scene, Thing, distances, longest_way, path_of, pla
 ALL_ROLES = ("plain", "plain", "rotating", "rotating", "rotating", "character")
 
 
-def _some_roles(rng, roles=ALL_ROLES):
+def some_roles(rng, roles=ALL_ROLES):
     return rng.choice([("plain",), ("rotating",), roles])
 
 
@@ -42,7 +42,7 @@ class NothingCrosses:
     HALF = 120
 
     def make(self, rng):
-        half, roles = self.HALF, _some_roles(rng)
+        half, roles = self.HALF, some_roles(rng)
         speed, terrain = rng.choice([300, 900, 2500]), random_room(rng, half)
         bodies = [random_body(rng, roles, speed, (4, 20)) for _ in range(rng.randint(2, 8))]
         bodies = [replace(with_material(rng, b), bullet=rng.random() < 0.1) for b in bodies]
@@ -143,7 +143,7 @@ class NoSideIsFavoured:
     """A scene that is its own mirror image stays so, unless it balances on a point."""
 
     def make(self, rng):
-        roles, speed = _some_roles(rng, ("plain", "rotating")), rng.choice([0, 300, 1500])
+        roles, speed = some_roles(rng, ("plain", "rotating")), rng.choice([0, 300, 1500])
         middle, height = [], 0
         for _ in range(rng.randint(0, 3)):
             body = random_body(rng, roles, 0, (10, 24), ("box", "plank", "circle"))
@@ -186,7 +186,7 @@ class PartingGivesNoSpeed:
     """Bodies that spawn in each other separate, and then stop."""
 
     def make(self, rng):
-        roles, count = _some_roles(rng, ("plain", "rotating")), rng.randint(2, 6)
+        roles, count = some_roles(rng, ("plain", "rotating")), rng.randint(2, 6)
         bodies = [
             with_material(rng, random_body(rng, roles, 0, (8, 24), CONVEX)) for _ in range(count)
         ]
@@ -254,7 +254,7 @@ class TheRateDoesntMatter:
 
 
 def _heap(rng, bounces, frictions, speeds=(0, 300, 1200), roles=("plain", "rotating"), half=80):
-    roles, speed = _some_roles(rng, roles), rng.choice(speeds)
+    roles, speed = some_roles(rng, roles), rng.choice(speeds)
     bodies = [random_body(rng, roles, speed, (6, 20)) for _ in range(rng.randint(1, 6))]
     bodies = [with_material(rng, body, bounces, frictions) for body in bodies]
     walls = random_room(rng, half, friction=max(frictions) and 0.5)
@@ -359,7 +359,7 @@ class NoBootstraps:
 
     def make(self, rng):
         if rng.random() < 0.5:
-            roles, speed = _some_roles(rng, ("plain", "rotating")), rng.choice([300, 2500])
+            roles, speed = some_roles(rng, ("plain", "rotating")), rng.choice([300, 2500])
             bodies = [
                 with_material(rng, random_body(rng, roles, speed)) for _ in range(rng.randint(2, 8))
             ]

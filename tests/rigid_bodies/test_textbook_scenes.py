@@ -178,6 +178,22 @@ def test_a_slanted_bar_bounces_into_a_spin(grid):
     assert (velocity(bar).y, spin(bar)) == approx((-98.5, -12.21), rel=0.05)
 
 
+@pytest.mark.parametrize("height", [40.2, 40.5, 40.8, 41.1, 41.4])
+def test_a_turning_rod_bounces_at_the_angle_that_it_has_when_it_touches(grid, height):
+    start(grid)
+    floor()
+    shape = Shape.segment((-20, 0), (20, 0), 2, bounce=0.5, friction=0)
+    rod = tumbler(shape, 0, height, 0, -600, 1.2)
+    get(rod, Body).spin = 2
+    time = 0
+    for _ in range(20):
+        time = (height - 2 - 20 * math.sin(1.2 + 2 * time)) / 600
+    arm = -20 * math.cos(1.2 + 2 * time)
+    impulse = 1.5 * (600 - 2 * arm) / (1 + arm**2 / shape.moment)
+    step(3)
+    assert velocity(rod).y == approx(impulse - 600, abs=0.3)
+
+
 def test_a_bouncing_bar_gains_no_energy(grid):
     start(grid)
     room(300, 20)

@@ -117,7 +117,7 @@ def _tells_more(world: World, new: ContactRecord, old: ContactRecord) -> bool:
 @inline
 def _stands_for(world: World, one: ContactRecord, other: ContactRecord) -> bool:
     """A contact that is only kept from the last step is needless, unless it is across a notch."""
-    if one.flags & IMPACT or not other.flags & LEANING:
+    if not other.flags & LEANING:
         return one.flags & IMPACT != 0
     a, b = row_of(world, one.row).shape, row_of(world, one.other_row).shape
     return len(a.pieces) + len(b.pieces) == 2 or dot(one.normal, other.normal) > SAME_SURFACE

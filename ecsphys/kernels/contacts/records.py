@@ -132,6 +132,12 @@ def has_pressed(contact: ContactRecord) -> bool:
 
 
 @inline
+def has_clipped(contact: ContactRecord, margin: float, dt: float) -> bool:
+    """Whether a body is deeper than it has closed along the normal, as when it has cut a corner."""
+    return contact.flags & SOLID != 0 and contact.overlap > contact.speed * dt + margin
+
+
+@inline
 def flag_contact(contact: ContactRecord, flags: int) -> None:
     contact.flags |= flags
 

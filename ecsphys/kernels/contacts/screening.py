@@ -2,12 +2,11 @@
 
 Two bodies that overlap at the end of a step may have a thin wall between them, or may have sunk so
 far that the shortest way apart isn't the way that they came. And a body whose flight another has
-ended never gets to its end pose, nor does a sensor that a joint or its root holds back.
+ended never gets to its end pose.
 """
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.tolerances import REST_GAP
 from ..base.vectors import ZERO, dot, is_zero, length, unit
 from ..broad.proxies import marks_of
 from ..geometry.placement import probe_body, probe_ray
@@ -15,23 +14,18 @@ from ..search.filter import TWO_WAY, body_filter, pair_filter
 from ..search.meeting import first_touch, touch_at_start
 from ..search.neighbourhood import deepest_pair, gather_near
 from ..search.sweep import sweep
-from ..state.bodies import DYNAMIC, FALLS, FOLLOWS, JOINTED, ROTATES, SENSOR, TERRAIN, VOID, WALKS
+from ..state.bodies import DYNAMIC, ROTATES, SENSOR, TERRAIN
 from ..state.contacts import (
-    BEGAN,
-    DEEPEST,
     IGNORED,
     LEANING,
     NEAR,
-    PASSING,
     REPORTED,
     SOLID,
-    STRUCK,
     SWEPT,
-    UNTIMED,
     ContactRecord,
 )
 from ..state.grid import HALTED, NEAR_TERRAIN, REDIRECTED
-from ..state.parts import parts_meet, parts_of, root_of
+from ..state.parts import parts_meet, parts_of
 from ..state.rows import (
     flags_of,
     is_fast_pair,
@@ -41,15 +35,13 @@ from ..state.rows import (
     pivot_of,
     rest_of_move,
     row_of,
+    slow_move_between,
 )
 from ..state.world import World
-from .persistence import seek
-from .records import earlier_time
 
 DOUBTFUL_SHARE = 0.25
 """A normal is doubted if the pair began the step this many slow moves deep along it."""
 
-SAME_TIME = 1e-4
 
 BACKED = 0.3
 """Terrain may stand between two bodies if one's terrain normals have this much of their normal."""
@@ -78,7 +70,7 @@ def _note_backings(world: World, first: int, weight: float) -> None:
 
 @inline
 def _doubtful_depth(world: World, a: int, b: int) -> float:
-    return DOUBTFUL_SHARE * min(row_of(world, a).shape.slow_move, row_of(world, b).shape.slow_move)
+    return DOUBTFUL_SHARE * slow_move_between(row_of(world, a), row_of(world, b))
 
 
 @inline
@@ -102,10 +94,7 @@ def _off_shared_floor(world: World, contact: ContactRecord, height: float) -> Ve
     up = unit(own + other)
     if min(dot(up, own), dot(up, other)) <= SHARED:
         return ZERO
-    sunk = max(
-        dot(_freeing_shift(world, contact, a), up), dot(_freeing_shift(world, contact, b), up)
-    )
-    return up * (height + max(sunk, 0.0))
+    return up * height
 
 
 @kernel
@@ -132,8 +121,8 @@ def _is_walled_off(world: World, contact: ContactRecord) -> bool:
     half = normal * (
         _slack(world, a, b) - (0.0 if contact.flags & SWEPT else 0.5 * contact.overlap)
     )
-    start = contact.point + half + normal * dot(_freeing_shift(world, contact, a), normal)
-    end = contact.point - half + normal * dot(_freeing_shift(world, contact, b), normal)
+    start = contact.point + half + _freeing_shift(world, contact, a)
+    end = contact.point - half + _freeing_shift(world, contact, b)
     if dot(start - end, normal) <= 0.0:
         return False
     lift = _off_shared_floor(world, contact, 0.5 * length(start - end))
@@ -256,84 +245,3 @@ def screen_contacts(world: World, stop: int) -> None:
     dropped = len(fresh) - kept
     fresh.resize(kept)
     _note_backings(world, stop - dropped, 0.0)
-
-
-@inline
-def _is_carried(world: World, index: int) -> bool:
-    flags = flags_of(world, index)
-    if flags & (SENSOR | FOLLOWS) == SENSOR | FOLLOWS:
-        return world.families.kin[index].strayed
-    return flags & (SENSOR | JOINTED | FALLS) == SENSOR | JOINTED | FALLS
-
-
-@inline
-def _has_touched(world: World, sensor: int, other: int) -> bool:
-    probe_body(world, sensor, row_of(world, sensor).position)
-    gather_near(world, pair_filter(other, TWO_WAY), ZERO)
-    resting = REST_GAP * min(row_of(world, sensor).shape.scale, row_of(world, other).shape.scale)
-    return deepest_pair(world)[0] > -resting or first_touch(world, sensor, other).fraction <= 1.0
-
-
-@inline
-def _note_stops(world: World) -> None:
-    stops = world.contacts.stops
-    stops.resize(len(world.bodies.rows))
-    for listed in (world.bodies.jointed, world.families.carried):
-        for index in listed:
-            stops[root_of(world, index)] = UNTIMED
-    for contact in world.contacts.current:
-        roles = flags_of(world, contact.row) | flags_of(world, contact.other_row)
-        if contact.flags & (SWEPT | PASSING | IGNORED) == SWEPT and not roles & SENSOR:
-            for index in (contact.row, contact.other_row):
-                stops[index] = earlier_time(stops[index], contact.time)
-
-
-@kernel
-def screen_carried_sensors(world: World) -> None:
-    """Once the bodies are placed, take back each hit that a carried sensor's true path misses."""
-    contacts, carried = world.contacts, False
-    for listed in (world.bodies.jointed, world.families.carried):
-        for index in listed:
-            carried |= _is_carried(world, index)
-    if carried:
-        _note_stops(world)
-    for number in range(len(contacts.current) if carried and world.step.moved else 0):
-        contact = contacts.current[number]
-        a, b = contact.row, contact.other_row
-        a, b = (a, b) if _is_carried(world, a) else (b, a)
-        told = contact.flags & (REPORTED | IGNORED) == REPORTED
-        if not (told and _is_carried(world, a)):
-            continue
-        # A root that has bounced kept to its path until then, which a straight line doesn't show.
-        in_time = UNTIMED < contact.time <= contacts.stops[root_of(world, a)] + SAME_TIME
-        if not (in_time or _has_touched(world, a, b)):
-            contacts.pair_count -= contact.flags & DEEPEST != 0
-            contact.flags &= ~(REPORTED | DEEPEST)
-
-
-@inline
-def _was_turned_aside(world: World, contact: ContactRecord) -> bool:
-    a, b = contact.row, contact.other_row
-    a, b = (a, b) if flags_of(world, a) & DYNAMIC else (b, a)
-    roles = flags_of(world, a) | flags_of(world, b)
-    if roles & (JOINTED | WALKS | VOID | SENSOR) != JOINTED or not flags_of(world, a) & DYNAMIC:
-        return False
-    probe_body(world, a, row_of(world, a).position)
-    gather_near(world, pair_filter(b, TWO_WAY), ZERO)
-    return deepest_pair(world)[0] < -margin_between(row_of(world, a), row_of(world, b))
-
-
-@kernel
-def screen_jointed_hits(world: World) -> None:
-    """Once the bodies are placed, take back each new hit that their joints have kept them from."""
-    contacts, start = world.contacts.current, 0
-    while start < len(contacts) and len(world.bodies.jointed):
-        first, stop, flags = contacts[start], seek(contacts, start, contacts[start])[1], 0
-        for number in range(start, stop):
-            flags |= contacts[number].flags
-        is_untried = flags & (BEGAN | DEEPEST | SOLID | STRUCK | IGNORED) == BEGAN | DEEPEST | SOLID
-        missed = is_untried and world.step.moved and _was_turned_aside(world, first)
-        world.contacts.pair_count -= missed
-        for number in range(start, stop):
-            contacts[number].flags &= ~(STRUCK | (REPORTED | DEEPEST) * missed)
-        start = stop

@@ -5,10 +5,20 @@ The game is told of each two parts. The solvers meet two bodies once, as they wo
 
 from ..base.decorators import inline, kernel
 from ..base.sorting import add_key, gallop_to, sort_keys
-from ..base.tolerances import EPSILON, SAME_NORMAL
-from ..base.vectors import dot
+from ..base.tolerances import EPSILON, SAME_NORMAL, SAME_SURFACE
+from ..base.vectors import ZERO, dot
 from ..state.bodies import UNITED
-from ..state.contacts import DEEPEST, ECHO, IMPACT, REPEATS, REPORTED, SOLID, SPARE, ContactRecord
+from ..state.contacts import (
+    DEEPEST,
+    ECHO,
+    IMPACT,
+    LEANING,
+    REPEATS,
+    REPORTED,
+    SOLID,
+    SPARE,
+    ContactRecord,
+)
 from ..state.rows import flags_of
 from ..state.world import World
 from .materials import are_alike, contact_material
@@ -43,13 +53,19 @@ def _hand_over(world: World, kept: ContactRecord, spare: ContactRecord) -> bool:
 @inline
 def _mark_run(world: World, first: int, stop: int) -> None:
     items, current, seen = world.contacts.united.items, world.contacts.current, 0
-    struck = 0
-    for place in range(first, stop):
-        struck |= current[items[place].index].flags & IMPACT
+    struck, way = 0, ZERO
     for place in range(first, stop):
         contact = current[items[place].index]
-        both = contact.flags & seen
-        if struck & ~contact.flags and contact.flags & SOLID:
+        if contact.flags & IMPACT:
+            struck, way = IMPACT, contact.normal * _sense(contact)
+    for place in range(first, stop):
+        contact = current[items[place].index]
+        both, is_alike = (
+            contact.flags & seen,
+            dot(contact.normal, way) * _sense(contact) > SAME_SURFACE,
+        )
+        is_across = contact.flags & LEANING != 0 and not is_alike
+        if struck & ~contact.flags and contact.flags & SOLID and not is_across:
             # A hard hit stands for its pair, whichever parts it is between.
             contact.flags |= (both & DEEPEST != 0) * ECHO | REPEATS | SPARE
             seen |= contact.flags & DEEPEST

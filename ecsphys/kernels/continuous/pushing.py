@@ -92,10 +92,10 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
     if own <= 0.0 or (not known and gap > own * dt + REST_GAP * shape.scale):
         return ZERO
     world.plans.pushed, hit = hit, world.plans.pushed
-    # A body that is moving this way may reach through a wall, which will stop it.
-    through = max(dot(move_of(world, hit.row), hit.normal), 0.0) + REST_GAP * shape.scale
+    # What it touches may have come through a wall, which will stop that body.
+    back = way * (REST_GAP * shape.scale) - move_of(world, hit.row)
     walls = with_options(with_roles(filter, TERRAIN, TERRAIN), bodies.options)
-    if sweep(world, walls, start, reach * hit.fraction + way * through, 0.0) >= 0 and not known:
+    if sweep(world, walls, start, reach * hit.fraction + back, 0.0) >= 0 and not known:
         return ZERO
     plan.state.pushing, plan.state.push_entity, plan.push_way = True, entity, way
     # It can't push what it stands on, or has just jumped from.

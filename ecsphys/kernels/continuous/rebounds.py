@@ -28,8 +28,8 @@ def _keep_rebound(world: World, old: ContactRecord) -> bool:
         return False
     if not (flags_of(world, a) | flags_of(world, b)) & RIGID:
         parted = parted_by(world, a, b, old.normal) > PARTED * margin
-        return parted and add_leaning(world, old, margin)
-    if not add_leaning(world, old, margin):
+        return parted and add_leaning(world, old)
+    if not add_leaning(world, old):
         # They have flown apart since their bounce, and the rigid solver can follow a gap.
         add_contact(world, a, b, old.normal, old.point, -margin, SOLID | NEAR | SWEPT | LEANING)
     return True

@@ -3,11 +3,11 @@
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..rigid.bracing import approach_of, braced_mass, braced_share, old_depth
-from ..state.rows import gravity_of, row_of
+from ..state.rows import gravity_of, margin_between
 from ..state.solver import ContactConstraint, Island
 from ..state.world import World
 from .conjugate import is_uneven
-from .contact_constraint import set_mass
+from .contact_constraint import rows_of, set_mass
 from .islands import SMALL_ISLAND, island_of
 
 
@@ -69,4 +69,5 @@ def brace_bodies(world: World) -> None:
     for each in solver.constraints:
         a, b = solver.bodies[each.a], solver.bodies[each.b]
         if _needs_bracing(island_of(solver, each.a)):
-            set_mass(each, a.inverse_mass + b.inverse_mass, row_of(world, a.row).shape.margin)
+            first, second = rows_of(world, each)
+            set_mass(each, a.inverse_mass + b.inverse_mass, margin_between(first, second))

@@ -60,8 +60,7 @@ def churns(world: World, index: int) -> bool:
 
 
 @kernel
-def is_jammed(world: World, a: int, b: int) -> bool:
-    """Whether a pair's heap has spawned in itself, or can't fit. It then has no sides to keep."""
-    number = max(_island_number(world, a), _island_number(world, b))
-    sunk = world.solver.tallies[number].sunk
-    return sunk > FEW_SUNK + SUNK_SHARE * _bodies_on(world, number)
+def is_jammed(world: World, index: int) -> bool:
+    """Whether a body's heap has spawned in itself, or can't fit. It then has no sides to keep."""
+    number = _island_number(world, index)
+    return world.solver.tallies[number].sunk > FEW_SUNK + SUNK_SHARE * _bodies_on(world, number)

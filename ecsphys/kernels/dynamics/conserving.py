@@ -1,8 +1,9 @@
-"""Keeps the energy of bodies that have a bounce of 1 and no friction.
+"""Settles the energy that is left over once the response has moved bodies under gravity.
 
-Under gravity, each stage that moves a body changes its height: a sweep, a way out of terrain, the
-solver's shift and holding. Each pays for that as well as it can alone. Here the bodies that have
-touched are taken together, and their speeds are scaled to make up whatever the step has left over.
+Each stage that moves a body changes its height: a sweep, a way out of terrain, the solver's shift
+and holding. Each pays for that as well as it can alone. Here the bodies that have touched are taken
+together, and their speeds are scaled to make up the rest. Those with a bounce of 1 and no friction
+keep their energy. A few others that have been held, or lifted by a corner, give back any gain.
 """
 
 import math
@@ -12,7 +13,8 @@ from ..base.memory import Table, Vec
 from ..base.sets import find_root, join
 from ..base.tolerances import BRUSHING, SAME_ANGLE
 from ..base.vectors import ZERO, cross, dot, is_zero, length, unit
-from ..contacts.materials import contact_material
+from ..contacts.materials import STILL, contact_material
+from ..contacts.records import has_clipped
 from ..rigid.bodies import is_rigid
 from ..state.bodies import (
     ASLEEP,
@@ -21,6 +23,7 @@ from ..state.bodies import (
     IMMERSED,
     JOINTED,
     PROJECTILE,
+    RIGID,
     ROTATES,
     SENSOR,
     STEERED,
@@ -42,6 +45,7 @@ from ..state.rows import (
 from ..state.solver import Account
 from ..state.undo import BodyUndo
 from ..state.world import World
+from .islands import SMALL_ISLAND
 from .undo import note_held, set_spin
 
 LEAST_SCALE, MOST_SCALE = 0.5, 2.0
@@ -72,7 +76,8 @@ def _open(world: World, index: int) -> None:
         row.flags & (WALKS | IMMERSED | FORCED | STEERED | ASLEEP | JOINTED | VOID) != 0
     )
     account.exempt |= row.flags & TUNED != 0 and detail.drag > 0.0
-    account.grounded = account.walled = False
+    account.grounded = account.walled = account.lossy = account.lifted = False
+    account.bodies = 0
     account.mass = account.gain = account.kinetic = account.before = 0.0
 
 
@@ -128,6 +133,7 @@ def _list(world: World, index: int) -> None:
     if flags_of(world, index) & DYNAMIC and not world.solver.accounts[index].listed:
         world.solver.accounts[index].listed = True
         world.solver.found.append(index)
+        _group_of(world, index).bodies += 1
 
 
 @inline
@@ -143,12 +149,16 @@ def _note_contact(world: World, contact: ContactRecord) -> None:
     a, b, material = contact.row, contact.other_row, contact_material(world, contact)
     a, b = (a, b) if flags_of(world, a) & DYNAMIC else (b, a)
     group = _group_of(world, a)
-    group.exempt |= material.bounce != 1.0 or material.friction != 0.0
+    group.lossy |= material.bounce != 1.0 or material.friction != 0.0
+    group.exempt |= material.bounce > 1.0 or material.belt != 0.0
     group.exempt |= is_driven(world, b) or flags_of(world, b) & PROJECTILE != 0
     group.exempt |= _began_inside(world, contact, a, b)
     if not flags_of(world, b) & DYNAMIC:
-        group.grounded = True
-        group.walled |= abs(cross(contact.normal, unit(world.settings.gravity))) > SAME_ANGLE
+        is_clipped = has_clipped(contact, row_of(world, a).shape.margin, world.step.dt)
+        group.grounded, group.lifted = True, group.lifted or is_clipped
+        group.walled |= (
+            is_clipped or abs(cross(contact.normal, unit(world.settings.gravity))) > SAME_ANGLE
+        )
     _list(world, a)
     _list(world, b)
 
@@ -166,9 +176,22 @@ def _find_groups(world: World) -> None:
         if _acts(world, contact):
             _note_contact(world, contact)
     for note in world.undo.held:
-        if _is_elastic(world, note.row):
-            _group_of(world, note.row).grounded = True  # holding has changed its height
+        if flags_of(world, note.row) & DYNAMIC:
+            group = _group_of(world, note.row)
+            group.grounded = group.lifted = True  # holding has changed its height
+            group.lossy |= group.bodies == 0 and not _is_elastic(world, note.row)
             _list(world, note.row)
+
+
+@inline
+def _is_due(group: Account) -> bool:
+    return not group.exempt and (not group.lossy or (group.lifted and group.bodies <= SMALL_ISLAND))
+
+
+@inline
+def _is_resting(velocity: Vec, kick: Vec) -> bool:
+    """Its stored velocity is then the true one. `kick` is a step's gravity."""
+    return abs(dot(velocity, kick)) < STILL * dot(kick, kick)
 
 
 @inline
@@ -178,6 +201,9 @@ def _add_body(world: World, index: int) -> None:
     after, spin = _true_velocity(world, index, row.velocity), detail_of(world, index).spin
     turning = 0.5 / inverse_inertia_of(world, index) if row.flags & ROTATES else 0.0
     rise = -dot(gravity_of(world, index), pivot_of(world, index) - own.position)
+    kick = gravity_of(world, index) * world.step.dt
+    wakes = int(_is_resting(own.velocity - kick, kick)) - int(_is_resting(row.velocity, kick))
+    rise += wakes * group.grounded * (not row.flags & RIGID) * 0.125 * dot(kick, kick)
     group.exempt |= own.exempt
     group.mass, group.momentum = group.mass + row.mass, group.momentum + after * row.mass
     group.gain += (0.5 * dot(after - before, after + before) + rise) * row.mass
@@ -206,7 +232,8 @@ def _settle(world: World, index: int) -> None:
     is_wedged = group.walled and min(wanted, group.before) > max(
         MOST_SCALE * MOST_SCALE * kinetic, BRUSHING * BRUSHING * least
     )
-    if group.exempt or (kinetic <= least and not is_wedged):
+    is_wedged &= not group.lossy
+    if (group.lossy and group.gain <= 0.0) or (kinetic <= least and not is_wedged):
         return
     note_held(world, index)
     velocity, spin = _true_velocity(world, index, row.velocity), detail_of(world, index).spin
@@ -223,13 +250,13 @@ def _settle(world: World, index: int) -> None:
 @kernel
 def conserve_energy(world: World) -> None:
     """Once every body is in its place."""
-    wanted = world.solver.elastic
-    for note in world.undo.held:
-        wanted |= _is_elastic(world, note.row)
+    wanted = world.solver.may_gain or len(world.undo.held) > 0
     if wanted and world.step.moved and not is_zero(world.settings.gravity):
         _open_accounts(world)
         _find_groups(world)
         for index in world.solver.found:
-            _add_body(world, index)
+            if _is_due(_group_of(world, index)):
+                _add_body(world, index)
         for index in world.solver.found:
-            _settle(world, index)
+            if _is_due(_group_of(world, index)):
+                _settle(world, index)

@@ -200,7 +200,7 @@ def prepare_constraints(world: World) -> None:
     solver.constraints.clear()
     solver.terrain.clear()
     solver.isolated.clear()
-    solver.elastic = False
+    solver.may_gain = False
     _list_constrained(world, gravity)
     list_pushes(world)
     solver.bodies[0].constraints = 1

@@ -17,6 +17,7 @@ from ..base.memory import Vec
 from ..base.tolerances import CEILING, FLAT, MARGIN, MIN_REDIRECTION, ROUNDING_SPEED
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.materials import contact_material, resting_speed, restitution_speed
+from ..contacts.records import has_clipped
 from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, IMMERSED, TUNED, WALKS, Row
 from ..state.contacts import DEEPEST, LEANING, NEAR, PINCHED, REPORTED, SWEPT, ContactRecord
@@ -51,6 +52,13 @@ OVER_RELAXATION = 1.7
 def set_mass(each: ContactConstraint, inverse_mass: float, margin: float) -> None:
     each.effective_mass = 1.0 / inverse_mass
     each.rounding = each.effective_mass * margin * (ROUNDING_SPEED / MARGIN)
+
+
+@inline
+def rows_of(world: World, each: ContactConstraint) -> tuple[Row, Row]:
+    """Those whose sizes set its tolerances. On terrain, both are its one body's."""
+    bodies = world.solver.bodies
+    return row_of(world, bodies[each.a].row), row_of(world, bodies[each.b or each.a].row)
 
 
 @inline
@@ -223,7 +231,9 @@ def fill_constraint(
     constraint.contact, constraint.touching, constraint.most = number, touching, FAR
     constraint.normal, constraint.overlap = normal, contact.overlap
     constraint.friction = friction
-    solver.elastic |= (bounce == 1.0) & (friction == 0.0)
+    solver.may_gain |= (bounce == 1.0) & (friction == 0.0)
+    if on_terrain:
+        solver.may_gain |= has_clipped(contact, first.shape.margin, dt)
     constraint.normal_impulse = contact.normal_impulse
     constraint.tangent_impulse = contact.tangent_impulse
     constraint.position_impulse = contact.position_impulse

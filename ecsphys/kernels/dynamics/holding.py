@@ -27,6 +27,7 @@ from ..state.rows import (
     margin_between,
     move_of,
     row_of,
+    slow_move_between,
     swung_by,
     travel_between,
     turned_by,
@@ -116,7 +117,7 @@ def _share_of(
 
 @inline
 def _may_sink(world: World, a: int, b: int) -> bool:
-    slow = min(row_of(world, a).shape.slow_move, row_of(world, b).shape.slow_move)
+    slow = slow_move_between(row_of(world, a), row_of(world, b))
     return discs_pass(world, a, b, (1.0 - SINKING) * ALLOWED * slow)
 
 
@@ -146,7 +147,7 @@ def _hold_pair(world: World, a: int, b: int, sinking: Touch, allowed: float, exa
     sunk = touch.depth > margin and (first.flags | second.flags) & ROTATES != 0
     if grouped or not exact or touch.fraction * travel <= margin:
         add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD | sunk * SUNK)
-    may_cross = travel > min(first.shape.slow_move, second.shape.slow_move)
+    may_cross = travel > slow_move_between(first, second)
     least = hold_again(world, a, b, may_cross) if grouped else 0.0
     # A bystander would creep further into a deep pair. The rigid solver parts such a one itself.
     deep = touch.depth > allowed and not (is_rigid(world, a) or is_rigid(world, b))
@@ -158,12 +159,13 @@ def _hold_pair(world: World, a: int, b: int, sinking: Touch, allowed: float, exa
 
 @inline
 def _slow_move_of(world: World, pair: Neighbours) -> float:
-    return min(row_of(world, pair.a).shape.slow_move, row_of(world, pair.b).shape.slow_move)
+    return slow_move_between(row_of(world, pair.a), row_of(world, pair.b))
 
 
 @inline
 def _is_in_jam(world: World, pair: Neighbours) -> bool:
-    return pair.depth < JAM_DEPTH * _slow_move_of(world, pair) and is_jammed(world, pair.a, pair.b)
+    is_shallow = pair.depth < JAM_DEPTH * _slow_move_of(world, pair)
+    return is_shallow and (is_jammed(world, pair.a) or is_jammed(world, pair.b))
 
 
 @inline
@@ -248,7 +250,7 @@ def _try_candidates(world: World) -> None:
 
 
 @kernel
-def _try_neighbours(world: World, rows: Table[Int32], round: int, exact: bool) -> None:
+def _try_neighbours(world: World, rows: Table[Int32], exact: bool) -> None:
     """A pair of two of these rows is tried once. So all search first, or it could be missed."""
     solver = world.solver
     for index in rows:
@@ -259,7 +261,7 @@ def _try_neighbours(world: World, rows: Table[Int32], round: int, exact: bool) -
         while number >= 0:
             pair = solver.neighbours[number]
             other, number = pair.a + pair.b - index, next_of(pair, index)
-            is_first = (other > index) | (solver.strays[other].round != round)
+            is_first = (other > index) | (solver.strays[other].round != solver.round)
             if is_first & has_no_room(world, pair):
                 _try_pair(world, pair, exact)
 
@@ -303,7 +305,7 @@ def hold_strays(world: World) -> None:
             _try_candidates(world)
         else:
             cover_motions(world, solver.strayed, 0.0)
-            _try_neighbours(world, solver.strayed, 0, True)
+            _try_neighbours(world, solver.strayed, True)
     for round in range(1, MAX_ROUNDS):
         if len(solver.held) == 0:
             break
@@ -317,7 +319,7 @@ def hold_strays(world: World) -> None:
             stray.share, stray.reach, stray.round, stray.is_due = 1.0, FAR, round, False
         solver.round = round
         cover_motions(world, solver.suspects, ROOM)
-        _try_neighbours(world, solver.suspects, round, round < last_shove + EXACT_ROUNDS)
+        _try_neighbours(world, solver.suspects, round < last_shove + EXACT_ROUNDS)
     for index in solver.strayed:
         solver.strays[index].listed = False
     solver.strayed.clear()

@@ -17,12 +17,13 @@ from ..contacts.late import report_late
 from ..contacts.records import flag_contact, store_impulses
 from ..rigid.flight import is_brushing
 from ..state.contacts import ADRIFT, CHASED, LEANING, REPORTED
-from ..state.rows import gravity_of, row_of
+from ..state.rows import gravity_of, margin_between, slow_move_between
 from ..state.solver import ContactConstraint, Solver
 from ..state.world import World
 from .bracing import brace_bodies
 from .coarse import scale_loads
 from .conjugate import solve_high_ratios
+from .contact_constraint import rows_of
 from .crowds import ease_crowds
 from .energy import balance_bounces, limit_energy
 from .islands import SMALL_ISLAND, find_islands, island_of
@@ -34,7 +35,7 @@ from .passes import (
     relax_velocity,
     warm_start,
 )
-from .small_islands import list_unsolved, solve_small_islands
+from .small_islands import list_misplaced, list_unsolved, solve_small_islands
 
 SOLVED_RUN = 24
 """How many isolated constraints go through a round together. The next are fetched meanwhile."""
@@ -50,21 +51,33 @@ CHASING_RATIO = 1.5
 """A body with over this many times another's mass keeps much of its speed when the two bounce."""
 
 
+@inline
+def _jolt_of(world: World, each: ContactConstraint, is_small: bool) -> float:
+    """The least change of a step's move that is one."""
+    a, b = rows_of(world, each)
+    return SLIGHT_JOLT * margin_between(a, b) if is_small else slow_move_between(a, b)
+
+
 @kernel
-def _pass_over_unsolved(world: World) -> bool:
-    """It gives whether that has jolted any body."""
+def _pass_over_unsolved(world: World, number: int) -> bool:
+    """A settling pass, whose `number` is above 0, takes only the islands that the last has jolted.
+
+    It gives whether it has jolted any.
+    """
     solver, is_jolted = world.solver, False
     for item in solver.unsolved.items:
         each = solver.constraints[item.index]
         island = island_of(solver, each.a)
+        if island.last_pass < number:
+            continue
         if not island.solved:
             a, b = solver.bodies[each.a], solver.bodies[each.b]
             before = a.velocity - b.velocity
             relax_velocity(each, solver.bodies, False)
             jolt = (a.velocity - b.velocity - before) * world.step.dt
-            shape, is_small = row_of(world, a.row).shape, island.bodies <= SMALL_ISLAND
-            most = SLIGHT_JOLT * shape.margin if is_small else shape.slow_move
-            is_jolted |= dot(jolt, jolt) > most * most
+            most = _jolt_of(world, each, island.bodies <= SMALL_ISLAND)
+            if dot(jolt, jolt) > most * most:
+                island.last_pass, is_jolted = max(number + 1, 0), True
         elif each.b == 0:
             keep_off_terrain(each, solver.bodies)
     return is_jolted
@@ -80,11 +93,11 @@ def _solve_velocities(world: World) -> None:
     list_unsolved(world)
     solve_small_islands(world, False, False)
     is_jolted = False
-    for _ in range(CONJUGATE_ROUNDS if len(solver.unsolved.items) else 0):
+    for number in range(1 - CONJUGATE_ROUNDS if len(solver.unsolved.items) else 1, 1):
         solve_high_ratios(solver, False)
-        is_jolted = _pass_over_unsolved(world)
-    for _ in range(SETTLING_PASSES):
-        is_jolted = is_jolted and _pass_over_unsolved(world)
+        is_jolted = _pass_over_unsolved(world, number)
+    for number in range(1, SETTLING_PASSES + 1):
+        is_jolted = is_jolted and _pass_over_unsolved(world, number)
     if limit_energy(world):
         for _ in range(passes):
             for each in solver.constraints:
@@ -98,6 +111,7 @@ def _solve_velocities(world: World) -> None:
 def _solve_positions(world: World) -> None:
     solver = world.solver
     relax_positions(solver.constraints, solver.bodies, POSITION_PASSES)
+    list_misplaced(world)
     solve_small_islands(world, True, False)
     for _ in range(CONJUGATE_ROUNDS if len(solver.unsolved.items) else 0):
         solve_high_ratios(solver, True)

@@ -16,10 +16,11 @@ from ..rigid.exact.system import (
     start_system,
 )
 from ..state.exact import System
-from ..state.rows import is_driven, row_of
+from ..state.rows import is_driven, margin_between, row_of
 from ..state.solver import ContactConstraint, Island, Solver
 from ..state.world import World
 from .conjugate import TRUSTED, is_uneven, run_of_island
+from .contact_constraint import rows_of
 from .islands import SMALL_ISLAND, island_of
 from .passes import relax_velocity
 
@@ -30,6 +31,8 @@ MORE_CHECKS, PASSES_A_CHECK = 8, 6
 CONVERGED = 1e-7
 """The share of its greatest change of speed by which the passes may leave an island short."""
 
+MISPLACED = 1e-4
+"""The share of a margin by which they may leave a body out of its place."""
 NOTCH = 100.0
 """An error in a bounce off terrain counts this many times, since in a notch it aims the body."""
 
@@ -97,22 +100,31 @@ def _is_unsolved(island: Island) -> bool:
     return _starts_afresh(island) or is_uneven(island) or island.error > CONVERGED * island.speed
 
 
-@kernel
-def list_unsolved(world: World) -> None:
-    """After the passes: the constraints of each island that needs more, island by island."""
-    solver = world.solver
-    solver.unsolved.items.clear()
-    small = unsolved = False
-    for island in solver.islands:
-        island.error = island.speed = 0.0
-        island.struck = island.lively = island.grounded = island.settles = False
-        island.spare = -island.bodies
+@inline
+def _note_misplacement(world: World, each: ContactConstraint) -> None:
+    solver, island = world.solver, island_of(world.solver, each.a)
+    if island.bodies <= SMALL_ISLAND:
+        left = each.overlap - dot(
+            solver.bodies[each.a].shift - solver.bodies[each.b].shift, each.normal
+        )
+        error = max(left, min(-left, each.position_impulse / each.effective_mass))
+        a, b = rows_of(world, each)
+        island.error = FAR if error > MISPLACED * margin_between(a, b) else island.error
+
+
+@inline
+def _has_small(solver: Solver) -> bool:
+    small = False
     for number in range(1, len(solver.islands)):
         small |= solver.islands[number].bodies <= SMALL_ISLAND
-    if small:
-        for each in solver.constraints:
-            _note_error(solver, each)
-            _note_hit(world, each)
+    return small
+
+
+@kernel
+def _list_constraints(solver: Solver) -> None:
+    """Those of each island that needs more than its passes, island by island."""
+    solver.unsolved.items.clear()
+    unsolved = False
     for number in range(1, len(solver.islands)):
         unsolved |= _is_unsolved(solver.islands[number])
     if unsolved:
@@ -122,6 +134,31 @@ def list_unsolved(world: World) -> None:
                 add_key(solver.unsolved, solver.island_numbers[body], number)
         sort_keys(solver.unsolved)
         solver.responses.resize(len(solver.bodies))
+
+
+@kernel
+def list_unsolved(world: World) -> None:
+    """After the passes over velocities."""
+    solver = world.solver
+    for island in solver.islands:
+        island.error = island.speed = 0.0
+        island.struck = island.lively = island.grounded = island.settles = False
+        island.spare, island.last_pass = -island.bodies, 0
+    if _has_small(solver):
+        for each in solver.constraints:
+            _note_error(solver, each)
+            _note_hit(world, each)
+    _list_constraints(solver)
+
+
+@kernel
+def list_misplaced(world: World) -> None:
+    """After the passes over positions. Those that were unsolved stay listed."""
+    solver = world.solver
+    if _has_small(solver):
+        for each in solver.constraints:
+            _note_misplacement(world, each)
+        _list_constraints(solver)
 
 
 @inline

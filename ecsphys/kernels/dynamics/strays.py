@@ -19,6 +19,7 @@ from ..state.rows import (
     move_of,
     pivot_of,
     row_of,
+    slow_move_between,
     swung_by,
     turned_by,
 )
@@ -91,7 +92,7 @@ def _note_sunk(world: World) -> bool:
         depth = (contact.overlap - contact.speed * world.step.dt) / SUNK_DEPTH
         if depth > world.grid.thinnest:
             a, b = row_of(world, contact.row), row_of(world, contact.other_row)
-            if a.flags & b.flags & DYNAMIC and depth > min(a.shape.slow_move, b.shape.slow_move):
+            if a.flags & b.flags & DYNAMIC and depth > slow_move_between(a, b):
                 stray_of(world, contact.row).is_sunk = found = True
                 stray_of(world, contact.other_row).is_sunk = True
     return found

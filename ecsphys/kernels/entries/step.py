@@ -8,7 +8,8 @@ from ..broad.update import mark_stale, rebuild_movers, refresh_grid
 from ..contacts.late import merge_late_contacts, start_late_contacts
 from ..contacts.pair_tests import collide_pairs
 from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts, unmerge_contacts
-from ..contacts.screening import screen_carried_sensors, screen_contacts, screen_jointed_hits
+from ..contacts.retracting import retract_carried_hits, retract_missed_hits
+from ..contacts.screening import screen_contacts
 from ..contacts.terrain import add_depenetration, collide_halted, collide_terrain
 from ..contacts.twins import mark_twins
 from ..continuous.leaning import report_leaning
@@ -269,8 +270,8 @@ def respond(world: World, hurting: bool) -> int:
         align_bodies(world)
     cap_speeds(world)
     carry_children(world, False)
-    screen_carried_sensors(world)
-    screen_jointed_hits(world)
+    retract_carried_hits(world)
+    retract_missed_hits(world)
     mark_stale(world, MOVED)
     if world.fault.kind:
         return world.fault.kind

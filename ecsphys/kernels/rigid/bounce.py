@@ -38,8 +38,9 @@ MAX_HITS, MAX_PASSES = 256, 4
 HIT_BUDGET = 1 << 15
 """Of an island's rounds times its bodies, which may be many if they are jointed."""
 
-AT_ONCE = 0.25
-"""Points hit together if they are within this share of a margin, or of a substep's closing."""
+AT_ONCE, LANDING_AT_ONCE = 0.25, 0.025
+"""Points hit together if they are within this share of a margin, or of a substep's closing.
+The second is for a landing on terrain with no bounce, where a body rocks from one to the next."""
 
 PRECISION, ROUNDS = 1e-10, 8
 """Of a bounce's speed, as a share of it."""
@@ -80,12 +81,18 @@ def _least_speed(world: World, island: RigidIsland, each: Manifold) -> float:
 
 @inline
 def _may_hit(rigid: Rigid, island: RigidIsland, each: Manifold, which: int) -> bool:
-    """With no bounce, it is left to the passes if it bears a load, or a press may be at work."""
+    """With no bounce, it is left to the passes if it bears a load, or a press may be at work.
+
+    One that an earlier hit has lifted still has its load, and may come down again.
+    """
     if each.bounce > 0.0:
         return True
+    point = point_of(each, which)
     driven = island.drive > 0.0 or (each.b != 0 and rigid.bodies[each.b].inverse_mass == 0.0)
     driven |= rigid.tracks[each.a].planned | rigid.tracks[each.b].planned | island.pinched
-    return island.lively and not driven and point_of(each, which).impulse == 0.0
+    gap = separation_of(each, point, rigid.bodies[each.a], rigid.bodies[each.b])
+    is_free = point.impulse == 0.0 or gap > LANDING_AT_ONCE * island.margin
+    return island.lively and not driven and is_free
 
 
 @kernel
@@ -118,11 +125,13 @@ def _add_conditions(
     rigid, each, fastest = world.rigid, world.rigid.manifolds[number], 0.0
     a, b, first = rigid.bodies[each.a], rigid.bodies[each.b], len(rigid.system.conditions)
     open_manifold(rigid, number)
+    lands = b.inverse_mass == 0.0 and each.bounce == 0.0
+    at_once = LANDING_AT_ONCE if lands else AT_ONCE
     for which in range(each.count):
         closing = _closing(rigid, each, which, time)
         gap = separation_of(each, point_of(each, which), a, b)
         gap -= _closing(rigid, each, which, 0.5 * rigid.h) * time
-        if gap > AT_ONCE * max(island.margin, closing * rigid.h):
+        if gap > at_once * max(island.margin, closing * rigid.h):
             continue
         if _may_hit(rigid, island, each, which) and closing > _least_speed(world, island, each):
             add_point_condition(rigid, number, which, max(each.bounce, LEAST_BOUNCE) * closing)

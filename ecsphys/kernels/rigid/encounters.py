@@ -29,15 +29,19 @@ LEEWAY, HEAP_LEEWAY = 0.15, 0.6
 The second is for a large island, in which the passes leave more error than that does.
 """
 
-SLIGHT_TURN = 0.005
-"""A turn that changes no hit by enough to matter."""
+SLIGHT_TURN, HEAP_SLIGHT_TURN = 0.00025, 0.005
+"""A turn that changes no hit by enough to matter, in the same two cases."""
+
+
+@inline
+def _is_heap(island: RigidIsland) -> bool:
+    return island.bodies > SMALL_ISLAND and not (island.small or island.whole)
 
 
 @inline
 def leeway_of(world: World, body: int) -> float:
     shape, island = row_of(world, world.rigid.bodies[body].row).shape, island_of(world.rigid, body)
-    heaped = island.bodies > SMALL_ISLAND and not (island.small or island.whole)
-    share = HEAP_LEEWAY if heaped else LEEWAY
+    share = HEAP_LEEWAY if _is_heap(island) else LEEWAY
     return max(share * shape.slow_move, shape.margin)
 
 
@@ -135,8 +139,9 @@ def start_encounters(world: World) -> None:
 def _meet_hit(world: World, each: Encounter, stale: bool) -> None:
     """A hit that is due takes the normal and the arms of its own moment."""
     seconds, spin = _time_to_hit(world, each)
-    if seconds < FAR and (stale or spin * seconds > SLIGHT_TURN):
-        each.ahead = seconds if spin * seconds > SLIGHT_TURN else 0.0
+    slight = HEAP_SLIGHT_TURN if _is_heap(island_of(world.rigid, each.a)) else SLIGHT_TURN
+    if seconds < FAR and (stale or spin * seconds > slight):
+        each.ahead = seconds if spin * seconds > slight else 0.0
         refresh_encounter(world, each)
         each.ahead = 0.0
 

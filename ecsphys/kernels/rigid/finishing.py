@@ -26,7 +26,6 @@ from .exact.system import (
     grip_latest,
     start_system,
 )
-from .islands import island_of
 
 PUSHING_ERROR, RELAXED_ERROR, PRECISION = 20.0, 1.0, 1e-4
 """In margins a second: what the passes of each half of a substep may leave, and what is sought."""
@@ -98,22 +97,11 @@ def surface_work(rigid: Rigid, condition: Condition) -> float:
 
 
 @inline
-def _are_pressed(rigid: Rigid, each: Manifold) -> bool:
-    """Whether a manifold's two bodies push on each other anywhere."""
-    number = island_of(rigid, each.a).first_manifold
-    while number >= 0:
-        other, number = rigid.manifolds[number], rigid.manifolds[number].next
-        if (other.a == each.a) & (other.b == each.b) & (load_of(other) > 0.0):
-            return True
-    return False
-
-
-@inline
-def _is_left_out(rigid: Rigid, each: Manifold, which: int, gap: float, relaxing: bool) -> bool:
-    """Relaxing starts no hit. But one corner's hit mustn't spin the next into the surface."""
+def _is_left_out(each: Manifold, which: int, gap: float, relaxing: bool) -> bool:
+    """Relaxing starts no hit. The next substep solves that at its true time."""
     if not relaxing or point_of(each, which).impulse > 0.0:
         return False
-    return each.bounce > 0.0 or (gap > -each.flat and not _are_pressed(rigid, each))
+    return each.bounce > 0.0 or gap > -each.flat
 
 
 @inline
@@ -127,7 +115,7 @@ def _error(rigid: Rigid, each: Manifold, relaxing: bool) -> float:
         change = max(short, min(-short, point.impulse / point.effective_mass))
         if gap > each.flat and not relaxing:
             change *= PUSHING_ERROR / RELAXED_ERROR  # it is only arriving, so no spring excuses it
-        if change > error and not _is_left_out(rigid, each, which, gap, relaxing):
+        if change > error and not _is_left_out(each, which, gap, relaxing):
             error = change
     if each.count:
         most, wanted = each.friction * load_of(each), each.tangent_impulse
@@ -154,7 +142,7 @@ def _add_conditions(rigid: Rigid, number: int, relaxing: bool, momentum: float) 
     for which in range(each.count):
         point = point_of(each, which)
         gap = separation_of(each, point, a, b)
-        if not _is_left_out(rigid, each, which, gap, relaxing):
+        if not _is_left_out(each, which, gap, relaxing):
             condition = add_point_condition(rigid, number, which, -max(gap, 0.0) / rigid.h)
             condition.given = point.impulse
             surface = length(b.velocity) + abs(b.spin * point.arm_b)

@@ -64,7 +64,7 @@ def _note_placed(rigid: Rigid) -> None:
     for each in rigid.manifolds:
         a, b = rigid.bodies[each.a], rigid.bodies[each.b]
         if b.inverse_mass and not (a.borne and b.borne) and island_of(rigid, each.a).borne:
-            lying = _is_lying(rigid, each)
+            lying = _is_lying(rigid, each) and not is_brushing(a.velocity, a.kick)
             a.borne |= lying and _bears(a, each.normal)
             b.borne |= lying and _bears(b, -each.normal)
     for island in rigid.islands:

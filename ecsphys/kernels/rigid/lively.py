@@ -28,6 +28,10 @@ def set_calm_speeds(world: World) -> None:
             body.calm = leeway_of(world, number) / dt
             if island.small or island.bouncy or (island.whole and island.pairs):
                 body.calm = min(body.calm, max(gentle_speed(world, body.row), shape.margin / dt))
+            # A disc that spins on the spot keeps its manifolds, but their friction is a hit's.
+            island.lively |= (
+                island.small and shape.is_disc and abs(body.spin) * shape.half.x > body.calm
+            )
 
 
 @inline

@@ -57,7 +57,7 @@ def _has_stopped(world: World, each: Manifold) -> bool:
 @inline
 def _report(world: World, each: Manifold, number: int) -> None:
     contact = world.contacts.current[number]
-    if len(world.bodies.jointed) and each.total.x > 0.0:
+    if each.total.x > 0.0:
         flag_contact(contact, STRUCK)
     if each.total.x > 0.0 and island_of(world.rigid, each.a).lively and _has_stopped(world, each):
         flag_contact(contact, STOPPED)
@@ -104,9 +104,7 @@ def bank_total(world: World, number: int) -> None:
         if origin.contact >= 0:
             _report(world, each, origin.contact)
         elif _has_hit(world, each):
-            _add_late(
-                world, number, origin, REPORTED | SWEPT | STRUCK * (len(world.bodies.jointed) > 0)
-            )
+            _add_late(world, number, origin, REPORTED | SWEPT | STRUCK)
     each.total = ZERO
 
 

@@ -109,9 +109,9 @@ def _load_before_seam(world: World, each: Manifold, origin: Origin) -> Load:
         old, near = world.contacts.previous[number], row_of(world, body.row).shape.slow_move
         one, two = each.first.arm_a - old.pressure_arm, each.second.arm_a - old.pressure_arm
         alike = dot(each.normal, old.normal if old.row == body.row else -old.normal) > SAME_NORMAL
-        if origin.contact >= 0:  # on the same entity, another manifold has taken that load
+        if origin.contact >= 0:  # if it carries that one on, another manifold has taken the load
             new = world.contacts.current[origin.contact]
-            alike &= (new.entity != old.entity) | (new.other != old.other)
+            alike &= (new.entity != old.entity) | (new.other != old.other) | (not new.flags & SOLID)
         number = number if alike and min(one, two) < near and max(one, two) > -near else -1
     return _last_load(world, number)
 

@@ -6,6 +6,7 @@ the least sum of their squares, so a crowd that can't fit comes to rest evenly s
 
 from ..base.decorators import inline, kernel
 from ..base.elementary import decay
+from ..base.lanes import Lanes
 from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.vectors import length
@@ -19,6 +20,7 @@ from .exact.system import add_condition
 from .finishing import PRECISION, add_island_nodes
 from .guards import guard_body, mark_pose
 from .islands import island_of
+from .manifolds import SECOND_POINT
 
 PARTING_RATE = 24.0
 """An overlap shrinks by a factor of e in 1 / this many seconds."""
@@ -29,9 +31,12 @@ PASSES, EASING = 6, 0.6
 LONGEST_PARTING = 0.5
 """The share of a slow move by which a step may move a body of a small island."""
 
-DAMPED_EXCESS = 4.0
-"""A light body that would pass that by this factor would hold up the rest, so it is damped."""
+DAMPED_EXCESS, DAMPING_ROUNDS = 2.0, 6
+"""A light body that would pass that by this factor would hold up the rest, so it is damped.
+Between heavy ones, it takes several rounds before they give way instead."""
 
+HEAVIEST_DAMPED = 2.0
+"""In masses of its island. One that still moves has no choice, and more would only squash it."""
 BODY_STIFFNESS = 1e-3
 """Of a pair of bodies in the exact solver, beside terrain."""
 
@@ -70,15 +75,23 @@ def _push_apart(rigid: Rigid, each: Manifold) -> None:
 
 
 @kernel
-def _damp_far_moves(world: World, asked: float) -> float:
-    """Make each body that would pass its cap heavier by that factor, and give the greatest."""
+def _damp_far_moves(world: World, island: RigidIsland, asked: float) -> float:
+    """Make each body that would pass its cap heavier by that factor, and give the greatest.
+
+    A turn has a cap of its own, since a manifold leaves out a second point that is far off.
+    """
     rigid, greatest = world.rigid, 1.0
     for place in range(1, len(rigid.system.nodes)):
         node = rigid.system.nodes[place]
         value, shape = node.value, row_of(world, rigid.bodies[node.body].row).shape
         most = min(asked, max(LONGEST_PARTING * shape.slow_move, 2.0 * shape.margin))
-        move = length(Vec(value[0], value[1])) + abs(value[2]) * rigid.tracks[node.body].swing
-        node.mass, greatest = node.mass * max(move / most, 1.0), max(greatest, move / most)
+        swing, heaviest = rigid.tracks[node.body].swing, HEAVIEST_DAMPED * rigid.system.mass
+        swung = abs(value[2]) * swing
+        moving = max((length(Vec(value[0], value[1])) + swung) / most, 1.0)
+        turning = max(swung / (SECOND_POINT * island.margin), moving)
+        mass, inertia = min(node.mass[0] * moving, heaviest), node.mass[2]
+        inertia = max(min(inertia * turning, heaviest * swing * swing), inertia)
+        node.mass, greatest = Lanes(mass, mass, inertia, mass), max(greatest, turning)
     return greatest
 
 
@@ -99,9 +112,11 @@ def _part_exactly(world: World, island: RigidIsland) -> None:
         number = each.next
     if asked == 0.0 or not solve_system(rigid.system, PRECISION * island.margin, 1):
         return
-    nodes, excess = rigid.system.nodes, _damp_far_moves(world, asked)
-    if excess > DAMPED_EXCESS and solve_system(rigid.system, PRECISION * island.margin, 1):
-        excess = _damp_far_moves(world, asked)
+    nodes, excess = rigid.system.nodes, _damp_far_moves(world, island, asked)
+    for _ in range(DAMPING_ROUNDS):
+        if excess <= DAMPED_EXCESS or not solve_system(rigid.system, PRECISION * island.margin, 1):
+            break
+        excess = _damp_far_moves(world, island, asked)
     for place in range(1, len(nodes)):
         body, value = rigid.bodies[nodes[place].body], nodes[place].value * (1.0 / excess)
         body.shift, body.turn = body.shift + Vec(value[0], value[1]), body.turn + value[2]

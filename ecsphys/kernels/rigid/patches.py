@@ -38,6 +38,8 @@ NEAR_MISS = 0.01
 OPEN_WAY = 0.3
 """The least share of a way into a buried point that other patches must leave free."""
 
+AS_NEAR = 0.25
+"""A patch is as near as a buried point if it is no further off by this share of a margin."""
 LYING = 1e-4
 """The greatest slope of a face that lies flat on another body, which may turn under it."""
 
@@ -254,7 +256,7 @@ def _add_patch(
 
 
 @kernel
-def _try_faces(world: World, pair: PiecePair, at: Vec, reach: float) -> bool:
+def _try_faces(world: World, pair: PiecePair, at: Vec, reach: float, far_end: bool) -> bool:
     """Beside a seam the nearest feature is a buried corner, but a face next to it is real."""
     probe, slop = world.probe, slop_of(row_of(world, world.probe.row).shape)
     a, b = probe.own[pair.own], probe.others[pair.other]
@@ -265,7 +267,7 @@ def _try_faces(world: World, pair: PiecePair, at: Vec, reach: float) -> bool:
             is_face = piece.kind == CONVEX or edge != CHORD
             if is_face and gap - a.radius - b.radius >= -slop:
                 count = len(world.rigid.patches)
-                _add_patch(world, pair, at, normal, -FAR, reach, False)
+                _add_patch(world, pair, at, normal, -FAR, reach, far_end)
                 if len(world.rigid.patches) > count:
                     return True
     return False
@@ -309,32 +311,42 @@ def _add_convex(world: World, pair: PiecePair, shift: Vec, move: Vec, reach: flo
     if _add_patch(world, pair, at, normal, least, reach, False):
         return True
     # A cast that ends at a seam may have taken the probe below the surface.
-    if _try_faces(world, pair, shift, reach) or (
-        not same_bits(at, shift) and _try_faces(world, pair, at, reach)
+    if _try_faces(world, pair, shift, reach, False) or (
+        not same_bits(at, shift) and _try_faces(world, pair, at, reach, False)
     ):
         return True
     # A body's flat side may be of several pieces. The far one is nearest where it is buried.
-    if len(probe.own) > 1 or flags_of(world, probe.others[pair.other].row) & DYNAMIC:
-        _add_patch(world, pair, at, normal, least, reach, True)
+    on_body = flags_of(world, probe.others[pair.other].row) & DYNAMIC != 0
+    if len(probe.own) > 1 or on_body:
+        is_real = _add_patch(world, pair, at, normal, least, reach, True)
+        if not (is_real or on_body):
+            _try_faces(world, pair, shift, reach, True)
     return False
 
 
+@inline
+def _is_within(patch: Patch, shift: Vec, gap: float) -> bool:
+    return min(patch.first.separation, patch.second.separation) + dot(shift, patch.normal) <= gap
+
+
 @kernel
-def _add_if_blocking(world: World, pair: PiecePair, shift: Vec) -> None:
+def _add_if_blocking(world: World, pair: PiecePair, shift: Vec, travel: float) -> None:
     """A point in a corner of the terrain is buried, and yet it may be all that holds a body up.
 
     It counts if the probe would sink into it along a way that the other patches leave free.
+    Those that are further off than it is, by more than the substep's `travel`, leave any way free.
     """
     probe, way, slop = world.probe, -pair.normal, slop_of(row_of(world, world.probe.row).shape)
+    near = max(-pair.depth, 0.0) + AS_NEAR * probe.margin + travel
     for patch in world.rigid.patches:
-        way -= patch.normal * min(dot(way, patch.normal), 0.0)
+        way -= patch.normal * (min(dot(way, patch.normal), 0.0) * _is_within(patch, shift, near))
     for patch in world.rigid.patches:
-        if dot(way, patch.normal) < -SAME_ANGLE:
+        if dot(way, patch.normal) < -SAME_ANGLE and _is_within(patch, shift, near):
             return
     if length(way) < OPEN_WAY:
         return
     a, b = probe.own[pair.own], probe.others[pair.other]
-    moved = shift + way * (3.0 * slop / dot(way, way))
+    moved = shift + way * ((3.0 * slop + max(-pair.depth - probe.margin, 0.0)) / dot(way, way))
     if separation(probe, a, b, 0, moved, 0.0).depth > max(pair.depth, 0.0) + slop:
         on_other = witness(probe, a, b, shift, pair.normal, 0.0)
         _add_point(world, pair, on_other - shift - pair.normal * pair.depth, shift)
@@ -370,11 +382,12 @@ def find_patches(
             _add_pinched(world, pair, shift)
         elif pair.depth >= -reach and not is_all_hidden(b):
             surface = surface_velocity(world, b.row, probe.origin) if driven else ZERO
-            added = _add_convex(world, pair, shift, (velocity - surface) * seconds, reach)
-            if not added and pair.depth >= -probe.margin:
+            move = (velocity - surface) * seconds
+            added = _add_convex(world, pair, shift, move, reach)
+            if not added and pair.depth >= min(dot(move, pair.normal), 0.0) - probe.margin:
                 buried.append(number)
     for number in buried:
-        _add_if_blocking(world, pairs[number], shift)
+        _add_if_blocking(world, pairs[number], shift, length(velocity) * seconds)
     if len(world.rigid.patches) > 1:
         join_surfaces(world)
     for patch in world.rigid.patches:

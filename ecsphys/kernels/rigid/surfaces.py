@@ -17,7 +17,7 @@ from ..state.rigid import Patch, PatchPoint, Rigid
 from ..state.rows import flags_of
 from ..state.world import World
 
-IN_LINE = 0.1
+IN_LINE = 0.001
 """A point that dips under the line through two others by this share of a margin isn't on it."""
 
 

@@ -25,6 +25,7 @@ from ..state.rows import (
     move_of,
     pivot_of,
     row_of,
+    slow_move_between,
     swung_by,
     travel_between,
     turned_by,
@@ -181,7 +182,7 @@ def _advance(world: World, a: int, b: int, move: Vec, sink: float, floor: float)
     fraction = _entry(
         between - move, move, outer_radius(world, a) + outer_radius(world, b) + margin
     )
-    least = max(LEAST_SWING * min(first.shape.slow_move, second.shape.slow_move), margin)
+    least = max(LEAST_SWING * slow_move_between(first, second), margin)
     target = 0.0
     for step in range(MAX_ADVANCES):
         if fraction > 1.0:

@@ -68,17 +68,28 @@ def _may_sleep(world: World, index: int) -> bool:
 
 
 @inline
-def _is_slow(world: World, index: int) -> bool:
-    """By its move, since overlap is parted with no speed. Its velocity may be half a step old."""
-    row, spin = row_of(world, index), detail_of(world, index).spin
+def _time_rested(world: World, index: int) -> float:
+    """By its move too, since overlap is parted with no speed. Its velocity may be half a step old.
+
+    A move that is a little too long costs only the time that it is ahead by. So a body can sleep
+    though it trembles on a corner, whose two faces take turns to hold it.
+    """
+    row, spin, rested = (
+        row_of(world, index),
+        detail_of(world, index).spin,
+        world.sleep.rests[index].seconds,
+    )
     if spin != 0.0 and not row.flags & ROTATES:
-        return False
+        return 0.0
     size, dt = length(row.shape.half) if row.flags & DYNAMIC else 1.0, world.step.dt
     speed = length(row.velocity) + abs(spin) * size - 0.5 * length(world.settings.gravity) * dt
     travel = length(move_of(world, index)) + abs(turned_by(world, index)) * size
     scale, falling = row.shape.scale, length(gravity_of(world, index)) * SLOW_FALL
     slow = min(max(falling, SLOWEST_SLOW * scale), FASTEST_SLOW * scale)
-    return max(speed, travel / dt) < slow
+    if speed >= slow:
+        return 0.0
+    ahead = travel / slow - dt
+    return rested + dt if ahead < 0.0 else max(min(rested, SLEEP_SECONDS - dt) - ahead, 0.0)
 
 
 @inline
@@ -213,8 +224,7 @@ def fall_asleep(world: World) -> None:
     _fit_rests(world)
     movers, rests, rested = world.bodies.movers, world.sleep.rests, False
     for index in movers:
-        slow = _may_sleep(world, index) and _is_slow(world, index)
-        rests[index].seconds = rests[index].seconds + world.step.dt if slow else 0.0
+        rests[index].seconds = _time_rested(world, index) if _may_sleep(world, index) else 0.0
         rested |= _has_rested(world, index)
     if not rested or len(world.joints.broken):
         return

@@ -84,6 +84,11 @@ def margin_between(a: Row, b: Row) -> float:
 
 
 @inline
+def slow_move_between(a: Row, b: Row) -> float:
+    return min(a.shape.slow_move, b.shape.slow_move)
+
+
+@inline
 def centroid_of(world: World, index: int) -> Vec:
     row = row_of(world, index)
     return row.position + rotate(row.shape.centroid, detail_of(world, index).turn)
@@ -174,7 +179,7 @@ def travel_between(world: World, a: int, b: int) -> float:
 def is_fast_pair(world: World, a: int, b: int) -> bool:
     """Whether two dynamic bodies move so far past each other that their end poses can mislead."""
     first, second, move = row_of(world, a), row_of(world, b), move_of(world, a) - move_of(world, b)
-    slow = 2.0 * min(first.shape.slow_move, second.shape.slow_move)
+    slow = 2.0 * slow_move_between(first, second)
     if (first.flags | second.flags) & ROTATES:
         slow -= swung_by(world, a) + swung_by(world, b)
     return (slow < 0.0) | (dot(move, move) > slow * slow)

@@ -71,6 +71,7 @@ class Island(Struct):
     settles: bool  # a contact with friction has begun to bear a load
     spare: int  # its constraints less its bodies
     grounded: bool
+    last_pass: int  # of the settling passes, that it needs so far
     solved: bool  # exactly, in the latest round
     # For `limit_energy`
     before: float
@@ -206,7 +207,10 @@ class Account(Struct):
     kinetic: float
     before: float  # the kinetic energy that it had
     listed: bool
-    exempt: bool  # something may add energy, or take it
+    bodies: Int32
+    exempt: bool  # something may add energy
+    lossy: bool  # or take it
+    lifted: bool  # by holding, or by a corner
     grounded: bool  # terrain may have pushed it along gravity
     walled: bool  # or across
 
@@ -241,6 +245,6 @@ class Solver(Struct):
     stopped: Table[Int32]  # the contacts of the pairs that were held
     stalled: Table[Int32]  # those that haven't moved past each other at all
     knots: Table[Knot]  # by row
-    elastic: bool  # some constraint has a bounce of 1 and no friction
+    may_gain: bool  # some constraint has a bounce of 1 and no friction, or has clipped a corner
     accounts: Table[Account]  # by row
     parents: Table[Int32]  # by row, of the knots, and then of the groups that share their energy
