@@ -192,7 +192,8 @@ def _new_patch(world: World, pair: PiecePair, normal: Vec) -> Patch:
     patch.first.column = patch.second.column = piece.column
     patch.first.tile_row = patch.second.tile_row = piece.tile_row
     patch.normal, patch.row = normal, piece.row
-    patch.on_arc, patch.pinched, patch.manifold, patch.second.separation = False, False, -1, FAR
+    patch.on_arc, patch.pinched, patch.second.separation = False, False, FAR
+    patch.load = patch.arm = patch.tangent = patch.rolling = 0.0
     return patch
 
 

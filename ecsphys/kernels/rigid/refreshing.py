@@ -18,15 +18,17 @@ from ..state.shapes import CIRCLE, NO_TILE, ShapeRecord
 from ..state.world import World
 from .batches import open_manifold, place_manifold
 from .bodies import body_of, slot_of
-from .contact import load_of, separation_of, speed_of
+from .contact import load_of, point_of, separation_of, speed_of
 from .islands import island_of
-from .loads import bank_total, pressure_arm
+from .loads import bank_total
 from .manifolds import Spot, add_manifold, give_load, set_excess_aside, shape_manifold
 from .origins import is_unannounced, note_origins, take_loads
 from .patches import find_patches
 
 LONGEST_REACH = 4.0
 """No terrain is looked for beyond this many of a body's own sizes."""
+NEARNESS = 0.01
+"""The most that distance counts against a patch, beside the cosine of its normal."""
 
 
 @inline
@@ -153,47 +155,59 @@ def _find_pair_patches(world: World, each: Encounter, frame: Vec) -> None:
 
 
 @inline
-def _match(world: World, encounter: Encounter, patch: Patch, frame: Vec) -> None:
-    """Choose the manifold that a patch carries on: the same surface, and the nearest."""
-    rigid, number, best = world.rigid, encounter.first, -FAR
-    normal, point = rotate(patch.normal, frame), world.probe.origin + patch.first.other
-    while number >= 0:
-        each, source = rigid.manifolds[number], rigid.sources[number]
-        cosine = dot(each.normal, normal)
-        if each.count and not source.taken and cosine > SAME_SURFACE:
-            apart = length(point - source.first.point)
-            score = (
-                cosine
-                + (each.b == slot_of(rigid, patch.row))
-                - 0.01 * apart / (apart + encounter.leeway)
-            )
-            if score > best:
-                patch.manifold, best = number, score
-        number = source.next
-    if patch.manifold >= 0:
-        rigid.sources[patch.manifold].taken = True
+def _arm_of(world: World, each: Encounter, point: PatchPoint) -> Vec:
+    """From the centroid of an encounter's first body, in the probe's frame."""
+    body, turn = world.rigid.bodies[each.a], world.probe.turn
+    centroid = (
+        rotate(row_of(world, body.row).shape.centroid, turn) if body.inverse_inertia else ZERO
+    )
+    return point.own - centroid
+
+
+@kernel
+def _hand_on(world: World, encounter: Encounter, each: Manifold, which: int, frame: Vec) -> None:
+    """Give a point's load to the patch that is on the same surface, and nearest to it."""
+    patches, point, found, best = world.rigid.patches, point_of(each, which), -1, -FAR
+    for number in range(len(patches)):
+        patch = patches[number]
+        cosine = dot(each.normal, rotate(patch.normal, frame))
+        last = patch.second if patch.second.separation < FAR else patch.first
+        one = cross(_arm_of(world, encounter, patch.first), patch.normal) - point.arm_a
+        two = cross(_arm_of(world, encounter, last), patch.normal) - point.arm_a
+        apart = max(min(one, two), -max(one, two), 0.0)
+        score = cosine + (each.b == slot_of(world.rigid, patch.row))
+        score -= NEARNESS * apart / (apart + encounter.leeway)
+        if cosine > SAME_SURFACE and score > best:
+            found, best = number, score
+    if found >= 0:
+        patch, share = patches[found], point.impulse / load_of(each)
+        patch.load, patch.before = patch.load + point.impulse, each.normal
+        patch.arm += (point.arm_a - patch.arm) * (point.impulse / patch.load)
+        patch.tangent += each.tangent_impulse * share
+        patch.rolling += each.rolling_impulse * share
 
 
 @inline
 def _spare_manifold(world: World, encounter: Encounter, row: int) -> int:
-    rigid, number = world.rigid, encounter.first
-    while number >= 0 and rigid.sources[number].taken:
-        number = rigid.sources[number].next
-    if number < 0:
-        number = add_manifold(world, encounter.a, encounter.b)
-        track_manifold(world, encounter, number, row)
-        place_manifold(rigid, number)
-    rigid.sources[number].taken = True
-    return number
+    """The earliest that no patch has taken, so that the passes keep their order."""
+    rigid, number, found = world.rigid, encounter.first, -1
+    while number >= 0:
+        source = rigid.sources[number]
+        found, number = found if source.taken else number, source.next
+    if found < 0:
+        found = add_manifold(world, encounter.a, encounter.b)
+        track_manifold(world, encounter, found, row)
+        place_manifold(rigid, found)
+    rigid.sources[found].taken = True
+    return found
 
 
 @inline
 def _spot(world: World, each: Encounter, b: int, point: PatchPoint, frame: Vec) -> Spot:
     """With the separation that it has now."""
-    probe, own, other = world.probe, world.rigid.bodies[each.a], world.rigid.bodies[b]
-    arm = rotate(row_of(world, own.row).shape.centroid, probe.turn) if own.inverse_inertia else ZERO
+    other = world.rigid.bodies[b]
     pivot = other.centroid if each.b else other.centroid + _shift_of(other, each)
-    arm_a, arm_b = point.own - arm, probe.origin - pivot + point.other
+    arm_a, arm_b = _arm_of(world, each, point), world.probe.origin - pivot + point.other
     return Spot(rotate(arm_a, frame), rotate(arm_b, frame), point.separation)
 
 
@@ -219,18 +233,14 @@ def _rebase(world: World, encounter: Encounter, each: Manifold, pinched: bool) -
 
 @kernel
 def _apply_patch(world: World, encounter: Encounter, patch: Patch, frame: Vec) -> None:
-    rigid, index, carried = world.rigid, world.rigid.bodies[encounter.a].row, patch.manifold >= 0
+    rigid, index = world.rigid, world.rigid.bodies[encounter.a].row
     b = 0 if patch.pinched else body_of(world, patch.row)
-    number = patch.manifold if carried else _spare_manifold(world, encounter, patch.row)
+    number = _spare_manifold(world, encounter, patch.row)
     each, source, normal = (
         rigid.manifolds[number],
         rigid.sources[number],
         rotate(patch.normal, frame),
     )
-    load, arm, tangent, rolling, before = 0.0, 0.0, 0.0, 0.0, normal
-    if carried:
-        load, arm, before = load_of(each), pressure_arm(each), each.normal
-        tangent, rolling = each.tangent_impulse, each.rolling_impulse
     note_origins(world, source, patch, normal)
     each.b, each.contact = b, source.first.contact
     first, second = (
@@ -241,14 +251,14 @@ def _apply_patch(world: World, encounter: Encounter, patch: Patch, frame: Vec) -
     _rebase(world, encounter, each, patch.pinched)
     own, other, shape = rigid.bodies[each.a], rigid.bodies[b], row_of(world, index).shape
     touching = min(first.separation, second.separation) <= shape.margin
-    if carried:
-        give_load(each, load, arm, tangent, rolling)
+    if patch.load > 0.0:
+        give_load(each, patch.load, patch.arm, patch.tangent, patch.rolling)
     elif touching and not rigid.batched:
         take_loads(world, each, source)
     if patch.pinched or (patch.on_arc and load_of(each) > 0.0):
         each.bounce = 0.0
-    if patch.on_arc and load > 0.0 and shape.kind == CIRCLE:
-        _keep_speed_round_arc(own, before, normal)
+    if patch.on_arc and patch.load > 0.0 and shape.kind == CIRCLE:
+        _keep_speed_round_arc(own, patch.before, normal)
     island_of(rigid, each.a).pinched |= patch.pinched
     set_excess_aside(
         rigid,
@@ -280,14 +290,14 @@ def refresh_encounter(world: World, encounter: Encounter) -> None:
     while number >= 0:
         open_manifold(rigid, number)
         bank_total(world, number)
+        each = rigid.manifolds[number]
+        for which in range(each.count):
+            if point_of(each, which).impulse > 0.0:
+                _hand_on(world, encounter, each, which, frame)
         rigid.sources[number].taken, number = False, rigid.sources[number].next
-    for patch in rigid.patches:
-        _match(world, encounter, patch, frame)
     for patch in rigid.patches:
         if encounter.b == 0 and is_unannounced(world, patch.first.own_part, patch.first.other_part):
             rigid.tracks[encounter.a].guarded = True
-            if patch.manifold >= 0:
-                rigid.sources[patch.manifold].taken = False
         else:
             _apply_patch(world, encounter, patch, frame)
     number = encounter.first

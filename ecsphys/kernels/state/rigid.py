@@ -97,8 +97,13 @@ class Patch(Struct):
     normal: Vec
     first: PatchPoint
     second: PatchPoint  # its separation is FAR if there is one point
+    # What it takes over from its encounter's last manifolds
+    before: Vec  # their normal
+    load: float
+    arm: float  # of that load
+    tangent: float
+    rolling: float
     row: Int32
-    manifold: Int32  # that carries it on, or -1
     on_arc: bool
     pinched: bool
 
