@@ -229,6 +229,9 @@ def test_a_law_holds_in_a_rare_scene_with_no_joints(name, seed):
         pytest.param("ThingsComeToRest", 664520, id="a body trembles on a corner"),
         pytest.param("PartingGivesNoSpeed", 723484, id="a light capsule lies between heavy balls"),
         pytest.param("NoSideIsFavoured", 738278, id="a hook's load passes to its next manifolds"),
+        pytest.param(
+            "SeamsDontExist", 748739, id="a hook just misses one piece, and hits the next"
+        ),
         pytest.param("ThingsComeToRest", 569715, id="a capsule is wedged under a heavy body"),
     ],
 )

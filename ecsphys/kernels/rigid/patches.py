@@ -180,7 +180,7 @@ def _hider_of(
 def _set_point(point: PatchPoint, end: ClipPoint, at: Vec, normal: Vec, spare: float) -> None:
     point.own = _place(normal, end.across, end.height) - at
     point.other = _place(normal, end.across, end.height - end.separation)
-    point.separation = end.separation - dot(at, normal) + spare
+    point.separation, point.spare = end.separation - dot(at, normal) + spare, spare
 
 
 @inline
@@ -278,7 +278,7 @@ def _try_faces(world: World, pair: PiecePair, at: Vec, reach: float, far_end: bo
 def _add_point(world: World, pair: PiecePair, own: Vec, shift: Vec) -> Patch:
     patch = _new_patch(world, pair, pair.normal)
     patch.first.own, patch.first.other = own, own + shift + pair.normal * pair.depth
-    patch.first.separation = -pair.depth - dot(shift, pair.normal)
+    patch.first.separation, patch.first.spare = -pair.depth - dot(shift, pair.normal), 0.0
     return patch
 
 

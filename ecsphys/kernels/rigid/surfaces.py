@@ -57,6 +57,12 @@ def _outermost(ends: Table[PatchPoint], way: Vec, flat: float) -> int:
 
 
 @inline
+def _gap_of(point: PatchPoint) -> float:
+    """A body may just miss one piece and hit the next, so only true gaps show what is in line."""
+    return point.separation - point.spare
+
+
+@inline
 def _deepest_between(world: World, tangent: Vec, left: PatchPoint, right: PatchPoint) -> int:
     """The point that dips furthest under the line between two, or -1."""
     ends, found, deepest = world.rigid.ends, -1, IN_LINE * world.probe.margin
@@ -64,9 +70,9 @@ def _deepest_between(world: World, tangent: Vec, left: PatchPoint, right: PatchP
         end = ends[number]
         before, after = dot(end.own - left.own, tangent), dot(right.own - end.own, tangent)
         if min(before, after) > world.probe.flat:
-            line = (left.separation * after + right.separation * before) / (before + after)
-            if line - end.separation > deepest:
-                found, deepest = number, line - end.separation
+            line = (_gap_of(left) * after + _gap_of(right) * before) / (before + after)
+            if line - _gap_of(end) > deepest:
+                found, deepest = number, line - _gap_of(end)
     return found
 
 

@@ -84,6 +84,7 @@ class PatchPoint(Struct):
     own: Vec  # on the probe's surface, from its origin
     other: Vec  # on the other's
     separation: float
+    spare: float  # of that, which only lets a near miss go by
     own_part: Int32
     other_part: Int32
     column: Int32
