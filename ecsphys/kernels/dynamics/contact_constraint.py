@@ -26,6 +26,8 @@ from ..state.rows import (
     gravity_between,
     gravity_of,
     margin_between,
+    parted_by,
+    plan_number,
     row_of,
     surface_velocity,
     traits_of,
@@ -234,6 +236,9 @@ def fill_constraint(
     solver.may_gain |= (bounce == 1.0) & (friction == 0.0)
     if on_terrain:
         solver.may_gain |= has_clipped(contact, first.shape.margin, dt)
+        if contact.overlap < 0.0 and plan_number(world, a) < 0:
+            # The way back is free, though the tangent of a curve that it has passed may cut it.
+            constraint.overlap = min(contact.overlap, -parted_by(world, a, b, normal))
     constraint.normal_impulse = contact.normal_impulse
     constraint.tangent_impulse = contact.tangent_impulse
     constraint.position_impulse = contact.position_impulse
