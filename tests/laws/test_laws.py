@@ -233,6 +233,7 @@ def test_a_law_holds_in_a_rare_scene_with_no_joints(name, seed):
             "SeamsDontExist", 748739, id="a hook just misses one piece, and hits the next"
         ),
         pytest.param("NoSideIsFavoured", 753524, id="a ball is pushed back between two pegs"),
+        pytest.param("NoSideIsFavoured", 796362, id="two boxes slide fast off a ball"),
         pytest.param("ThingsComeToRest", 569715, id="a capsule is wedged under a heavy body"),
     ],
 )

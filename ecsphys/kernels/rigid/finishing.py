@@ -205,7 +205,7 @@ def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
     allowed = RELAXED_ERROR if relaxing else PUSHING_ERROR
     # Passes can't take back the warm start of an exact hit, and the two would then see-saw.
     is_strict = island.uneven or (island.mended and not relaxing)
-    is_strict = is_strict or (island.lands and _has_two_surfaces(rigid, island))
+    is_strict = is_strict or ((island.lands or island.lively) and _has_two_surfaces(rigid, island))
     allowed = PRECISION if is_strict else allowed
     island.mended = error > allowed * island.margin
     if error <= allowed * island.margin:
