@@ -95,7 +95,8 @@ class TilesScene(Scene):
         on_top = y > PIPE_CENTRE.y or (y > PIPE_CENTRE.y - 110 and abs(x - PIPE_CENTRE.x) < 110)
         way, place = 1 if on_top or (x > 1150 and y > 200) else -1, Vec2(x, y)
         offset = place - PIPE_CENTRE
-        if offset.y < 0 and offset.length < RADIUS and offset.perpendicular().dot(self.body.velocity) < 0:
+        in_pipe = offset.y < 0 and offset.length < RADIUS
+        if in_pipe and offset.perpendicular().dot(self.body.velocity) < 0:
             way = -1  # it has fallen back into the half-pipe, and must swing to get out
         missed = self.rider.loops and any((gem - place).length < 220 for gem in self.gems.values())
         is_rushing = missed and y > 380 and way * self.body.vx > 200

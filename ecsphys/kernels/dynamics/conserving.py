@@ -19,7 +19,6 @@ from ..rigid.bodies import is_rigid
 from ..state.bodies import (
     ASLEEP,
     DYNAMIC,
-    FORCED,
     IMMERSED,
     JOINTED,
     PROJECTILE,
@@ -72,10 +71,10 @@ def _open(world: World, index: int) -> None:
     world.solver.parents[index], account.listed = index, False
     account.position, account.velocity = pivot_of(world, index), row.velocity
     account.spin, account.momentum = detail.spin, ZERO
-    account.exempt = (
-        row.flags & (WALKS | IMMERSED | FORCED | STEERED | ASLEEP | JOINTED | VOID) != 0
-    )
-    account.exempt |= row.flags & TUNED != 0 and detail.drag > 0.0
+    account.exempt = row.flags & (WALKS | IMMERSED | STEERED | ASLEEP | JOINTED | VOID) != 0
+    if row.flags & TUNED:  # FORCED may outlast a force, but doesn't outlast a restore
+        account.exempt |= max(detail.drag, detail.spin_drag, abs(detail.used_torque)) > 0.0
+        account.exempt |= not is_zero(detail.used_force)
     account.grounded = account.walled = account.lossy = account.lifted = False
     account.bodies = 0
     account.mass = account.gain = account.kinetic = account.before = 0.0
