@@ -38,12 +38,34 @@ def _stacked(rng, bodies, pitch, columns, left, bottom):
     ]
 
 
+def _packing(bodies):
+    """The pitch and the columns of a square stack, and half of its width."""
+    pitch = 2 * max(radius_of(body.form) for body in set(bodies)) + 1
+    columns = math.ceil(math.sqrt(len(bodies)))
+    return pitch, columns, pitch * columns / 2
+
+
+def _ploughed(rng, bodies, speed):
+    pitch, columns, half = _packing(bodies)
+    blade = Thing(("box", 20, 3 * half), -half - 40, 1.5 * half, role="kinematic", vx=speed)
+    return Scene((FLOOR, blade, *_stacked(rng, bodies, pitch, columns, -half, 0)), 900, 1.5)
+
+
+def bouncy_plough(rng):
+    """A blade meets a few or many bouncy bodies, of which some have 300 times the others' mass."""
+    roles = rng.choice([("plain",), ("plain",), ("plain", "rotating")])
+    sorts = []
+    for mass in (1, 300, 1)[: rng.randint(2, 3)]:
+        body = random_body(rng, roles, 0, (6, 10), rng.choice([("circle",), FORMS]))
+        sorts.append(replace(with_material(rng, body, (0, 0.3, 0.6, 0.6, 0.9)), mass=mass))
+    count = rng.choice([rng.randint(4, 16), rng.randint(20, 200), rng.randint(20, 200)])
+    return _ploughed(rng, [rng.choice(sorts) for _ in range(count)], some(rng, 200, 1000))
+
+
 def random_heap(rng):
     """A scene of 20 to 200 bodies."""
     bodies = _bodies(rng, rng.randint(20, 200))
-    pitch = 2 * max(radius_of(body.form) for body in set(bodies)) + 1
-    columns = math.ceil(math.sqrt(len(bodies)))
-    half, kind = pitch * columns / 2, rng.choice(["drop", "pour", "stir", "plough"])
+    (pitch, columns, half), kind = _packing(bodies), rng.choice(["drop", "pour", "stir", "plough"])
     if kind == "drop":
         walls = [Thing(("box", 20, 2000), side * (half + 12), 1000) for side in (-1, 1)]
         bodies = _stacked(rng, bodies, pitch, columns, -half, some(rng, 100, 600))
@@ -57,8 +79,7 @@ def random_heap(rng):
         return Scene((FLOOR, *(Thing(("segment", *end, 0)) for end in ends), *bodies), 900, 2.5)
     speed = some(rng, 200, 1000)
     if kind == "plough":
-        blade = Thing(("box", 20, 3 * half), -half - 40, 1.5 * half, role="kinematic", vx=speed)
-        return Scene((FLOOR, blade, *_stacked(rng, bodies, pitch, columns, -half, 0)), 900, 1.5)
+        return _ploughed(rng, bodies, speed)
     radius = 2.4 * half + 2 * pitch
     rim = [
         (radius * math.cos(n * math.tau / 24), radius * math.sin(n * math.tau / 24))

@@ -1,5 +1,6 @@
 """Nothing crosses or gains energy in heaps that are dropped, poured, stirred or ploughed."""
 
+import math
 import random
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.laws.crossing import Watcher
-from tests.laws.heaps import random_heap
+from tests.laws.heaps import bouncy_plough, random_heap
 from tests.laws.scenes import playing
 
 RARE = [
@@ -45,18 +46,32 @@ def _ploughed(seed):
     return replace(scene, things=dull)
 
 
-@pytest.mark.parametrize("seed", [2304, 2328, *range(6)])
-def test_a_plough_gives_a_heap_no_energy_in_its_own_frame(seed):
-    """In that frame only the floor does any work, and no more than its friction allows."""
-    scene = _ploughed(seed)
-    blade = np.array([scene.things[1].vx, 0])
+def _greatest_in_the_blades_frame(scene):
+    """The energy, as a share of the first, and the speed of a body, in blade's speeds."""
+    blade, energies, speeds = np.array([scene.things[1].vx, 0]), [], []
     with playing(scene) as game:
         heights = game.poses()[:, 1]
-        for step in range(45):
+        for _ in range(45):
             game.step()
             squares = ((game.velocities() - blade) ** 2).sum(axis=1)
             fallen = 2 * scene.gravity * (heights - game.poses()[:, 1]).clip(0)
-            assert game.masses @ (squares - fallen) < 1.2 * game.masses.sum() * blade[0] ** 2, step
+            energies.append(game.masses @ (squares - fallen) / game.masses.sum())
+            speeds.append(squares.max())
+    return max(energies) / blade[0] ** 2, math.sqrt(max(speeds)) / blade[0]
+
+
+@pytest.mark.parametrize("seed", [2304, 2328, *range(6)])
+def test_a_plough_gives_a_heap_no_energy_in_its_own_frame(seed):
+    """In that frame only the floor does any work, and no more than its friction allows."""
+    assert _greatest_in_the_blades_frame(_ploughed(seed))[0] < 1.2
+
+
+@pytest.mark.parametrize("seed", [8, 14, 50, 59, 67, 73, 125, 185, 199, 216, 239, 254, 277])
+def test_bounces_give_a_ploughed_heap_no_energy_and_fling_nothing(seed):
+    """The speed is that of a light body with all the energy of a heavy one off the blade."""
+    energy, speed = _greatest_in_the_blades_frame(bouncy_plough(random.Random(seed)))
+    assert energy < 1.05
+    assert speed < 2 * math.sqrt(300)
 
 
 @pytest.mark.parametrize("seed", [5041, 5779])

@@ -4,16 +4,11 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..rigid.bracing import approach_of, braced_mass, braced_share, old_depth
 from ..state.rows import gravity_of, margin_between
-from ..state.solver import ContactConstraint, Island
+from ..state.solver import ContactConstraint
 from ..state.world import World
-from .conjugate import is_uneven
+from .conjugate import is_uneven_heap
 from .contact_constraint import rows_of, set_mass
-from .islands import SMALL_ISLAND, island_of
-
-
-@inline
-def _needs_bracing(island: Island) -> bool:
-    return island.bodies > SMALL_ISLAND and is_uneven(island)
+from .islands import island_of
 
 
 @inline
@@ -52,7 +47,7 @@ def brace_bodies(world: World) -> None:
     """Once the islands are known. Only those that bear a load on terrain are braced."""
     solver, wanted = world.solver, False
     for number in range(1, len(solver.islands)):
-        wanted |= _needs_bracing(solver.islands[number])
+        wanted |= is_uneven_heap(solver.islands[number])
     if not (wanted and world.step.moved):
         return
     for number in solver.joined:
@@ -60,7 +55,7 @@ def brace_bodies(world: World) -> None:
     for each in solver.constraints:
         island = island_of(solver, each.a)
         island.grounded |= each.b == 0 and each.normal_impulse > 0.0
-        if each.b != 0 and each.contact >= 0 and _needs_bracing(island):
+        if each.b != 0 and each.contact >= 0 and is_uneven_heap(island):
             _note_constraint(world, each)
     for number in solver.joined:
         gains = solver.starts[number].braced * solver.bodies[number].inverse_mass > 1.0
@@ -68,6 +63,6 @@ def brace_bodies(world: World) -> None:
             _brace(world, number)
     for each in solver.constraints:
         a, b = solver.bodies[each.a], solver.bodies[each.b]
-        if _needs_bracing(island_of(solver, each.a)):
+        if is_uneven_heap(island_of(solver, each.a)):
             first, second = rows_of(world, each)
             set_mass(each, a.inverse_mass + b.inverse_mass, margin_between(first, second))

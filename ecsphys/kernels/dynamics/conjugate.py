@@ -12,6 +12,7 @@ from ..base.memory import Vec
 from ..base.tolerances import HIGH_MASS_RATIO
 from ..base.vectors import ZERO, dot, length, perpendicular
 from ..state.solver import ContactConstraint, Island, Solver, Unknown
+from .islands import SMALL_ISLAND
 
 HEAP, HEAP_RATIO = 128, 128.0
 """An island of more bodies is judged by its mean mass, unless its masses differ by this much."""
@@ -36,6 +37,11 @@ def is_uneven(island: Island) -> bool:
     if island.bodies > HEAP and island.lightest < HEAP_RATIO * island.heaviest:
         return island.bodies > HIGH_MASS_RATIO * island.heaviest * island.mass
     return island.lightest > HIGH_MASS_RATIO * island.heaviest
+
+
+@inline
+def is_uneven_heap(island: Island) -> bool:
+    return island.bodies > SMALL_ISLAND and is_uneven(island)
 
 
 @inline

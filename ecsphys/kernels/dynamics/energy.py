@@ -17,7 +17,10 @@ from ..state.bodies import KINEMATIC, WALKS
 from ..state.rows import flags_of, gravity_of, is_driven, row_of, surface_velocity
 from ..state.solver import ContactConstraint, Island, Solver
 from ..state.world import World
+from .bounces import dull_speed
 from .islands import SMALL_ISLAND, island_of
+from .passes import impulse_of
+from .small_islands import has_moving_terrain
 
 ENERGY_SLACK = 1.001
 """The solver may raise an island's root-mean-square speed by this factor."""
@@ -33,7 +36,8 @@ LEAST_SHARE, MOST_SHARE = 0.5, 1.25
 def _measure(solver: Solver) -> None:
     """With v the starting velocities and Δ their change: Σ m v², Σ m v · Δ and Σ m Δ²."""
     for island in solver.islands:
-        island.before = island.work = island.change = island.drive = 0.0
+        island.before = island.work = island.change = 0.0
+        island.drive, island.ram, island.surface_work, island.bounces = 0.0, 0.0, 0.0, False
     for number in solver.joined:
         body, start = solver.bodies[number], solver.starts[number].velocity
         island, change = island_of(solver, number), body.velocity - start
@@ -44,10 +48,18 @@ def _measure(solver: Solver) -> None:
 
 
 @inline
-def _gains(island: Island) -> bool:
-    """|v + Δ| may exceed |v| by what moving surfaces add, in the norm that masses weigh."""
-    most = math.sqrt(island.before) * ENERGY_SLACK + island.drive
-    return island.before + 2.0 * island.work + island.change > most * most + TINY
+def _gains(island: Island, work: float, drive: float) -> bool:
+    """|v + Δ| may exceed |v| by a drive, in the norm that masses weigh."""
+    most = math.sqrt(island.before) * ENERGY_SLACK + drive
+    return island.before + 2.0 * work + island.change > most * most + TINY
+
+
+@inline
+def _share_within(island: Island, work: float, drive: float) -> float:
+    """Of its impulses, that an island keeps."""
+    if not _gains(island, work, drive):
+        return 1.0
+    return min(max(-work, drive * math.sqrt(island.change)) / island.change, 1.0)
 
 
 @inline
@@ -61,10 +73,13 @@ def _allow_for(world: World, each: ContactConstraint) -> None:
     contact = world.contacts.current[each.contact]
     material = contact_material(world, contact)
     speed += FAR if each.bounces and material.bounce > 1.0 else abs(material.belt)
+    island.bounces |= each.bounces and each.target_speed == each.restitution_speed
     for index in (contact.row, contact.other_row):
         if flags_of(world, index) & KINEMATIC:
             # A wedge of them squirts a body out at up to 1 / CRUSH_SINE of their speed.
-            speed += length(surface_velocity(world, index, contact.point)) / CRUSH_SINE
+            surface = surface_velocity(world, index, contact.point)
+            island.ram = max(island.ram, length(surface) * math.sqrt(island.mass) / CRUSH_SINE)
+            island.surface_work += dot(surface, impulse_of(each))
         if each.bounces:
             speed += length(gravity_of(world, index)) * world.step.dt
     island.drive = max(island.drive, speed * math.sqrt(island.mass))
@@ -72,11 +87,11 @@ def _allow_for(world: World, each: ContactConstraint) -> None:
 
 @inline
 def _cancel_bounce(world: World, each: ContactConstraint) -> None:
-    island = island_of(world.solver, each.a)
-    if each.target_speed > 0.0 and island.bodies <= SMALL_ISLAND:
+    island, dull = island_of(world.solver, each.a), dull_speed(world, each)
+    if each.target_speed > dull and island.bodies <= SMALL_ISLAND:
         bounce = contact_material(world, world.contacts.current[each.contact]).bounce
         island.rebound = min(island.rebound, bounce)
-    each.target_speed = min(each.target_speed, 0.0)
+    each.target_speed = min(each.target_speed, dull)
 
 
 @kernel
@@ -85,16 +100,18 @@ def limit_energy(world: World) -> bool:
     solver, gains = world.solver, False
     _measure(solver)
     for island in solver.islands:
-        gains |= _gains(island)
+        gains |= _gains(island, island.work, 0.0)
     if not gains:
         return False
     for each in solver.constraints:
         _allow_for(world, each)
     for island in solver.islands:
-        island.share = 1.0
-        if _gains(island):
-            least = max(-island.work, island.drive * math.sqrt(island.change)) / island.change
-            island.share = min(least, 1.0)
+        island.share = _share_within(island, island.work, island.drive + island.ram)
+        if island.bounces:
+            # A bounce may add no more than the work of the terrain that moves.
+            work = island.work - max(island.surface_work, 0.0)
+            own = _share_within(island, work, island.drive + (ENERGY_SLACK - 1.0) * island.ram)
+            island.share = min(island.share, own)
     for each in solver.constraints:
         share = island_of(solver, each.a).share
         each.normal_impulse *= share
@@ -113,7 +130,7 @@ def _note_bounce(world: World, each: ContactConstraint) -> None:
     """Newton's law takes ½ λ (1 - e) × the closing speed. A driven island has no balance."""
     solver, island = world.solver, island_of(world.solver, each.a)
     if each.contact < 0:
-        island.drive += solver.starts[each.a].pushed
+        island.drive += solver.starts[each.a].pushed + has_moving_terrain(world, each)
         return
     contact = world.contacts.current[each.contact]
     a, b = row_of(world, contact.row), row_of(world, contact.other_row)

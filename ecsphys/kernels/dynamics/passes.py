@@ -2,9 +2,15 @@
 
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import CALM_PASSES, FAR
-from ..base.memory import Table
+from ..base.memory import Table, Vec
 from ..base.vectors import dot, perpendicular
 from ..state.solver import ContactConstraint, SolverBody
+
+
+@inline
+def impulse_of(each: ContactConstraint) -> Vec:
+    """On body a."""
+    return each.normal * each.normal_impulse + perpendicular(each.normal) * each.tangent_impulse
 
 
 @inline
@@ -14,7 +20,7 @@ def warm_start(each: ContactConstraint, bodies: Table[SolverBody]) -> None:
         # It has no last step. It comes after the others, so it starts from what they ask of it.
         short = each.target_speed - dot(a.velocity - b.velocity, each.normal)
         each.normal_impulse = min(max(each.effective_mass * short, 0.0), each.most)
-    push = each.normal * each.normal_impulse + perpendicular(each.normal) * each.tangent_impulse
+    push = impulse_of(each)
     a.velocity += push * a.inverse_mass
     b.velocity -= push * b.inverse_mass
 

@@ -20,6 +20,7 @@ from ..state.contacts import ADRIFT, CHASED, LEANING, REPORTED
 from ..state.rows import gravity_of, margin_between, slow_move_between
 from ..state.solver import ContactConstraint, Solver
 from ..state.world import World
+from .bounces import bounce_in_turn, defer_bounces, grip_pinched
 from .bracing import brace_bodies
 from .coarse import scale_loads
 from .conjugate import solve_high_ratios
@@ -209,6 +210,7 @@ def solve(world: World) -> None:
     solver = world.solver
     find_islands(solver)
     brace_bodies(world)
+    grip_pinched(world)
     solver.unsolved.items.clear()
     for each in solver.constraints:
         warm_start(each, solver.bodies)
@@ -218,7 +220,10 @@ def solve(world: World) -> None:
     _finish_isolated(world)
     for each in solver.constraints:
         _aim_at_rest(each)
+    has_deferred = defer_bounces(world)
     _solve_velocities(world)
+    if has_deferred:
+        bounce_in_turn(solver)
     ease_crowds(world)
     _solve_positions(world)
     balance_bounces(world)

@@ -250,7 +250,7 @@ def _take_answer(
 
 
 @inline
-def _has_moving_terrain(world: World, each: ContactConstraint) -> bool:
+def has_moving_terrain(world: World, each: ContactConstraint) -> bool:
     """Whether terrain that moves is in a constraint. It may leave the bodies no room."""
     if each.contact < 0:
         return each.most == FAR and 0.0 < abs(each.restitution_speed) < FAR
@@ -266,7 +266,7 @@ def _solve_island(world: World, first: int, stop: int, positions: bool, afresh: 
     for number in range(first, stop):
         each = solver.constraints[solver.unsolved.items[number].index]
         solver.nodes[each.a] = solver.nodes[each.b] = 0
-        if each.b == 0 and _has_moving_terrain(world, each):
+        if each.b == 0 and has_moving_terrain(world, each):
             return False
     for number in range(first, stop):
         each = solver.constraints[solver.unsolved.items[number].index]

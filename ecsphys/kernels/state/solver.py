@@ -78,6 +78,8 @@ class Island(Struct):
     work: float
     change: float
     drive: float
+    ram: float  # what terrain that moves may add to that
+    surface_work: float  # that it does
     share: float
     # For `balance_bounces`
     rebound: float  # the least bounce of those that `limit_energy` has cancelled, or FAR
