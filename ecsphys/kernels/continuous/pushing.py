@@ -12,7 +12,7 @@ from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, uni
 from ..geometry.clipping import clip
 from ..geometry.placement import clear_others, place_row
 from ..search.filter import PUSHES, SIDES, Filter, place_of, with_options, with_roles
-from ..search.sweep import sweep
+from ..search.sweep import free_fraction, sweep
 from ..state.bodies import DYNAMIC, TERRAIN, WALKS
 from ..state.character import CharacterState
 from ..state.parts import end_of_part, root_entity
@@ -100,7 +100,8 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
     plan.state.pushing, plan.state.push_entity, plan.push_way = True, entity, way
     # It can't push what it stands on, or has just jumped from.
     if entity != root_entity(world, was.floor_entity if was.on_floor else was.left_entity):
-        plan.push_row, plan.push_force = hit.row, _force(world, plan.row, own)
+        after = 1.0 if known else max(1.0 - gap / (own * dt), 0.0)  # the share of the step
+        plan.push_row, plan.push_force = hit.row, _force(world, plan.row, own) * after
         plan.push_speed = own + dot(plan.floor_velocity, way)
         plan.push_arm = _push_arm(world, filter, start + reach * hit.fraction, way)
     theirs = surface_velocity(world, hit.row, world.probe.origin + hit.point)
@@ -110,6 +111,12 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
         # It is stopped by this one too, so the two share the room between them.
         room = max(gap - hit.depth - ahead * dt, 0.0) * own / (own - ahead)
         return way * (own - min(room / dt, own))
+    if known and ahead < 0.0 and gap == 0.0 and plan.push_row >= 0:
+        # It is being driven back. Starting it from rest in each step would brake the body.
+        retreat = min(-ahead * dt, hit.depth)
+        retreat *= free_fraction(world, sweep(world, walls, start, way * -retreat, 0.0))
+        plan.lag = way * (own + retreat / dt)
+        return plan.lag
     return way * (own - (gap / dt if known and ahead <= own * ABREAST else min(gap / dt, own)))
 
 

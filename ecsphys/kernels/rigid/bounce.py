@@ -38,9 +38,13 @@ MAX_HITS, MAX_PASSES = 256, 4
 HIT_BUDGET = 1 << 15
 """Of an island's rounds times its bodies, which may be many if they are jointed."""
 
-AT_ONCE, LANDING_AT_ONCE = 0.25, 0.025
+AT_ONCE, AT_ONCE_ON_TERRAIN = 0.25, 0.005
 """Points hit together if they are within this share of a margin, or of a substep's closing.
-The second is for a landing on terrain with no bounce, where a body rocks from one to the next."""
+
+The second is so small that a body which isn't level rocks from one point to the next."""
+
+LIFTED = 0.025
+"""A point that bears a load has been lifted off by a hit if its gap is this share of a margin."""
 
 PRECISION, ROUNDS = 1e-10, 8
 """Of a bounce's speed, as a share of it."""
@@ -91,7 +95,7 @@ def _may_hit(rigid: Rigid, island: RigidIsland, each: Manifold, which: int) -> b
     driven = island.drive > 0.0 or (each.b != 0 and rigid.bodies[each.b].inverse_mass == 0.0)
     driven |= rigid.tracks[each.a].planned | rigid.tracks[each.b].planned | island.pinched
     gap = separation_of(each, point, rigid.bodies[each.a], rigid.bodies[each.b])
-    is_free = point.impulse == 0.0 or gap > LANDING_AT_ONCE * island.margin
+    is_free = point.impulse == 0.0 or gap > LIFTED * island.margin
     return island.lively and not driven and is_free
 
 
@@ -125,8 +129,7 @@ def _add_conditions(
     rigid, each, fastest = world.rigid, world.rigid.manifolds[number], 0.0
     a, b, first = rigid.bodies[each.a], rigid.bodies[each.b], len(rigid.system.conditions)
     open_manifold(rigid, number)
-    lands = b.inverse_mass == 0.0 and each.bounce == 0.0
-    at_once = LANDING_AT_ONCE if lands else AT_ONCE
+    at_once = AT_ONCE if b.inverse_mass else AT_ONCE_ON_TERRAIN
     for which in range(each.count):
         closing = _closing(rigid, each, which, time)
         gap = separation_of(each, point_of(each, which), a, b)
@@ -241,7 +244,8 @@ def _bounce(world: World, island: RigidIsland, only: int, time: float) -> bool:
         _take_answer(world, 1.0 if gains else _affordable(rigid), time)
     for group in groups:
         if group >= 0:
-            aim_group_ahead(world, world.joints.groups[group], 0.0)
+            # For the rest of the substep, its joints stay aimed where these velocities fit them.
+            aim_group_ahead(world, world.joints.groups[group], time)
             forget_swerves(world, world.joints.groups[group])
     return solved
 

@@ -32,6 +32,9 @@ The second is for a large island, in which the passes leave more error than that
 SLIGHT_TURN, HEAP_SLIGHT_TURN = 0.00025, 0.005
 """A turn that changes no hit by enough to matter, in the same two cases."""
 
+PIVOTING, TOUCHING = 0.01, 0.1
+"""The turn after which a point is found again, if its gap is under that share of a margin."""
+
 
 @inline
 def _is_heap(island: RigidIsland) -> bool:
@@ -152,6 +155,22 @@ def _is_stale(world: World, each: Encounter, travel: float) -> bool:
 
 
 @inline
+def _has_pivoted(world: World, encounter: Encounter) -> bool:
+    """Whether a body has turned on terrain that it touches. Fixed arms would hold it down."""
+    rigid, island = world.rigid, island_of(world.rigid, encounter.a)
+    turn = abs(rigid.bodies[encounter.a].turn - encounter.turn_a)
+    may_pivot = encounter.b == 0 and rigid.tracks[encounter.a].swing > 0.0 and not encounter.pinned
+    number = encounter.first if may_pivot and turn > PIVOTING and not _is_heap(island) else -1
+    while number >= 0:
+        each, number = rigid.manifolds[number], rigid.sources[number].next
+        a, b = rigid.bodies[each.a], rigid.bodies[each.b]
+        for which in range(each.count):
+            if separation_of(each, point_of(each, which), a, b) < TOUCHING * island.margin:
+                return True
+    return False
+
+
+@inline
 def refresh_terrain_of(world: World, body: int) -> None:
     if world.rigid.tracks[body].encounter >= 0:
         each = world.rigid.encounters[world.rigid.tracks[body].encounter]
@@ -165,7 +184,7 @@ def refresh_encounters(world: World) -> None:
     for each in rigid.encounters:
         travel = 0.0 if each.pinned else _travel(world, each)
         island_of(rigid, each.a).lively |= each.drift > 0.0
-        if _is_stale(world, each, travel):
+        if _is_stale(world, each, travel) or _has_pivoted(world, each):
             refresh_encounter(world, each)
         if not each.pinned and (
             rigid.bodies[each.a].lively | rigid.bodies[each.b].lively | (each.drift > 0.0)

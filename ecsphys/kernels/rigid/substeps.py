@@ -68,8 +68,9 @@ def _advance(world: World, done: int) -> None:
 
 @inline
 def _count_substeps(world: World) -> int:
-    picked = min(max(math.ceil(SUBSTEPS_A_SECOND * world.step.dt - SAME_ANGLE), 1), MAX_SUBSTEPS)
-    return world.settings.substeps or picked
+    """An even number, since every second substep leaves a swinging body on its joint's curve."""
+    pairs = max(math.ceil(0.5 * SUBSTEPS_A_SECOND * world.step.dt - SAME_ANGLE), 1)
+    return world.settings.substeps or min(2 * pairs, MAX_SUBSTEPS)
 
 
 @kernel
