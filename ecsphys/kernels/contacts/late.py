@@ -12,11 +12,13 @@ from ..state.contacts import (
     HURT_ENTITY,
     HURT_OTHER,
     REPORTED,
+    SPARE,
     ContactRecord,
     Contacts,
     find_pair,
 )
 from ..state.world import World
+from .history import is_united
 from .ordering import sort_fresh
 
 
@@ -48,7 +50,7 @@ def _history(contacts: Contacts, contact: ContactRecord) -> int:
 
 
 @inline
-def _add(contacts: Contacts, late: ContactRecord) -> None:
+def _add(contacts: Contacts, late: ContactRecord, flags: int) -> None:
     """To `current`, which so far ends with its pair. A later report of a surface has its load."""
     current = contacts.current
     start, stop = find_pair(current, late.entity, late.other)
@@ -58,7 +60,7 @@ def _add(contacts: Contacts, late: ContactRecord) -> None:
     if found < 0:
         found = len(current)
         current.append(late)
-        current[found].flags = late.flags & ~REPORTED | _history(contacts, late)
+        current[found].flags = late.flags & ~REPORTED | _history(contacts, late) | flags
     else:
         known = current[found]
         known.flags |= late.flags & ~REPORTED
@@ -83,6 +85,6 @@ def merge_late_contacts(world: World) -> None:
         for _ in range(find_pair(old, late.entity, late.other)[1] - taken):
             contacts.current.append(old[taken])
             taken += 1
-        _add(contacts, late)
+        _add(contacts, late, SPARE * is_united(world, late))
     for number in range(taken, len(old)):
         contacts.current.append(old[number])

@@ -3,24 +3,19 @@
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Table, prefetch, prefetch_later
-from ..base.tolerances import EPSILON, REST_GAP, SAME_NORMAL, SAME_SURFACE
+from ..base.tolerances import EPSILON, SAME_NORMAL, SAME_SURFACE
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import dot, length
-from ..state.bodies import DYNAMIC, TERRAIN, VOID
+from ..state.bodies import DYNAMIC, TERRAIN, UNITED, VOID
 from ..state.contacts import (
     BEGAN,
-    CHASED,
     DEEPEST,
-    HELD,
     HURT_ENTITY,
     HURT_OTHER,
     IGNORED,
-    IMPACT,
-    LEANING,
     NEAR,
     PASSING,
     REPORTED,
-    SHOVES,
     SOLID,
     STARTED_INSIDE,
     SWEPT,
@@ -33,15 +28,12 @@ from ..state.rows import flags_of, is_ignored, is_past_cache, row_of
 from ..state.shapes import TILES
 from ..state.world import World
 from .dormant import forget_dormant, sort_out_dormant
+from .history import carry_on, is_united, stands_for, warm_scale
 from .ordering import sort_fresh
-from .records import earlier_time, has_pressed, scale_between
+from .records import earlier_time, scale_between
 
 SPARSE_CONTACTS = 0.4
 """With no more contacts than this for each mover, most are new, and their bodies have no other."""
-
-
-MAX_WARM_SCALE = 32.0
-"""The most that a longer step scales last step's impulses by: impacts don't grow with it."""
 
 
 @inline
@@ -98,7 +90,11 @@ def flag_ignored(world: World) -> bool:
         if is_ignored(world, contact.entity, contact.other):
             contact.flags |= IGNORED
             roles = flags_of(world, contact.row) | flags_of(world, contact.other_row)
-            again |= contact.flags & SWEPT != 0 or (roles & TERRAIN != 0 and roles & DYNAMIC != 0)
+            again |= (
+                contact.flags & SWEPT != 0
+                or roles & UNITED != 0
+                or (roles & TERRAIN != 0 and roles & DYNAMIC != 0)
+            )
     return again
 
 
@@ -114,26 +110,17 @@ def _tells_more(world: World, new: ContactRecord, old: ContactRecord) -> bool:
     return length(new.point - centre) < length(old.point - centre)
 
 
-@inline
-def _stands_for(world: World, one: ContactRecord, other: ContactRecord) -> bool:
-    """A contact that is only kept from the last step is needless, unless it is across a notch."""
-    if not other.flags & LEANING:
-        return one.flags & IMPACT != 0
-    a, b = row_of(world, one.row).shape, row_of(world, one.other_row).shape
-    return len(a.pieces) + len(b.pieces) == 2 or dot(one.normal, other.normal) > SAME_SURFACE
-
-
 @kernel
 def _absorb(world: World, first: int, new: ContactRecord) -> None:
     """Add a contact to its pair's run, which starts at `first`, keeping one for each normal."""
     current = world.contacts.current
     kept = first
     for index in range(first, len(current)):
-        if _stands_for(world, current[index], new):
+        if stands_for(world, current[index], new):
             return
     for index in range(first, len(current)):
         current[kept] = current[index]
-        kept += not _stands_for(world, new, current[index])
+        kept += not stands_for(world, new, current[index])
     current.resize(kept)
     for index in range(first, len(current)):
         old = current[index]
@@ -162,12 +149,6 @@ def _absorb(world: World, first: int, new: ContactRecord) -> None:
 
 
 @inline
-def _rests(world: World, contact: ContactRecord) -> bool:
-    a, b = row_of(world, contact.row).shape, row_of(world, contact.other_row).shape
-    return contact.depth >= -REST_GAP * min(a.scale, b.scale)
-
-
-@inline
 def _continue_pair(world: World, first: int, start: int, stop: int, scale: float) -> None:
     """Finish a pair's run, given its run of last step."""
     contacts, before = world.contacts, 0
@@ -176,31 +157,19 @@ def _continue_pair(world: World, first: int, start: int, stop: int, scale: float
     deepest, deepest_depth, time = -1, -FAR, UNTIMED
     for number in range(first, len(contacts.current)):
         contact = contacts.current[number]
-        flags, alike = contact.flags, SAME_SURFACE
-        for index in range(start, stop):
-            old = contacts.previous[index]
-            cosine = dot(old.normal, contact.normal)
-            if cosine > alike:
-                alike = cosine
-                pushed = old.flags & SOLID != 0 and old.normal_impulse > 0.0
-                if flags & NEAR and (pushed or old.flags & REPORTED) and _rests(world, contact):
-                    flags |= REPORTED
-                if flags & NEAR and (has_pressed(old) or old.flags & (HELD | CHASED)):
-                    flags |= LEANING
-                if old.flags & flags & SOLID and not (
-                    flags & SHOVES or (flags | old.flags) & IMPACT
-                ):
-                    contact.normal_impulse = old.normal_impulse * scale
-                    contact.tangent_impulse = old.tangent_impulse * scale
-                    contact.position_impulse = old.position_impulse
-                    contact.pressure_arm = old.pressure_arm
-                    contact.rolling_impulse = old.rolling_impulse * scale
+        if not (world.families.union_count and is_united(world, contact)):  # as `twins.py` has it
+            alike = SAME_SURFACE
+            for index in range(start, stop):
+                old = contacts.previous[index]
+                alike = carry_on(world, contact, old, dot(old.normal, contact.normal), alike, scale)
+            contact.depth = max(contact.depth, 0.0)
+        flags = contact.flags
         if before & REPORTED:
             flags |= before & (HURT_ENTITY | HURT_OTHER)
             flags &= ~REPORTED if flags & STARTED_INSIDE else -1
         else:
             flags |= BEGAN
-        contact.flags, contact.depth = flags, max(contact.depth, 0.0)
+        contact.flags = flags
         time = earlier_time(time, contact.time) if flags & REPORTED else time
         if flags & REPORTED and contact.depth > deepest_depth:
             deepest, deepest_depth = number, contact.depth
@@ -243,7 +212,7 @@ def _begin_alone(contacts: Contacts, contact: ContactRecord) -> None:
 @wide
 def merge_contacts(world: World, again: bool) -> None:
     """Turn the fresh contacts into the current ones. Those become the previous."""
-    contacts, step = world.contacts, world.step
+    contacts = world.contacts
     fresh, order = contacts.fresh, contacts.order.items
     if not again:
         contacts.previous.swap(contacts.current)
@@ -255,8 +224,7 @@ def merge_contacts(world: World, again: bool) -> None:
     sort_fresh(contacts, sparse)
     if sparse:
         _mark_previous(contacts)
-    scale = step.dt / step.last_dt if step.dt > 0.0 and step.last_dt > 0.0 else 1.0
-    scale = min(scale, MAX_WARM_SCALE)
+    scale = warm_scale(world)
     place = stop = 0
     while place < len(order):
         if is_past_cache(world):
@@ -266,7 +234,7 @@ def merge_contacts(world: World, again: bool) -> None:
         prefetch_later(contacts.current[first])
         place += 1
         alone = sparse and (place == len(order) or order[place].key != leader.entity)
-        if alone and not _may_continue(contacts, leader):
+        if alone and not (_may_continue(contacts, leader) or world.families.union_count):
             _begin_alone(contacts, contacts.current[first])
             continue
         while place < len(order) and _same_pair(fresh[order[place].index], leader):

@@ -5,7 +5,7 @@ from ..base.memory import Vec, prefetch_later
 from ..base.tolerances import MARGIN
 from ..base.vectors import dot
 from ..geometry.tiles import named_cell
-from ..state.contacts import BEGAN, SOLID, STOPPED, UNTIMED, ContactRecord
+from ..state.contacts import BEGAN, IGNORED, PASSING, SOLID, STOPPED, SWEPT, UNTIMED, ContactRecord
 from ..state.parts import body_row
 from ..state.probe import PlacedPiece, own_part_of, part_of
 from ..state.rows import entity_of, margin_between, row_of, surface_velocity
@@ -121,6 +121,11 @@ def time_of(world: World, contact: ContactRecord) -> float:
 def tick_of(world: World, contact: ContactRecord) -> int:
     """That time as a key to sort by. `Hit.time` has no more digits."""
     return int(time_of(world, contact) * TICKS)
+
+
+@inline
+def stops_body(contact: ContactRecord) -> bool:
+    return contact.flags & (SOLID | SWEPT) != 0 and not contact.flags & (PASSING | IGNORED)
 
 
 @inline

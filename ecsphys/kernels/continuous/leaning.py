@@ -15,7 +15,7 @@ from ..broad.static_pairs import layers_meet
 from ..contacts.records import add_contact, has_pressed
 from ..search.meeting import Touch, touch_again, touch_at_start
 from ..state.bodies import ASLEEP, DYNAMIC, IMMERSED, RIGID, VOID, WALKS
-from ..state.contacts import LEANING, NEAR, SOLID, ContactRecord
+from ..state.contacts import LEANING, NEAR, SOLID, SPARE, ContactRecord
 from ..state.grid import DYNAMIC_LAYERS
 from ..state.parts import still_exists
 from ..state.rows import (
@@ -101,7 +101,8 @@ def _is_wet(world: World, old: ContactRecord) -> bool:
 def _try_all(world: World, contacts: Table[ContactRecord]) -> None:
     for old in contacts:
         prefetch_later(old)
-        if has_pressed(old) or (len(world.media.immersed) and _is_wet(world, old)):
+        is_kept = has_pressed(old) or (len(world.media.immersed) > 0 and _is_wet(world, old))
+        if is_kept and not old.flags & SPARE:
             a, b = row_of(world, old.row), row_of(world, old.other_row)
             parted = dot(a.velocity - b.velocity, old.normal) * world.step.dt
             if a.flags & b.flags & DYNAMIC and parted > PARTED * margin_between(a, b):

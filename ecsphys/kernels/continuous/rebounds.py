@@ -8,7 +8,17 @@ from ..base.decorators import inline, kernel
 from ..contacts.materials import gentle_speed
 from ..contacts.records import add_contact, has_pressed
 from ..state.bodies import DYNAMIC, RIGID
-from ..state.contacts import CHASED, IGNORED, LEANING, NEAR, PASSING, SOLID, SWEPT, ContactRecord
+from ..state.contacts import (
+    CHASED,
+    IGNORED,
+    LEANING,
+    NEAR,
+    PASSING,
+    SOLID,
+    SPARE,
+    SWEPT,
+    ContactRecord,
+)
 from ..state.parts import still_exists
 from ..state.plans import ENGAGED, OFF_TERRAIN
 from ..state.rows import flags_of, margin_between, parted_by, row_of
@@ -38,7 +48,7 @@ def _keep_rebound(world: World, old: ContactRecord) -> bool:
 @inline
 def _is_planned_hit(contact: ContactRecord) -> bool:
     """A plan has dealt with it, so its body may have left the terrain again."""
-    return contact.flags & (SOLID | SWEPT | PASSING | IGNORED) == SWEPT
+    return contact.flags & (SOLID | SWEPT | PASSING | IGNORED | SPARE) == SWEPT
 
 
 @inline

@@ -14,7 +14,7 @@ from ..base.sets import find_root, join
 from ..base.tolerances import BRUSHING, SAME_ANGLE
 from ..base.vectors import ZERO, cross, dot, is_zero, length, unit
 from ..contacts.materials import STILL, contact_material
-from ..contacts.records import has_clipped
+from ..contacts.records import has_clipped, stops_body
 from ..rigid.bodies import is_rigid
 from ..state.bodies import (
     ASLEEP,
@@ -30,7 +30,7 @@ from ..state.bodies import (
     VOID,
     WALKS,
 )
-from ..state.contacts import HELD, IGNORED, PASSING, SOLID, SWEPT, ContactRecord
+from ..state.contacts import HELD, IGNORED, PASSING, ContactRecord
 from ..state.rows import (
     detail_of,
     flags_of,
@@ -118,7 +118,7 @@ def _open_accounts(world: World) -> None:
 @inline
 def _acts(world: World, contact: ContactRecord) -> bool:
     roles = flags_of(world, contact.row) | flags_of(world, contact.other_row)
-    stops = contact.flags & (SOLID | SWEPT | HELD) != 0 and not contact.flags & (PASSING | IGNORED)
+    stops = stops_body(contact) or contact.flags & (HELD | PASSING | IGNORED) == HELD
     return stops and roles & (DYNAMIC | SENSOR) == DYNAMIC
 
 

@@ -11,8 +11,9 @@ from ..base.tolerances import DULL
 from ..base.vectors import ZERO, cross, dot, perpendicular
 from ..contacts.materials import contact_material
 from ..contacts.records import flag_contact
+from ..contacts.twins import last_flags
 from ..state.bodies import FIRM, ROTATES
-from ..state.contacts import HELD, STALLED, ContactRecord, last_flags
+from ..state.contacts import HELD, STALLED, ContactRecord
 from ..state.rows import (
     detail_of,
     flags_of,
@@ -72,7 +73,7 @@ def _find_knots(world: World) -> None:
     for number in solver.stalled:
         contact = world.contacts.current[number]
         knot, bounce = _knot_of(world, contact.row), contact_material(world, contact).bounce
-        last = last_flags(world.contacts, contact) * (bounce >= DULL)
+        last = last_flags(world, contact) * (bounce >= DULL)
         knot.is_due, knot.elastic = (
             knot.is_due or last & STALLED != 0,
             knot.elastic and bounce >= 1.0,

@@ -3,7 +3,7 @@
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Vec, lower, prefetch, prefetch_later, upper
-from ..base.tolerances import EPSILON, MARGIN
+from ..base.tolerances import EPSILON, MARGIN, ROUNDING_SPEED
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, both, dot, is_zero
 from ..broad.proxies import fitted_corners
@@ -130,10 +130,15 @@ def _may_be_stopped(
 
 
 @inline
-def _has_clipped(world: World, body: SolverBody, start: SolverStart) -> bool:
+def _is_only_lifted(world: World, body: SolverBody, start: SolverStart) -> bool:
     """Whether its move has cut a corner of the terrain, which lifts it and gives no impulse."""
-    out, move = start.depenetration, start.velocity * world.step.dt
-    return 0.0 < dot(out, out) < dot(move, move) and is_zero(body.velocity - start.velocity)
+    out, move, change = (
+        start.depenetration,
+        start.velocity * world.step.dt,
+        body.velocity - start.velocity,
+    )
+    least = row_of(world, body.row).shape.margin * (ROUNDING_SPEED / MARGIN)
+    return 0.0 < dot(out, out) < dot(move, move) and dot(change, change) < least * least
 
 
 @wide
@@ -163,7 +168,7 @@ def place_bodies(world: World) -> int:
             _place_character(world, body, start)
         else:
             row.velocity = body.velocity
-            unpaid = shift if _has_clipped(world, body, start) else shift - body.shift
+            unpaid = shift if _is_only_lifted(world, body, start) else shift - body.shift
             if not is_zero(unpaid):
                 row.velocity = velocity_once_moved(world, body.row, body.velocity, unpaid)
         start.velocity, world.undo.placed = given, number

@@ -7,8 +7,9 @@ from ..base.memory import Vec
 from ..base.tolerances import TINY
 from ..base.vectors import dot
 from ..contacts.materials import contact_material
+from ..contacts.twins import last_flags
 from ..state.bodies import ASLEEP, ROTATES, WALKS
-from ..state.contacts import HELD, SUNK, ContactRecord, last_flags
+from ..state.contacts import HELD, SUNK, ContactRecord
 from ..state.rows import detail_of, row_of
 from ..state.world import World
 from .undo import note_held, set_spin
@@ -23,7 +24,7 @@ STUCK_PAIRS = 4.0
 @kernel
 def _stuck_loss(world: World, contact: ContactRecord) -> float:
     """A pair that is held again has the same speeds and poses, so it could be held for ever."""
-    if not last_flags(world.contacts, contact) & HELD:
+    if not last_flags(world, contact) & HELD:
         return 0.0
     bounce = contact_material(world, contact).bounce
     if contact.flags & SUNK and bounce < 1.0:

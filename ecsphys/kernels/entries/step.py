@@ -11,7 +11,7 @@ from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts,
 from ..contacts.retracting import retract_carried_hits, retract_missed_hits
 from ..contacts.screening import screen_contacts
 from ..contacts.terrain import add_depenetration, collide_halted, collide_terrain
-from ..contacts.twins import mark_twins
+from ..contacts.twins import fold_twins, mark_twins
 from ..continuous.leaning import report_leaning
 from ..continuous.meetings import (
     passes_anything,
@@ -262,6 +262,8 @@ def respond(world: World, hurting: bool) -> int:
     if not world.fault.kind:
         hold_strays(world)
     merge_late_contacts(world)
+    if world.families.union_count:
+        fold_twins(world)
     world.output.indexed = False
     slow_held_pairs(world)
     conserve_energy(world)

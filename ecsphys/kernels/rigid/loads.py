@@ -7,7 +7,8 @@ from ..base.vectors import ZERO, is_zero, length, perpendicular
 from ..contacts.late import report_late
 from ..contacts.materials import gentle_speed
 from ..contacts.records import add_cell_contact, add_load, describe_hit, flag_contact
-from ..state.bodies import RIGID, WALKS
+from ..contacts.twins import twin_on_surface
+from ..state.bodies import RIGID, UNITED, WALKS
 from ..state.contacts import (
     ADRIFT,
     CHASED,
@@ -20,6 +21,7 @@ from ..state.contacts import (
     SWEPT,
     ContactRecord,
 )
+from ..state.parts import body_row
 from ..state.rigid import Manifold, Origin, Rigid, RigidBody, RigidIsland, Source
 from ..state.rows import entity_of, flags_of, is_afloat
 from ..state.world import World
@@ -55,14 +57,18 @@ def _has_stopped(world: World, each: Manifold) -> bool:
 
 
 @inline
-def _report(world: World, each: Manifold, number: int) -> None:
-    contact = world.contacts.current[number]
-    if each.total.x > 0.0:
-        flag_contact(contact, STRUCK)
+def _note_outcome(world: World, each: Manifold, contact: ContactRecord) -> None:
     if each.total.x > 0.0 and island_of(world.rigid, each.a).lively and _has_stopped(world, each):
         flag_contact(contact, STOPPED)
     if each.total.x > 0.0 and each.bounce >= DULL:
         flag_contact(contact, CHASED)
+
+
+@inline
+def _report(world: World, each: Manifold, number: int) -> None:
+    contact = world.contacts.current[number]
+    if each.total.x > 0.0:
+        flag_contact(contact, STRUCK)
     leans = contact.flags & LEANING != 0 and each.total.x > 0.0
     if not contact.flags & REPORTED and (leans or _has_hit(world, each)):
         report_late(world.contacts, contact)
@@ -101,6 +107,15 @@ def bank_total(world: World, number: int) -> None:
         given.other = entity_of(world, origin.other_part)
         total = each.normal * each.total.x + perpendicular(each.normal) * each.total.y
         given.impulse = total * share
+        a, b, twin = (
+            body_row(world, origin.own_part),
+            body_row(world, origin.other_part),
+            origin.contact,
+        )
+        if (flags_of(world, a) | flags_of(world, b)) & UNITED:
+            twin = twin_on_surface(world, a, b, each.normal)
+        if twin >= 0:
+            _note_outcome(world, each, world.contacts.current[twin])
         if origin.contact >= 0:
             _report(world, each, origin.contact)
         elif _has_hit(world, each):
@@ -195,6 +210,7 @@ def store_loads(world: World) -> None:
             if load_of(each) > 0.0:
                 _store_tracked(world, number)
         else:
+            _note_outcome(world, each, world.contacts.current[each.contact])
             _report(world, each, each.contact)
             if load_of(each) > 0.0:
                 contact = world.contacts.current[each.contact]

@@ -7,8 +7,8 @@ from ..base.limits import FAR
 from ..base.memory import Table, Vec
 from ..base.tolerances import SAME_NORMAL, SAME_SURFACE
 from ..base.vectors import dot
-from ..contacts.records import clear_load
-from ..state.contacts import IGNORED, PASSING, SOLID, SWEPT, ContactRecord, find_pair
+from ..contacts.records import clear_load, stops_body
+from ..state.contacts import SOLID, ContactRecord, find_pair
 from ..state.rigid import Manifold, Origin, Patch, PatchPoint, Source
 from ..state.rows import entity_of, row_of
 from ..state.world import World
@@ -36,11 +36,7 @@ def _contact_for(
         cosine = dot(
             contact.normal, normal if contact.entity == entity_of(world, index) else -normal
         )
-        if (
-            cosine > alike
-            and contact.flags & (SOLID | SWEPT)
-            and not contact.flags & (PASSING | IGNORED)
-        ):
+        if cosine > alike and stops_body(contact):
             found, alike = number, cosine
     return found
 

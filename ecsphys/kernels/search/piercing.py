@@ -58,8 +58,12 @@ def hold_over(world: World, hit: SweepHit) -> None:
 
 @inline
 def hit_before(world: World, a: SweepHit, b: SweepHit) -> bool:
-    tied = a.order == b.order and entity_of(world, a.part) < entity_of(world, b.part)
-    return a.order < b.order or tied
+    """Of one body's parts that the probe begins in, the deepest comes first, as its pieces do."""
+    if a.order != b.order:
+        return a.order < b.order
+    if a.row == b.row and abs(a.depth - b.depth) > world.probe.flat:
+        return a.depth > b.depth
+    return entity_of(world, a.part) < entity_of(world, b.part)
 
 
 @kernel

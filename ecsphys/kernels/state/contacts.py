@@ -27,7 +27,7 @@ HELD = 1 << 17  # its bodies were kept from moving into each other, so the next 
 SUNK = 1 << 18  # and one turns, and they were in each other already
 ECHO = 1 << 19  # it stands for its pair, and so does an earlier one between the same two bodies
 REPEATS = 1 << 20  # it is solid, and so is an earlier one between the same two bodies
-SPARE = 1 << 21  # and that one has its normal and its material, so the two need one constraint
+SPARE = 1 << 21  # another one between the same two bodies stands for it, but to the game
 STRUCK = 1 << 22  # the rigid solver has given it an impulse
 STOPPED = 1 << 23  # the rigid solver has pushed on its two bodies, and left them at rest together
 LEANING = 1 << 24  # they touched in the last step, and still touch if the solver loads it
@@ -125,6 +125,7 @@ class Contacts(Struct):
     order: KeyList
     marks: Table[UInt8]
     united: KeyList  # the current contacts of unions, by their two rows
+    united_before: KeyList  # and the previous ones
     close: Table[Pair]  # the candidates that a quick test hasn't ruled out
     circles: Table[Pair]  # the candidates that are two plain circles
     gaps: Table[CircleGap]  # of those
@@ -144,12 +145,3 @@ def find_pair(contacts: Table[ContactRecord], first: int, second: int) -> tuple[
     while high < len(contacts) and (contacts[high].entity, contacts[high].other) == (entity, other):
         high += 1
     return low, high
-
-
-@kernel
-def last_flags(contacts: Contacts, contact: ContactRecord) -> int:
-    """All that a pair's contacts had in the last step."""
-    (start, stop), flags = find_pair(contacts.previous, contact.entity, contact.other), 0
-    for number in range(start, stop):
-        flags |= contacts.previous[number].flags
-    return flags
