@@ -31,18 +31,25 @@ class ChildOf(Recorded):
     """
 
     __slots__ = ("_home",)
-    _names = ("parent", "offset", "angle", "mass")
+    _names = ("parent", "offset", "angle", "mass", "damage_scale")
     _record_type = ChildRecord
     _home: tuple["weakref.ref[Home]", int]
 
     def __init__(
-        self, parent: int, offset: Point = (0.0, 0.0), angle: float = 0.0, *, mass: float = 0.0
+        self,
+        parent: int,
+        offset: Point = (0.0, 0.0),
+        angle: float = 0.0,
+        *,
+        mass: float = 0.0,
+        damage_scale: float = 1.0,
     ) -> None:
         record = ChildRecord(
             checks.count("ChildOf.parent", parent, MAX_ID),
             Vec(*checks.pair("ChildOf.offset", offset)),
             checks.number("ChildOf.angle", angle),
             _mass("ChildOf.mass", mass),
+            checks.at_least_zero("ChildOf.damage_scale", damage_scale),
         )
         with LOCK:
             if hasattr(self, "_home") and record.parent != self._record.parent:
@@ -104,3 +111,12 @@ class ChildOf(Recorded):
     @mass.setter
     def mass(self, value: float) -> None:
         self._write("mass", _mass("ChildOf.mass", value))
+
+    @property
+    def damage_scale(self) -> float:
+        """What the damage that this part takes is multiplied by. The default is 1."""
+        return float(self._record.damage_scale)
+
+    @damage_scale.setter
+    def damage_scale(self, value: float) -> None:
+        self._write("damage_scale", checks.at_least_zero("ChildOf.damage_scale", value))

@@ -203,7 +203,7 @@ class Projectile(Recorded):
 
     __slots__ = ()
     __match_args__ = ("owner",)
-    _names = ("owner", "delete_on_hit", "pierce", "lifetime")
+    _names = ("owner", "delete_on_hit", "pierce", "lifetime", "sensor_mask")
     _record_type = ProjectileRecord
 
     delete_on_hit: bool = recorded(
@@ -227,10 +227,12 @@ class Projectile(Recorded):
         delete_on_hit: bool = True,
         pierce: int = 0,
         lifetime: float | None = None,
+        sensor_mask: int = 0,
     ) -> None:
         record = ProjectileRecord(_owner(owner))
         record.pierce, record.lifetime = _pierce("Projectile.pierce", pierce), _lifetime(lifetime)
         record.delete_on_hit = checks.flag("Projectile.delete_on_hit", delete_on_hit)
+        record.sensor_mask = checks.signed(checks.bits("Projectile.sensor_mask", sensor_mask))
         self._set_record(record)
 
     @property
@@ -253,6 +255,15 @@ class Projectile(Recorded):
     @lifetime.setter
     def lifetime(self, value: float | None) -> None:
         self._record.lifetime = _lifetime(value)
+
+    @property
+    def sensor_mask(self) -> int:
+        """The layers of the sensors that stop it as a solid body does, such as hurtboxes."""
+        return int(self._record.sensor_mask) & ALL
+
+    @sensor_mask.setter
+    def sensor_mask(self, value: int) -> None:
+        self._record.sensor_mask = checks.signed(checks.bits("Projectile.sensor_mask", value))
 
 
 def _lifetime(value: float | None) -> float:

@@ -249,7 +249,10 @@ def test_the_parent_cant_be_assigned():
 
 def test_it_prints_copies_and_pickles():
     link = ChildOf(3, (1, 2), 0.5, mass=4)
-    assert repr(link) == "ChildOf(parent=3, offset=Vec2(x=1.0, y=2.0), angle=0.5, mass=4.0)"
+    assert (
+        repr(link)
+        == "ChildOf(parent=3, offset=Vec2(x=1.0, y=2.0), angle=0.5, mass=4.0, damage_scale=1.0)"
+    )
     assert copy.copy(link) == pickle.loads(pickle.dumps(link)) == link != ChildOf(3)
 
 

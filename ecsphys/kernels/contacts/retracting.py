@@ -11,7 +11,7 @@ from ..geometry.placement import probe_body
 from ..search.filter import TWO_WAY, pair_filter
 from ..search.meeting import first_touch
 from ..search.neighbourhood import deepest_pair, gather_near
-from ..state.bodies import DYNAMIC, FALLS, FOLLOWS, JOINTED, RIGID, SENSOR, VOID, WALKS
+from ..state.bodies import DYNAMIC, FALLS, FOLLOWS, JOINTED, PROJECTILE, RIGID, SENSOR, VOID, WALKS
 from ..state.contacts import (
     BEGAN,
     DEEPEST,
@@ -78,7 +78,10 @@ def retract_carried_hits(world: World) -> None:
         a, b = contact.row, contact.other_row
         a, b = (a, b) if _is_carried(world, a) else (b, a)
         told = contact.flags & (REPORTED | IGNORED) == REPORTED
-        if not (told and _is_carried(world, a)):
+        stopped_shot = (
+            flags_of(world, b) & PROJECTILE and contact.flags & (SWEPT | PASSING) == SWEPT
+        )
+        if stopped_shot or not (told and _is_carried(world, a)):
             continue
         # A root that has bounced kept to its path until then, which a straight line doesn't show.
         in_time = UNTIMED < contact.time <= contacts.stops[root_of(world, a)] + SAME_TIME

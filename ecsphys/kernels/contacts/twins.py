@@ -6,7 +6,7 @@ The game is told of each two parts. The solvers meet two bodies once, as they wo
 from ..base.decorators import inline, kernel
 from ..base.keys import KeyList
 from ..base.limits import FAR
-from ..base.memory import Vec
+from ..base.memory import Table, Vec
 from ..base.sorting import add_key, first_at_least, gallop_to, sort_keys
 from ..base.tolerances import EPSILON, SAME_NORMAL, SAME_SURFACE
 from ..base.vectors import dot
@@ -46,18 +46,21 @@ def _key_of(a: int, b: int) -> int:
     return min(a, b) << 31 | max(a, b)
 
 
+@inline
+def _list(world: World, contacts: Table[ContactRecord], keys: KeyList) -> None:
+    for number in range(len(contacts)):
+        if is_united(world, contacts[number]):
+            add_key(keys, _key_of(contacts[number].row, contacts[number].other_row), number)
+    sort_keys(keys)
+
+
 @kernel
 def _list_united(world: World) -> None:
     contacts = world.contacts
-    for table, listed in (
-        (contacts.current, contacts.united),
-        (contacts.previous, contacts.united_before),
-    ):
-        listed.items.clear()
-        for number in range(len(table)):
-            if is_united(world, table[number]):
-                add_key(listed, _key_of(table[number].row, table[number].other_row), number)
-        sort_keys(listed)
+    contacts.united.items.clear()
+    contacts.united_before.items.clear()
+    _list(world, contacts.current, contacts.united)
+    _list(world, contacts.previous, contacts.united_before)
 
 
 @inline
@@ -124,17 +127,28 @@ def twin_on_surface(world: World, a: int, b: int, normal: Vec) -> int:
 
 
 @inline
+def _goes_on(world: World, old: ContactRecord) -> bool:
+    """Whether an old contact's own two parts have one that takes its load."""
+    (start, stop), found = find_pair(world.contacts.current, old.entity, old.other), False
+    for number in range(start, stop):
+        new = world.contacts.current[number]
+        found |= new.flags & SOLID != 0 and dot(new.normal, old.normal) > SAME_SURFACE
+    return found
+
+
+@inline
 def _carry_on(world: World, contact: ContactRecord, first: int, stop: int) -> None:
-    """Flags come from any parts of its two bodies, and loads only from its own two."""
+    """From any parts of its two bodies, though it prefers its own, and takes no other's load."""
     contacts, told, best = world.contacts, contact.flags & REPORTED, SAME_SURFACE
     for place in range(first, stop):
         old = contacts.previous[contacts.united_before.items[place].index]
-        if _has_same_parts(old, contact):
-            best = carry_on(
-                world, contact, old, dot(old.normal, contact.normal), best, warm_scale(world)
-            )
-        elif cosine_between(old, contact) > SAME_SURFACE and still_exists(world, old):
-            carry_on(world, contact, old, 1.0, FAR, 0.0)
+        cosine = cosine_between(old, contact)
+        if cosine > SAME_SURFACE and still_exists(world, old):
+            is_own = _has_same_parts(old, contact)
+            if is_own or not _goes_on(world, old):
+                best = carry_on(world, contact, old, cosine + is_own, best, warm_scale(world))
+            else:
+                carry_on(world, contact, old, cosine, FAR, 0.0)
     contact.depth = max(contact.depth, 0.0)
     if contact.flags & REPORTED and not told:
         report_late(contacts, contact)

@@ -5,7 +5,7 @@ from ..base.memory import Vec
 from ..base.tolerances import PRESSED, SAME_NORMAL
 from ..base.vectors import dot
 from ..contacts.records import add_swept_contact
-from ..search.piercing import piercing_flags
+from ..search.piercing import is_target, piercing_flags
 from ..state.bodies import PROJECTILE
 from ..state.contacts import PASSING, REPORTED, STARTED_INSIDE, SWEPT, ContactRecord
 from ..state.rows import flags_of, surface_velocity
@@ -26,7 +26,7 @@ def report_hit(world: World, hit: SweepHit, velocity: Vec, seconds: float) -> Co
     else:
         lingers = hit.depth > 0.0 and not flags_of(world, probe.row) & PROJECTILE
         flags |= PASSING | STARTED_INSIDE if lingers else PASSING
-        flags |= piercing_flags(world, hit.row) if world.piercing.active else 0
+        flags |= piercing_flags(world, hit.row) if is_target(world, hit.row) else 0
     time = 1.0 - seconds / world.step.dt if world.step.dt > 0.0 else 0.0
     return add_swept_contact(world, hit, hit.depth + speed * seconds, speed, time, flags)
 

@@ -174,6 +174,7 @@ def plan_projectiles(world: World) -> None:
         options = STRICT if projectile.delete_on_hit else 0
         owner = root_entity(world, projectile.owner)
         filter = plan_filter(world, index, SOLIDS | SENSOR, blocking, options, owner)
-        start_piercing(world, projectile.pierce - traits_of(world, index).pierced)
+        left = projectile.pierce - traits_of(world, index).pierced
+        start_piercing(world, left, projectile.sensor_mask if blocking else 0)
         _plan_slide(world, filter, _start_plan(world, filter, index))
         stop_piercing(world)

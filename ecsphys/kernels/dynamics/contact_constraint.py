@@ -21,6 +21,7 @@ from ..contacts.records import has_clipped
 from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, IMMERSED, TUNED, WALKS, Row
 from ..state.contacts import DEEPEST, LEANING, NEAR, PINCHED, REPORTED, SWEPT, ContactRecord
+from ..state.parts import is_circle
 from ..state.rows import (
     flags_of,
     gravity_between,
@@ -32,7 +33,6 @@ from ..state.rows import (
     surface_velocity,
     traits_of,
 )
-from ..state.shapes import CIRCLE
 from ..state.solver import ContactConstraint
 from ..state.world import World
 
@@ -242,7 +242,7 @@ def fill_constraint(
     constraint.normal_impulse = contact.normal_impulse
     constraint.tangent_impulse = contact.tangent_impulse
     constraint.position_impulse = contact.position_impulse
-    circles = first.shape.kind == CIRCLE and second.shape.kind == CIRCLE
+    circles = is_circle(first.shape) and is_circle(second.shape)
     if circles and not on_terrain and world.step.moved and not contact.flags & SWEPT:
         _face_as_at_start(world, constraint, first, second)
     walking = not plain and (first.flags | second.flags) & WALKS != 0

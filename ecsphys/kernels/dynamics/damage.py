@@ -8,7 +8,7 @@ from ..contacts.records import flag_contact, tick_of
 from ..state.bodies import HURTS, KIN, ROLES, UNITED
 from ..state.contacts import DEEPEST, HURT_ENTITY, HURT_OTHER, IGNORED, ContactRecord
 from ..state.events import Events
-from ..state.parts import part_row, root_of, surface_of
+from ..state.parts import is_child, part_row, root_of, surface_of
 from ..state.rows import entity_of, flags_of, traits_of
 from ..state.traits import DamageRecord
 from ..state.world import World
@@ -141,6 +141,8 @@ def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> No
     dealt = dealt if amount > 0.0 else 0
     fresh = damage.repeat or damage.once or not spent
     amount = (amount if fresh else 0.0) + damage.per_second * world.step.dt
+    if is_child(world, victim):
+        amount *= world.families.kin[victim].link.damage_scale
     if amount > 0.0 and health.points > 0.0:
         flag_contact(contact, dealt)
         health.points = max(health.points - amount, 0.0)

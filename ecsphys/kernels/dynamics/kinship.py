@@ -8,6 +8,7 @@ from ..base.sorting import add_key, sort_keys
 from ..base.vectors import ZERO, rotate
 from ..state.bodies import CARRIED, FALLS, HAS_CENTER, KIN, SENSOR, UNITED
 from ..state.families import ChildRecord, Kin
+from ..state.parts import next_below
 from ..state.rows import detail_of, entity_of, flags_of, row_of, traits_of
 from ..state.world import World
 
@@ -97,17 +98,6 @@ def _list_change(world: World, index: int, teleported: bool) -> None:
         kin.change = len(changes)
         changes.append(2 * index)
     changes[kin.change] |= teleported
-
-
-@inline
-def next_below(world: World, top: int, index: int) -> int:
-    """The next of the rows under `top`, depth first, or -1. The walk begins at `top`."""
-    table = world.families.kin
-    if table[index].first_child >= 0:
-        return table[index].first_child
-    while index != top and table[index].next < 0:
-        index = table[index].parent
-    return table[index].next if index != top else -1
 
 
 @kernel

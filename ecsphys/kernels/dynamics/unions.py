@@ -15,10 +15,11 @@ from ..base.tolerances import MARGIN, THINNEST_ASPECT, TYPICAL_SIZE
 from ..base.vectors import ZERO, both, dot, length, rotate
 from ..state.bodies import HAS_CENTER
 from ..state.families import Families, Union
+from ..state.parts import next_below
 from ..state.rows import detail_of, entity_of, row_of
 from ..state.shapes import PIECES, ShapeRecord
 from ..state.world import World
-from .kinship import next_below, unites
+from .kinship import unites
 
 
 @inline

@@ -7,13 +7,13 @@ the two have moved by its leeway, and just before a hard hit.
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
-from ..base.vectors import ZERO, length
+from ..base.vectors import ZERO, is_zero, length
 from ..contacts.records import clear_load
 from ..search.neighbourhood import may_meet_terrain
-from ..state.bodies import DYNAMIC, FORCED, IMMERSED, JOINTED, WALKS
+from ..state.bodies import DYNAMIC, IMMERSED, JOINTED, WALKS
 from ..state.contacts import IMPACT
 from ..state.rigid import Encounter, RigidBody, RigidIsland
-from ..state.rows import flags_of, row_of
+from ..state.rows import detail_of, flags_of, row_of
 from ..state.world import World
 from .batches import close_batches, open_manifold
 from .bodies import has_slid
@@ -116,9 +116,10 @@ def _hide_new_overlaps(world: World, island: RigidIsland) -> None:
 def _may_be_kept_back(world: World, body: RigidBody) -> bool:
     """Whether its forces alone have taken a body from terrain, on which others may hold it down."""
     row, lift = row_of(world, body.row), length(body.kick) * world.step.dt
-    pulled = (
-        row.flags & (JOINTED | IMMERSED | FORCED) != 0 and row.flags & (DYNAMIC | WALKS) == DYNAMIC
+    pulled = row.flags & (JOINTED | IMMERSED) != 0 or not is_zero(
+        detail_of(world, body.row).used_force
     )
+    pulled &= row.flags & (DYNAMIC | WALKS) == DYNAMIC
     return pulled and lift > row.shape.margin and may_meet_terrain(world, body.row, body.shift)
 
 

@@ -7,8 +7,7 @@ from ..base.vectors import ZERO, is_zero, length, perpendicular
 from ..contacts.late import report_late
 from ..contacts.materials import gentle_speed
 from ..contacts.records import add_cell_contact, add_load, describe_hit, flag_contact
-from ..contacts.twins import twin_on_surface
-from ..state.bodies import RIGID, UNITED, WALKS
+from ..state.bodies import RIGID, WALKS
 from ..state.contacts import (
     ADRIFT,
     CHASED,
@@ -21,7 +20,6 @@ from ..state.contacts import (
     SWEPT,
     ContactRecord,
 )
-from ..state.parts import body_row
 from ..state.rigid import Manifold, Origin, Rigid, RigidBody, RigidIsland, Source
 from ..state.rows import entity_of, flags_of, is_afloat
 from ..state.world import World
@@ -30,6 +28,7 @@ from .contact import STILL, load_of, speed_of
 from .flight import is_brushing
 from .islands import island_of
 from .manifolds import RESTING_DEPTH
+from .origins import bearer_of
 
 NO_LOAD = 1e-7
 """A load under this share of a weight is rounding, as on a wall that a body falls flush along."""
@@ -107,15 +106,9 @@ def bank_total(world: World, number: int) -> None:
         given.other = entity_of(world, origin.other_part)
         total = each.normal * each.total.x + perpendicular(each.normal) * each.total.y
         given.impulse = total * share
-        a, b, twin = (
-            body_row(world, origin.own_part),
-            body_row(world, origin.other_part),
-            origin.contact,
-        )
-        if (flags_of(world, a) | flags_of(world, b)) & UNITED:
-            twin = twin_on_surface(world, a, b, each.normal)
-        if twin >= 0:
-            _note_outcome(world, each, world.contacts.current[twin])
+        bearer = bearer_of(world, origin, each.normal)
+        if bearer >= 0:
+            _note_outcome(world, each, world.contacts.current[bearer])
         if origin.contact >= 0:
             _report(world, each, origin.contact)
         elif _has_hit(world, each):

@@ -8,9 +8,12 @@ from ..base.memory import Table, Vec
 from ..base.tolerances import SAME_NORMAL, SAME_SURFACE
 from ..base.vectors import dot
 from ..contacts.records import clear_load, stops_body
+from ..contacts.twins import twin_on_surface
+from ..state.bodies import UNITED
 from ..state.contacts import SOLID, ContactRecord, find_pair
+from ..state.parts import body_row
 from ..state.rigid import Manifold, Origin, Patch, PatchPoint, Source
-from ..state.rows import entity_of, row_of
+from ..state.rows import entity_of, flags_of, row_of
 from ..state.world import World
 from .manifolds import give_load
 
@@ -87,13 +90,22 @@ def _last_load(world: World, number: int) -> Load:
 
 
 @kernel
+def bearer_of(world: World, origin: Origin, normal: Vec) -> int:
+    """The number of the contact that stands for an origin's two bodies on a surface, or -1."""
+    a, b = body_row(world, origin.own_part), body_row(world, origin.other_part)
+    is_union = (flags_of(world, a) | flags_of(world, b)) & UNITED
+    return twin_on_surface(world, a, b, normal) if is_union else origin.contact
+
+
+@kernel
 def _stored_load(world: World, origin: Origin, normal: Vec) -> Load:
     """A body that slides off a shape in this step has no contact with it, but had one before."""
     contacts, own, other = world.contacts, origin.own_part, origin.other_part
-    if origin.contact < 0:
+    number = origin.contact if origin.contact >= 0 else bearer_of(world, origin, normal)
+    if number < 0:
         return _last_load(world, _contact_for(world, contacts.previous, own, other, normal))
-    load = _load_in(contacts.current[origin.contact], 1.0 / world.rigid.substeps)
-    clear_load(contacts.current[origin.contact])
+    load = _load_in(contacts.current[number], 1.0 / world.rigid.substeps)
+    clear_load(contacts.current[number])
     return load
 
 

@@ -12,9 +12,10 @@ from ..search.filter import Filter, body_filter, frozen_at, pair_filter
 from ..search.neighbourhood import deepest_pair, drift_near, gather
 from ..search.squeeze import depenetrate
 from ..state.bodies import TERRAIN
+from ..state.parts import is_circle
 from ..state.rigid import Encounter, Manifold, Patch, PatchPoint, RigidBody
 from ..state.rows import detail_of, row_of, slop_of
-from ..state.shapes import CIRCLE, NO_TILE, ShapeRecord
+from ..state.shapes import NO_TILE, ShapeRecord
 from ..state.world import World
 from .batches import open_manifold, place_manifold
 from .bodies import body_of, slot_of
@@ -257,7 +258,7 @@ def _apply_patch(world: World, encounter: Encounter, patch: Patch, frame: Vec) -
         take_loads(world, each, source)
     if patch.pinched or (patch.on_arc and load_of(each) > 0.0):
         each.bounce = 0.0
-    if patch.on_arc and patch.load > 0.0 and shape.kind == CIRCLE:
+    if patch.on_arc and patch.load > 0.0 and is_circle(shape):
         _keep_speed_round_arc(own, patch.before, normal)
     island_of(rigid, each.a).pinched |= patch.pinched
     set_excess_aside(

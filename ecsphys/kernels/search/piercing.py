@@ -1,16 +1,17 @@
 """Lets a projectile through a number of dynamic bodies, in the order in which it meets them."""
 
 from ..base.decorators import inline, kernel
+from ..state.bodies import DYNAMIC, KIN, SENSOR, UNITED
 from ..state.contacts import NEWLY_PIERCED, PIERCED, find_pair
-from ..state.parts import end_of_part
-from ..state.rows import entity_of, row_of
+from ..state.parts import next_below, root_of
+from ..state.rows import entity_of, flags_of, row_of
 from ..state.search import SweepHit
 from ..state.world import World
 
 
 @inline
-def start_piercing(world: World, left: int) -> None:
-    world.piercing.active, world.piercing.left = True, left
+def start_piercing(world: World, left: int, sensors: int) -> None:
+    world.piercing.active, world.piercing.left, world.piercing.sensors = True, left, sensors
     world.piercing.passed.clear()
     world.piercing.met.clear()
 
@@ -20,30 +21,39 @@ def stop_piercing(world: World) -> None:
     world.piercing.active = False
 
 
+@inline
+def is_target(world: World, index: int) -> bool:
+    """Whether a row is a body or a hurtbox, which a projectile must pierce or stop at."""
+    row = row_of(world, index)
+    is_hurtbox = row.flags & SENSOR != 0 and row.shape.layer & world.piercing.sensors != 0
+    return world.piercing.active and (row.flags & DYNAMIC != 0 or is_hurtbox)
+
+
 @kernel
-def _was_inside(world: World, index: int) -> bool:
-    """Whether the probe was passing through a row in the last step."""
+def _was_inside(world: World, root: int) -> bool:
+    """Whether the probe was passing through any of a family in the last step."""
     last = world.contacts.previous if world.step.detected else world.contacts.current
     for own in row_of(world, world.probe.row).shape.pieces:
-        entity = entity_of(world, own.part if own.part >= 0 else world.probe.row)
-        shape, piece = row_of(world, index).shape, 0
-        while piece < len(shape.pieces):
-            part = shape.pieces[piece].part if shape.has_parts else index
-            start, stop = find_pair(last, entity, entity_of(world, part))
+        entity, member = entity_of(world, own.part if own.part >= 0 else world.probe.row), root
+        while member >= 0:
+            start, stop = find_pair(last, entity, entity_of(world, member))
             for number in range(start, stop):
                 if last[number].flags & PIERCED:
                     return True
-            piece = end_of_part(shape, piece)
+            member = (
+                next_below(world, root, member) if flags_of(world, root) & (KIN | UNITED) else -1
+            )
     return False
 
 
 @kernel
 def piercing_flags(world: World, index: int) -> int:
-    """Those of the probe's contact with a row."""
+    """Those of the probe's contact with a target. Only the first row of a family counts."""
+    root = root_of(world, index)
     for passed in world.piercing.passed:
-        if passed == index:
-            return PIERCED | NEWLY_PIERCED
-    return PIERCED if _was_inside(world, index) else 0
+        if root_of(world, passed) == root:
+            return PIERCED | NEWLY_PIERCED * (passed == index)
+    return PIERCED if _was_inside(world, root) else 0
 
 
 @kernel

@@ -15,7 +15,7 @@ from ..geometry.pieces import witness
 from ..geometry.placement import clear_others, place_row, seek_within
 from ..geometry.separation import INEXACT
 from ..geometry.tiles import cell_origin, may_be_solid, place_cell, span_of_cells
-from ..state.bodies import DYNAMIC
+from ..state.bodies import DYNAMIC, SENSOR
 from ..state.fault import TOO_MANY_TILES, report_fault
 from ..state.parts import end_of_part
 from ..state.probe import PlacedPiece, Probe, own_part_of
@@ -41,7 +41,7 @@ from .filter import (
     turn_of,
 )
 from .neighbourhood import forget_neighbourhood
-from .piercing import choose_pierced, hit_before, hold_over
+from .piercing import choose_pierced, hit_before, hold_over, is_target
 
 REGULAR_WINDOW, LOOSE_WINDOW = 1.2, 3.5
 """The first stretch of its path that a sweep searches, in cells."""
@@ -76,7 +76,9 @@ def _improves(
     is_deeper = found.inside and hit.order == 0.0 and found.depth > hit.depth + probe.flat
     if found.order >= hit.order and not is_deeper:
         return False
-    blocks = role & (filter.blocking | floors) != 0
+    blocks = role & (filter.blocking | floors) != 0 or (
+        role & SENSOR != 0 and is_target(world, hit.row)
+    )
     if role & floors and dot(found.normal, probe.up) < probe.floor_cosine:
         return False
     if filter.options & SIDES and not CEILING < dot(found.normal, probe.up) < probe.floor_cosine:
@@ -218,7 +220,7 @@ def _sweep_part(
         result.hits.resize(len(result.hits) - 1)
     else:
         hit.point += moved * hit.fraction
-        if world.piercing.active and hit.blocks and flags_of(world, index) & DYNAMIC:
+        if hit.blocks and is_target(world, index):
             hold_over(world, hit)
         if hit.blocks:
             result.limit = min(result.limit, hit.order + result.slack)

@@ -13,6 +13,7 @@ class ChildRecord(Struct):
     offset: Vec
     angle: float
     mass: float
+    damage_scale: float
 
 
 @struct

@@ -10,7 +10,7 @@ from ..base.sorting import first_at_least
 from ..base.vectors import rotate
 from .bodies import KIN, PART, UNITED
 from .contacts import ContactRecord
-from .shapes import ShapeRecord
+from .shapes import CIRCLE, ShapeRecord
 from .world import World
 
 
@@ -117,3 +117,20 @@ def frame_of(world: World, index: int) -> tuple[Vec, Vec, float]:
     kin = world.families.kin[index]
     turn = rotate(kin.turn, detail.turn)
     return position + rotate(kin.offset, detail.turn), turn, detail.angle + kin.angle
+
+
+@inline
+def is_circle(shape: ShapeRecord) -> bool:
+    """A union may have just one part."""
+    return shape.kind == CIRCLE or (shape.has_parts and len(shape.vertices) == 1)
+
+
+@inline
+def next_below(world: World, top: int, index: int) -> int:
+    """The next of the rows under `top`, depth first, or -1. The walk begins at `top`."""
+    table = world.families.kin
+    if table[index].first_child >= 0:
+        return table[index].first_child
+    while index != top and table[index].next < 0:
+        index = table[index].parent
+    return table[index].next if index != top else -1

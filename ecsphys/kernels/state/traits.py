@@ -29,6 +29,7 @@ class ProjectileRecord(Struct):
     delete_on_hit: bool
     pierce: int
     lifetime: float  # infinite for none
+    sensor_mask: int
 
 
 @struct

@@ -29,6 +29,10 @@ from .kinds.wheel import aim_wheel
 from .mesh.point import aim_points
 
 
+STEADY = (1.0 + REFLECTED) / (2.0 * REFLECTED)
+"""A new swerve counts this many times, so that a steady swing loses nothing to `REFLECTED`."""
+
+
 @wide
 def turn_ends(world: World) -> None:
     members, bodies, last = world.joints.members, world.rigid.bodies, world.joints.end_count - 1
@@ -43,7 +47,7 @@ def turn_ends(world: World) -> None:
 def _aim_axes(world: World, joint: JointConstraint, advancing: bool) -> None:
     for number in range(joint.axes if advancing else 0):
         axis = axis_of(world, joint, number)
-        axis.swerve = -REFLECTED * axis.swerve - rate_of(axis, world.rigid.bodies)
+        axis.swerve = -REFLECTED * axis.swerve - STEADY * rate_of(axis, world.rigid.bodies)
         advance_settings(axis, world.rigid.h)
     if joint.has_point:
         aim_revolute(world, joint)
@@ -62,7 +66,7 @@ def _aim_axes(world: World, joint: JointConstraint, advancing: bool) -> None:
     else:
         aim_gear(world, joint)
     for number in range(joint.axes if advancing else 0):
-        axis_of(world, joint, number).swerve += axis_of(world, joint, number).rate
+        axis_of(world, joint, number).swerve += STEADY * axis_of(world, joint, number).rate
 
 
 @inline
@@ -74,7 +78,7 @@ def _aim_joint(world: World, joint: JointConstraint, advancing: bool) -> None:
         a, b = world.rigid.bodies[joint.ends.a], world.rigid.bodies[joint.ends.b]
         new_a, new_b = shared_arms(world, joint)
         turned = (new_b - arm_b) * b.spin - (new_a - arm_a) * a.spin
-        joint.swerve = perpendicular(turned) - joint.swerve * REFLECTED
+        joint.swerve = perpendicular(turned) * STEADY - joint.swerve * REFLECTED
     if joint.axes:
         _aim_axes(world, joint, advancing)
 
