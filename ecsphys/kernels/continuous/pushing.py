@@ -100,7 +100,8 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
     plan.state.pushing, plan.state.push_entity, plan.push_way = True, entity, way
     # It can't push what it stands on, or has just jumped from.
     if entity != root_entity(world, was.floor_entity if was.on_floor else was.left_entity):
-        after = 1.0 if known else max(1.0 - gap / (own * dt), 0.0)  # the share of the step
+        approach = 0.0 if known else max(gap - dot(move_of(world, hit.row), way), 0.0)
+        after = max(1.0 - approach / (own * dt), 0.0)  # the share of the step in which it pushes
         plan.push_row, plan.push_force = hit.row, _force(world, plan.row, own) * after
         plan.push_speed = own + dot(plan.floor_velocity, way)
         plan.push_arm = _push_arm(world, filter, start + reach * hit.fraction, way)

@@ -19,6 +19,24 @@ OPPOSED = -0.3
 """A body is pinched along a normal if its other normals add up to less than this along that."""
 
 
+@inline
+def dull_speed(world: World, each: ContactConstraint) -> float:
+    """The target that a bounce would have with no restitution: the speed of its terrain."""
+    if each.b:
+        return 0.0
+    contact = world.contacts.current[each.contact]
+    terrain = contact.row + contact.other_row - world.solver.bodies[each.a].row
+    return dot(surface_velocity(world, terrain, contact.point), each.normal)
+
+
+@inline
+def _grip(world: World, each: ContactConstraint) -> None:
+    """It doesn't bounce off terrain, since it could leave a notch only by slipping."""
+    each.friction = contact_material(world, world.contacts.current[each.contact]).friction
+    if each.b == 0 and each.friction > 0.0:
+        each.restitution_speed = dull_speed(world, each)
+
+
 @kernel
 def grip_pinched(world: World) -> None:
     """Give friction back to each bounce on a light body that is pinched, or it is squirted out."""
@@ -38,19 +56,7 @@ def grip_pinched(world: World) -> None:
             own, other = solver.bodies[each.a].inverse_mass, solver.bodies[each.b].inverse_mass
             first, second = dot(sums[each.a], each.normal), -dot(sums[each.b], each.normal)
             if min(first if own >= other else FAR, second if other >= own else FAR) < 1.0 + OPPOSED:
-                each.friction = contact_material(
-                    world, world.contacts.current[each.contact]
-                ).friction
-
-
-@inline
-def dull_speed(world: World, each: ContactConstraint) -> float:
-    """The target that a bounce would have with no restitution: the speed of its terrain."""
-    if each.b:
-        return 0.0
-    contact = world.contacts.current[each.contact]
-    terrain = contact.row + contact.other_row - world.solver.bodies[each.a].row
-    return dot(surface_velocity(world, terrain, contact.point), each.normal)
+                _grip(world, each)
 
 
 @inline

@@ -32,7 +32,10 @@ The second is for a large island, in which the passes leave more error than that
 SLIGHT_TURN, HEAP_SLIGHT_TURN = 0.00025, 0.005
 """A turn that changes no hit by enough to matter, in the same two cases."""
 
-PIVOTING, TOUCHING = 0.01, 0.1
+SOON = 1.1
+"""A hit that seems to be this many substeps off may come in this one, by gravity or a joint."""
+
+PIVOTING, TOUCHING = 0.002, 0.1
 """The turn after which a point is found again, if its gap is under that share of a margin."""
 
 
@@ -84,11 +87,11 @@ def _time_to_hit(world: World, encounter: Encounter) -> tuple[float, float]:
         for which in range(each.count):
             closing = -speed_of(each, point_of(each, which), a, b)
             gap = max(separation_of(each, point_of(each, which), a, b), 0.0)
-            if closing > least and gap < closing * min(rigid.h, seconds):
+            if closing > least and gap < closing * min(SOON * rigid.h, seconds):
                 own = abs(a.spin) * (rigid.tracks[each.a].swing > 0.0)
                 seconds, spin = gap / closing, max(own, abs(b.spin))
         number = rigid.sources[number].next
-    return seconds, spin
+    return min(seconds, rigid.h) if seconds < FAR else FAR, spin
 
 
 @inline

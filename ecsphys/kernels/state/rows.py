@@ -385,8 +385,3 @@ def are_kept_apart(world: World, a: int, b: int) -> bool:
     """Whether two rows are of one family, or a joint or a projectile's owner keeps theirs apart."""
     first, second = flags_of(world, a), flags_of(world, b)
     return (first & second & JOINTED) | ((first | second) & KIN) != 0 and _are_related(world, a, b)
-
-
-@inline
-def knob(world: World, bit: int) -> bool:
-    return world.settings.max_pairs & bit != 0

@@ -28,7 +28,6 @@ from .kinds.target import aim_target
 from .kinds.wheel import aim_wheel
 from .mesh.point import aim_points
 
-
 STEADY = (1.0 + REFLECTED) / (2.0 * REFLECTED)
 """A new swerve counts this many times, so that a steady swing loses nothing to `REFLECTED`."""
 
