@@ -5,11 +5,11 @@ from ..base.elementary import heading
 from ..base.limits import FAR, MAX_PIECES_MET
 from ..base.memory import Vec
 from ..base.tolerances import SAME_SURFACE
-from ..base.vectors import ZERO, cross, dot, length, perpendicular, rotate, unrotate
+from ..base.vectors import ZERO, both, cross, dot, length, perpendicular, rotate, unrotate
 from ..geometry.placement import probe_pivot
 from ..search.depenetration import find_way_out
 from ..search.filter import Filter, body_filter, frozen_at, pair_filter
-from ..search.neighbourhood import deepest_pair, drift_near, gather
+from ..search.neighbourhood import deepest_pair, drift_near, gather, has_terrain
 from ..search.squeeze import depenetrate
 from ..state.bodies import TERRAIN
 from ..state.parts import is_circle
@@ -58,10 +58,16 @@ def next_move(world: World, each: Encounter) -> float:
 
 
 @inline
-def _note_clearance(world: World, each: Encounter, looked: float) -> None:
+def _clearance(world: World, each: Encounter, gap: float, margin: float) -> float:
     """Two that are far apart need no new manifolds until they could have closed the gap."""
-    gap = min(-deepest_pair(world)[0], looked)
-    each.clearance = gap - world.probe.margin - next_move(world, each) * (each.ahead > 0.0)
+    return gap - margin - next_move(world, each) * (each.ahead > 0.0)
+
+
+@inline
+def _note_clearance(world: World, each: Encounter, looked: float) -> None:
+    each.clearance = _clearance(
+        world, each, min(-deepest_pair(world)[0], looked), world.probe.margin
+    )
 
 
 @inline
@@ -110,6 +116,12 @@ def _find_terrain_patches(world: World, each: Encounter) -> None:
         if rigid.tracks[each.a].on_terrain or each.first >= 0
         else _reach(world, each, max(left, 1.0))
     )
+    at = body.centroid + _shift_of(body, each)
+    around = both(2.0 * (_size_of(shape) + looked) + length(shape.centroid))
+    if len(world.grid.driven) == 0 and not has_terrain(world, at - around, at + around):
+        rigid.patches.clear()
+        each.clearance = _clearance(world, each, looked, shape.margin)
+        return
     _pose(world, body, each)
     gather(world, filter, ZERO, looked, MAX_PIECES_MET)
     _note_clearance(world, each, looked)

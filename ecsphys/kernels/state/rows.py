@@ -308,14 +308,13 @@ def check_spin(world: World, index: int) -> None:
 
 @inline
 def _first_pair(pairs: Array[EntityPair], entity: int, other: int) -> int:
-    """The place of the first of some sorted pairs that isn't before this one."""
-    low, high = 0, len(pairs)
-    while low < high:
-        pair = pairs[(low + high) >> 1]
-        if pair.entity < entity or (pair.entity == entity and pair.other < other):
-            low = ((low + high) >> 1) + 1
-        else:
-            high = (low + high) >> 1
+    """The place at which two ids are, or would be. It has no branch to mispredict."""
+    low, count = 0, len(pairs)
+    while count > 0:
+        half = count + 1 >> 1
+        pair = pairs[low + half - 1]
+        low += half * ((pair.entity < entity) | ((pair.entity == entity) & (pair.other < other)))
+        count -= half
     return low
 
 
