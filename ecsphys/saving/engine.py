@@ -35,6 +35,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(("normal.x", "normal.y"), (-1.001, 1.001)),
     **dict.fromkeys(("point.x", "point.y", "depth", "overlap"), (-_FAR, _FAR)),
     **dict.fromkeys(("seconds", "age", "pierced"), (0, checks.LARGEST)),
+    **dict.fromkeys(("last_root", "last_part", "earlier_root", "earlier_part"), (0, MAX_ID)),
     "time": (contacts.UNTIMED, 1),
     "island": (-1, MAX_ID),
 }

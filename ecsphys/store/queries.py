@@ -291,18 +291,22 @@ class Queries:
         mask: int = ALL,
         exclude: Iterable[int] = (),
         sensors: bool = False,
+        one_way: bool = True,
     ) -> list[int]:
         """Return the ids of the entities that `shape` would overlap at `transform`, ascending.
 
-        Shapes that only touch don't count.
+        Shapes that only touch don't count. Nor do one-way shapes and tiles, if `one_way` is false.
         """
-        return self._overlapping(checked_placing(shape, transform), _filter(mask, exclude, sensors))
+        placed, wanted = checked_placing(shape, transform), _filter(mask, exclude, sensors)
+        return self._overlapping(placed, wanted, checks.flag("one_way", one_way))
 
-    def _overlapping(self, placed: tuple[Any, ...], wanted: _Filter) -> list[int]:
+    def _overlapping(
+        self, placed: tuple[Any, ...], wanted: _Filter, one_way: bool = True
+    ) -> list[int]:
         mask, sensors, ids = wanted
         with LOCK:
             tables = self._prepare(ids)
-            native.find_overlapping(tables.address, *placed, mask, sensors)
+            native.find_overlapping(tables.address, *placed, mask, sensors, one_way)
             if tables.fault.kind:
                 _refuse(tables)
             found: list[int] = tables.output.entities.copy(_ID).tolist()

@@ -144,7 +144,10 @@ def stored():
 def test_the_new_values_print_copy_and_pickle():
     sample = Path(__file__).parents[1] / "components" / "format_2_shots.pickle"
     assert pickle.loads(sample.read_bytes()) == copy.deepcopy(stored()) == stored()
-    assert repr(stored()[0]) == "Projectile(owner=4, delete_on_hit=True, pierce=2, lifetime=1.5)"
+    assert (
+        repr(stored()[0])
+        == "Projectile(owner=4, delete_on_hit=True, pierce=2, lifetime=1.5, sensor_mask=0)"
+    )
     assert stored()[1] != Damage(base=1)
 
 

@@ -37,6 +37,7 @@ from ..state.bodies import (
 )
 from ..state.rows import detail_of, is_within_limits, joint_acts, row_of, start_of, traits_of
 from ..state.shapes import ShapeRecord
+from ..state.traits import Traits
 from ..state.world import World
 from .carrying import carry
 from .kinship import unites, unlink
@@ -116,6 +117,26 @@ def _relist(world: World, index: int, was: int, wanted: int) -> None:
 
 
 @inline
+def _flight_of(traits: Traits) -> tuple[bool, int, float, int, int, int, int]:
+    return (
+        traits.spent,
+        traits.pierced,
+        traits.age,
+        traits.last_root,
+        traits.last_part,
+        traits.earlier_root,
+        traits.earlier_part,
+    )
+
+
+@inline
+def _set_flight(traits: Traits, flight: tuple[bool, int, float, int, int, int, int]) -> None:
+    traits.spent, traits.pierced, traits.age = flight[0], flight[1], flight[2]
+    traits.last_root, traits.last_part = flight[3], flight[4]
+    traits.earlier_root, traits.earlier_part = flight[5], flight[6]
+
+
+@inline
 def write_row(world: World, record: RowRecord) -> None:
     """What the open step has noted in a row stays, unless the row is freed."""
     row, detail, traits = (
@@ -125,7 +146,7 @@ def write_row(world: World, record: RowRecord) -> None:
     )
     turned, used_force, used_torque = detail.turned, detail.used_force, detail.used_torque
     used_goals = detail.given & GOALS << USED
-    spent, pierced, age = traits.spent, traits.pierced, traits.age
+    flight = _flight_of(traits)
     world.bodies.details[record.row], world.bodies.traits[record.row] = record.detail, record.traits
     row.entity, row.shape = record.entity, record.shape
     if record.row < len(world.families.kin):
@@ -133,7 +154,7 @@ def write_row(world: World, record: RowRecord) -> None:
         unlink(world, record.row)
     detail.has_shape, detail.has_body = record.has_shape, record.has_body
     if record.keeps_flight:
-        traits.spent, traits.pierced, traits.age = spent, pierced, age
+        _set_flight(traits, flight)
     if record.entity >= 0:  # a freed row keeps its place, since contacts may still point at it
         row.position, row.velocity, row.mass = record.position, record.velocity, detail.mass
         detail.given |= used_goals
@@ -146,7 +167,7 @@ def write_saved_row(world: World, index: int, record: RowRecord) -> None:
     row, traits, saved = row_of(world, index), traits_of(world, index), record.traits
     row.position, row.velocity = record.position, record.velocity
     world.bodies.details[index] = record.detail
-    traits.spent, traits.pierced, traits.age = saved.spent, saved.pierced, saved.age
+    _set_flight(traits, _flight_of(saved))
 
 
 @inline

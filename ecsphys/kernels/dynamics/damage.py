@@ -3,15 +3,17 @@
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.sorting import add_key, first_at_least, sort_keys
+from ..base.tolerances import FLAT
 from ..contacts.dormant import comes_before, contact_at
 from ..contacts.records import flag_contact, tick_of
-from ..state.bodies import HURTS, KIN, ROLES, UNITED
-from ..state.contacts import DEEPEST, HURT_ENTITY, HURT_OTHER, IGNORED, ContactRecord
+from ..state.bodies import HURTS, KIN, PROJECTILE, ROLES, UNITED
+from ..state.contacts import DEEPEST, HURT_ENTITY, HURT_OTHER, IGNORED, PIERCED, ContactRecord
 from ..state.events import Events
-from ..state.parts import is_child, part_row, root_of, surface_of
+from ..state.parts import body_row, is_child, next_below, part_row, root_of, surface_of
 from ..state.rows import entity_of, flags_of, traits_of
 from ..state.traits import DamageRecord
 from ..state.world import World
+from .projectiles import note_pierced
 
 
 @inline
@@ -31,6 +33,11 @@ def _bites(world: World, contact: ContactRecord, source: int, victim: int) -> bo
     damage = traits_of(world, source).damage
     too_light = contact.depth < damage.min_depth or contact.speed < damage.min_speed
     return not too_light and damage.mask & surface_of(world, victim).layer != 0
+
+
+@inline
+def _scale_of(world: World, victim: int) -> float:
+    return world.families.kin[victim].link.damage_scale if is_child(world, victim) else 1.0
 
 
 @inline
@@ -55,6 +62,7 @@ def _add_blows(world: World, contact: ContactRecord, number: int, current: bool)
             blow.bites = (
                 current and blow.health.points > 0.0 and _bites(world, contact, source, victim)
             )
+            blow.scale = _scale_of(world, victim)
             blow.spent = contact.flags & dealt != 0
 
 
@@ -76,18 +84,21 @@ def _list_blows(world: World) -> None:
 def _among_kin(world: World, number: int, source: int, victim: int) -> tuple[bool, bool]:
     """To one source, the members that share a `Health` are one thing. To a swing, all are.
 
-    It gives whether this is the first and deepest touch of them, and whether any touch is spent.
+    It gives whether this is the first, deepest and worst touch of them, and whether any is spent.
     """
     items, key, spent = world.events.by_family.items, _family_key(world, source, victim), False
     chosen, tick, depth, damage = number, 0, -FAR, traits_of(world, source).damage
+    scale, tie = 0.0, FLAT * surface_of(world, source).scale
     for place in range(first_at_least(items, key), first_at_least(items, key + 1)):
         blow = world.events.blows[items[place].index]
         if blow.damage is damage and (
             damage.once or blow.health is traits_of(world, victim).health
         ):
             spent |= blow.spent
-            if blow.bites and (depth == -FAR or (blow.tick == tick and blow.depth > depth)):
-                chosen, tick, depth = blow.contact, blow.tick, blow.depth
+            deeper = blow.depth - depth
+            is_better = deeper > tie or (deeper >= -tie and blow.scale > scale)
+            if blow.bites and (depth == -FAR or (blow.tick == tick and is_better)):
+                chosen, tick, depth, scale = blow.contact, blow.tick, blow.depth, blow.scale
     return chosen == number, spent
 
 
@@ -124,12 +135,35 @@ def _note_victim(world: World, source: int, row: int, root: int) -> None:
     noted.source, noted.entity, noted.earlier = source, root, earlier
 
 
+@inline
+def _is_piercing(world: World, contact: ContactRecord, source: int, victim: int) -> bool:
+    is_shot = flags_of(world, body_row(world, source)) & PROJECTILE != 0
+    return is_shot and contact.flags & PIERCED != 0 and flags_of(world, victim) & KIN != 0
+
+
+@kernel
+def _has_pierced_before(world: World, source: int, victim: int) -> bool:
+    """Whether a shot has hurt a part with the same `Health`, or one that has gone since."""
+    part, root = (
+        note_pierced(world, body_row(world, source), victim).last_part,
+        root_of(world, victim),
+    )
+    member = root
+    while member >= 0 and entity_of(world, member) != part:
+        member = next_below(world, root, member)
+    if member < 0 or not traits_of(world, member).has_health:
+        return part != 0
+    return traits_of(world, member).health is traits_of(world, victim).health
+
+
 @kernel
 def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> None:
     contact, damage = contact_at(world.contacts, number), traits_of(world, source).damage
     health, is_chosen, spent = traits_of(world, victim).health, True, contact.flags & dealt != 0
     if flags_of(world, victim) & KIN:
         is_chosen, spent = _among_kin(world, number, source, victim)
+        if _is_piercing(world, contact, source, victim):
+            spent |= _has_pierced_before(world, source, victim)
         flag_contact(contact, dealt * spent)
     if not (is_chosen and _bites(world, contact, source, victim)):
         return
@@ -141,14 +175,15 @@ def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> No
     dealt = dealt if amount > 0.0 else 0
     fresh = damage.repeat or damage.once or not spent
     amount = (amount if fresh else 0.0) + damage.per_second * world.step.dt
-    if is_child(world, victim):
-        amount *= world.families.kin[victim].link.damage_scale
+    amount *= _scale_of(world, victim)
     if amount > 0.0 and health.points > 0.0:
         flag_contact(contact, dealt)
         health.points = max(health.points - amount, 0.0)
         event = world.events.damage.push()
         event.contact, event.victim = number, entity_of(world, victim)
         event.amount, event.fatal = amount, health.points == 0.0
+        if dealt and _is_piercing(world, contact, source, victim):
+            traits_of(world, body_row(world, source)).last_part = entity_of(world, victim)
         if damage.once:
             _note_victim(world, source, row, root)
 

@@ -13,7 +13,7 @@ from ..geometry.placement import clear_others, move_origin, place_row, probe_sha
 from ..geometry.separation import separation
 from ..geometry.tiles import named_cell
 from ..search.depenetration import find_way_out
-from ..search.filter import STRICT, TWO_WAY, Filter, pair_filter, with_options, with_roles
+from ..search.filter import DROPPING, STRICT, TWO_WAY, Filter, pair_filter, with_options, with_roles
 from ..search.neighbourhood import (
     FIRST_OVERLAP,
     deepest_pair,
@@ -113,11 +113,20 @@ def cast_rays(
 
 @entry
 def find_overlapping(
-    world: World, shape: ShapeRecord, x: float, y: float, angle: float, mask: int, sensors: bool
+    world: World,
+    shape: ShapeRecord,
+    x: float,
+    y: float,
+    angle: float,
+    mask: int,
+    sensors: bool,
+    one_way: bool,
 ) -> None:
     """List in `output.entities` what a shape overlaps or a point lies in or on."""
     probe, near = world.probe, world.neighbourhood
-    filter = with_options(start_query(world, shape, Vec(x, y), angle, mask, sensors), TWO_WAY)
+    filter = with_options(
+        start_query(world, shape, Vec(x, y), angle, mask, sensors), TWO_WAY if one_way else DROPPING
+    )
     margin = ROUNDING * probe.tolerance if probe.is_ray else 0.0
     list_nearby(world, filter, ZERO, world.probe.flat)
     world.output.entities.clear()

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..state.bodies import DYNAMIC, KIN, SENSOR, UNITED
 from ..state.contacts import NEWLY_PIERCED, PIERCED, find_pair
 from ..state.parts import next_below, root_of
-from ..state.rows import entity_of, flags_of, row_of
+from ..state.rows import entity_of, flags_of, row_of, traits_of
 from ..state.search import SweepHit
 from ..state.world import World
 
@@ -53,7 +53,9 @@ def piercing_flags(world: World, index: int) -> int:
     for passed in world.piercing.passed:
         if root_of(world, passed) == root:
             return PIERCED | NEWLY_PIERCED * (passed == index)
-    return PIERCED if _was_inside(world, root) else 0
+    traits, entity = traits_of(world, world.probe.row), entity_of(world, root)
+    is_known = (traits.last_root == entity) | (traits.earlier_root == entity)
+    return PIERCED if is_known or _was_inside(world, root) else 0
 
 
 @kernel

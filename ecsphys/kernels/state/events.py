@@ -22,6 +22,7 @@ class Blow(Struct):
     damage: Ref[DamageRecord]
     tick: int
     depth: float
+    scale: float  # of the damage that the member takes
     bites: bool  # it is of this step, and is deep and fast enough to hurt
     spent: bool  # it dealt its damage in an earlier step
 

@@ -48,3 +48,8 @@ class Traits(Struct):
     spent: bool  # it is used up, and waits to be deleted
     pierced: int
     age: float
+    # The roots of the last two families that it has pierced, each with the part that it last hurt
+    last_root: int
+    last_part: int
+    earlier_root: int
+    earlier_part: int

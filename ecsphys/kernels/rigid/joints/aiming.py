@@ -29,7 +29,9 @@ from .kinds.wheel import aim_wheel
 from .mesh.point import aim_points
 
 STEADY = (1.0 + REFLECTED) / (2.0 * REFLECTED)
-"""A new swerve counts this many times, so that a steady swing loses nothing to `REFLECTED`."""
+"""A new swerve counts this many times, so that a steady swing loses nothing to `REFLECTED`.
+
+A pulley keeps that loss, since a swing on a strand that shortens would gain energy without it."""
 
 
 @wide
@@ -44,9 +46,10 @@ def turn_ends(world: World) -> None:
 
 @wide
 def _aim_axes(world: World, joint: JointConstraint, advancing: bool) -> None:
+    share = 1.0 if joint.kind == PULLEY else STEADY
     for number in range(joint.axes if advancing else 0):
         axis = axis_of(world, joint, number)
-        axis.swerve = -REFLECTED * axis.swerve - STEADY * rate_of(axis, world.rigid.bodies)
+        axis.swerve = -REFLECTED * axis.swerve - share * rate_of(axis, world.rigid.bodies)
         advance_settings(axis, world.rigid.h)
     if joint.has_point:
         aim_revolute(world, joint)
@@ -65,7 +68,7 @@ def _aim_axes(world: World, joint: JointConstraint, advancing: bool) -> None:
     else:
         aim_gear(world, joint)
     for number in range(joint.axes if advancing else 0):
-        axis_of(world, joint, number).swerve += STEADY * axis_of(world, joint, number).rate
+        axis_of(world, joint, number).swerve += share * axis_of(world, joint, number).rate
 
 
 @inline
