@@ -3,7 +3,7 @@
 import numpy as np
 
 from ecsphys import Transform, Vec2, collide
-from tests.laws.scenes import radius_of
+from tests.laws.scenes import distances, playing, radius_of
 
 SAMPLES = 24
 
@@ -73,3 +73,19 @@ class Watcher:
         tried = near & (travel + swings[a] + swings[b] > 0.2 * thinner)
         pairs = zip(a[tried].tolist(), b[tried].tolist(), strict=True)
         return next((pair for pair in pairs if self._has_crossed(*pair, before, after)), None)
+
+
+def goes_round(scene, step, poses):
+    """Whether a step gets to within a pixel of these poses in eight parts, with no crossing.
+
+    A body that whirls on a joint may go round another that its straight line goes through.
+    """
+    with playing(scene) as game:
+        for _ in range(step):
+            game.step()
+        watcher = Watcher(game)
+        for _ in range(8):
+            game.step(1 / 480)
+            if watcher.crossed_pair():
+                return False
+        return distances(scene, poses, watcher.poses).max() < 1

@@ -12,7 +12,7 @@ import numpy as np
 from ecsphys import Transform, collide
 from tests.laws import generator
 from tests.laws.chaos import require_steady
-from tests.laws.crossing import Watcher
+from tests.laws.crossing import Watcher, goes_round
 from tests.laws.detours import checksums
 from tests.laws.generator import (
     CONVEX,
@@ -64,7 +64,8 @@ class NothingCrosses:
             sides = dict(zip(game.entities, np.sign(watcher.poses[:, 0]), strict=True))
             for step in range(round(scene.seconds * 60)):
                 game.step()
-                if pair := watcher.crossed_pair():
+                pair = watcher.crossed_pair()
+                if pair and not (scene.ties and goes_round(scene, step, watcher.poses)):
                     return f"bodies {pair} cross in step {step}"
                 xs, ys = watcher.poses[:, 0], watcher.poses[:, 1]
                 if (np.maximum(abs(xs), abs(ys - self.HALF)) > self.HALF + 1).any():

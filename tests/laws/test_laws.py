@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.laws.crossing import Watcher
+from tests.laws.crossing import Watcher, goes_round
 from tests.laws.generator import FLOOR
 from tests.laws.laws import LAWS
 from tests.laws.scenes import Scene, Thing, Tie, playing
@@ -67,6 +67,11 @@ def test_the_watcher_sees_two_bodies_swap_sides():
         assert watcher.crossed_pair() is None
         game.places[0].x = 31
         assert watcher.crossed_pair() == (0, 1)
+
+
+def test_a_crossing_is_not_taken_for_a_way_round():
+    scene = Scene((replace(BALL, x=-10, vx=1200), replace(BALL, x=10, vx=-1200)), 0)
+    assert not goes_round(scene, 0, [(10, 40, 0), (-10, 40, 0)])
 
 
 def test_a_failure_shrinks_to_the_body_that_causes_it():
@@ -139,6 +144,19 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
         pytest.param("ElasticKeepsEnergy", 600274, id="such a one is held twice in a step"),
         pytest.param("ThingsComeToRest", 514089, id="a ball is wedged in a crater"),
         pytest.param("ThingsComeToRest", 538835, id="a body lies across a pixel map's seam"),
+        pytest.param("WeldedIsWhole", 697991, id="a round end pivots after it lands"),
+        pytest.param("WeldedIsWhole", 695106, id="two balls rock from one to the other"),
+        pytest.param("WeldedIsWhole", 818860, id="two corners bounce a moment apart"),
+        pytest.param("WeldedIsWhole", 865352, id="a pair spins fast after a bounce"),
+        pytest.param("WeldedIsWhole", 865695, id="gravity brings a hit into a substep"),
+        pytest.param("TheRateDoesntMatter", 550413, id="a swing drives its pusher back"),
+        pytest.param("TheRateDoesntMatter", 671759, id="a push begins late in a step"),
+        pytest.param("TheRateDoesntMatter", 862359, id="a short step leaves a pusher behind"),
+        pytest.param("TheRateDoesntMatter", 553051, id="a step has an odd count of substeps"),
+        pytest.param("TheRateDoesntMatter", 889982, id="a box whirls round a ball"),
+        pytest.param("NoSideIsFavoured", 862648, id="a bouncy ball is pinched on two pegs"),
+        pytest.param("NothingCrosses", 893486, id="a body whirls round another"),
+        pytest.param("NothingCrosses", 897556, id="a hinged rod rebounds from a character"),
     ],
 )
 def test_a_law_holds_in_a_rare_scene(name, seed):
@@ -158,6 +176,12 @@ def test_a_law_holds_in_a_rare_scene(name, seed):
         pytest.param("NothingCrosses", 539779, id="a hit drives a resting plank at a thin wall"),
         pytest.param("NoSideIsFavoured", 532558, id="a rod bounces in a notch, over a floor"),
         pytest.param("ElasticKeepsEnergy", 110669, id="a shoved box is flung at a bystander"),
+        pytest.param("FamilyIsCompound", 517536, id="one part rests beside what another bears"),
+        pytest.param("FamilyIsCompound", 546331, id="a second part is hit late"),
+        pytest.param("FamilyIsCompound", 696834, id="a family slides from part to part"),
+        pytest.param("FamilyIsCompound", 816618, id="a character begins inside two parts"),
+        pytest.param("FamilyIsCompound", 817959, id="a family is held by another part"),
+        pytest.param("FamilyIsCompound", 851216, id="two families are one circle each"),
     ],
 )
 def test_a_law_holds_in_a_rare_scene_of_families(name, seed):

@@ -113,8 +113,9 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
         room = max(gap - hit.depth - ahead * dt, 0.0) * own / (own - ahead)
         return way * (own - min(room / dt, own))
     if known and ahead < 0.0 and gap == 0.0 and plan.push_row >= 0:
-        # It is being driven back. Starting it from rest in each step would brake the body.
-        retreat = min(-ahead * dt, hit.depth)
+        # It may be driven back. Starting it from rest in each step would then brake the body.
+        slowed = ahead + plan.push_force * dt / row_of(world, hit.row).mass
+        retreat = min(max(-slowed * dt, 0.0), hit.depth)
         retreat *= free_fraction(world, sweep(world, walls, start, way * -retreat, 0.0))
         plan.lag = way * (own + retreat / dt)
         return plan.lag

@@ -49,6 +49,7 @@ from .rewinding import group_of, hold_again, note_held_groups, rewind
 from .shoves import carry_out_shove, note_rammed, refuse_shove, start_shoves
 from .shoving import ANY_MASSES, BY_MASS, LIKE_MASSES, go_unheld, stay_within, try_shoving
 from .strays import is_sunk, list_strays, make_due, move_stray, note_motion, return_stray, stray_of
+from .whirling import whirls_clear
 
 ALLOWED, SINKING = 0.5, 0.5
 """Two bodies may get that share of a slow move deep, or a share of that deeper than they were."""
@@ -191,6 +192,8 @@ def _sweep_pair(world: World, pair: Neighbours, allowed: float, exact: bool) -> 
     if sinking.fraction > 1.0:
         return
     if is_ignored(world, first.entity, second.entity) or are_kept_apart(world, a, b):
+        return
+    if (first.flags | second.flags) & JOINTED and whirls_clear(world, a, b, allowed):
         return
     is_parted = _is_being_parted(world, pair, allowed)
     is_jam = is_parted and _is_in_jam(world, pair)

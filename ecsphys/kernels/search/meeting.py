@@ -139,16 +139,23 @@ def _touch(world: World, a: int, b: int, fraction: float, which: int, frame: Vec
 
 
 @kernel
-def _gather_at(world: World, a: int, b: int, left: float, reach: float) -> Vec:
-    """With the share `left` of the step to go. It gives the turn that takes that to b's frame."""
-    between = pivot_of(world, a) - pivot_of(world, b)
-    between -= (move_of(world, a) - move_of(world, b)) * left
-    frame = heading(turned_by(world, b) * left)
-    back = heading((turned_by(world, b) - turned_by(world, a)) * left)
+def gather_back(world: World, a: int, b: int, back: Vec, turns: Vec, reach: float) -> Vec:
+    """With a less a move past b, and each less a turn. It gives the turn to b's frame."""
+    between, frame = pivot_of(world, a) - pivot_of(world, b) - back, heading(turns.y)
     pivot = pivot_of(world, b) + rotate(between, frame)
-    probe_pivot(world, a, pivot, rotate(detail_of(world, a).turn, back))
+    probe_pivot(world, a, pivot, rotate(detail_of(world, a).turn, heading(turns.y - turns.x)))
     gather(world, pair_filter(b, 0), ZERO, reach, MAX_PIECES_MET)
     return frame
+
+
+@inline
+def _gather_at(world: World, a: int, b: int, left: float, reach: float) -> Vec:
+    """With the share `left` of the step to go."""
+    move, turns = (
+        move_of(world, a) - move_of(world, b),
+        Vec(turned_by(world, a), turned_by(world, b)),
+    )
+    return gather_back(world, a, b, move * left, turns * left, reach)
 
 
 @kernel
