@@ -7,12 +7,12 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from tests.laws.laws import LAWS, OF_CONTACTS
+from tests.laws.laws import LAWS, OF_CONTACTS, OF_JOINTS
 from tests.laws.trials import CHAOTIC, report, scene_for, verdict
 
 
-def _try(name, bare, seed):
-    return verdict(name, scene_for(name, seed, bare))
+def _try(name, seed, **options):
+    return verdict(name, scene_for(name, seed, **options))
 
 
 def main():
@@ -26,18 +26,21 @@ def main():
     parser.add_argument(
         "--bare", action="store_true", help="leave out joints, families, water and pixel maps"
     )
+    parser.add_argument("--no-joints", action="store_true", help="leave out only the joints")
     arguments = parser.parse_args()
+    options = {"bare": arguments.bare, "joints": not arguments.no_joints}
+    usual = [name for name in LAWS if options["joints"] or name not in OF_JOINTS]
     if unknown := set(arguments.laws) - LAWS.keys():
         parser.error(f"there is no law {unknown.pop()!r}")
     seeds, broken = range(arguments.first, arguments.first + arguments.seeds), False
     print(f"Seeds {seeds[0]} to {seeds[-1]}")
     with ProcessPoolExecutor() as pool:
-        for name in arguments.laws or (OF_CONTACTS if arguments.bare else LAWS):
+        for name in arguments.laws or (OF_CONTACTS if arguments.bare else usual):
             started = time.perf_counter()
             found = dict(
                 zip(
                     seeds,
-                    pool.map(partial(_try, name, arguments.bare), seeds, chunksize=10),
+                    pool.map(partial(_try, name, **options), seeds, chunksize=10),
                     strict=True,
                 )
             )
@@ -48,9 +51,7 @@ def main():
             )
             for seed in failed[:20]:
                 print(f"  {seed}: {found[seed]}")
-            for text in pool.map(
-                partial(report, name, bare=arguments.bare), failed[: arguments.shrink]
-            ):
+            for text in pool.map(partial(report, name, **options), failed[: arguments.shrink]):
                 print(text)
             broken |= bool(failed)
     return int(broken)

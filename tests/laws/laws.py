@@ -481,3 +481,5 @@ LAWS = {
 }
 OF_CONTACTS = tuple(LAWS)[: tuple(LAWS).index("JointsHold")]
 """The laws that say something of bodies and terrain alone."""
+
+OF_JOINTS = ("JointsHold", "WeldedIsWhole")

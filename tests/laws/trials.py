@@ -16,14 +16,16 @@ _PLAIN = {each.name: each.default for each in fields(Thing)}
 _SIMPLIFIED = ("bullet", "spin", "angle", "vx", "vy", "mass")
 
 
-def scene_for(name, seed, bare=False):
+def scene_for(name, seed, bare=False, joints=True):
     """One in five is made of families, by a lot of its own that leaves the rest as it is.
 
     A `bare` one has only bodies and terrain: no joints, families, water or pixel maps.
     """
     scene = LAWS[name].make(random.Random(f"{name} {seed}"))
+    if bare or not joints:
+        scene = replace(scene, ties=())
     if bare:
-        return replace(scene, ties=())
+        return scene
     families = random.Random(f"families {name} {seed}").choice(["flat", "nested", *[""] * 8])
     return with_matter(name, replace(scene, families=scene.families or families), seed)
 
@@ -80,9 +82,9 @@ def shrunk(scene, breaks):
     return scene
 
 
-def report(name, seed, bare=False):
+def report(name, seed, **options):
     """What is wrong with a seed's scene, with the smallest scene that shows it. Else None."""
-    scene = scene_for(name, seed, bare)
+    scene = scene_for(name, seed, **options)
     if verdict(name, scene) in (None, CHAOTIC):
         return None
     small = shrunk(scene, lambda each: verdict(name, each) not in (None, CHAOTIC))
