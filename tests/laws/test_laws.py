@@ -157,10 +157,24 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
         pytest.param("NoSideIsFavoured", 862648, id="a bouncy ball is pinched on two pegs"),
         pytest.param("NothingCrosses", 893486, id="a body whirls round another"),
         pytest.param("NothingCrosses", 897556, id="a hinged rod rebounds from a character"),
+        pytest.param("NoFreeEnergy", 891931, id="a pendulum bounces late in a substep"),
+        pytest.param("NoFreeEnergy", 897626, id="another pendulum does"),
     ],
 )
 def test_a_law_holds_in_a_rare_scene(name, seed):
     assert verdict(name, replace(scene_for(name, seed), families="")) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        pytest.param("ThingsComeToRest", 902885, id="a body trembles by less than a step's fall"),
+        pytest.param("NoFreeEnergy", 914668, id="friction jams a falling hook beside a box"),
+        pytest.param("ElasticKeepsEnergy", 916225, id="light bodies hit a heavy one that rests"),
+    ],
+)
+def test_a_law_holds_in_a_rare_scene_without_its_joints(name, seed):
+    assert verdict(name, scene_for(name, seed, joints=False)) is None
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,6 @@ from ..state.bodies import (
     IMMERSED,
     JOINTED,
     PROJECTILE,
-    RIGID,
     ROTATES,
     SENSOR,
     STEERED,
@@ -202,7 +201,7 @@ def _add_body(world: World, index: int) -> None:
     rise = -dot(gravity_of(world, index), pivot_of(world, index) - own.position)
     kick = gravity_of(world, index) * world.step.dt
     wakes = int(_is_resting(own.velocity - kick, kick)) - int(_is_resting(row.velocity, kick))
-    rise += wakes * group.grounded * (not row.flags & RIGID) * 0.125 * dot(kick, kick)
+    rise += wakes * group.grounded * (not is_rigid(world, index)) * 0.125 * dot(kick, kick)
     group.exempt |= own.exempt
     group.mass, group.momentum = group.mass + row.mass, group.momentum + after * row.mass
     group.gain += (0.5 * dot(after - before, after + before) + rise) * row.mass

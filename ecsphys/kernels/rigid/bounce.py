@@ -210,9 +210,25 @@ def _add_nodes(world: World, island: RigidIsland, only: int) -> tuple[int, int]:
     return groups
 
 
+@kernel
+def _age_swing(world: World, number: int, time: float, sign: float) -> None:
+    """Give a group that swings freely what `_fall` gives a body in flight, or take that back."""
+    rigid, group = world.rigid, world.joints.groups[number]
+    place, body = group.first_manifold, group.first_body
+    while place >= 0 and load_of(rigid.manifolds[place]) == 0.0:
+        place = rigid.manifolds[place].next_owned
+    while body >= 0 and place < 0:
+        each = rigid.bodies[body]
+        if each.borne and rigid.tracks[body].joined:
+            each.velocity += each.kick * (sign * (0.5 + time / rigid.h) / rigid.substeps)
+        body = world.joints.members[body].next
+
+
 @inline
 def _swing_until(world: World, island: RigidIsland, only: int, time: float) -> None:
     """Give jointed bodies the velocities of the time of a hit. Their joints turn them meanwhile."""
+    if island.anchored and island.whole:
+        _age_swing(world, island.group, time, 1.0)
     for group in _add_nodes(world, island, only):
         if group >= 0:
             aim_group_ahead(world, world.joints.groups[group], time)
@@ -242,6 +258,8 @@ def _bounce(world: World, island: RigidIsland, only: int, time: float) -> bool:
     solved = fastest > 0.0 and solve_system(system, PRECISION * fastest, ROUNDS)
     if solved:
         _take_answer(world, 1.0 if gains else _affordable(rigid), time)
+    if island.anchored and island.whole:
+        _age_swing(world, island.group, time, -1.0)
     for group in groups:
         if group >= 0:
             # For the rest of the substep, its joints stay aimed where these velocities fit them.

@@ -16,6 +16,7 @@ from ..state.rigid import Manifold, Rigid, RigidIsland
 from ..state.world import World
 from .batches import close_batches, open_manifold, read_impulses
 from .contact import load_of, point_of, separation_of, set_load, slip_of, speed_of
+from .exact.blocks import dot3
 from .exact.newton import solve_system
 from .exact.system import (
     FRICTION,
@@ -31,6 +32,9 @@ PUSHING_ERROR, RELAXED_ERROR, PRECISION = 20.0, 1.0, 1e-4
 """In margins a second: what the passes of each half of a substep may leave, and what is sought."""
 
 ROUNDS = 12
+
+LET_GO = 4.0
+"""Relaxing that multiplies an island's energy by this has undone a jam."""
 
 
 @kernel
@@ -192,6 +196,17 @@ def _has_two_surfaces(rigid: Rigid, island: RigidIsland) -> bool:
     return False
 
 
+@inline
+def _lets_go(rigid: Rigid, island: RigidIsland) -> bool:
+    """Whether the answer gives back the speed of bodies that friction has jammed in place."""
+    before = after = 0.0
+    for number in range(1, len(rigid.system.nodes)):
+        node = rigid.system.nodes[number]
+        before += dot3(node.mass * node.start, node.start)
+        after += dot3(node.mass * node.value, node.value)
+    return after > LET_GO * before + rigid.system.mass * island.margin * island.margin
+
+
 @kernel
 def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
     rigid, number, error = world.rigid, island.first_manifold, 0.0
@@ -218,7 +233,11 @@ def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
     # From no impulses, a wedge's friction may not build up in time. Relaxing would then add speed.
     is_shared = len(rigid.system.conditions) > 3 * island.bodies
     rigid.system.afresh = (island.lively or island.lands) and (is_shared or not relaxing)
-    if solve_system(rigid.system, PRECISION * island.margin, ROUNDS):
+    solved = solve_system(rigid.system, PRECISION * island.margin, ROUNDS)
+    if solved and relaxing and rigid.system.afresh and _lets_go(rigid, island):
+        rigid.system.afresh = False
+        solved = solve_system(rigid.system, PRECISION * island.margin, ROUNDS)
+    if solved:
         _take_answer(rigid, relaxing)
 
 

@@ -117,8 +117,8 @@ def _find_terrain_patches(world: World, each: Encounter) -> None:
         else _reach(world, each, max(left, 1.0))
     )
     at = body.centroid + _shift_of(body, each)
-    around = both(2.0 * (_size_of(shape) + looked) + length(shape.centroid))
-    if len(world.grid.driven) == 0 and not has_terrain(world, at - around, at + around):
+    half = both(2.0 * (_size_of(shape) + looked) + length(shape.centroid))
+    if len(world.grid.driven) == 0 and not has_terrain(world, at - half, at + half):
         rigid.patches.clear()
         each.clearance = _clearance(world, each, looked, shape.margin)
         return
