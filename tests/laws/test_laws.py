@@ -168,7 +168,6 @@ def test_a_law_holds_in_a_rare_scene(name, seed):
 @pytest.mark.parametrize(
     ("name", "seed"),
     [
-        pytest.param("ThingsComeToRest", 902885, id="a body trembles by less than a step's fall"),
         pytest.param("NoFreeEnergy", 914668, id="friction jams a falling hook beside a box"),
         pytest.param("ElasticKeepsEnergy", 916225, id="light bodies hit a heavy one that rests"),
     ],

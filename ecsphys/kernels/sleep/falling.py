@@ -71,8 +71,8 @@ def _may_sleep(world: World, index: int) -> bool:
 def _time_rested(world: World, index: int) -> float:
     """By its move too, since overlap is parted with no speed. Its velocity may be half a step old.
 
-    A body may tremble on a corner, whose two faces take turns to hold it. So half of a step's fall
-    doesn't count, and a move that is a little too long costs only the time that it is ahead by.
+    A move that is a little too long costs only the time that it is ahead by. So a body can sleep
+    though it trembles on a corner, whose two faces take turns to hold it.
     """
     row, spin, rested = (
         row_of(world, index),
@@ -82,9 +82,8 @@ def _time_rested(world: World, index: int) -> float:
     if spin != 0.0 and not row.flags & ROTATES:
         return 0.0
     size, dt = length(row.shape.half) if row.flags & DYNAMIC else 1.0, world.step.dt
-    stale = 0.5 * length(world.settings.gravity) * dt
-    speed = length(row.velocity) + abs(spin) * size - stale
-    travel = length(move_of(world, index)) + abs(turned_by(world, index)) * size - stale * dt
+    speed = length(row.velocity) + abs(spin) * size - 0.5 * length(world.settings.gravity) * dt
+    travel = length(move_of(world, index)) + abs(turned_by(world, index)) * size
     scale, falling = row.shape.scale, length(gravity_of(world, index)) * SLOW_FALL
     slow = min(max(falling, SLOWEST_SLOW * scale), FASTEST_SLOW * scale)
     if speed >= slow:
