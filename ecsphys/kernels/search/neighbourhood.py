@@ -28,6 +28,7 @@ from ..state.rows import (
 from ..state.shapes import CONCAVE_ARC, TILES
 from ..state.world import World
 from .filter import (
+    DROPPING,
     LOOK_BACK,
     TWO_WAY,
     Filter,
@@ -153,7 +154,9 @@ def _pair_pieces(world: World, filter: Filter, index: int, first: int, budget: i
     shift, pad = near.shift, both(near.margin)
     one_way = probe.others[first].one_way and not filter.options & TWO_WAY
     count, stop, relative, before = len(near.pairs), len(probe.others), ZERO, ZERO
-    if one_way:
+    if one_way and filter.options & DROPPING:
+        stop = first  # a query may ask for this, and has no row to judge by
+    elif one_way:
         moved = move_of(world, probe.row) - move_of(world, index)
         relative = row_of(world, probe.row).velocity - surface_velocity(world, index, probe.origin)
         before = -moved if filter.options & LOOK_BACK else ZERO
