@@ -25,6 +25,8 @@ from .piece_tree import piece_tree
 TREE_PIECES = 8
 """A shape with more pieces than this gets a tree of their bounding boxes."""
 
+ROUND = 1.25
+"""A shape is round if it lies in a disc that is no more than this many times as thick."""
 
 _LOCAL_PIECE, _PIECE_NODE = np.dtype(LocalPiece), np.dtype(PieceNode)
 
@@ -60,8 +62,9 @@ def describe(
     if len(parts) == 1 and not record.one_way:
         record.reach = _reach(pieces[0], normals, record.margin)
     record.slow_move = SLOW_SHARE * thinnest / 2
-    if record.is_disc:
-        padded = radius * (1.0 + FLOAT32_ERROR) + record.margin
+    outer = max(hypot(*point) + radius for points, radius in pieces for point in points)
+    if record.is_disc or 2.0 * outer <= ROUND * thinnest:
+        record.is_round, padded = True, outer * (1.0 + FLOAT32_ERROR) + record.margin
         record.padded_half = Vec(padded, padded)
     arrays: list[NDArray[Any]] = [np.array(parts, _LOCAL_PIECE), np.array(vertices)]
     record.pieces.point_at(arrays[0])

@@ -21,5 +21,8 @@ SLICE_SIZE, MAX_SLICES, SLICED_SHARE = 32.0, 64, 0.25
 FLAT_ROWS = 24
 """A level with no more rows than this has no buckets: a search reads all of it."""
 
+WORD = 64
+"""How many tests a loop notes as bits before it acts on them."""
+
 UNFILTERED_PAIRS = 4096
 """Pairs that may pile up before the layers thin them out."""

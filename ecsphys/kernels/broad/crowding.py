@@ -5,7 +5,7 @@ high keep their pair only by a lot that is drawn from their ids. Two shapes that
 a candidate pair on any grid, so covers depend on nothing but the bodies.
 """
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.limits import AFFORDABLE_COVER, CROWDED_COVER, KEPT_COVER
 from ..base.memory import Vec
 from ..base.tolerances import TINY
@@ -126,7 +126,7 @@ def _count_cover(world: World, index: int, other: int, between: Vec) -> None:
             pairs.covered.append(index)
 
 
-@kernel
+@wide
 def count_covers(world: World) -> None:
     """Count the candidates in. A fast pair is taken as it began the step, and others as it ends."""
     swift = world.grid.swift > 0

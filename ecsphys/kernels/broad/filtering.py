@@ -5,7 +5,7 @@ from ..base.decorators import inline, kernel, wide
 from ..base.limits import LOOKED_AT_PAIRS
 from ..base.memory import Vec, prefetch
 from ..base.tolerances import GATHER_MARGINS
-from ..base.tuning import UNFILTERED_PAIRS
+from ..base.tuning import UNFILTERED_PAIRS, WORD
 from ..base.vectors import both, length, rotate
 from ..geometry.placement import is_clear_of
 from ..geometry.tiles import is_open_space
@@ -16,6 +16,7 @@ from ..state.rows import (
     are_kept_apart,
     detail_of,
     discs_meet,
+    discs_pass,
     entity_of,
     flags_of,
     is_fast_pair,
@@ -23,6 +24,7 @@ from ..state.rows import (
     move_of,
     row_of,
     spun_by,
+    start_of,
     swing_radius,
 )
 from ..state.shapes import TILES
@@ -30,20 +32,23 @@ from ..state.world import World
 from .crowding import count_covers, thin_pairs, thins_crowds
 from .fitting import is_fast
 from .proxies import bounds_at, bounds_of
-from .static_pairs import layers_meet
+from .static_pairs import keep_pairs, layers_meet
 
 PAIRS_AHEAD = 60
 """How many candidate pairs ahead a loop fetches rows, which have left every cache by then."""
 
 
 @inline
-def fetch_ahead(world: World, number: int) -> None:
+def fetch_ahead(world: World, number: int, moves: bool) -> None:
     """Start to fetch a later pair's rows. In a large world, most of the time is that wait."""
     candidates = world.pairs.candidates
     if is_past_cache(world):
         pair = candidates[min(number + PAIRS_AHEAD, len(candidates) - 1)]
         prefetch(row_of(world, pair.a))
         prefetch(row_of(world, pair.b))
+        if moves:
+            prefetch(start_of(world, pair.a))
+            prefetch(start_of(world, pair.b))
 
 
 @kernel
@@ -100,7 +105,10 @@ def _passes(world: World, first: int, second: int, lasting: bool) -> bool:
     if not (a.flags ^ b.flags) & DYNAMIC:
         # Two dynamic bodies are paired again if either is moved, so a pair that is apart can go.
         near = lasting | (a.flags & DYNAMIC == 0) | discs_meet(a, b)
-        return near | (world.grid.swift > 0 and is_fast_pair(world, first, second))
+        fast = world.grid.swift > 0 and is_fast_pair(world, first, second)
+        if world.grid.mostly_swift:
+            fast &= discs_pass(world, first, second, 0.0)
+        return near | fast
     if a.flags & DYNAMIC:
         _note_obstacle(world, first, second)
     else:
@@ -122,11 +130,13 @@ def filter_pairs(world: World) -> None:
     pairs, candidates, most = world.pairs, world.pairs.candidates, world.settings.max_pairs
     kept = known = pairs.filtered
     lasting = keeps_still_pairs(world) and not pairs.still_listed  # the still layer's own
-    for index in range(pairs.filtered, len(candidates)):
-        fetch_ahead(world, index)
-        first, second = candidates[index].a, candidates[index].b
-        candidates[kept].a, candidates[kept].b = first, second
-        kept += _passes(world, first, second, lasting)
+    for first in range(pairs.filtered, len(candidates), WORD):
+        bits = 0
+        for number in range(first, min(first + WORD, len(candidates))):
+            fetch_ahead(world, number, world.grid.swift > 0)
+            pair = candidates[number]
+            bits |= _passes(world, pair.a, pair.b, lasting) << number - first
+        kept = keep_pairs(candidates, kept, first, bits)
     if len(candidates) == 0:
         return
     last = candidates[max(kept - 1, 0)]

@@ -141,7 +141,7 @@ def _fit_plain(world: World, first: int, stop: int, tally: Tally) -> tuple[int, 
 
 @inline
 def _fit_slow_discs(world: World, first: int, tally: Tally) -> tuple[int, Tally]:
-    """The same for plain circles that move a little. It covers their centres, which come sooner."""
+    """The same for round bodies that move a little. It covers their centres, which come sooner."""
     movers, stop = world.bodies.movers, first
     rows, listed = world.grid.levels[DYNAMIC_LAYER * LEVELS].rows, tally.listed - first
     least, most, half, calm = both(FAR), both(-FAR), ZERO, world.grid.calm * world.grid.calm
@@ -151,7 +151,7 @@ def _fit_slow_discs(world: World, first: int, tally: Tally) -> tuple[int, Tally]
         prefetch_later(row)
         prefetch_later(start)
         move, flags = row.position - start.position, row.flags & (DYNAMIC | RIGID | WALKS)
-        if (flags != DYNAMIC) | (dot(move, move) > calm) | (not row.shape.is_disc):
+        if (flags != DYNAMIC) | (dot(move, move) > calm) | (not row.shape.is_round):
             break
         low, high = disc_corners(row)
         if not _take(world.grid.proxies[index], low, high):

@@ -17,6 +17,7 @@ from ..base.columns import (
 from ..base.decorators import inline, kernel
 from ..base.memory import Int32, Table, floors, upper
 from ..base.tolerances import FLOAT32_ERROR
+from ..base.tuning import WORD
 from ..state.grid import GridLevel, Listing
 from ..state.world import World
 from .cells import (
@@ -36,8 +37,6 @@ from .quantised import WIDEST, eight_quantised, quantised, step_bits
 
 _NEAR_STEPS = 2.0**25
 """A level within this many steps of the origin is listed by eights, in `Float32`s."""
-
-_WORD = 64  # rows, with a bit for each
 
 
 @inline
@@ -137,10 +136,10 @@ def _list_regular(world: World, level: GridLevel, total: int, error: float, stat
     The last word goes first, since its spare lanes are written where the other cells will go.
     """
     listing, count = world.grid.listing, total
-    for later in range(0, total, _WORD):
-        first = later - _WORD if later else total - 1 & -_WORD
+    for later in range(0, total, WORD):
+        first = later - WORD if later else total - 1 & -WORD
         wide = tall = large = 0
-        rows = min(total - first, _WORD)
+        rows = min(total - first, WORD)
         for lane in range(0, rows, EIGHT):
             bits = _list_eight(world, level, first + lane, error, False, static)
             wide, tall = wide | bits[0] << lane, tall | bits[1] << lane

@@ -117,8 +117,9 @@ def travel_of(world: World, index: int) -> float:
 @inline
 def dynamic_corners(world: World, index: int, calm: bool) -> tuple[Vec, Vec]:
     """A calm body's proxy covers only its end pose, so every other's makes up for that."""
+    row = row_of(world, index)
     if calm:
-        return fitted_corners(world, index, False)
+        return disc_corners(row) if row.shape.is_round else fitted_corners(world, index, False)
     return motion_corners(world, index, world.grid.calm)
 
 

@@ -1,5 +1,6 @@
 """The static shapes that lie in static sensors. A pair is kept until one of its two changes."""
 
+from ..base.columns import lowest_bit
 from ..base.decorators import inline, kernel
 from ..base.memory import Table
 from ..state.bodies import MOVES, SENSOR, STATIC, Row
@@ -11,6 +12,18 @@ from ..state.shapes import TILES
 from ..state.world import World
 from .lookup import find_in_bounds
 from .proxies import high_of, low_of, marks_of
+
+
+@inline
+def keep_pairs(pairs: Table[Pair], kept: int, first: int, bits: int) -> int:
+    """Move down to `kept` those from `first` on whose bits are set, and give the new count.
+
+    A loop that moved each as it tested it would make every load wait for the last test.
+    """
+    while bits:
+        pair, bits = pairs[first + lowest_bit(bits)], bits & bits - 1
+        pairs[kept].a, pairs[kept].b, kept = pair.a, pair.b, kept + 1
+    return kept
 
 
 @inline

@@ -9,7 +9,7 @@ from ..base.columns import EIGHT, Ints, ints_from, ints_of, lowest_bit, same_tag
 from ..base.decorators import inline, wide
 from ..base.memory import prefetch
 from ..base.octets import OCTETS, octets_from, split_octets, write_octets
-from ..base.tuning import UNFILTERED_PAIRS
+from ..base.tuning import UNFILTERED_PAIRS, WORD
 from ..state.grid import GridLevel
 from ..state.pairs import Pairs
 from ..state.rows import is_past_cache
@@ -19,7 +19,7 @@ from .columns import meeting_bits
 from .filtering import overflowed
 from .proxies import bounds_at
 from .quantised import OctetSides, columns_meet, may_meet
-from .static_pairs import add_pair
+from .static_pairs import add_pair, keep_pairs
 
 _NOTES = UNFILTERED_PAIRS // EIGHT  # that may pile up before they are read
 
@@ -51,10 +51,12 @@ def _entries_at(first: int, second: int, bit: int, loose: bool) -> tuple[int, in
 @inline
 def _drop_near_misses(world: World, first: int) -> None:
     candidates, proxies, kept = world.pairs.candidates, world.grid.proxies, first
-    for number in range(first, len(candidates)):
-        a, b = candidates[number].a, candidates[number].b
-        candidates[kept].a, candidates[kept].b = a, b
-        kept += bounds_meet(read_bounds(proxies[a]), read_bounds(proxies[b]))
+    for start in range(first, len(candidates), WORD):
+        bits = 0
+        for number in range(start, min(start + WORD, len(candidates))):
+            a, b = proxies[candidates[number].a], proxies[candidates[number].b]
+            bits |= bounds_meet(read_bounds(a), read_bounds(b)) << number - start
+        kept = keep_pairs(candidates, kept, start, bits)
     candidates.resize(kept)
 
 

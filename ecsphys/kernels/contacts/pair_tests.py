@@ -191,7 +191,7 @@ def _list_close(world: World, start: int, stop: int) -> None:
     close.resize(stop - start)
     circles.resize(stop - start)
     for number in range(start, stop):
-        fetch_ahead(world, number)
+        fetch_ahead(world, number, False)
         a, b = candidates[number].a, candidates[number].b
         if quick & _is_plain_circle(world, a) & _is_plain_circle(world, b):
             circles[circle_count].a, circles[circle_count].b, circle_count = a, b, circle_count + 1

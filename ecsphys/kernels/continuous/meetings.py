@@ -4,7 +4,7 @@ The hits are taken in the order of their time. A hard one ends the flights of bo
 neither is told of anything further along a path that it never takes.
 """
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.elementary import heading
 from ..base.limits import FAR, MAX_RETRIES
 from ..base.sorting import add_key, sort_keys
@@ -213,6 +213,16 @@ def _decide(world: World, meeting: Meeting) -> None:
         _halt(world, b, fraction)
 
 
+@wide
+def _list_fast(world: World) -> None:
+    candidates, found, count = world.pairs.candidates, world.plans.found, 0
+    found.resize(len(candidates))
+    for number in range(len(candidates)):
+        found[count] = number
+        count += is_fast_pair(world, candidates[number].a, candidates[number].b)
+    found.resize(count)
+
+
 @kernel
 def sweep_pairs(world: World) -> None:
     """Fill `plans.meetings` from the candidate pairs, and halt the bodies that hit hard."""
@@ -223,16 +233,12 @@ def sweep_pairs(world: World) -> None:
     if not (step.moved and step.responding and (world.grid.swift or len(plans.items))):
         return
     _fit_flights(world)
-    plans.found.resize(len(candidates))
-    count = 0
-    for number in range(len(candidates)):
-        a, b, plans.found[count] = candidates[number].a, candidates[number].b, number
-        count += discs_pass(world, a, b, 0.0) & is_fast_pair(world, a, b)
-    for place in range(count):
-        number = plans.found[place]
+    _list_fast(world)
+    for number in plans.found:
         a, b = candidates[number].a, candidates[number].b
         first, second = flags_of(world, a), flags_of(world, b)
-        if first & second & DYNAMIC and not (first | second) & VOID:
+        is_solid = first & second & DYNAMIC != 0 and not (first | second) & VOID
+        if is_solid and discs_pass(world, a, b, 0.0):
             # Grids list a pair either way round. Rounding must not depend on which.
             a, b = (a, b) if entity_of(world, a) < entity_of(world, b) else (b, a)
             ignoring = len(world.inputs.ignored) > 0

@@ -28,6 +28,7 @@ from ..state.rows import (
 from ..state.search import SweepHit
 from ..state.solver import ContactConstraint
 from ..state.world import World
+from .circles import face_circles, is_between_circles
 from .contact_constraint import fill_constraint, needs_constraint, note_pushes, set_mass
 from .pushes import list_pushes
 from .solver_bodies import solver_body_of
@@ -132,6 +133,7 @@ def _list_constrained(world: World, gravity: float) -> None:
     """List the contacts that need a constraint, and give their bodies places in the solver."""
     solver, contacts = world.solver, world.contacts.current
     solver.constrained.clear()
+    solver.circles.clear()
     for number in range(0 if world.rigid.takes_all else len(contacts)):
         if is_past_cache(world):
             _fetch_rows(world, contacts[min(number + LOOK_AHEAD, len(contacts) - 1)])
@@ -153,6 +155,8 @@ def _list_constrained(world: World, gravity: float) -> None:
             if not on_terrain:
                 slot = solver_body_of(world, b)
                 solver.bodies[slot].constraints += 1
+                if is_between_circles(world, contact):
+                    solver.circles.append(number)
 
 
 @kernel
@@ -202,6 +206,7 @@ def prepare_constraints(world: World) -> None:
     solver.isolated.clear()
     solver.may_gain = False
     _list_constrained(world, gravity)
+    face_circles(world)
     list_pushes(world)
     solver.bodies[0].constraints = 1
     for place in range(len(solver.constrained)):

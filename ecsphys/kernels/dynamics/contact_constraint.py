@@ -20,8 +20,7 @@ from ..contacts.materials import contact_material, resting_speed, restitution_sp
 from ..contacts.records import has_clipped
 from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, IMMERSED, TUNED, WALKS, Row
-from ..state.contacts import DEEPEST, LEANING, NEAR, PINCHED, REPORTED, SWEPT, ContactRecord
-from ..state.parts import is_circle
+from ..state.contacts import DEEPEST, LEANING, NEAR, PINCHED, REPORTED, ContactRecord
 from ..state.rows import (
     flags_of,
     gravity_between,
@@ -35,12 +34,10 @@ from ..state.rows import (
 )
 from ..state.solver import ContactConstraint
 from ..state.world import World
+from .circles import is_between_circles
 
 ARC_STRAY = 0.25
 """The share of its path's radius that a body is taken to have strayed from an arc, at most."""
-
-SAME_SIDE = 0.5
-"""Two circles take their earlier normal if its dot product with the later one is above this."""
 
 HAIR = 1e-4
 """The share of a margin that is no gap where there is a load. Closing it would take the stress out
@@ -89,28 +86,6 @@ def _suit_characters(world: World, constraint: ContactConstraint, a: int, b: int
     constraint.normal = character_normal(world, a, b, normal)
     constraint.overlap /= max(dot(constraint.normal, normal), MIN_REDIRECTION)
     constraint.friction = constraint.tangent_impulse = 0.0
-
-
-@inline
-def _face_as_at_start(world: World, constraint: ContactConstraint, a: Row, b: Row) -> None:
-    """Give two circles the normal of their first touch, or of the start if they began together.
-
-    Along the later normal a glancing hit would depend on the step's length, and a crowd that is
-    driven together would sink a little deeper in every step.
-    """
-    radii = a.shape.half.x + b.shape.half.x
-    between, move = constraint.normal * (radii - constraint.overlap), a.velocity - b.velocity
-    move *= world.step.dt
-    before, distance = between - move, length(between - move)
-    if distance > radii + margin_between(a, b):
-        outside, closing = (distance - radii) * (distance + radii), -dot(before, move)
-        room = closing * closing - dot(move, move) * outside
-        if constraint.overlap <= 0.0 or room < 0.0 or closing <= 0.0:
-            return
-        before, distance = before + move * (outside / (closing + math.sqrt(room))), radii
-    if dot(before, constraint.normal) > SAME_SIDE * distance:
-        constraint.normal = before / distance
-        constraint.overlap = radii - dot(between, constraint.normal)
 
 
 @inline
@@ -242,9 +217,9 @@ def fill_constraint(
     constraint.normal_impulse = contact.normal_impulse
     constraint.tangent_impulse = contact.tangent_impulse
     constraint.position_impulse = contact.position_impulse
-    circles = is_circle(first.shape) and is_circle(second.shape)
-    if circles and not on_terrain and world.step.moved and not contact.flags & SWEPT:
-        _face_as_at_start(world, constraint, first, second)
+    if not on_terrain and is_between_circles(world, contact):
+        face = solver.faces[number]
+        constraint.normal, constraint.overlap = face.normal, face.overlap
     walking = not plain and (first.flags | second.flags) & WALKS != 0
     if walking:
         _suit_characters(world, constraint, a, b)

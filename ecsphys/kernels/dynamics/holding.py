@@ -5,7 +5,7 @@ again, from where they began to where they are. One that would sink deep into an
 where it reaches it. It keeps its speed, and the two hit in the next step.
 """
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Int32, Table, Vec
 from ..base.vectors import dot, length
@@ -16,6 +16,7 @@ from ..rigid.bodies import is_rigid
 from ..search.meeting import Touch, first_sinking, first_touch, sinking_depth
 from ..state.bodies import ASLEEP, DYNAMIC, JOINTED, ROTATES, WALKS
 from ..state.contacts import HELD, NEAR, SUNK
+from ..state.pairs import Pair
 from ..state.rows import (
     are_kept_apart,
     detail_of,
@@ -44,6 +45,7 @@ from .neighbours import (
     has_no_room,
     may_be_held,
     next_of,
+    pair_strays,
 )
 from .rewinding import group_of, hold_again, note_held_groups, rewind
 from .shoves import carry_out_shove, note_rammed, refuse_shove, start_shoves
@@ -238,18 +240,29 @@ def _try_pair(world: World, pair: Neighbours, exact: bool) -> None:
             _sweep_pair(world, pair, allowed, exact)
 
 
-@inline
-def _try_candidates(world: World) -> None:
-    candidates, found, count = world.pairs.candidates, world.solver.found, 0
-    found.resize(len(candidates))
-    for number in range(len(candidates)):
-        found[count] = number
-        count += _may_sink(world, candidates[number].a, candidates[number].b)
-    for place in range(count):
-        a, b = candidates[found[place]].a, candidates[found[place]].b
-        if may_be_held(world, a, b):
-            _try_pair(world, add_neighbours(world, a, b), True)
-            world.solver.neighbours.clear()
+@wide
+def _list_sinking(world: World, pairs: Table[Pair]) -> None:
+    found, count = world.solver.found, 0
+    found.resize(len(pairs))
+    for number in range(len(pairs)):
+        a, b, found[count] = pairs[number].a, pairs[number].b, number
+        count += _may_sink(world, a, b) & (a != b)
+    found.resize(count)
+
+
+@kernel
+def _try_once(world: World, pairs: Table[Pair], has_twins: bool) -> None:
+    """The first round, with no lists. With `has_twins`, two strays are paired both ways round."""
+    solver = world.solver
+    _list_sinking(world, pairs)
+    for number in solver.found:
+        a, b = pairs[number].a, pairs[number].b
+        is_twin = has_twins and b < a and solver.strays[b].listed and solver.strays[b].round == 0
+        if not is_twin and may_be_held(world, a, b):
+            pair = add_neighbours(world, a, b)
+            if has_no_room(world, pair):
+                _try_pair(world, pair, True)
+            solver.neighbours.clear()
 
 
 @kernel
@@ -305,10 +318,11 @@ def hold_strays(world: World) -> None:
             and len(solver.strayed) > CROWDED * len(world.bodies.movers)
         ):
             pair_motions(world)
-            _try_candidates(world)
+            _try_once(world, world.pairs.candidates, False)
         else:
             cover_motions(world, solver.strayed, 0.0)
-            _try_neighbours(world, solver.strayed, True)
+            pair_strays(world)
+            _try_once(world, solver.near, True)
     for round in range(1, MAX_ROUNDS):
         if len(solver.held) == 0:
             break

@@ -6,18 +6,18 @@ keeps the gap that it began the step with, which clears most of them with no swe
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
-from ..base.memory import Int32, Table
+from ..base.memory import Int32, Table, prefetch
 from ..base.vectors import both, dot, is_zero, length, unit
 from ..broad.crowding import cover_of
 from ..broad.heaps import without_own_heap
 from ..broad.lookup import find_in_bounds
 from ..broad.pairs import insert_outgrown
 from ..broad.proxies import high_of, low_of
-from ..broad.static_pairs import layers_meet
+from ..broad.static_pairs import add_pair, layers_meet
 from ..search.meeting import outer_radius, overlap_at_start
 from ..state.bodies import DYNAMIC, VOID
 from ..state.grid import DYNAMIC_LAYERS
-from ..state.rows import entity_of, pivot_of, row_of
+from ..state.rows import entity_of, flags_of, pivot_of, row_of, start_of
 from ..state.solver import Neighbours
 from ..state.world import World
 from .strays import stray_of
@@ -69,17 +69,37 @@ def _forget_all(world: World) -> None:
 
 
 @kernel
+def _find_near(world: World, index: int) -> None:
+    proxy = world.grid.proxies[index]
+    slack = both(2.0 * world.grid.calm)  # a body that hasn't strayed may be so far out of its proxy
+    layers = without_own_heap(world, DYNAMIC_LAYERS, row_of(world, index).shape.group)
+    find_in_bounds(world, layers, low_of(proxy) - slack, high_of(proxy) + slack, world.solver.found)
+
+
+@kernel
+def pair_strays(world: World) -> None:
+    """Fill `solver.near`, with no lists. It has a pair of two strays both ways round."""
+    solver = world.solver
+    solver.near.clear()
+    for index in solver.strayed:
+        if flags_of(world, index) & DYNAMIC:
+            _find_near(world, index)
+            for other in solver.found:
+                prefetch(row_of(world, other))
+                prefetch(start_of(world, other))
+                add_pair(solver.near, index, other)
+
+
+@kernel
 def _search(world: World, index: int) -> None:
-    solver, proxy = world.solver, world.grid.proxies[index]
+    solver = world.solver
     if len(solver.neighbours) > world.settings.max_pairs:
         _forget_all(world)
     number = solver.strays[index].first_pair
     while number >= 0:
         pair = solver.neighbours[number]
         solver.strays[pair.a + pair.b - index].met_by, number = index, next_of(pair, index)
-    slack = both(2.0 * world.grid.calm)  # a body that hasn't strayed may be so far out of its proxy
-    layers = without_own_heap(world, DYNAMIC_LAYERS, row_of(world, index).shape.group)
-    find_in_bounds(world, layers, low_of(proxy) - slack, high_of(proxy) + slack, solver.found)
+    _find_near(world, index)
     for other in solver.found:
         is_new = other != index and stray_of(world, other).met_by != index
         if is_new and may_be_held(world, index, other):

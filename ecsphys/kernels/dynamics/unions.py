@@ -244,7 +244,8 @@ def reshape(world: World, index: int) -> bool:
                 _join_parts(world, union, pieces, vertices)
             else:
                 union.shape = kin.own
-            union.shape.is_disc, row_of(world, index).shape = False, union.shape
+            union.shape.is_disc = union.shape.is_round = False
+            row_of(world, index).shape = union.shape
             _weigh(world, index, union)
             return True
     _release(world, index)

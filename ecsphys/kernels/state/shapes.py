@@ -52,10 +52,11 @@ class ShapeRecord(Struct):
     one_way: bool
     outside: UInt8
     is_disc: bool  # a circle about the origin, which turning leaves as it is
+    is_round: bool  # a disc about the origin that holds it is nearly as good a bound at any angle
     has_parts: bool  # it is the union of a family's shapes
     centre: Vec  # of the unturned bounds
     half: Vec
-    padded_half: Vec  # of a disc's proxy at the origin
+    padded_half: Vec  # of that disc's proxy
     margin: float  # within which another shape is near enough for a contact
     slow_move: float  # the longest move that needs no sweep
     reach: float  # two shapes whose origins are further apart than their reaches have no contact

@@ -2,6 +2,7 @@
 
 from ..base.keys import KeyList
 from ..base.memory import Float32, Int32, Struct, Table, Vec, struct
+from .pairs import Pair
 
 
 @struct
@@ -56,6 +57,14 @@ class ContactConstraint(Struct):
     touching: bool
     bounces: bool
     elastic: bool
+
+
+@struct
+class Face(Struct):
+    """Of two circles, as it was when they met."""
+
+    normal: Vec
+    overlap: float
 
 
 @struct
@@ -222,6 +231,8 @@ class Solver(Struct):
     bodies: Table[SolverBody]
     starts: Table[SolverStart]
     constrained: Table[Int32]  # the contacts that need a constraint
+    circles: Table[Int32]  # those of them that are between two circles
+    faces: Table[Face]  # of those, by contact
     constraints: Table[ContactConstraint]
     isolated: Table[ContactConstraint]  # those whose bodies have no other
     terrain: Table[ContactConstraint]  # until they are put last among the others
@@ -238,6 +249,7 @@ class Solver(Struct):
     strayed: Table[Int32]  # the listed rows
     tallies: Table[Tally]  # by island, of either solver
     any_churns: bool
+    near: Table[Pair]  # each stray with all that its first search has found
     neighbours: Table[Neighbours]
     shoves: Table[Shove]
     round: int  # of holding
