@@ -1,6 +1,7 @@
 """What each part touches, with its own layers, material and health."""
 
 import math
+from dataclasses import replace
 
 import esper
 import pytest
@@ -36,6 +37,7 @@ from tests.helpers import (
     step,
     velocity,
 )
+from tests.laws.scenes import Scene, Thing, playing
 
 SHOTS, G = 2, 900
 both_solvers = pytest.mark.parametrize("rotates", [False, True])
@@ -309,3 +311,21 @@ def test_a_part_that_does_not_meet_a_one_way_floor_may_reach_below_it(walks):
     child(fighter, box(4, 70, mask=16), 18, 0)
     step(60)
     assert place(fighter).y == approx(30)
+
+
+def test_a_part_that_would_end_its_step_through_a_body_is_told_of_the_near_side():
+    """A wall stops a hook, and the three balls that are driving it would go on through its arm."""
+    balls = ("circle", 3.86), ("circle", 6.15), ("circle", 6.27)
+    driver = ("compound", *zip(balls, [(0, 0), (6.18, 0), (0, 6.18)], strict=True))
+    corners = (-9.57, 9.57), (-9.57, -9.57), (9.57, -9.57), (9.57, -4.71), (-4.71, -4.71)
+    things = (
+        Thing(("box", 20, 160), -90, 80),
+        Thing(driver, -5.82, 141.67, role="plain", vx=-684.07, vy=-894.09, mass=300),
+        Thing(("polygon", (*corners, (-4.71, 9.57))), -62.22, 85.65, -0.8, "plain", vy=-72.28),
+    )
+    hook = replace(things[2], mass=13.29, friction=0)
+    with playing(Scene((*things[:2], hook), families="nested")) as game:
+        for _ in range(6):
+            game.step()
+        normals = [hit.normal for hit in game.hits_of(game.entities[0])]
+    assert normals == [approx((math.sin(0.8), math.cos(0.8)))] * 3

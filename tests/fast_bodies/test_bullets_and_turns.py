@@ -191,3 +191,26 @@ def test_a_thin_drum_keeps_its_load_at_any_rate(grid, turning, rate):
     for _ in range(2 * rate):
         step(1, 1 / rate)
         assert max(abs(side) for each in load for side in place(each).rotated(-angle(walls))) < 80
+
+
+def test_a_plank_that_topples_on_its_end_does_not_hit_the_floor_there():
+    start(gravity=(0, -900))
+    floor()
+    tilt = 1.2
+    plank = tumbler(box(160, 10), 0, 80 * math.sin(tilt) + 5 * math.cos(tilt), angle=tilt)
+    while angle(plank) > 0.25:
+        step()
+        assert max(hit.speed for hit in hits(plank)) < 30  # a step's gravity is 15
+        assert max(hit.depth for hit in hits(plank)) < 0.5
+    assert velocity(plank).y < -200
+
+
+@pytest.mark.parametrize("turning", [-3, 3])
+def test_a_swept_hit_has_the_speed_of_the_point_that_hits(turning):
+    start()
+    floor()
+    plank = tumbler(box(100, 10), 0, 40, 0, -1200, angle=0.5, spin=turning)
+    step()
+    (hit,) = hits(plank)
+    assert hit.speed == approx(1200 - turning * hit.point.x, rel=0.01)
+    assert abs(hit.speed - 1200) > 100

@@ -27,6 +27,7 @@ from tests.helpers import (
     spawn,
     spin,
     start,
+    step,
     tumbler,
     velocity,
 )
@@ -128,3 +129,14 @@ def test_a_jointed_sensor_still_hits_what_it_passes_within_a_step():
     join(WeldJoint(ship, spawn(circle(5, sensor=True), 0, 30, body, Damage(base=10)), (0, 30)))
     play(0.1)
     assert get(target, Health).points == 90
+
+
+@pytest.mark.parametrize("rate", [30, 60, 240])
+def test_a_box_flies_on_past_the_pendulum_that_it_has_sent_round(rate):
+    start()
+    thrown = tumbler(box(15, 13, bounce=0.5), -61, 0, 1450, mass=9)
+    bob = spawn(box(27, 25), 0, 0, Body())
+    join(DistanceJoint(None, bob, (0, 21.5), (0, 0), collide=True))
+    step(rate // 10, 1 / rate)
+    flown = 40 / 1450  # the seconds before the hit, which leaves it (9 - 0.5) / 10 of its speed
+    assert place(thrown).x == approx(-21 + 0.85 * 1450 * (0.1 - flown), abs=1)

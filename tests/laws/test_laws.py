@@ -159,6 +159,9 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
         pytest.param("NothingCrosses", 897556, id="a hinged rod rebounds from a character"),
         pytest.param("NoFreeEnergy", 891931, id="a pendulum bounces late in a substep"),
         pytest.param("NoFreeEnergy", 897626, id="another pendulum does"),
+        pytest.param("WeldedIsWhole", 894532, id="a body spins off the floor, and hardly rises"),
+        pytest.param("TheRateDoesntMatter", 890987, id="a pendulum goes half round in a step"),
+        pytest.param("NoFreeEnergy", 895860, id="a mechanism rattles on a floor"),
     ],
 )
 def test_a_law_holds_in_a_rare_scene(name, seed):
@@ -168,6 +171,9 @@ def test_a_law_holds_in_a_rare_scene(name, seed):
 @pytest.mark.parametrize(
     ("name", "seed"),
     [
+        pytest.param("ThingsComeToRest", 902885, id="a body trembles on a tile's corner"),
+        pytest.param("FamilyIsCompound", 913397, id="a held part is hit across a notch"),
+        pytest.param("FamilyIsCompound", 815263, id="a body rebounds from one piece to the next"),
         pytest.param("NoFreeEnergy", 914668, id="friction jams a falling hook beside a box"),
         pytest.param("ElasticKeepsEnergy", 916225, id="light bodies hit a heavy one that rests"),
     ],

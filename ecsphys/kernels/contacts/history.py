@@ -13,6 +13,8 @@ from ..state.contacts import (
     REPORTED,
     SHOVES,
     SOLID,
+    SWEPT,
+    UNTIMED,
     ContactRecord,
 )
 from ..state.rows import flags_of, row_of
@@ -37,8 +39,9 @@ def cosine_between(one: ContactRecord, other: ContactRecord) -> float:
 @inline
 def stands_for(world: World, one: ContactRecord, other: ContactRecord) -> bool:
     """A contact that is only kept from the last step is needless, unless it is across a notch."""
-    if not other.flags & LEANING:
-        return one.flags & IMPACT != 0
+    is_hard, was_held = one.flags & IMPACT != 0, other.flags & SWEPT != 0 and other.time == UNTIMED
+    if not (other.flags & LEANING or (is_hard and was_held)):
+        return is_hard
     a, b = row_of(world, one.row).shape, row_of(world, one.other_row).shape
     return len(a.pieces) + len(b.pieces) == 2 or cosine_between(one, other) > SAME_SURFACE
 

@@ -191,7 +191,18 @@ def _is_never_reached(world: World, contact: ContactRecord) -> bool:
 
 
 @inline
-def _screen_solid(world: World, contact: ContactRecord) -> bool:
+def _doubt_normal(world: World, contact: ContactRecord) -> None:
+    """One along which the two began deep in each other is of the far side."""
+    a, b = contact.row, contact.other_row
+    least, moved = _doubtful_depth(world, a, b), move_of(world, a) - move_of(world, b)
+    margin = margin_between(row_of(world, a), row_of(world, b))
+    deep = _start_overlap(world, contact) > least + margin
+    if deep and dot(moved, moved) > least * least and contact.overlap > 0.0:
+        _take_swept_normal(world, contact, moved)
+
+
+@inline
+def _screen_pair(world: World, contact: ContactRecord) -> bool:
     """False if the contact of two dynamic bodies is to be dropped."""
     a, b = contact.row, contact.other_row
     marks, first, second = (
@@ -206,12 +217,8 @@ def _screen_solid(world: World, contact: ContactRecord) -> bool:
     # The solvers find their own normals for bodies that rotate, and for two circles.
     circles = first.shape.is_disc & second.shape.is_disc & (marks & REDIRECTED == 0)
     own_normal = circles | ((first.flags | second.flags) & ROTATES != 0)
-    if contact.flags & SWEPT or own_normal:
-        return True
-    least, moved = (_doubtful_depth(world, a, b), move_of(world, a) - move_of(world, b))
-    deep = _start_overlap(world, contact) > least + margin_between(first, second)
-    if deep and dot(moved, moved) > least * least and contact.overlap > 0.0:
-        _take_swept_normal(world, contact, moved)
+    if not (contact.flags & SWEPT or own_normal):
+        _doubt_normal(world, contact)
     return True
 
 
@@ -232,10 +239,8 @@ def screen_contacts(world: World, stop: int) -> None:
     _note_backings(world, stop, 1.0)
     for number in range(len(fresh)):
         contact, keep = fresh[number], True
-        if number < stop and contact.flags & SOLID:
-            keep = _screen_solid(world, contact)
-        elif number < stop and _is_between_bodies(world, contact):
-            keep = not (_is_beyond_terrain(world, contact) or _is_never_reached(world, contact))
+        if number < stop and (contact.flags & SOLID or _is_between_bodies(world, contact)):
+            keep = _screen_pair(world, contact)
         elif number < stop and len(world.plans.halted) and _is_in_sensor(world, contact):
             halted = (marks_of(world, contact.row) | marks_of(world, contact.other_row)) & HALTED
             keep = not halted or _reaches_sensor(world, contact)

@@ -3,12 +3,12 @@
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.tolerances import PRESSED, SAME_NORMAL
-from ..base.vectors import dot
+from ..base.vectors import dot, perpendicular, rotate
 from ..contacts.records import add_swept_contact
 from ..search.piercing import is_target, piercing_flags
-from ..state.bodies import PROJECTILE
+from ..state.bodies import PROJECTILE, ROTATES
 from ..state.contacts import PASSING, REPORTED, STARTED_INSIDE, SWEPT, ContactRecord
-from ..state.rows import flags_of, surface_velocity
+from ..state.rows import detail_of, flags_of, row_of, surface_velocity
 from ..state.search import SweepHit
 from ..state.world import World
 
@@ -18,6 +18,9 @@ def report_hit(world: World, hit: SweepHit, velocity: Vec, seconds: float) -> Co
     """Record a swept hit, as deep as the body would go in the `seconds` that are left."""
     probe, plan = world.probe, world.plans.items[len(world.plans.items) - 1]
     surface = surface_velocity(world, hit.row, probe.origin + hit.point)
+    if flags_of(world, probe.row) & ROTATES:
+        arm = hit.lever - rotate(row_of(world, probe.row).shape.centroid, probe.turn)
+        velocity += perpendicular(arm) * detail_of(world, probe.row).spin
     speed = max(0.0, dot(surface - velocity, hit.normal))
     flags = REPORTED | SWEPT
     if hit.blocks:

@@ -111,7 +111,7 @@ def _find_touch(world: World) -> bool:
                 pair.normal,
                 True,
             )
-            touch.point = witness(probe, a, b, ZERO, pair.normal, pair.arc_radius)
+            touch.point = touch.lever = witness(probe, a, b, ZERO, pair.normal, pair.arc_radius)
             touch.column, touch.tile_row = b.column, b.tile_row
             touch.own_part, touch.part = own_part_of(probe, a), part_of(b)
     return touch.row >= 0

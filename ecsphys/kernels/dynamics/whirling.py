@@ -16,9 +16,6 @@ from ..state.world import World
 from .rewinding import group_of
 from .strays import stray_of
 
-CURVED = 1.25
-"""A path that is this many times as long as the line from its start to its end is a whirl."""
-
 THICKNESS = 2.0 / SLOW_SHARE
 """Of a body, in slow moves."""
 
@@ -37,15 +34,14 @@ def _left_after(world: World, index: int, done: int) -> tuple[Vec, float]:
 
 @kernel
 def _whirls(world: World, index: int) -> bool:
+    """Whether its trail is ever more than a slow move from the straight line."""
     if not flags_of(world, index) & JOINTED or group_of(world, index) < 0:
         return False
-    way = 0.0
-    for done in range(world.rigid.substeps):
-        way += length(_left_after(world, index, done)[0] - _left_after(world, index, done + 1)[0])
-    return (
-        way
-        > CURVED * length(move_of(world, index)) + THICKNESS * row_of(world, index).shape.slow_move
-    )
+    substeps, aside = world.rigid.substeps, 0.0
+    for done in range(1, substeps):
+        straight = move_of(world, index) * (1.0 - done / substeps)
+        aside = max(aside, length(_left_after(world, index, done)[0] - straight))
+    return aside > row_of(world, index).shape.slow_move
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 Their hits keep it exactly. But slow touches don't bounce, and a body that rocks or slides round a
 curve drifts by a little in each substep. So the velocities are scaled to make up the difference.
-A mechanism that whirls and touches nothing drifts too, and gives back whatever it gains.
+A mechanism that nothing drives gives back whatever it gains, as it whirls or in a furious hit.
 """
 
 import math
@@ -10,7 +10,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.lanes import Lanes
 from ..base.memory import Vec
-from ..base.tolerances import BRUSHING
+from ..base.tolerances import BRUSHING, SAME_SHARE
 from ..base.vectors import ZERO, dot, length
 from ..contacts.materials import resting_speed
 from ..state.rigid import Rigid, RigidBody, RigidIsland
@@ -24,7 +24,9 @@ LEAST_SCALE, MOST_SCALE = 0.5, 16.0
 """An island that would need more than the second has been stopped dead."""
 
 WHIRLING_SCALE = 0.99
-"""The least for such a mechanism. A greater gain is the work of a game that moves a pivot."""
+"""The least for one that touches nothing. A greater gain comes of a pivot that is moved."""
+SLIGHT_GAIN = 0.01
+"""The share of its energy that one which touches things may seem to gain in a step."""
 DEAD_STOP = 0.25
 """A jolt Δ that has taken this share of Σ m Δ² was a hit with no bounce, which takes half."""
 
@@ -35,8 +37,8 @@ def _is_kept(island: RigidIsland) -> bool:
 
 
 @inline
-def _whirls(island: RigidIsland) -> bool:
-    return island.whole and island.passive and island.pairs == 0
+def _is_undriven(island: RigidIsland) -> bool:
+    return island.whole and island.passive
 
 
 @inline
@@ -78,7 +80,7 @@ def note_energies(world: World) -> None:
     """Before the first substep. An island may find its first manifold only later."""
     for number in range(1, len(world.rigid.islands)):
         island = world.rigid.islands[number]
-        island.kept = _energy(world, island) if island.elastic or _whirls(island) else 0.0
+        island.kept = _energy(world, island) if island.elastic or _is_undriven(island) else 0.0
 
 
 @inline
@@ -155,10 +157,21 @@ def _restore(world: World, island: RigidIsland, least: float, most: float) -> No
         return
     scale = math.sqrt(max(1.0 + (island.kept - _energy(world, island)) / kinetic, 0.0))
     gain, number = min(max(scale, least), most) - 1.0, island.first_body
-    while number >= 0:
+    while number >= 0 and abs(gain) > SAME_SHARE:
         body, number = rigid.bodies[number], rigid.tracks[number].next
         body.velocity += (_true_velocity(rigid, body) - frame) * gain
         body.spin += body.spin * gain if body.inverse_inertia else 0.0
+
+
+@inline
+def _has_gained(world: World, island: RigidIsland) -> bool:
+    """By more than comes of a step's gravity, or of the parting of a resting overlap."""
+    is_moved = island.overlapped or island.pinched or island.drive > 0.0
+    if is_moved or world.joints.groups[island.group].began_open:
+        return False
+    gravity = length(world.rigid.bodies[island.first_body].kick) / world.step.dt
+    slight = BRUSHING * BRUSHING * _least_square(world, island) + gravity * island.margin
+    return _energy(world, island) - island.kept > SLIGHT_GAIN * island.kept + slight * island.mass
 
 
 @kernel
@@ -172,5 +185,8 @@ def restore_energies(world: World, only_jointed: bool) -> None:
             elif island.grounded and not island.jointed:
                 _turn_back(world, island)
             _restore(world, island, LEAST_SCALE, MOST_SCALE)
-        elif _whirls(island) and not (only_jointed or _has_touched(world.rigid, island)):
-            _restore(world, island, WHIRLING_SCALE, 1.0)
+        elif _is_undriven(island):
+            if island.first_manifold >= 0 and _has_gained(world, island):
+                _restore(world, island, LEAST_SCALE, 1.0)
+            elif not (only_jointed or island.pairs or _has_touched(world.rigid, island)):
+                _restore(world, island, WHIRLING_SCALE, 1.0)

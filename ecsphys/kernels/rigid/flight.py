@@ -29,9 +29,11 @@ def _bears(body: RigidBody, normal: Vec) -> bool:
 
 
 @inline
-def _hovers(body: RigidBody) -> bool:
-    """Whether it rises or falls no faster than a step's gravity would make it."""
-    return abs(dot(body.velocity, body.kick)) <= (1.0 + STILL) * dot(body.kick, body.kick)
+def _hovers(rigid: Rigid, number: int) -> bool:
+    """Whether its outline rises or falls no faster than a step's gravity would make it."""
+    body = rigid.bodies[number]
+    swinging, square = body.spin * rigid.tracks[number].swing, dot(body.kick, body.kick)
+    return max(abs(dot(body.velocity, body.kick)), swinging * swinging) <= (1.0 + STILL) * square
 
 
 @inline
@@ -58,9 +60,9 @@ def _note_placed(rigid: Rigid) -> None:
             a.borne = island_of(rigid, each.a).borne = True
     for body in rigid.bodies:
         rigid.islands[body.island].borne |= body.borne
-    for body in rigid.bodies:
+    for number in range(len(rigid.bodies)):
         # One in a heap may go unloaded for a moment. It hasn't taken off.
-        body.borne |= rigid.islands[body.island].borne and _hovers(body)
+        rigid.bodies[number].borne |= island_of(rigid, number).borne and _hovers(rigid, number)
     for each in rigid.manifolds:
         a, b = rigid.bodies[each.a], rigid.bodies[each.b]
         if b.inverse_mass and not (a.borne and b.borne) and island_of(rigid, each.a).borne:
@@ -120,7 +122,7 @@ def _bear_together(world: World, group: Group) -> bool:
 def _all_hover(world: World, group: Group) -> bool:
     """One still part of a mechanism says nothing of the rest, which may be falling fast."""
     number = group.first_body
-    while number >= 0 and _hovers(world.rigid.bodies[number]):
+    while number >= 0 and _hovers(world.rigid, number):
         number = world.joints.members[number].next_joined
     return number < 0
 
@@ -158,7 +160,7 @@ def _ends_held_up(rigid: Rigid, number: int, hovers: bool) -> bool:
 def leave_flights(world: World) -> None:
     rigid = world.rigid
     for number in range(1, len(rigid.bodies)):
-        hovers = _hovers(rigid.bodies[number])
+        hovers = _hovers(rigid, number)
         if not (rigid.tracks[number].joined or _ends_held_up(rigid, number, hovers)):
             _age(rigid, rigid.bodies[number], -1.0)
     for mechanism in range(world.joints.mechanisms):

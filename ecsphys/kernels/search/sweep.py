@@ -15,7 +15,7 @@ from ..geometry.pieces import witness
 from ..geometry.placement import clear_others, place_row, seek_within
 from ..geometry.separation import INEXACT
 from ..geometry.tiles import cell_origin, may_be_solid, place_cell, span_of_cells
-from ..state.bodies import DYNAMIC, SENSOR
+from ..state.bodies import DYNAMIC, PROJECTILE, SENSOR
 from ..state.fault import TOO_MANY_TILES, report_fault
 from ..state.parts import end_of_part
 from ..state.probe import PlacedPiece, Probe, own_part_of
@@ -94,7 +94,8 @@ def _improves(
         if probe.is_ray and closing < 0.0 and found.depth <= ROUNDING * probe.tolerance:
             return False
         if blocks and not filter.options & STRICT and closing <= probe.tolerance:
-            if filter.options & PUSHES or not role & filter.blocking & DYNAMIC:
+            is_shot = probe.row >= 0 and flags_of(world, probe.row) & PROJECTILE != 0
+            if not (is_shot and role & filter.blocking & DYNAMIC):
                 return False
             blocks = False
     hit.order, hit.fraction, hit.blocks = found.order, found.fraction, blocks
@@ -139,6 +140,7 @@ def _sweep_placed(world: World, filter: Filter, hit: SweepHit, start: Vec, delta
                 hit.point = shift = start + delta * found.fraction
                 if not probe.is_ray:
                     hit.point = witness(probe, a, b, shift, found.normal, found.arc_radius)
+                hit.lever = hit.point - shift
                 if found.inside and b.hidden and (strict or not hit.blocks):
                     hit.arc_radius = INEXACT
                 if probe.floor_cosine > 0.0:
@@ -209,6 +211,7 @@ def _sweep_part(
         found = cast_circles(probe, own, offset, relative, shape.half.x, result.limit)
         if _improves(world, filter, hit, found, start, relative):
             hit.point, hit.own_part = centre + hit.normal * shape.half.x, own_part_of(probe, own)
+            hit.lever = hit.point - start - relative * found.fraction
     elif shape.kind == TILES:
         _sweep_tiles(world, filter, hit, start, relative)
     else:

@@ -45,6 +45,9 @@ SLEEP_SECONDS = 0.5
 SLOW_FALL = 1.0 / 450.0
 """A body is slow if it has less speed than gravity gives in this many seconds."""
 
+NO_SPEED = 0.1
+"""Under this share of that speed, a body's move is only the parting of an overlap."""
+
 BALANCE = 0.003
 """A fluid holds an island up if the forces on it cancel to within this share of its weight."""
 
@@ -71,8 +74,9 @@ def _may_sleep(world: World, index: int) -> bool:
 def _time_rested(world: World, index: int) -> float:
     """By its move too, since overlap is parted with no speed. Its velocity may be half a step old.
 
-    A move that is a little too long costs only the time that it is ahead by. So a body can sleep
-    though it trembles on a corner, whose two faces take turns to hold it.
+    A body may tremble on a corner, whose two faces take turns to hold it, since contacts are found
+    where its fall would take it. So one that has no speed is allowed half of that fall, and a move
+    that is a little too long costs only the time that it is ahead by.
     """
     row, spin, rested = (
         row_of(world, index),
@@ -82,13 +86,14 @@ def _time_rested(world: World, index: int) -> float:
     if spin != 0.0 and not row.flags & ROTATES:
         return 0.0
     size, dt = length(row.shape.half) if row.flags & DYNAMIC else 1.0, world.step.dt
-    speed = length(row.velocity) + abs(spin) * size - 0.5 * length(world.settings.gravity) * dt
+    speed = length(row.velocity) + abs(spin) * size
+    stale = 0.5 * length(world.settings.gravity) * dt
     travel = length(move_of(world, index)) + abs(turned_by(world, index)) * size
     scale, falling = row.shape.scale, length(gravity_of(world, index)) * SLOW_FALL
     slow = min(max(falling, SLOWEST_SLOW * scale), FASTEST_SLOW * scale)
-    if speed >= slow:
+    if speed - stale >= slow:
         return 0.0
-    ahead = travel / slow - dt
+    ahead = (travel - stale * dt if speed < NO_SPEED * slow else travel) / slow - dt
     return rested + dt if ahead < 0.0 else max(min(rested, SLEEP_SECONDS - dt) - ahead, 0.0)
 
 

@@ -215,8 +215,9 @@ class Group(Struct):
     error: float  # the worst of its joints', when the step began or, if less, since
     is_open: bool  # its latest placing has left a new error
     anchored: bool  # a joint can bear its weight
-    elastic: bool  # its shapes have a bounce of 1 and no friction
-    passive: bool  # its joints only lock
+    began_open: bool  # a joint had an error when the step began, as when a game moves a pivot
+    elastic: bool  # its joints only lock, and its shapes have a bounce of 1 and no friction
+    passive: bool  # its joints can add no energy
     borne: bool  # it was held up when the step began
     struck: bool  # in this substep
     is_mesh: bool  # it is too large to factorise

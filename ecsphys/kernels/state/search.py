@@ -39,6 +39,7 @@ class SweepHit(Struct):
     depth: float  # more than 0 if it began inside
     normal: Vec
     point: Vec
+    lever: Vec  # to that point from the origin of the probe, as it stands then
     arc_radius: float
     ledge: float  # for a character: how much of up is in the flattest face through the point
     blocks: bool

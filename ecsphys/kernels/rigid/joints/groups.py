@@ -85,16 +85,15 @@ def _append_joints(joints: Joints, group: Group, first: int, last: int, count: i
 
 
 @inline
-def _only_locks(world: World, joint: JointConstraint) -> bool:
-    """Whether a joint can neither add energy nor take any."""
+def _roles_of(world: World, joint: JointConstraint) -> int:
+    """Those of all its axes. A joint that is reeled, or has an end that is moved, is driven."""
+    roles = 0
     for end in (world.rigid.bodies[joint.ends.a], world.rigid.bodies[joint.ends.b]):
-        if end.inverse_mass == 0.0 and (end.spin != 0.0 or not is_zero(end.velocity)):
-            return False
+        is_moved = end.inverse_mass == 0.0 and (end.spin != 0.0 or not is_zero(end.velocity))
+        roles |= is_moved * DRIVEN
     for place in range(joint.first_axis, joint.first_axis + joint.axes):
-        axis = world.joints.axes[place]
-        if axis.roles & (SPRUNG | DRIVEN | LIMITED) or axis.reel != 0.0:
-            return False
-    return True
+        roles |= world.joints.axes[place].roles | (world.joints.axes[place].reel != 0.0) * DRIVEN
+    return roles
 
 
 @inline
@@ -140,7 +139,9 @@ def _find_mechanisms(world: World) -> None:
         a, b = members[joint.ends.a], members[joint.ends.b]
         group = joints.groups[max(a.mechanism, b.mechanism)]
         group.anchored |= _can_hold_up(joint, min(a.mechanism, b.mechanism) < 0)
-        group.passive = group.passive and _only_locks(world, joint)
+        roles = _roles_of(world, joint)
+        group.passive &= not roles & (SPRUNG | DRIVEN)
+        group.elastic &= not roles & (SPRUNG | DRIVEN | LIMITED)
         _append_joints(joints, group, number, number, 1)
         _note_lever(world, joint.ends.a, joint.levers.x, joint.load * h)
         _note_lever(world, joint.ends.b, joint.levers.y, joint.load * h)
@@ -166,7 +167,7 @@ def _count_parts(world: World) -> None:
     for group in joints.groups:
         island = island_of(rigid, group.first_body)
         island.jointed, island.anchored = True, island.anchored | group.anchored
-        island.elastic &= group.elastic and group.passive
+        island.elastic &= group.elastic
         island.passive &= group.passive
         island.mechanisms += 1
         island.pieces += 1 - group.bodies + MOST_PIECES * _has_many_loops(group)

@@ -243,7 +243,9 @@ def _place_group(world: World, group: Group, worst: float, parting: float) -> No
 def note_errors(world: World) -> None:
     """Before the first substep."""
     for number in world.joints.solved:
-        world.joints.groups[number].error = _worst_error(world, world.joints.groups[number])
+        group = world.joints.groups[number]
+        group.error = _worst_error(world, group)
+        group.began_open = group.error > 2.0 * TOLERABLE * group.margin
 
 
 @kernel
