@@ -166,14 +166,16 @@ class Joints:
             links[f"row_{end}"] = rows
         if self._store.tracker.any_has([Disabled]) or self._links["waits"].any():
             self._set_disabled_aside(links, entities)
-        pairs = np.sort(roots.astype(np.int64))
-        order = np.lexsort(pairs.T[::-1]).astype(np.int64)
-        linked = links, np.ascontiguousarray(pairs[order]), order
+        lesser, greater = np.sort([links["row_a"], links["row_b"]], axis=0).astype(np.int64)
+        order = np.lexsort((greater, lesser)).astype(np.int64)
+        starts = lesser[order].searchsorted(np.arange(lesser.max(initial=-2) + 2)).astype(np.int64)
+        linked = links, starts, greater[order], order
         # An interruption here leaves the kernels with both old and new arrays, so keep all alive.
         self._kept = linked, table, self._kept
         tables.inputs.joints.point_at(linked[0])
-        tables.inputs.joined.point_at(linked[1])
-        tables.inputs.joined_by.point_at(linked[2])
+        tables.inputs.joined_from.point_at(linked[1])
+        tables.inputs.joined_to.point_at(linked[2])
+        tables.inputs.joined_by.point_at(linked[3])
         self._links, self._kept, self._linked_table = links, linked, table
 
     def _set_disabled_aside(self, links: NDArray[Any], changed: list[int]) -> None:

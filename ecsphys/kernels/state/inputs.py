@@ -52,5 +52,7 @@ class Inputs(Struct):
     # These stay set between entries.
     media: Array[Medium]  # by entity
     joints: Array[JointLink]  # by entity, then by kind
-    joined: Array[EntityPair]  # their ends' roots, sorted
-    joined_by: Array[int]  # the joint of each of those
+    # Each joint is listed under the lesser of its two rows, in the order of the greater.
+    joined_from: Array[int]  # by row: the place of its first in these two
+    joined_to: Array[int]  # the greater row
+    joined_by: Array[int]  # the joint

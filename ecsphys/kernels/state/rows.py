@@ -351,11 +351,17 @@ def joint_acts(link: JointLink) -> bool:
     return link.record.framed and not link.record.broken and has_ends
 
 
-@kernel
+@inline
 def _has_joint_that_parts(world: World, first: int, second: int) -> bool:
-    inputs, entity, other = world.inputs, min(first, second), max(first, second)
-    place = _first_pair(inputs.joined, entity, other)
-    while _is_pair(inputs.joined, place, entity, other):
+    inputs, row, other = world.inputs, min(first, second), max(first, second)
+    if row + 1 >= len(inputs.joined_from):
+        return False
+    place, stop = inputs.joined_from[row], inputs.joined_from[row + 1]
+    count = stop - place
+    while count > 0:
+        half = count + 1 >> 1
+        place, count = place + half * (inputs.joined_to[place + half - 1] < other), count - half
+    while place < stop and inputs.joined_to[place] == other:
         link = inputs.joints[inputs.joined_by[place]]
         if joint_acts(link) and not link.record.collide:
             return True
@@ -376,7 +382,7 @@ def _are_related(world: World, first: int, second: int) -> bool:
     if a == b or _is_shot_by(world, a, b) or _is_shot_by(world, b, a):
         return True
     jointed = flags_of(world, a) & flags_of(world, b) & JOINTED != 0
-    return jointed and _has_joint_that_parts(world, entity_of(world, a), entity_of(world, b))
+    return jointed and _has_joint_that_parts(world, a, b)
 
 
 @inline
