@@ -26,8 +26,13 @@ MAX_WARM_SCALE = 32.0
 
 
 @inline
+def has_union(world: World, a: int, b: int) -> bool:
+    return (flags_of(world, a) | flags_of(world, b)) & UNITED != 0
+
+
+@inline
 def is_united(world: World, contact: ContactRecord) -> bool:
-    return (flags_of(world, contact.row) | flags_of(world, contact.other_row)) & UNITED != 0
+    return has_union(world, contact.row, contact.other_row)
 
 
 @inline

@@ -117,23 +117,10 @@ def _relist(world: World, index: int, was: int, wanted: int) -> None:
 
 
 @inline
-def _flight_of(traits: Traits) -> tuple[bool, int, float, int, int, int, int]:
-    return (
-        traits.spent,
-        traits.pierced,
-        traits.age,
-        traits.last_root,
-        traits.last_part,
-        traits.earlier_root,
-        traits.earlier_part,
-    )
-
-
-@inline
-def _set_flight(traits: Traits, flight: tuple[bool, int, float, int, int, int, int]) -> None:
-    traits.spent, traits.pierced, traits.age = flight[0], flight[1], flight[2]
-    traits.last_root, traits.last_part = flight[3], flight[4]
-    traits.earlier_root, traits.earlier_part = flight[5], flight[6]
+def _copy_flight(traits: Traits, source: Traits) -> None:
+    traits.spent, traits.pierced, traits.age = source.spent, source.pierced, source.age
+    traits.last_root, traits.last_part = source.last_root, source.last_part
+    traits.earlier_root, traits.earlier_part = source.earlier_root, source.earlier_part
 
 
 @inline
@@ -146,15 +133,14 @@ def write_row(world: World, record: RowRecord) -> None:
     )
     turned, used_force, used_torque = detail.turned, detail.used_force, detail.used_torque
     used_goals = detail.given & GOALS << USED
-    flight = _flight_of(traits)
+    if record.keeps_flight:
+        _copy_flight(record.traits, traits)
     world.bodies.details[record.row], world.bodies.traits[record.row] = record.detail, record.traits
     row.entity, row.shape = record.entity, record.shape
     if record.row < len(world.families.kin):
         world.families.kin[record.row].own = record.shape
         unlink(world, record.row)
     detail.has_shape, detail.has_body = record.has_shape, record.has_body
-    if record.keeps_flight:
-        _set_flight(traits, flight)
     if record.entity >= 0:  # a freed row keeps its place, since contacts may still point at it
         row.position, row.velocity, row.mass = record.position, record.velocity, detail.mass
         detail.given |= used_goals
@@ -167,7 +153,7 @@ def write_saved_row(world: World, index: int, record: RowRecord) -> None:
     row, traits, saved = row_of(world, index), traits_of(world, index), record.traits
     row.position, row.velocity = record.position, record.velocity
     world.bodies.details[index] = record.detail
-    _set_flight(traits, _flight_of(saved))
+    _copy_flight(traits, saved)
 
 
 @inline

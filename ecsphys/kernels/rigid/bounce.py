@@ -10,7 +10,7 @@ from ..base.limits import FAR
 from ..base.memory import Vec, prefetch
 from ..base.tolerances import DULL
 from ..base.tuning import LOOK_AHEAD
-from ..base.vectors import dot, length
+from ..base.vectors import ZERO, dot, length
 from ..contacts.materials import resting_speed
 from ..state.rigid import Manifold, Rigid, RigidBody, RigidIsland
 from ..state.rows import gravity_between
@@ -26,6 +26,7 @@ from .finishing import (
     add_rolling_condition,
     surface_work,
 )
+from .islands import is_loaded
 from .joints.aiming import aim_group_ahead, forget_swerves
 from .joints.conditions import count_joint_impulse
 from .joints.hits import add_group_joints, add_group_nodes
@@ -56,9 +57,14 @@ SWING_PRECISION = 1e-4
 
 
 @inline
-def _fall(rigid: Rigid, body: RigidBody, time: float) -> Vec:
+def _gain(rigid: Rigid, body: RigidBody, time: float) -> Vec:
     """What a body in flight has gained by that time into the substep, beyond its velocity."""
-    return body.kick * (0.0 if body.borne else (0.5 + time / rigid.h) / rigid.substeps)
+    return body.kick * ((0.5 + time / rigid.h) / rigid.substeps)
+
+
+@inline
+def _fall(rigid: Rigid, body: RigidBody, time: float) -> Vec:
+    return ZERO if body.borne else _gain(rigid, body, time)
 
 
 @inline
@@ -211,24 +217,21 @@ def _add_nodes(world: World, island: RigidIsland, only: int) -> tuple[int, int]:
 
 
 @kernel
-def _age_swing(world: World, number: int, time: float, sign: float) -> None:
-    """Give a group that swings freely what `_fall` gives a body in flight, or take that back."""
-    rigid, group = world.rigid, world.joints.groups[number]
-    place, body = group.first_manifold, group.first_body
-    while place >= 0 and load_of(rigid.manifolds[place]) == 0.0:
-        place = rigid.manifolds[place].next_owned
-    while body >= 0 and place < 0:
-        each = rigid.bodies[body]
-        if each.borne and rigid.tracks[body].joined:
-            each.velocity += each.kick * (sign * (0.5 + time / rigid.h) / rigid.substeps)
-        body = world.joints.members[body].next
+def _age_swing(world: World, island: RigidIsland, time: float, sign: float) -> None:
+    """Give a group that swings freely what a body in flight has gained, or take that back."""
+    rigid, number = world.rigid, island.first_body
+    if island.anchored and island.whole and not is_loaded(rigid, island):
+        while number >= 0:
+            body, track = rigid.bodies[number], rigid.tracks[number]
+            if body.borne and track.joined:
+                body.velocity += _gain(rigid, body, time) * sign
+            number = track.next
 
 
 @inline
 def _swing_until(world: World, island: RigidIsland, only: int, time: float) -> None:
     """Give jointed bodies the velocities of the time of a hit. Their joints turn them meanwhile."""
-    if island.anchored and island.whole:
-        _age_swing(world, island.group, time, 1.0)
+    _age_swing(world, island, time, 1.0)
     for group in _add_nodes(world, island, only):
         if group >= 0:
             aim_group_ahead(world, world.joints.groups[group], time)
@@ -258,8 +261,7 @@ def _bounce(world: World, island: RigidIsland, only: int, time: float) -> bool:
     solved = fastest > 0.0 and solve_system(system, PRECISION * fastest, ROUNDS)
     if solved:
         _take_answer(world, 1.0 if gains else _affordable(rigid), time)
-    if island.anchored and island.whole:
-        _age_swing(world, island.group, time, -1.0)
+    _age_swing(world, island, time, -1.0)
     for group in groups:
         if group >= 0:
             # For the rest of the substep, its joints stay aimed where these velocities fit them.

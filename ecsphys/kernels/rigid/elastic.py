@@ -16,8 +16,8 @@ from ..contacts.materials import resting_speed
 from ..state.rigid import Rigid, RigidBody, RigidIsland
 from ..state.rows import detail_of, row_of
 from ..state.world import World
-from .contact import load_of
 from .exact.blocks import dot3
+from .islands import is_loaded
 from .joints.trails import footprint_of
 
 LEAST_SCALE, MOST_SCALE = 0.5, 16.0
@@ -39,14 +39,6 @@ def _is_kept(island: RigidIsland) -> bool:
 @inline
 def _is_undriven(island: RigidIsland) -> bool:
     return island.whole and island.passive
-
-
-@inline
-def _has_touched(rigid: Rigid, island: RigidIsland) -> bool:
-    number = island.first_manifold
-    while number >= 0 and load_of(rigid.manifolds[number]) == 0.0:
-        number = rigid.manifolds[number].next
-    return number >= 0
 
 
 @inline
@@ -188,5 +180,5 @@ def restore_energies(world: World, only_jointed: bool) -> None:
         elif _is_undriven(island):
             if island.first_manifold >= 0 and _has_gained(world, island):
                 _restore(world, island, LEAST_SCALE, 1.0)
-            elif not (only_jointed or island.pairs or _has_touched(world.rigid, island)):
+            elif not (only_jointed or island.pairs or is_loaded(world.rigid, island)):
                 _restore(world, island, WHIRLING_SCALE, 1.0)

@@ -11,7 +11,7 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.tolerances import CRUSH_SINE, SAME_NORMAL
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
-from ..state.exact import Condition
+from ..state.exact import Condition, System
 from ..state.rigid import Manifold, Rigid, RigidIsland
 from ..state.world import World
 from .batches import close_batches, open_manifold, read_impulses
@@ -129,14 +129,20 @@ def _error(rigid: Rigid, each: Manifold, relaxing: bool) -> float:
 
 
 @inline
+def _twice_kinetic(system: System) -> tuple[float, float]:
+    """Of its start, and of its answer."""
+    before = after = 0.0
+    for number in range(1, len(system.nodes)):
+        node = system.nodes[number]
+        before += dot3(node.mass * node.start, node.start)
+        after += dot3(node.mass * node.value, node.value)
+    return before, after
+
+
+@inline
 def momentum_of(rigid: Rigid) -> float:
     """More than any part of the system's bodies has."""
-    energy = 0.0
-    for number in range(1, len(rigid.system.nodes)):
-        node = rigid.system.nodes[number]
-        twice = node.mass * node.start * node.start
-        energy += twice[0] + twice[1] + twice[2]
-    return math.sqrt(energy * rigid.system.mass)
+    return math.sqrt(_twice_kinetic(rigid.system)[0] * rigid.system.mass)
 
 
 @inline
@@ -199,11 +205,7 @@ def _has_two_surfaces(rigid: Rigid, island: RigidIsland) -> bool:
 @inline
 def _lets_go(rigid: Rigid, island: RigidIsland) -> bool:
     """Whether the answer gives back the speed of bodies that friction has jammed in place."""
-    before = after = 0.0
-    for number in range(1, len(rigid.system.nodes)):
-        node = rigid.system.nodes[number]
-        before += dot3(node.mass * node.start, node.start)
-        after += dot3(node.mass * node.value, node.value)
+    before, after = _twice_kinetic(rigid.system)
     return after > LET_GO * before + rigid.system.mass * island.margin * island.margin
 
 

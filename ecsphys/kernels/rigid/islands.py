@@ -9,6 +9,7 @@ from ..state.rigid import Manifold, Rigid, RigidIsland
 from ..state.rows import row_of
 from ..state.world import World
 from .bodies import note_ratio
+from .contact import load_of
 
 SMALL_ISLAND = 16
 """The exact solver takes an island of no more bodies than this, whenever passes fall short."""
@@ -25,6 +26,14 @@ def island_of(rigid: Rigid, body: int) -> RigidIsland:
 @inline
 def is_churning(island: RigidIsland) -> bool:
     return island.swift > CHURNING and not (island.small or island.whole)
+
+
+@inline
+def is_loaded(rigid: Rigid, island: RigidIsland) -> bool:
+    number = island.first_manifold
+    while number >= 0 and load_of(rigid.manifolds[number]) == 0.0:
+        number = rigid.manifolds[number].next
+    return number >= 0
 
 
 @inline

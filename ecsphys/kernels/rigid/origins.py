@@ -7,13 +7,13 @@ from ..base.limits import FAR
 from ..base.memory import Table, Vec
 from ..base.tolerances import SAME_NORMAL, SAME_SURFACE
 from ..base.vectors import dot
+from ..contacts.history import has_union
 from ..contacts.records import clear_load, stops_body
 from ..contacts.twins import twin_on_surface
-from ..state.bodies import UNITED
 from ..state.contacts import SOLID, ContactRecord, find_pair
 from ..state.parts import body_row
 from ..state.rigid import Manifold, Origin, Patch, PatchPoint, Source
-from ..state.rows import entity_of, flags_of, row_of
+from ..state.rows import entity_of, row_of
 from ..state.world import World
 from .manifolds import give_load
 
@@ -93,8 +93,7 @@ def _last_load(world: World, number: int) -> Load:
 def bearer_of(world: World, origin: Origin, normal: Vec) -> int:
     """The number of the contact that stands for an origin's two bodies on a surface, or -1."""
     a, b = body_row(world, origin.own_part), body_row(world, origin.other_part)
-    is_union = (flags_of(world, a) | flags_of(world, b)) & UNITED
-    return twin_on_surface(world, a, b, normal) if is_union else origin.contact
+    return twin_on_surface(world, a, b, normal) if has_union(world, a, b) else origin.contact
 
 
 @kernel
