@@ -207,4 +207,5 @@ def flooded(rng, scene, half):
             some_scale(rng, 2, 500) / 1000,
             rng.choice([1, 1, 4]),
         ),
+        overlap=rng.choice([0, 0, 0, some(rng, 1, 2 * half)]),
     )

@@ -233,6 +233,7 @@ class Scene:
     room: int = 0  # half of the side of the room that it is in, in pixels, if it has one
     craters: tuple = ()  # each a step, and a circle's x, y and radius in a pixel map's pixels
     sea: tuple = ()  # a fluid's level, density and drag
+    overlap: float = 0  # in pixels, of the two boxes that the sea is, if it isn't one
 
     __repr__ = _shown
 
@@ -279,9 +280,10 @@ class Game:
         if scene.sea:
             level, density, drag = scene.sea
             water = Shape.box(2000 * scene.unit, 1000 * scene.unit, sensor=True)
-            esper.create_entity(
-                Transform(0, level - 500 * scene.unit), water, Fluid(density, drag=drag)
-            )
+            aside = (1000 - scene.overlap / 2) * scene.unit
+            for x in (-aside, aside) if scene.overlap else (0,):
+                place = Transform(x, level - 500 * scene.unit)
+                esper.create_entity(place, water, Fluid(density, drag=drag))
         self._seconds, self._craters = 0, sorted(scene.craters)
         self.joints = [tie.joint(self.all_entities) for tie in scene.ties]
         for joint in self.joints:

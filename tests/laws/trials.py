@@ -64,6 +64,8 @@ def _simpler(scene):
         yield replace(scene, families="")
     if scene.sea:
         yield replace(scene, sea=())
+    if scene.overlap:
+        yield replace(scene, overlap=0)
     for number in range(len(scene.craters)):
         yield replace(scene, craters=scene.craters[:number] + scene.craters[number + 1 :])
     for number in range(len(scene.ties)):

@@ -106,7 +106,24 @@ def _halved():
         block(left, left + 200, -200, 0, Fluid(1), sensor=True)
 
 
-@pytest.mark.parametrize("fill", [_tiled, _pixelled, _halved])
+def _overlapping():
+    for left, right in ((-200, 15), (-10, 200), (0, 9)):
+        block(left, right, -200, 0, Fluid(1), sensor=True)
+
+
+def _overlapping_pieces():
+    pieces = (Shape.box(200, 200, offset=(x, -100)) for x in (-90, 95))
+    spawn(Shape.compound(*pieces, sensor=True), 0, 0, Fluid(1))
+
+
+def _tiled_twice():
+    _tiled()
+    spawn(TileMap(np.ones((5, 5), int), 9, sensor=True), -12, -45, Fluid(1))
+
+
+@pytest.mark.parametrize(
+    "fill", [_tiled, _pixelled, _halved, _overlapping, _overlapping_pieces, _tiled_twice]
+)
 def test_water_in_pieces_is_as_water_that_is_whole(fill):
     def path(make):
         esper.clear_database()
@@ -127,6 +144,53 @@ def test_a_shaped_tile_buoys_by_its_area(tile):
     step()
     area = shapely.Polygon(tile.outline(256)).area * 400
     assert (velocity(crate).y / 15 + 1) * 1000 == approx(area, rel=0.015)
+
+
+def _random_water(rng):
+    """It spawns a fluid near the origin, and gives its density and region."""
+    at, density = (rng.uniform(-25, 25), rng.uniform(-25, 25)), rng.choice([1, 1, 2, 3])
+    if rng.random() < 0.3:
+        tile = rng.choice([Tile.FULL, Tile.SLOPE_BL, Tile.CONVEX_BL, Tile.CONCAVE_BL])
+        spawn(TileMap([[tile]], 30, sensor=True), *at, Fluid(density, drag=0))
+        return density, shapely.Polygon(np.array(tile.outline(256)) * 30 + at)
+    shape = Shape.compound(reference.random_shape(rng, 30), sensor=True)
+    water = spawn(shape, *at, Fluid(density, drag=0), angle=rng.uniform(0, 6))
+    return density, reference.solid(shape, get(water, Transform))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_where_fluids_overlap_only_the_densest_buoys(seed):
+    rng = random.Random(seed)
+    start(gravity=G)
+    waters = [_random_water(rng) for _ in range(rng.randint(2, 5))]
+    shape = rng.choice([Shape.box(50, 40), Shape.circle(25), Shape.capsule(15, 70)])
+    thing = tumbler(shape, 0, 0, angle=rng.uniform(0, 6), mass=1e5, inertia=1e7)
+    dry, mass, moment = reference.solid(shape, get(thing, Transform)), 0, 0
+    for density, water in sorted(waters, key=lambda each: -each[0]):
+        wet, dry = dry & water, dry - water
+        mass += density * wet.area
+        moment += density * wet.area * wet.centroid.x if wet.area else 0
+    step()
+    assert (velocity(thing).y / 15 + 1) * 1e5 == approx(mass, rel=0.01, abs=3)
+    assert spin(thing) / 15 * 1e7 == approx(moment, rel=0.01, abs=120)
+
+
+def test_a_current_that_is_laid_over_a_lake_carries_what_floats_in_it():
+    start(gravity=G)
+    pool(drag=4)
+    block(-100, 1000, -50, 0, Fluid(1, drag=4, flow=(70, 0)), sensor=True)
+    plank = tumbler(Shape.box(80, 20), 0, 0, density=0.25)
+    step(300)
+    assert (velocity(plank).x, place(plank).y) == approx((70, 5), abs=0.05)
+
+
+def test_a_plank_sleeps_between_water_and_the_oil_that_overlaps_it():
+    start(gravity=G, sleep=True)
+    pool(1)
+    pool(0.5, 100)
+    plank = tumbler(Shape.box(80, 20), 0, 40, angle=0.3, density=0.625)
+    _settle(plank)
+    assert place(plank).y == approx(5, abs=0.1)
 
 
 @pytest.mark.parametrize("height", [-11, -7, 0, 4])

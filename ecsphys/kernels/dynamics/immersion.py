@@ -40,7 +40,7 @@ from ..state.rows import (
 )
 from ..state.shapes import TILES
 from ..state.world import World
-from .submersion import measure_submerged
+from .submersion import make_dry, measure_submerged
 
 WAVE_DAMPING, MOST_DAMPING = 0.6, 2.0
 """Twice the damping ratio of a body's bobbing, for a drag of 1, and at most."""
@@ -76,6 +76,22 @@ def list_extents(world: World) -> None:
 
 
 @inline
+def _rank(world: World, number: int) -> tuple[float, int]:
+    """Where fluids overlap, the densest prevails, and then the one with the highest id."""
+    medium = world.inputs.media[number]
+    return medium.fluid.density if medium.has_fluid else -1.0, number
+
+
+@inline
+def _add_near(world: World, number: int) -> None:
+    near, place = world.media.near, len(world.media.near)
+    near.append(number)
+    while place > 0 and _rank(world, near[place - 1]) < _rank(world, number):
+        near[place], place = near[place - 1], place - 1
+    near[place] = number
+
+
+@inline
 def _find_near(world: World, index: int, pivot: Vec, skin: float) -> None:
     media, shape, items = world.media, row_of(world, index).shape, world.media.order.items
     reach = both(length(shape.centre) + length(shape.centroid) + length(shape.half) + skin)
@@ -91,7 +107,7 @@ def _find_near(world: World, index: int, pivot: Vec, skin: float) -> None:
         if boxes_meet(low, high, extent.low, extent.high) and other != index:
             meet = shapes_meet(shape, row_of(world, other).shape)
             if meet and not are_kept_apart(world, index, other):
-                media.near.append(items[place].index)
+                _add_near(world, items[place].index)
 
 
 @kernel
@@ -148,15 +164,13 @@ def _add_fluid(
 
 
 @inline
-def _keep_share(world: World, share: float) -> None:
-    part = world.media.submerged
-    part.area, part.moment, part.polar = part.area * share, part.moment * share, part.polar * share
-    part.width, part.arm, part.spread = part.width * share, part.arm * share, part.spread * share
+def _is_fluid(world: World, place: int) -> bool:
+    return place < len(world.media.near) and world.inputs.media[world.media.near[place]].has_fluid
 
 
 @kernel
 def immerse(world: World, index: int) -> None:
-    """Before the body's motion. Where fluids overlap, it displaces no more than its own area."""
+    """Before the body's motion."""
     row, detail, media, dt = (
         row_of(world, index),
         detail_of(world, index),
@@ -174,20 +188,22 @@ def immerse(world: World, index: int) -> None:
     turn = heading(detail.angle + media.ahead * detail.spin) if media.ahead else detail.turn
     probe_pivot(world, index, pivot, turn)
     wind, pull = _add_fields(world, index, pivot)
-    sums, gravity, needed, dry = media.immersions[index], own + pull, 0.0, row.shape.area
+    sums, gravity, needed = media.immersions[index], own + pull, 0.0
     sums.pull = sums.load = (gravity + wind) * row.mass
     sums.twist, sums.weight, sums.floats = 0.0, length(gravity) * row.mass, False
     sums.drifts = length(wind) > 0.0
-    for number in media.near:
-        medium = world.inputs.media[number]
+    make_dry(media)
+    for place in range(len(media.near)):
+        medium = world.inputs.media[media.near[place]]
         if medium.has_fluid and _gather_from(world, index, medium.row, skin) >= -skin:
-            measure_submerged(world, pivot - world.probe.origin, unit(-gravity))
-            area = media.submerged.area
-            _keep_share(world, min(1.01 * dry / area, 1.0) if area > 0.0 else 0.0)
-            flow = medium.fluid.flow + row_of(world, medium.row).velocity
-            needed += _add_fluid(world, index, medium.fluid, flow, gravity, sums)
-            dry, sums.floats = max(dry - area, 0.0), True
-            sums.drifts |= length(flow) > 0.0
+            water, is_last = row_of(world, medium.row), not _is_fluid(world, place + 1)
+            at, is_flush = pivot - world.probe.origin, water.shape.kind == TILES
+            measure_submerged(world, at, unit(-gravity), is_flush, is_last)
+            if not sums.floats or media.submerged.area > FLAT * row.shape.area:
+                flow = medium.fluid.flow + water.velocity
+                needed += _add_fluid(world, index, medium.fluid, flow, gravity, sums)
+                sums.floats = True
+                sums.drifts |= length(flow) > 0.0
     if sums.floats or length(wind) + length(pull) > 0.0:
         media.immersed.append(index)
         sums.own_mass, sums.mass = row.mass, max(row.mass, needed)

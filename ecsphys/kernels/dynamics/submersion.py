@@ -1,14 +1,20 @@
-"""Measures the part of the probe that lies in the gathered pieces, by clipping its outline."""
+"""Measures the part of the probe that lies in the gathered pieces, by clipping its outline.
+
+Pieces of fluid may overlap. So what one of them clips off is kept, as dry fragments, and the next
+clips those.
+"""
 
 import math
 
 from ..base.decorators import inline, kernel
 from ..base.elementary import atan2, heading
-from ..base.memory import Table, Vec
-from ..base.vectors import ZERO, cross, dot, length, perpendicular, rotate, unit
+from ..base.limits import FAR
+from ..base.memory import Table, Vec, lower, upper
+from ..base.vectors import ZERO, both, boxes_meet, cross, dot, length, perpendicular, rotate, unit
 from ..geometry.pieces import nearest_on_outline, support
-from ..state.media import Media, Submerged, WetVertex
+from ..state.media import Fragment, Media, Submerged, WetVertex
 from ..state.probe import PlacedPiece, Probe
+from ..state.search import PiecePair
 from ..state.shapes import CONCAVE_ARC, CONVEX
 from ..state.world import World
 
@@ -51,25 +57,46 @@ def _outline_of(probe: Probe, piece: PlacedPiece, at: Vec, up: Vec, media: Media
 
 
 @kernel
-def _clip(media: Media, normal: Vec, offset: float) -> None:
-    """Keep the part of the outline that is behind a line."""
-    outline, clipped, beyond = media.outline, media.clipped, False
-    for vertex in outline:
-        beyond |= dot(vertex.point, normal) > offset
-    if not beyond:
-        return
-    clipped.clear()
+def _add_behind(
+    outline: Table[WetVertex], normal: Vec, offset: float, to: Table[WetVertex]
+) -> None:
     last = outline[len(outline) - 1]
     before = dot(last.point, normal) - offset
     for vertex in outline:
         height = dot(vertex.point, normal) - offset
         if (before > 0.0) != (height > 0.0):
             point = last.point + (vertex.point - last.point) * (before / (before - height))
-            _add_vertex(clipped, point, height > 0.0 or last.is_cut)
+            _add_vertex(to, point, height > 0.0 or last.is_cut)
         if height <= 0.0:
-            _add_vertex(clipped, vertex.point, vertex.is_cut)
+            _add_vertex(to, vertex.point, vertex.is_cut)
         last, before = vertex, height
-    outline.swap(clipped)
+
+
+@kernel
+def _keep_dry(media: Media, normal: Vec, offset: float) -> None:
+    """Make a fragment of the part of the outline that is behind a line."""
+    fragment = media.dry.push()
+    fragment.first = len(media.dry_vertices)
+    _add_behind(media.outline, normal, offset, media.dry_vertices)
+    fragment.count = len(media.dry_vertices) - fragment.first
+    fragment.low, fragment.high = both(FAR), both(-FAR)
+    for number in range(fragment.first, len(media.dry_vertices)):
+        point = media.dry_vertices[number].point
+        fragment.low, fragment.high = lower(fragment.low, point), upper(fragment.high, point)
+
+
+@kernel
+def _clip(media: Media, normal: Vec, offset: float, keeps_dry: bool) -> None:
+    """Leave the part of the outline that is behind a line."""
+    beyond = False
+    for vertex in media.outline:
+        beyond |= dot(vertex.point, normal) > offset
+    if beyond:
+        if keeps_dry:
+            _keep_dry(media, -normal, -offset)
+        media.clipped.clear()
+        _add_behind(media.outline, normal, offset, media.clipped)
+        media.outline.swap(media.clipped)
 
 
 @kernel
@@ -81,12 +108,13 @@ def _clip_round(
     core, radius = piece.centre, piece.arc
     if piece.kind == CONVEX:
         core, radius = nearest_on_outline(probe, piece, middle), piece.radius
+    keeps_dry = media.keeps_dry and piece.kind != CONCAVE_ARC
     stride = min(math.tau / (2 * FAN + 1), size / (FAN * radius))
     normal, turn = rotate(unit(middle - core), heading(-FAN * stride)), heading(stride)
     for _ in range(2 * FAN + 1):
         reach = support(probe, piece, normal) + piece.radius
         reach = dot(core, normal) + radius if piece.kind == CONCAVE_ARC else reach
-        _clip(media, normal, reach - dot(pivot, normal))
+        _clip(media, normal, reach - dot(pivot, normal), keeps_dry)
         normal = rotate(normal, turn)
 
 
@@ -145,29 +173,88 @@ def _add_disc(
 
 
 @kernel
-def measure_submerged(world: World, pivot: Vec, up: Vec) -> None:
-    """Fill `media.submerged` from the piece pairs. `pivot` is a point of the unshifted probe."""
-    probe, media, shift = world.probe, world.media, world.neighbourhood.shift
+def _submerge_outline(world: World, pair: PiecePair, pivot: Vec, up: Vec) -> bool:
+    """Add the part of the outline that is in a piece. True if fragments now stand for the rest."""
+    probe, media, at = world.probe, world.media, pivot + world.neighbourhood.shift
+    piece, fragments, vertices = probe.others[pair.other], len(media.dry), len(media.dry_vertices)
+    # Its bounds go first, or each tangent would cut a long wedge that many other pieces meet.
+    normal = Vec(1.0, 0.0)
+    for _ in range(4 if media.keeps_dry and piece.radius > 0.0 else 0):
+        _clip(media, normal, support(probe, piece, normal) + piece.radius - dot(at, normal), True)
+        normal = perpendicular(normal)
+    for number in range(piece.first, piece.first + piece.count * (piece.count > 1)):
+        normal = probe.vertices[number].normal
+        reach = support(probe, piece, normal) + piece.radius
+        _clip(media, normal, reach - dot(at, normal), media.keeps_dry)
+    hollow, is_met = piece.kind == CONCAVE_ARC, len(media.outline) > 2
+    if hollow:
+        _add_up(media, up, 1.0)
+    if piece.radius > 0.0 or piece.kind != CONVEX:
+        _clip_round(probe, media, probe.own[pair.own], piece, -pivot, at)
+    _add_up(media, up, -1.0 if hollow else 1.0)
+    if not (media.keeps_dry and (is_met if hollow else len(media.outline) > 2)):
+        media.dry.resize(fragments)
+        media.dry_vertices.resize(vertices)
+        return False
+    if hollow and len(media.outline) > 2:
+        _keep_dry(media, ZERO, 0.0)
+    for number in range(fragments, len(media.dry)):
+        media.dry[number].own = pair.own
+    return True
+
+
+@inline
+def _take_fragment(media: Media, fragment: Fragment) -> None:
+    media.outline.clear()
+    for number in range(fragment.first, fragment.first + fragment.count):
+        media.outline.append(media.dry_vertices[number])
+
+
+@inline
+def _submerge_piece(world: World, pair: PiecePair, pivot: Vec, up: Vec) -> None:
+    probe, media, is_whole = world.probe, world.media, True
+    own, piece, shift = probe.own[pair.own], probe.others[pair.other], world.neighbourhood.shift
+    low, high = piece.low - pivot - shift, piece.high - pivot - shift
+    for number in range(len(media.dry)):
+        fragment = media.dry[number]
+        is_whole &= fragment.own != pair.own
+        is_left = fragment.own == pair.own and fragment.count > 2
+        if is_left and boxes_meet(low, high, fragment.low, fragment.high):
+            _take_fragment(media, fragment)
+            if _submerge_outline(world, pair, pivot, up):
+                media.dry[number].count = 0
+    is_disc = own.count == 1 and piece.radius == 0.0 and piece.kind == CONVEX
+    is_disc &= not media.keeps_dry
+    if is_whole and not (
+        is_disc and _add_disc(probe, media.submerged, own, piece, pivot, shift, up)
+    ):
+        _outline_of(probe, own, -pivot, up, media)
+        if _submerge_outline(world, pair, pivot, up):
+            whole = media.dry.push()
+            whole.own, whole.first, whole.count = pair.own, 0, 0
+
+
+@inline
+def make_dry(media: Media) -> None:
+    """Before a body's first fluid."""
+    media.dry.clear()
+    media.dry_vertices.clear()
+
+
+@kernel
+def measure_submerged(world: World, pivot: Vec, up: Vec, is_flush: bool, is_last: bool) -> None:
+    """Fill `media.submerged` from the piece pairs, less what earlier fluids have taken.
+
+    `pivot` is a point of the unshifted probe. The pieces of a fluid that `is_flush` never overlap.
+    """
+    media, pairs = world.media, world.neighbourhood.pairs
     total = media.submerged
     total.area = total.polar = total.width = total.arm = total.spread = 0.0
     total.moment = ZERO
-    for pair in world.neighbourhood.pairs:
-        own, piece = probe.own[pair.own], probe.others[pair.other]
-        hollow = piece.kind == CONCAVE_ARC
-        if pair.corner > 0 or not (hollow or pair.depth > 0.0):
-            continue
-        if piece.count <= 2 and piece.radius == 0.0:
-            continue
-        is_disc = own.count == 1 and piece.radius == 0.0 and piece.kind == CONVEX
-        if is_disc and _add_disc(probe, total, own, piece, pivot, shift, up):
-            continue
-        _outline_of(probe, own, -pivot, up, media)
-        for number in range(piece.first, piece.first + piece.count * (piece.count > 1)):
-            normal = probe.vertices[number].normal
-            reach = support(probe, piece, normal) + piece.radius
-            _clip(media, normal, reach - dot(pivot + shift, normal))
-        if hollow:
-            _add_up(media, up, 1.0)
-        if piece.radius > 0.0 or piece.kind != CONVEX:
-            _clip_round(probe, media, own, piece, -pivot, pivot + shift)
-        _add_up(media, up, -1.0 if hollow else 1.0)
+    for pair in pairs:
+        piece = world.probe.others[pair.other]
+        is_met = pair.corner == 0 and (piece.kind == CONCAVE_ARC or pair.depth > 0.0)
+        if is_met and (piece.count > 2 or piece.radius > 0.0):
+            is_apart = is_flush or pair.other == pairs[len(pairs) - 1].other
+            media.keeps_dry = not (is_last and is_apart)
+            _submerge_piece(world, pair, pivot, up)

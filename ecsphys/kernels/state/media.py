@@ -60,6 +60,17 @@ class WetVertex(Struct):
 
 
 @struct
+class Fragment(Struct):
+    """A convex part of a body's piece that no fluid has yet taken."""
+
+    low: Vec
+    high: Vec
+    own: Int32  # the piece
+    first: Int32  # in `Media.dry_vertices`
+    count: Int32  # 0 once it has been cut up in its turn
+
+
+@struct
 class Submerged(Struct):
     """The part of a body that is in one fluid, about the point that the body turns about."""
 
@@ -75,10 +86,13 @@ class Submerged(Struct):
 class Media(Struct):
     extents: Table[Extent]  # one for each of `Inputs.media`
     order: KeyList  # those, by their left sides
-    near: Table[Int32]
+    near: Table[Int32]  # to one body: the fluids, in the order that they prevail, then the rest
     ahead: float  # the seconds by which the latest body's forces are taken early
     immersions: Table[Immersion]  # by row
     immersed: Table[Int32]
     outline: Table[WetVertex]
     clipped: Table[WetVertex]
+    dry: Table[Fragment]
+    dry_vertices: Table[WetVertex]
+    keeps_dry: bool  # another piece of fluid may overlap the one being measured
     submerged: Submerged
