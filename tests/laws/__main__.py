@@ -27,8 +27,15 @@ def main():
         "--bare", action="store_true", help="leave out joints, families, water and pixel maps"
     )
     parser.add_argument("--no-joints", action="store_true", help="leave out only the joints")
+    parser.add_argument(
+        "--always", nargs="+", default=(), choices=["families", "pixels"], help="in every scene"
+    )
     arguments = parser.parse_args()
-    options = {"bare": arguments.bare, "joints": not arguments.no_joints}
+    options = {
+        "bare": arguments.bare,
+        "joints": not arguments.no_joints,
+        "always": arguments.always,
+    }
     usual = [name for name in LAWS if options["joints"] or name not in OF_JOINTS]
     if unknown := set(arguments.laws) - LAWS.keys():
         parser.error(f"there is no law {unknown.pop()!r}")

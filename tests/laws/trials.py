@@ -16,26 +16,28 @@ _PLAIN = {each.name: each.default for each in fields(Thing)}
 _SIMPLIFIED = ("bullet", "spin", "angle", "vx", "vy", "mass")
 
 
-def scene_for(name, seed, bare=False, joints=True):
+def scene_for(name, seed, bare=False, joints=True, always=()):
     """One in five is made of families, by a lot of its own that leaves the rest as it is.
 
-    A `bare` one has only bodies and terrain: no joints, families, water or pixel maps.
+    A `bare` one has only bodies and terrain: no joints, families, water or pixel maps. It is
+    sure to have those of "families" and "pixels" that are in `always`, if it has a room for them.
     """
     scene = LAWS[name].make(random.Random(f"{name} {seed}"))
     if bare or not joints:
         scene = replace(scene, ties=())
     if bare:
         return scene
-    families = random.Random(f"families {name} {seed}").choice(["flat", "nested", *[""] * 8])
-    return with_matter(name, replace(scene, families=scene.families or families), seed)
+    lots = ["flat", "nested", *[""] * (0 if "families" in always else 8)]
+    families = scene.families or random.Random(f"families {name} {seed}").choice(lots)
+    return with_matter(name, replace(scene, families=families), seed, dug="pixels" in always)
 
 
-def with_matter(name, scene, seed, chance=0.15):
+def with_matter(name, scene, seed, chance=0.15, dug=False):
     """A room may be of pixels that are being dug, and may hold water."""
     rng, usual = random.Random(f"matter {name} {seed}"), scene.scaled(1 / scene.unit)
     if not usual.room:
         return scene
-    changed = on_pixels(rng, usual, usual.room) if rng.random() < chance else usual
+    changed = on_pixels(rng, usual, usual.room) if rng.random() < chance or dug else usual
     if name not in _DRY and rng.random() < chance:
         changed = flooded(rng, changed, usual.room)
     return scene if changed is usual else changed.scaled(scene.unit)
