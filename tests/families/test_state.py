@@ -7,7 +7,7 @@ from pathlib import Path
 import esper
 import pytest
 
-from ecsphys import Body, ChildOf, Health, Shape
+from ecsphys import Body, ChildOf, Disabled, Health, Shape
 from tests.families.helpers import child, root
 from tests.helpers import box, circle, floor, get, place, spawn, start, step
 
@@ -52,6 +52,33 @@ def test_a_restore_and_a_load_undo_changes_of_parts_to_the_bit(sleep):
     assert _play(physics, *scene) == first
     physics.load(io.BytesIO(file.getvalue()))
     assert _play(physics, *scene) == first
+
+
+@pytest.mark.parametrize("change", ["pause", "adopt", "free"])
+def test_a_part_that_changes_its_row_or_body_keeps_its_contacts_as_in_a_restore(change):
+    physics = start(gravity=(0, -900))
+    floor(friction=0.5)
+    old, new = (spawn(box(20, 8), x, 4, Body(rotates=True)) for x in (0, 90))
+    part = child(old, box(20, 8), 25, 0)
+    step(10)
+    if change == "pause":
+        esper.add_component(old, Disabled())
+    elif change == "adopt":
+        esper.add_component(part, ChildOf(new, (25, 0)))
+    else:
+        esper.remove_component(part, ChildOf)
+        esper.add_component(part, Body(rotates=True))
+    snapshot = physics.snapshot()
+
+    def play():
+        if change == "pause":
+            esper.remove_component(old, Disabled)
+        step(3)
+        return physics.checksum()
+
+    first = play()
+    physics.restore(snapshot)
+    assert play() == first
 
 
 def test_a_snapshot_of_a_root_holds_its_family():

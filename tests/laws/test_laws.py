@@ -284,6 +284,21 @@ def test_a_law_holds_in_a_rare_bare_scene(name, seed):
     assert verdict(name, scene_for(name, seed, bare=True)) is None
 
 
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        pytest.param("TheScaleDoesntMatter", 936353, id="two masses differ only by rounding"),
+        pytest.param("NoFreeEnergy", 935425, id="a light body clips a lip under a heavy one"),
+        pytest.param("ThingsComeToRest", 939731, id="a ball rolls on a thin rod"),
+        pytest.param("RollbackIsExact", 932443, id="a family is enabled after a load"),
+        pytest.param("RollbackIsExact", 937170, id="a family is enabled after a restore"),
+    ],
+)
+def test_a_law_holds_in_a_rare_scene_of_families_and_pixels(name, seed):
+    scene = scene_for(name, seed, joints=False, always=("families", "pixels"))
+    assert verdict(name, scene) is None
+
+
 def test_two_heaps_that_gravity_brings_near_each_other_sleep_at_once():
     """They touch only while one of them sleeps, so they could take turns to wake each other."""
     things = (

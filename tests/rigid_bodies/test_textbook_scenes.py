@@ -142,6 +142,16 @@ def test_rolling_friction_stops_a_disc_for_good(grid):
     assert (velocity(disc).x, spin(disc)) == approx((0, 0), abs=1e-6)
 
 
+@pytest.mark.parametrize("thickness", [2, 60])
+def test_rolling_friction_stops_a_disc_as_soon_on_a_loose_plank(thickness):
+    start(gravity=(0, -G))
+    floor(friction=1)
+    tumbler(Shape.box(1600, thickness, friction=1), 300, thickness / 2, mass=100)
+    disc = tumbler(Shape.circle(10, rolling_friction=0.05), 0, thickness + 10, 200, spin=-20)
+    step(500)
+    assert (place(disc).x, velocity(disc).x) == approx((667, 0), rel=0.02, abs=0.01)
+
+
 def test_a_body_turns_about_its_centroid(grid):
     start(grid)
     box = tumbler(Shape.box(100, 100, offset=(150, 150)), 0, 0)

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Table
 from ..state.bodies import ASLEEP, HURTS, MOVES, SENSOR, TERRAIN
 from ..state.contacts import BEGAN, DEEPEST, IGNORED, ContactRecord, Contacts
-from ..state.parts import is_between_present, parts_of
+from ..state.parts import parts_of, still_exists
 from ..state.rows import flags_of
 from ..state.world import World
 
@@ -30,10 +30,7 @@ def lies_still(flags: int) -> bool:
 def is_dormant(world: World, contact: ContactRecord) -> bool:
     a, b = flags_of(world, contact.row), flags_of(world, contact.other_row)
     return (
-        (a | b) & ASLEEP != 0
-        and lies_still(a)
-        and lies_still(b)
-        and is_between_present(world, contact)
+        (a | b) & ASLEEP != 0 and lies_still(a) and lies_still(b) and still_exists(world, contact)
     )
 
 
@@ -50,6 +47,7 @@ def _keep(world: World, contact: ContactRecord) -> None:
         a, b = parts_of(world, contact)
         if (flags_of(world, a) | flags_of(world, b)) & HURTS:
             contacts.hurtful.append(len(dormant))
+    contacts.highest_dormant = max(contacts.highest_dormant, contact.other)
     dormant.append(contact)
     dormant[len(dormant) - 1].flags &= ~(BEGAN | IGNORED)
 
@@ -58,6 +56,7 @@ def _keep(world: World, contact: ContactRecord) -> None:
 def forget_dormant(contacts: Contacts) -> None:
     contacts.dormant.clear()
     contacts.hurtful.clear()
+    contacts.highest_dormant = 0
     contacts.dormant_pairs, contacts.sortings = 0, contacts.sortings + 1
 
 

@@ -64,6 +64,7 @@ def start_contacts(world: World, again: bool) -> None:
     contacts = world.contacts
     contacts.fresh.clear()
     contacts.depenetrations.clear()
+    contacts.highest = -1
     for table in (contacts.current, contacts.dormant):
         for number in range(len(table) if again else 0):
             contact = table[number]
@@ -251,7 +252,7 @@ def restore_contacts(world: World, restored: Table[ContactRecord]) -> None:
     contacts.current.clear()
     contacts.previous.clear()
     forget_dormant(contacts)
-    contacts.held = True
+    contacts.held, contacts.highest = True, -1
     contacts.pair_count, contacts.unsorted = 0, len(world.bodies.sleepers) > 0
     for contact in restored:
         contacts.current.append(contact)
@@ -264,6 +265,6 @@ def unmerge_contacts(world: World) -> None:
     contacts = world.contacts
     contacts.current.swap(contacts.previous)
     contacts.previous.clear()
-    contacts.pair_count, contacts.held = 0, True
+    contacts.pair_count, contacts.held, contacts.highest = 0, True, -1
     for contact in contacts.current:
         contacts.pair_count += contact.flags & DEEPEST != 0

@@ -20,11 +20,11 @@ TOUCHING = 0.1
 """A halted body hits terrain that is within this share of its margin, if it is heading into it."""
 
 
-@inline
-def _collide(world: World, index: int, pressed: Vec, options: int) -> tuple[Vec, bool]:
+@kernel
+def _collide(world: World, index: int, at: Vec, pressed: Vec, options: int) -> tuple[Vec, bool]:
     """Record a body's contacts. It gives the way out, and whether the body is crushed."""
     filter, nearby = body_filter(world, index, TERRAIN, 0, options), world.neighbourhood.rows.items
-    probe_body(world, index, row_of(world, index).position)
+    probe_body(world, index, at)
     margin = GATHER_MARGINS * world.probe.margin
     list_nearby(world, filter, ZERO, margin)
     on_map = len(nearby) == 1 and row_of(world, nearby[0].index).shape.kind == TILES
@@ -48,7 +48,7 @@ def add_depenetration(world: World, index: int, shift: Vec, safe: Vec) -> Depene
 @kernel
 def collide_terrain(world: World, index: int, pressed: Vec, options: int) -> None:
     """Record a body's contacts and its depenetration. `pressed` is its plan's, if it has one."""
-    shift, crushed = _collide(world, index, pressed, options)
+    shift, crushed = _collide(world, index, row_of(world, index).position, pressed, options)
     if crushed or not is_zero(shift):
         depenetration = add_depenetration(world, index, shift, shift)
         depenetration.crushed = crushed
@@ -59,17 +59,46 @@ def collide_terrain(world: World, index: int, pressed: Vec, options: int) -> Non
 
 
 @kernel
-def collide_halted(world: World, index: int, rest: Vec) -> None:
-    """The same for a body that stands where its flight ends, `rest` short of its move's end.
+def _collide_short(world: World, index: int, at: Vec, rest: Vec) -> Vec:
+    """The same for a body at a place that is `rest` short of its move's end. It gives the way out.
 
     The solvers take it from that end, so its overlaps are carried on to there.
     """
     first, fresh = len(world.contacts.fresh), world.contacts.fresh
-    shift = _collide(world, index, ZERO, 0)[0]
+    shift = _collide(world, index, at, ZERO, 0)[0]
     for number in range(first, len(fresh)):
         contact = fresh[number]
         touching = contact.overlap >= -TOUCHING * world.probe.margin
         contact.overlap -= dot(contact.normal, rest if contact.row == index else -rest)
         if touching and contact.overlap > world.probe.margin and contact.flags & NEAR:
             contact.flags, contact.depth = contact.flags & ~NEAR | REPORTED, contact.overlap
-    add_depenetration(world, index, ZERO, shift - rest)
+    return shift - rest
+
+
+@inline
+def collide_halted(world: World, index: int, rest: Vec) -> None:
+    """For a body that stands where its flight ends."""
+    safe = _collide_short(world, index, row_of(world, index).position, rest)
+    add_depenetration(world, index, ZERO, safe)
+
+
+@inline
+def collide_at_impact(world: World, index: int, rest: Vec, first: int) -> None:
+    """Replace the latest body's contacts, from `first` on, by those where it has hit terrain.
+
+    If it touches nothing there, the old ones stand.
+    """
+    fresh, old, shift = world.contacts.fresh, len(world.contacts.fresh), ZERO
+    safe = _collide_short(world, index, row_of(world, index).position - rest, rest)
+    for number in range(old, len(fresh)):
+        contact = fresh[number]
+        if contact.flags & REPORTED and contact.overlap > length(shift):
+            shift = contact.normal * (contact.overlap if contact.row == index else -contact.overlap)
+    if is_zero(shift):
+        fresh.resize(old)
+        return
+    for number in range(old, len(fresh)):
+        fresh[first + number - old] = fresh[number]
+    fresh.resize(first + len(fresh) - old)
+    way_out = world.contacts.depenetrations[len(world.contacts.depenetrations) - 1]
+    way_out.shift, way_out.safe, way_out.crushed = shift, safe, False

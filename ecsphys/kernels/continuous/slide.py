@@ -59,6 +59,7 @@ WEDGED_PRESS = 0.1
 REPORTS = 1 << 0  # its hits become contacts
 MATERIALS = 1 << 1  # it bounces, and has friction
 TO_IMPACT = 1 << 2  # a real hit is left to the rigid solver: from there on it is only carried
+TO_HIT = 1 << 3  # the same, for any hit that isn't gentle
 
 
 class Slide(NamedTuple):
@@ -311,7 +312,8 @@ def move_and_slide(
             world.plans.obstacle, hit, rebounds = hit, world.plans.obstacle, rebounds or bounced
             now = with_rewind(filter, rewind * left)
             change, extra = _hit_both(world, now, at, velocity, change, extra, dt * left)
-        if effects & TO_IMPACT and speed > deflecting_speed(world, world.probe.row):
+        is_impact = effects & TO_IMPACT != 0 and speed > deflecting_speed(world, world.probe.row)
+        if is_impact or (effects & TO_HIT and hard):
             if len(world.grid.driven) == 0:
                 break
             change = move_of(world, hit.row) * (rewind / dt) - velocity

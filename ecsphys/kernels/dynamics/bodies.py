@@ -5,6 +5,7 @@ from ..base.elementary import heading
 from ..base.memory import Vec, prefetch
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, is_zero, perpendicular, rotate
+from ..contacts.rehoming import note_new_home
 from ..state.bodies import (
     ALIGNS,
     ASLEEP,
@@ -136,7 +137,10 @@ def write_row(world: World, record: RowRecord) -> None:
     if record.keeps_flight:
         _copy_flight(record.traits, traits)
     world.bodies.details[record.row], world.bodies.traits[record.row] = record.detail, record.traits
+    is_new = record.entity != row.entity and record.entity >= 0
     row.entity, row.shape = record.entity, record.shape
+    if is_new:
+        note_new_home(world, record.row)
     if record.row < len(world.families.kin):
         world.families.kin[record.row].own = record.shape
         unlink(world, record.row)
@@ -202,6 +206,8 @@ def refresh_member(world: World, index: int, teleported: bool, exact: bool) -> N
     if kin.parent < 0 and not detail.has_body:
         row.velocity, detail.spin = ZERO, 0.0
     refresh_row(world, index, teleported)
+    if (old ^ row.flags) & PART:
+        note_new_home(world, index)
     shift = rotate(row.shape.centroid - before, detail.turn)
     has_turned = old & row.flags & ROTATES != 0 and detail.turned != 0.0
     if has_turned and not (teleported or exact or is_zero(shift)):

@@ -7,6 +7,7 @@ bounces alone.
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
+from ..base.tolerances import SAME_SHARE
 from ..base.vectors import ZERO, dot
 from ..contacts.materials import contact_material
 from ..state.rows import surface_velocity
@@ -55,7 +56,10 @@ def grip_pinched(world: World) -> None:
         if each.bounces and is_uneven(island_of(solver, each.a)):
             own, other = solver.bodies[each.a].inverse_mass, solver.bodies[each.b].inverse_mass
             first, second = dot(sums[each.a], each.normal), -dot(sums[each.b], each.normal)
-            if min(first if own >= other else FAR, second if other >= own else FAR) < 1.0 + OPPOSED:
+            slack = SAME_SHARE * own  # a mass may be a sum, with its rounding
+            first = first if own + slack >= other else FAR
+            second = second if other + slack >= own else FAR
+            if min(first, second) < 1.0 + OPPOSED:
                 _grip(world, each)
 
 

@@ -6,6 +6,7 @@ from ..base.limits import MAX_NESTING
 from ..base.memory import Vec, same_bits
 from ..base.sorting import add_key, sort_keys
 from ..base.vectors import ZERO, rotate
+from ..contacts.rehoming import note_new_home
 from ..state.bodies import CARRIED, FALLS, HAS_CENTER, KIN, SENSOR, UNITED
 from ..state.families import ChildRecord, Kin
 from ..state.parts import next_below
@@ -85,7 +86,9 @@ def _find_frame(world: World, index: int) -> bool:
         angle += record.angle
     kin = table[index]
     moved = root != index and not (same_bits(offset, kin.offset) and angle == kin.angle)
-    moved |= root != kin.root
+    if root != kin.root:
+        moved = True
+        note_new_home(world, index)
     kin.root, kin.offset, kin.turn, kin.angle = root, offset, turn, angle
     return moved
 

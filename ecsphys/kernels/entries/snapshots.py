@@ -17,7 +17,7 @@ from ..rigid.joints.forces import forget_breaks
 from ..sleep.falling import restore_rests
 from ..state.bodies import ASLEEP, FOLLOWS, SavedRow
 from ..state.contacts import ContactRecord
-from ..state.parts import body_row, is_between_present
+from ..state.parts import body_row, still_exists
 from ..state.rows import detail_of, row_of, traits_of
 from ..state.world import World
 
@@ -70,7 +70,7 @@ def save_rows(world: World, whole: bool) -> int:
     merge_dormant(world.contacts, world.contacts.current, 0, output.contacts)
     strangers = 0
     for contact in output.contacts:
-        strangers += not is_between_present(world, contact)
+        strangers += not still_exists(world, contact)
     return strangers
 
 

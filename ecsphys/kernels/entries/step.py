@@ -8,10 +8,12 @@ from ..broad.update import mark_stale, rebuild_movers, refresh_grid
 from ..contacts.late import merge_late_contacts, start_late_contacts
 from ..contacts.pair_tests import collide_pairs
 from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts, unmerge_contacts
+from ..contacts.rehoming import rehome_contacts
 from ..contacts.retracting import retract_carried_hits, retract_missed_hits
 from ..contacts.screening import screen_contacts
 from ..contacts.terrain import add_depenetration, collide_halted, collide_terrain
 from ..contacts.twins import fold_twins, mark_twins
+from ..continuous.clipping import sweep_if_clipped
 from ..continuous.leaning import report_leaning
 from ..continuous.meetings import (
     passes_anything,
@@ -71,6 +73,7 @@ def begin_step(world: World, dt: float) -> None:
     step.dt, step.moved, step.detected = dt, False, False
     mark_stale(world, MOVED)
     step.responded = False
+    rehome_contacts(world)
     clear_events(world)
     forget_breaks(world)
     forget_forces(world)
@@ -188,7 +191,9 @@ def _collide(world: World, again: bool) -> None:
             collide_terrain(world, plans[number].row, plans[number].pressed, 0)
         for index in world.pairs.near_terrain:
             if not marks_of(world, index) & (REDIRECTED | HALTED):
+                first = len(fresh)
                 collide_terrain(world, index, ZERO, LOOK_BACK)
+                sweep_if_clipped(world, index, first)
         _collide_halted(world)
         on_terrain = len(fresh) - first_terrain
         if world.step.responding:

@@ -165,8 +165,15 @@ def _drop_rounding(rigid: Rigid, each: Manifold) -> None:
 
 
 @inline
+def _stays_rigid(world: World, each: Manifold) -> bool:
+    """Whether it is between two bodies that this solver will take again if it bears a load."""
+    a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
+    return b.inverse_mass > 0.0 and (flags_of(world, a.row) | flags_of(world, b.row)) & RIGID != 0
+
+
+@inline
 def _is_guest(world: World, island: RigidIsland, body: RigidBody) -> bool:
-    """Whether a plain body is here only for a hit, and nothing but still terrain bears it."""
+    """Whether a plain body is here only for a hit, and only still terrain and its like bear it."""
     is_plain = not flags_of(world, body.row) & (RIGID | WALKS)
     return is_plain and island.passive and not (island.presses or island.jointed)
 
@@ -182,7 +189,7 @@ def store_loads(world: World) -> None:
         _drop_rounding(rigid, each)
         if load_of(each) > 0.0:
             rigid.tracks[each.a].loaded = rigid.tracks[each.b].loaded = True
-            island_of(rigid, each.a).presses |= rigid.bodies[each.b].inverse_mass > 0.0
+            island_of(rigid, each.a).presses |= _stays_rigid(world, each)
             if rigid.bodies[each.b].inverse_mass == 0.0 or _floats(world, each):
                 island_of(rigid, each.a).borne = True
     for island in rigid.islands:

@@ -116,6 +116,9 @@ class Contacts(Struct):
     hurtful: Table[Int32]  # those of them that may deal damage
     unsorted: bool  # a body has slept or woken since they were set apart
     sortings: int
+    rehomed: KeyList  # by entity: the rows that have a new entity or body, since the latest sync
+    highest: int  # of the ids in `current`, or -1 if that has yet to be found
+    highest_dormant: int
     spare: Table[ContactRecord]
     as_solved: Table[ContactRecord]  # what `current` was, if late contacts have joined it since
     backings: Table[Backing]  # by row. All are zero between two steps.

@@ -80,13 +80,6 @@ def parts_of(world: World, contact: ContactRecord) -> tuple[int, int]:
 
 
 @inline
-def is_between_present(world: World, contact: ContactRecord) -> bool:
-    """Whether a contact's rows still have its entities."""
-    own = part_row(world, contact.row, contact.entity)
-    return min(own, part_row(world, contact.other_row, contact.other)) >= 0
-
-
-@inline
 def end_of_part(shape: ShapeRecord, first: int) -> int:
     """The piece after the last of the part whose first is given."""
     stop = first + 1 if shape.has_parts else len(shape.pieces)

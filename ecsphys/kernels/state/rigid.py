@@ -306,7 +306,7 @@ class RigidIsland(Struct):
     overlapped: bool
     parts: bool  # some manifold has an excess
     borne: bool  # terrain or a joint holds it up as the step ends
-    presses: bool  # two of its bodies press on each other then
+    presses: bool  # a body that is always rigid presses on another then
     # Its budget of energy
     drive: float  # the speed that it may be given from outside
     most: float  # of the square root of twice its kinetic energy

@@ -1,0 +1,53 @@
+"""A plain body meets a low obstacle by the side that it comes to, wherever its step ends."""
+
+import esper
+import pytest
+from pytest import approx
+
+from ecsphys import Body, Shape, Tile, TileMap
+from tests.helpers import block, box, get, hits, place, spawn, start, step, velocity
+
+PHASES = [phase / 8 for phase in range(8)]
+
+
+def _crate(speed, phase, dt, y=16, **material):
+    return spawn(
+        box(32, 32, friction=0, **material), -16 - speed * dt * (2 + phase), y, Body(speed)
+    )
+
+
+@pytest.mark.parametrize("dt", [1 / 30, 1 / 60, 1 / 240])
+@pytest.mark.parametrize("speed", [100, 300, 600])
+@pytest.mark.parametrize("height", [1, 4])
+def test_a_kerb_always_stops_a_sliding_crate(dt, speed, height):
+    for phase in PHASES:
+        esper.clear_database()
+        start(gravity=(0, -300))
+        block(-500, 500, -20, 0)
+        block(0, 500, 0, height)
+        crate = _crate(speed, phase, dt)
+        step(6, dt)
+        assert (*place(crate), *velocity(crate)) == approx((-16, 16, 0, 0), abs=1e-6)
+
+
+@pytest.mark.parametrize("phase", PHASES[1:])
+def test_a_crate_bounces_straight_back_from_a_corner_that_it_barely_meets(phase):
+    start()
+    wall = spawn(TileMap([[Tile.FULL] * 4], 32), 0, -32)
+    crate = _crate(480, phase, 1 / 60, 14, bounce=0.5)
+    step(3)
+    (hit,) = hits(crate)
+    assert (hit.other, *hit.normal, hit.speed) == approx((wall, -1, 0, 480))
+    assert (place(crate).y, *velocity(crate)) == approx((14, -240, 0))
+
+
+@pytest.mark.parametrize("phase", PHASES)
+def test_a_low_blade_pushes_a_crate_and_does_not_slip_under_it(phase):
+    start(gravity=(0, -900))
+    block(-500, 500, -20, 0)
+    crate = spawn(box(32, 32, friction=0), 16, 16, Body())
+    blade = spawn(Shape.box(100, 2), -60 - 5 * phase, 1, Body(kinematic=True))
+    step()
+    get(blade, Body).vx = 300
+    step(10)
+    assert (place(crate).y, velocity(crate).x) == approx((16, 300))
