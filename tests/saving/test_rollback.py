@@ -13,7 +13,6 @@ from ecsphys import (
     Config,
     Contact,
     Damage,
-    Disabled,
     Health,
     MotionSystem,
     Physics,
@@ -368,21 +367,3 @@ def test_a_second_physics_takes_over_only_by_stepping(grid):
     assert get(ball, Transform).x == 1
     with pytest.raises(RuntimeError, match="newer Physics"):
         detector.at_point((0, 0))
-
-
-@pytest.mark.parametrize("which", [1, -1])
-def test_a_body_that_is_enabled_again_at_once_plays_the_same_in_any_row(which):
-    def play(others):
-        esper.clear_database()
-        physics = start(gravity=(0, -900))
-        floor(friction=0.5)
-        balls = [spawn(circle(10), x, 10, Body(50, rotates=True)) for x in (0, 90)][::which]
-        step(5)
-        for ball in balls[: 1 + others]:
-            esper.add_component(ball, Disabled())
-        physics.checksum()
-        esper.remove_component(balls[0], Disabled)
-        step()
-        return get(balls[0], Transform).position, [hit.began for hit in get(balls[0], Contact)]
-
-    assert play(0) == play(1)

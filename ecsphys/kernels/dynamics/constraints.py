@@ -3,8 +3,9 @@
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Vec, prefetch, prefetch_later
+from ..base.tolerances import SAME_NORMAL
 from ..base.tuning import LOOK_AHEAD
-from ..base.vectors import dot, is_zero, length, unit
+from ..base.vectors import ZERO, dot, is_zero, length, unit
 from ..broad.proxies import marks_of
 from ..contacts.records import add_cell_contact, clear_load, flag_contact
 from ..geometry.placement import probe_body
@@ -14,10 +15,11 @@ from ..search.filter import body_filter
 from ..search.neighbourhood import may_meet_terrain
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, IMMERSED, TERRAIN, TUNED, WALKS
-from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID, SPARE, ContactRecord
+from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID, SPARE, ContactRecord, find_pair
 from ..state.grid import NEAR_TERRAIN
 from ..state.plans import OFF_TERRAIN
 from ..state.rows import (
+    entity_of,
     flags_of,
     gravity_of,
     is_past_cache,
@@ -32,6 +34,12 @@ from .circles import face_circles, is_between_circles
 from .contact_constraint import fill_constraint, needs_constraint, note_pushes, set_mass
 from .pushes import list_pushes
 from .solver_bodies import solver_body_of
+
+SQUEEZED_RATIO = 3.1
+"""A body gives way by nearly all of its overlap with one of over this many times its mass."""
+
+MOST_WALLS, LEAST_SLANT = 8, 1.0 / 64.0
+"""How many walls a body may be led along, and the squared sine below which one barely leads it."""
 
 
 @inline
@@ -57,6 +65,18 @@ def _add_wall(world: World, number: int, wall: SweepHit, gap: float, elastic: bo
         constraint.contact = -1 - len(world.contacts.fresh)
 
 
+@inline
+def _has_contact(world: World, wall: SweepHit) -> bool:
+    """A near wall may have none, if the body can reach it only by sliding along another."""
+    own, contacts, found = entity_of(world, wall.own_part), world.contacts.current, False
+    start, stop = find_pair(contacts, own, entity_of(world, wall.part))
+    for number in range(start, stop):
+        contact = contacts[number]
+        cosine = dot(contact.normal, wall.normal if contact.entity == own else -wall.normal)
+        found |= contact.flags & SOLID != 0 and cosine > SAME_NORMAL
+    return found
+
+
 @kernel
 def _constrain_wall_behind(world: World, number: int, back: Vec, elastic: bool) -> None:
     """Constrain a body by the terrain that lies a gap s away along `back`, if any.
@@ -65,10 +85,12 @@ def _constrain_wall_behind(world: World, number: int, back: Vec, elastic: bool) 
     room that the wall then denies, and the crowd would sink together step by step. After an
     `elastic` bounce it keeps its speed towards the wall, and hits that in the next step.
 
-    A slanted wall may lead it to a second. With only one side of a notch, it would be squirted out.
+    A slanted wall leads it on to others, until it has given way by as much or is in a notch. With
+    only one side of that, it would be squirted out.
     """
     index = world.solver.bodies[number].row
-    margin = row_of(world, index).shape.margin
+    shape = row_of(world, index).shape
+    margin = shape.margin
     if length(back) <= margin:
         return
     back += unit(back) * margin
@@ -77,16 +99,22 @@ def _constrain_wall_behind(world: World, number: int, back: Vec, elastic: bool) 
     if is_zero(at) and not may_meet_terrain(world, index, back):
         return
     probe_body(world, index, row_of(world, index).position)
-    filter, left = body_filter(world, index, TERRAIN, TERRAIN, 0), back - at
-    for _ in range(2):
+    filter, free, left = body_filter(world, index, TERRAIN, TERRAIN, 0), at, back - at
+    way, needed, before = unit(left), length(left), ZERO
+    for _ in range(MOST_WALLS):
         stop = -1 if is_zero(left) else sweep(world, filter, at, left, 0.0)
         if stop < 0:
             return
         wall = world.sweep.hits[stop]
-        at, left = at + left * wall.fraction, left * (1.0 - wall.fraction)
-        left -= wall.normal * dot(left, wall.normal)
-        if -dot(at, wall.normal) > margin:
-            _add_wall(world, number, wall, -dot(at, wall.normal), elastic)
+        at, needed = at + left * wall.fraction, needed - dot(left, way) * wall.fraction
+        gap, along = -dot(at, wall.normal), way - wall.normal * dot(way, wall.normal)
+        is_ahead = dot(free - at, wall.normal) > -margin
+        if is_ahead and (gap > margin or not _has_contact(world, wall)):
+            _add_wall(world, number, wall, gap, elastic)
+        if dot(along, before) < 0.0:
+            return
+        left, before = along * (needed / max(dot(along, along), LEAST_SLANT)), along
+        left *= min(max(shape.reach, needed) / max(length(left), margin), 1.0)
 
 
 @inline
@@ -118,7 +146,10 @@ def _constrain_walls_behind(world: World) -> None:
                     world, body, way if bounces else -move_of(world, index), elastic
                 )
             if not bounces and marks_of(world, index) & NEAR_TERRAIN:
-                _constrain_wall_behind(world, body, unit(way) * _old_overlap(world, number), False)
+                other = solver.bodies[a + b - body].inverse_mass
+                is_light = solver.bodies[body].inverse_mass > SQUEEZED_RATIO * other
+                back = way if is_light else unit(way) * _old_overlap(world, number)
+                _constrain_wall_behind(world, body, back, False)
 
 
 @inline

@@ -13,7 +13,7 @@ from ..contacts.retracting import retract_carried_hits, retract_missed_hits
 from ..contacts.screening import screen_contacts
 from ..contacts.terrain import add_depenetration, collide_halted, collide_terrain
 from ..contacts.twins import fold_twins, mark_twins
-from ..continuous.clipping import sweep_if_clipped
+from ..continuous.kerbs import sweep_if_clipped
 from ..continuous.leaning import report_leaning
 from ..continuous.meetings import (
     passes_anything,

@@ -16,6 +16,9 @@ from .chunks import area_near, forget_changed
 NEARLY_FULL = FULL_COVERAGE - 3
 """The rounded shares of a pixel that several pieces cover may add up to only this."""
 
+ROUND_UP = 0.500001
+"""An outline often passes right through a pixel's centre, and rounding mustn't decide that tie."""
+
 
 @inline
 def _distance(shape: ShapeRecord, piece: LocalPiece, point: Vec) -> float:
@@ -82,7 +85,7 @@ def _cover(
             distance = _distance(shape, piece, point) * scale
             share = _share(0.5 - distance + radius)
             share -= _share(0.5 - distance - radius) if piece.count <= 2 else 0.0
-            total = image.coverage[row + x] + int(share * FULL_COVERAGE + 0.5)
+            total = image.coverage[row + x] + int(share * FULL_COVERAGE + ROUND_UP)
             image.coverage[row + x] = FULL_COVERAGE if total >= NEARLY_FULL else total
 
 
