@@ -6,7 +6,7 @@ import random
 import pytest
 from pytest import approx
 
-from ecsphys import Body, Character, Damage, Health, Shape, Vec2
+from ecsphys import Body, Character, Damage, Health, Shape, Transform, Vec2
 from tests.helpers import (
     Between,
     Log,
@@ -203,6 +203,25 @@ def test_a_plank_that_topples_on_its_end_does_not_hit_the_floor_there():
         assert max(hit.speed for hit in hits(plank)) < 30  # a step's gravity is 15
         assert max(hit.depth for hit in hits(plank)) < 0.5
     assert velocity(plank).y < -200
+
+
+@pytest.mark.parametrize("length", [60, 160, 300])
+@pytest.mark.parametrize("tilt", [0.8, 1.0, 1.2])
+@pytest.mark.parametrize("loose", [False, True], ids=["floor", "slab"])
+def test_a_plank_that_topples_hits_once_with_the_speed_of_its_far_end(length, tilt, loose):
+    start(gravity=(0, -900))
+    block(-900, 900, -60, -40 * loose, friction=1)
+    if loose:
+        tumbler(box(900, 40, friction=1), 0, -20, mass=50)
+    height = length / 2 * math.sin(tilt) + 2 * math.cos(tilt)
+    plank, hard = tumbler(box(length, 4, friction=1), 0, height, angle=tilt), []
+    for _ in range(90):
+        tip = get(plank, Body).velocity_at(get(plank, Transform).to_world((length / 2, 0)))
+        step()
+        hard += [(hit, -tip.y) for hit in hits(plank) if hit.speed > 150]
+    ((hit, before),) = hard
+    assert hit.speed == approx(before + 15, abs=20)  # the tip gains about 25 in a step
+    assert hit.point.x == approx(place(plank).x + length / 2, abs=0.1 * length)
 
 
 @pytest.mark.parametrize("turning", [-3, 3])

@@ -4,6 +4,7 @@ They are written to `fresh`, which detection has finished with, and join the res
 """
 
 from ..base.decorators import inline, kernel
+from ..base.memory import Vec
 from ..base.tolerances import SAME_SURFACE
 from ..base.vectors import dot
 from ..state.contacts import (
@@ -37,6 +38,20 @@ def report_late(contacts: Contacts, contact: ContactRecord) -> None:
         told |= contacts.current[index].flags & DEEPEST != 0
     contact.flags |= REPORTED if told else REPORTED | DEEPEST
     contacts.pair_count += not told
+
+
+@kernel
+def report_harder(
+    contacts: Contacts, contact: ContactRecord, speed: float, depth: float, point: Vec
+) -> None:
+    """Tell the game of a harder hit on a reported contact. It may now stand for its pair."""
+    contact.speed, contact.depth, contact.point = speed, max(contact.depth, depth), point
+    start, stop = find_pair(contacts.current, contact.entity, contact.other)
+    for index in range(start, stop):
+        other = contacts.current[index]
+        if other.flags & DEEPEST and other.depth < contact.depth:
+            other.flags, contact.flags = other.flags & ~DEEPEST, contact.flags | DEEPEST
+            contact.time = other.time
 
 
 @inline

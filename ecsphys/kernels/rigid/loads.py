@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.memory import prefetch_later
 from ..base.tolerances import DULL
 from ..base.vectors import ZERO, is_zero, length, perpendicular
-from ..contacts.late import report_late
+from ..contacts.late import report_harder, report_late
 from ..contacts.materials import gentle_speed
 from ..contacts.records import add_cell_contact, add_load, describe_hit, flag_contact
 from ..state.bodies import RIGID, WALKS
@@ -24,7 +24,7 @@ from ..state.rigid import Manifold, Origin, Rigid, RigidBody, RigidIsland, Sourc
 from ..state.rows import entity_of, flags_of, is_afloat
 from ..state.world import World
 from .batches import read_impulses
-from .contact import STILL, load_of, speed_of
+from .contact import STILL, load_of, point_of, speed_of
 from .flight import is_brushing
 from .islands import island_of
 from .manifolds import RESTING_DEPTH
@@ -32,6 +32,12 @@ from .origins import bearer_of
 
 NO_LOAD = 1e-7
 """A load under this share of a weight is rounding, as on a wall that a body falls flush along."""
+
+HARDER = 1.5
+"""A hit that is this many times as fast as the one that detection has found is another hit."""
+
+STOPPING = 0.25
+"""A point has hit if its manifold has taken this share of its closing speed."""
 
 
 @inline
@@ -74,13 +80,29 @@ def _report(world: World, each: Manifold, number: int) -> None:
 
 
 @inline
+def _depth_of(world: World, source: Source) -> float:
+    return source.speed * world.step.dt * (1.0 - source.time)
+
+
+@inline
+def _report_hardest(world: World, each: Manifold, source: Source, contact: ContactRecord) -> None:
+    """A plank that topples has one contact, which detection finds at the end that it stands on."""
+    a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
+    if source.speed > HARDER * contact.speed + gentle_speed(world, a.row):
+        point, lost = point_of(each, source.faster), STOPPING * source.speed
+        is_stopped = speed_of(each, point, a, b) > lost - source.speed
+        if is_stopped and each.total.x > lost * point.effective_mass and contact.flags & REPORTED:
+            at = (source.second if source.faster else source.first).point
+            report_harder(world.contacts, contact, source.speed, _depth_of(world, source), at)
+
+
+@inline
 def _add_late(world: World, number: int, origin: Origin, flags: int) -> ContactRecord:
     each, source = world.rigid.manifolds[number], world.rigid.sources[number]
     own, other, column, row = origin.own_part, origin.other_part, origin.column, origin.tile_row
     contact = add_cell_contact(world, own, other, column, row, each.normal, origin.point)
     flag_contact(contact, flags)
-    depth = source.speed * world.step.dt * (1.0 - source.time)
-    describe_hit(contact, source.speed, depth, source.time)
+    describe_hit(contact, source.speed, _depth_of(world, source), source.time)
     return contact
 
 
@@ -111,6 +133,8 @@ def bank_total(world: World, number: int) -> None:
             _note_outcome(world, each, world.contacts.current[bearer])
         if origin.contact >= 0:
             _report(world, each, origin.contact)
+            if not source.split or which == source.faster:
+                _report_hardest(world, each, source, world.contacts.current[origin.contact])
         elif _has_hit(world, each):
             _add_late(world, number, origin, REPORTED | SWEPT | STRUCK)
     each.total = ZERO

@@ -69,6 +69,7 @@ def note_origins(world: World, source: Source, patch: Patch, normal: Vec) -> Non
     differ = (first.own_part != second.own_part) | (first.other_part != second.other_part)
     source.split = differ and second.separation < FAR
     _note_origin(world, source.first, first, normal)
+    source.second.point = world.probe.origin + second.other
     if source.split:
         _note_origin(world, source.second, second, normal)
         further = second.separation - first.separation

@@ -40,7 +40,7 @@ def track_manifold(world: World, encounter: Encounter, number: int, row: int) ->
     source.next, encounter.first, source.split = encounter.first, number, False
     first, each = source.first, rigid.manifolds[number]
     first.own_part, first.other_part = rigid.bodies[each.a].row, row
-    first.point, first.contact = ZERO, each.contact
+    first.point, first.contact, source.speed, source.faster = ZERO, each.contact, 0.0, 0
     first.column, first.tile_row, source.on_arc, source.taken = NO_TILE, NO_TILE, False, False
 
 
@@ -279,8 +279,9 @@ def _apply_patch(world: World, encounter: Encounter, patch: Patch, frame: Vec) -
         min(shape.margin, row_of(world, patch.row).shape.margin) if encounter.b else shape.margin,
     )
     source.on_arc = patch.on_arc
-    closing = -min(speed_of(each, each.first, own, other), speed_of(each, each.second, own, other))
-    source.speed, source.time = max(closing, 0.0), rigid.time
+    one, two = speed_of(each, each.first, own, other), speed_of(each, each.second, own, other)
+    source.speed, source.time = max(-one, -two, 0.0), rigid.time
+    source.faster = two < one and each.count == 2
 
 
 @inline

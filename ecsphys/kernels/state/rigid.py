@@ -149,6 +149,7 @@ class Source(Struct):
     lean: float  # the second's share of a hit
     speed: float  # at which the two were closing
     time: float
+    faster: Int32  # the point that was closing so
     next: Int32  # in its encounter, or -1
     on_arc: bool
     taken: bool  # by a patch
