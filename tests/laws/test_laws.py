@@ -293,6 +293,7 @@ def test_a_law_holds_in_a_rare_bare_scene(name, seed):
         pytest.param("TheScaleDoesntMatter", 945056, id="a crater half covers a pixel"),
         pytest.param("NoFreeEnergy", 944526, id="a light box is squeezed into a crater's notch"),
         pytest.param("ThingsComeToRest", 943759, id="a light capsule is wedged in a crater"),
+        pytest.param("NoSideIsFavoured", 965519, id="two balls leave a third that they lean on"),
         pytest.param("RollbackIsExact", 932443, id="a family is enabled after a load"),
         pytest.param("RollbackIsExact", 937170, id="a family is enabled after a restore"),
     ],

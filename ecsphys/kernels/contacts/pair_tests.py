@@ -31,6 +31,7 @@ from ..state.grid import REDIRECTED
 from ..state.pairs import Pair
 from ..state.probe import from_y_up
 from ..state.rows import (
+    centre_of,
     detail_of,
     discs_meet,
     entity_of,
@@ -70,18 +71,10 @@ def _parting(world: World, a: int, b: int) -> Vec:
     return from_y_up(world.probe, spread) * math.copysign(1.0, -apart)
 
 
-@inline
-def _centre(world: World, index: int) -> Vec:
-    row = row_of(world, index)
-    if is_zero(row.shape.centre):
-        return row.position
-    return row.position + rotate(row.shape.centre, detail_of(world, index).turn)
-
-
 @kernel
 def _collide_circles(world: World, a: int, b: int) -> None:
-    centre, radius = _centre(world, b), row_of(world, b).shape.half.x
-    between, radii = _centre(world, a) - centre, row_of(world, a).shape.half.x + radius
+    centre, radius = centre_of(world, b), row_of(world, b).shape.half.x
+    between, radii = centre_of(world, a) - centre, row_of(world, a).shape.half.x + radius
     reach = radii + margin_between(row_of(world, a), row_of(world, b))
     if dot(between, between) <= reach * reach:
         depth, normal = separate_circles(between, radii)
@@ -92,7 +85,7 @@ def _collide_circles(world: World, a: int, b: int) -> None:
 
 @kernel
 def _collide_upright_boxes(world: World, a: int, b: int) -> None:
-    centre_a, centre_b = _centre(world, a), _centre(world, b)
+    centre_a, centre_b = centre_of(world, a), centre_of(world, b)
     half_a, half_b = row_of(world, a).shape.half, row_of(world, b).shape.half
     between = centre_a - centre_b
     margin = margin_between(row_of(world, a), row_of(world, b))

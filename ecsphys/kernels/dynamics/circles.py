@@ -10,7 +10,7 @@ from ..base.lanes import LANES, Lanes, VecLanes, dots, four, roots, where
 from ..base.memory import Vec
 from ..state.contacts import SWEPT, ContactRecord
 from ..state.parts import is_circle
-from ..state.rows import margin_between, row_of
+from ..state.rows import centre_of, margin_between, row_of
 from ..state.world import World
 
 SAME_SIDE = 0.5
@@ -25,19 +25,23 @@ def is_between_circles(world: World, contact: ContactRecord) -> bool:
 
 
 @inline
-def _read(world: World, place: int) -> tuple[Vec, Vec, Vec, float]:
-    """The normal, the relative move, the sum of the radii with the margin, and the overlap."""
+def _read(world: World, place: int) -> tuple[Vec, Vec, Vec, float, Vec]:
+    """The normal, the relative move, the sum of the radii with the margin, and the overlap.
+
+    Last is the way between the centres. A contact that is kept from the last step isn't along that.
+    """
     contact = world.contacts.current[world.solver.circles[place]]
     a, b = row_of(world, contact.row), row_of(world, contact.other_row)
     sizes = Vec(a.shape.half.x + b.shape.half.x, margin_between(a, b))
-    return contact.normal, (a.velocity - b.velocity) * world.step.dt, sizes, contact.overlap
+    between = centre_of(world, contact.row) - centre_of(world, contact.other_row)
+    move = (a.velocity - b.velocity) * world.step.dt
+    return contact.normal, move, sizes, contact.overlap, between
 
 
 @inline
 def _first_faces(
-    normal: VecLanes, move: VecLanes, radii: Lanes, margin: Lanes, overlap: Lanes
+    normal: VecLanes, move: VecLanes, radii: Lanes, margin: Lanes, overlap: Lanes, between: VecLanes
 ) -> tuple[VecLanes, Lanes]:
-    between = normal * (radii - overlap)
     before = between - move
     distance, closing = roots(dots(before, before)), -dots(before, move)
     was_apart, outside = distance > radii + margin, (distance - radii) * (distance + radii)
@@ -66,6 +70,7 @@ def face_circles(world: World) -> None:
             sizes.x,
             sizes.y,
             Lanes(p[3], q[3], r[3], s[3]),
+            four(p[4], q[4], r[4], s[4]),
         )
         for lane in range(min(len(listed) - first, LANES)):
             face = faces[listed[first + lane]]

@@ -28,6 +28,8 @@ def is_better_probe(shape: ShapeRecord, other: ShapeRecord) -> bool:
         return not shape.one_way
     if len(shape.tree) != len(other.tree):
         return len(shape.tree) < len(other.tree)
+    if shape.swing + other.swing == 0.0:
+        return shape.scale < (1.0 - SAME_SHARE) * other.scale
     return shape.swing < (1.0 - SAME_SHARE) * other.swing
 
 

@@ -95,6 +95,15 @@ def centroid_of(world: World, index: int) -> Vec:
 
 
 @inline
+def centre_of(world: World, index: int) -> Vec:
+    """Of its shape's unturned bounds."""
+    row = row_of(world, index)
+    if is_zero(row.shape.centre):
+        return row.position
+    return row.position + rotate(row.shape.centre, detail_of(world, index).turn)
+
+
+@inline
 def pivot_of(world: World, index: int) -> Vec:
     """The point that a row turns about."""
     row = row_of(world, index)
