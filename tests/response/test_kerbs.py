@@ -1,10 +1,12 @@
-"""A plain body meets a low obstacle by the side that it comes to, wherever its step ends."""
+"""A plain body meets a kerb or a peg where it first touches it, wherever its step ends."""
+
+import math
 
 import esper
 import pytest
 from pytest import approx
 
-from ecsphys import Body, Shape, Tile, TileMap
+from ecsphys import Body, Shape, Tile, TileMap, Vec2
 from tests.helpers import block, box, get, hits, place, spawn, start, step, velocity
 
 PHASES = [phase / 8 for phase in range(8)]
@@ -51,3 +53,14 @@ def test_a_low_blade_pushes_a_crate_and_does_not_slip_under_it(phase):
     get(blade, Body).vx = 300
     step(10)
     assert (place(crate).y, velocity(crate).x) == approx((16, 300))
+
+
+@pytest.mark.parametrize("phase", PHASES)
+@pytest.mark.parametrize("peg", [Shape.circle(5), Shape.box(50, 50, offset=(25, -25))])
+def test_a_slow_ball_bounces_off_a_peg_or_a_corner_along_the_normal_of_its_hit(phase, peg):
+    start()
+    spawn(peg, 0, 0)
+    reach = 16 + peg.pieces[0][1]
+    ball = spawn(Shape.circle(16, bounce=1), -40 - 10 * phase, reach / 2, Body(600))
+    step(6)
+    assert (velocity(ball) - Vec2(600, 0).rotated(math.radians(120))).length < 15

@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.limits import MAX_PIECES_MET
 from ..base.memory import Vec
 from ..base.tolerances import GATHER_MARGINS
-from ..base.vectors import ZERO, dot, is_zero, length
+from ..base.vectors import ZERO, dot, is_zero, length, unit
 from ..geometry.placement import probe_body
 from ..search.filter import LOOK_BACK, body_filter, without_kinematic
 from ..search.neighbourhood import FIRST_OVERLAP, gather, gather_listed, list_nearby
@@ -25,6 +25,7 @@ def _collide(world: World, index: int, at: Vec, pressed: Vec, options: int) -> t
     """Record a body's contacts. It gives the way out, and whether the body is crushed."""
     filter, nearby = body_filter(world, index, TERRAIN, 0, options), world.neighbourhood.rows.items
     probe_body(world, index, at)
+    world.contacts.on_curve = False
     margin = GATHER_MARGINS * world.probe.margin
     list_nearby(world, filter, ZERO, margin)
     on_map = len(nearby) == 1 and row_of(world, nearby[0].index).shape.kind == TILES
@@ -88,17 +89,18 @@ def collide_at_impact(world: World, index: int, rest: Vec, first: int) -> None:
 
     If it touches nothing there, the old ones stand.
     """
-    fresh, old, shift = world.contacts.fresh, len(world.contacts.fresh), ZERO
+    fresh, old, out = world.contacts.fresh, len(world.contacts.fresh), ZERO
     safe = _collide_short(world, index, row_of(world, index).position - rest, rest)
     for number in range(old, len(fresh)):
         contact = fresh[number]
-        if contact.flags & REPORTED and contact.overlap > length(shift):
-            shift = contact.normal * (contact.overlap if contact.row == index else -contact.overlap)
-    if is_zero(shift):
+        if contact.flags & REPORTED:
+            normal = contact.normal if contact.row == index else -contact.normal
+            out += normal * max(contact.overlap, 0.0)
+    if is_zero(out):
         fresh.resize(old)
         return
     for number in range(old, len(fresh)):
         fresh[first + number - old] = fresh[number]
     fresh.resize(first + len(fresh) - old)
     way_out = world.contacts.depenetrations[len(world.contacts.depenetrations) - 1]
-    way_out.shift, way_out.safe, way_out.crushed = shift, safe, False
+    way_out.shift, way_out.safe, way_out.crushed = unit(out) * dot(unit(out), safe), safe, False

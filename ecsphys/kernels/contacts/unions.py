@@ -157,6 +157,14 @@ def resting_flags(probe: Probe, normal: Vec, gap: float, pressed: Vec) -> int:
 
 
 @kernel
+def _has_face(probe: Probe, piece: PlacedPiece, normal: Vec) -> bool:
+    found = False
+    for number in range(piece.first, piece.first + piece.count * (piece.count > 1)):
+        found |= dot(probe.vertices[number].normal, normal) > SAME_NORMAL
+    return found
+
+
+@kernel
 def _report_rest(
     world: World, shift: Vec, solid: bool, pressed: Vec, reach: float
 ) -> tuple[Vec, float]:
@@ -180,6 +188,9 @@ def _report_rest(
             point = witness(probe, a, b, shift, normal, arc_radius) - normal * (0.5 * overlap)
             contact = add_probe_contact(world, a, b, normal, point, overlap, flags)
             contact.arc_radius = arc_radius
+            if overlap > probe.margin and a.radius + b.radius > 0.0 and arc_radius == 0.0:
+                is_flat = _has_face(probe, a, -normal) or _has_face(probe, b, normal)
+                world.contacts.on_curve |= not is_flat
     return main_normal, main_depth
 
 

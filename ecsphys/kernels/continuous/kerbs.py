@@ -1,11 +1,13 @@
 """Sweeps a slow plain body after all, if its move has cut a corner of the terrain.
 
 A box that has slid further into a kerb than the kerb is high is nearest to the kerb's top. It would
-climb the kerb or be stopped by it, according to where the step happened to end.
+climb the kerb or be stopped by it, according to where the step happened to end. A ball that has
+sunk into a peg or a corner has a later normal than that of its hit.
 """
 
 from ..base.decorators import inline, kernel
 from ..base.vectors import ZERO, length
+from ..contacts.materials import gentle_speed
 from ..contacts.records import has_clipped
 from ..contacts.terrain import collide_at_impact
 from ..geometry.placement import probe_body
@@ -38,6 +40,7 @@ def sweep_if_clipped(world: World, index: int, first: int) -> None:
     row, fresh, is_clipped = row_of(world, index), world.contacts.fresh, False
     for number in range(first, len(fresh)):
         is_clipped |= has_clipped(fresh[number], row.shape.margin, world.step.dt)
+        is_clipped |= world.contacts.on_curve and fresh[number].speed > gentle_speed(world, index)
     is_plain = row.flags & (DYNAMIC | RIGID | WALKS) == DYNAMIC
     if is_clipped and is_plain and world.step.moved and world.step.responding and world.step.dt:
         _retrace(world, index, first)

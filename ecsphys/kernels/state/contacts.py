@@ -125,6 +125,7 @@ class Contacts(Struct):
     stops: Table[float]  # by row: the share of the step at which a sweep first stopped it
     depenetrations: Table[Depenetration]
     overlaps: Table[PieceOverlap]
+    on_curve: bool  # the latest probe is deep in a surface whose normal turns as it sinks
     order: KeyList
     marks: Table[UInt8]
     united: KeyList  # the current contacts of unions, by their two rows
