@@ -64,3 +64,12 @@ def test_a_slow_ball_bounces_off_a_peg_or_a_corner_along_the_normal_of_its_hit(p
     ball = spawn(Shape.circle(16, bounce=1), -40 - 10 * phase, reach / 2, Body(600))
     step(6)
     assert (velocity(ball) - Vec2(600, 0).rotated(math.radians(120))).length < 15
+
+
+@pytest.mark.parametrize("phase", PHASES)
+def test_a_slow_ball_sends_a_loose_crate_along_the_normal_of_its_hit(phase):
+    start()
+    crate = spawn(box(32, 32, friction=0), 16, -16, Body())
+    spawn(Shape.circle(16, bounce=1), -40 - 10 * phase, 8, Body(600))
+    step(6)
+    assert math.degrees(math.atan2(*velocity(crate)[::-1])) == approx(-30, abs=3)

@@ -7,7 +7,7 @@ ended never gets to its end pose.
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.vectors import ZERO, dot, is_zero, length, unit
+from ..base.vectors import ZERO, cross, dot, is_zero, length, unit
 from ..broad.proxies import marks_of
 from ..geometry.placement import probe_body, probe_ray
 from ..search.filter import TWO_WAY, body_filter, pair_filter
@@ -37,11 +37,14 @@ from ..state.rows import (
     row_of,
     slow_move_between,
 )
+from ..state.shapes import ShapeRecord
 from ..state.world import World
 
 DOUBTFUL_SHARE = 0.25
 """A normal is doubted if the pair began the step this many slow moves deep along it."""
 
+TURNED = 0.05
+"""So is one that has turned by this angle since the two touched."""
 
 BACKED = 0.3
 """Terrain may stand between two bodies if one's terrain normals have this much of their normal."""
@@ -191,13 +194,31 @@ def _is_never_reached(world: World, contact: ContactRecord) -> bool:
 
 
 @inline
+def _greatest_radius(shape: ShapeRecord) -> float:
+    radius = 0.0
+    for piece in shape.pieces:
+        radius = max(radius, piece.radius)
+    return radius
+
+
+@inline
+def _has_rolled_round(world: World, contact: ContactRecord, moved: Vec) -> bool:
+    """Whether a new hit on a round side may have had a normal well short of its last."""
+    a, b = row_of(world, contact.row).shape, row_of(world, contact.other_row).shape
+    closed, radius = -dot(moved, contact.normal), _greatest_radius(a) + _greatest_radius(b)
+    since = contact.overlap / max(closed, contact.overlap)
+    return 0.0 < TURNED * radius < abs(cross(moved, contact.normal)) * since
+
+
+@inline
 def _doubt_normal(world: World, contact: ContactRecord) -> None:
     """One along which the two began deep in each other is of the far side."""
     a, b = contact.row, contact.other_row
     least, moved = _doubtful_depth(world, a, b), move_of(world, a) - move_of(world, b)
     margin = margin_between(row_of(world, a), row_of(world, b))
     deep = _start_overlap(world, contact) > least + margin
-    if deep and dot(moved, moved) > least * least and contact.overlap > 0.0:
+    is_far_side = deep and dot(moved, moved) > least * least and contact.overlap > 0.0
+    if is_far_side or (contact.overlap > margin and _has_rolled_round(world, contact, moved)):
         _take_swept_normal(world, contact, moved)
 
 
