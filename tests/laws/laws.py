@@ -408,6 +408,12 @@ def _hangs(thing, density):
     return thing.is_dynamic and abs(thing.mass / (thing.shape().area * density) - 1) < 0.02
 
 
+def _is_still_sinking(scene, poses):
+    """Whether a body is on its way through thick water. One that only shakes gets nowhere."""
+    earlier = _steps_to_sleep(replace(scene, seconds=0.8 * scene.seconds))[1]
+    return distances(scene, earlier, poses).max() > 2 * scene.unit
+
+
 class ThingsComeToRest:
     """With friction and a bounce under 1, all sleeps. Round things need friction in rolling too."""
 
@@ -419,7 +425,11 @@ class ThingsComeToRest:
     def check(self, scene):
         if scene.sea and any(_hangs(thing, scene.sea[1]) for thing in scene.things):
             scene = replace(scene, seconds=20 * scene.seconds)
-        return None if _steps_to_sleep(scene)[0] is not None else f"awake after {scene.seconds} s"
+        steps, poses = _steps_to_sleep(scene)
+        if steps is None and scene.sea and _is_still_sinking(scene, poses):
+            scene = replace(scene, seconds=4 * scene.seconds)
+            steps = _steps_to_sleep(scene)[0]
+        return None if steps is not None else f"awake after {scene.seconds} s"
 
 
 class FamilyIsCompound:

@@ -294,8 +294,16 @@ def test_a_law_holds_in_a_rare_bare_scene(name, seed):
         pytest.param("NoFreeEnergy", 944526, id="a light box is squeezed into a crater's notch"),
         pytest.param("ThingsComeToRest", 943759, id="a light capsule is wedged in a crater"),
         pytest.param("NoSideIsFavoured", 965519, id="two balls leave a third that they lean on"),
+        pytest.param("ThingsComeToRest", 986510, id="a ball floats up into a hook's notch"),
+        pytest.param("ThingsComeToRest", 986998, id="a plank topples for 39 s in thick water"),
         pytest.param("RollbackIsExact", 932443, id="a family is enabled after a load"),
         pytest.param("RollbackIsExact", 937170, id="a family is enabled after a restore"),
+        pytest.param(
+            "ElasticKeepsEnergy",
+            986219,
+            id="an elastic box leans on a ball near a wall",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_law_holds_in_a_rare_scene_of_families_and_pixels(name, seed):

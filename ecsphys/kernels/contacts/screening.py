@@ -37,7 +37,6 @@ from ..state.rows import (
     row_of,
     slow_move_between,
 )
-from ..state.shapes import ShapeRecord
 from ..state.world import World
 
 DOUBTFUL_SHARE = 0.25
@@ -194,19 +193,13 @@ def _is_never_reached(world: World, contact: ContactRecord) -> bool:
 
 
 @inline
-def _greatest_radius(shape: ShapeRecord) -> float:
-    radius = 0.0
-    for piece in shape.pieces:
-        radius = max(radius, piece.radius)
-    return radius
-
-
-@inline
 def _has_rolled_round(world: World, contact: ContactRecord, moved: Vec) -> bool:
-    """Whether a new hit on a round side may have had a normal well short of its last."""
+    """Whether a hit on a round side has changed its normal. A notch must keep both of its own."""
     a, b = row_of(world, contact.row).shape, row_of(world, contact.other_row).shape
-    closed, radius = -dot(moved, contact.normal), _greatest_radius(a) + _greatest_radius(b)
-    since = contact.overlap / max(closed, contact.overlap)
+    if len(a.pieces) + len(b.pieces) != 2:
+        return False
+    since = contact.overlap / max(-dot(moved, contact.normal), contact.overlap)
+    radius = a.pieces[0].radius + b.pieces[0].radius
     return 0.0 < TURNED * radius < abs(cross(moved, contact.normal)) * since
 
 

@@ -135,7 +135,7 @@ def _constrain_walls_behind(world: World) -> None:
         # Adding a constraint may move the table.
         a, b, bounces = constraint.a, constraint.b, constraint.bounces
         push = constraint.normal * max(constraint.overlap, 0.0)
-        elastic = bounces and constraint.elastic
+        elastic = constraint.elastic and (bounces or not constraint.touching)
         for body, way in ((a, push), (b, -push)):
             index = solver.bodies[body].row
             backed = world.plans.engagements[index] & OFF_TERRAIN != 0
@@ -149,7 +149,7 @@ def _constrain_walls_behind(world: World) -> None:
                 other = solver.bodies[a + b - body].inverse_mass
                 is_light = solver.bodies[body].inverse_mass > SQUEEZED_RATIO * other
                 back = way if is_light else unit(way) * _old_overlap(world, number)
-                _constrain_wall_behind(world, body, back, False)
+                _constrain_wall_behind(world, body, back, elastic)
 
 
 @inline
