@@ -240,3 +240,13 @@ def test_a_body_pushed_back_to_the_wall_that_it_is_leaving_is_not_sunk_into(grid
             get(entity, Body).velocity = (place(crowd[0]) - place(entity)).normalized() * 130
         step()
     assert min(math.dist(place(a), place(b)) for a in crowd for b in crowd if a < b) > 21.5
+
+
+@pytest.mark.parametrize("speed", [5, 20])
+def test_an_elastic_puck_on_a_floor_bounces_off_a_wall_however_slowly(speed):
+    start(gravity=(0, -900))
+    block(-100, 100, -20, 0)
+    block(10.4, 30, 0, 50)
+    puck = spawn(box(20, 20, bounce=1, friction=0), 0, 10, Body(speed))
+    step(30)
+    assert tuple(velocity(puck)) == approx((-speed, 0))

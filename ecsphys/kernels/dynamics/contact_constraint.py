@@ -43,6 +43,9 @@ HAIR = 1e-4
 """The share of a margin that is no gap where there is a load. Closing it would take the stress out
 of a wedge that only friction holds."""
 
+SIDEWAYS = 0.1
+"""At least this share of gravity is taken to lie along any normal."""
+
 OVER_RELAXATION = 1.7
 """Resting contacts overshoot by this in early passes, which damps the swaying of deep piles."""
 
@@ -162,10 +165,13 @@ def _follow_arc(
 
 
 @inline
-def _strongest_gravity(world: World, a: int, b: int, usual: float) -> float:
-    if not (flags_of(world, a) | flags_of(world, b)) & (TUNED | WALKS | IMMERSED):
-        return usual
-    return gravity_between(world, a, b)
+def _pressing_gravity(world: World, contact: ContactRecord, usual: float, bounce: float) -> float:
+    """The strongest that may hold two bodies together. An elastic puck can't rest on a wall."""
+    a, b = contact.row, contact.other_row
+    if (flags_of(world, a) | flags_of(world, b)) & (TUNED | WALKS | IMMERSED):
+        return gravity_between(world, a, b)
+    along = max(abs(dot(world.settings.gravity, contact.normal)), SIDEWAYS * usual)
+    return min(along, usual) if bounce >= 1.0 else usual
 
 
 @inline
@@ -188,7 +194,7 @@ def needs_constraint(world: World, contact: ContactRecord, gravity: float) -> bo
         return True
     # Two that are flying at each other bounce in the next step.
     speed = abs(dot(first.velocity - second.velocity, contact.normal))
-    gravity = _strongest_gravity(world, contact.row, contact.other_row, gravity)
+    gravity = _pressing_gravity(world, contact, gravity, bounce)
     return speed * dt <= margin or speed <= resting_speed(gravity, dt, bounce)
 
 
@@ -249,7 +255,7 @@ def fill_constraint(
         constraint.restitution_speed = carried - max(closing, 0.0)
     constraint.bounces, constraint.elastic = False, bounce >= 1.0
     if bounce > 0.0 and not walking:
-        gravity = gravity if plain else _strongest_gravity(world, a, b, gravity)
+        gravity = _pressing_gravity(world, contact, gravity, bounce)
         fast = abs(closing) > resting_speed(gravity, dt, bounce)
         constraint.bounces = fast and touching
         if constraint.bounces:
