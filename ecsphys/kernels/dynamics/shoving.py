@@ -27,7 +27,7 @@ JOSTLE, DISCS_JOSTLE = 2.5, 4.0
 it for discs, which can't turn or hook into each other."""
 
 FLUNG = 3.0
-"""A body that goes this many times as far as the mass behind it has left that mass behind."""
+"""A body that goes or swings this many times as far as the mass behind it has left that behind."""
 
 BACKWARDS = 0.5
 """A rammed body is not shoved back at its ram, along a way with a greater cosine than this."""
@@ -85,12 +85,15 @@ def _jostles(world: World, index: int, other: int, manner: int) -> bool:
 @inline
 def _is_outweighed(world: World, index: int, other: int, way: Vec) -> bool:
     own, theirs = _drive_of(world, index), _drive_of(world, other)
-    comes, has_drive = dot(move_of(world, other), way), is_shoved(world, other)
+    comes, has_drive = (
+        dot(move_of(world, other), way) + swung_by(world, other),
+        is_shoved(world, other),
+    )
     if own == 0.0 or (has_drive and comes > FLUNG * _pace_of(world, index, other)):
         return False
     if has_drive and is_shoved(world, index):
         return theirs >= own
-    is_coming = has_drive or comes + swung_by(world, other) > -dot(move_of(world, index), way)
+    is_coming = has_drive or comes > -dot(move_of(world, index), way)
     return is_coming and theirs >= max(MASS_RATIO * row_of(world, index).mass, own)
 
 
