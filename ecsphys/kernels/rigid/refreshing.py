@@ -1,5 +1,7 @@
 """Makes an encounter's manifolds those of the present poses, and carries their loads over."""
 
+import math
+
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import FAR, MAX_PIECES_MET
@@ -225,9 +227,14 @@ def _spot(world: World, each: Encounter, b: int, point: PatchPoint, frame: Vec) 
 
 
 @inline
-def _keep_speed_round_arc(body: RigidBody, before: Vec, after: Vec) -> None:
-    """Dropping only its outward speed, at every turn of the normal, would drain a rolling ball."""
-    gain = cross(before, body.velocity) - cross(after, body.velocity)
+def _keep_speed_round_arc(body: RigidBody, before: Vec, after: Vec, share: float) -> None:
+    """Dropping only its outward speed, at every turn of the normal, would drain a rolling ball.
+
+    For that share of the step it has gone straight, and under the arc. It pays for being lifted.
+    """
+    speed = cross(before, body.velocity)
+    cost = -0.5 * dot(body.kick, after) * share * abs(cross(before, after))
+    gain = math.copysign(max(abs(speed) - cost, 0.0), speed) - cross(after, body.velocity)
     body.velocity += perpendicular(after) * gain
 
 
@@ -271,7 +278,7 @@ def _apply_patch(world: World, encounter: Encounter, patch: Patch, frame: Vec) -
     if patch.pinched or (patch.on_arc and load_of(each) > 0.0):
         each.bounce = 0.0
     if patch.on_arc and patch.load > 0.0 and is_circle(shape):
-        _keep_speed_round_arc(own, patch.before, normal)
+        _keep_speed_round_arc(own, patch.before, normal, rigid.time - encounter.time)
     island_of(rigid, each.a).pinched |= patch.pinched
     set_excess_aside(
         rigid,
