@@ -10,16 +10,16 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import MAX_TURN_SLICES
 from ..base.memory import Vec
-from ..base.tolerances import NO_TIME
+from ..base.tolerances import FLAT, NO_TIME
 from ..base.vectors import ZERO, dot, length
 from ..geometry.placement import probe_pivot
 from ..search.filter import Filter, with_rewind, with_roles
 from ..search.neighbourhood import deepest_pair, gather_near
 from ..search.squeeze import depenetrate
 from ..search.sweep import free_fraction, sweep
-from ..state.bodies import TERRAIN
+from ..state.bodies import RIGID, TERRAIN
 from ..state.plans import Plan
-from ..state.rows import move_of, row_of, slice_length, slop_of, swung_by
+from ..state.rows import flags_of, move_of, row_of, slice_length, slop_of, swung_by
 from ..state.shapes import ShapeRecord
 from ..state.world import World
 from .hits import report_hit, report_passed
@@ -104,10 +104,11 @@ def _way_out(world: World, filter: Filter) -> Vec:
 def turn_and_slide(
     world: World, filter: Filter, index: int, start: Vec, angle: float, path: Vec, turn: float
 ) -> tuple[Vec, float]:
-    """The centroid and the angle that terrain lets a free body reach."""
+    """The centroid and the angle that terrain lets a free body reach. Only a soft one may sink."""
     shape, at, first = row_of(world, index).shape, start, angle
     slices, blocked = count_slices(shape, turn), with_roles(filter, filter.roles, TERRAIN)
     walked = min(slices, MAX_TURN_SLICES)
+    slop = slop_of(shape) if flags_of(world, index) & RIGID else FLAT * shape.scale
     for done in range(1, walked + 1):
         wanted = first + turn * (done / slices)
         probe_pivot(world, index, at, heading(wanted))
@@ -120,5 +121,5 @@ def turn_and_slide(
             free, turn, first = ZERO, 0.0, angle
         way = start + path * (done / walked) - at
         slid = move_and_slide(world, blocked, free, way - free, 1.0, 0).at
-        at += way if length(slid - way) <= slop_of(shape) and done == walked else slid
+        at += way if length(slid - way) <= slop and done == walked else slid
     return at, angle
