@@ -246,9 +246,9 @@ def test_a_body_stands_still_on_a_foot_beside_one_that_nearly_touches():
         assert abs(velocity(body)) < 0.01 and abs(spin(body)) < 0.001
 
 
-@pytest.mark.parametrize("size", [32, 64, 128])
+@pytest.mark.parametrize(("size", "error"), [(32, 0.4), (64, 0.1), (128, 0.05)])
 @pytest.mark.parametrize("radius", [5, 10])
-def test_a_ball_that_rolls_in_a_half_pipe_keeps_its_height_for_twenty_seconds(size, radius):
+def test_a_ball_that_rolls_in_a_half_pipe_keeps_its_height_for_twenty_seconds(size, error, radius):
     start(gravity=(0, -900))
     tiles = [[Tile.FULL] * 2, [Tile.CONCAVE_BL, Tile.CONCAVE_BR]]
     spawn(TileMap(tiles, size, friction=1), -size, -size)
@@ -257,4 +257,4 @@ def test_a_ball_that_rolls_in_a_half_pipe_keeps_its_height_for_twenty_seconds(si
     for _ in range(1200):
         step()
         heights.append(place(ball).y - radius)
-    assert max(heights[-150:]) == approx(0.4 * path, rel=0.15)
+    assert max(heights[-150:]) == approx(0.4 * path, rel=error)

@@ -226,14 +226,18 @@ def _spot(world: World, each: Encounter, b: int, point: PatchPoint, frame: Vec) 
     return Spot(rotate(arm_a, frame), rotate(arm_b, frame), point.separation)
 
 
+UNSEEN_TURN = 0.25
+"""The turn between two steps does drain a ball. Each within a step makes up this share of one."""
+
+
 @inline
 def _keep_speed_round_arc(body: RigidBody, before: Vec, after: Vec, share: float) -> None:
     """Dropping only its outward speed, at every turn of the normal, would drain a rolling ball.
 
     For that share of the step it has gone straight, and under the arc. It pays for being lifted.
     """
-    speed = cross(before, body.velocity)
-    cost = -0.5 * dot(body.kick, after) * share * abs(cross(before, after))
+    speed, turn = cross(before, body.velocity), abs(cross(before, after))
+    cost = 0.5 * turn * (-dot(body.kick, after) * share - UNSEEN_TURN * abs(speed) * turn)
     gain = math.copysign(max(abs(speed) - cost, 0.0), speed) - cross(after, body.velocity)
     body.velocity += perpendicular(after) * gain
 
