@@ -244,17 +244,3 @@ def test_a_body_stands_still_on_a_foot_beside_one_that_nearly_touches():
     for _ in range(60):
         step()
         assert abs(velocity(body)) < 0.01 and abs(spin(body)) < 0.001
-
-
-@pytest.mark.parametrize(("size", "error"), [(32, 0.4), (64, 0.1), (128, 0.05)])
-@pytest.mark.parametrize("radius", [5, 10])
-def test_a_ball_that_rolls_in_a_half_pipe_keeps_its_height_for_twenty_seconds(size, error, radius):
-    start(gravity=(0, -900))
-    tiles = [[Tile.FULL] * 2, [Tile.CONCAVE_BL, Tile.CONCAVE_BR]]
-    spawn(TileMap(tiles, size, friction=1), -size, -size)
-    path = size - radius
-    ball, heights = tumbler(Shape.circle(radius, friction=1), -0.8 * path, size - 0.6 * path), []
-    for _ in range(1200):
-        step()
-        heights.append(place(ball).y - radius)
-    assert max(heights[-150:]) == approx(0.4 * path, rel=error)

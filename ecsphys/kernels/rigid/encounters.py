@@ -35,6 +35,9 @@ SLIGHT_TURN, HEAP_SLIGHT_TURN = 0.00025, 0.005
 SOON = 1.1
 """A hit that seems to be this many substeps off may come in this one, by gravity or a joint."""
 
+ROLLING = 0.001
+"""The share of a margin that a curve may roll or slide before its manifolds are found again."""
+
 PIVOTING, TOUCHING = 0.002, 0.1
 """The turn after which a point is found again, if its gap is under that share of a margin."""
 
@@ -175,6 +178,34 @@ def _has_pivoted(world: World, encounter: Encounter) -> bool:
 
 
 @inline
+def _has_rolled(world: World, encounter: Encounter, travel: float) -> bool:
+    """Whether a curve that touches has moved. An old manifold gives a rocking body energy."""
+    rigid, island = world.rigid, island_of(world.rigid, encounter.a)
+    number = encounter.first if travel > ROLLING * island.margin and not _is_heap(island) else -1
+    while number >= 0:
+        each, source = rigid.manifolds[number], rigid.sources[number]
+        a, b, near = rigid.bodies[each.a], rigid.bodies[each.b], TOUCHING * island.margin
+        if source.rolls and each.count:
+            first = separation_of(each, each.first, a, b) < near
+            second = each.count == 2 and separation_of(each, each.second, a, b) < near
+            if first != second:
+                return True
+        number = source.next
+    return False
+
+
+@kernel
+def leave_arcs(world: World) -> None:
+    """Turn each ball on an arc to the normal that the next step will begin with."""
+    rigid = world.rigid
+    for each in rigid.encounters:
+        is_ball = each.b == 0 and rigid.tracks[each.a].swing == 0.0 and not each.pinned
+        if is_ball and _has_rolled(world, each, _travel(world, each)):
+            refresh_encounter(world, each)
+    close_batches(rigid)
+
+
+@inline
 def refresh_terrain_of(world: World, body: int) -> None:
     if world.rigid.tracks[body].encounter >= 0:
         each = world.rigid.encounters[world.rigid.tracks[body].encounter]
@@ -188,7 +219,11 @@ def refresh_encounters(world: World) -> None:
     for each in rigid.encounters:
         travel = 0.0 if each.pinned else _travel(world, each)
         island_of(rigid, each.a).lively |= each.drift > 0.0
-        if _is_stale(world, each, travel) or _has_pivoted(world, each):
+        if (
+            _is_stale(world, each, travel)
+            or _has_pivoted(world, each)
+            or _has_rolled(world, each, travel)
+        ):
             refresh_encounter(world, each)
         if not each.pinned and (
             rigid.bodies[each.a].lively | rigid.bodies[each.b].lively | (each.drift > 0.0)

@@ -22,10 +22,10 @@ from ..geometry.clipping import ClipPoint, clip
 from ..geometry.placement import place_pair
 from ..state.bodies import ROTATES, WALKS
 from ..state.contacts import ContactRecord
-from ..state.parts import body_row
+from ..state.parts import body_row, is_circle
 from ..state.rigid import Foot, Manifold, ManifoldPoint, ManifoldSeed, Rigid, RigidBody
 from ..state.rows import detail_of, flags_of, row_of
-from ..state.shapes import CIRCLE, ShapeRecord
+from ..state.shapes import CIRCLE
 from ..state.world import World
 from .batches import colour_manifold
 from .contact import CONTACT_CYCLES, contact_softness, load_of, point_of, separation_of
@@ -65,19 +65,18 @@ def _set_point(point: ManifoldPoint, spot: Spot, normal: Vec, a: RigidBody, b: R
 
 
 @inline
-def _is_ball(shape: ShapeRecord) -> bool:
-    return len(shape.pieces) == 1 and shape.pieces[0].count == 1
-
-
-@inline
 def _rolling_limit(world: World, each: Manifold, a: int, b: int, rolling: float) -> float:
     """The radius is the distance to the centroid of a ball, or else of the smaller body."""
     own, other = row_of(world, a), row_of(world, b)
     first = abs(each.tangent_arm_a) if own.flags & ROTATES else FAR
     second = abs(each.tangent_arm_b) if other.flags & ROTATES else FAR
     radius = min(first, second)
-    if rolling > 0.0 and max(first, second) < FAR and _is_ball(own.shape) != _is_ball(other.shape):
-        radius = first if _is_ball(own.shape) else second
+    if (
+        rolling > 0.0
+        and max(first, second) < FAR
+        and is_circle(own.shape) != is_circle(other.shape)
+    ):
+        radius = first if is_circle(own.shape) else second
     return rolling * radius if radius < FAR else 0.0
 
 

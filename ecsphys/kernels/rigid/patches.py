@@ -22,7 +22,7 @@ from ..geometry.pieces import (
 )
 from ..geometry.placement import drop_line, place_line
 from ..geometry.separation import separation
-from ..state.bodies import DYNAMIC, KINEMATIC
+from ..state.bodies import DYNAMIC, KINEMATIC, STATIC
 from ..state.parts import parts_meet
 from ..state.probe import PlacedPiece, Probe, own_part_of, part_of
 from ..state.rigid import Patch, PatchPoint
@@ -192,6 +192,10 @@ def _new_patch(world: World, pair: PiecePair, normal: Vec) -> Patch:
     patch.first.column = patch.second.column = piece.column
     patch.first.tile_row = patch.second.tile_row = piece.tile_row
     patch.normal, patch.row = normal, piece.row
+    patch.rolls = piece.radius > 0.0 or piece.kind != CONVEX
+    if probe.own[pair.own].radius > 0.0:
+        swings = row_of(world, probe.row).shape.swing > 0.0
+        patch.rolls |= swings or flags_of(world, piece.row) & STATIC == 0
     patch.on_arc, patch.pinched, patch.second.separation = False, False, FAR
     patch.load = patch.arm = patch.tangent = patch.rolling = 0.0
     return patch

@@ -1,7 +1,5 @@
 """Makes an encounter's manifolds those of the present poses, and carries their loads over."""
 
-import math
-
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import FAR, MAX_PIECES_MET
@@ -43,7 +41,7 @@ def track_manifold(world: World, encounter: Encounter, number: int, row: int) ->
     first, each = source.first, rigid.manifolds[number]
     first.own_part, first.other_part = rigid.bodies[each.a].row, row
     first.point, first.contact, source.speed, source.faster = ZERO, each.contact, 0.0, 0
-    first.column, first.tile_row, source.on_arc, source.taken = NO_TILE, NO_TILE, False, False
+    first.column, first.tile_row, source.rolls, source.taken = NO_TILE, NO_TILE, False, False
 
 
 @inline
@@ -226,20 +224,11 @@ def _spot(world: World, each: Encounter, b: int, point: PatchPoint, frame: Vec) 
     return Spot(rotate(arm_a, frame), rotate(arm_b, frame), point.separation)
 
 
-UNSEEN_TURN = 0.25
-"""The turn between two steps does drain a ball. Each within a step makes up this share of one."""
-
-
 @inline
-def _keep_speed_round_arc(body: RigidBody, before: Vec, after: Vec, share: float) -> None:
-    """Dropping only its outward speed, at every turn of the normal, would drain a rolling ball.
-
-    For that share of the step it has gone straight, and under the arc. It pays for being lifted.
-    """
-    speed, turn = cross(before, body.velocity), abs(cross(before, after))
-    cost = 0.5 * turn * (-dot(body.kick, after) * share - UNSEEN_TURN * abs(speed) * turn)
-    gain = math.copysign(max(abs(speed) - cost, 0.0), speed) - cross(after, body.velocity)
-    body.velocity += perpendicular(after) * gain
+def _keep_speed_round_arc(body: RigidBody, before: Vec, after: Vec) -> None:
+    """Dropping only its outward speed, at every turn of the normal, would drain a rolling ball."""
+    lost = cross(before, body.velocity) - cross(after, body.velocity)
+    body.velocity += perpendicular(after) * lost
 
 
 @inline
@@ -282,14 +271,14 @@ def _apply_patch(world: World, encounter: Encounter, patch: Patch, frame: Vec) -
     if patch.pinched or (patch.on_arc and load_of(each) > 0.0):
         each.bounce = 0.0
     if patch.on_arc and patch.load > 0.0 and is_circle(shape):
-        _keep_speed_round_arc(own, patch.before, normal, rigid.time - encounter.time)
+        _keep_speed_round_arc(own, patch.before, normal)
     island_of(rigid, each.a).pinched |= patch.pinched
     set_excess_aside(
         rigid,
         each,
         min(shape.margin, row_of(world, patch.row).shape.margin) if encounter.b else shape.margin,
     )
-    source.on_arc = patch.on_arc
+    source.rolls = patch.rolls
     one, two = speed_of(each, each.first, own, other), speed_of(each, each.second, own, other)
     source.speed, source.time = max(-one, -two, 0.0), rigid.time
     source.faster = two < one and each.count == 2

@@ -26,7 +26,7 @@ from .colouring import start_colouring
 from .contact import contact_softness
 from .contact_lanes import relax_manifolds, solve_manifolds, warm_start_manifolds
 from .elastic import note_energies, restore_energies
-from .encounters import refresh_encounters, start_encounters
+from .encounters import leave_arcs, refresh_encounters, start_encounters
 from .energy import keep_to_budgets, set_budgets
 from .finishing import finish_islands
 from .flight import enter_flights, leave_flights
@@ -153,6 +153,7 @@ def solve_rigid(world: World) -> None:
         if len(world.joints.solved):
             restore_energies(world, True)
             leave_footprints(world, done)
+    leave_arcs(world)
     store_loads(world)
     settle_groups(world)
     part_overlaps(world)

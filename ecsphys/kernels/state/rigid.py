@@ -106,6 +106,7 @@ class Patch(Struct):
     rolling: float
     row: Int32
     on_arc: bool
+    rolls: bool  # it is on a curve, so any move changes its normal or its arms
     pinched: bool
 
 
@@ -151,7 +152,7 @@ class Source(Struct):
     time: float
     faster: Int32  # the point that was closing so
     next: Int32  # in its encounter, or -1
-    on_arc: bool
+    rolls: bool  # as in `Patch`
     taken: bool  # by a patch
 
 
