@@ -87,3 +87,11 @@ def test_rocking_on_a_crate_gains_nothing(rate):
     tumbler(Shape.box(300, 20, friction=1), 0, 10, mass=5)
     ball = weeble(20, 0.5, ground=20)
     assert kept_swing(lambda: abs(angle(ball)), rate) < 0.5
+
+
+def test_a_plain_ball_that_friction_holds_in_a_half_pipe_stays_where_it_is():
+    start(gravity=(0, -900), sleep=False)
+    half_pipe(20, 1)
+    at = Vec2(0, -14).rotated(0.5)
+    ball = spawn(Shape.circle(6, friction=1), at.x, 20 + at.y, Body())
+    assert kept_swing(lambda: place(ball).x) == approx(at.x, abs=0.01)

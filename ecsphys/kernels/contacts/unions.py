@@ -124,14 +124,14 @@ def _resting_separation(world: World, pair: PiecePair, shift: Vec, reach: float)
     if rest.depth < -probe.tolerance and not is_free(world, shift + rest.normal * rest.depth):
         return rest if _closes_notch(world, pair, shift, rest) else nothing
     # Corner to corner, several normals tie. The one that resists the press is the surface's.
-    unpressed = pressed.depth - travel * dot(rest.normal, pressed.normal)
-    tied = abs(unpressed - rest.depth) <= ROUNDING * probe.tolerance
-    if tied and pressed.arc_radius != INEXACT and dot(rest.normal, pressed.normal) < SAME_NORMAL:
-        # Unless that face runs on into another solid, as at the foot of a slope.
+    cosine = dot(rest.normal, pressed.normal)
+    tied = pressed.depth - probe.press * cosine <= ROUNDING * probe.tolerance
+    if tied and pressed.arc_radius != INEXACT and cosine < SAME_NORMAL:
+        # Unless that face runs on into another solid, as at the foot of a slope. Both may.
         corner = shift + rest.normal * rest.depth
-        buried = not _is_exposed(world, corner, pressed.normal, rest.normal)
-        if not (buried and _is_exposed(world, corner, rest.normal, pressed.normal)):
-            return Separation(rest.depth, pressed.normal, pressed.arc_radius)
+        if _is_exposed(world, corner, pressed.normal, rest.normal):
+            return Separation(pressed.depth - travel * cosine, pressed.normal, pressed.arc_radius)
+        return rest if _is_exposed(world, corner, rest.normal, pressed.normal) else nothing
     return rest
 
 

@@ -37,10 +37,10 @@ def _retrace(world: World, index: int, first: int) -> None:
 @inline
 def sweep_if_clipped(world: World, index: int, first: int) -> None:
     """Its contacts with terrain are the fresh ones from `first` on."""
-    row, fresh, is_clipped = row_of(world, index), world.contacts.fresh, False
-    for number in range(first, len(fresh)):
-        is_clipped |= has_clipped(fresh[number], row.shape.margin, world.step.dt)
-        is_clipped |= world.contacts.on_curve and fresh[number].speed > gentle_speed(world, index)
+    row, fresh, step = row_of(world, index), world.contacts.fresh, world.step
     is_plain = row.flags & (DYNAMIC | RIGID | WALKS) == DYNAMIC
-    if is_clipped and is_plain and world.step.moved and world.step.responding and world.step.dt:
-        _retrace(world, index, first)
+    for number in range(first, len(fresh) if is_plain and step.moved and step.responding else 0):
+        hits_curve = world.contacts.on_curve and fresh[number].speed > gentle_speed(world, index)
+        if step.dt and (hits_curve or has_clipped(fresh[number], row.shape.margin, step.dt)):
+            _retrace(world, index, first)
+            return

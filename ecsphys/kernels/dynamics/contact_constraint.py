@@ -153,11 +153,13 @@ def _follow_arc(
 
     From radius r + d to r, its speed along the arc grows by the share d / r. Dropping only its
     outward speed, step after step, would drain a ball in a half-pipe. One that has only just
-    reached the arc has strayed by less than d, so it gets no more than its whole speed.
+    reached the arc has strayed by less than d, so it gets no more than its whole speed. One
+    that friction will stop gets none, or it would creep uphill.
     """
     tangent, body = perpendicular(constraint.normal), world.solver.bodies[constraint.a]
     strayed = min(constraint.overlap, closing * world.step.dt, ARC_STRAY * contact.arc_radius)
     along = dot(body.velocity, tangent) - constraint.tangent_speed
+    strayed *= abs(along) > constraint.friction * closing
     speed = min(abs(along) * (1.0 + strayed / contact.arc_radius), length(Vec(along, closing)))
     gain = tangent * (math.copysign(speed, along) - along)
     body.velocity += gain
@@ -240,15 +242,12 @@ def fill_constraint(
         carried, bounce = min(carried, 0.0), 0.0
         constraint.overlap = 0.0 if walking else (carried - dot(relative, normal)) * dt
     closing = carried - dot(relative, constraint.normal)
-    _aim_at_touch(
-        constraint,
-        relative,
-        carried,
-        closing,
-        dt,
-        gravity * dt + margin * (FLAT / MARGIN) / dt,
-        HAIR * margin * (constraint.normal_impulse > 0.0),
-    )
+    hair, least = HAIR * margin, gravity * dt + margin * (FLAT / MARGIN) / dt
+    if on_terrain and contact.arc_radius > 0.0 and constraint.friction > 0.0:
+        # An arc curves away from its tangent, so a body that rests on it seems to begin with a gap.
+        hair += min(0.5 * (least * dt) * (least * dt) / contact.arc_radius, 0.1 * margin)
+    hair *= constraint.normal_impulse > 0.0
+    _aim_at_touch(constraint, relative, carried, closing, dt, least, hair)
     if walking and on_terrain:
         # The character's own rules have dealt with its speed. This only resists other bodies.
         constraint.target_speed = min(constraint.target_speed, carried - closing)

@@ -36,7 +36,7 @@ SOON = 1.1
 """A hit that seems to be this many substeps off may come in this one, by gravity or a joint."""
 
 ROLLING = 0.001
-"""The share of a margin that a curve may roll or slide before its manifolds are found again."""
+"""The share of a margin that a body may roll or rock before its manifolds are found again."""
 
 PIVOTING, TOUCHING = 0.002, 0.1
 """The turn after which a point is found again, if its gap is under that share of a margin."""
@@ -179,7 +179,7 @@ def _has_pivoted(world: World, encounter: Encounter) -> bool:
 
 @inline
 def _has_rolled(world: World, encounter: Encounter, travel: float) -> bool:
-    """Whether a curve that touches has moved. An old manifold gives a rocking body energy."""
+    """Whether a lone point of touch has moved. An old manifold gives a rocking body energy."""
     rigid, island = world.rigid, island_of(world.rigid, encounter.a)
     number = encounter.first if travel > ROLLING * island.margin and not _is_heap(island) else -1
     while number >= 0:

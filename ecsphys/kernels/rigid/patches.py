@@ -22,7 +22,7 @@ from ..geometry.pieces import (
 )
 from ..geometry.placement import drop_line, place_line
 from ..geometry.separation import separation
-from ..state.bodies import DYNAMIC, KINEMATIC, STATIC
+from ..state.bodies import DYNAMIC, JOINTED, KINEMATIC, STATIC
 from ..state.parts import parts_meet
 from ..state.probe import PlacedPiece, Probe, own_part_of, part_of
 from ..state.rigid import Patch, PatchPoint
@@ -184,6 +184,17 @@ def _set_point(point: PatchPoint, end: ClipPoint, at: Vec, normal: Vec, spare: f
 
 
 @inline
+def _rolls(world: World, own: PlacedPiece, other: PlacedPiece) -> bool:
+    """A mechanism's corners are left out, since its energy is watched."""
+    row, flags = row_of(world, world.probe.row), flags_of(world, other.row)
+    if other.radius > 0.0 or other.kind != CONVEX:
+        return True
+    if own.radius > 0.0:
+        return row.shape.swing > 0.0 or not flags & STATIC
+    return row.shape.swing > 0.0 and not (flags & DYNAMIC or row.flags & JOINTED)
+
+
+@inline
 def _new_patch(world: World, pair: PiecePair, normal: Vec) -> Patch:
     patch, probe = world.rigid.patches.push(), world.probe
     piece = probe.others[pair.other]
@@ -192,10 +203,7 @@ def _new_patch(world: World, pair: PiecePair, normal: Vec) -> Patch:
     patch.first.column = patch.second.column = piece.column
     patch.first.tile_row = patch.second.tile_row = piece.tile_row
     patch.normal, patch.row = normal, piece.row
-    patch.rolls = piece.radius > 0.0 or piece.kind != CONVEX
-    if probe.own[pair.own].radius > 0.0:
-        swings = row_of(world, probe.row).shape.swing > 0.0
-        patch.rolls |= swings or flags_of(world, piece.row) & STATIC == 0
+    patch.rolls = _rolls(world, probe.own[pair.own], piece)
     patch.on_arc, patch.pinched, patch.second.separation = False, False, FAR
     patch.load = patch.arm = patch.tangent = patch.rolling = 0.0
     return patch

@@ -106,7 +106,7 @@ class Patch(Struct):
     rolling: float
     row: Int32
     on_arc: bool
-    rolls: bool  # it is on a curve, so any move changes its normal or its arms
+    rolls: bool  # it is on a curve or a corner, so any move changes its normal or its arms
     pinched: bool
 
 
