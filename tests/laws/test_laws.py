@@ -84,6 +84,8 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
 @pytest.mark.parametrize(
     ("name", "seed"),
     [
+        pytest.param("NothingCrosses", 1077906, id="a hook is shoved at a mechanism, and held"),
+        pytest.param("JointsHold", 1079658, id="terrain has moved one part of a held mechanism"),
         pytest.param("NothingCrosses", 20632, id="a compound is touched through a thin wall"),
         pytest.param("ElasticKeepsEnergy", 20177, id="a plain body clips the corners of tiles"),
         pytest.param("RollbackIsExact", 3437, id="a held mechanism goes back along a curve"),

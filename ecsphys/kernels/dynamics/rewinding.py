@@ -96,10 +96,12 @@ def rewind(world: World, index: int, stray: Stray) -> None:
         velocity = velocity_once_moved(world, index, velocity, back)
     elif world.joints.groups[group_of(world, index)].is_whole:
         velocity, spin = velocity + (then.velocity - now.velocity), spin + (then.spin - now.spin)
+    centroid = world.rigid.bodies[body].centroid
     if stray.shove:  # it has left its trail, so terrain may be in the way
-        move_stray(world, index, back, turn)
+        shoved = pivot_of(world, index) - (centroid + now.shift)
+        move_stray(world, index, back - shoved * (1.0 - stray.share), turn)
     else:
-        place_stray(world, index, pivot_of(world, index) + back, detail.angle + turn)
+        place_stray(world, index, centroid + then.shift, detail.angle + turn)
     row.velocity = velocity
     if row.flags & ROTATES:
         set_spin(world, index, spin)

@@ -34,12 +34,14 @@ from ..exact.system import (
     start_system,
 )
 from ..guards import guard_body, mark_pose
+from ..islands import island_of
 from ..manifolds import RESTING_DEPTH
 from ..parting import LONGEST_PARTING, PARTING_RATE
 from .aiming import aim_group
 from .axis import axis_of, motor_bounds
 from .conditions import add_axis_row, add_point_row, add_sways
 from .touching import TERRAIN_STIFFNESS, is_within, share_points
+from .trails import footprint_of
 
 CLOSING_RATE = 42.0
 """In a second, a joint closes no more than this many times its `reach`."""
@@ -239,12 +241,24 @@ def _place_group(world: World, group: Group, worst: float, parting: float) -> No
             return
 
 
+@inline
+def _freed_by(world: World, group: Group) -> float:
+    """How far terrain has just moved its bodies, each alone."""
+    rigid, moved = world.rigid, 0.0
+    body = group.first_body
+    while body >= 0:
+        if island_of(rigid, body).freed:
+            moved += length(rigid.bodies[body].shift - footprint_of(world, body, 0).shift)
+        body = world.joints.members[body].next
+    return moved
+
+
 @kernel
 def note_errors(world: World) -> None:
-    """Before the first substep."""
+    """Before the first substep. What terrain has just opened is no old error."""
     for number in world.joints.solved:
         group = world.joints.groups[number]
-        group.error = _worst_error(world, group)
+        group.error = max(_worst_error(world, group) - _freed_by(world, group), 0.0)
         group.began_open = group.error > 2.0 * TOLERABLE * group.margin
 
 
