@@ -14,6 +14,7 @@ from ..state.rows import entity_of, flags_of, traits_of
 from ..state.traits import DamageRecord
 from ..state.world import World
 from .projectiles import note_pierced
+from .shielding import shields
 
 
 @inline
@@ -62,8 +63,23 @@ def _add_blows(world: World, contact: ContactRecord, number: int, current: bool)
             blow.bites = (
                 current and blow.health.points > 0.0 and _bites(world, contact, source, victim)
             )
-            blow.scale = _scale_of(world, victim)
+            blow.scale, blow.shielded = _scale_of(world, victim), False
+            blow.source, blow.member = source, victim
             blow.spent = contact.flags & dealt != 0
+
+
+@inline
+def _note_shielded(world: World) -> None:
+    items, blows = world.events.by_family.items, world.events.blows
+    for item in items:
+        blow = blows[item.index]
+        for place in range(first_at_least(items, item.key), first_at_least(items, item.key + 1)):
+            other = blows[items[place].index]
+            are_rivals = other.damage is blow.damage and other.member != blow.member
+            are_rivals &= blow.damage.once or other.health is blow.health
+            if are_rivals and blow.bites and other.bites:
+                point = contact_at(world.contacts, blow.contact).point
+                blow.shielded |= shields(world, other.member, blow.source, point)
 
 
 @inline
@@ -78,17 +94,19 @@ def _list_blows(world: World) -> None:
             if contact.flags & (HURT_ENTITY | HURT_OTHER):
                 _add_blows(world, contact, 0, False)
         sort_keys(world.events.by_family)
+        _note_shielded(world)
 
 
 @inline
 def _among_kin(world: World, number: int, source: int, victim: int) -> tuple[bool, bool]:
     """To one source, the members that share a `Health` are one thing. To a swing, all are.
 
-    It gives whether this is the first, deepest and worst touch of them, and whether any is spent.
+    It gives whether this is the first, foremost, deepest and worst touch of them, and whether any
+    is spent.
     """
     items, key, spent = world.events.by_family.items, _family_key(world, source, victim), False
     chosen, tick, depth, damage = number, 0, -FAR, traits_of(world, source).damage
-    scale, tie = 0.0, FLAT * surface_of(world, source).scale
+    shielded, scale, tie = False, 0.0, FLAT * surface_of(world, source).scale
     for place in range(first_at_least(items, key), first_at_least(items, key + 1)):
         blow = world.events.blows[items[place].index]
         if blow.damage is damage and (
@@ -97,8 +115,10 @@ def _among_kin(world: World, number: int, source: int, victim: int) -> tuple[boo
             spent |= blow.spent
             deeper = blow.depth - depth
             is_better = deeper > tie or (deeper >= -tie and blow.scale > scale)
+            is_better = is_better if blow.shielded == shielded else shielded
             if blow.bites and (depth == -FAR or (blow.tick == tick and is_better)):
                 chosen, tick, depth, scale = blow.contact, blow.tick, blow.depth, blow.scale
+                shielded = blow.shielded
     return chosen == number, spent
 
 
@@ -156,6 +176,17 @@ def _has_pierced_before(world: World, source: int, victim: int) -> bool:
     return traits_of(world, member).health is traits_of(world, victim).health
 
 
+@inline
+def _take_points(world: World, number: int, victim: int, amount: float) -> None:
+    """A part that takes no damage sends no event, though it uses the blow up."""
+    health = traits_of(world, victim).health
+    if amount > 0.0:
+        health.points = max(health.points - amount, 0.0)
+        event = world.events.damage.push()
+        event.contact, event.victim = number, entity_of(world, victim)
+        event.amount, event.fatal = amount, health.points == 0.0
+
+
 @kernel
 def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> None:
     contact, damage = contact_at(world.contacts, number), traits_of(world, source).damage
@@ -175,13 +206,9 @@ def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> No
     dealt = dealt if amount > 0.0 else 0
     fresh = damage.repeat or damage.once or not spent
     amount = (amount if fresh else 0.0) + damage.per_second * world.step.dt
-    amount *= _scale_of(world, victim)
     if amount > 0.0 and health.points > 0.0:
         flag_contact(contact, dealt)
-        health.points = max(health.points - amount, 0.0)
-        event = world.events.damage.push()
-        event.contact, event.victim = number, entity_of(world, victim)
-        event.amount, event.fatal = amount, health.points == 0.0
+        _take_points(world, number, victim, amount * _scale_of(world, victim))
         if dealt and _is_piercing(world, contact, source, victim):
             traits_of(world, body_row(world, source)).last_part = entity_of(world, victim)
         if damage.once:
