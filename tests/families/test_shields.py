@@ -1,9 +1,9 @@
-"""Which part takes a swing, and the manual's way to hold a fighter still."""
+"""Which part takes a swing, and the manual's other recipes for fighters."""
 
 import esper
 import pytest
 
-from ecsphys import Body, Character, ChildOf, Damage, Health, Vec2
+from ecsphys import Body, Character, ChildOf, Damage, Health, Transform, Vec2
 from tests.families.helpers import child, root
 from tests.helpers import Log, box, circle, floor, get, place, spawn, start, step
 
@@ -38,6 +38,18 @@ def test_the_part_in_front_takes_a_swing(x, reach, y, points, solid, turn):
     torso, guard = guarded(turn, solid)
     swing(x, reach, y, turn)
     assert (torso.points, guard.points) == points
+
+
+@pytest.mark.parametrize(("side", "points"), [(-1, (100, 90)), (1, (90, 100))])
+def test_a_swing_that_falls_on_a_head_and_a_shield_goes_by_its_side(side, points):
+    start(gravity=(0, -900))
+    body, head, guard = root(kinematic=True), Health(100), Health(100)
+    child(body, circle(8, sensor=True), 0, 36, head)
+    child(body, box(4, 38, sensor=True), -14, 19, guard)
+    attacker = root(20 * side, 50, vy=-900)
+    child(attacker, box(50, 6, sensor=True), -25 * side, 0, Damage(base=10, once=True))
+    step()
+    assert (head.points, guard.points) == points
 
 
 def test_a_head_that_is_only_grazed_shields_no_chest():
@@ -80,3 +92,19 @@ def test_a_fighter_that_is_kinematic_for_a_while_is_hurt_but_not_moved(height):
     body.velocity, body.kinematic, get(walker, Body).vx = kept, False, 0
     step(30)
     assert place(fighter) == pytest.approx((0, 20), abs=0.01)
+
+
+@pytest.mark.parametrize(("roof", "is_clear"), [(70, False), (90, True)])
+def test_headroom_is_found_on_one_crate_and_against_another(roof, is_clear):
+    physics = start(gravity=(0, -900))
+    floor()
+    spawn(box(200, 10), 0, roof + 5)
+    spawn(box(40, 20), 0, 10, Body(rotates=True))
+    spawn(box(20, 68), 30, 34, Body(rotates=True, mass=1000))
+    fighter = spawn(box(20, 36, offset=(0, 18)), 5, 20, Body(), Character())
+    for _ in range(30):
+        get(fighter, Body).vx = 100
+        step()
+    headroom, at = box(19, 24, offset=(0, 48)), get(fighter, Transform)
+    assert at.x == pytest.approx(10, abs=0.5)
+    assert (not physics.overlapping(headroom, at, exclude=[fighter], one_way=False)) == is_clear

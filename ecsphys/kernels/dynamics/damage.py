@@ -2,19 +2,20 @@
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
+from ..base.memory import Vec
 from ..base.sorting import add_key, first_at_least, sort_keys
 from ..base.tolerances import FLAT
+from ..base.vectors import cross, dot, is_zero, perpendicular, rotate, unit
 from ..contacts.dormant import comes_before, contact_at
 from ..contacts.records import flag_contact, tick_of
 from ..state.bodies import HURTS, KIN, PROJECTILE, ROLES, UNITED
 from ..state.contacts import DEEPEST, HURT_ENTITY, HURT_OTHER, IGNORED, PIERCED, ContactRecord
-from ..state.events import Events
-from ..state.parts import body_row, is_child, next_below, part_row, root_of, surface_of
-from ..state.rows import entity_of, flags_of, traits_of
+from ..state.events import Blow, Events
+from ..state.parts import body_row, frame_of, is_child, next_below, part_row, root_of, surface_of
+from ..state.rows import entity_of, flags_of, move_of, row_of, traits_of
 from ..state.traits import DamageRecord
 from ..state.world import World
 from .projectiles import note_pierced
-from .shielding import shields
 
 
 @inline
@@ -48,6 +49,24 @@ def _family_key(world: World, source: int, victim: int) -> int:
     return source * len(world.bodies.rows) + root_of(world, victim)
 
 
+@inline
+def _start_of(world: World, index: int) -> Vec:
+    return row_of(world, index).position - move_of(world, index)
+
+
+@inline
+def _front_of(world: World, source: int, victim: int) -> float:
+    """It is 0 unless the source is wielded. Under gravity, only left and right count."""
+    wielder, bearer = root_of(world, source), root_of(world, victim)
+    if wielder == source or flags_of(world, wielder) & PROJECTILE:
+        return 0.0
+    position, turn, _ = frame_of(world, victim)
+    centre = position + rotate(surface_of(world, victim).centre, turn)
+    between, gravity = _start_of(world, wielder) - _start_of(world, bearer), world.settings.gravity
+    between = between if is_zero(gravity) else perpendicular(gravity) * cross(gravity, between)
+    return 0.0 if is_zero(between) else dot(centre - row_of(world, bearer).position, unit(between))
+
+
 @kernel
 def _add_blows(world: World, contact: ContactRecord, number: int, current: bool) -> None:
     a = _still_there(world, contact.row, contact.entity)
@@ -63,23 +82,8 @@ def _add_blows(world: World, contact: ContactRecord, number: int, current: bool)
             blow.bites = (
                 current and blow.health.points > 0.0 and _bites(world, contact, source, victim)
             )
-            blow.scale, blow.shielded = _scale_of(world, victim), False
-            blow.source, blow.member = source, victim
+            blow.scale, blow.front = _scale_of(world, victim), _front_of(world, source, victim)
             blow.spent = contact.flags & dealt != 0
-
-
-@inline
-def _note_shielded(world: World) -> None:
-    items, blows = world.events.by_family.items, world.events.blows
-    for item in items:
-        blow = blows[item.index]
-        for place in range(first_at_least(items, item.key), first_at_least(items, item.key + 1)):
-            other = blows[items[place].index]
-            are_rivals = other.damage is blow.damage and other.member != blow.member
-            are_rivals &= blow.damage.once or other.health is blow.health
-            if are_rivals and blow.bites and other.bites:
-                point = contact_at(world.contacts, blow.contact).point
-                blow.shielded |= shields(world, other.member, blow.source, point)
 
 
 @inline
@@ -94,19 +98,29 @@ def _list_blows(world: World) -> None:
             if contact.flags & (HURT_ENTITY | HURT_OTHER):
                 _add_blows(world, contact, 0, False)
         sort_keys(world.events.by_family)
-        _note_shielded(world)
+
+
+@inline
+def _is_shielded(world: World, key: int, blow: Blow, tie: float) -> bool:
+    """Whether a swing has met a member in front of all those that have this one's `Health`."""
+    items, own, others = world.events.by_family.items, -FAR, -FAR
+    for place in range(first_at_least(items, key), first_at_least(items, key + 1)):
+        each = world.events.blows[items[place].index]
+        if each.bites and each.damage is blow.damage:
+            own = max(own, each.front) if each.health is blow.health else own
+            others = others if each.health is blow.health else max(others, each.front)
+    return blow.damage.once and others > own + tie
 
 
 @inline
 def _among_kin(world: World, number: int, source: int, victim: int) -> tuple[bool, bool]:
     """To one source, the members that share a `Health` are one thing. To a swing, all are.
 
-    It gives whether this is the first, foremost, deepest and worst touch of them, and whether any
-    is spent.
+    It gives whether this is the first, deepest and worst touch of them, and whether any is spent.
     """
     items, key, spent = world.events.by_family.items, _family_key(world, source, victim), False
     chosen, tick, depth, damage = number, 0, -FAR, traits_of(world, source).damage
-    shielded, scale, tie = False, 0.0, FLAT * surface_of(world, source).scale
+    scale, tie = 0.0, FLAT * surface_of(world, source).scale
     for place in range(first_at_least(items, key), first_at_least(items, key + 1)):
         blow = world.events.blows[items[place].index]
         if blow.damage is damage and (
@@ -115,10 +129,9 @@ def _among_kin(world: World, number: int, source: int, victim: int) -> tuple[boo
             spent |= blow.spent
             deeper = blow.depth - depth
             is_better = deeper > tie or (deeper >= -tie and blow.scale > scale)
-            is_better = is_better if blow.shielded == shielded else shielded
-            if blow.bites and (depth == -FAR or (blow.tick == tick and is_better)):
+            is_best = blow.bites and (depth == -FAR or (blow.tick == tick and is_better))
+            if is_best and not _is_shielded(world, key, blow, tie):
                 chosen, tick, depth, scale = blow.contact, blow.tick, blow.depth, blow.scale
-                shielded = blow.shielded
     return chosen == number, spent
 
 

@@ -20,13 +20,11 @@ class Blow(Struct):
     contact: int
     health: Ref[HealthRecord]
     damage: Ref[DamageRecord]
-    source: Int32  # its rows
-    member: Int32
+    front: float  # how far the member stands out towards the source's wielder
     tick: int
     depth: float
     scale: float  # of the damage that the member takes
     bites: bool  # it is of this step, and is deep and fast enough to hurt
-    shielded: bool  # the same damage has met another member on its way
     spent: bool  # it dealt its damage in an earlier step
 
 
