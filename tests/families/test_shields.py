@@ -99,12 +99,12 @@ def test_headroom_is_found_on_one_crate_and_against_another(roof, is_clear):
     physics = start(gravity=(0, -900))
     floor()
     spawn(box(200, 10), 0, roof + 5)
-    spawn(box(40, 20), 0, 10, Body(rotates=True))
-    spawn(box(20, 68), 30, 34, Body(rotates=True, mass=1000))
+    spawn(box(40, 20, friction=1), 0, 10, Body(rotates=True, mass=50))
+    spawn(box(20, 68, friction=1), 30, 34, Body(rotates=True, mass=1000))
     fighter = spawn(box(20, 36, offset=(0, 18)), 5, 20, Body(), Character())
     for _ in range(30):
         get(fighter, Body).vx = 100
         step()
     headroom, at = box(19, 24, offset=(0, 48)), get(fighter, Transform)
-    assert at.x == pytest.approx(10, abs=0.5)
+    assert at.position == pytest.approx((10, 20), abs=1)
     assert (not physics.overlapping(headroom, at, exclude=[fighter], one_way=False)) == is_clear

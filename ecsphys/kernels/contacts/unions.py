@@ -195,7 +195,7 @@ def _report_rest(
 
 
 @inline
-def _report_nearest(world: World, first: int, normal: Vec, depth: float) -> None:
+def _report_nearest(world: World, first: int, normal: Vec, depth: float, flags: int) -> None:
     """Of the overlaps of the same two parts as the first has, unless one is told. Then all are."""
     overlaps, told = world.contacts.overlaps, False
     nearest = overlaps[first]
@@ -209,12 +209,17 @@ def _report_nearest(world: World, first: int, normal: Vec, depth: float) -> None
     if not told:
         column, row, at = nearest.column, nearest.tile_row, world.probe.origin + nearest.point
         contact = add_cell_contact(world, nearest.own_part, nearest.part, column, row, normal, at)
-        set_depth(contact, depth, REPORTED)
+        set_depth(contact, depth, flags)
 
 
 @inline
-def _report_buried(world: World, shift: Vec, normal: Vec, depth: float) -> None:
-    """Give a hit to each two overlapping parts that have none yet, along the main way out."""
+def _report_buried(world: World, shift: Vec, normal: Vec, depth: float, stops: bool) -> None:
+    """Give a hit to each two overlapping parts that have none yet, along the main way out.
+
+    That hit is solid if terrain `stops` the probe with no surface that faces the way out. A ball
+    that just fits between a wall and the end of an arc is held so.
+    """
+    flags = REPORTED | SOLID * (stops and depth == 0.0 and length(shift) > world.probe.flat)
     probe, overlaps, told = world.probe, world.contacts.overlaps, False
     for overlap in overlaps:
         told |= overlap.reported
@@ -223,7 +228,7 @@ def _report_buried(world: World, shift: Vec, normal: Vec, depth: float) -> None:
     depth = depth if depth > 0.0 else probe.high.y - probe.low.y
     for first in range(len(overlaps)):
         if not overlaps[first].done:
-            _report_nearest(world, first, normal, depth)
+            _report_nearest(world, first, normal, depth, flags)
 
 
 @kernel
@@ -263,5 +268,5 @@ def collide_gathered(
         # Of two bodies either may give way, so a surface that the probe has left may be met again.
         reach = world.probe.margin * (GATHER_MARGINS if solid and filter.only >= 0 else 1.0)
         normal, depth = _report_rest(world, shift, solid, pressed, reach)
-        _report_buried(world, shift, normal, depth)
+        _report_buried(world, shift, normal, depth, solid and filter.only < 0 and not crushed)
     return shift, crushed
