@@ -79,7 +79,7 @@ def test_both_grids_and_a_rollback_give_the_same_bits(seed):
 
 
 @pytest.mark.filterwarnings("ignore:.*has a motor")
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", [*range(30), 52, 64, 215])
 def test_joints_that_contradict_each_other_strain_but_never_explode(seed):
     physics, rng = start(gravity=(0, -900)), random.Random(seed)
     joints = tangle(rng, 10, rng.choice([10, 25, 60]))

@@ -74,6 +74,9 @@ REST_GAP = 0.05
 SAME_SURFACE = 0.7
 """A contact continues last step's if the dot product of their normals is above this."""
 
+LIP = 0.1
+"""The share of a margin by which two corners may overlap sideways, and still pass."""
+
 PRESS_DEPTH = 1e-4
 """How far a body is pressed into a surface to learn whether that surface is really in its way."""
 

@@ -84,6 +84,16 @@ def collide_halted(world: World, index: int, rest: Vec) -> None:
 
 
 @inline
+def collide_lifted(world: World, index: int, lift: Vec, first: int) -> None:
+    """Replace the latest body's contacts, from `first` on, by those of a free place above it."""
+    contacts, found = world.contacts, world.contacts.depenetrations
+    contacts.fresh.resize(first)
+    found.resize(len(found) - (len(found) > 0 and found[len(found) - 1].row == index))
+    safe = _collide_short(world, index, row_of(world, index).position + lift, -lift)
+    add_depenetration(world, index, ZERO, safe)
+
+
+@inline
 def collide_at_impact(world: World, index: int, rest: Vec, first: int) -> None:
     """Replace the latest body's contacts, from `first` on, by those where it has hit terrain.
 

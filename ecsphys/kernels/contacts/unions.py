@@ -12,7 +12,7 @@ from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import GATHER_MARGINS, PRESSED, ROUNDING, SAME_NORMAL
 from ..base.vectors import UP, ZERO, both, boxes_meet, dot, is_zero, length, perpendicular, unit
-from ..geometry.pieces import faces_inward, holds, witness
+from ..geometry.pieces import faces_inward, has_face, holds, witness
 from ..geometry.separation import INEXACT, Separation, separation
 from ..search.depenetration import is_free, overlaps_at
 from ..search.filter import Filter, without_kinematic
@@ -30,6 +30,9 @@ from .records import add_cell_contact, add_probe_contact, set_depth
 
 SWEPT_GAP = 16.0
 """A sweep that stopped fewer epsilons than this from a surface has left the body touching it."""
+
+SNUG_SINE = 0.01
+"""A surface lies along a way out if it is at an angle to it with a smaller sine."""
 
 NOTCH_SINE = 0.1
 """Two surfaces at an angle with a smaller sine are too nearly one to hold a body between them."""
@@ -70,7 +73,7 @@ def _report_overlaps(world: World) -> None:
         overlap = overlaps.push()
         overlap.own_part, overlap.part, overlap.number = own_part_of(probe, a), part_of(b), b.number
         overlap.column, overlap.tile_row = b.column, b.tile_row
-        overlap.done = False
+        overlap.done, overlap.depth = False, depth
         overlap.point = middle = point - normal * (0.5 * depth)
         overlap.exposed = overlap.reported = not _is_buried(world, pair, point)
         if overlap.exposed:
@@ -157,14 +160,6 @@ def resting_flags(probe: Probe, normal: Vec, gap: float, pressed: Vec) -> int:
 
 
 @kernel
-def _has_face(probe: Probe, piece: PlacedPiece, normal: Vec) -> bool:
-    found = False
-    for number in range(piece.first, piece.first + piece.count * (piece.count > 1)):
-        found |= dot(probe.vertices[number].normal, normal) > SAME_NORMAL
-    return found
-
-
-@kernel
 def _report_rest(
     world: World, shift: Vec, solid: bool, pressed: Vec, reach: float
 ) -> tuple[Vec, float]:
@@ -189,13 +184,13 @@ def _report_rest(
             contact = add_probe_contact(world, a, b, normal, point, overlap, flags)
             contact.arc_radius = arc_radius
             if overlap > probe.margin and a.radius + b.radius > 0.0 and arc_radius == 0.0:
-                is_flat = _has_face(probe, a, -normal) or _has_face(probe, b, normal)
+                is_flat = has_face(probe, a, -normal) or has_face(probe, b, normal)
                 world.contacts.on_curve |= not is_flat
     return main_normal, main_depth
 
 
 @inline
-def _report_nearest(world: World, first: int, normal: Vec, depth: float, flags: int) -> None:
+def _report_nearest(world: World, first: int, normal: Vec, depth: float) -> None:
     """Of the overlaps of the same two parts as the first has, unless one is told. Then all are."""
     overlaps, told = world.contacts.overlaps, False
     nearest = overlaps[first]
@@ -209,17 +204,12 @@ def _report_nearest(world: World, first: int, normal: Vec, depth: float, flags: 
     if not told:
         column, row, at = nearest.column, nearest.tile_row, world.probe.origin + nearest.point
         contact = add_cell_contact(world, nearest.own_part, nearest.part, column, row, normal, at)
-        set_depth(contact, depth, flags)
+        set_depth(contact, depth, REPORTED)
 
 
 @inline
-def _report_buried(world: World, shift: Vec, normal: Vec, depth: float, stops: bool) -> None:
-    """Give a hit to each two overlapping parts that have none yet, along the main way out.
-
-    That hit is solid if terrain `stops` the probe with no surface that faces the way out. A ball
-    that just fits between a wall and the end of an arc is held so.
-    """
-    flags = REPORTED | SOLID * (stops and depth == 0.0 and length(shift) > world.probe.flat)
+def _report_buried(world: World, shift: Vec, normal: Vec, depth: float) -> None:
+    """Give a hit to each two overlapping parts that have none yet, along the main way out."""
     probe, overlaps, told = world.probe, world.contacts.overlaps, False
     for overlap in overlaps:
         told |= overlap.reported
@@ -228,7 +218,24 @@ def _report_buried(world: World, shift: Vec, normal: Vec, depth: float, stops: b
     depth = depth if depth > 0.0 else probe.high.y - probe.low.y
     for first in range(len(overlaps)):
         if not overlaps[first].done:
-            _report_nearest(world, first, normal, depth, flags)
+            _report_nearest(world, first, normal, depth)
+
+
+@kernel
+def _stop_in_slot(world: World, shift: Vec) -> None:
+    """For a probe whose surfaces all lie along its way out, as the sides of a slot that it fits do.
+
+    What stops it there is a point that those sides bury, such as the top of a slope.
+    """
+    if len(world.contacts.overlaps) and length(shift) > world.probe.flat:
+        first = world.contacts.overlaps[0]
+        for each in world.contacts.overlaps:
+            first = each if each.depth > first.depth else first
+        at, normal = world.probe.origin + first.point, unit(shift)
+        contact = add_cell_contact(
+            world, first.own_part, first.part, first.column, first.tile_row, normal, at
+        )
+        set_depth(contact, length(shift), SOLID)
 
 
 @kernel
@@ -268,5 +275,7 @@ def collide_gathered(
         # Of two bodies either may give way, so a surface that the probe has left may be met again.
         reach = world.probe.margin * (GATHER_MARGINS if solid and filter.only >= 0 else 1.0)
         normal, depth = _report_rest(world, shift, solid, pressed, reach)
-        _report_buried(world, shift, normal, depth, solid and filter.only < 0 and not crushed)
+        _report_buried(world, shift, normal, depth)
+        if solid and filter.only < 0 and not crushed and depth < SNUG_SINE * length(shift):
+            _stop_in_slot(world, shift)
     return shift, crushed

@@ -30,6 +30,7 @@ from ..state.rows import (
 )
 from ..state.world import World
 from .character import plan_character, turning_floor
+from .ledges import level_path
 from .meetings import forget_stopped, list_stopped
 from .slide import MATERIALS, REPORTS, TO_IMPACT, move_and_slide
 from .starting import add_plan, drop_plan, plan_filter
@@ -83,7 +84,9 @@ def _plan_slide(world: World, filter: Filter, plan: Plan) -> None:
     velocity = _path_velocity(world, plan.row)
     free = with_rewind(filter, 0.0) if plan.state.crushed else filter
     effects = REPORTS | (TO_IMPACT if plan.rewinds else MATERIALS)
-    slide = move_and_slide(world, free, plan.position, velocity, world.step.dt, effects)
+    lift, kick = level_path(world, free, plan.position, velocity)
+    velocity -= kick
+    slide = move_and_slide(world, free, plan.position + lift, velocity, world.step.dt, effects)
     if not slide.stopped and is_zero(plan.position):
         drop_plan(world)
         return

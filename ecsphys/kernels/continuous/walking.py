@@ -121,9 +121,13 @@ def advance(world: World, filter: Filter, plan: Plan, delta: Vec) -> int:
 
 @kernel
 def _step_up(world: World, filter: Filter, plan: Plan, stride: float) -> float:
-    """Try to go up, on and down again. Gives the share of the stride made, 0 if there's no step."""
-    probe, least = world.probe, MIN_STEP * row_of(world, plan.row).shape.scale
-    height = max(_character(world).step_height, least)
+    """Try to go up, on and down again. Gives the share of the stride made, 0 if there's no step.
+
+    A step's height counts from where its floor was, before this step's gravity moved that.
+    """
+    probe, least, dt = world.probe, MIN_STEP * row_of(world, plan.row).shape.scale, world.step.dt
+    sag = min(max(-dot(plan.floor_velocity, probe.up), 0.0), length(world.settings.gravity) * dt)
+    height = max(_character(world).step_height, least) + sag * dt
     stop = sweep(world, filter, plan.position, probe.up * height, 0.0)
     lift = probe.up * (height * free_fraction(world, stop))
     stop = sweep(world, filter, plan.position + lift, right_of(probe) * stride, 0.0)

@@ -9,7 +9,7 @@ reaches a bound is left there, and the search starts again.
 from ..base.decorators import inline, kernel
 from ..base.limits import CONJUGATE_BUDGET, FAR, FEWEST_CONJUGATE_STEPS
 from ..base.memory import Vec
-from ..base.tolerances import HIGH_MASS_RATIO
+from ..base.tolerances import CRUSH_SINE, HIGH_MASS_RATIO
 from ..base.vectors import ZERO, dot, length, perpendicular
 from ..state.solver import ContactConstraint, Island, Solver, Unknown
 from .islands import SMALL_ISLAND
@@ -134,14 +134,18 @@ def _descend(solver: Solver, steps: int) -> None:
 
 
 @kernel
-def _trusted_share(solver: Solver, reach: float) -> float:
-    """Contacts that nearly line up can be met only by flinging a body out sideways. Don't."""
+def _trusted_share(solver: Solver, reach: float, mass: float) -> float:
+    """Contacts that nearly line up can be met only by flinging a body out sideways. Don't.
+
+    Those that contradict each other move nothing, but their stress would fling a body later.
+    """
     for unknown in solver.unknowns:
         unknown.direction = unknown.change
     _respond(solver)
     most = 0.0
     for unknown in solver.unknowns:
         most = max(most, length(solver.responses[unknown.a]), length(solver.responses[unknown.b]))
+        most = max(most, abs(unknown.change) * CRUSH_SINE / mass)
     return reach / most if most > reach else 1.0
 
 
@@ -198,7 +202,7 @@ def solve_high_ratios(solver: Solver, positions: bool) -> None:
             first = stop
             continue
         _descend(solver, FEWEST_CONJUGATE_STEPS + min(2 * count, CONJUGATE_BUDGET // count))
-        share = _trusted_share(solver, TRUSTED * errors)
+        share = _trusted_share(solver, TRUSTED * errors, solver.islands[listed[first].key].mass)
         for number in range(first, stop):
             place = (number - first) * (1 if positions else 2)
             _apply(solver, solver.constraints[listed[number].index], place, share, positions)

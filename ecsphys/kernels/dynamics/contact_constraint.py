@@ -20,7 +20,7 @@ from ..contacts.materials import contact_material, resting_speed, restitution_sp
 from ..contacts.records import has_clipped
 from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, IMMERSED, TUNED, WALKS, Row
-from ..state.contacts import DEEPEST, LEANING, NEAR, PINCHED, REPORTED, ContactRecord
+from ..state.contacts import LEANING, NEAR, PINCHED, REPORTED, ContactRecord
 from ..state.rows import (
     flags_of,
     gravity_between,
@@ -38,6 +38,9 @@ from .circles import is_between_circles
 
 ARC_STRAY = 0.25
 """The share of its path's radius that a body is taken to have strayed from an arc, at most."""
+
+ALONE = 0.999
+"""The cosine within which a way out is along a normal."""
 
 HAIR = 1e-4
 """The share of a margin that is no gap where there is a load. Closing it would take the stress out
@@ -143,6 +146,12 @@ def _aim_at_bounce(
     elif bounce >= 1.0:
         # Letting a parting pair be turned round as well keeps the energy of elastic clusters.
         constraint.restitution_speed += bounce * closing
+
+
+@inline
+def _frees_alone(world: World, constraint: ContactConstraint) -> bool:
+    """Whether a body's way out of terrain is along this one normal."""
+    return constraint.overlap > ALONE * length(world.solver.starts[constraint.a].depenetration)
 
 
 @inline
@@ -266,6 +275,6 @@ def fill_constraint(
             # They keep their speeds until they bounce. It only stops others pushing them together.
             constraint.restitution_speed = -FAR
     constraint.over_relaxation = OVER_RELAXATION if constraint.normal_impulse > 0.0 else 1.0
-    on_arc = contact.arc_radius > 0.0 and contact.flags & DEEPEST != 0 and on_terrain
-    if on_arc and constraint.overlap > 0.0 and closing > 0.0 and not (constraint.bounces | walking):
+    on_arc = contact.arc_radius > 0.0 and on_terrain and not (constraint.bounces | walking)
+    if on_arc and closing > 0.0 and _frees_alone(world, constraint):
         _follow_arc(world, constraint, contact, closing)

@@ -15,6 +15,7 @@ from ..contacts.terrain import add_depenetration, collide_halted, collide_terrai
 from ..contacts.twins import fold_twins, mark_twins
 from ..continuous.kerbs import sweep_if_clipped
 from ..continuous.leaning import report_leaning
+from ..continuous.ledges import pass_ledge
 from ..continuous.meetings import (
     passes_anything,
     plan_halted,
@@ -193,7 +194,8 @@ def _collide(world: World, again: bool) -> None:
             if not marks_of(world, index) & (REDIRECTED | HALTED):
                 first = len(fresh)
                 collide_terrain(world, index, ZERO, LOOK_BACK)
-                sweep_if_clipped(world, index, first)
+                if not pass_ledge(world, index, first):
+                    sweep_if_clipped(world, index, first)
         _collide_halted(world)
         on_terrain = len(fresh) - first_terrain
         if world.step.responding:

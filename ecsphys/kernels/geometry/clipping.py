@@ -56,7 +56,8 @@ def clip(
     low_b = Vec(dot(start_b, tangent), dot(start_b, normal))
     high_b = Vec(dot(end_b, tangent), dot(end_b, normal))
     left, right = max(low_a.x, low_b.x), min(high_a.x, high_b.x)
-    if left > right + probe.flat:
+    # A curve that is only just past a face's end is still given that face's normal.
+    if left > right + probe.flat + probe.press * (a.radius + b.radius > 0.0):
         return ClipPoint(0.0, 0.0, FAR), ClipPoint(0.0, 0.0, FAR)
     lowest, highest = min(low_a.y, high_a.y), max(low_b.y, high_b.y)
     first, second = (

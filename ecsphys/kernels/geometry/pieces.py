@@ -39,6 +39,14 @@ def faces_inward(probe: Probe, piece: PlacedPiece, normal: Vec) -> bool:
     return is_all_hidden(piece)
 
 
+@kernel
+def has_face(probe: Probe, piece: PlacedPiece, normal: Vec) -> bool:
+    found = False
+    for number in range(piece.first, piece.first + piece.count * (piece.count > 1)):
+        found |= dot(probe.vertices[number].normal, normal) > SAME_NORMAL
+    return found
+
+
 @inline
 def support(probe: Probe, piece: PlacedPiece, axis: Vec) -> float:
     """The far end of a piece's projection on a unit axis, without its radius."""

@@ -46,6 +46,11 @@ def move_origin(probe: Probe, origin: Vec, margin: float) -> None:
     probe.press = margin * (PRESS_DEPTH / MARGIN)
 
 
+@inline
+def set_tolerance(probe: Probe, tolerance: float) -> None:
+    probe.tolerance = tolerance
+
+
 @kernel
 def _place_piece(
     probe: Probe, pieces: Table[PlacedPiece], shape: ShapeRecord, number: int, at: Vec, turn: Vec

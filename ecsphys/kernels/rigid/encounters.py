@@ -12,7 +12,7 @@ from ..contacts.records import clear_load
 from ..search.neighbourhood import may_meet_terrain
 from ..state.bodies import DYNAMIC, IMMERSED, JOINTED, WALKS
 from ..state.contacts import IMPACT
-from ..state.rigid import Encounter, RigidBody, RigidIsland
+from ..state.rigid import Encounter, Manifold, ManifoldPoint, Rigid, RigidBody, RigidIsland
 from ..state.rows import detail_of, flags_of, row_of
 from ..state.world import World
 from .batches import close_batches, open_manifold
@@ -178,17 +178,22 @@ def _has_pivoted(world: World, encounter: Encounter) -> bool:
 
 
 @inline
+def _touches_soon(rigid: Rigid, each: Manifold, point: ManifoldPoint, island: RigidIsland) -> bool:
+    a, b = rigid.bodies[each.a], rigid.bodies[each.b]
+    closing = max(-speed_of(each, point, a, b), 0.0) * (SOON * rigid.h)
+    return separation_of(each, point, a, b) < closing + TOUCHING * island.margin
+
+
+@inline
 def _has_rolled(world: World, encounter: Encounter, travel: float) -> bool:
     """Whether a lone point of touch has moved. An old manifold gives a rocking body energy."""
     rigid, island = world.rigid, island_of(world.rigid, encounter.a)
     number = encounter.first if travel > ROLLING * island.margin and not _is_heap(island) else -1
     while number >= 0:
         each, source = rigid.manifolds[number], rigid.sources[number]
-        a, b, near = rigid.bodies[each.a], rigid.bodies[each.b], TOUCHING * island.margin
         if source.rolls and each.count:
-            first = separation_of(each, each.first, a, b) < near
-            second = each.count == 2 and separation_of(each, each.second, a, b) < near
-            if first != second:
+            second = each.count == 2 and _touches_soon(rigid, each, each.second, island)
+            if _touches_soon(rigid, each, each.first, island) != second:
                 return True
         number = source.next
     return False

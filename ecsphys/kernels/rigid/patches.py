@@ -7,13 +7,14 @@ lies behind that normal. That is true of pieces of any thickness, bare segments 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Table, Vec, lower, same_bits, upper
-from ..base.tolerances import SAME_ANGLE
+from ..base.tolerances import LIP, SAME_ANGLE
 from ..base.vectors import ZERO, both, boxes_meet, dot, length, perpendicular
 from ..geometry.cast import cast
 from ..geometry.clipping import ClipPoint, clip
 from ..geometry.pieces import (
     CHORD,
     faces_inward,
+    has_face,
     holds,
     is_all_hidden,
     leading_span,
@@ -32,8 +33,9 @@ from ..state.shapes import CONCAVE_ARC, CONVEX
 from ..state.world import World
 from .surfaces import join_surfaces
 
-NEAR_MISS = 0.01
-"""The share of a margin by which a body that will miss is taken to clear the surface."""
+NEAR_MISS, SPARE_MOVE = 0.01, 1.05
+"""A body that will miss is taken to clear the surface by that share of a margin, even if its move
+proves that many times as long."""
 
 OPEN_WAY = 0.3
 """The least share of a way into a buried point that other patches must leave free."""
@@ -184,13 +186,14 @@ def _set_point(point: PatchPoint, end: ClipPoint, at: Vec, normal: Vec, spare: f
 
 
 @inline
-def _rolls(world: World, own: PlacedPiece, other: PlacedPiece) -> bool:
+def _rolls(world: World, own: PlacedPiece, other: PlacedPiece, normal: Vec) -> bool:
     """A mechanism's corners are left out, since its energy is watched."""
     row, flags = row_of(world, world.probe.row), flags_of(world, other.row)
     if other.radius > 0.0 or other.kind != CONVEX:
         return True
     if own.radius > 0.0:
-        return row.shape.swing > 0.0 or not flags & STATIC
+        is_flat = flags & STATIC != 0 and has_face(world.probe, other, normal)
+        return row.shape.swing > 0.0 or not is_flat
     return row.shape.swing > 0.0 and not (flags & DYNAMIC or row.flags & JOINTED)
 
 
@@ -203,10 +206,22 @@ def _new_patch(world: World, pair: PiecePair, normal: Vec) -> Patch:
     patch.first.column = patch.second.column = piece.column
     patch.first.tile_row = patch.second.tile_row = piece.tile_row
     patch.normal, patch.row = normal, piece.row
-    patch.rolls = _rolls(world, probe.own[pair.own], piece)
+    patch.rolls = _rolls(world, probe.own[pair.own], piece, normal)
     patch.on_arc, patch.pinched, patch.second.separation = False, False, FAR
     patch.load = patch.arm = patch.tangent = patch.rolling = 0.0
     return patch
+
+
+@kernel
+def _is_lip(probe: Probe, a: PlacedPiece, b: PlacedPiece, at: Vec, normal: Vec) -> bool:
+    """Whether two pieces that face each other would pass, if one were moved aside by a hair.
+
+    A crate that slides over a gap has sunk by that much, and must not trip on its far side.
+    """
+    side, radii = perpendicular(normal), a.radius + b.radius
+    right = support(probe, b, side) + support(probe, a, -side) - dot(at, side)
+    left = support(probe, b, -side) + support(probe, a, side) + dot(at, side)
+    return min(left, right) + radii < LIP * probe.margin
 
 
 @kernel
@@ -232,6 +247,8 @@ def _add_patch(
     if left.separation == FAR:
         return True
     width, slop = right.across - left.across, slop_of(row_of(world, probe.row).shape)
+    if width < LIP * probe.margin and _is_lip(probe, a, b, at, normal):
+        return False
     inset = 0.5 * slop if width > slop else 0.0
     hidden_left = _hider_of(world, pair, at, normal, left, right, inset)
     hidden_right = _hider_of(world, pair, at, normal, right, left, -inset)
@@ -320,7 +337,7 @@ def _add_convex(world: World, pair: PiecePair, shift: Vec, move: Vec, reach: flo
             # Its normal is that of this pose. At the touch, a graze of two curves has another.
             at, normal = shift + move * found.order, found.normal
         else:
-            least = probe.margin * NEAR_MISS - dot(move, normal)
+            least = probe.margin * NEAR_MISS - SPARE_MOVE * dot(move, normal)
     if _add_patch(world, pair, at, normal, least, reach, False):
         return True
     # A cast that ends at a seam may have taken the probe below the surface.

@@ -7,9 +7,10 @@ from ..base.tolerances import GATHER_MARGINS, SQUEEZE_SHARE
 from ..base.vectors import ZERO, boxes_meet, dot, length, unit
 from ..geometry.cast import cast
 from ..geometry.pieces import faces_inward, holds
+from ..geometry.placement import set_tolerance
 from ..geometry.separation import INEXACT
-from ..state.bodies import KINEMATIC, STATIC, WALKS
-from ..state.rows import flags_of, row_of
+from ..state.bodies import KINEMATIC, RIGID, STATIC, WALKS
+from ..state.rows import flags_of, row_of, slop_of
 from ..state.world import World
 from .depenetration import find_way_out, march
 from .filter import Filter, without_kinematic
@@ -20,6 +21,10 @@ SQUEEZE_DEPTHS = 4.0
 
 SQUEEZE_ASIDE = 1.25
 """A body that is only clipped may also go this many slow moves aside: half its thickness."""
+
+
+SNUG_GAIN = 4.0
+"""A body is left within its slop of terrain only if that shortens its way out by so many slops."""
 
 
 @inline
@@ -88,6 +93,23 @@ def _drops_off_map(world: World, filter: Filter, shift: Vec) -> bool:
 
 
 @kernel
+def _snug_way_out(world: World, filter: Filter, shift: Vec, deepest: float) -> Vec:
+    """A far shorter one that leaves a soft body within its slop, if there is one. Else the same.
+
+    A box that just fits a shaft is free nowhere in it, once it has turned by a hair.
+    """
+    probe, slop = world.probe, slop_of(row_of(world, world.probe.row).shape)
+    limit, tolerance = length(shift) - SNUG_GAIN * slop, probe.tolerance
+    if limit <= deepest or not flags_of(world, probe.row) & RIGID:
+        return shift
+    gather_near(world, filter, ZERO)
+    set_tolerance(probe, slop)
+    found, snug = find_way_out(world, filter, limit)
+    set_tolerance(probe, tolerance)
+    return snug if found else shift
+
+
+@kernel
 def depenetrate(world: World, filter: Filter) -> tuple[Vec, bool]:
     """The move that frees the probe from what is gathered, and whether it is being crushed.
 
@@ -106,6 +128,7 @@ def depenetrate(world: World, filter: Filter) -> tuple[Vec, bool]:
             return march(world, filter, MAX_COORDINATE, unit(-world.settings.gravity))[1], False
         if found and filter.roles & STATIC and _is_wedged(world, filter, shift, deepest):
             return ZERO, True
+        shift = _snug_way_out(world, filter, shift, deepest) if found else shift
         allowed = SQUEEZE_SHARE * row_of(world, world.probe.row).shape.slow_move
         if not found or not filter.roles & KINEMATIC or length(shift) <= deepest + allowed:
             return shift if found else ZERO, False

@@ -73,6 +73,7 @@ class PieceOverlap(Struct):
     column: int
     tile_row: int
     point: Vec
+    depth: float
     exposed: bool
     reported: bool
     done: bool  # its two parts are sure to have a hit

@@ -196,13 +196,18 @@ def _move_bounds(each: Condition, grip: Grip, most: float, slack: float) -> None
 
 
 @kernel
-def _bound_friction(system: System, precision: float, slack: float, first: bool) -> bool:
-    """By the latest impulses. False if that changes nothing that counts."""
+def _bound_friction(system: System, guessed: bool, slack: float, first: bool) -> bool:
+    """By the latest impulses. False if that changes nothing that counts.
+
+    A `guessed` system takes back no friction that it has given. Under a great strain, the least
+    share of that would fling a body.
+    """
     conditions, changed = system.conditions, False
+    precision = GUESSED_GRIP_PRECISION if guessed else GRIP_PRECISION
     for grip in system.grips:
         each, load = conditions[grip.condition], conditions[grip.first_normal].impulse
         load += conditions[grip.last_normal].impulse * (grip.last_normal != grip.first_normal)
-        most = grip.friction * load
+        most = max(grip.friction * load, abs(each.given) * guessed)
         slips = abs(each.impulse) >= min(most, each.high)
         changed |= slips and abs(most - each.high) > precision * most + slack
         _move_bounds(each, grip, most, slack)
@@ -306,11 +311,11 @@ def solve_system(system: System, precision: float, rounds: int) -> bool:
         return True
     slack = _slack(system, precision, size)
     _lay_out_afresh(system)
-    _bound_friction(system, GRIP_PRECISION, slack, True)
+    _bound_friction(system, False, slack, True)
     for _ in range(rounds):
         solved = _minimise(system, slack, 0)
         _move_centres(system)
-        slipping = _bound_friction(system, GRIP_PRECISION, slack, False)
+        slipping = _bound_friction(system, False, slack, False)
         if not (solved and (slipping or system.error > precision)):
             break
     drop_layout(system.patterns, system.layout)
@@ -331,11 +336,11 @@ def solve_from_guess(system: System, layout: Layout, precision: float, rounds: i
     own, slack = system.layout, _slack(system, precision, _start_values(system))
     own.column, own.partner, own.last_update = layout.column, layout.partner, layout.last_update
     system.blocks.resize(layout.blocks)
-    _bound_friction(system, GUESSED_GRIP_PRECISION, slack, True)
+    _bound_friction(system, True, slack, True)
     for each in system.conditions:
         _place(system, each)
         _guess_side(each)
     for _ in range(rounds):
         _minimise(system, slack, BOLD_STEPS)
-        if not _bound_friction(system, GUESSED_GRIP_PRECISION, slack, False):
+        if not _bound_friction(system, True, slack, False):
             break

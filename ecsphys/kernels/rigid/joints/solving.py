@@ -266,8 +266,9 @@ def _keep_impulses(system: System) -> None:
     """Relaxing adds to the impulses that have been given, so it can only take energy away."""
     for each in system.conditions:
         each.given = each.centre = each.impulse
-        if each.part <= SECOND_POINT or each.part == LOWER or each.part == UPPER:
-            each.low, each.high = each.given, max(each.high, each.given)
+        pushes = each.part <= SECOND_POINT or each.part == LOWER or each.part == UPPER
+        each.low = each.given if pushes else min(each.low, each.given)
+        each.high = max(each.high, each.given)
 
 
 @inline
