@@ -276,5 +276,5 @@ def fill_constraint(
             constraint.restitution_speed = -FAR
     constraint.over_relaxation = OVER_RELAXATION if constraint.normal_impulse > 0.0 else 1.0
     on_arc = contact.arc_radius > 0.0 and on_terrain and not (constraint.bounces | walking)
-    if on_arc and closing > 0.0 and _frees_alone(world, constraint):
+    if on_arc and touching and closing > 0.0 and _frees_alone(world, constraint):
         _follow_arc(world, constraint, contact, closing)
