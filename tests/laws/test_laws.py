@@ -280,6 +280,8 @@ def test_a_law_holds_in_a_rare_scene_with_no_joints(name, seed):
         pytest.param("NoSideIsFavoured", 753524, id="a ball is pushed back between two pegs"),
         pytest.param("NoSideIsFavoured", 796362, id="two boxes slide fast off a ball"),
         pytest.param("TheScaleDoesntMatter", 1056478, id="a corner lies at the foot of a slope"),
+        pytest.param("ElasticKeepsEnergy", 1105440, id="a halted body would have reached an arc"),
+        pytest.param("SeamsDontExist", 1100318, id="a compound skids on to a slope by a seam"),
         pytest.param("NoFreeEnergy", 1038149, id="a ball rolls up a tight curve and back"),
         pytest.param("ThingsComeToRest", 569715, id="a capsule is wedged under a heavy body"),
         pytest.param(

@@ -33,9 +33,11 @@ from ..state.shapes import CONCAVE_ARC, CONVEX
 from ..state.world import World
 from .surfaces import join_surfaces
 
-NEAR_MISS, SPARE_MOVE = 0.01, 1.05
-"""A body that will miss is taken to clear the surface by that share of a margin, even if its move
-proves that many times as long."""
+NEAR_MISS = 0.01
+"""The share of a margin by which a body that will miss is taken to clear the surface."""
+
+SPARE_MOVE = 1.1
+"""A move is taken to be this many times as long, since gravity has yet to add to it."""
 
 OPEN_WAY = 0.3
 """The least share of a way into a buried point that other patches must leave free."""
@@ -337,7 +339,7 @@ def _add_convex(world: World, pair: PiecePair, shift: Vec, move: Vec, reach: flo
             # Its normal is that of this pose. At the touch, a graze of two curves has another.
             at, normal = shift + move * found.order, found.normal
         else:
-            least = probe.margin * NEAR_MISS - SPARE_MOVE * dot(move, normal)
+            least = probe.margin * NEAR_MISS - dot(move, normal)
     if _add_patch(world, pair, at, normal, least, reach, False):
         return True
     # A cast that ends at a seam may have taken the probe below the surface.
@@ -412,7 +414,7 @@ def find_patches(
             _add_pinched(world, pair, shift)
         elif pair.depth >= -reach and not is_all_hidden(b):
             surface = surface_velocity(world, b.row, probe.origin) if driven else ZERO
-            move = (velocity - surface) * seconds
+            move = (velocity - surface) * (SPARE_MOVE * seconds)
             added = _add_convex(world, pair, shift, move, reach)
             if not added and pair.depth >= min(dot(move, pair.normal), 0.0) - probe.margin:
                 buried.append(number)

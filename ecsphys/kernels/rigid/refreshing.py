@@ -132,9 +132,8 @@ def _find_terrain_patches(world: World, each: Encounter) -> None:
             island_of(rigid, each.a).freed = True
             _pose(world, body, each)
         gather(world, filter, shift, reach, MAX_PIECES_MET)
-    velocity = body.velocity if body.borne else body.velocity + body.kick / rigid.substeps
     seconds = 0.0 if each.pinned else rigid.h - each.ahead
-    find_patches(world, shift, velocity, seconds, reach, crushed)
+    find_patches(world, shift, body.velocity, seconds, reach, crushed)
 
 
 @inline
