@@ -82,7 +82,7 @@ def test_overlaps_and_distances_match_shapely(grid, seed):
 
 
 @pytest.mark.parametrize("smooth", [True, False])
-@pytest.mark.parametrize("slope", [0.1, 0.3, 0.8])
+@pytest.mark.parametrize("slope", [0.1, 0.3, 0.6, 0.75, 0.8, 0.85, 0.95])
 def test_a_wheel_rolls_down_a_slope_as_mechanics_says(smooth, slope):
     start(gravity=(0, -900))
     ground(land(lambda x: 600 - slope * x, 640, 640, smooth=smooth), friction=1)
@@ -90,8 +90,8 @@ def test_a_wheel_rolls_down_a_slope_as_mechanics_says(smooth, slope):
     wheel = tumbler(Shape.circle(12, friction=1), 40, 600 - 40 * slope + 12 * secant)
     step(60)
     speed = 900 * slope / secant * 2 / 3
-    assert velocity(wheel).length == approx(speed, rel=0.02 if smooth else 0.08)
-    assert -12 * spin(wheel) == approx(speed, rel=0.03 if smooth else 0.1)
+    assert velocity(wheel).length == approx(speed, rel=0.02)
+    assert -12 * spin(wheel) == approx(speed, rel=0.03)
 
 
 @pytest.mark.parametrize("rotates", [False, True])

@@ -39,11 +39,17 @@ def _place(image: PixelRecord, x: float, y: float) -> Vec:
 
 @kernel
 def _run_end(
-    image: PixelRecord, x: int, y: int, out_x: int, out_y: int, way: int
+    image: PixelRecord, x: int, y: int, out_x: int, out_y: int, way: int, rise: int
 ) -> tuple[float, int]:
-    """How far a straight border runs from a full pixel, and the step that ends it: 1, -1 or 0."""
+    """How far a straight border runs from a full pixel, and the step that ends it: 1, -1 or 0.
+
+    The border goes out by `rise` pixels for each that it goes along.
+    """
     for count in range(1, 2 * RAMP + 1):
-        at_x, at_y = x - out_y * way * count, y + out_x * way * count
+        at_x, at_y = (
+            x + (out_x * rise - out_y * way) * count,
+            y + (out_y * rise + out_x * way) * count,
+        )
         inner, outer = value_at(image, at_x, at_y), value_at(image, at_x + out_x, at_y + out_y)
         if inner != FULL_COVERAGE or outer != 0:
             if outer == FULL_COVERAGE:
@@ -51,6 +57,21 @@ def _run_end(
             falls = value_at(image, at_x - out_x, at_y - out_y) == FULL_COVERAGE
             return count - 0.5, -int(falls and inner + outer == 0)
     return 2 * RAMP + 0.5, 0
+
+
+@inline
+def _ramp_shift(image: PixelRecord, x: int, y: int, out_x: int, out_y: int) -> float:
+    """How far out a crossing is moved, by the steps of a level border or else of a diagonal one."""
+    one, one_step = _run_end(image, x, y, out_x, out_y, 1, 0)
+    two, two_step = _run_end(image, x, y, out_x, out_y, -1, 0)
+    rise = one_step if one_step and one < 1.0 else -two_step * (two < 1.0)
+    if rise and one_step != two_step and one + two <= 2.0:
+        ahead, ahead_step = _run_end(image, x, y, out_x, out_y, 1, rise)
+        behind, behind_step = _run_end(image, x, y, out_x, out_y, -1, -rise)
+        if ahead + behind > one + two:
+            one, one_step, two, two_step = ahead, ahead_step, behind, behind_step
+    ramp = 1.0 - min(one, two) / min(0.5 * (one + two), RAMP)
+    return 0.5 * max(ramp, 0.0) * (one_step if one < two else two_step)
 
 
 @inline
@@ -75,10 +96,7 @@ def _crossing(image: PixelRecord, nodes: Span, x: int, y: int, out_x: int, out_y
         inner, outer = value_at(image, x, y), value_at(image, x + out_x, y + out_y)
         share, tolerance = (inner - 0.5 * FULL_COVERAGE) / (inner - outer), SOFT_TOLERANCE
         if inner - outer == FULL_COVERAGE:
-            one, one_step = _run_end(image, x, y, out_x, out_y, 1)
-            two, two_step = _run_end(image, x, y, out_x, out_y, -1)
-            ramp = 1.0 - min(one, two) / min(0.5 * (one + two), RAMP)
-            share += 0.5 * max(ramp, 0.0) * (one_step if one < two else two_step)
+            share += _ramp_shift(image, x, y, out_x, out_y)
             tolerance = HARD_TOLERANCE
         is_thin = not _is_solid(image, x - out_x, y - out_y)
         if is_thin or _is_solid(image, x + 2 * out_x, y + 2 * out_y):
@@ -104,7 +122,7 @@ def _cross_side(
     x, y, out_x, out_y = x + from_x, y + from_y, to_x - from_x, to_y - from_y
     stops = False
     if value_at(image, x, y) - value_at(image, x + out_x, y + out_y) == FULL_COVERAGE:
-        run, step = _run_end(image, x, y, out_x, out_y, 1 if empty == solid + 1 else -1)
+        run, step = _run_end(image, x, y, out_x, out_y, 1 if empty == solid + 1 else -1, 0)
         stops = run < 1.0 and step == 0
     return _crossing(image, nodes, x, y, out_x, out_y), stops
 

@@ -13,7 +13,7 @@ CHUNK = 32
 RAMP = 8
 """A step of one pixel is smoothed over at most this many pixels to each side."""
 
-APRON = 2 * RAMP + 2
+APRON = 2 * RAMP + 4
 """A pixel has no effect on a chunk that is further away than this."""
 
 FULL_COVERAGE, HALF_COVERAGE = 255, 128
