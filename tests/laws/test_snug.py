@@ -114,3 +114,9 @@ def test_bounces_in_a_stack_that_fills_its_tunnel_leave_no_stress_to_fling_a_bod
 def test_a_family_follows_an_arc_that_two_of_its_parts_touch_as_its_compound_does():
     scene = scene_for("FamilyIsCompound", 1085516, joints=False, always=["families"])
     assert verdict("FamilyIsCompound", scene) is None
+
+
+def test_a_bare_segment_stands_on_its_end_over_a_seam():
+    needle = Thing(("segment", (0, -10), (0, 10), 0), 32, 20, role="rotating")
+    place, velocity, _ = played([tiles("####"), needle], 30)
+    assert place == approx((32, 10), abs=0.1) and velocity == approx((0, 0), abs=0.5)

@@ -215,15 +215,18 @@ def _new_patch(world: World, pair: PiecePair, normal: Vec) -> Patch:
 
 
 @kernel
-def _is_lip(probe: Probe, a: PlacedPiece, b: PlacedPiece, at: Vec, normal: Vec) -> bool:
-    """Whether two pieces that face each other would pass, if one were moved aside by a hair.
+def _is_lip(probe: Probe, piece: PlacedPiece, at: Vec, normal: Vec) -> bool:
+    """Whether the probe would pass a piece that it faces, if it were moved aside by a hair.
 
-    A crate that slides over a gap has sunk by that much, and must not trip on its far side.
+    A crate that slides over a gap has sunk by that much, and must not trip on its far side. A
+    probe that is no wider than the hair passes nothing, or it would slip down a seam.
     """
-    side, radii = perpendicular(normal), a.radius + b.radius
-    right = support(probe, b, side) + support(probe, a, -side) - dot(at, side)
-    left = support(probe, b, -side) + support(probe, a, side) + dot(at, side)
-    return min(left, right) + radii < LIP * probe.margin
+    side, hair, left, right = perpendicular(normal), LIP * probe.margin, -FAR, -FAR
+    for own in probe.own:
+        left = max(left, support(probe, own, -side) + own.radius - dot(at, side))
+        right = max(right, support(probe, own, side) + own.radius + dot(at, side))
+    overlap = min(left + support(probe, piece, side), right + support(probe, piece, -side))
+    return overlap + piece.radius < hair and left + right > 2.0 * hair
 
 
 @kernel
@@ -249,7 +252,7 @@ def _add_patch(
     if left.separation == FAR:
         return True
     width, slop = right.across - left.across, slop_of(row_of(world, probe.row).shape)
-    if width < LIP * probe.margin and _is_lip(probe, a, b, at, normal):
+    if width < LIP * probe.margin and _is_lip(probe, b, at, normal):
         return False
     inset = 0.5 * slop if width > slop else 0.0
     hidden_left = _hider_of(world, pair, at, normal, left, right, inset)

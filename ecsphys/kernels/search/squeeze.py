@@ -22,7 +22,6 @@ SQUEEZE_DEPTHS = 4.0
 SQUEEZE_ASIDE = 1.25
 """A body that is only clipped may also go this many slow moves aside: half its thickness."""
 
-
 SNUG_GAIN = 4.0
 """A body is left within its slop of terrain only if that shortens its way out by so many slops."""
 
