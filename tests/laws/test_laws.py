@@ -282,6 +282,7 @@ def test_a_law_holds_in_a_rare_scene_with_no_joints(name, seed):
         pytest.param("TheScaleDoesntMatter", 1056478, id="a corner lies at the foot of a slope"),
         pytest.param("ElasticKeepsEnergy", 1105440, id="a halted body would have reached an arc"),
         pytest.param("SeamsDontExist", 1100318, id="a compound skids on to a slope by a seam"),
+        pytest.param("NoFreeEnergy", 1138553, id="a plain rod slides up an arc to a tumbler"),
         pytest.param("NoFreeEnergy", 1038149, id="a ball rolls up a tight curve and back"),
         pytest.param("ThingsComeToRest", 569715, id="a capsule is wedged under a heavy body"),
         pytest.param(

@@ -153,7 +153,7 @@ def _is_chased(world: World, each: ContactConstraint, isolated: bool) -> bool:
 
 @kernel
 def _is_brushing(world: World, each: ContactConstraint) -> bool:
-    """Whether a body is flying past what it presses on. The rigid solver may take it next."""
+    """Whether a body flies past what it presses on, so that its velocity is half a step old."""
     body = world.solver.bodies[each.a]
     return is_brushing(body.velocity, gravity_of(world, body.row) * world.step.dt)
 
@@ -166,7 +166,8 @@ def _store_impulses(world: World, each: ContactConstraint, isolated: bool) -> No
         contact = world.contacts.current[each.contact]
         prefetch_later(contact)
         store_impulses(contact, normal, tangent, each.position_impulse)
-        if each.elastic and normal > 0.0 and _is_brushing(world, each):
+        on_ground = each.b == 0 and each.restitution_speed == 0.0
+        if (each.elastic or on_ground) and normal > 0.0 and _is_brushing(world, each):
             flag_contact(contact, ADRIFT)
         if normal == 0.0 and each.touching and _is_chased(world, each, isolated):
             flag_contact(contact, CHASED)
