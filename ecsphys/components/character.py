@@ -16,7 +16,8 @@ _STANCE: dict[str, float] = {
     **dict.fromkeys(("floor_entity", "push_entity", "left_entity"), MAX_ID),
     **dict.fromkeys(("floor_normal", "wall_normal"), 1.001),
     **dict.fromkeys(("floor_column", "floor_tile_row", "floor_point", "air_time"), checks.LARGEST),
-    **dict.fromkeys(("floor_velocity", "paid_velocity"), checks.LARGEST**2),
+    **dict.fromkeys(("floor_velocity", "paid_velocity", "knock", "unknocked"), checks.LARGEST**2),
+    "push_ahead": checks.LARGEST**2,
     "jump_speed": MAX_SPEED,
 }
 """The fields of `CharacterState` that are stored, with the largest magnitude of each."""

@@ -284,6 +284,10 @@ def test_a_law_holds_in_a_rare_scene_with_no_joints(name, seed):
         pytest.param("SeamsDontExist", 1100318, id="a compound skids on to a slope by a seam"),
         pytest.param("NoFreeEnergy", 1138553, id="a plain rod slides up an arc to a tumbler"),
         pytest.param("NoFreeEnergy", 1038149, id="a ball rolls up a tight curve and back"),
+        pytest.param("NoFreeEnergy", 1144956, id="a light hook is pinched in flight"),
+        pytest.param("ThingsComeToRest", 1143168, id="a compound is wedged in a slot"),
+        pytest.param("TheRateDoesntMatter", 995539, id="a low hop ends in a long step"),
+        pytest.param("NoSideIsFavoured", 1156078, id="two balls roll slowly against a third"),
         pytest.param("ThingsComeToRest", 569715, id="a capsule is wedged under a heavy body"),
         pytest.param(
             "ElasticKeepsEnergy",

@@ -134,6 +134,9 @@ BRUSHING = 3.01
 """A body that rises or falls faster than this many steps of gravity isn't resting. With a whole
 number, rounding would decide for one that falls from rest."""
 
+HOVERING = 0.1
+"""A body that is held up rises or falls at under this share of a step's gravity."""
+
 CHURNING = 64
 """An island churns if more of its bodies than this go further than a slow move in the step."""
 
@@ -141,6 +144,9 @@ CHURNING = 64
 
 DULL = 0.3
 """A heap doesn't pass on a hit with less bounce, which would give back under 1% of its energy."""
+
+SOON = 1.1
+"""A hit that seems to be this many substeps off may come in this one, by gravity or a joint."""
 
 PUSH_OUT_SPEED = 200.0
 """The fastest that a contact pushes a jointed body out of an overlap, in pixels a second."""

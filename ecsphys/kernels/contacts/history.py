@@ -47,6 +47,8 @@ def stands_for(world: World, one: ContactRecord, other: ContactRecord) -> bool:
     is_hard, was_held = one.flags & IMPACT != 0, other.flags & SWEPT != 0 and other.time == UNTIMED
     if not (other.flags & LEANING or (is_hard and was_held)):
         return is_hard
+    if one.flags & (SWEPT | SOLID) == SWEPT:
+        return False  # it only tells the game of a character's push
     a, b = row_of(world, one.row).shape, row_of(world, one.other_row).shape
     return len(a.pieces) + len(b.pieces) == 2 or cosine_between(one, other) > SAME_SURFACE
 

@@ -31,13 +31,14 @@ from ..state.rows import (
     flags_of,
     gravity_of,
     move_of,
+    plan_number,
     row_of,
     start_of,
     traits_of,
 )
 from ..state.world import World
 from .clinging import cling, unrolled
-from .pushing import finish_push, plan_push
+from .pushing import finish_push, plan_push, plan_resistance
 from .slide import REPORTS, move_and_slide
 from .walking import find_footing, gradient, move_in_air, right_of, walk
 from .walls import touched_wall
@@ -95,7 +96,7 @@ def _last_floor(world: World, index: int) -> int:
 
 
 @inline
-def _moving_floor(world: World, index: int) -> int:
+def moving_floor(world: World, index: int) -> int:
     """That part's body, if it moves."""
     floor = body_row(world, _last_floor(world, index))
     return floor if floor >= 0 and flags_of(world, floor) & MOVES else -1
@@ -104,7 +105,7 @@ def _moving_floor(world: World, index: int) -> int:
 @inline
 def turning_floor(world: World, index: int) -> int:
     """That row, if it has turned in this step."""
-    floor = _moving_floor(world, index)
+    floor = moving_floor(world, index)
     turns = floor >= 0 and flags_of(world, floor) & (KINEMATIC | ROTATES) != 0
     return floor if turns and detail_of(world, floor).spin != 0.0 else -1
 
@@ -145,7 +146,7 @@ def _ride_turn(world: World, filter: Filter, plan: Plan, was: CharacterState, fl
 @inline
 def _ride(world: World, filter: Filter, plan: Plan, was: CharacterState) -> float:
     """Go with the floor, and be pushed by kinematic bodies. It gives the pinch."""
-    floor, dt = _moving_floor(world, plan.row), world.step.dt
+    floor, dt = moving_floor(world, plan.row), world.step.dt
     if turning_floor(world, plan.row) >= 0:
         return _ride_turn(world, filter, plan, was, floor)
     if floor >= 0:
@@ -182,11 +183,20 @@ def _launch(world: World, plan: Plan, was: CharacterState, kick: float) -> None:
 
 
 @inline
+def _stands(world: World, index: int) -> bool:
+    """Whether a row is a character whose plan has kept it on a floor."""
+    number = plan_number(world, index)
+    return (
+        number >= 0 and world.plans.items[number].walks and world.plans.items[number].state.on_floor
+    )
+
+
+@inline
 def _keep_floor_motion(world: World, plan: Plan, belt: Vec) -> None:
     """After a jump's first step. A floor that may fall has had this step's gravity, unopposed."""
-    floor, up = _moving_floor(world, plan.row), world.probe.up
+    floor, up = moving_floor(world, plan.row), world.probe.up
     motion = plan.floor_velocity
-    if floor >= 0 and not flags_of(world, floor) & ASLEEP:
+    if floor >= 0 and not flags_of(world, floor) & ASLEEP and not _stands(world, floor):
         motion -= gravity_of(world, floor) * world.step.dt
     plan.velocity += up * dot(motion, up)
     sideways = dot(motion + belt, right_of(world.probe))
@@ -289,11 +299,12 @@ def _clear_stance(plan: Plan, was: CharacterState, dt: float) -> None:
     state.on_floor = state.on_wall = state.on_ceiling = state.dropping = False
     state.floor_normal, state.floor_row, state.floor_entity = was.floor_normal, -1, -1
     state.floor_point = state.floor_velocity = plan.push_way = plan.lag = ZERO
+    state.knock = state.unknocked = ZERO
     state.on_face = state.on_tile = state.clinging = state.pushing = state.teleported = False
     state.floor_column = state.floor_tile_row = state.push_entity = 0
     state.jump_speed, state.paid_velocity = 0.0 if dt > 0.0 else was.jump_speed, was.paid_velocity
     state.left_entity = was.floor_entity if was.on_floor else was.left_entity
-    plan.push_row = -1
+    plan.push_row, state.push_ahead = -1, 0.0
 
 
 @kernel
@@ -312,5 +323,6 @@ def plan_character(world: World, filter: Filter, plan: Plan) -> None:
     else:
         _walk_or_fall(world, own, plan, was, dt)
     finish_push(world, plan)
+    plan_resistance(world, plan, was)
     state.wall_normal = touched_wall(world, own, plan)
     state.air_time = 0.0 if state.on_floor else was.air_time + world.step.dt

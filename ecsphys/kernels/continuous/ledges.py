@@ -6,7 +6,7 @@ doesn't, so a flush ledge would seem to be a kerb.
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.tolerances import LIP
+from ..base.tolerances import HOVERING, LIP
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, unit
 from ..contacts.materials import gentle_speed
 from ..contacts.terrain import collide_lifted
@@ -16,9 +16,6 @@ from ..search.sweep import free_fraction, sweep
 from ..state.bodies import DYNAMIC, TERRAIN, WALKS
 from ..state.rows import flags_of, gravity_of, row_of
 from ..state.world import World
-
-HOVERING = 0.1
-"""A body is held up if it rose or fell at under this share of a step's gravity."""
 
 HEAD_ON = 0.01
 """A surface is in a body's way if its normal has this much of the way back."""
@@ -72,9 +69,11 @@ def _collide_if_clear(world: World, index: int, first: int, kick: Vec) -> bool:
 def pass_ledge(world: World, index: int, first: int) -> bool:
     """Replace the probe's contacts, from `first` on, if only its fall has made it meet a side."""
     fresh, kick, meets = world.contacts.fresh, _kick_of(world, index), False
+    if is_zero(kick):
+        return False
     given, across = row_of(world, index).velocity - kick, perpendicular(unit(kick))
     sideways = across * dot(given, across)
-    slides = dot(sideways, sideways) > HOVERING * HOVERING * dot(kick, kick) and not is_zero(kick)
+    slides = dot(sideways, sideways) > HOVERING * HOVERING * dot(kick, kick)
     for number in range(first, len(fresh) if slides else 0):
         contact = fresh[number]
         normal = contact.normal if contact.row == index else -contact.normal

@@ -13,7 +13,7 @@ from ..geometry.placement import probe_body
 from ..search.filter import STRICT, TWO_WAY, Filter, with_rewind, with_roles, with_skipped
 from ..search.neighbourhood import gather_near, passes_near_anything, swings_near_anything
 from ..search.piercing import start_piercing, stop_piercing
-from ..state.bodies import DYNAMIC, RIGID, ROTATES, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
+from ..state.bodies import ASLEEP, DYNAMIC, RIGID, ROTATES, SENSOR, SOLIDS, TERRAIN, VOID, WALKS
 from ..state.grid import HALTED, NEAR_TERRAIN, SWEEPING
 from ..state.parts import root_entity, root_of
 from ..state.plans import Plan
@@ -24,12 +24,13 @@ from ..state.rows import (
     entity_of,
     flags_of,
     move_of,
+    plan_number,
     row_of,
     swings_far,
     traits_of,
 )
 from ..state.world import World
-from .character import plan_character, turning_floor
+from .character import moving_floor, plan_character, turning_floor
 from .ledges import level_path
 from .meetings import forget_stopped, list_stopped
 from .slide import MATERIALS, REPORTS, TO_IMPACT, move_and_slide
@@ -132,7 +133,7 @@ def plan_body(world: World, index: int) -> None:
 
 
 @kernel
-def plan_characters(world: World) -> None:
+def list_characters(world: World) -> None:
     """They come first, since the path on which they meet other bodies is not their velocity's."""
     world.plans.items.clear()
     world.plans.impulses.clear()
@@ -145,9 +146,30 @@ def plan_characters(world: World) -> None:
     if len(order.items):
         sort_keys(order)
         list_stopped(world)
-    for item in order.items:
-        plan_body(world, item.index)
-    forget_stopped(world)
+
+
+@inline
+def _awaits_floor(world: World, index: int, planned: int) -> bool:
+    """Whether a character stands on another that has none of the first so many plans."""
+    floor = moving_floor(world, index)
+    walks = floor >= 0 and flags_of(world, floor) & (WALKS | ASLEEP | VOID) == WALKS
+    return walks and not 0 <= plan_number(world, floor) < planned
+
+
+@kernel
+def plan_characters(world: World, is_last: bool) -> bool:
+    """One that stands on another waits until that is at its planned place. True if any wait."""
+    items, planned, left = world.plans.order.items, len(world.plans.items), 0
+    for number in range(len(items)):
+        index = items[number].index
+        if not is_last and _awaits_floor(world, index, planned):
+            items[left].index, left = index, left + 1
+        else:
+            plan_body(world, index)
+    items.resize(left)
+    if left == 0:
+        forget_stopped(world)
+    return left > 0
 
 
 @kernel

@@ -13,7 +13,7 @@ from ..geometry.clipping import clip
 from ..geometry.placement import clear_others, place_row
 from ..search.filter import PUSHES, SIDES, Filter, place_of, with_options, with_roles
 from ..search.sweep import free_fraction, sweep
-from ..state.bodies import DYNAMIC, TERRAIN, WALKS
+from ..state.bodies import DYNAMIC, JOINTED, TERRAIN, WALKS
 from ..state.character import CharacterState
 from ..state.parts import end_of_part, root_entity
 from ..state.plans import Plan
@@ -27,6 +27,7 @@ from ..state.rows import (
     row_of,
     surface_velocity,
     traits_of,
+    turned_by,
 )
 from ..state.world import World
 from .hits import report_hit
@@ -36,13 +37,17 @@ PUSH_SECONDS = 1.0 / 60.0
 ABREAST = 1.01
 """A body with no more than this many times the character's speed isn't getting away from it."""
 
+KEPT_KNOCK = 0.1
+"""The game has undone a knock if it has left under this share of it."""
+MOST_RESISTANCE = 16.0
+
 
 @kernel
-def _push_arm(world: World, filter: Filter, at: Vec, way: Vec) -> float:
-    """A flat face pushes where it turns the other body least, so that a crate stays level."""
-    probe, hit = world.probe, world.plans.pushed
+def _plan_face(world: World, filter: Filter, plan: Plan, at: Vec) -> None:
+    """Find the two ends of the face by which it touches, and the turn that would make that flat."""
+    probe, hit, way = world.probe, world.plans.pushed, plan.push_way
     centroid, normal = centroid_of(world, hit.row) - probe.origin, hit.normal
-    least = most = cross(hit.point - centroid, way)
+    least = most = Vec(cross(hit.point - centroid, way), -hit.depth)  # an arm and its gap
     clear_others(probe)
     turn, shape, piece = detail_of(world, hit.row).turn, row_of(world, hit.row).shape, 0
     while piece < len(shape.pieces):
@@ -54,9 +59,13 @@ def _push_arm(world: World, filter: Filter, at: Vec, way: Vec) -> float:
             for end in clip(probe, own, other, at, normal):
                 if end.separation < FAR and abs(end.separation) <= 4.0 * probe.margin:
                     point = perpendicular(normal) * end.across + normal * end.height
-                    arm = cross(point - centroid, way)
-                    least, most = min(least, arm), max(most, arm)
-    return min(max(0.0, least), most)
+                    spot = Vec(cross(point - centroid, way), end.separation)
+                    least, most = (
+                        spot if spot.x < least.x else least,
+                        spot if spot.x > most.x else most,
+                    )
+    plan.push_arms, width = Vec(least.x, most.x), max(most.x - least.x, 4.0 * probe.margin)
+    plan.push_turn = (least.y - most.y) / width + turned_by(world, hit.row)
 
 
 @inline
@@ -104,17 +113,17 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
         after = max(1.0 - approach / (own * dt), 0.0)  # the share of the step in which it pushes
         plan.push_row, plan.push_force = hit.row, _force(world, plan.row, own) * after
         plan.push_speed = own + dot(plan.floor_velocity, way)
-        plan.push_arm = _push_arm(world, filter, start + reach * hit.fraction, way)
+        _plan_face(world, filter, plan, start + reach * hit.fraction)
     theirs = surface_velocity(world, hit.row, world.probe.origin + hit.point)
     ahead = dot(theirs - gravity_of(world, hit.row) * dt - plan.floor_velocity, way)
-    plan.lag = way * (own - min(max(ahead, 0.0), own))
+    plan.lag, plan.state.push_ahead = way * (own - min(max(ahead, 0.0), own)), ahead
     if flags_of(world, hit.row) & WALKS and ahead < 0.0:
         # It is stopped by this one too, so the two share the room between them.
         room = max(gap - hit.depth - ahead * dt, 0.0) * own / (own - ahead)
         return way * (own - min(room / dt, own))
     if known and ahead < 0.0 and gap == 0.0 and plan.push_row >= 0:
         # It may be driven back. Starting it from rest in each step would then brake the body.
-        slowed = ahead + plan.push_force * dt / row_of(world, hit.row).mass
+        slowed = ahead + max(ahead - was.push_ahead, 0.0)
         retreat = min(max(-slowed * dt, 0.0), hit.depth)
         retreat *= free_fraction(world, sweep(world, walls, start, way * -retreat, 0.0))
         plan.lag = way * (own + retreat / dt)
@@ -135,3 +144,21 @@ def finish_push(world: World, plan: Plan) -> None:
             plan.floor_velocity -= plan.lag
         else:
             plan.velocity -= plan.lag
+
+
+@inline
+def plan_resistance(world: World, plan: Plan, was: CharacterState) -> None:
+    """A game that sets a character's velocity in each step makes it resist with m Δv / dt.
+
+    So does another character that stops it in each step. With a mass of m dt / PUSH_SECONDS, that
+    force is the same at any rate.
+    """
+    kept, dt = dot(plan.given_velocity - was.unknocked, was.knock), world.step.dt
+    is_undone = length(was.knock) > world.probe.tolerance
+    is_undone &= kept < KEPT_KNOCK * dot(was.knock, was.knock)
+    is_stopped = plan.push_row >= 0 and flags_of(world, plan.push_row) & WALKS != 0
+    plan.undone, plan.resistance = ZERO, 1.0
+    has_footing = plan.state.on_floor or is_zero(world.probe.up)
+    if (is_undone or is_stopped) and has_footing and not flags_of(world, plan.row) & JOINTED:
+        plan.undone = was.knock if is_undone and not plan.state.pushing else ZERO
+        plan.resistance = min(max(dt / PUSH_SECONDS, 1.0 / MOST_RESISTANCE), MOST_RESISTANCE)

@@ -46,6 +46,9 @@ HAIR = 1e-4
 """The share of a margin that is no gap where there is a load. Closing it would take the stress out
 of a wedge that only friction holds."""
 
+ARC_HAIR = 0.1
+"""The most that an arc's curve may add to that."""
+
 SIDEWAYS = 0.1
 """At least this share of gravity is taken to lie along any normal."""
 
@@ -123,6 +126,15 @@ def _aim_at_touch(
 
 
 @inline
+def _speed_at_touch(
+    constraint: ContactConstraint, closing: float, gravity: Vec, dt: float
+) -> float:
+    """A body goes on gaining speed until the step ends, and a long step must not make it bounce."""
+    depth = min(max(constraint.overlap, 0.0), closing * dt)
+    return restitution_speed(1.0, closing, dot(gravity, constraint.normal), depth, dt)
+
+
+@inline
 def _aim_at_bounce(
     world: World,
     constraint: ContactConstraint,
@@ -146,6 +158,12 @@ def _aim_at_bounce(
     elif bounce >= 1.0:
         # Letting a parting pair be turned round as well keeps the energy of elastic clusters.
         constraint.restitution_speed += bounce * closing
+
+
+@inline
+def _gap_of_arc(contact: ContactRecord, move: float, margin: float) -> float:
+    """An arc curves away from its tangent, so a body that rests on it seems to begin with a gap."""
+    return min(0.5 * move * move / contact.arc_radius, ARC_HAIR * margin)
 
 
 @inline
@@ -253,8 +271,7 @@ def fill_constraint(
     closing = carried - dot(relative, constraint.normal)
     hair, least = HAIR * margin, gravity * dt + margin * (FLAT / MARGIN) / dt
     if on_terrain and contact.arc_radius > 0.0 and constraint.friction > 0.0:
-        # An arc curves away from its tangent, so a body that rests on it seems to begin with a gap.
-        hair += min(0.5 * (least * dt) * (least * dt) / contact.arc_radius, 0.1 * margin)
+        hair += _gap_of_arc(contact, least * dt, margin)
     hair *= constraint.normal_impulse > 0.0
     _aim_at_touch(constraint, relative, carried, closing, dt, least, hair)
     if walking and on_terrain:
@@ -264,10 +281,13 @@ def fill_constraint(
     constraint.bounces, constraint.elastic = False, bounce >= 1.0
     if bounce > 0.0 and not walking:
         gravity = _pressing_gravity(world, contact, gravity, bounce)
-        fast = abs(closing) > resting_speed(gravity, dt, bounce)
+        resting = resting_speed(gravity, dt, bounce)
+        pull = ZERO if plain else gravity_of(world, b) - gravity_of(world, a)
+        fast = abs(closing) > resting
+        if fast and touching and not plain and bounce < 1.0 and closing > 0.0:
+            fast = _speed_at_touch(constraint, closing, pull, dt) > resting
         constraint.bounces = fast and touching
         if constraint.bounces:
-            pull = ZERO if plain else gravity_of(world, b) - gravity_of(world, a)
             speed = 0.0 if plain else length(relative - surface)
             _aim_at_bounce(world, constraint, bounce, closing, pull, speed)
         leans = contact.flags & LEANING != 0 and bounce < 1.0

@@ -56,9 +56,10 @@ def _start_of(world: World, index: int) -> Vec:
 
 @inline
 def _front_of(world: World, source: int, victim: int) -> float:
-    """It is 0 unless the source is wielded. Under gravity, only left and right count."""
+    """It is 0 unless the source is a swing. Under gravity, only left and right count."""
     wielder, bearer = root_of(world, source), root_of(world, victim)
-    if wielder == source or flags_of(world, wielder) & PROJECTILE:
+    is_wielded = wielder != source and not flags_of(world, wielder) & PROJECTILE
+    if not (is_wielded and traits_of(world, source).damage.once):
         return 0.0
     position, turn, _ = frame_of(world, victim)
     centre = position + rotate(surface_of(world, victim).centre, turn)
@@ -109,7 +110,7 @@ def _is_shielded(world: World, key: int, blow: Blow, tie: float) -> bool:
         if each.bites and each.damage is blow.damage:
             own = max(own, each.front) if each.health is blow.health else own
             others = others if each.health is blow.health else max(others, each.front)
-    return blow.damage.once and others > own + tie
+    return others > own + tie
 
 
 @inline
@@ -130,7 +131,7 @@ def _among_kin(world: World, number: int, source: int, victim: int) -> tuple[boo
             deeper = blow.depth - depth
             is_better = deeper > tie or (deeper >= -tie and blow.scale > scale)
             is_best = blow.bites and (depth == -FAR or (blow.tick == tick and is_better))
-            if is_best and not _is_shielded(world, key, blow, tie):
+            if is_best and not (damage.once and _is_shielded(world, key, blow, tie)):
                 chosen, tick, depth, scale = blow.contact, blow.tick, blow.depth, blow.scale
     return chosen == number, spent
 

@@ -10,7 +10,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.memory import Vec
-from ..base.tolerances import CRUSH_SINE, TINY
+from ..base.tolerances import CRUSH_SINE, HOVERING, TINY
 from ..base.vectors import dot, length
 from ..contacts.materials import contact_material
 from ..state.bodies import KINEMATIC, WALKS
@@ -24,9 +24,6 @@ from .small_islands import has_moving_terrain
 
 ENERGY_SLACK = 1.001
 """The solver may raise an island's root-mean-square speed by this factor."""
-
-HOVERING = 0.1
-"""A body that is held up rises or falls at under this share of a step's gravity."""
 
 LEAST_SHARE, MOST_SHARE = 0.5, 1.25
 """How far the impulses of a bounce may be scaled to balance an island's energy."""
@@ -64,7 +61,10 @@ def _share_within(island: Island, work: float, drive: float) -> float:
 
 @inline
 def _allow_for(world: World, each: ContactConstraint) -> None:
-    """Moving surfaces and pushes add energy. So do gravity during a bounce, and a bounce over 1."""
+    """Moving surfaces, pushes and a bounce over 1 add energy.
+
+    So does gravity during a bounce, but not between two bodies that fall together.
+    """
     island = island_of(world.solver, each.a)
     speed = world.solver.starts[each.a].pushed + world.solver.starts[each.b].pushed
     if each.contact < 0:
@@ -80,8 +80,9 @@ def _allow_for(world: World, each: ContactConstraint) -> None:
             surface = surface_velocity(world, index, contact.point)
             island.ram = max(island.ram, length(surface) * math.sqrt(island.mass) / CRUSH_SINE)
             island.surface_work += dot(surface, impulse_of(each))
-        if each.bounces:
-            speed += length(gravity_of(world, index)) * world.step.dt
+    if each.bounces:
+        pull = gravity_of(world, contact.row) - gravity_of(world, contact.other_row)
+        speed += length(pull) * world.step.dt
     island.drive = max(island.drive, speed * math.sqrt(island.mass))
 
 

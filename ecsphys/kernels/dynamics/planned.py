@@ -18,8 +18,7 @@ from ..state.rows import (
 )
 from ..state.world import World
 from .integration import turn_about_centroid
-from .pushes import walker_plan
-from .solver_bodies import solver_body_of
+from .solver_bodies import solver_body_of, walker_plan
 from .traction import pay_floors
 from .undo import note_body, note_character, set_spin
 
@@ -65,6 +64,7 @@ def carry_out_plans(world: World) -> None:
             number = solver_body_of(world, plan.row)
             world.solver.bodies[number].velocity += plan.floor_velocity
             world.solver.starts[number].velocity += plan.floor_velocity
+            world.solver.bodies[number].inverse_mass /= plan.resistance
 
 
 @kernel

@@ -9,25 +9,18 @@ from ..base.limits import FAR
 from ..base.vectors import dot
 from ..rigid.bodies import is_rigid
 from ..rigid.pushes import add_push
-from ..state.bodies import ASLEEP, DYNAMIC, RIGID, VOID, WALKS
+from ..state.bodies import ASLEEP, DYNAMIC, RIGID, VOID
 from ..state.contacts import DEEPEST, ECHO, IGNORED
 from ..state.parts import body_row
 from ..state.plans import Plan
-from ..state.rows import flags_of, plan_number, row_of
+from ..state.rows import flags_of, row_of
 from ..state.world import World
-from .solver_bodies import solver_body_of
+from .solver_bodies import solver_body_of, walker_plan
 
 
 @inline
 def is_movable(world: World, index: int) -> bool:
     return index >= 0 and flags_of(world, index) & (DYNAMIC | VOID | ASLEEP) == DYNAMIC
-
-
-@inline
-def walker_plan(world: World, index: int) -> int:
-    """The number of a character's plan, or -1 for any other row."""
-    number = plan_number(world, index) if flags_of(world, index) & (WALKS | VOID) == WALKS else -1
-    return number if number >= 0 and world.plans.items[number].walks else -1
 
 
 @inline

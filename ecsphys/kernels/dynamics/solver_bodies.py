@@ -20,12 +20,14 @@ from ..search.neighbourhood import (
 )
 from ..state.bodies import DYNAMIC, JOINTED, ROTATES, TERRAIN, VOID, WALKS
 from ..state.parts import body_row
+from ..state.plans import Plan
 from ..state.rows import (
     along_surface,
     check_limits,
     flags_of,
     is_past_cache,
     is_solid,
+    plan_number,
     row_of,
     surface_velocity,
     traits_of,
@@ -85,6 +87,20 @@ def _slide(world: World, index: int, start: SolverStart, shift: Vec) -> Vec:
     return slid.at if slid.stopped else shift
 
 
+@inline
+def walker_plan(world: World, index: int) -> int:
+    """The number of a character's plan, or -1 for any other row."""
+    number = plan_number(world, index) if flags_of(world, index) & (WALKS | VOID) == WALKS else -1
+    return number if number >= 0 and world.plans.items[number].walks else -1
+
+
+@inline
+def _regained(plan: Plan, change: Vec) -> Vec:
+    """A character keeps the speed that a push holds back, so it can't be given that again."""
+    held = dot(plan.lag, plan.push_way) if plan.push_row >= 0 else 0.0
+    return plan.push_way * min(max(dot(change, plan.push_way), 0.0), held)
+
+
 @kernel
 def _place_character(world: World, body: SolverBody, start: SolverStart) -> None:
     """Its velocity is relative to its floor, which only a joint can lift it from."""
@@ -96,8 +112,13 @@ def _place_character(world: World, body: SolverBody, start: SolverStart) -> None
         state.floor_velocity = ZERO
     if state.clinging:
         change = along_surface(up) * dot(change, along_surface(state.floor_normal))
-    row.velocity += change - up * dot(change, up) if state.on_floor else change
-    state.paid_velocity += change - up * dot(change, up)
+    number, paid = walker_plan(world, body.row), change - up * dot(change, up)
+    if number >= 0:
+        plan = world.plans.items[number]
+        paid, change = paid * plan.resistance, change - _regained(plan, change)
+    state.paid_velocity += paid
+    state.knock, state.unknocked = change - up * dot(change, up), row.velocity
+    row.velocity += state.knock if state.on_floor else change
     if start.crushed or not is_zero(start.depenetration):
         state.crushed = start.crushed
 

@@ -7,17 +7,28 @@ while a raft on rollers slides back.
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
-from ..base.vectors import dot, length
+from ..base.vectors import cross, dot, length
 from ..contacts.materials import contact_material
 from ..continuous.character import up_of
-from ..state.bodies import JOINTED, WALKS
+from ..state.bodies import JOINTED, ROTATES, WALKS
 from ..state.contacts import DEEPEST, ECHO, IGNORED, SOLID
 from ..state.parts import body_row
 from ..state.plans import Plan
-from ..state.rows import check_limits, flags_of, gravity_of, row_of, traits_of
+from ..state.rows import (
+    centroid_of,
+    check_limits,
+    check_spin,
+    detail_of,
+    flags_of,
+    gravity_of,
+    inverse_inertia_of,
+    row_of,
+    traits_of,
+)
 from ..state.world import World
-from .pushes import is_movable, walker_plan
-from .undo import note_body
+from .pushes import is_movable
+from .solver_bodies import solver_body_of, walker_plan
+from .undo import note_body, set_spin
 
 FOOT_FRICTION = 0.5
 
@@ -40,6 +51,20 @@ def _is_gripped(world: World, floor: int, up: Vec) -> bool:
 
 
 @inline
+def _add_weight(world: World, plan: Plan, floor: int) -> None:
+    """Give the floor the part of a character's weight that its mass in the solvers leaves out."""
+    own, row = row_of(world, plan.row), row_of(world, floor)
+    impulse = gravity_of(world, plan.row) * (own.mass * (1.0 - plan.resistance) * world.step.dt)
+    row.velocity += impulse / row.mass
+    if row.flags & ROTATES:
+        torque = cross(own.position + plan.state.floor_point - centroid_of(world, floor), impulse)
+        set_spin(
+            world, floor, detail_of(world, floor).spin + torque * inverse_inertia_of(world, floor)
+        )
+        check_spin(world, floor)
+
+
+@inline
 def _pay(world: World, plan: Plan, floor: int) -> None:
     state, row = traits_of(world, plan.row).character.state, row_of(world, floor)
     ratio = row_of(world, plan.row).mass / row.mass
@@ -50,7 +75,14 @@ def _pay(world: World, plan: Plan, floor: int) -> None:
     state.paid_velocity += change
     note_body(world, floor)
     row.velocity -= change * ratio
+    if plan.resistance != 1.0:
+        _add_weight(world, plan, floor)
     check_limits(world, floor, row.position, row.velocity)
+    if not row.flags & ROTATES:
+        # It has this velocity for the whole step, as it would in the rigid solver.
+        number = solver_body_of(world, floor)
+        world.solver.bodies[number].velocity = world.solver.starts[number].velocity = row.velocity
+        world.solver.bodies[number].shift -= change * (ratio * world.step.dt)
 
 
 @inline

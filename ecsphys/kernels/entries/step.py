@@ -23,10 +23,11 @@ from ..continuous.meetings import (
     report_meetings,
     sweep_pairs,
 )
-from ..continuous.plans import plan_bodies, plan_characters, plan_projectiles
+from ..continuous.plans import list_characters, plan_bodies, plan_characters, plan_projectiles
 from ..continuous.rebounds import report_rebounds
 from ..continuous.starting import drop_plan
 from ..continuous.swinging import report_swung_sensors
+from ..continuous.trains import report_trains
 from ..dynamics.align import align_bodies
 from ..dynamics.bodies import clear_voided, flag_jointed
 from ..dynamics.carrying import carry_children
@@ -66,6 +67,9 @@ from ..state.fault import clear_fault
 from ..state.grid import EDITED, HALTED, MOVED, REDIRECTED
 from ..state.rows import rest_of_move, row_of
 from ..state.world import World
+
+TALLEST_STACK = 32
+"""Of characters on each other, that the lowest carries."""
 
 
 @entry
@@ -143,6 +147,19 @@ def _preview_from(world: World, first: int) -> None:
         carry_children(world, False)
 
 
+@inline
+def _place_characters(world: World) -> None:
+    """Plan them, from the foot of each stack upwards."""
+    list_characters(world)
+    for level in range(1, TALLEST_STACK + 1):
+        first = len(world.plans.items)
+        some_wait = plan_characters(world, level == TALLEST_STACK)
+        _preview_from(world, first)
+        pair_redirected(world)
+        if not some_wait:
+            return
+
+
 @kernel
 def _collide_halted(world: World) -> None:
     """A body whose flight another has ended meets terrain and sensors only as far as that."""
@@ -167,10 +184,8 @@ def _collide(world: World, again: bool) -> None:
         return
     plans, fresh = world.plans.items, world.contacts.fresh
     forget_redirected(world)
-    plan_characters(world)
+    _place_characters(world)
     characters = len(plans)
-    _preview_from(world, 0)
-    pair_redirected(world)
     sweep_pairs(world)
     if len(world.plans.meetings):
         withdraw_met(world)
@@ -185,6 +200,8 @@ def _collide(world: World, again: bool) -> None:
         report_held(world, again)
         report_leaning(world, again)
         collide_pairs(world)
+        if characters and world.step.responding:
+            report_trains(world)
         if world.grid.spinning:
             report_swung_sensors(world)
         first_terrain = len(fresh)

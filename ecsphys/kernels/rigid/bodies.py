@@ -93,6 +93,8 @@ def _add_dynamic(world: World, index: int) -> None:
     body.borne = track.planned = has_slid(world, index)
     body.inverse_mass, body.kick = 1.0 / row.mass, _pushes(world, index, dt)
     body.velocity = world.solver.starts[row.slot].velocity if row.slot else row.velocity
+    if row.flags & WALKS and row.slot:
+        body.inverse_mass = world.solver.bodies[row.slot].inverse_mass
     body.shift, number = -move_of(world, index), plan_number(world, index)
     if number >= 0 and not has_slid(world, index):
         plan, track.on_terrain = world.plans.items[number], True
@@ -115,6 +117,9 @@ def _add_dynamic(world: World, index: int) -> None:
         hangs = floor < 0 and row.flags & (WALKS | JOINTED) == WALKS | JOINTED
         if not hangs and (floor < 0 or not flags_of(world, floor) & DYNAMIC):
             body.kick = ZERO
+        if row.flags & WALKS and number >= 0 and world.plans.items[number].walks:
+            # Its legs take a knock back all through the step, and not at its start.
+            body.kick -= world.plans.items[number].undone
     body.velocity -= body.kick
     body.spin -= body.spin_kick
 

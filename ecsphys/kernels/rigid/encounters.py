@@ -7,6 +7,7 @@ the two have moved by its leeway, and just before a hard hit.
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
+from ..base.tolerances import SOON
 from ..base.vectors import ZERO, is_zero, length
 from ..contacts.records import clear_load
 from ..search.neighbourhood import may_meet_terrain
@@ -31,9 +32,6 @@ The second is for a large island, in which the passes leave more error than that
 
 SLIGHT_TURN, HEAP_SLIGHT_TURN = 0.00025, 0.005
 """A turn that changes no hit by enough to matter, in the same two cases."""
-
-SOON = 1.1
-"""A hit that seems to be this many substeps off may come in this one, by gravity or a joint."""
 
 ROLLING = 0.001
 """The share of a margin that a body may roll or rock before its manifolds are found again."""
@@ -200,8 +198,8 @@ def _has_rolled(world: World, encounter: Encounter, travel: float) -> bool:
 
 
 @kernel
-def leave_arcs(world: World) -> None:
-    """Turn each ball on an arc to the normal that the next step will begin with."""
+def leave_curves(world: World) -> None:
+    """Turn each ball on an arc or a corner to the normal that the next step will begin with."""
     rigid = world.rigid
     for each in rigid.encounters:
         is_ball = each.b == 0 and rigid.tracks[each.a].swing == 0.0 and not each.pinned

@@ -1,8 +1,8 @@
 """Has the exact solver finish a small island's substep, whenever the passes have fallen short.
 
-That happens in a hit or a landing, where they favour the contacts that come first, and under a
-heavy load, of which a light body passes on only its share in each pass. A calm island of like
-masses is left to them. Their contacts are soft and these are rigid, so a change would rattle it.
+That happens in a hit or a landing, where they favour the contacts that come first, in a wedge, and
+under a heavy load, of which a light body passes on only its share in each pass. Any other island
+is left to them. Their contacts are soft and these are rigid, so a change would rattle it.
 """
 
 import math
@@ -13,6 +13,7 @@ from ..base.tolerances import CRUSH_SINE, SAME_NORMAL
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..state.exact import Condition, System
 from ..state.rigid import Manifold, Rigid, RigidIsland
+from ..state.rows import gravity_between
 from ..state.world import World
 from .batches import close_batches, open_manifold, read_impulses
 from .contact import load_of, point_of, separation_of, set_load, slip_of, speed_of
@@ -20,6 +21,7 @@ from .exact.blocks import dot3
 from .exact.newton import solve_system
 from .exact.system import (
     FRICTION,
+    PUSH,
     ROLLING,
     STIFFNESS,
     add_condition,
@@ -27,11 +29,15 @@ from .exact.system import (
     grip_latest,
     start_system,
 )
+from .pushes import add_push_conditions, push_error, set_push_impulse
 
 PUSHING_ERROR, RELAXED_ERROR, PRECISION = 20.0, 1.0, 1e-4
 """In margins a second: what the passes of each half of a substep may leave, and what is sought."""
 
 ROUNDS = 12
+
+WEDGED = 3.0
+"""An island is wedged if one surface bears this many times its whole weight."""
 
 LET_GO = 4.0
 """Relaxing that multiplies an island's energy by this has undone a jam."""
@@ -175,6 +181,9 @@ def _take_answer(rigid: Rigid, relaxing: bool) -> None:
         body.velocity = Vec(node.value[0], node.value[1])
         body.spin = node.value[2] if body.inverse_inertia else body.spin
     for condition in rigid.system.conditions:
+        if condition.part >= PUSH:
+            set_push_impulse(rigid, condition)
+            continue
         open_manifold(rigid, condition.source)
         each, change = rigid.manifolds[condition.source], condition.impulse - condition.given
         if condition.part == ROLLING:
@@ -219,9 +228,12 @@ def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
     while number >= 0:
         error = max(error, _error(rigid, rigid.manifolds[number], relaxing))
         number = rigid.manifolds[number].next
+    number = island.first_push
+    while number >= 0:
+        error, number = max(error, push_error(rigid, number)), rigid.pushes[number].next
     allowed = RELAXED_ERROR if relaxing else PUSHING_ERROR
     # Passes can't take back the warm start of an exact hit, and the two would then see-saw.
-    is_strict = island.uneven or (island.mended and not relaxing)
+    is_strict = island.uneven or island.wedged or (island.mended and not relaxing)
     is_strict = is_strict or ((island.lands or island.lively) and _has_two_surfaces(rigid, island))
     allowed = PRECISION if is_strict else allowed
     island.mended = error > allowed * island.margin
@@ -232,6 +244,11 @@ def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
     while number >= 0:
         _add_conditions(rigid, number, relaxing, momentum)
         number = rigid.manifolds[number].next
+    number = island.first_push
+    while number >= 0:
+        each, first = rigid.pushes[number], add_push_conditions(rigid, number)
+        rigid.system.conditions[first].given = each.impulse
+        rigid.system.conditions[first + 1].given, number = each.levelling, each.next
     # From no impulses, a wedge's friction may not build up in time. Relaxing would then add speed.
     is_shared = len(rigid.system.conditions) > 3 * island.bodies
     rigid.system.afresh = (island.lively or island.lands) and (is_shared or not relaxing)
@@ -243,12 +260,39 @@ def _finish(world: World, island: RigidIsland, relaxing: bool) -> None:
         _take_answer(rigid, relaxing)
 
 
+@inline
+def _knocks(world: World, island: RigidIsland, each: Manifold) -> bool:
+    """Whether a surface that bears nothing will be met in this step, however slowly."""
+    a, b, knocks = world.rigid.bodies[each.a], world.rigid.bodies[each.b], False
+    for which in range(each.count if load_of(each) == 0.0 else 0):
+        point = point_of(each, which)
+        closing, gap = -speed_of(each, point, a, b), separation_of(each, point, a, b)
+        knocks |= closing > RELAXED_ERROR * island.margin and gap < closing * world.step.dt
+    return knocks
+
+
+@kernel
+def note_strains(world: World) -> None:
+    """Once the manifolds have last step's loads. Passes would let a body creep along a wedge."""
+    rigid = world.rigid
+    for place in rigid.watched:
+        island = rigid.islands[place]
+        if island.small:
+            index, number = rigid.bodies[island.first_body].row, island.first_manifold
+            weight = island.mass * gravity_between(world, index, index) * rigid.h
+            while number >= 0:
+                each = rigid.manifolds[number]
+                island.wedged |= load_of(each) > WEDGED * weight
+                island.lands, number = island.lands or _knocks(world, island, each), each.next
+
+
 @kernel
 def finish_islands(world: World, relaxing: bool) -> None:
     """After the passes of either half of a substep."""
     rigid = world.rigid
     for number in rigid.watched:
         island = rigid.islands[number]
-        if island.small and (island.lively or island.lands or island.uneven) and not island.pinched:
+        is_hard = island.lively | island.lands | island.uneven | island.wedged
+        if island.small and is_hard and not island.pinched:
             _finish(world, island, relaxing)
     close_batches(rigid)

@@ -43,7 +43,8 @@ def _add_island(rigid: Rigid) -> None:
     island.mass, island.lightest, island.heaviest, island.margin = 0.0, 0.0, FAR, FAR
     island.jointed = island.small = island.uneven = island.bouncy = island.grounded = False
     island.pinched = island.lively = island.overlapped = island.borne = island.freed = False
-    island.lands = island.presses = False
+    island.first_push, island.pushed = -1, 0.0
+    island.lands = island.presses = island.wedged = False
     island.parts, island.passive, island.swift, island.intricate = False, True, 0, 0
     island.mended, island.anchored, island.whole, island.elastic = False, False, False, True
 
@@ -85,6 +86,16 @@ def _classify(island: RigidIsland) -> None:
     island.small = fits and island.bodies > 0 and not island.jointed
 
 
+@inline
+def _list_pushes(rigid: Rigid) -> None:
+    for number in range(len(rigid.pushes)):
+        each = rigid.pushes[number]
+        island = island_of(rigid, each.a)
+        island.pushed = max(island.pushed, abs(each.speed))
+        if rigid.bodies[each.b].inverse_mass == 0.0 or island_of(rigid, each.b) is island:
+            each.next, island.first_push = island.first_push, number
+
+
 @kernel
 def find_rigid_islands(world: World) -> None:
     """Once the seeds are listed."""
@@ -103,6 +114,7 @@ def find_rigid_islands(world: World) -> None:
         island_of(rigid, slots[seed.a]).pairs += 1
     for number in rigid.intricate_pairs:
         island_of(rigid, slots[contacts[number].row]).intricate += 1
+    _list_pushes(rigid)
 
 
 @kernel

@@ -1,189 +1,46 @@
-"""Finds where the probe touches the pieces round it, or soon may: a normal and up to two points.
-
-A seam is hidden by one test. A surface point has a normal only if every piece that holds the point
-lies behind that normal. That is true of pieces of any thickness, bare segments included.
-"""
+"""Finds where the probe touches the pieces round it, or soon may: a normal and up to two points."""
 
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
-from ..base.memory import Table, Vec, lower, same_bits, upper
-from ..base.tolerances import LIP, SAME_ANGLE
-from ..base.vectors import ZERO, both, boxes_meet, dot, length, perpendicular
+from ..base.memory import Vec, same_bits
+from ..base.tolerances import LIP, SAME_ANGLE, SOON
+from ..base.vectors import ZERO, dot, length, perpendicular
 from ..geometry.cast import cast
 from ..geometry.clipping import ClipPoint, clip
 from ..geometry.pieces import (
     CHORD,
     faces_inward,
     has_face,
-    holds,
     is_all_hidden,
     leading_span,
     support,
     witness,
 )
-from ..geometry.placement import drop_line, place_line
 from ..geometry.separation import separation
 from ..state.bodies import DYNAMIC, JOINTED, KINEMATIC, STATIC
-from ..state.parts import parts_meet
 from ..state.probe import PlacedPiece, Probe, own_part_of, part_of
 from ..state.rigid import Patch, PatchPoint
 from ..state.rows import flags_of, row_of, slop_of, surface_velocity
 from ..state.search import PiecePair
 from ..state.shapes import CONCAVE_ARC, CONVEX
 from ..state.world import World
+from .hiding import BY_BODY, hider_of, is_buried, point_at
 from .surfaces import join_surfaces
 
 NEAR_MISS = 0.01
 """The share of a margin by which a body that will miss is taken to clear the surface."""
-
-SPARE_MOVE = 1.1
-"""A move is taken to be this many times as long, since gravity has yet to add to it."""
 
 OPEN_WAY = 0.3
 """The least share of a way into a buried point that other patches must leave free."""
 
 AS_NEAR = 0.25
 """A patch is as near as a buried point if it is no further off by this share of a margin."""
-LYING = 1e-4
-"""The greatest slope of a face that lies flat on another body, which may turn under it."""
-
-BY_BODY, BY_TERRAIN = 1, 2
-
-INWARD = 0.25
-"""The share of the way to a piece's middle at which a point is clear of soft contacts."""
-
-
-@inline
-def _is_cusp(probe: Probe, piece: PlacedPiece, point: Vec) -> bool:
-    """At either end a concave arc lies along a straight side, which is a piece of its own."""
-    if piece.kind != CONCAVE_ARC:
-        return False
-    out = abs(point - piece.centre)
-    return min(out.x, out.y) <= probe.margin
-
-
-@inline
-def _can_cover(world: World, piece: PlacedPiece, opposite: int) -> bool:
-    """A part that passes through the opposite one hides nothing from it."""
-    return piece.part < 0 or parts_meet(world, piece.part, opposite)
-
-
-@kernel
-def _is_buried(
-    world: World, pieces: Table[PlacedPiece], own: int, opposite: int, point: Vec, normal: Vec
-) -> bool:
-    probe = world.probe
-    slack = probe.flat
-    low, high, height = point - both(slack), point + both(slack), dot(point, normal) + slack
-    for number in range(len(pieces)):
-        piece = pieces[number]
-        if number != own and boxes_meet(low, high, piece.low, piece.high):
-            beyond = support(probe, piece, normal) + piece.radius > height
-            beyond = beyond and _can_cover(world, piece, opposite)
-            if beyond and holds(probe, piece, point, slack) and not _is_cusp(probe, piece, point):
-                return True
-    return False
-
-
-@inline
-def _place(normal: Vec, across: float, height: float) -> Vec:
-    return perpendicular(normal) * across + normal * height
-
-
-@kernel
-def _is_screened(
-    world: World, pieces: Table[PlacedPiece], own: int, opposite: int, start: Vec, end: Vec
-) -> bool:
-    """Whether another piece is in the way, as a thin floor is over the side of a thick one."""
-    probe, low, high, screened = world.probe, lower(start, end), upper(start, end), False
-    for number in range(len(pieces)):
-        piece = pieces[number]
-        if (
-            number != own
-            and piece.kind != CONCAVE_ARC
-            and boxes_meet(low, high, piece.low, piece.high)
-            and _can_cover(world, piece, opposite)
-        ):
-            line = place_line(probe, start, end)
-            screened |= separation(probe, line, piece, 0, ZERO, 0.0).depth > probe.tolerance
-            drop_line(probe)
-    return screened
-
-
-@inline
-def _is_covered(
-    world: World,
-    pieces: Table[PlacedPiece],
-    own: int,
-    opposite: int,
-    point: Vec,
-    normal: Vec,
-    towards: Vec,
-) -> bool:
-    """Whether a piece's surface point is out of the reach of what lies at `towards`."""
-    if len(pieces) == 1:
-        return False
-    if _is_buried(world, pieces, own, opposite, point, normal):
-        return True
-    start = point + normal * (2.0 * world.probe.flat)
-    return _is_screened(world, pieces, own, opposite, start, towards)
-
-
-@inline
-def _inside(probe: Probe, piece: PlacedPiece, point: Vec, depth: float) -> Vec:
-    """A point a little way into a piece, from one of its surface."""
-    middle = ZERO
-    for index in range(piece.first, piece.first + piece.count):
-        middle += probe.vertices[index].point
-    inward = middle / piece.count - point
-    return point + inward * min(INWARD, depth / max(length(inward), probe.flat))
-
-
-@inline
-def _inset_point(normal: Vec, end: Vec, far: Vec, inset: float, level: float) -> Vec:
-    """The ends of a face are places across the normal, and heights along it."""
-    run, rise = far.x - end.x, far.y - end.y
-    if inset == 0.0 or abs(rise) > level:
-        return _place(normal, end.x, end.y)
-    return _place(normal, end.x + inset, end.y + rise * (inset / run))
-
-
-@inline
-def _hider_of(
-    world: World,
-    pair: PiecePair,
-    at: Vec,
-    normal: Vec,
-    end: ClipPoint,
-    far: ClipPoint,
-    inset: float,
-) -> int:
-    """Or 0. A face that lies flat is tried in from its end, where a wall may stand on it."""
-    probe = world.probe
-    a, b = probe.own[pair.own], probe.others[pair.other]
-    level = LYING * abs(far.across - end.across) if flags_of(world, b.row) & DYNAMIC else probe.flat
-    near, beyond = Vec(end.across, end.height), Vec(far.across, far.height)
-    own = _inset_point(normal, near, beyond, inset, level) - at
-    near, beyond = near - Vec(0.0, end.separation), beyond - Vec(0.0, far.separation)
-    other = _inset_point(normal, near, beyond, inset, level)
-    if _is_covered(
-        world,
-        probe.others,
-        pair.other,
-        own_part_of(probe, a),
-        other,
-        normal,
-        _inside(probe, a, own, FAR) + at,
-    ):
-        return BY_BODY if flags_of(world, b.row) & DYNAMIC else BY_TERRAIN
-    inside = _inside(probe, b, other, 4.0 * probe.margin) - at
-    return BY_BODY * _is_covered(world, probe.own, pair.own, part_of(b), own, -normal, inside)
 
 
 @inline
 def _set_point(point: PatchPoint, end: ClipPoint, at: Vec, normal: Vec, spare: float) -> None:
-    point.own = _place(normal, end.across, end.height) - at
-    point.other = _place(normal, end.across, end.height - end.separation)
+    point.own = point_at(normal, end.across, end.height) - at
+    point.other = point_at(normal, end.across, end.height - end.separation)
     point.separation, point.spare = end.separation - dot(at, normal) + spare, spare
 
 
@@ -255,8 +112,8 @@ def _add_patch(
     if width < LIP * probe.margin and _is_lip(probe, b, at, normal):
         return False
     inset = 0.5 * slop if width > slop else 0.0
-    hidden_left = _hider_of(world, pair, at, normal, left, right, inset)
-    hidden_right = _hider_of(world, pair, at, normal, right, left, -inset)
+    hidden_left = hider_of(world, pair, at, normal, left, right, inset)
+    hidden_right = hider_of(world, pair, at, normal, right, left, -inset)
     nearest = min(left.separation, right.separation)
     # Off b's furthest point along it, a normal isn't b's own, and would stop a slide along b.
     nearer = left if left.separation <= right.separation else right
@@ -265,8 +122,10 @@ def _add_patch(
     if short > NEAR_MISS * probe.margin:
         return False
     if short > probe.flat:
-        corner = _place(normal, leading_span(probe, b, normal, perpendicular(normal))[0], furthest)
-        if _is_buried(world, probe.others, pair.other, own_part_of(probe, a), corner, normal):
+        corner = point_at(
+            normal, leading_span(probe, b, normal, perpendicular(normal))[0], furthest
+        )
+        if is_buried(world, probe.others, pair.other, own_part_of(probe, a), corner, normal):
             return False
     has_left, has_right = not hidden_left, not hidden_right
     exposed = (has_left and left.separation <= nearest + probe.flat) or (
@@ -417,7 +276,7 @@ def find_patches(
             _add_pinched(world, pair, shift)
         elif pair.depth >= -reach and not is_all_hidden(b):
             surface = surface_velocity(world, b.row, probe.origin) if driven else ZERO
-            move = (velocity - surface) * (SPARE_MOVE * seconds)
+            move = (velocity - surface) * (SOON * seconds)
             added = _add_convex(world, pair, shift, move, reach)
             if not added and pair.depth >= min(dot(move, pair.normal), 0.0) - probe.margin:
                 buried.append(number)

@@ -26,9 +26,9 @@ from .colouring import start_colouring
 from .contact import contact_softness
 from .contact_lanes import relax_manifolds, solve_manifolds, warm_start_manifolds
 from .elastic import note_energies, restore_energies
-from .encounters import leave_arcs, refresh_encounters, start_encounters
+from .encounters import leave_curves, refresh_encounters, start_encounters
 from .energy import keep_to_budgets, set_budgets
-from .finishing import finish_islands
+from .finishing import finish_islands, note_strains
 from .flight import enter_flights, leave_flights
 from .guards import guard_substep, mark_pose
 from .islands import classify_islands, find_rigid_islands
@@ -100,6 +100,7 @@ def _prepare(world: World) -> None:
     start_trails(world)
     start_encounters(world)
     enter_flights(world)
+    note_strains(world)
     batch_manifolds(rigid)
     set_calm_speeds(world)
     note_energies(world)
@@ -153,7 +154,7 @@ def solve_rigid(world: World) -> None:
         if len(world.joints.solved):
             restore_energies(world, True)
             leave_footprints(world, done)
-    leave_arcs(world)
+    leave_curves(world)
     store_loads(world)
     settle_groups(world)
     part_overlaps(world)

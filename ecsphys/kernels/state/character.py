@@ -18,8 +18,11 @@ class CharacterState(Struct):
     wall_normal: Vec  # or zero
     jump_speed: float  # that the game has asked for, or 0
     push_entity: int
+    push_ahead: float  # the speed at which that was getting away from it
     left_entity: int  # in the air, what it last stood on
     paid_velocity: Vec  # the part of its velocity in the world whose reaction its floor has taken
+    knock: Vec  # the sideways velocity that other bodies gave it in the last step
+    unknocked: Vec  # its velocity before that
     on_floor: bool
     on_wall: bool
     on_ceiling: bool

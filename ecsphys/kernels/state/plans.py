@@ -30,8 +30,11 @@ class Plan(Struct):
     # Of a character that pushes
     push_row: int  # the body that it pushes, or -1
     push_way: Vec
-    push_arm: float  # r × way, from that body's centroid
+    push_arms: Vec  # the least and the greatest r × way, from that body's centroid
+    push_turn: float  # from that body's first angle to the one at which it is flat on the character
     push_speed: float  # that it wants that body to have along the way, relative to its floor
+    undone: Vec  # a knock that the game has taken back from a character
+    resistance: float  # the factor by which the solvers scale a character's mass
     push_force: float
     lag: Vec  # by how much that body keeps it under its own velocity
 

@@ -171,12 +171,16 @@ class Push(Struct):
 
     a: Int32
     b: Int32
+    next: Int32  # of its island, or -1
     way: Vec
-    arm: float
+    arm: float  # of the middle of the face by which it pushes
+    spread: float  # half of that face's width, or 0 if the body can't turn
+    spin: float  # that would lay the body flat on that face
     speed: float
     mass: float
     most: float  # of the impulse of one substep
     impulse: float
+    levelling: float  # the part of it that is moved from that middle to an end of the face
     owned: bool  # as a manifold may be
 
 
@@ -280,6 +284,7 @@ class RigidIsland(Struct):
 
     first_body: Int32
     first_manifold: Int32
+    first_push: Int32  # of those that act on no other island
     bodies: Int32
     pairs: Int32  # of its bodies, that have a seed
     intricate: Int32  # and that have an encounter from the start
@@ -288,6 +293,7 @@ class RigidIsland(Struct):
     lightest: float  # the greatest inverse mass
     heaviest: float
     margin: float  # the least of its shapes'
+    pushed: float  # the greatest speed at which a character pushes one of its bodies
     jointed: bool
     anchored: bool  # a joint ties it to something that it can't move
     whole: bool  # one group of joints solves all of it
@@ -296,6 +302,7 @@ class RigidIsland(Struct):
     group: Int32
     small: bool  # the exact solver can afford it
     uneven: bool  # its masses are very unlike
+    wedged: bool  # a small one has a load that is far more than its weight
     bouncy: bool
     grounded: bool  # it has a manifold with terrain
     elastic: bool  # no manifold can take or add energy
@@ -303,7 +310,7 @@ class RigidIsland(Struct):
     pinched: bool
     freed: bool  # terrain has just moved one of its bodies
     lively: bool
-    lands: bool  # it began the step with a body in flight
+    lands: bool  # it began the step with a body in flight, or about to knock on something
     mended: bool  # by the exact solver, in the latest half of a substep
     overlapped: bool
     parts: bool  # some manifold has an excess

@@ -12,8 +12,8 @@ STIFFNESS = 1e5
 """Of a condition, in multiples of the mass of all the bodies."""
 
 # Condition.part
-FIRST_POINT, SECOND_POINT, FRICTION, ROLLING, PUSH = range(5)
-POINT_X, POINT_Y, LOCK, SPRING, MOTOR, LOWER, UPPER, SWAY = range(5, 13)
+FIRST_POINT, SECOND_POINT, FRICTION, ROLLING, PUSH, LEVELLING = range(6)
+POINT_X, POINT_Y, LOCK, SPRING, MOTOR, LOWER, UPPER, SWAY = range(6, 14)
 
 
 @inline

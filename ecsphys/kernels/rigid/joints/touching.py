@@ -11,13 +11,14 @@ from ...state.rigid import Manifold, Rigid
 from ...state.rows import row_of
 from ...state.world import World
 from ..contact import load_of, point_of, push, separation_of, set_load
-from ..exact.system import FRICTION, PUSH, ROLLING, add_condition
+from ..exact.system import FRICTION, PUSH, ROLLING
 from ..finishing import (
     add_friction_condition,
     add_point_condition,
     add_rolling_condition,
     momentum_of,
 )
+from ..pushes import add_push_conditions, give_push, set_push_impulse
 
 MEMORY = 0.9
 """The share of its last impulse that a condition gives with no error at all.
@@ -133,21 +134,15 @@ def add_touches(world: World, number: int, relaxing: bool) -> None:
     for place in range(len(rigid.pushes)):
         each = rigid.pushes[place]
         if each.owned and rigid.tracks[each.a].group == number:
-            floor, condition = (
-                rigid.bodies[each.b],
-                add_condition(rigid, each.a, each.b, each.way, each.arm, 0.0),
-            )
-            condition.target = each.speed + (
-                0.0 if floor.inverse_mass else dot(floor.velocity, each.way)
-            )
-            condition.high, condition.source, condition.part = each.most, place, PUSH
-            guess(condition, each.impulse)
+            first = add_push_conditions(rigid, place)
+            guess(rigid.system.conditions[first], each.impulse)
+            guess(rigid.system.conditions[first + 1], each.levelling)
 
 
 @inline
 def set_touch_impulse(rigid: Rigid, condition: Condition) -> None:
-    if condition.part == PUSH:
-        rigid.pushes[condition.source].impulse = condition.impulse
+    if condition.part >= PUSH:
+        set_push_impulse(rigid, condition)
     elif condition.part == ROLLING:
         rigid.manifolds[condition.source].rolling_impulse = condition.impulse
     elif condition.part == FRICTION:
@@ -179,11 +174,4 @@ def give_touches(world: World, number: int, sign: float) -> None:
             push(rigid.bodies[each.a], rigid.bodies[each.b], impulse * sign, on_a, on_b)
     for motor in rigid.pushes:
         if motor.owned and rigid.tracks[motor.a].group == number:
-            given = motor.impulse * sign
-            push(
-                rigid.bodies[motor.a],
-                rigid.bodies[motor.b],
-                motor.way * given,
-                motor.arm * given,
-                0.0,
-            )
+            give_push(rigid, motor, motor.impulse * sign, motor.levelling * sign)

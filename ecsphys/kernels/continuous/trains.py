@@ -1,0 +1,99 @@
+"""Gives the solvers the contacts of the bodies that characters may drive together.
+
+Contacts are found before a push has moved anything. So a crate that sets off would be driven into
+whatever stands just ahead of it, and a walker that is stopped would be put back into the next.
+"""
+
+from ..base.decorators import inline, kernel
+from ..base.memory import Vec
+from ..base.tolerances import MIN_STEP
+from ..base.vectors import dot, length, unit
+from ..contacts.records import add_cell_contact, set_depth
+from ..geometry.placement import probe_body
+from ..search.filter import body_filter
+from ..search.sweep import sweep
+from ..state.bodies import DYNAMIC, SOLIDS, WALKS
+from ..state.contacts import LEANING, NEAR, SOLID
+from ..state.rows import flags_of, move_of, plan_number, row_of
+from ..state.world import World
+from .character import up_of
+
+LONGEST_TRAIN = 8
+
+AHEAD = 0.3
+"""A surface is ahead of a body if its normal has this much of the way back."""
+
+
+@inline
+def _couple(world: World, index: int, way: Vec, distance: float, up: Vec) -> int:
+    """Give a body a contact with what it may be driven into. It gives that row, or -1."""
+    row = row_of(world, index)
+    reach = way * (distance + row.shape.margin)
+    # Gravity has taken it into its floor, whose seams aren't in its way.
+    lift = up * (max(-dot(move_of(world, index), up), 0.0) + MIN_STEP * row.shape.scale)
+    probe_body(world, index, row.position)
+    stop = sweep(world, body_filter(world, index, SOLIDS, SOLIDS, 0), lift, reach, 0.0)
+    if stop < 0 or dot(world.sweep.hits[stop].normal, way) > -AHEAD:
+        return -1
+    for hit in world.sweep.hits:
+        gap = -dot(lift + reach * hit.fraction, hit.normal)
+        is_first = hit.order <= world.sweep.limit and dot(hit.normal, way) <= -AHEAD
+        if is_first and gap > 0.5 * row.shape.margin:
+            leans = LEANING if flags_of(world, hit.row) & DYNAMIC else 0
+            own, at = hit.own_part, world.probe.origin + hit.point
+            contact = add_cell_contact(
+                world, own, hit.part, hit.column, hit.tile_row, hit.normal, at
+            )
+            set_depth(contact, -gap, SOLID | NEAR | leans)
+    first = world.sweep.hits[stop]
+    # A character that is in it already has a train of its own.
+    return (
+        -1 if first.depth > row.shape.margin and flags_of(world, first.row) & WALKS else first.row
+    )
+
+
+@inline
+def _has_own_train(world: World, index: int, way: Vec, move: float) -> bool:
+    """Whether a row is a character that pushes much the same way, and so couples what is ahead."""
+    number = plan_number(world, index)
+    if number < 0 or not world.plans.items[number].walks or world.plans.items[number].push_row < 0:
+        return False
+    plan = world.plans.items[number]
+    return dot(plan.push_way, way) * plan.push_speed * world.step.dt > AHEAD * move
+
+
+@kernel
+def _couple_train(world: World, index: int, way: Vec, move: float, up: Vec) -> None:
+    """Each of its bodies may be made to `move` so far along a way, in the whole step."""
+    for _ in range(LONGEST_TRAIN):
+        if index < 0 or not flags_of(world, index) & DYNAMIC:
+            return
+        ahead = _couple(world, index, way, max(move - dot(move_of(world, index), way), 0.0), up)
+        index = -1 if _has_own_train(world, index, way, move) else ahead
+
+
+@inline
+def _couple_behind(world: World, index: int, normal: Vec, overlap: float) -> None:
+    """A character follows a body to where that would end the step, and it may never get there."""
+    if flags_of(world, index) & WALKS and overlap > row_of(world, index).shape.margin:
+        up = up_of(world, index)
+        way = normal - up * dot(normal, up)
+        if length(way) > AHEAD:
+            move = dot(move_of(world, index), unit(way)) + overlap
+            _couple_train(world, index, unit(way), move, up)
+
+
+@kernel
+def report_trains(world: World) -> None:
+    """Once all bodies are at their planned places, and have their contacts with each other."""
+    fresh = world.contacts.fresh
+    for number in range(len(fresh)):
+        a, b = fresh[number].row, fresh[number].other_row
+        normal, overlap = fresh[number].normal, fresh[number].overlap
+        if fresh[number].flags & SOLID and flags_of(world, a) & flags_of(world, b) & DYNAMIC:
+            _couple_behind(world, a, normal, overlap)
+            _couple_behind(world, b, -normal, overlap)
+    for plan in world.plans.items:
+        if plan.walks and plan.push_row >= 0:
+            move = plan.push_speed * world.step.dt
+            _couple_train(world, plan.push_row, plan.push_way, move, up_of(world, plan.row))
