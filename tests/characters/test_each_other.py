@@ -129,3 +129,32 @@ def test_a_jump_from_a_head_is_as_high_as_one_from_the_ground(hertz):
         tops.append([place(each).y for each in jumpers])
     high, low = map(max, zip(*tops, strict=True))
     assert high - low == approx(60, abs=0.1)
+
+
+def test_a_wall_that_moves_keeps_a_row_of_them_apart(hertz):
+    floor()
+    block(-70, -30, 1, 79, Body(100, 0, kinematic=True))
+    row = [fighter(34 * number) for number in range(3)]
+    for _ in play(hertz, 2, dict.fromkeys(row, 0)):
+        one, two, three = (place(each).x for each in row)
+        assert min(two - one, three - two) > 27.5
+    assert one == approx(184, abs=0.1)
+
+
+def test_one_that_is_pushed_takes_its_rider_along(hertz):
+    floor()
+    pusher, carrier, rider = fighter(0), fighter(28), fighter(38, 90)
+    speeds = {pusher: 0, carrier: 0, rider: 0}
+    way_of(rider, hertz, 0.2, speeds)
+    assert way_of(rider, hertz, 1, speeds | {pusher: 150}) == approx(150, abs=5)
+    assert place(rider).x - place(carrier).x == approx(10, abs=0.1)
+
+
+@pytest.mark.parametrize("rotates", [False, True])
+def test_a_rider_stays_put_on_a_crate_that_is_pushed_in_bursts(hertz, rotates):
+    floor(friction=0.5)
+    crate = spawn(Shape.box(80, 70), 54, 35, Body(rotates=rotates))
+    pusher, rider = fighter(0), fighter(54, 100)
+    for vx in (0, 200) * 4:
+        list(play(hertz, 0.3, {pusher: vx, rider: 0}))
+    assert place(crate).x > 200 and place(rider).x == approx(place(crate).x, abs=0.2)

@@ -52,10 +52,26 @@ def test_an_elastic_ball_keeps_returning_to_its_height(grid):
 )
 def test_only_a_hit_above_the_threshold_bounces(grid, bounce, steps_of_gravity, bounces):
     start(grid, gravity=GRAVITY)
-    floor()
-    ball = spawn(circle(10, bounce=bounce), 0, 10.3, Body(0, -(steps_of_gravity - 1) * G * DT))
+    floor(friction=0.5)
+    shape = circle(10, bounce=bounce, friction=0.5)
+    ball = spawn(shape, 0, 10.3, Body(0, -(steps_of_gravity - 1) * G * DT))
     step()
     assert (velocity(ball).y > 1e-6) == bounces
+
+
+@pytest.mark.parametrize(("height", "hops"), [(0, False), (0.2, True)])
+def test_an_elastic_body_with_no_friction_keeps_a_hop_that_is_too_slow_to_bounce(
+    grid, height, hops
+):
+    start(grid, gravity=GRAVITY, sleep=False)
+    floor()
+    ball = spawn(circle(10, bounce=1), 0, 10 + height, Body())
+    step(600)
+    speeds = []
+    for _ in range(10):
+        step()
+        speeds.append(abs(velocity(ball).y))
+    assert (max(speeds) > G * DT) == hops and max(speeds) < 2.5 * G * DT
 
 
 def test_a_bounce_has_no_friction(grid):

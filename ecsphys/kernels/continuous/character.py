@@ -5,7 +5,7 @@ from ..base.elementary import exp, heading
 from ..base.memory import Vec, upper
 from ..base.tolerances import MIN_REDIRECTION, SAME_ANGLE, SLOW_SHARE
 from ..base.vectors import ZERO, dot, is_zero, length, rotate, unit
-from ..contacts.materials import belt_velocity
+from ..contacts.materials import belt_velocity, gentle_speed
 from ..geometry.placement import stand_probe
 from ..search.depenetration import is_free
 from ..search.filter import (
@@ -34,6 +34,7 @@ from ..state.rows import (
     plan_number,
     row_of,
     start_of,
+    surface_velocity,
     traits_of,
 )
 from ..state.world import World
@@ -45,6 +46,9 @@ from .walls import touched_wall
 
 DROP = 2.0
 """How far `drop_through` sinks a character into its floor. It must exceed ONE_WAY_SLOP."""
+
+LEAST_LANDING = 0.2
+"""The share of a step that is left after a landing on a body. Substeps would miss a later hit."""
 
 
 @inline
@@ -154,6 +158,9 @@ def _ride(world: World, filter: Filter, plan: Plan, was: CharacterState) -> floa
     if len(world.grid.driven) == 0 and is_zero(plan.floor_velocity):
         return 0.0
     carried = move_and_slide(world, filter, plan.position, plan.floor_velocity, dt, REPORTS)
+    if carried.stopped:
+        rammed = (carried.at - plan.position) / dt - plan.floor_velocity
+        plan.rammed = rammed - world.probe.up * dot(rammed, world.probe.up)
     plan.position = carried.at
     return carried.pinch
 
@@ -205,16 +212,36 @@ def _keep_floor_motion(world: World, plan: Plan, belt: Vec) -> None:
 
 
 @inline
-def _weigh_on_floor(world: World, plan: Plan, dt: float) -> None:
-    """It has fallen with its floor. Where that falls less, as a raft does, it falls on into it."""
-    floor, up = body_row(world, plan.state.floor_row), world.probe.up
-    if floor >= 0 and flags_of(world, floor) & (DYNAMIC | WALKS | ASLEEP) == DYNAMIC:
-        sag = dot(gravity_of(world, plan.row) - gravity_of(world, floor), up) * dt
-        if sag < 0.0:
-            terrain = body_filter(world, plan.row, TERRAIN, TERRAIN, 0)
-            sag *= free_fraction(world, sweep(world, terrain, plan.position, up * (sag * dt), 0.0))
-            plan.floor_velocity += up * sag
-            plan.position += up * (sag * dt)
+def _sink(world: World, plan: Plan, drop: float) -> float:
+    """Go on down into a dynamic floor. It gives the share of that which terrain allows."""
+    terrain, down = body_filter(world, plan.row, TERRAIN, TERRAIN, 0), world.probe.up * -drop
+    share = free_fraction(world, sweep(world, terrain, plan.position, down, 0.0))
+    plan.position += down * share
+    return share
+
+
+@inline
+def _weigh_on_floor(world: World, plan: Plan, fall: float, left: float) -> None:
+    """One that lands on a body makes what is `left` of its `fall`, and the solvers stop it.
+
+    Any other has fallen with its floor. Where that falls less, as a raft does, it falls on into it.
+    """
+    floor, up, dt = body_row(world, plan.state.floor_row), world.probe.up, world.step.dt
+    if floor < 0 or flags_of(world, floor) & (DYNAMIC | WALKS | ASLEEP) != DYNAMIC:
+        return
+    sag = dot(gravity_of(world, floor) - gravity_of(world, plan.row), up) * dt
+    if fall > gentle_speed(world, plan.row):
+        _sink(world, plan, max(left, LEAST_LANDING * fall * dt))
+        plan.floor_velocity -= up * fall
+        return
+    if floor == turning_floor(world, plan.row) and fall == 0.0:
+        # It rests on a corner. At the speed of any other point, it would pump a seesaw.
+        under = surface_velocity(
+            world, floor, world.probe.origin + plan.position + plan.state.floor_point
+        )
+        plan.floor_velocity += up * dot(under - plan.floor_velocity, up)
+    if sag > 0.0:
+        plan.floor_velocity -= up * (sag * _sink(world, plan, sag * dt))
 
 
 @inline
@@ -222,6 +249,21 @@ def _clings(world: World, plan: Plan, was: CharacterState) -> bool:
     character = traits_of(world, plan.row).character
     fast = abs(dot(plan.velocity, right_of(world.probe))) > character.cling_speed
     return character.has_cling_speed and fast and was.on_floor and not was.dropping
+
+
+@inline
+def _held_back(
+    world: World, filter: Filter, plan: Plan, was: CharacterState, along: Vec, speed: float
+) -> float:
+    """By a body. One that loses ground on a conveyor still pushes the way that it walks."""
+    right, place, carry = right_of(world.probe), plan.position, plan.floor_velocity
+    own = dot(plan.velocity, right)
+    drift = speed - own if own != 0.0 and own * speed <= 0.0 else 0.0
+    plan.position += along * (drift * world.step.dt)
+    plan.floor_velocity += along * drift
+    held = plan_push(world, filter, plan, was, along * (speed - drift))
+    plan.position, plan.floor_velocity = place, carry
+    return dot(held, right)
 
 
 @inline
@@ -246,7 +288,7 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
     speed = dot(plan.velocity, right) - (0.0 - dot(belt + state.floor_velocity, right))
     slope = gradient(probe, was.floor_normal) if walkable and not jumping else 0.0
     if walkable or not clings:
-        speed -= dot(plan_push(world, own, plan, was, (right + up * slope) * speed), right)
+        speed -= _held_back(world, own, plan, was, right + up * slope, speed)
     if clings and not state.pushing:
         along = dot(plan.velocity, right) + dot(belt, along_surface(was.floor_normal))
         seconds = cling(world, filter, plan, was, along or probe.tolerance)
@@ -259,8 +301,12 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
     elif walkable and not jumping and (state.pushing or not clings):
         walk(world, filter, plan, stride, -rise)
         stride = 0.0
+    fall = left = 0.0
     if not state.on_floor:
+        lowest = dot(plan.position, up) + rise
         stride = move_in_air(world, filter, plan, stride, rise)
+        if state.on_floor and dt > 0.0:
+            fall, left = -dot(plan.velocity, up), dot(plan.position, up) - lowest
         if stride != 0.0:
             state.on_floor = False
             walk(world, filter, plan, stride, 0.0)
@@ -268,7 +314,7 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
         find_footing(world, filter, plan)
     if state.on_floor:
         plan.velocity -= up * dot(plan.velocity, up)
-        _weigh_on_floor(world, plan, dt)
+        _weigh_on_floor(world, plan, fall, left)
         if not is_zero(belt):
             plan.floor_velocity += right * dot(belt, right)
         if state.clinging:
@@ -299,7 +345,7 @@ def _clear_stance(plan: Plan, was: CharacterState, dt: float) -> None:
     state.on_floor = state.on_wall = state.on_ceiling = state.dropping = False
     state.floor_normal, state.floor_row, state.floor_entity = was.floor_normal, -1, -1
     state.floor_point = state.floor_velocity = plan.push_way = plan.lag = ZERO
-    state.knock = state.unknocked = ZERO
+    state.knock = state.unknocked = plan.rammed = ZERO
     state.on_face = state.on_tile = state.clinging = state.pushing = state.teleported = False
     state.floor_column = state.floor_tile_row = state.push_entity = 0
     state.jump_speed, state.paid_velocity = 0.0 if dt > 0.0 else was.jump_speed, was.paid_velocity

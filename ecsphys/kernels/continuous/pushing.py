@@ -154,8 +154,7 @@ def plan_resistance(world: World, plan: Plan, was: CharacterState) -> None:
     force is the same at any rate.
     """
     kept, dt = dot(plan.given_velocity - was.unknocked, was.knock), world.step.dt
-    is_undone = length(was.knock) > world.probe.tolerance
-    is_undone &= kept < KEPT_KNOCK * dot(was.knock, was.knock)
+    is_undone = kept < KEPT_KNOCK * dot(was.knock, was.knock)
     is_stopped = plan.push_row >= 0 and flags_of(world, plan.push_row) & WALKS != 0
     plan.undone, plan.resistance = ZERO, 1.0
     has_footing = plan.state.on_floor or is_zero(world.probe.up)

@@ -14,7 +14,7 @@ from ..base.sets import find_root, join
 from ..base.tolerances import BRUSHING, SAME_ANGLE
 from ..base.vectors import ZERO, cross, dot, is_zero, length, unit
 from ..contacts.materials import STILL, contact_material
-from ..contacts.records import has_clipped, stops_body
+from ..contacts.records import flag_contact, has_clipped, stops_body
 from ..rigid.bodies import is_rigid
 from ..state.bodies import (
     ASLEEP,
@@ -29,7 +29,7 @@ from ..state.bodies import (
     VOID,
     WALKS,
 )
-from ..state.contacts import HELD, IGNORED, PASSING, ContactRecord
+from ..state.contacts import ADRIFT, HELD, IGNORED, PASSING, ContactRecord
 from ..state.rows import (
     detail_of,
     flags_of,
@@ -47,6 +47,12 @@ from .islands import SMALL_ISLAND
 from .undo import note_held, set_spin
 
 LEAST_SCALE, MOST_SCALE = 0.5, 2.0
+
+SLIGHT_CHANGE = 0.05
+"""A slow group keeps a change of under this share of the energy of a step's fall."""
+
+LEAST_HOP, MOST_HOP = 0.3, 4.1
+"""Of a hop's squared speed, in squares of a step's gravity. A slower one ends within a step."""
 
 
 @inline
@@ -74,9 +80,9 @@ def _open(world: World, index: int) -> None:
     if row.flags & TUNED:  # FORCED may outlast a force, but doesn't outlast a restore
         account.exempt |= max(detail.drag, detail.spin_drag, abs(detail.used_torque)) > 0.0
         account.exempt |= not is_zero(detail.used_force)
-    account.grounded = account.walled = account.lossy = account.lifted = False
+    account.grounded = account.walled = account.lossy = account.lifted = account.hops = False
     account.bodies = 0
-    account.mass = account.gain = account.kinetic = account.before = 0.0
+    account.mass = account.landed = account.gain = account.kinetic = account.before = 0.0
 
 
 @inline
@@ -201,7 +207,9 @@ def _add_body(world: World, index: int) -> None:
     rise = -dot(gravity_of(world, index), pivot_of(world, index) - own.position)
     kick = gravity_of(world, index) * world.step.dt
     wakes = int(_is_resting(own.velocity - kick, kick)) - int(_is_resting(row.velocity, kick))
-    rise += wakes * group.grounded * (not is_rigid(world, index)) * 0.125 * dot(kick, kick)
+    wakes *= group.grounded * (not is_rigid(world, index))
+    rise, own.has_landed = rise + wakes * 0.125 * dot(kick, kick), wakes < 0
+    group.landed += row.mass * own.has_landed
     group.exempt |= own.exempt
     group.mass, group.momentum = group.mass + row.mass, group.momentum + after * row.mass
     group.gain += (0.5 * dot(after - before, after + before) + rise) * row.mass
@@ -218,6 +226,33 @@ def _frame_of(world: World, group: Account) -> Vec:
 
 
 @inline
+def _hop_speed(world: World, group: Account) -> float:
+    """That of the elastic bodies whose landing was too slow to bounce, or 0 if they may rest.
+
+    A heavy body that light ones keep tossing would otherwise drain them.
+    """
+    square, kick = -2.0 * group.gain / group.landed, world.settings.gravity * world.step.dt
+    hops = not group.lossy and LEAST_HOP * dot(kick, kick) < square < MOST_HOP * dot(kick, kick)
+    return math.sqrt(square) if hops else 0.0
+
+
+@inline
+def _hop(world: World, index: int, speed: float) -> None:
+    if world.solver.accounts[index].has_landed:
+        gravity, world.solver.accounts[index].hops = gravity_of(world, index), True
+        note_held(world, index)
+        row_of(world, index).velocity -= unit(gravity) * speed + gravity * (0.5 * world.step.dt)
+
+
+@inline
+def _set_adrift(world: World) -> None:
+    """The next step must take a body that hops to be in flight."""
+    for contact in world.contacts.current:
+        if world.solver.accounts[contact.row].hops | world.solver.accounts[contact.other_row].hops:
+            flag_contact(contact, ADRIFT)
+
+
+@inline
 def _settle(world: World, index: int) -> None:
     """A group that a wedge has stopped dead has no speed to scale, so it is turned back."""
     row, group, own = row_of(world, index), _group_of(world, index), world.solver.accounts[index]
@@ -231,7 +266,9 @@ def _settle(world: World, index: int) -> None:
         MOST_SCALE * MOST_SCALE * kinetic, BRUSHING * BRUSHING * least
     )
     is_wedged &= not group.lossy
-    if (group.lossy and group.gain <= 0.0) or (kinetic <= least and not is_wedged):
+    is_telling = not group.lossy and SLIGHT_CHANGE * least < abs(group.gain) < kinetic
+    is_slow = kinetic <= least and not is_telling
+    if (group.lossy and group.gain <= 0.0) or (is_slow and not is_wedged):
         return
     note_held(world, index)
     velocity, spin = _true_velocity(world, index, row.velocity), detail_of(world, index).spin
@@ -256,5 +293,10 @@ def conserve_energy(world: World) -> None:
             if _is_due(_group_of(world, index)):
                 _add_body(world, index)
         for index in world.solver.found:
-            if _is_due(_group_of(world, index)):
+            group = _group_of(world, index)
+            speed = _hop_speed(world, group) if _is_due(group) and group.landed else 0.0
+            if speed:
+                _hop(world, index, speed)
+            elif _is_due(group):
                 _settle(world, index)
+        _set_adrift(world)

@@ -62,8 +62,8 @@ def carry_out_plans(world: World) -> None:
     for plan in world.plans.items:
         if walker_plan(world, plan.row) >= 0:
             number = solver_body_of(world, plan.row)
-            world.solver.bodies[number].velocity += plan.floor_velocity
-            world.solver.starts[number].velocity += plan.floor_velocity
+            world.solver.bodies[number].velocity += plan.floor_velocity + plan.rammed
+            world.solver.starts[number].velocity += plan.floor_velocity + plan.rammed
             world.solver.bodies[number].inverse_mass /= plan.resistance
 
 

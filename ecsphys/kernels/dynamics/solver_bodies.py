@@ -5,7 +5,7 @@ from ..base.limits import FAR
 from ..base.memory import Vec, lower, prefetch, prefetch_later, upper
 from ..base.tolerances import EPSILON, MARGIN, ROUNDING_SPEED
 from ..base.tuning import LOOK_AHEAD
-from ..base.vectors import ZERO, both, dot, is_zero
+from ..base.vectors import ZERO, both, dot, is_zero, length
 from ..broad.proxies import fitted_corners
 from ..contacts.materials import belt_velocity, velocity_once_moved
 from ..continuous.character import up_of
@@ -117,8 +117,10 @@ def _place_character(world: World, body: SolverBody, start: SolverStart) -> None
         plan = world.plans.items[number]
         paid, change = paid * plan.resistance, change - _regained(plan, change)
     state.paid_velocity += paid
-    state.knock, state.unknocked = change - up * dot(change, up), row.velocity
-    row.velocity += state.knock if state.on_floor else change
+    rise, state.unknocked = up * dot(change, up), row.velocity
+    is_knocked = length(change - rise) > ROUNDING_SPEED * row.shape.scale
+    state.knock = change - rise if is_knocked else ZERO
+    row.velocity += state.knock if state.on_floor else state.knock + rise
     if start.crushed or not is_zero(start.depenetration):
         state.crushed = start.crushed
 

@@ -33,7 +33,7 @@ from ..dynamics.bodies import clear_voided, flag_jointed
 from ..dynamics.carrying import carry_children
 from ..dynamics.conserving import conserve_energy
 from ..dynamics.constraints import prepare_constraints
-from ..dynamics.crush import mark_crushed
+from ..dynamics.crush import mark_crushed, mark_crushed_rigid
 from ..dynamics.damage import clear_events, deal_damage
 from ..dynamics.holding import hold_strays
 from ..dynamics.immersion import end_immersions, immerse_bodies
@@ -42,6 +42,7 @@ from ..dynamics.planned import carry_out_plans, end_preview, preview_plan, shove
 from ..dynamics.projectiles import age_projectiles, retire_projectiles
 from ..dynamics.projection import solve
 from ..dynamics.rattles import end_rattles
+from ..dynamics.riding import carry_riders
 from ..dynamics.rigid_bodies import place_rigid_bodies
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
 from ..dynamics.stuck import slow_held_pairs
@@ -280,12 +281,16 @@ def respond(world: World, hurting: bool) -> int:
     if len(world.rigid.bodies) > 1:
         solve_rigid(world)
         place_rigid_bodies(world)
+    carry_riders(world)
     flags = place_bodies(world)
-    if flags & WALKS and len(world.grid.driven):
+    may_crush = flags & WALKS != 0 and len(world.grid.driven) > 0
+    if may_crush:
         mark_crushed(world)
     if not world.fault.kind:
         hold_strays(world)
     merge_late_contacts(world)
+    if may_crush and len(world.rigid.bodies) > 1:
+        mark_crushed_rigid(world)
     if world.families.union_count:
         fold_twins(world)
     world.output.indexed = False
