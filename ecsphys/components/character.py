@@ -12,11 +12,13 @@ from .base import Recorded, plain, recorded, write_stored
 
 _STANCE: dict[str, float] = {
     **dict.fromkeys(("on_floor", "on_wall", "on_ceiling", "crushed", "dropping", "on_face"), 1),
-    **dict.fromkeys(("on_tile", "clinging", "pushing", "teleported"), 1),
+    **dict.fromkeys(("on_tile", "clinging", "pushing", "yields", "teleported"), 1),
     **dict.fromkeys(("floor_entity", "push_entity", "left_entity"), MAX_ID),
     **dict.fromkeys(("floor_normal", "wall_normal"), 1.001),
     **dict.fromkeys(("floor_column", "floor_tile_row", "floor_point", "air_time"), checks.LARGEST),
-    **dict.fromkeys(("floor_velocity", "paid_velocity", "knock", "unknocked"), checks.LARGEST**2),
+    **dict.fromkeys(
+        ("floor_velocity", "paid_velocity", "carried", "knock", "unknocked"), checks.LARGEST**2
+    ),
     "push_ahead": checks.LARGEST**2,
     "jump_speed": MAX_SPEED,
 }

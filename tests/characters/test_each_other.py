@@ -67,7 +67,7 @@ def test_the_stronger_of_two_drives_the_other_back_alike_at_any_rate(hertz):
     weak, strong = fighter(0), fighter(28)
     speeds = {weak: 60, strong: -300}
     way_of(weak, hertz, 0.3, speeds)
-    assert way_of(weak, hertz, 1, speeds) == approx(-200, rel=0.02)
+    assert way_of(weak, hertz, 1, speeds) == approx(-240, rel=0.02)
 
 
 @pytest.mark.parametrize("rotates", [False, True])

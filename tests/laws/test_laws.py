@@ -289,6 +289,7 @@ def test_a_law_holds_in_a_rare_scene_with_no_joints(name, seed):
         pytest.param("TheRateDoesntMatter", 995539, id="a low hop ends in a long step"),
         pytest.param("NoSideIsFavoured", 1156078, id="two balls roll slowly against a third"),
         pytest.param("ElasticKeepsEnergy", 1168277, id="light bodies toss a heavy one"),
+        pytest.param("ElasticKeepsEnergy", 1179565, id="a heavy body slides slowly into a wall"),
         pytest.param("ThingsComeToRest", 569715, id="a capsule is wedged under a heavy body"),
         pytest.param(
             "ElasticKeepsEnergy",

@@ -59,13 +59,13 @@ def test_only_a_hit_above_the_threshold_bounces(grid, bounce, steps_of_gravity, 
     assert (velocity(ball).y > 1e-6) == bounces
 
 
-@pytest.mark.parametrize(("height", "hops"), [(0, False), (0.2, True)])
+@pytest.mark.parametrize(("height", "hops"), [(0, False), (0.3, True)])
 def test_an_elastic_body_with_no_friction_keeps_a_hop_that_is_too_slow_to_bounce(
     grid, height, hops
 ):
     start(grid, gravity=GRAVITY, sleep=False)
     floor()
-    ball = spawn(circle(10, bounce=1), 0, 10 + height, Body())
+    ball = spawn(circle(10, bounce=1), 0, 10 + height, Body(0, -0.4 * G * DT * hops))
     step(600)
     speeds = []
     for _ in range(10):

@@ -24,6 +24,9 @@ RESTING_STEPS = 1.5
 PAST_A_TIE = 1.000001
 """A fall from rest often lasts exactly that long, and rounding must not decide if it bounces."""
 
+SIDEWAYS = 0.1
+"""For an elastic pair, at least this share of gravity is taken to lie along any normal."""
+
 STILL = 0.01
 """The share of that speed which is none."""
 

@@ -3,13 +3,14 @@
 from ..base.decorators import inline, kernel
 from ..base.elementary import exp, heading
 from ..base.memory import Vec, upper
-from ..base.tolerances import MIN_REDIRECTION, SAME_ANGLE, SLOW_SHARE
+from ..base.tolerances import MIN_REDIRECTION, SAME_ANGLE, SLOW_SHARE, TINY
 from ..base.vectors import ZERO, dot, is_zero, length, rotate, unit
 from ..contacts.materials import belt_velocity, gentle_speed
 from ..geometry.placement import stand_probe
 from ..search.depenetration import is_free
 from ..search.filter import (
     DROPPING,
+    PUSHES,
     STANDS,
     Filter,
     body_filter,
@@ -20,7 +21,18 @@ from ..search.filter import (
 )
 from ..search.neighbourhood import gather_near
 from ..search.sweep import free_fraction, sweep
-from ..state.bodies import ASLEEP, DYNAMIC, KINEMATIC, MOVES, PART, ROLES, ROTATES, TERRAIN, WALKS
+from ..state.bodies import (
+    ASLEEP,
+    DYNAMIC,
+    JOINTED,
+    KINEMATIC,
+    MOVES,
+    PART,
+    ROLES,
+    ROTATES,
+    TERRAIN,
+    WALKS,
+)
 from ..state.character import CharacterRecord, CharacterState
 from ..state.parts import body_row, root_of
 from ..state.plans import Plan
@@ -41,11 +53,14 @@ from ..state.world import World
 from .clinging import cling, unrolled
 from .pushing import finish_push, plan_push, plan_resistance
 from .slide import REPORTS, move_and_slide
-from .walking import find_footing, gradient, move_in_air, right_of, walk
+from .walking import can_step_on_body, find_footing, gradient, move_in_air, right_of, walk
 from .walls import touched_wall
 
 DROP = 2.0
 """How far `drop_through` sinks a character into its floor. It must exceed ONE_WAY_SLOP."""
+
+DEBRIS = 4.0
+"""A small body is debris to a character of over this many times its mass."""
 
 LEAST_LANDING = 0.2
 """The share of a step that is left after a landing on a body. Substeps would miss a later hit."""
@@ -67,11 +82,18 @@ def floor_cosine(character: CharacterRecord) -> float:
 
 
 @kernel
-def _own_normal(world: World, index: int, normal: Vec) -> Vec:
+def _own_normal(world: World, index: int, other: int, normal: Vec) -> Vec:
     """A floor only holds a character up. While it has one, a steep surface only holds it back."""
     character, up = traits_of(world, index).character, up_of(world, index)
     upness = dot(normal, up)
-    if upness >= floor_cosine(character) and not is_zero(up):
+    state = character.state
+    is_step = state.on_floor and not (state.on_face or state.clinging) and upness > MIN_REDIRECTION
+    is_step = (
+        is_step
+        and flags_of(world, other) & DYNAMIC != 0
+        and body_row(world, state.floor_row) == other
+    )
+    if (upness >= floor_cosine(character) or is_step) and not is_zero(up):
         return up
     if character.state.clinging:
         return normal
@@ -81,9 +103,9 @@ def _own_normal(world: World, index: int, normal: Vec) -> Vec:
 @kernel
 def character_normal(world: World, a: int, b: int, normal: Vec) -> Vec:
     """The normal that a solver uses between two rows, of which one or both are characters."""
-    own = _own_normal(world, a, normal) if flags_of(world, a) & WALKS else normal
+    own = _own_normal(world, a, b, normal) if flags_of(world, a) & WALKS else normal
     if flags_of(world, b) & WALKS:
-        theirs = -_own_normal(world, b, -normal)
+        theirs = -_own_normal(world, b, a, -normal)
         return theirs if dot(own, normal) >= dot(theirs, normal) else own
     return own
 
@@ -107,10 +129,21 @@ def moving_floor(world: World, index: int) -> int:
 
 
 @inline
+def is_debris(world: World, index: int, floor: int) -> bool:
+    """Whether a loose floor is too light and small to take a character along."""
+    own, other = row_of(world, index), row_of(world, floor)
+    is_light = (
+        other.flags & (DYNAMIC | JOINTED | WALKS) == DYNAMIC and other.mass * DEBRIS < own.mass
+    )
+    return is_light and length(other.shape.half) < length(own.shape.half)
+
+
+@inline
 def turning_floor(world: World, index: int) -> int:
     """That row, if it has turned in this step."""
     floor = moving_floor(world, index)
     turns = floor >= 0 and flags_of(world, floor) & (KINEMATIC | ROTATES) != 0
+    turns = turns and not is_debris(world, index, floor)
     return floor if turns and detail_of(world, floor).spin != 0.0 else -1
 
 
@@ -148,6 +181,13 @@ def _ride_turn(world: World, filter: Filter, plan: Plan, was: CharacterState, fl
 
 
 @inline
+def _dragged(world: World, index: int, last: Vec, wanted: Vec) -> Vec:
+    """Debris changes the velocity at which a character is carried no faster than gravity would."""
+    most = length(gravity_of(world, index)) * world.step.dt
+    return last + (wanted - last) * min(most / max(length(wanted - last), TINY), 1.0)
+
+
+@inline
 def _ride(world: World, filter: Filter, plan: Plan, was: CharacterState) -> float:
     """Go with the floor, and be pushed by kinematic bodies. It gives the pinch."""
     floor, dt = moving_floor(world, plan.row), world.step.dt
@@ -155,6 +195,8 @@ def _ride(world: World, filter: Filter, plan: Plan, was: CharacterState) -> floa
         return _ride_turn(world, filter, plan, was, floor)
     if floor >= 0:
         plan.floor_velocity = move_of(world, floor) / dt
+        if is_debris(world, plan.row, floor):
+            plan.floor_velocity = _dragged(world, plan.row, was.carried, plan.floor_velocity)
     if len(world.grid.driven) == 0 and is_zero(plan.floor_velocity):
         return 0.0
     carried = move_and_slide(world, filter, plan.position, plan.floor_velocity, dt, REPORTS)
@@ -261,9 +303,16 @@ def _held_back(
     drift = speed - own if own != 0.0 and own * speed <= 0.0 else 0.0
     plan.position += along * (drift * world.step.dt)
     plan.floor_velocity += along * drift
-    held = plan_push(world, filter, plan, was, along * (speed - drift))
+    plan.held = plan_push(world, filter, plan, was, along * (speed - drift))
     plan.position, plan.floor_velocity = place, carry
-    return dot(held, right)
+    return dot(plan.held, right)
+
+
+@inline
+def _is_on_edge(world: World, index: int) -> bool:
+    character, floor = traits_of(world, index).character, moving_floor(world, index)
+    is_body = floor >= 0 and flags_of(world, floor) & DYNAMIC != 0
+    return is_body and character.step_height > 0.0 and not character.state.on_face
 
 
 @inline
@@ -287,7 +336,11 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
     # A conveyor, or what a jump has kept of a floor's motion, lengthens the stride.
     speed = dot(plan.velocity, right) - (0.0 - dot(belt + state.floor_velocity, right))
     slope = gradient(probe, was.floor_normal) if walkable and not jumping else 0.0
-    if walkable or not clings:
+    solid = with_options(with_roles(own, own.roles | DYNAMIC, own.blocking | DYNAMIC), PUSHES)
+    may_step = walkable and not (jumping or clings or was.dropping) and speed * dt != 0.0
+    may_step &= traits_of(world, plan.row).character.step_height > 0.0
+    steps = may_step and can_step_on_body(world, solid, plan, speed * dt)
+    if (walkable or not clings) and not steps:
         speed -= _held_back(world, own, plan, was, right + up * slope, speed)
     if clings and not state.pushing:
         along = dot(plan.velocity, right) + dot(belt, along_surface(was.floor_normal))
@@ -299,7 +352,9 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
         if walkable or not was.clinging:
             rise += min(gradient(probe, was.floor_normal) * stride, 0.0)
     elif walkable and not jumping and (state.pushing or not clings):
-        walk(world, filter, plan, stride, -rise)
+        # Only a floor stops its walk, but for the edge of a body that it steps on to or stands on.
+        steps |= _is_on_edge(world, plan.row) and not state.pushing
+        walk(world, solid if steps else filter, plan, stride, -rise)
         stride = 0.0
     fall = left = 0.0
     if not state.on_floor:
@@ -332,7 +387,7 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
 @inline
 def _slide_flat(world: World, filter: Filter, plan: Plan, was: CharacterState, dt: float) -> None:
     """With no up there are only walls."""
-    held = plan_push(world, filter, plan, was, plan.velocity)
+    held = plan.held = plan_push(world, filter, plan, was, plan.velocity)
     slid = move_and_slide(world, filter, plan.position, plan.velocity - held, dt, REPORTS)
     plan.position, plan.state.on_wall, plan.state.floor_normal = slid.at, slid.stopped, ZERO
     plan.velocity = slid.velocity + held if plan.state.pushing else slid.velocity
@@ -345,7 +400,7 @@ def _clear_stance(plan: Plan, was: CharacterState, dt: float) -> None:
     state.on_floor = state.on_wall = state.on_ceiling = state.dropping = False
     state.floor_normal, state.floor_row, state.floor_entity = was.floor_normal, -1, -1
     state.floor_point = state.floor_velocity = plan.push_way = plan.lag = ZERO
-    state.knock = state.unknocked = plan.rammed = ZERO
+    state.knock = state.unknocked = plan.rammed = plan.held = ZERO
     state.on_face = state.on_tile = state.clinging = state.pushing = state.teleported = False
     state.floor_column = state.floor_tile_row = state.push_entity = 0
     state.jump_speed, state.paid_velocity = 0.0 if dt > 0.0 else was.jump_speed, was.paid_velocity
@@ -362,6 +417,7 @@ def plan_character(world: World, filter: Filter, plan: Plan) -> None:
     _clear_stance(plan, was, dt)
     own = with_rewind(filter, 0.0)
     pinch = _ride(world, own if state.crushed else filter, plan, was) if dt > 0.0 else 0.0
+    state.carried = plan.floor_velocity
     # The response tells from where it ends up, but a fast press may have gone right through it.
     state.crushed = pinch * SLOW_SHARE > 2.0 * row_of(world, plan.row).shape.slow_move
     if is_zero(world.probe.up):

@@ -13,7 +13,7 @@ from ..geometry.clipping import clip
 from ..geometry.placement import clear_others, place_row
 from ..search.filter import PUSHES, SIDES, Filter, place_of, with_options, with_roles
 from ..search.sweep import free_fraction, sweep
-from ..state.bodies import DYNAMIC, JOINTED, TERRAIN, WALKS
+from ..state.bodies import DYNAMIC, JOINTED, ROTATES, TERRAIN, WALKS
 from ..state.character import CharacterState
 from ..state.parts import end_of_part, root_entity
 from ..state.plans import Plan
@@ -24,8 +24,8 @@ from ..state.rows import (
     flags_of,
     gravity_of,
     move_of,
+    pivot_of,
     row_of,
-    surface_velocity,
     traits_of,
     turned_by,
 )
@@ -38,16 +38,24 @@ ABREAST = 1.01
 """A body with no more than this many times the character's speed isn't getting away from it."""
 
 KEPT_KNOCK = 0.1
-"""The game has undone a knock if it has left under this share of it."""
+"""The game has undone a knock unless it has left over this share of it."""
 MOST_RESISTANCE = 16.0
+
+
+@inline
+def _arm_of(world: World, way: Vec, point: Vec) -> float:
+    """The torque of a push along the normal, for each unit of force along its level way."""
+    hit = world.plans.pushed
+    arm = point - (centroid_of(world, hit.row) - world.probe.origin)
+    return cross(arm, hit.normal) / dot(hit.normal, way)
 
 
 @kernel
 def _plan_face(world: World, filter: Filter, plan: Plan, at: Vec) -> None:
     """Find the two ends of the face by which it touches, and the turn that would make that flat."""
     probe, hit, way = world.probe, world.plans.pushed, plan.push_way
-    centroid, normal = centroid_of(world, hit.row) - probe.origin, hit.normal
-    least = most = Vec(cross(hit.point - centroid, way), -hit.depth)  # an arm and its gap
+    normal = hit.normal
+    least = most = Vec(_arm_of(world, way, hit.point), -hit.depth)  # an arm and its gap
     clear_others(probe)
     turn, shape, piece = detail_of(world, hit.row).turn, row_of(world, hit.row).shape, 0
     while piece < len(shape.pieces):
@@ -59,7 +67,7 @@ def _plan_face(world: World, filter: Filter, plan: Plan, at: Vec) -> None:
             for end in clip(probe, own, other, at, normal):
                 if end.separation < FAR and abs(end.separation) <= 4.0 * probe.margin:
                     point = perpendicular(normal) * end.across + normal * end.height
-                    spot = Vec(cross(point - centroid, way), end.separation)
+                    spot = Vec(_arm_of(world, way, point), end.separation)
                     least, most = (
                         spot if spot.x < least.x else least,
                         spot if spot.x > most.x else most,
@@ -104,18 +112,24 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
     # What it touches may have come through a wall, which will stop that body.
     back = way * (REST_GAP * shape.scale) - move_of(world, hit.row)
     walls = with_options(with_roles(filter, TERRAIN, TERRAIN), bodies.options)
-    if sweep(world, walls, start, reach * hit.fraction + back, 0.0) >= 0 and not known:
+    path = way * gap if is_zero(up) else reach * hit.fraction
+    if sweep(world, walls, start, path + back, 0.0) >= 0 and not known:
         return ZERO
     plan.state.pushing, plan.state.push_entity, plan.push_way = True, entity, way
+    theirs = row_of(world, hit.row).velocity - gravity_of(world, hit.row) * dt
+    ahead = dot(theirs - plan.floor_velocity, way)
+    if flags_of(world, hit.row) & ROTATES:
+        ahead += detail_of(world, hit.row).spin * _arm_of(world, way, hit.point)
     # It can't push what it stands on, or has just jumped from.
     if entity != root_entity(world, was.floor_entity if was.on_floor else was.left_entity):
         approach = 0.0 if known else max(gap - dot(move_of(world, hit.row), way), 0.0)
         after = max(1.0 - approach / (own * dt), 0.0)  # the share of the step in which it pushes
         plan.push_row, plan.push_force = hit.row, _force(world, plan.row, own) * after
-        plan.push_speed = own + dot(plan.floor_velocity, way)
+        plan.push_speed = own - (own - ahead) * (1.0 - after) + dot(plan.floor_velocity, way)
+        pivot = pivot_of(world, hit.row) - row_of(world, hit.row).position
+        between = place_of(world, filter, hit.row) + pivot - plan.position
+        plan.push_reach = dot(between, way) - gap + hit.depth
         _plan_face(world, filter, plan, start + reach * hit.fraction)
-    theirs = surface_velocity(world, hit.row, world.probe.origin + hit.point)
-    ahead = dot(theirs - gravity_of(world, hit.row) * dt - plan.floor_velocity, way)
     plan.lag, plan.state.push_ahead = way * (own - min(max(ahead, 0.0), own)), ahead
     if flags_of(world, hit.row) & WALKS and ahead < 0.0:
         # It is stopped by this one too, so the two share the room between them.
@@ -153,8 +167,12 @@ def plan_resistance(world: World, plan: Plan, was: CharacterState) -> None:
     So does another character that stops it in each step. With a mass of m dt / PUSH_SECONDS, that
     force is the same at any rate.
     """
-    kept, dt = dot(plan.given_velocity - was.unknocked, was.knock), world.step.dt
-    is_undone = kept < KEPT_KNOCK * dot(was.knock, was.knock)
+    given, square, dt = plan.given_velocity, dot(was.knock, was.knock), world.step.dt
+    kept = dot(given - was.unknocked, was.knock)
+    # A game that only accelerates a character will soon take back as much as each knock gives.
+    yields = was.yields or KEPT_KNOCK * square < kept < (1.0 + KEPT_KNOCK) * square
+    plan.state.yields = yields and dot(given, was.knock) != 0.0
+    is_undone = square > 0.0 and not plan.state.yields
     is_stopped = plan.push_row >= 0 and flags_of(world, plan.push_row) & WALKS != 0
     plan.undone, plan.resistance = ZERO, 1.0
     has_footing = plan.state.on_floor or is_zero(world.probe.up)

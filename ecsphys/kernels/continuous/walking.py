@@ -1,5 +1,7 @@
 """How a character moves over the ground and through the air. A plan's position is a shift here."""
 
+import math
+
 from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.limits import MAX_RETRIES, MAX_SLIDES
@@ -17,15 +19,19 @@ from ..geometry.tiles import named_cell
 from ..search.filter import Filter, with_roles
 from ..search.stairs import is_atop_stairs
 from ..search.sweep import free_fraction, sweep
+from ..state.bodies import DYNAMIC
 from ..state.character import CharacterRecord
 from ..state.plans import Plan
 from ..state.probe import Probe
-from ..state.rows import along_surface, entity_of, row_of, surface_velocity, traits_of
+from ..state.rows import along_surface, entity_of, flags_of, row_of, surface_velocity, traits_of
 from ..state.search import SweepHit
 from ..state.shapes import NO_TILE
 from ..state.world import World
 from .corners import corner_height, way_round_corner
 from .hits import report_hit, report_passed
+
+LEAST_STRIDE = 0.1
+"""In margins."""
 
 MAX_GRADIENT = 100.0
 """The steepest floor that a character is snapped down to, as rise over run."""
@@ -144,6 +150,22 @@ def _step_up(world: World, filter: Filter, plan: Plan, stride: float) -> float:
             return 0.0
     plan.position = landed
     return made
+
+
+@kernel
+def can_step_on_body(world: World, filter: Filter, plan: Plan, stride: float) -> bool:
+    """Whether the next thing in a character's way is a body that is one step high."""
+    start, shape = plan.position, row_of(world, plan.row).shape
+    # It looks as far as it would for a body to push.
+    ahead = right_of(world.probe) * (stride + math.copysign(shape.margin, stride))
+    stop = sweep(world, filter, start + world.probe.up * (MIN_STEP * shape.scale), ahead, 0.0)
+    if stop < 0 or not flags_of(world, world.sweep.hits[stop].row) & DYNAMIC:
+        return False
+    # If the least stride gets on to it, any will. One that lands on a curve would be stopped.
+    plan.position += ahead * world.sweep.hits[stop].fraction
+    made = _step_up(world, filter, plan, math.copysign(LEAST_STRIDE * shape.margin, stride))
+    plan.position = start
+    return made > 0.5
 
 
 @inline

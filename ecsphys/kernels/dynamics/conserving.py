@@ -199,6 +199,14 @@ def _is_resting(velocity: Vec, kick: Vec) -> bool:
 
 
 @inline
+def _final_velocity(world: World, index: int) -> Vec:
+    """The true one, which is all that may be scaled."""
+    velocity, kick = row_of(world, index).velocity, gravity_of(world, index) * world.step.dt
+    rests = _group_of(world, index).grounded and _is_resting(velocity, kick)
+    return velocity if rests else _true_velocity(world, index, velocity)
+
+
+@inline
 def _add_body(world: World, index: int) -> None:
     row, own, group = row_of(world, index), world.solver.accounts[index], _group_of(world, index)
     before = _true_velocity(world, index, own.velocity)
@@ -211,10 +219,11 @@ def _add_body(world: World, index: int) -> None:
     rise, own.has_landed = rise + wakes * 0.125 * dot(kick, kick), wakes < 0
     group.landed += row.mass * own.has_landed
     group.exempt |= own.exempt
-    group.mass, group.momentum = group.mass + row.mass, group.momentum + after * row.mass
+    final = _final_velocity(world, index)
+    group.mass, group.momentum = group.mass + row.mass, group.momentum + final * row.mass
     group.gain += (0.5 * dot(after - before, after + before) + rise) * row.mass
     group.gain += turning * (spin - own.spin) * (spin + own.spin)
-    group.kinetic += 0.5 * dot(after, after) * row.mass + turning * spin * spin
+    group.kinetic += 0.5 * dot(final, final) * row.mass + turning * spin * spin
     group.before += 0.5 * dot(before, before) * row.mass + turning * own.spin * own.spin
 
 
@@ -277,7 +286,7 @@ def _settle(world: World, index: int) -> None:
         row.velocity += _true_velocity(world, index, own.velocity) * scale - velocity
     else:
         scale = min(max(math.sqrt(max(wanted / kinetic, 0.0)), LEAST_SCALE), MOST_SCALE)
-        row.velocity += (velocity - frame) * (scale - 1.0)
+        row.velocity += (_final_velocity(world, index) - frame) * (scale - 1.0)
     if row.flags & ROTATES:
         set_spin(world, index, spin * scale)
 

@@ -16,7 +16,7 @@ from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import CEILING, FLAT, MARGIN, MIN_REDIRECTION, ROUNDING_SPEED
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
-from ..contacts.materials import contact_material, resting_speed, restitution_speed
+from ..contacts.materials import SIDEWAYS, contact_material, resting_speed, restitution_speed
 from ..contacts.records import has_clipped
 from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, IMMERSED, TUNED, WALKS, Row
@@ -48,9 +48,6 @@ of a wedge that only friction holds."""
 
 ARC_HAIR = 0.1
 """The most that an arc's curve may add to that."""
-
-SIDEWAYS = 0.1
-"""At least this share of gravity is taken to lie along any normal."""
 
 OVER_RELAXATION = 1.7
 """Resting contacts overshoot by this in early passes, which damps the swaying of deep piles."""

@@ -1,6 +1,6 @@
-"""Has a character follow what the solvers have done to its dynamic floor.
+"""Has a character follow what the solvers have done to its floor, and to the body that it pushes.
 
-Its plan has carried it as far as the floor set out to go. A push, a hit or friction changes that.
+Its plan has taken those to go as far as they set out to. A push, a hit or friction changes that.
 """
 
 import math
@@ -8,7 +8,7 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, unit
-from ..continuous.character import up_of
+from ..continuous.character import is_debris, up_of
 from ..rigid.bodies import slot_of
 from ..state.bodies import JOINTED, ROTATES
 from ..state.parts import body_row
@@ -17,6 +17,9 @@ from ..state.rows import flags_of, gravity_of, row_of, traits_of
 from ..state.world import World
 from .pushes import is_movable
 from .solver_bodies import walker_plan
+
+JOSTLED = 0.1
+"""The share of a margin by which other bodies may move a pusher that is still free to follow."""
 
 
 @inline
@@ -49,13 +52,47 @@ def _throw(world: World, plan: Plan, under: Vec, up: Vec) -> None:
         state.on_floor, state.floor_velocity = False, plan.floor_velocity - carried
 
 
+@inline
+def _follow_of(world: World, plan: Plan) -> Vec:
+    """A pusher walks on as far as the body has made way."""
+    way, own, other = plan.push_way, row_of(world, plan.row), row_of(world, plan.push_row)
+    shift = world.solver.bodies[own.slot].shift
+    room = dot(other.position - own.position - shift, way) - plan.push_reach
+    if other.flags & ROTATES:
+        body, arms = world.rigid.bodies[slot_of(world.rigid, plan.push_row)], plan.push_arms
+        room = dot(body.centroid + body.shift - own.position - shift, way) - plan.push_reach
+        room += min(body.turn * arms.x, body.turn * arms.y)
+    elif other.slot:
+        room += dot(world.solver.bodies[other.slot].shift, way)
+    # One that another body has put back or aside would walk into that.
+    up = up_of(world, plan.row)
+    aside = shift - up * dot(shift, up) - way * max(dot(shift, way), 0.0)
+    is_free = length(aside) < JOSTLED * own.shape.margin
+    return way * max(min(room, dot(plan.held, way) * world.step.dt), 0.0) if is_free else ZERO
+
+
+@inline
+def _is_loose_pusher(world: World, plan: Plan) -> bool:
+    walks = walker_plan(world, plan.row) >= 0 and not flags_of(world, plan.row) & JOINTED
+    return walks and is_movable(world, plan.push_row)
+
+
 @kernel
-def carry_riders(world: World) -> None:
+def carry_characters(world: World) -> None:
     """Before they are placed. The plans of a stack come from its foot upwards."""
-    for plan in world.plans.items:
+    follows = world.solver.responses
+    follows.resize(max(len(follows), len(world.plans.items)))
+    for number in range(len(world.plans.items)):
+        plan = world.plans.items[number]
+        follows[number] = _follow_of(world, plan) if _is_loose_pusher(world, plan) else ZERO
+    for number in range(len(world.plans.items)):
+        plan = world.plans.items[number]
+        if not is_zero(follows[number]):
+            world.solver.bodies[row_of(world, plan.row).slot].shift += follows[number]
         rides = walker_plan(world, plan.row) >= 0 and plan.state.on_floor
         floor = body_row(world, plan.state.floor_row) if rides else -1
-        if is_movable(world, floor) and not flags_of(world, plan.row) & JOINTED:
+        is_carried = is_movable(world, floor) and not is_debris(world, plan.row, floor)
+        if is_carried and not flags_of(world, plan.row) & JOINTED:
             up, (shift, under) = up_of(world, plan.row), _motion_under(world, plan, floor)
             shift -= up * dot(shift, up)
             if not is_zero(shift):

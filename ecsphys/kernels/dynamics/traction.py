@@ -9,7 +9,7 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.vectors import cross, dot, length
 from ..contacts.materials import contact_material
-from ..continuous.character import up_of
+from ..continuous.character import is_debris, up_of
 from ..state.bodies import JOINTED, ROTATES, WALKS
 from ..state.contacts import DEEPEST, ECHO, IGNORED, SOLID
 from ..state.parts import body_row
@@ -92,7 +92,8 @@ def _owes(world: World, plan: Plan) -> bool:
     if not state.on_floor or (state.on_wall and not state.pushing):
         return False
     floor = body_row(world, state.floor_row)
-    return is_movable(world, floor) and not flags_of(world, floor) & WALKS
+    is_body = is_movable(world, floor) and not flags_of(world, floor) & WALKS
+    return is_body and not is_debris(world, plan.row, floor)
 
 
 @kernel

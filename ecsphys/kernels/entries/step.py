@@ -42,7 +42,7 @@ from ..dynamics.planned import carry_out_plans, end_preview, preview_plan, shove
 from ..dynamics.projectiles import age_projectiles, retire_projectiles
 from ..dynamics.projection import solve
 from ..dynamics.rattles import end_rattles
-from ..dynamics.riding import carry_riders
+from ..dynamics.riding import carry_characters
 from ..dynamics.rigid_bodies import place_rigid_bodies
 from ..dynamics.solver_bodies import place_bodies, start_solver, take_depenetrations
 from ..dynamics.stuck import slow_held_pairs
@@ -281,7 +281,7 @@ def respond(world: World, hurting: bool) -> int:
     if len(world.rigid.bodies) > 1:
         solve_rigid(world)
         place_rigid_bodies(world)
-    carry_riders(world)
+    carry_characters(world)
     flags = place_bodies(world)
     may_crush = flags & WALKS != 0 and len(world.grid.driven) > 0
     if may_crush:

@@ -10,8 +10,8 @@ from ..base.limits import FAR
 from ..base.memory import Vec, prefetch
 from ..base.tolerances import DULL
 from ..base.tuning import LOOK_AHEAD
-from ..base.vectors import ZERO, dot, length
-from ..contacts.materials import resting_speed
+from ..base.vectors import ZERO, dot, is_zero, length, unit
+from ..contacts.materials import SIDEWAYS, resting_speed
 from ..state.rigid import Manifold, Rigid, RigidBody, RigidIsland
 from ..state.rows import gravity_between
 from ..state.world import World
@@ -86,6 +86,8 @@ def _least_speed(world: World, island: RigidIsland, each: Manifold) -> float:
             resting_speed(length(a.kick - b.kick) / world.step.dt, world.step.dt, each.bounce),
         )
     gravity = gravity_between(world, a.row, b.row if b.inverse_mass else a.row)
+    if each.bounce >= 1.0 and not (island.jointed or is_zero(a.kick)):
+        gravity *= max(abs(dot(unit(a.kick), each.normal)), SIDEWAYS)  # it can't rest on a wall
     return max(least, resting_speed(gravity, world.step.dt, each.bounce))
 
 

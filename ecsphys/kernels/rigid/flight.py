@@ -43,6 +43,17 @@ def is_brushing(velocity: Vec, kick: Vec) -> bool:
 
 
 @inline
+def _skims(rigid: Rigid, number: int) -> bool:
+    """An elastic body that rises or falls at all is taken to be in flight, whatever it touches.
+
+    Its energy would otherwise leak, each time that it was judged two ways between two steps.
+    """
+    body, island = rigid.bodies[number], island_of(rigid, number)
+    moves = abs(dot(body.velocity, body.kick)) > STILL * dot(body.kick, body.kick)
+    return moves and island.elastic and island.bouncy and not island.jointed
+
+
+@inline
 def _is_lying(rigid: Rigid, each: Manifold) -> bool:
     a, b, nearest = rigid.bodies[each.a], rigid.bodies[each.b], each.first
     if separation_of(each, each.second, a, b) < separation_of(each, nearest, a, b):
@@ -133,12 +144,14 @@ def enter_flights(world: World) -> None:
     rigid, groups, flying = world.rigid, world.joints.groups, False
     for number in range(world.joints.mechanisms):
         groups[number].borne = _bear_together(world, groups[number])
-    for body in rigid.bodies:
-        flying |= body.inverse_mass > 0.0 and not body.borne
+    for number in range(len(rigid.bodies)):
+        body = rigid.bodies[number]
+        flying |= body.inverse_mass > 0.0 and (not body.borne or _skims(rigid, number))
     if not flying:
         return
     _note_placed(rigid)
     for number in range(len(rigid.bodies)):
+        rigid.bodies[number].borne &= rigid.tracks[number].planned or not _skims(rigid, number)
         if not (rigid.bodies[number].borne or rigid.tracks[number].joined):
             _age(rigid, rigid.bodies[number], 1.0)
             island_of(rigid, number).lands |= not is_zero(rigid.bodies[number].kick)
@@ -153,7 +166,8 @@ def enter_flights(world: World) -> None:
 def _ends_held_up(rigid: Rigid, number: int, hovers: bool) -> bool:
     """A body that has only been let go falls as one that never touched anything would."""
     body, track, borne = rigid.bodies[number], rigid.tracks[number], island_of(rigid, number).borne
-    return track.planned or (track.loaded and borne) or ((body.borne or borne) and hovers)
+    is_held = (track.loaded and borne) or ((body.borne or borne) and hovers)
+    return track.planned or (is_held and not _skims(rigid, number))
 
 
 @kernel

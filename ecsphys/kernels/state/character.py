@@ -21,6 +21,7 @@ class CharacterState(Struct):
     push_ahead: float  # the speed at which that was getting away from it
     left_entity: int  # in the air, what it last stood on
     paid_velocity: Vec  # the part of its velocity in the world whose reaction its floor has taken
+    carried: Vec  # the velocity at which its floor took it along in the last step
     knock: Vec  # the sideways velocity that other bodies gave it in the last step
     unknocked: Vec  # its velocity before that
     on_floor: bool
@@ -32,6 +33,7 @@ class CharacterState(Struct):
     on_tile: bool
     clinging: bool
     pushing: bool
+    yields: bool  # the game has let it keep a knock, since it last had none
     teleported: bool  # since it stood on that floor, which therefore no longer carries it
 
 

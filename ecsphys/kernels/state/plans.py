@@ -37,6 +37,8 @@ class Plan(Struct):
     undone: Vec  # a knock that the game has taken back from a character
     resistance: float  # the factor by which the solvers scale a character's mass
     push_force: float
+    push_reach: float  # how far along the way that body's pivot is from its own when they touch
+    held: Vec  # the velocity that that body has kept it from walking at
     lag: Vec  # by how much that body keeps it under its own velocity
 
 
