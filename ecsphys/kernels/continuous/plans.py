@@ -30,7 +30,8 @@ from ..state.rows import (
     traits_of,
 )
 from ..state.world import World
-from .character import moving_floor, plan_character, turning_floor
+from .character import plan_character
+from .floors import moving_floor, turning_floor
 from .ledges import level_path
 from .meetings import forget_stopped, list_stopped
 from .slide import MATERIALS, REPORTS, TO_IMPACT, move_and_slide

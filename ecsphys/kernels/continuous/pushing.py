@@ -170,8 +170,9 @@ def plan_resistance(world: World, plan: Plan, was: CharacterState) -> None:
     given, square, dt = plan.given_velocity, dot(was.knock, was.knock), world.step.dt
     kept = dot(given - was.unknocked, was.knock)
     # A game that only accelerates a character will soon take back as much as each knock gives.
-    yields = was.yields or KEPT_KNOCK * square < kept < (1.0 + KEPT_KNOCK) * square
-    plan.state.yields = yields and dot(given, was.knock) != 0.0
+    yields = was.yields or KEPT_KNOCK * square < kept < square
+    is_kept = abs(kept - square) < KEPT_KNOCK * square
+    plan.state.yields = is_kept or (yields and dot(given, was.knock) != 0.0)
     is_undone = square > 0.0 and not plan.state.yields
     is_stopped = plan.push_row >= 0 and flags_of(world, plan.push_row) & WALKS != 0
     plan.undone, plan.resistance = ZERO, 1.0

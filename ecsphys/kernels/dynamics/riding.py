@@ -8,7 +8,8 @@ import math
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, unit
-from ..continuous.character import is_debris, up_of
+from ..continuous.character import up_of
+from ..continuous.floors import is_debris
 from ..rigid.bodies import slot_of
 from ..state.bodies import JOINTED, ROTATES
 from ..state.parts import body_row

@@ -9,7 +9,8 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.vectors import cross, dot, length
 from ..contacts.materials import contact_material
-from ..continuous.character import is_debris, up_of
+from ..continuous.character import up_of
+from ..continuous.floors import is_debris
 from ..state.bodies import JOINTED, ROTATES, WALKS
 from ..state.contacts import DEEPEST, ECHO, IGNORED, SOLID
 from ..state.parts import body_row
