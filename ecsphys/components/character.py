@@ -19,7 +19,7 @@ _STANCE: dict[str, float] = {
     **dict.fromkeys(
         ("floor_velocity", "paid_velocity", "carried", "knock", "unknocked"), checks.LARGEST**2
     ),
-    "push_ahead": checks.LARGEST**2,
+    **dict.fromkeys(("push_ahead", "recoil"), checks.LARGEST**2),
     "jump_speed": MAX_SPEED,
 }
 """The fields of `CharacterState` that are stored, with the largest magnitude of each."""

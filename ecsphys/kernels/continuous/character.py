@@ -20,6 +20,7 @@ from ..state.bodies import (
     WALKS,
 )
 from ..state.character import CharacterRecord, CharacterState
+from ..state.parts import body_row
 from ..state.plans import Plan
 from ..state.rows import (
     along_surface,
@@ -157,6 +158,7 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
         # Only a floor stops its walk, but for the edge of a body that it steps on to or stands on.
         steps |= climbs and body_edge_under(world, plan.row) >= 0 and not state.pushing
         walk(world, solid if steps else filter, plan, stride, -rise)
+        plan.stepped_on = body_row(world, state.floor_row) if steps else -1
         stride = 0.0
     fall = left = 0.0
     if not state.on_floor:
@@ -207,7 +209,7 @@ def _clear_stance(plan: Plan, was: CharacterState, dt: float) -> None:
     state.floor_column = state.floor_tile_row = state.push_entity = 0
     state.jump_speed, state.paid_velocity = 0.0 if dt > 0.0 else was.jump_speed, was.paid_velocity
     state.left_entity = was.floor_entity if was.on_floor else was.left_entity
-    plan.push_row, state.push_ahead = -1, 0.0
+    plan.push_row, state.push_ahead, state.recoil = -1, 0.0, 0.0
 
 
 @kernel

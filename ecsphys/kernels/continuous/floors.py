@@ -4,7 +4,7 @@ from ..base.decorators import inline, kernel
 from ..base.elementary import heading
 from ..base.memory import Vec, upper
 from ..base.tolerances import MIN_REDIRECTION, TINY
-from ..base.vectors import ZERO, dot, is_zero, length, rotate
+from ..base.vectors import ZERO, dot, is_zero, length, rotate, unit
 from ..contacts.materials import belt_velocity, gentle_speed
 from ..search.depenetration import is_free
 from ..search.filter import (
@@ -49,8 +49,11 @@ from ..state.world import World
 from .slide import REPORTS, move_and_slide
 from .walking import right_of
 
-DEBRIS = 4.0
-"""A small body is debris to a character of over this many times its mass."""
+LIGHT = 4.0
+"""A floor is light to a character of over this many times its mass."""
+
+GRIP = 2.0
+"""In gravities: how fast such a floor may change the velocity at which it carries one."""
 
 LEAST_LANDING = 0.2
 """The share of a step that is left after a landing on a body. Substeps would miss a later hit."""
@@ -83,22 +86,42 @@ def body_edge_under(world: World, index: int) -> int:
 
 
 @inline
-def is_debris(world: World, index: int, floor: int) -> bool:
-    """Whether a loose floor is too light and small to take a character along."""
-    own, other = row_of(world, index), row_of(world, floor)
-    is_light = (
-        other.flags & (DYNAMIC | JOINTED | WALKS) == DYNAMIC and other.mass * DEBRIS < own.mass
-    )
-    return is_light and length(other.shape.half) < length(own.shape.half)
+def is_light(world: World, index: int, floor: int) -> bool:
+    """Whether a loose floor is too light to give a character its velocity at once."""
+    other = row_of(world, floor)
+    is_loose = other.flags & (DYNAMIC | JOINTED | WALKS) == DYNAMIC
+    return is_loose and other.mass * LIGHT < row_of(world, index).mass
+
+
+@inline
+def _under(world: World, index: int, floor: int) -> Vec:
+    """The velocity of the point that a character stood on."""
+    point = start_of(world, index).position + traits_of(world, index).character.state.floor_point
+    return surface_velocity(world, floor, point + move_of(world, floor))
+
+
+@kernel
+def _slip(world: World, index: int, floor: int) -> Vec:
+    """The part of a light floor's velocity that it can't give a character in this step."""
+    state, dt = traits_of(world, index).character.state, world.step.dt
+    short, down = _under(world, index, floor) - state.carried, unit(gravity_of(world, index))
+    short -= down * max(dot(short, down), 0.0)  # it keeps its footing on one that drops
+    most = GRIP * length(gravity_of(world, index)) * dt + state.recoil
+    return short * max(1.0 - most / max(length(short), TINY), 0.0)
+
+
+@inline
+def _slips(world: World, index: int, floor: int) -> bool:
+    return is_light(world, index, floor) and not is_zero(_slip(world, index, floor))
 
 
 @inline
 def turning_floor(world: World, index: int) -> int:
-    """That row, if it has turned in this step."""
+    """That row, if it has turned in this step, and takes the character round."""
     floor = moving_floor(world, index)
     turns = floor >= 0 and flags_of(world, floor) & (KINEMATIC | ROTATES) != 0
-    turns = turns and not is_debris(world, index, floor)
-    return floor if turns and detail_of(world, floor).spin != 0.0 else -1
+    turns = turns and detail_of(world, floor).spin != 0.0
+    return floor if turns and not _slips(world, index, floor) else -1
 
 
 @kernel
@@ -135,13 +158,6 @@ def _ride_turn(world: World, filter: Filter, plan: Plan, was: CharacterState, fl
 
 
 @inline
-def _dragged(world: World, index: int, last: Vec, wanted: Vec) -> Vec:
-    """Debris changes the velocity at which a character is carried no faster than gravity would."""
-    most = length(gravity_of(world, index)) * world.step.dt
-    return last + (wanted - last) * min(most / max(length(wanted - last), TINY), 1.0)
-
-
-@inline
 def ride(world: World, filter: Filter, plan: Plan, was: CharacterState) -> float:
     """Go with the floor, and be pushed by kinematic bodies. It gives the pinch."""
     floor, dt = moving_floor(world, plan.row), world.step.dt
@@ -149,8 +165,8 @@ def ride(world: World, filter: Filter, plan: Plan, was: CharacterState) -> float
         return _ride_turn(world, filter, plan, was, floor)
     if floor >= 0:
         plan.floor_velocity = move_of(world, floor) / dt
-        if is_debris(world, plan.row, floor):
-            plan.floor_velocity = _dragged(world, plan.row, was.carried, plan.floor_velocity)
+        if _slips(world, plan.row, floor):
+            plan.floor_velocity = _under(world, plan.row, floor) - _slip(world, plan.row, floor)
     if len(world.grid.driven) == 0 and is_zero(plan.floor_velocity):
         return 0.0
     carried = move_and_slide(world, filter, plan.position, plan.floor_velocity, dt, REPORTS)

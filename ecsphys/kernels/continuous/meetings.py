@@ -29,6 +29,7 @@ from ..state.rows import (
     discs_pass,
     entity_of,
     flags_of,
+    has_stepped_on,
     is_driven,
     is_fast_pair,
     is_ignored,
@@ -238,7 +239,7 @@ def sweep_pairs(world: World) -> None:
         a, b = candidates[number].a, candidates[number].b
         first, second = flags_of(world, a), flags_of(world, b)
         is_solid = first & second & DYNAMIC != 0 and not (first | second) & VOID
-        if is_solid and discs_pass(world, a, b, 0.0):
+        if is_solid and discs_pass(world, a, b, 0.0) and not has_stepped_on(world, a, b):
             # Grids list a pair either way round. Rounding must not depend on which.
             a, b = (a, b) if entity_of(world, a) < entity_of(world, b) else (b, a)
             ignoring = len(world.inputs.ignored) > 0

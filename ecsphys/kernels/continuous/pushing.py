@@ -15,7 +15,7 @@ from ..search.filter import PUSHES, SIDES, Filter, place_of, with_options, with_
 from ..search.sweep import free_fraction, sweep
 from ..state.bodies import DYNAMIC, JOINTED, ROTATES, TERRAIN, WALKS
 from ..state.character import CharacterState
-from ..state.parts import end_of_part, root_entity
+from ..state.parts import body_row, end_of_part, root_entity
 from ..state.plans import Plan
 from ..state.rows import (
     centroid_of,
@@ -30,6 +30,7 @@ from ..state.rows import (
     turned_by,
 )
 from ..state.world import World
+from .floors import is_light
 from .hits import report_hit
 
 PUSH_SECONDS = 1.0 / 60.0
@@ -176,7 +177,9 @@ def plan_resistance(world: World, plan: Plan, was: CharacterState) -> None:
     is_undone = square > 0.0 and not plan.state.yields
     is_stopped = plan.push_row >= 0 and flags_of(world, plan.push_row) & WALKS != 0
     plan.undone, plan.resistance = ZERO, 1.0
-    has_footing = plan.state.on_floor or is_zero(world.probe.up)
+    floor = body_row(world, plan.state.floor_row)
+    has_footing = plan.state.on_floor and not is_light(world, plan.row, floor)
+    has_footing |= is_zero(world.probe.up)
     if (is_undone or is_stopped) and has_footing and not flags_of(world, plan.row) & JOINTED:
         plan.undone = was.knock if is_undone and not plan.state.pushing else ZERO
         plan.resistance = min(max(dt / PUSH_SECONDS, 1.0 / MOST_RESISTANCE), MOST_RESISTANCE)

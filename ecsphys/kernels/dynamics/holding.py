@@ -23,6 +23,7 @@ from ..state.rows import (
     discs_meet,
     discs_pass,
     flags_of,
+    has_stepped_on,
     is_fast_pair,
     is_ignored,
     margin_between,
@@ -194,6 +195,8 @@ def _sweep_pair(world: World, pair: Neighbours, allowed: float, exact: bool) -> 
     if sinking.fraction > 1.0:
         return
     if is_ignored(world, first.entity, second.entity) or are_kept_apart(world, a, b):
+        return
+    if has_stepped_on(world, a, b):
         return
     if (first.flags | second.flags) & JOINTED and whirls_clear(world, a, b, allowed):
         return

@@ -9,7 +9,7 @@ from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular, unit
 from ..continuous.character import up_of
-from ..continuous.floors import is_debris
+from ..continuous.floors import is_light
 from ..rigid.bodies import slot_of
 from ..state.bodies import JOINTED, ROTATES
 from ..state.parts import body_row
@@ -78,6 +78,19 @@ def _is_loose_pusher(world: World, plan: Plan) -> bool:
     return walks and is_movable(world, plan.push_row)
 
 
+@inline
+def _ride(world: World, plan: Plan, floor: int) -> None:
+    up, (shift, under) = up_of(world, plan.row), _motion_under(world, plan, floor)
+    rider = world.solver.bodies[row_of(world, plan.row).slot]
+    state, shift = traits_of(world, plan.row).character.state, shift - up * dot(shift, up)
+    state.carried += up * dot(rider.velocity - state.carried, up)
+    if not (is_zero(shift) or is_light(world, plan.row, floor)):
+        # What has pushed its floor may have pushed it as well.
+        way = unit(shift)
+        rider.shift += way * max(length(shift) - max(dot(rider.shift, way), 0.0), 0.0)
+    _throw(world, plan, under, up)
+
+
 @kernel
 def carry_characters(world: World) -> None:
     """Before they are placed. The plans of a stack come from its foot upwards."""
@@ -92,12 +105,5 @@ def carry_characters(world: World) -> None:
             world.solver.bodies[row_of(world, plan.row).slot].shift += follows[number]
         rides = walker_plan(world, plan.row) >= 0 and plan.state.on_floor
         floor = body_row(world, plan.state.floor_row) if rides else -1
-        is_carried = is_movable(world, floor) and not is_debris(world, plan.row, floor)
-        if is_carried and not flags_of(world, plan.row) & JOINTED:
-            up, (shift, under) = up_of(world, plan.row), _motion_under(world, plan, floor)
-            shift -= up * dot(shift, up)
-            if not is_zero(shift):
-                # What has pushed its floor may have pushed it as well.
-                rider, way = world.solver.bodies[row_of(world, plan.row).slot], unit(shift)
-                rider.shift += way * max(length(shift) - max(dot(rider.shift, way), 0.0), 0.0)
-            _throw(world, plan, under, up)
+        if is_movable(world, floor) and not flags_of(world, plan.row) & JOINTED:
+            _ride(world, plan, floor)

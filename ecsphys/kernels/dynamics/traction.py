@@ -7,10 +7,11 @@ while a raft on rollers slides back.
 
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
+from ..base.tolerances import TINY
 from ..base.vectors import cross, dot, length
 from ..contacts.materials import contact_material
 from ..continuous.character import up_of
-from ..continuous.floors import is_debris
+from ..continuous.floors import is_light
 from ..state.bodies import JOINTED, ROTATES, WALKS
 from ..state.contacts import DEEPEST, ECHO, IGNORED, SOLID
 from ..state.parts import body_row
@@ -71,8 +72,11 @@ def _pay(world: World, plan: Plan, floor: int) -> None:
     ratio = row_of(world, plan.row).mass / row.mass
     change = (_sideways(world, plan) - state.paid_velocity) / (1.0 + ratio)
     most = FOOT_FRICTION * length(gravity_of(world, plan.row)) * world.step.dt
-    if length(change) > most and _is_gripped(world, floor, up_of(world, plan.row)):
-        change *= most / length(change)
+    matters = length(change) > most or is_light(world, plan.row, floor)
+    if matters and _is_gripped(world, floor, up_of(world, plan.row)):
+        change *= most / max(length(change), most, TINY)
+    else:
+        state.recoil = length(change) * ratio
     state.paid_velocity += change
     note_body(world, floor)
     row.velocity -= change * ratio
@@ -87,6 +91,13 @@ def _pay(world: World, plan: Plan, floor: int) -> None:
 
 
 @inline
+def _is_debris(world: World, index: int, floor: int) -> bool:
+    """The reaction to a step would shoot such a floor away."""
+    is_small = length(row_of(world, floor).shape.half) < length(row_of(world, index).shape.half)
+    return is_small and is_light(world, index, floor)
+
+
+@inline
 def _owes(world: World, plan: Plan) -> bool:
     """What terrain takes from a character that runs into it is no business of the floor's."""
     state = plan.state
@@ -94,7 +105,7 @@ def _owes(world: World, plan: Plan) -> bool:
         return False
     floor = body_row(world, state.floor_row)
     is_body = is_movable(world, floor) and not flags_of(world, floor) & WALKS
-    return is_body and not is_debris(world, plan.row, floor)
+    return is_body and not _is_debris(world, plan.row, floor)
 
 
 @kernel

@@ -22,6 +22,7 @@ class CharacterState(Struct):
     left_entity: int  # in the air, what it last stood on
     paid_velocity: Vec  # the part of its velocity in the world whose reaction its floor has taken
     carried: Vec  # the velocity at which its floor took it along in the last step
+    recoil: float  # the speed that its own steps then gave that floor, if it was free
     knock: Vec  # the sideways velocity that other bodies gave it in the last step
     unknocked: Vec  # its velocity before that
     on_floor: bool

@@ -119,6 +119,16 @@ def plan_number(world: World, index: int) -> int:
 
 
 @inline
+def has_stepped_on(world: World, a: int, b: int) -> bool:
+    """Whether one of two rows has stepped on to the other, by a path that is not straight."""
+    found = False
+    for index, other in ((a, b), (b, a)):
+        number = plan_number(world, index) if flags_of(world, index) & WALKS else -1
+        found |= number >= 0 and world.plans.items[number].stepped_on == other
+    return found
+
+
+@inline
 def inverse_inertia_of(world: World, index: int) -> float:
     row = row_of(world, index)
     if not row.flags & ROTATES:
