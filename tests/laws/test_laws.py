@@ -330,6 +330,12 @@ def test_a_law_holds_in_a_rare_scene_of_families_and_pixels(name, seed):
     assert verdict(name, scene) is None
 
 
+@pytest.mark.parametrize("seed", [1201694, 1207359])
+def test_a_character_that_leans_on_a_thin_wall_pushes_nothing_beyond_it(seed):
+    scene = scene_for("NothingCrosses", seed, joints=False, always=("families",))
+    assert verdict("NothingCrosses", scene) is None
+
+
 def test_two_heaps_that_gravity_brings_near_each_other_sleep_at_once():
     """They touch only while one of them sleeps, so they could take turns to wake each other."""
     things = (

@@ -15,6 +15,7 @@ from ..search.filter import (
     with_rewind,
     with_roles,
 )
+from ..search.sweep import sweep
 from ..state.bodies import (
     DYNAMIC,
     WALKS,
@@ -191,7 +192,12 @@ def _walk_or_fall(world: World, own: Filter, plan: Plan, was: CharacterState, dt
 @inline
 def _slide_flat(world: World, filter: Filter, plan: Plan, was: CharacterState, dt: float) -> None:
     """With no up there are only walls."""
-    held = plan.held = plan_push(world, filter, plan, was, plan.velocity)
+    going, touch = plan.velocity, unit(plan.velocity) * world.probe.margin
+    stop = -1 if is_zero(going) else sweep(world, filter, plan.position, touch, 0.0)
+    if stop >= 0:
+        # It pushes what is along the wall that it leans on, and not what is beyond it.
+        going -= world.sweep.hits[stop].normal * dot(going, world.sweep.hits[stop].normal)
+    held = plan.held = plan_push(world, filter, plan, was, going)
     slid = move_and_slide(world, filter, plan.position, plan.velocity - held, dt, REPORTS)
     plan.position, plan.state.on_wall, plan.state.floor_normal = slid.at, slid.stopped, ZERO
     plan.velocity = slid.velocity + held if plan.state.pushing else slid.velocity

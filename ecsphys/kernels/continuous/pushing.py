@@ -113,8 +113,7 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
     # What it touches may have come through a wall, which will stop that body.
     back = way * (REST_GAP * shape.scale) - move_of(world, hit.row)
     walls = with_options(with_roles(filter, TERRAIN, TERRAIN), bodies.options)
-    path = way * gap if is_zero(up) else reach * hit.fraction
-    if sweep(world, walls, start, path + back, 0.0) >= 0 and not known:
+    if sweep(world, walls, start, reach * hit.fraction + back, 0.0) >= 0 and not known:
         return ZERO
     plan.state.pushing, plan.state.push_entity, plan.push_way = True, entity, way
     theirs = row_of(world, hit.row).velocity - gravity_of(world, hit.row) * dt

@@ -14,7 +14,8 @@ from ..search.filter import body_filter
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, SOLIDS, WALKS
 from ..state.contacts import LEANING, NEAR, SOLID
-from ..state.rows import flags_of, move_of, plan_number, row_of
+from ..state.rows import flags_of, move_of, plan_number, row_of, swung_by
+from ..state.search import SweepHit
 from ..state.world import World
 from .character import up_of
 
@@ -22,6 +23,14 @@ LONGEST_TRAIN = 8
 
 AHEAD = 0.3
 """A surface is ahead of a body if its normal has this much of the way back."""
+
+
+@inline
+def _may_be_walled_off(world: World, hit: SweepHit) -> bool:
+    """A body that is coming this way may have reached its place through a thin wall."""
+    is_loose = flags_of(world, hit.row) & (DYNAMIC | WALKS) == DYNAMIC
+    coming = dot(move_of(world, hit.row), hit.normal) + swung_by(world, hit.row)
+    return is_loose and coming > row_of(world, hit.row).shape.margin
 
 
 @inline
@@ -38,7 +47,7 @@ def _couple(world: World, index: int, way: Vec, distance: float, up: Vec) -> int
     for hit in world.sweep.hits:
         gap = -dot(lift + reach * hit.fraction, hit.normal)
         is_first = hit.order <= world.sweep.limit and dot(hit.normal, way) <= -AHEAD
-        if is_first and gap > 0.5 * row.shape.margin:
+        if is_first and gap > 0.5 * row.shape.margin and not _may_be_walled_off(world, hit):
             leans = LEANING if flags_of(world, hit.row) & DYNAMIC else 0
             own, at = hit.own_part, world.probe.origin + hit.point
             contact = add_cell_contact(
@@ -47,9 +56,8 @@ def _couple(world: World, index: int, way: Vec, distance: float, up: Vec) -> int
             set_depth(contact, -gap, SOLID | NEAR | leans)
     first = world.sweep.hits[stop]
     # A character that is in it already has a train of its own.
-    return (
-        -1 if first.depth > row.shape.margin and flags_of(world, first.row) & WALKS else first.row
-    )
+    has_own = first.depth > row.shape.margin and flags_of(world, first.row) & WALKS != 0
+    return -1 if has_own or _may_be_walled_off(world, first) else first.row
 
 
 @inline
