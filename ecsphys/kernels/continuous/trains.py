@@ -14,7 +14,7 @@ from ..search.filter import body_filter
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, SOLIDS, WALKS
 from ..state.contacts import LEANING, NEAR, SOLID
-from ..state.rows import flags_of, move_of, plan_number, row_of, swung_by
+from ..state.rows import flags_of, move_of, parted_by, plan_number, row_of, swung_by
 from ..state.search import SweepHit
 from ..state.world import World
 from .character import up_of
@@ -26,11 +26,12 @@ AHEAD = 0.3
 
 
 @inline
-def _may_be_walled_off(world: World, hit: SweepHit) -> bool:
-    """A body that is coming this way may have reached its place through a thin wall."""
-    is_loose = flags_of(world, hit.row) & (DYNAMIC | WALKS) == DYNAMIC
+def _is_stray(world: World, hit: SweepHit, gap: float) -> bool:
+    """A body that has flown at the probe, or past it, may have come through a thin wall."""
+    most = row_of(world, hit.row).shape.slow_move
     coming = dot(move_of(world, hit.row), hit.normal) + swung_by(world, hit.row)
-    return is_loose and coming > row_of(world, hit.row).shape.margin
+    has_passed = parted_by(world, world.probe.row, hit.row, hit.normal) > gap + most
+    return flags_of(world, hit.row) & (DYNAMIC | WALKS) == DYNAMIC and (coming > most or has_passed)
 
 
 @inline
@@ -47,7 +48,7 @@ def _couple(world: World, index: int, way: Vec, distance: float, up: Vec) -> int
     for hit in world.sweep.hits:
         gap = -dot(lift + reach * hit.fraction, hit.normal)
         is_first = hit.order <= world.sweep.limit and dot(hit.normal, way) <= -AHEAD
-        if is_first and gap > 0.5 * row.shape.margin and not _may_be_walled_off(world, hit):
+        if is_first and gap > 0.5 * row.shape.margin and not _is_stray(world, hit, gap):
             leans = LEANING if flags_of(world, hit.row) & DYNAMIC else 0
             own, at = hit.own_part, world.probe.origin + hit.point
             contact = add_cell_contact(
@@ -57,7 +58,7 @@ def _couple(world: World, index: int, way: Vec, distance: float, up: Vec) -> int
     first = world.sweep.hits[stop]
     # A character that is in it already has a train of its own.
     has_own = first.depth > row.shape.margin and flags_of(world, first.row) & WALKS != 0
-    return -1 if has_own or _may_be_walled_off(world, first) else first.row
+    return -1 if has_own or _is_stray(world, first, length(reach) * first.fraction) else first.row
 
 
 @inline
