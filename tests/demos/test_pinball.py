@@ -167,7 +167,7 @@ def test_a_game_has_three_balls_and_the_next_keeps_the_best_score(scene):
     assert (scene.rules.best, lit(Target), len(balls())) == (TARGET_POINTS, 0, 1)
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 4])
+@pytest.mark.parametrize("seed", [0, 1, 4, 5])
 @pytest.mark.slow
 def test_in_a_long_autoplay_balls_keep_moving_and_leave_only_by_the_drain(start, seed):
     """A seed must keep its first ball until the multiball has released the other two."""

@@ -26,7 +26,7 @@ def add_plan(world: World, index: int) -> Plan:
     plans.numbers.resize(len(world.bodies.rows))
     plans.numbers[index] = len(plans.items)
     plan = plans.items.push()
-    plan.row, plan.stepped_on = index, -1
+    plan.row, plan.stepped_on, plan.sunk = index, -1, 0.0
     plan.angle = plan.given_angle = detail_of(world, index).angle
     plan.spent = plan.walks = plan.rewinds = plan.state.crushed = False
     plan.position = plan.floor_velocity = plan.pressed = ZERO

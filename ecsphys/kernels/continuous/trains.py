@@ -14,7 +14,7 @@ from ..search.filter import body_filter
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, SOLIDS, WALKS
 from ..state.contacts import LEANING, NEAR, SOLID
-from ..state.rows import flags_of, move_of, parted_by, plan_number, row_of, swung_by
+from ..state.rows import entity_of, flags_of, move_of, parted_by, plan_number, row_of, swung_by
 from ..state.search import SweepHit
 from ..state.world import World
 from .character import up_of
@@ -82,27 +82,32 @@ def _couple_train(world: World, index: int, way: Vec, move: float, up: Vec) -> N
 
 
 @inline
-def _couple_behind(world: World, index: int, normal: Vec, overlap: float) -> None:
+def _note_overlap(world: World, index: int, other: int, normal: Vec, overlap: float) -> None:
     """A character follows a body to where that would end the step, and it may never get there."""
-    if flags_of(world, index) & WALKS and overlap > row_of(world, index).shape.margin:
-        up = up_of(world, index)
+    number = plan_number(world, index) if flags_of(world, index) & WALKS else -1
+    if number >= 0 and overlap > row_of(world, index).shape.margin:
+        plan, up, entity = world.plans.items[number], up_of(world, index), entity_of(world, other)
         way = normal - up * dot(normal, up)
-        if length(way) > AHEAD:
-            move = dot(move_of(world, index), unit(way)) + overlap
-            _couple_train(world, index, unit(way), move, up)
+        is_deepest = overlap > plan.sunk or (overlap == plan.sunk and entity < plan.sunk_in)
+        if length(way) > AHEAD and is_deepest:
+            plan.sunk, plan.sunk_in, plan.way_back = overlap, entity, unit(way)
 
 
 @kernel
 def report_trains(world: World) -> None:
-    """Once all bodies are at their planned places, and have their contacts with each other."""
-    fresh = world.contacts.fresh
-    for number in range(len(fresh)):
-        a, b = fresh[number].row, fresh[number].other_row
-        normal, overlap = fresh[number].normal, fresh[number].overlap
-        if fresh[number].flags & SOLID and flags_of(world, a) & flags_of(world, b) & DYNAMIC:
-            _couple_behind(world, a, normal, overlap)
-            _couple_behind(world, b, -normal, overlap)
+    """Once all bodies are at their planned places, and have their contacts with each other.
+
+    Two trains may couple one pair, so they come in the order of the plans and not of the grid.
+    """
+    for contact in world.contacts.fresh:
+        a, b = contact.row, contact.other_row
+        if contact.flags & SOLID and flags_of(world, a) & flags_of(world, b) & DYNAMIC:
+            _note_overlap(world, a, b, contact.normal, contact.overlap)
+            _note_overlap(world, b, a, -contact.normal, contact.overlap)
     for plan in world.plans.items:
+        if plan.sunk > 0.0:
+            move = dot(move_of(world, plan.row), plan.way_back) + plan.sunk
+            _couple_train(world, plan.row, plan.way_back, move, up_of(world, plan.row))
         if plan.walks and plan.push_row >= 0:
             move = plan.push_speed * world.step.dt
             _couple_train(world, plan.push_row, plan.push_way, move, up_of(world, plan.row))

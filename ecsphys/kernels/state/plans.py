@@ -34,6 +34,9 @@ class Plan(Struct):
     push_turn: float  # from that body's first angle to the one at which it is flat on the character
     push_speed: float  # that it wants that body to have along the way, relative to its floor
     stepped_on: int  # the body that a character has stepped up on to, or -1
+    sunk: float  # a character's deepest overlap with a body at its side, or 0
+    sunk_in: int  # that entity
+    way_back: Vec
     rammed: Vec  # the velocity that a kinematic body pushes a character at
     undone: Vec  # a knock that the game has taken back from a character
     resistance: float  # the factor by which the solvers scale a character's mass
