@@ -15,8 +15,6 @@ _EXACT = re.compile(
 )
 """What kernels may call outside themselves: only what gives the same bits on every platform."""
 
-_HOT = r"\.(geometry|search|patches|encounters)\."
-
 _EXPORTED = ("ecsphys_entries", "ecsphys_stamp")
 
 
@@ -41,7 +39,7 @@ def _parts(module: binding.ModuleRef, target: Target) -> list[binding.ModuleRef]
 
 
 def _attributes_for(name: str) -> list[str]:
-    """Only the hottest code is worth its size: the AVX2 copies, and the tests between pieces.
+    """Only the AVX2 copies, which are the hottest code, are worth their size.
 
     A kernel that takes only a struct does much in a call. Left whole, it shows in a profile.
     """
@@ -52,7 +50,7 @@ def _attributes_for(name: str) -> list[str]:
         return []
     kinds = [kind for each, kind in kernel.function.__annotations__.items() if each != "return"]
     is_stage = len(kinds) == 1 and kinds[0] not in (int, float)
-    return ["noinline"] * is_stage + ["optsize"] * (not re.search(_HOT, name))
+    return ["noinline"] * is_stage + ["optsize"]
 
 
 def _with_unwind_tables(module: binding.ModuleRef) -> binding.ModuleRef:

@@ -43,7 +43,7 @@ DROP = 2.0
 """How far `drop_through` sinks a character into its floor. It must exceed ONE_WAY_SLOP."""
 
 
-@inline
+@kernel
 def up_of(world: World, index: int) -> Vec:
     """Against gravity, even for a character that has switched its own off. Zero with none."""
     own = traits_of(world, index).character.up

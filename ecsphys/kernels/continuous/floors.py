@@ -59,7 +59,7 @@ LEAST_LANDING = 0.2
 """The share of a step that is left after a landing on a body. Substeps would miss a later hit."""
 
 
-@inline
+@kernel
 def _last_floor(world: World, index: int) -> int:
     """The part that a character stood on, or -1."""
     state = traits_of(world, index).character.state
@@ -70,14 +70,14 @@ def _last_floor(world: World, index: int) -> int:
     return floor if is_solid and entity_of(world, floor) == state.floor_entity else -1
 
 
-@inline
+@kernel
 def moving_floor(world: World, index: int) -> int:
     """That part's body, if it moves."""
     floor = body_row(world, _last_floor(world, index))
     return floor if floor >= 0 and flags_of(world, floor) & MOVES else -1
 
 
-@inline
+@kernel
 def body_edge_under(world: World, index: int) -> int:
     """That body, if it is dynamic and the character stood on no face of it. Else -1."""
     state, floor = traits_of(world, index).character.state, moving_floor(world, index)
@@ -85,7 +85,7 @@ def body_edge_under(world: World, index: int) -> int:
     return floor if is_body and not (state.on_face or state.clinging) else -1
 
 
-@inline
+@kernel
 def is_light(world: World, index: int, floor: int) -> bool:
     """Whether a loose floor is too light to give a character its velocity at once."""
     other = row_of(world, floor)
@@ -93,7 +93,7 @@ def is_light(world: World, index: int, floor: int) -> bool:
     return is_loose and other.mass * LIGHT < row_of(world, index).mass
 
 
-@inline
+@kernel
 def _under(world: World, index: int, floor: int) -> Vec:
     """The velocity of the point that a character stood on."""
     point = start_of(world, index).position + traits_of(world, index).character.state.floor_point
@@ -115,7 +115,7 @@ def _slips(world: World, index: int, floor: int) -> bool:
     return is_light(world, index, floor) and not is_zero(_slip(world, index, floor))
 
 
-@inline
+@kernel
 def turning_floor(world: World, index: int) -> int:
     """That row, if it has turned in this step, and takes the character round."""
     floor = moving_floor(world, index)
@@ -207,7 +207,7 @@ def keep_floor_motion(world: World, plan: Plan, belt: Vec) -> None:
         plan.state.floor_velocity = right_of(world.probe) * sideways
 
 
-@inline
+@kernel
 def _sink(world: World, plan: Plan, drop: float) -> float:
     """Go on down into a dynamic floor. It gives the share of that which terrain allows."""
     terrain, down = body_filter(world, plan.row, TERRAIN, TERRAIN, 0), world.probe.up * -drop

@@ -43,7 +43,7 @@ KEPT_KNOCK = 0.1
 MOST_RESISTANCE = 16.0
 
 
-@inline
+@kernel
 def _arm_of(world: World, way: Vec, point: Vec) -> float:
     """The torque of a push along the normal, for each unit of force along its level way."""
     hit = world.plans.pushed

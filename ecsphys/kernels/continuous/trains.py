@@ -25,7 +25,7 @@ AHEAD = 0.3
 """A surface is ahead of a body if its normal has this much of the way back."""
 
 
-@inline
+@kernel
 def _is_stray(world: World, hit: SweepHit, gap: float) -> bool:
     """A body that has flown at the probe, or past it, may have come through a thin wall."""
     most = row_of(world, hit.row).shape.slow_move

@@ -61,7 +61,7 @@ def _clearance(hit: SweepHit, delta: Vec) -> float:
     return 0.0
 
 
-@inline
+@kernel
 def _is_low(world: World, filter: Filter, edge: Vec, at: Vec, height: float) -> bool:
     """Whether an edge is one step above the feet, or on a flight of such steps."""
     if dot(edge - at, world.probe.up) - world.probe.feet <= height + world.probe.flat:
@@ -80,7 +80,7 @@ def is_floor(world: World, filter: Filter, hit: SweepHit, at: Vec) -> bool:
     return is_edge and _is_low(world, filter, hit.point, at, _character(world).step_height)
 
 
-@inline
+@kernel
 def _stand_on(world: World, plan: Plan, hit: SweepHit) -> None:
     probe, state, upness = world.probe, plan.state, dot(hit.normal, world.probe.up)
     state.on_floor = True
@@ -168,7 +168,7 @@ def can_step_on_body(world: World, filter: Filter, plan: Plan, stride: float) ->
     return made > 0.5
 
 
-@inline
+@kernel
 def _hit_wall(world: World, plan: Plan, normal: Vec) -> None:
     right = right_of(world.probe)
     plan.state.on_wall = True

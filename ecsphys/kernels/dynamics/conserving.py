@@ -132,7 +132,7 @@ def _group_of(world: World, index: int) -> Account:
     return world.solver.accounts[find_root(world.solver.parents, index)]
 
 
-@inline
+@kernel
 def _list(world: World, index: int) -> None:
     if flags_of(world, index) & DYNAMIC and not world.solver.accounts[index].listed:
         world.solver.accounts[index].listed = True
@@ -198,7 +198,7 @@ def _is_resting(velocity: Vec, kick: Vec) -> bool:
     return abs(dot(velocity, kick)) < STILL * dot(kick, kick)
 
 
-@inline
+@kernel
 def _final_velocity(world: World, index: int) -> Vec:
     """The true one, which is all that may be scaled."""
     velocity, kick = row_of(world, index).velocity, gravity_of(world, index) * world.step.dt

@@ -40,7 +40,7 @@ def _move_of(world: World, body: int) -> Vec:
     )
 
 
-@inline
+@kernel
 def _crush(world: World, index: int, depth: float) -> None:
     row = row_of(world, index)
     if row.flags & WALKS and depth > CRUSH_DEPTH * row.shape.scale:

@@ -31,7 +31,7 @@ def add_push(world: World, plan: Plan, floor: int, speed: float, force: float) -
     each.most, each.owned, each.impulse, each.levelling = force * rigid.h, False, 0.0, 0.0
 
 
-@inline
+@kernel
 def give_push(rigid: Rigid, each: Push, impulse: float, levelling: float) -> None:
     a, b = rigid.bodies[each.a], rigid.bodies[each.b]
     push(a, b, each.way * impulse, each.arm * impulse + each.spread * levelling, 0.0)
@@ -44,7 +44,7 @@ def warm_start_pushes(rigid: Rigid) -> None:
             give_push(rigid, each, each.impulse, each.levelling)
 
 
-@inline
+@kernel
 def add_push_conditions(rigid: Rigid, number: int) -> int:
     """That of its impulse, whose number it gives, and then that of its levelling."""
     each, system = rigid.pushes[number], rigid.system
