@@ -77,7 +77,18 @@ def test_the_stronger_of_two_drives_a_crate_and_the_other_ahead_of_it(hertz, rot
     crate = spawn(Shape.box(28, 28), 34, 14, Body(rotates=rotates))
     for _ in play(hertz, 1, {strong: 300, weak: -180}):
         assert place(crate).y < 15
-    assert way_of(crate, hertz, 0.5, {strong: 300, weak: -180}) == approx(150, rel=0.02)
+    # The weak one resists with 60 × (180 + v), and the strong one pushes with 60 × 300.
+    assert way_of(crate, hertz, 0.5, {strong: 300, weak: -180}) == approx(60, rel=0.02)
+
+
+@pytest.mark.parametrize("rotates", [False, True])
+def test_a_crate_stops_between_equal_pushers(hertz, rotates):
+    floor()
+    first, second = fighter(0, mass=20), fighter(100, mass=20)
+    crate = spawn(Shape.box(28, 28), 28, 14, Body(rotates=rotates))
+    way_of(crate, hertz, 0.4, {first: 180, second: -180})
+    assert place(crate).x == approx(50, abs=8)
+    assert way_of(crate, hertz, 0.5, {first: 180, second: -180}) == approx(0, abs=0.5)
 
 
 @pytest.mark.parametrize("rotates", [False, True])

@@ -12,6 +12,7 @@ import numpy as np
 from ecsphys import Transform, collide
 from tests.laws import generator
 from tests.laws.chaos import require_steady
+from tests.laws.character_laws import NothingFlingsAHero, QueuesAreAlike
 from tests.laws.crossing import Watcher, goes_round
 from tests.laws.detours import checksums
 from tests.laws.generator import (
@@ -483,6 +484,8 @@ LAWS = {
         ElasticKeepsEnergy(),
         NoBootstraps(),
         ThingsComeToRest(),
+        QueuesAreAlike(),
+        NothingFlingsAHero(),
         JointsHold(),
         WeldedIsWhole(),
         FamilyIsCompound(),

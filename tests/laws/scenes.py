@@ -299,7 +299,7 @@ class Game:
         self.shapes = [thing.shape() for thing in self.things]
         self.masses = np.array([thing.mass for thing in self.things])
         moving = zip(self.things, self.bodies, strict=True)
-        self._walkers = [(t.walk, body) for t, body in moving if t.role == "character"]
+        self.walkers = [(t.walk, body) for t, body in moving if t.role == "character"]
 
     def each(self, kind):
         return [esper.component_for_entity(entity, kind) for entity in self.entities]
@@ -311,7 +311,7 @@ class Game:
         ]
 
     def step(self, dt=1 / 60):
-        for walk, body in self._walkers:
+        for walk, body in self.walkers:
             body.vx = walk
         while self._craters and self._craters[0][0] <= round(self._seconds * 60):
             _, x, y, radius = self._craters.pop(0)

@@ -16,6 +16,7 @@ def test_a_law_holds_in_crowded_scenes(kind):
         pytest.param("wall", 2290, id="a tip pokes through a wall, at a body that has bounced"),
         pytest.param("wall", 5003, id="a character walks at a corner of one beyond a wall"),
         pytest.param("wall", 20590, id="a queue is pushed at a rod that spins beyond a wall"),
+        pytest.param("wall", 23191, id="a compound that spins is halted in a wall"),
         pytest.param("free", 2780, id="a flying body lies on another, near one on the floor"),
         pytest.param("free", 4497, id="a heavy body is held on a plank that rattles"),
         pytest.param("free", 5907, id="a heavy body clips a ledge"),

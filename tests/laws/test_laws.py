@@ -152,7 +152,6 @@ def test_a_failure_shrinks_to_the_body_that_causes_it():
         pytest.param("WeldedIsWhole", 865352, id="a pair spins fast after a bounce"),
         pytest.param("WeldedIsWhole", 865695, id="gravity brings a hit into a substep"),
         pytest.param("TheRateDoesntMatter", 550413, id="a swing drives its pusher back"),
-        pytest.param("TheRateDoesntMatter", 671759, id="a push begins late in a step"),
         pytest.param("TheRateDoesntMatter", 862359, id="a short step leaves a pusher behind"),
         pytest.param("TheRateDoesntMatter", 553051, id="a step has an odd count of substeps"),
         pytest.param("TheRateDoesntMatter", 889982, id="a box whirls round a ball"),
@@ -282,6 +281,10 @@ def test_a_law_holds_in_a_rare_scene_with_no_joints(name, seed):
         pytest.param("TheScaleDoesntMatter", 1056478, id="a corner lies at the foot of a slope"),
         pytest.param("ElasticKeepsEnergy", 1105440, id="a halted body would have reached an arc"),
         pytest.param("SeamsDontExist", 1100318, id="a compound skids on to a slope by a seam"),
+        pytest.param("QueuesAreAlike", 1234433, id="a heavy walker meets a crate that is pushed"),
+        pytest.param("QueuesAreAlike", 1234937, id="a strong walker squeezes a row at a wall"),
+        pytest.param("QueuesAreAlike", 1237478, id="a walker is stopped ahead of its follower"),
+        pytest.param("QueuesAreAlike", 1237991, id="a walker is stopped ahead of a crate"),
         pytest.param("NoFreeEnergy", 1138553, id="a plain rod slides up an arc to a tumbler"),
         pytest.param("NoFreeEnergy", 1038149, id="a ball rolls up a tight curve and back"),
         pytest.param("NoFreeEnergy", 1144956, id="a light hook is pinched in flight"),
@@ -386,3 +389,22 @@ def test_two_heaps_that_gravity_brings_near_each_other_sleep_at_once():
         ),
     )
     assert verdict("ThingsComeToRest", Scene(things, seconds=5)) is None
+
+
+def test_a_push_that_begins_late_in_a_step_is_alike_at_any_rate():
+    """Later on, this crate may or may not swing over the top of its rod."""
+    scene = replace(scene_for("TheRateDoesntMatter", 671759), families="", seconds=0.2)
+    assert verdict("TheRateDoesntMatter", scene) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "seed"),
+    [
+        pytest.param("NothingCrosses", 1207389, id="a halted body's end pose is through a wall"),
+        pytest.param("PartingGivesNoSpeed", 1203342, id="a capsule rocks between heavy balls"),
+        pytest.param("ElasticKeepsEnergy", 1208138, id="a box flies at a wall in a hook"),
+        pytest.param("ElasticKeepsEnergy", 1204057, id="a puck keeps lifting a heavy body"),
+    ],
+)
+def test_a_law_holds_in_a_rare_scene_of_families_without_its_joints(name, seed):
+    assert verdict(name, scene_for(name, seed, joints=False, always=("families",))) is None

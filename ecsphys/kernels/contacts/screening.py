@@ -58,7 +58,7 @@ def _note_backings(world: World, first: int, weight: float) -> None:
     contacts, backings = world.contacts, world.contacts.backings
     while len(backings) < len(world.bodies.rows):
         backing = backings.push()
-        backing.normal = backing.shift = ZERO
+        backing.normal = backing.shift = backing.rest = ZERO
     for number in range(first, len(contacts.fresh)):
         contact = contacts.fresh[number]
         own = flags_of(world, contact.row) & DYNAMIC != 0
@@ -68,6 +68,7 @@ def _note_backings(world: World, first: int, weight: float) -> None:
     for each in contacts.depenetrations:
         halted = marks_of(world, each.row) & HALTED
         backings[each.row].shift = (each.safe if halted else each.shift) * weight
+        backings[each.row].rest = each.rest * weight
 
 
 @inline
@@ -80,12 +81,11 @@ def _start_overlap(world: World, contact: ContactRecord) -> float:
     return contact.overlap + parted_by(world, contact.row, contact.other_row, contact.normal)
 
 
-@kernel
+@inline
 def _freeing_shift(world: World, contact: ContactRecord, index: int) -> Vec:
     """That of a halted body takes it back to its hit too. A swept contact is there already."""
-    shift = world.contacts.backings[index].shift
-    is_back = contact.flags & SWEPT != 0 and marks_of(world, index) & HALTED != 0
-    return shift + rest_of_move(world, index) if is_back else shift
+    backing = world.contacts.backings[index]
+    return backing.shift + backing.rest * (contact.flags & SWEPT != 0)
 
 
 @inline
@@ -152,6 +152,8 @@ def _is_across_wall(world: World, contact: ContactRecord) -> bool:
 def _is_beyond_terrain(world: World, contact: ContactRecord) -> bool:
     own, other = world.contacts.backings[contact.row], world.contacts.backings[contact.other_row]
     is_backed = max(dot(own.normal, contact.normal), -dot(other.normal, contact.normal)) > BACKED
+    # Terrain has had no say in the end pose of a halted body.
+    is_backed |= not (contact.flags & SWEPT or is_zero(abs(own.rest) + abs(other.rest)))
     if is_backed and _is_walled_off(world, contact):
         return True
     return not (is_zero(own.normal) or is_zero(other.normal)) and _is_across_wall(world, contact)

@@ -10,7 +10,7 @@ from ..search.filter import LOOK_BACK, body_filter, without_kinematic
 from ..search.neighbourhood import FIRST_OVERLAP, gather, gather_listed, list_nearby
 from ..state.bodies import TERRAIN
 from ..state.contacts import NEAR, REPORTED, Depenetration
-from ..state.rows import move_of, row_of
+from ..state.rows import move_of, rest_of_move, row_of
 from ..state.shapes import TILES
 from ..state.world import World
 from .borders import push_straight
@@ -43,6 +43,7 @@ def _collide(world: World, index: int, at: Vec, pressed: Vec, options: int) -> t
 def add_depenetration(world: World, index: int, shift: Vec, safe: Vec) -> Depenetration:
     each = world.contacts.depenetrations.push()
     each.row, each.shift, each.safe, each.crushed = index, shift, safe, False
+    each.rest = ZERO
     return each
 
 
@@ -80,7 +81,13 @@ def _collide_short(world: World, index: int, at: Vec, rest: Vec) -> Vec:
 def collide_halted(world: World, index: int, rest: Vec) -> None:
     """For a body that stands where its flight ends."""
     safe = _collide_short(world, index, row_of(world, index).position, rest)
-    add_depenetration(world, index, ZERO, safe)
+    add_depenetration(world, index, ZERO, safe).rest = rest
+
+
+@inline
+def halt_in_the_open(world: World, index: int) -> None:
+    rest = rest_of_move(world, index)
+    add_depenetration(world, index, ZERO, -rest).rest = rest
 
 
 @inline

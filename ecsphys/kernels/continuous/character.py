@@ -210,7 +210,7 @@ def _clear_stance(plan: Plan, was: CharacterState, dt: float) -> None:
     state.on_floor = state.on_wall = state.on_ceiling = state.dropping = False
     state.floor_normal, state.floor_row, state.floor_entity = was.floor_normal, -1, -1
     state.floor_point = state.floor_velocity = plan.push_way = plan.lag = ZERO
-    state.knock = state.unknocked = plan.rammed = plan.held = ZERO
+    state.knock = state.unknocked = plan.rammed = plan.held = plan.following = ZERO
     state.on_face = state.on_tile = state.clinging = state.pushing = state.teleported = False
     state.floor_column = state.floor_tile_row = state.push_entity = 0
     state.jump_speed, state.paid_velocity = 0.0 if dt > 0.0 else was.jump_speed, was.paid_velocity

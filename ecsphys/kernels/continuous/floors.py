@@ -39,11 +39,11 @@ from ..state.rows import (
     flags_of,
     gravity_of,
     move_of,
-    plan_number,
     row_of,
     start_of,
     surface_velocity,
     traits_of,
+    walker_plan,
 )
 from ..state.world import World
 from .slide import REPORTS, move_and_slide
@@ -188,10 +188,8 @@ def belt_under(world: World, index: int) -> Vec:
 @inline
 def _stands(world: World, index: int) -> bool:
     """Whether a row is a character whose plan has kept it on a floor."""
-    number = plan_number(world, index)
-    return (
-        number >= 0 and world.plans.items[number].walks and world.plans.items[number].state.on_floor
-    )
+    number = walker_plan(world, index)
+    return number >= 0 and world.plans.items[number].state.on_floor
 
 
 @inline

@@ -26,6 +26,7 @@ from ..state.rows import (
     move_of,
     pivot_of,
     row_of,
+    swung_by,
     traits_of,
     turned_by,
 )
@@ -57,16 +58,17 @@ def _plan_face(world: World, filter: Filter, plan: Plan, at: Vec) -> None:
     probe, hit, way = world.probe, world.plans.pushed, plan.push_way
     normal = hit.normal
     least = most = Vec(_arm_of(world, way, hit.point), -hit.depth)  # an arm and its gap
+    near = 4.0 * probe.margin + swung_by(world, hit.row)  # it may have begun the step flat
     clear_others(probe)
     turn, shape, piece = detail_of(world, hit.row).turn, row_of(world, hit.row).shape, 0
     while piece < len(shape.pieces):
         where = place_of(world, filter, hit.row)
-        place_row(world, hit.row, piece, where, turn, at, ZERO, probe.margin)
+        place_row(world, hit.row, piece, where, turn, at, ZERO, near)
         piece = end_of_part(shape, piece)
     for other in probe.others:
         for own in probe.own:
             for end in clip(probe, own, other, at, normal):
-                if end.separation < FAR and abs(end.separation) <= 4.0 * probe.margin:
+                if end.separation < FAR and abs(end.separation + hit.depth) <= near:
                     point = perpendicular(normal) * end.across + normal * end.height
                     spot = Vec(_arm_of(world, way, point), end.separation)
                     least, most = (
@@ -85,6 +87,35 @@ def _force(world: World, index: int, speed: float) -> float:
     return row_of(world, index).mass * speed / PUSH_SECONDS
 
 
+@inline
+def _digs_in(world: World, index: int, was: CharacterState) -> bool:
+    """Whether a pusher that is driven back resists as one that stands does, as well as pushing.
+
+    With only their forces, two equal pushers would let a crate coast between them.
+    """
+    has_footing = was.on_floor or is_zero(world.probe.up)
+    return has_footing and not (traits_of(world, index).character.has_push_force or was.yields)
+
+
+@inline
+def _find_body(
+    world: World, bodies: Filter, plan: Plan, start: Vec, reach: Vec, stride: Vec
+) -> bool:
+    """Put the first that is within reach in `plans.pushed`.
+
+    One that is up to a stride further may yet be stopped in the way, so the character follows it.
+    """
+    stop = sweep(world, bodies, start, reach + stride, 0.0)
+    if stop < 0:
+        return False
+    hit = world.plans.pushed
+    world.plans.pushed = world.sweep.hits[stop]
+    hit.fraction *= length(reach + stride) / length(reach)
+    if dot(move_of(world, hit.row), stride) > 0.0:
+        plan.following = stride
+    return hit.fraction <= 1.0
+
+
 @kernel
 def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, velocity: Vec) -> Vec:
     """Look along `velocity` for a body. It gives how much of that velocity the body holds back."""
@@ -99,17 +130,14 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
     )
     # Bodies in a row never lie quite flush, so it looks from just above its floor.
     start = plan.position + up * (MIN_STEP * shape.scale if was.on_floor else 0.0)
-    reach = unit(velocity) * (stride + spare)
-    stop = sweep(world, bodies, start, reach, 0.0)
-    if stop < 0:
+    reach, hit = unit(velocity) * (stride + spare), world.plans.pushed
+    if not _find_body(world, bodies, plan, start, reach, velocity * dt):
         return ZERO
-    hit, entity = world.sweep.hits[stop], entity_of(world, world.sweep.hits[stop].row)
-    way = unit(up * dot(hit.normal, up) - hit.normal)
+    entity, way = entity_of(world, hit.row), unit(up * dot(hit.normal, up) - hit.normal)
     own, gap = dot(velocity, way), dot(reach, way) * hit.fraction
     known = was.pushing and was.push_entity == entity
     if own <= 0.0 or (not known and gap > own * dt + REST_GAP * shape.scale):
         return ZERO
-    world.plans.pushed, hit = hit, world.plans.pushed
     # What it touches may have come through a wall, which will stop that body.
     back = way * (REST_GAP * shape.scale) - move_of(world, hit.row)
     walls = with_options(with_roles(filter, TERRAIN, TERRAIN), bodies.options)
@@ -135,7 +163,13 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
         # It is stopped by this one too, so the two share the room between them.
         room = max(gap - hit.depth - ahead * dt, 0.0) * own / (own - ahead)
         return way * (own - min(room / dt, own))
-    if known and ahead < 0.0 and gap == 0.0 and plan.push_row >= 0:
+    if (
+        known
+        and ahead < 0.0
+        and gap == 0.0
+        and plan.push_row >= 0
+        and not _digs_in(world, plan.row, was)
+    ):
         # It may be driven back. Starting it from rest in each step would then brake the body.
         slowed = ahead + max(ahead - was.push_ahead, 0.0)
         retreat = min(max(-slowed * dt, 0.0), hit.depth)
@@ -174,11 +208,15 @@ def plan_resistance(world: World, plan: Plan, was: CharacterState) -> None:
     is_kept = abs(kept - square) < KEPT_KNOCK * square
     plan.state.yields = is_kept or (yields and dot(given, was.knock) != 0.0)
     is_undone = square > 0.0 and not plan.state.yields
-    is_stopped = plan.push_row >= 0 and flags_of(world, plan.push_row) & WALKS != 0
+    is_driven_back = plan.state.push_ahead < 0.0 and _digs_in(world, plan.row, was)
+    is_stopped = plan.push_row >= 0 and (
+        is_driven_back or flags_of(world, plan.push_row) & WALKS != 0
+    )
     plan.undone, plan.resistance = ZERO, 1.0
     floor = body_row(world, plan.state.floor_row)
     has_footing = plan.state.on_floor and not is_light(world, plan.row, floor)
     has_footing |= is_zero(world.probe.up)
     if (is_undone or is_stopped) and has_footing and not flags_of(world, plan.row) & JOINTED:
-        plan.undone = was.knock if is_undone and not plan.state.pushing else ZERO
+        retreats = plan.state.pushing and dot(was.knock, plan.push_way) < 0.0 and not is_stopped
+        plan.undone = ZERO if retreats else was.knock
         plan.resistance = min(max(dt / PUSH_SECONDS, 1.0 / MOST_RESISTANCE), MOST_RESISTANCE)

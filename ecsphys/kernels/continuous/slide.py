@@ -18,6 +18,7 @@ from ..base.tolerances import (
 )
 from ..base.vectors import ZERO, cross, dot, is_zero, length, perpendicular, rotate, unit
 from ..contacts.materials import (
+    STILL,
     deflecting_speed,
     gentle_speed,
     material_of,
@@ -222,9 +223,12 @@ def _balanced(world: World, given: Vec, end: Vec, velocity: Vec, at: Vec, elasti
         _twice_energy(world, velocity, at),
     )
     wanted = before[0] + before[1] - potential
-    if kinetic == 0.0 or (wanted >= kinetic and not elastic):
+    kick = gravity_of(world, world.probe.row) * world.step.dt
+    # One that has come to rest on a floor has no half step of gravity to pay for.
+    rests = abs(dot(velocity, kick)) < STILL * dot(kick, kick)
+    if kinetic == 0.0 or rests or (wanted >= kinetic and not elastic):
         return velocity
-    true = velocity + gravity_of(world, world.probe.row) * (0.5 * world.step.dt)
+    true = velocity + kick * 0.5
     return velocity + true * (math.sqrt(max(wanted, 0.0) / kinetic) - 1.0)
 
 

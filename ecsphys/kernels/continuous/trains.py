@@ -7,14 +7,23 @@ whatever stands just ahead of it, and a walker that is stopped would be put back
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.tolerances import MIN_STEP
-from ..base.vectors import dot, length, unit
+from ..base.vectors import dot, is_zero, length, unit
 from ..contacts.records import add_cell_contact, set_depth
 from ..geometry.placement import probe_body
 from ..search.filter import body_filter
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, SOLIDS, WALKS
 from ..state.contacts import LEANING, NEAR, SOLID
-from ..state.rows import entity_of, flags_of, move_of, parted_by, plan_number, row_of, swung_by
+from ..state.plans import Plan
+from ..state.rows import (
+    entity_of,
+    flags_of,
+    move_of,
+    parted_by,
+    row_of,
+    swung_by,
+    walker_plan,
+)
 from ..state.search import SweepHit
 from ..state.world import World
 from .character import up_of
@@ -35,10 +44,13 @@ def _is_stray(world: World, hit: SweepHit, gap: float) -> bool:
 
 
 @inline
-def _couple(world: World, index: int, way: Vec, distance: float, up: Vec) -> int:
-    """Give a body a contact with what it may be driven into. It gives that row, or -1."""
-    row = row_of(world, index)
-    reach = way * (distance + row.shape.margin)
+def _couple(world: World, index: int, way: Vec, move: float, up: Vec) -> int:
+    """Give a body a contact with what it may be driven into. It gives that row, or -1.
+
+    It looks a whole move further than it may go, since the next body may be put back by as much.
+    """
+    row, short = row_of(world, index), max(move - dot(move_of(world, index), way), 0.0)
+    reach = way * (short + max(move, short) + row.shape.margin)
     # Gravity has taken it into its floor, whose seams aren't in its way.
     lift = up * (max(-dot(move_of(world, index), up), 0.0) + MIN_STEP * row.shape.scale)
     probe_body(world, index, row.position)
@@ -56,35 +68,42 @@ def _couple(world: World, index: int, way: Vec, distance: float, up: Vec) -> int
             )
             set_depth(contact, -gap, SOLID | NEAR | leans)
     first = world.sweep.hits[stop]
-    # A character that is in it already has a train of its own.
-    has_own = first.depth > row.shape.margin and flags_of(world, first.row) & WALKS != 0
-    return -1 if has_own or _is_stray(world, first, length(reach) * first.fraction) else first.row
+    return -1 if _is_stray(world, first, length(reach) * first.fraction) else first.row
+
+
+@inline
+def _move_back(world: World, plan: Plan) -> float:
+    """That of a character which has walked into a body, in the whole step, once it is put back."""
+    return dot(move_of(world, plan.row), plan.way_back) + plan.sunk
 
 
 @inline
 def _has_own_train(world: World, index: int, way: Vec, move: float) -> bool:
-    """Whether a row is a character that pushes much the same way, and so couples what is ahead."""
-    number = plan_number(world, index)
-    if number < 0 or not world.plans.items[number].walks or world.plans.items[number].push_row < 0:
+    """Whether a row is a character that couples what is ahead, as far and much the same way."""
+    number = walker_plan(world, index)
+    if number < 0:
         return False
     plan = world.plans.items[number]
-    return dot(plan.push_way, way) * plan.push_speed * world.step.dt > AHEAD * move
+    pushes = plan.push_row >= 0 and dot(plan.push_way, way) > AHEAD
+    goes_back = plan.sunk > 0.0 and dot(plan.way_back, way) > AHEAD
+    own = max(plan.push_speed * world.step.dt * pushes, _move_back(world, plan) * goes_back)
+    return (pushes or goes_back) and own >= move - row_of(world, index).shape.margin
 
 
 @kernel
 def _couple_train(world: World, index: int, way: Vec, move: float, up: Vec) -> None:
     """Each of its bodies may be made to `move` so far along a way, in the whole step."""
-    for _ in range(LONGEST_TRAIN):
+    for number in range(LONGEST_TRAIN):
         if index < 0 or not flags_of(world, index) & DYNAMIC:
             return
-        ahead = _couple(world, index, way, max(move - dot(move_of(world, index), way), 0.0), up)
-        index = -1 if _has_own_train(world, index, way, move) else ahead
+        ahead = _couple(world, index, way, move, up)
+        index = -1 if number and _has_own_train(world, index, way, move) else ahead
 
 
 @inline
 def _note_overlap(world: World, index: int, other: int, normal: Vec, overlap: float) -> None:
     """A character follows a body to where that would end the step, and it may never get there."""
-    number = plan_number(world, index) if flags_of(world, index) & WALKS else -1
+    number = walker_plan(world, index) if flags_of(world, index) & WALKS else -1
     if number >= 0 and overlap > row_of(world, index).shape.margin:
         plan, up, entity = world.plans.items[number], up_of(world, index), entity_of(world, other)
         way = normal - up * dot(normal, up)
@@ -106,8 +125,11 @@ def report_trains(world: World) -> None:
             _note_overlap(world, b, a, -contact.normal, contact.overlap)
     for plan in world.plans.items:
         if plan.sunk > 0.0:
-            move = dot(move_of(world, plan.row), plan.way_back) + plan.sunk
+            move = _move_back(world, plan)
             _couple_train(world, plan.row, plan.way_back, move, up_of(world, plan.row))
         if plan.walks and plan.push_row >= 0:
             move = plan.push_speed * world.step.dt
             _couple_train(world, plan.push_row, plan.push_way, move, up_of(world, plan.row))
+        elif plan.walks and not is_zero(plan.following):
+            way, move = unit(plan.following), length(plan.following)
+            _couple(world, plan.row, way, move, up_of(world, plan.row))

@@ -37,6 +37,7 @@ from ..state.rows import (
     inverse_inertia_of,
     is_driven,
     margin_between,
+    move_of,
     pivot_of,
     row_of,
 )
@@ -81,7 +82,7 @@ def _open(world: World, index: int) -> None:
         account.exempt |= max(detail.drag, detail.spin_drag, abs(detail.used_torque)) > 0.0
         account.exempt |= not is_zero(detail.used_force)
     account.grounded = account.walled = account.lossy = account.lifted = account.hops = False
-    account.bodies = 0
+    account.bodies, account.on_floor = 0, False
     account.mass = account.landed = account.gain = account.kinetic = account.before = 0.0
 
 
@@ -160,6 +161,8 @@ def _note_contact(world: World, contact: ContactRecord) -> None:
     if not flags_of(world, b) & DYNAMIC:
         is_clipped = has_clipped(contact, row_of(world, a).shape.margin, world.step.dt)
         group.grounded, group.lifted = True, group.lifted or is_clipped
+        down = dot(contact.normal, gravity_of(world, a))
+        world.solver.accounts[a].on_floor |= (down if a == contact.row else -down) < 0.0
         group.walled |= (
             is_clipped or abs(cross(contact.normal, unit(world.settings.gravity))) > SAME_ANGLE
         )
@@ -192,17 +195,20 @@ def _is_due(group: Account) -> bool:
     return not group.exempt and (not group.lossy or (group.lifted and group.bodies <= SMALL_ISLAND))
 
 
-@inline
-def _is_resting(velocity: Vec, kick: Vec) -> bool:
-    """Its stored velocity is then the true one. `kick` is a step's gravity."""
-    return abs(dot(velocity, kick)) < STILL * dot(kick, kick)
+@kernel
+def _is_resting(world: World, index: int, velocity: Vec, on_floor: bool) -> bool:
+    """Its stored velocity is then the true one. On a floor, it may be too slow to leave that."""
+    kick = gravity_of(world, index) * world.step.dt
+    most = 1.0 if on_floor else STILL
+    is_slow = -STILL * dot(kick, kick) < -dot(velocity, kick) < most * dot(kick, kick)
+    return is_slow and _group_of(world, index).grounded
 
 
 @kernel
 def _final_velocity(world: World, index: int) -> Vec:
     """The true one, which is all that may be scaled."""
-    velocity, kick = row_of(world, index).velocity, gravity_of(world, index) * world.step.dt
-    rests = _group_of(world, index).grounded and _is_resting(velocity, kick)
+    velocity, on_floor = row_of(world, index).velocity, world.solver.accounts[index].on_floor
+    rests = _is_resting(world, index, velocity, on_floor)
     return velocity if rests else _true_velocity(world, index, velocity)
 
 
@@ -214,9 +220,14 @@ def _add_body(world: World, index: int) -> None:
     turning = 0.5 / inverse_inertia_of(world, index) if row.flags & ROTATES else 0.0
     rise = -dot(gravity_of(world, index), pivot_of(world, index) - own.position)
     kick = gravity_of(world, index) * world.step.dt
-    wakes = int(_is_resting(own.velocity - kick, kick)) - int(_is_resting(row.velocity, kick))
-    wakes *= group.grounded * (not is_rigid(world, index))
-    rise, own.has_landed = rise + wakes * 0.125 * dot(kick, kick), wakes < 0
+    is_level = abs(dot(move_of(world, index), kick)) < STILL * dot(kick, kick) * world.step.dt
+    rested = _is_resting(world, index, own.velocity - kick, own.on_floor and is_level)
+    rests = _is_resting(world, index, row.velocity, own.on_floor)
+    if not is_rigid(world, index) and (rested or rests):
+        # A body at rest has none of the energy of its fall.
+        was, now = dot(before - kick, kick), dot(after, kick)
+        rise += 0.5 * (was * was * rested - now * now * rests) / dot(kick, kick)
+    own.has_landed = rests and not (rested or is_rigid(world, index))
     group.landed += row.mass * own.has_landed
     group.exempt |= own.exempt
     final = _final_velocity(world, index)

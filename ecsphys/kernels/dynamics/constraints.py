@@ -7,6 +7,7 @@ from ..base.tolerances import SAME_NORMAL
 from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import ZERO, dot, is_zero, length, unit
 from ..broad.proxies import marks_of
+from ..contacts.materials import resting_speed
 from ..contacts.records import add_cell_contact, clear_load, flag_contact
 from ..geometry.placement import probe_body
 from ..rigid.bodies import is_rigid, is_solved
@@ -43,7 +44,9 @@ MOST_WALLS, LEAST_SLANT = 8, 1.0 / 64.0
 
 
 @inline
-def _add_wall(world: World, number: int, wall: SweepHit, gap: float, elastic: bool) -> None:
+def _add_wall(
+    world: World, number: int, wall: SweepHit, gap: float, elastic: bool, bouncy: bool
+) -> None:
     body, constraint = world.solver.bodies[number], world.solver.constraints.push()
     at = world.probe.origin + wall.point
     constraint.a, constraint.b, constraint.contact = number, 0, -1
@@ -53,9 +56,11 @@ def _add_wall(world: World, number: int, wall: SweepHit, gap: float, elastic: bo
     constraint.normal_impulse = constraint.tangent_impulse = constraint.position_impulse = 0.0
     constraint.friction = constraint.target_tangent_speed = constraint.tangent_speed = 0.0
     constraint.touching, constraint.bounces, constraint.most = False, False, FAR
-    constraint.elastic = elastic
     constraint.target_speed = dot(body.velocity, wall.normal) - gap / world.step.dt
     carried = dot(surface_velocity(world, wall.row, at), wall.normal)
+    resting = resting_speed(length(gravity_of(world, body.row)), world.step.dt, 1.0)
+    elastic |= bouncy and carried - dot(body.velocity, wall.normal) > resting
+    constraint.elastic = elastic
     constraint.restitution_speed = -FAR if elastic else carried
     if dot(gravity_of(world, body.row), wall.normal) > 0.0:
         # It may be held there for good, as a float is under a crate, and must be able to sleep.
@@ -78,12 +83,15 @@ def _has_contact(world: World, wall: SweepHit) -> bool:
 
 
 @kernel
-def _constrain_wall_behind(world: World, number: int, back: Vec, elastic: bool) -> None:
+def _constrain_wall_behind(
+    world: World, number: int, back: Vec, elastic: bool, bouncy: bool
+) -> None:
     """Constrain a body by the terrain that lies a gap s away along `back`, if any.
 
     A crowd may push it back there, so u ≥ v · n - s / dt. Without that, the solver would count on
     room that the wall then denies, and the crowd would sink together step by step. After an
-    `elastic` bounce it keeps its speed towards the wall, and hits that in the next step.
+    `elastic` bounce it keeps its speed towards the wall, and hits that in the next step. So
+    does one that flies at it while it rests on a `bouncy` one.
 
     A slanted wall leads it on to others, until it has given way by as much or is in a notch. With
     only one side of that, it would be squirted out.
@@ -110,7 +118,7 @@ def _constrain_wall_behind(world: World, number: int, back: Vec, elastic: bool) 
         gap, along = -dot(at, wall.normal), way - wall.normal * dot(way, wall.normal)
         is_ahead = dot(free - at, wall.normal) > -margin
         if is_ahead and (gap > margin or not _has_contact(world, wall)):
-            _add_wall(world, number, wall, gap, elastic)
+            _add_wall(world, number, wall, gap, elastic, bouncy)
         if dot(along, before) < 0.0:
             return
         left, before = along * (needed / max(dot(along, along), LEAST_SLANT)), along
@@ -133,9 +141,9 @@ def _constrain_walls_behind(world: World) -> None:
         if constraint.b == 0:
             continue
         # Adding a constraint may move the table.
-        a, b, bounces = constraint.a, constraint.b, constraint.bounces
+        a, b, bounces, bouncy = constraint.a, constraint.b, constraint.bounces, constraint.elastic
         push = constraint.normal * max(constraint.overlap, 0.0)
-        elastic = constraint.elastic and (bounces or not constraint.touching)
+        elastic = bouncy and (bounces or not constraint.touching)
         for body, way in ((a, push), (b, -push)):
             index = solver.bodies[body].row
             backed = world.plans.engagements[index] & OFF_TERRAIN != 0
@@ -143,13 +151,13 @@ def _constrain_walls_behind(world: World) -> None:
             if backed if bounces else not solver.starts[body].looked_back:
                 solver.starts[body].looked_back |= not bounces
                 _constrain_wall_behind(
-                    world, body, way if bounces else -move_of(world, index), elastic
+                    world, body, way if bounces else -move_of(world, index), elastic, bouncy
                 )
             if not bounces and marks_of(world, index) & NEAR_TERRAIN:
                 other = solver.bodies[a + b - body].inverse_mass
                 is_light = solver.bodies[body].inverse_mass > SQUEEZED_RATIO * other
                 back = way if is_light else unit(way) * _old_overlap(world, number)
-                _constrain_wall_behind(world, body, back, elastic)
+                _constrain_wall_behind(world, body, back, elastic, bouncy)
 
 
 @inline

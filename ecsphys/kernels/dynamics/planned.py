@@ -15,10 +15,11 @@ from ..state.rows import (
     inverse_inertia_of,
     row_of,
     traits_of,
+    walker_plan,
 )
 from ..state.world import World
 from .integration import turn_about_centroid
-from .solver_bodies import solver_body_of, walker_plan
+from .solver_bodies import solver_body_of
 from .traction import pay_floors
 from .undo import note_body, note_character, set_spin
 

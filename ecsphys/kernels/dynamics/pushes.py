@@ -13,9 +13,9 @@ from ..state.bodies import ASLEEP, DYNAMIC, RIGID, VOID
 from ..state.contacts import DEEPEST, ECHO, IGNORED
 from ..state.parts import body_row
 from ..state.plans import Plan
-from ..state.rows import flags_of, row_of
+from ..state.rows import flags_of, row_of, walker_plan
 from ..state.world import World
-from .solver_bodies import solver_body_of, walker_plan
+from .solver_bodies import solver_body_of
 
 
 @inline

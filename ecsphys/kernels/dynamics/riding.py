@@ -14,10 +14,9 @@ from ..rigid.bodies import slot_of
 from ..state.bodies import JOINTED, ROTATES
 from ..state.parts import body_row
 from ..state.plans import Plan
-from ..state.rows import flags_of, gravity_of, row_of, traits_of
+from ..state.rows import flags_of, gravity_of, row_of, traits_of, walker_plan
 from ..state.world import World
 from .pushes import is_movable
-from .solver_bodies import walker_plan
 
 JOSTLED = 0.1
 """The share of a margin by which other bodies may move a pusher that is still free to follow."""

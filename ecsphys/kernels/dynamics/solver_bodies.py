@@ -27,10 +27,10 @@ from ..state.rows import (
     flags_of,
     is_past_cache,
     is_solid,
-    plan_number,
     row_of,
     surface_velocity,
     traits_of,
+    walker_plan,
 )
 from ..state.solver import SolverBody, SolverStart
 from ..state.world import World
@@ -85,13 +85,6 @@ def _slide(world: World, index: int, start: SolverStart, shift: Vec) -> Vec:
     filter = body_filter(world, index, TERRAIN, TERRAIN, 0)
     slid = move_and_slide(world, filter, start.safe, shift - start.safe, 1.0, 0)
     return slid.at if slid.stopped else shift
-
-
-@inline
-def walker_plan(world: World, index: int) -> int:
-    """The number of a character's plan, or -1 for any other row."""
-    number = plan_number(world, index) if flags_of(world, index) & (WALKS | VOID) == WALKS else -1
-    return number if number >= 0 and world.plans.items[number].walks else -1
 
 
 @inline

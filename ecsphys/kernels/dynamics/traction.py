@@ -26,10 +26,11 @@ from ..state.rows import (
     inverse_inertia_of,
     row_of,
     traits_of,
+    walker_plan,
 )
 from ..state.world import World
 from .pushes import is_movable
-from .solver_bodies import solver_body_of, walker_plan
+from .solver_bodies import solver_body_of
 from .undo import note_body, set_spin
 
 FOOT_FRICTION = 0.5

@@ -11,7 +11,7 @@ from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts,
 from ..contacts.rehoming import rehome_contacts
 from ..contacts.retracting import retract_carried_hits, retract_missed_hits
 from ..contacts.screening import screen_contacts
-from ..contacts.terrain import add_depenetration, collide_halted, collide_terrain
+from ..contacts.terrain import collide_halted, collide_terrain, halt_in_the_open
 from ..contacts.twins import fold_twins, mark_twins
 from ..continuous.kerbs import sweep_if_clipped
 from ..continuous.leaning import report_leaning
@@ -66,7 +66,7 @@ from ..sleep.waking import (
 from ..state.bodies import ALIGNS, FOLLOWS, WALKS
 from ..state.fault import clear_fault
 from ..state.grid import EDITED, HALTED, MOVED, REDIRECTED
-from ..state.rows import rest_of_move, row_of
+from ..state.rows import row_of
 from ..state.world import World
 
 TALLEST_STACK = 32
@@ -166,7 +166,7 @@ def _collide_halted(world: World) -> None:
     """A body whose flight another has ended meets terrain and sensors only as far as that."""
     for index in world.plans.halted:
         if not passes_anything(world, index):
-            add_depenetration(world, index, ZERO, -rest_of_move(world, index))
+            halt_in_the_open(world, index)
             continue
         plan = plan_halted(world, index)
         preview_plan(world, plan)

@@ -94,6 +94,7 @@ def _list_pushes(rigid: Rigid) -> None:
         island.pushed = max(island.pushed, abs(each.speed))
         if rigid.bodies[each.b].inverse_mass == 0.0 or island_of(rigid, each.b) is island:
             each.next, island.first_push = island.first_push, number
+            island.wedged |= island.bodies > 2  # a push bears many times the weight of those
 
 
 @kernel

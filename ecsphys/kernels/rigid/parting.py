@@ -4,6 +4,8 @@ Each step removes a share of what is left. Where there is no room for that, the 
 the least sum of their squares, so a crowd that can't fit comes to rest evenly squeezed.
 """
 
+import math
+
 from ..base.decorators import inline, kernel
 from ..base.elementary import decay
 from ..base.lanes import Lanes
@@ -34,6 +36,9 @@ LONGEST_PARTING = 0.5
 DAMPED_EXCESS, DAMPING_ROUNDS = 2.0, 6
 """A light body that would pass that by this factor would hold up the rest, so it is damped.
 Between heavy ones, it takes several rounds before they give way instead."""
+
+CURVING = 0.2
+"""A turn by θ gives back about r θ² of the room that it seems to make. That may be this share."""
 
 HEAVIEST_DAMPED = 2.0
 """In masses of its island. One that still moves has no choice, and more would only squash it."""
@@ -75,7 +80,7 @@ def _push_apart(rigid: Rigid, each: Manifold) -> None:
 
 
 @kernel
-def _damp_far_moves(world: World, island: RigidIsland, asked: float) -> float:
+def _damp_far_moves(world: World, island: RigidIsland, asked: float, deepest: float) -> float:
     """Make each body that would pass its cap heavier by that factor, and give the greatest.
 
     A turn has a cap of its own, since a manifold leaves out a second point that is far off.
@@ -89,6 +94,7 @@ def _damp_far_moves(world: World, island: RigidIsland, asked: float) -> float:
         swung = abs(value[2]) * swing
         moving = max((length(Vec(value[0], value[1])) + swung) / most, 1.0)
         turning = max(swung / (SECOND_POINT * island.margin), moving)
+        turning = max(turning, abs(value[2]) * math.sqrt(length(shape.half) / (CURVING * deepest)))
         mass, inertia = min(node.mass[0] * moving, heaviest), node.mass[2]
         inertia = max(min(inertia * turning, heaviest * swing * swing), inertia)
         node.mass, greatest = Lanes(mass, mass, inertia, mass), max(greatest, turning)
@@ -98,7 +104,7 @@ def _damp_far_moves(world: World, island: RigidIsland, asked: float) -> float:
 @kernel
 def _part_exactly(world: World, island: RigidIsland) -> None:
     """Moves are capped, since manifolds hold only so far, and may nearly line up."""
-    rigid, number, asked = world.rigid, island.first_manifold, 0.0
+    rigid, number, asked, deepest = world.rigid, island.first_manifold, 0.0, 0.0
     add_island_nodes(world, island, False)
     while number >= 0:
         each = rigid.manifolds[number]
@@ -108,15 +114,15 @@ def _part_exactly(world: World, island: RigidIsland) -> None:
             condition = add_condition(rigid, each.a, each.b, each.normal, point.arm_a, point.arm_b)
             condition.target = -separation_of(each, point, a, b)
             condition.stiffness *= BODY_STIFFNESS if b.inverse_mass else 1.0
-            asked += max(condition.target, 0.0)
+            asked, deepest = asked + max(condition.target, 0.0), max(deepest, condition.target)
         number = each.next
     if asked == 0.0 or not solve_system(rigid.system, PRECISION * island.margin, 1):
         return
-    nodes, excess = rigid.system.nodes, _damp_far_moves(world, island, asked)
+    nodes, excess = rigid.system.nodes, _damp_far_moves(world, island, asked, deepest)
     for _ in range(DAMPING_ROUNDS):
         if excess <= DAMPED_EXCESS or not solve_system(rigid.system, PRECISION * island.margin, 1):
             break
-        excess = _damp_far_moves(world, island, asked)
+        excess = _damp_far_moves(world, island, asked, deepest)
     for place in range(1, len(nodes)):
         body, value = rigid.bodies[nodes[place].body], nodes[place].value * (1.0 / excess)
         body.shift, body.turn = body.shift + Vec(value[0], value[1]), body.turn + value[2]

@@ -86,6 +86,7 @@ class Depenetration(Struct):
     row: int
     shift: Vec
     safe: Vec  # the same, or where a crushed body began the step
+    rest: Vec  # of a halted body's move, from where its flight has ended
     crushed: bool
 
 
@@ -95,6 +96,7 @@ class Backing(Struct):
 
     normal: Vec  # the sum of its normals
     shift: Vec  # that frees the body from it
+    rest: Vec
 
 
 @struct

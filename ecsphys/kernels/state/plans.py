@@ -37,6 +37,7 @@ class Plan(Struct):
     sunk: float  # a character's deepest overlap with a body at its side, or 0
     sunk_in: int  # that entity
     way_back: Vec
+    following: Vec  # a character's stride, if a body is moving away just ahead of it
     rammed: Vec  # the velocity that a kinematic body pushes a character at
     undone: Vec  # a knock that the game has taken back from a character
     resistance: float  # the factor by which the solvers scale a character's mass

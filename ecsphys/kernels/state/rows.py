@@ -19,6 +19,7 @@ from .bodies import (
     ROTATES,
     SENSOR,
     TUNED,
+    VOID,
     WALKS,
     Detail,
     Row,
@@ -116,6 +117,13 @@ def plan_number(world: World, index: int) -> int:
     plans = world.plans
     number = plans.numbers[index] if index < len(plans.numbers) else -1
     return number if 0 <= number < len(plans.items) and plans.items[number].row == index else -1
+
+
+@kernel
+def walker_plan(world: World, index: int) -> int:
+    """The number of a character's plan, or -1 for any other row."""
+    number = plan_number(world, index) if flags_of(world, index) & (WALKS | VOID) == WALKS else -1
+    return number if number >= 0 and world.plans.items[number].walks else -1
 
 
 @inline

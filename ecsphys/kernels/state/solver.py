@@ -213,6 +213,7 @@ class Account(Struct):
     velocity: Vec
     momentum: Vec
     spin: float
+    on_floor: bool
     has_landed: bool  # this body has come to rest in the step
     hops: bool  # and has been sent up again
     landed: float  # the mass of those that have
