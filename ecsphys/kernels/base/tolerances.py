@@ -156,3 +156,6 @@ RIGID_SLOP = 0.5
 
 JOINT_REACH, JOINT_TWIST = 24.0, 0.25
 """A greater error, in pixels or radians, is corrected only as fast as this one would be."""
+
+LODGED = 0.25
+"""Two bodies that stay this share of a slow move deep in each other must be parted."""

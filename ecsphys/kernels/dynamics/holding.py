@@ -8,20 +8,22 @@ where it reaches it. It keeps its speed, and the two hit in the next step.
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
 from ..base.memory import Int32, Table, Vec
+from ..base.tolerances import LODGED
 from ..base.vectors import dot, length
 from ..broad.pairs import pair_motions
 from ..broad.proxies import travel_of
 from ..contacts.records import add_contact
 from ..rigid.bodies import is_rigid
-from ..search.meeting import Touch, first_sinking, first_touch, sinking_depth
+from ..search.meeting import Touch, first_sinking, first_touch, sinking_depth, touch_at_start
 from ..state.bodies import ASLEEP, DYNAMIC, JOINTED, ROTATES, WALKS
-from ..state.contacts import HELD, NEAR, SUNK
+from ..state.contacts import HELD, NEAR, SUNK, find_pair
 from ..state.pairs import Pair
 from ..state.rows import (
     are_kept_apart,
     detail_of,
     discs_meet,
     discs_pass,
+    entity_of,
     flags_of,
     has_stepped_on,
     is_fast_pair,
@@ -188,6 +190,20 @@ def _manner(world: World, pair: Neighbours) -> int:
 
 
 @kernel
+def _keep_in_touch(world: World, a: int, b: int) -> None:
+    """Two that are in each other have no contact if the paths that they set out on part.
+
+    A game that steers them would set them on those again, and they would never be solved.
+    """
+    first, second = entity_of(world, a), entity_of(world, b)
+    start, stop = find_pair(world.contacts.current, first, second)
+    if start == stop and not (is_ignored(world, first, second) or are_kept_apart(world, a, b)):
+        touch = touch_at_start(world, a, b)
+        if touch.fraction == 0.0:
+            add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD)
+
+
+@kernel
 def _sweep_pair(world: World, pair: Neighbours, allowed: float, exact: bool) -> None:
     a, b = pair.a, pair.b
     first, second = row_of(world, a), row_of(world, b)
@@ -235,7 +251,12 @@ def _try_pair(world: World, pair: Neighbours, exact: bool) -> None:
     """The rule must not depend on how the pair was found."""
     first, second = row_of(world, pair.a), row_of(world, pair.b)
     slow = _slow_move_of(world, pair)
-    if _may_sink(world, pair.a, pair.b) and _may_cross(world, pair, slow):
+    if not _may_sink(world, pair.a, pair.b):
+        return
+    has_strayed = max(_reach_of(world, pair.a), _reach_of(world, pair.b)) > CREEP * slow
+    if has_strayed and world.solver.round == 0 and depth_at_start(world, pair) > LODGED * slow:
+        _keep_in_touch(world, pair.a, pair.b)
+    if _may_cross(world, pair, slow):
         allowed = max(ALLOWED * slow, margin_between(first, second))
         depth = depth_at_start(world, pair)
         pair.room = sinking_depth(depth, SINKING * allowed, (1.0 - SINKING) * allowed) - depth

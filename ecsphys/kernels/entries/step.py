@@ -38,6 +38,7 @@ from ..dynamics.damage import clear_events, deal_damage
 from ..dynamics.holding import hold_strays
 from ..dynamics.immersion import end_immersions, immerse_bodies
 from ..dynamics.integration import cap_speeds, forget_forces, integrate
+from ..dynamics.lodged import ease_lodged_pairs
 from ..dynamics.planned import carry_out_plans, end_preview, preview_plan, shove_targets
 from ..dynamics.projectiles import age_projectiles, retire_projectiles
 from ..dynamics.projection import solve
@@ -295,6 +296,7 @@ def respond(world: World, hurting: bool) -> int:
         fold_twins(world)
     world.output.indexed = False
     slow_held_pairs(world)
+    ease_lodged_pairs(world)
     conserve_energy(world)
     end_rattles(world)
     if flags & ALIGNS:
