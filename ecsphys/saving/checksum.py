@@ -38,7 +38,7 @@ _ROWS = ("row", "other_row", "state.floor_row")
 
 _DETAILS = [path_of(name) for name in (*Transform._declared, *Body._declared) if name not in IN_ROW]
 _OF_A_ROW = (
-    *("seconds", "island", "record.entity"),
+    *("seconds", "island", "drift.x", "drift.y", "swung", "record.entity"),
     *(f"record.{name}.{axis}" for name in ("position", "velocity") for axis in "xy"),
     *(f"record.detail.{name}" for name in _DETAILS),
     *(f"record.traits.{name}" for name in FLIGHT),

@@ -16,7 +16,7 @@ from ..kernels.state import contacts
 from ..kernels.state.traits import Traits
 from ..results import Hit
 from ..store.contacts import CONTACT
-from .rows import Rows
+from .rows import SAVED_ROW, Rows
 from .state import OF_THE_MACHINE, State
 
 _TRAITS = np.dtype(Traits).names or ()
@@ -34,6 +34,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     **dict.fromkeys(("entity", "other"), (1, MAX_ID)),
     **dict.fromkeys(("normal.x", "normal.y"), (-1.001, 1.001)),
     **dict.fromkeys(("point.x", "point.y", "depth", "overlap"), (-_FAR, _FAR)),
+    **dict.fromkeys(("drift.x", "drift.y", "swung"), (-_FAR, _FAR)),
     **dict.fromkeys(("seconds", "age", "pierced"), (0, checks.LARGEST)),
     **dict.fromkeys(("last_root", "last_part", "earlier_root", "earlier_part"), (0, MAX_ID)),
     "time": (contacts.UNTIMED, 1),
@@ -48,12 +49,16 @@ _EVENTS: dict[str, tuple[type, ...]] = {
 }
 
 
-def _contact_columns(array: NDArray[Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
+def _columns_of(array: NDArray[Any], prefix: str = "") -> Iterator[tuple[str, NDArray[Any]]]:
     for name in array.dtype.names or ():
         if array[name].dtype.names:
-            yield from _contact_columns(array[name], f"{prefix}{name}.")
+            yield from _columns_of(array[name], f"{prefix}{name}.")
         elif prefix + name not in _UNSAVED:
             yield prefix + name, array[name]
+
+
+def _rest_columns(saved: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    return dict(_columns_of(saved[["seconds", "drift", "swung", "island"]]))
 
 
 def described(state: State) -> dict[str, Any]:
@@ -62,7 +67,7 @@ def described(state: State) -> dict[str, Any]:
     shots = record[record["traits"]["has_projectile"]]
     flights = zip(*(each.tolist() for each in (shots["entity"], *_flights(shots))), strict=True)
     flagged = {name: np.flatnonzero(rows.contacts["flags"] & bit) for name, bit in _FLAGS.items()}
-    rests = {name: rows.saved[name].tolist() for name in ("seconds", "island")}
+    rests = {name: column.tolist() for name, column in _rest_columns(rows.saved).items()}
     return {
         "config": {name: value for name, value in config.items() if name not in OF_THE_MACHINE},
         "next_id": state.table.numbering.next_id,
@@ -72,7 +77,7 @@ def described(state: State) -> dict[str, Any]:
         "last_dt": rows.last_dt,
         "has_ignored": rows.has_ignored,
         "contacts": {
-            "columns": {name: column.tolist() for name, column in _contact_columns(rows.contacts)},
+            "columns": {name: column.tolist() for name, column in _columns_of(rows.contacts)},
             "flags": {name: places.tolist() for name, places in flagged.items() if len(places)},
         },
         "rests": rests | {"entity": record["entity"].tolist()} if state.config.sleep else None,
@@ -110,7 +115,7 @@ def _column(name: str, values: Any, dtype: Any, count: int) -> NDArray[Any]:
 
 def _contacts(saved: dict[str, Any]) -> NDArray[Any]:
     records = np.zeros(count := len(saved["columns"]["entity"]), CONTACT)
-    columns = dict(_contact_columns(records))
+    columns = dict(_columns_of(records))
     _require_known(saved["columns"], columns)
     _require_known(saved["flags"], _FLAGS)
     for name, values in saved["columns"].items():
@@ -176,7 +181,7 @@ class Engine(NamedTuple):
             elif name == "turned":
                 record["detail"][name][here] = values[there]
             else:
-                saved[name][here] = values[there]
+                _rest_columns(saved)[name][here] = values[there]
         return self.rows._replace(saved_bytes=bytes(data))
 
 
@@ -192,8 +197,11 @@ def checked(saved: dict[str, Any]) -> Engine:
         columns.append((shots, name, _column(name, values, unflown[name].dtype, len(shots))))
     if (rests := saved["rests"]) is not None:
         resting = _column("entity", rests["entity"], np.int64, len(rests["entity"]))
-        for name, dtype in (("seconds", np.float64), ("island", np.int64)):
-            columns.append((resting, name, _column(name, rests[name], dtype, len(resting))))
+        for name, blank in _rest_columns(np.zeros(len(resting), SAVED_ROW)).items():
+            values = (
+                rests[name] if name in ("seconds", "island") else rests.get(name, blank.tolist())
+            )
+            columns.append((resting, name, _column(name, values, blank.dtype, len(resting))))
     # Between two steps, all that matters of a body's last turn is that it had one.
     turning = _column("entity", ids := saved.get("turning", []), np.int64, len(ids))
     columns.append((turning, "turned", np.full(len(turning), 1e-300)))

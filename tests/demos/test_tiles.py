@@ -62,7 +62,7 @@ def test_the_half_pipe_carries_the_rider_up_its_far_side(start):
 
 def test_autoplay_laps_the_course_and_no_ball_is_lost(start):
     scene = start(TilesScene)
-    scene.play(1500)
+    scene.play(2000)  # balls get in its way, so two laps take from 1,000 to 1,700
     assert scene.rider.loops >= 2 and len(scene.balls) == 60
     for place in scene.physics.bodies().position:
         assert scene.tilemap[scene.cell_at(Vec2(*place))] != Tile.FULL

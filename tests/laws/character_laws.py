@@ -5,7 +5,7 @@ import random
 import esper
 import numpy as np
 
-from ecsphys import Character
+from ecsphys import Character, collide
 from tests.laws.chaos import require_steady
 from tests.laws.generator import FLOOR, some
 from tests.laws.scenes import Scene, Thing, path_of, playing
@@ -17,7 +17,7 @@ class QueuesAreAlike:
     That is within 5% of the fastest walk. A first touch may also be late by one long step.
     """
 
-    WIDTH, HERTZ = 28, (60, 30, 240)
+    WIDTH, DEEPEST, HERTZ = 28, 1.5, (60, 30, 240)
 
     def make(self, rng):
         x, things, width = 0, [], self.WIDTH
@@ -34,22 +34,26 @@ class QueuesAreAlike:
         walls = [Thing(("box", 40, 400), x - width / 2 + 20, 100)] * (rng.random() < 0.3)
         return Scene((FLOOR, *walls, *things))
 
-    def _xs(self, scene, hertz):
+    def _play(self, scene, hertz):
+        """Where the bodies end, and the deepest that two neighbours get."""
         with playing(scene) as game:
-            xs = []
+            deepest, placed = 0, list(zip(game.shapes, game.places, strict=True))
             for _ in range(round(scene.seconds * hertz)):
                 game.step(1 / hertz)
-                xs.append(game.poses()[:, 0])
-        return np.array(xs)
+                xs = game.poses()[:, 0]
+                for number in np.flatnonzero(np.diff(xs) < self.WIDTH - self.DEEPEST):
+                    overlap = collide(*placed[number], *placed[number + 1])
+                    deepest = max(deepest, overlap.depth if overlap else 0)
+        return xs, deepest
 
     def check(self, scene):
-        runs = {hertz: self._xs(scene, hertz) for hertz in self.HERTZ}
+        runs = {hertz: self._play(scene, hertz) for hertz in self.HERTZ}
         fastest = max(abs(thing.walk) for thing in scene.things)
         allowed = fastest * (0.05 * scene.seconds + 1 / min(self.HERTZ)) + 0.1
-        for hertz, xs in runs.items():
-            if (depth := self.WIDTH - np.diff(xs).min(initial=self.WIDTH)) > 1.5:
+        for hertz, (xs, depth) in runs.items():
+            if depth > self.DEEPEST:
                 return f"two are {depth:.1f} px deep in each other at {hertz} Hz"
-            if (apart := abs(xs[-1] - runs[60][-1]).max()) > allowed:
+            if (apart := abs(xs - runs[60][0]).max()) > allowed:
                 require_steady(scene, path_of(scene), 0.25, 0.2 * allowed)
                 return f"at {hertz} Hz a body ends {apart:.1f} px off, and may by {allowed:.1f}"
         return None

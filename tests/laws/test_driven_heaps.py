@@ -43,6 +43,8 @@ def lasting_overlap(seed, steered):
         pytest.param(909, 250, (90, 80), 0, id="thin bodies slide along a wall into each other"),
         pytest.param(178, 250, (-90, -10), 0, id="so do some with no bounce"),
         pytest.param(213, 250, (90, -10), 0, id="a thin body is wedged among heavy ones"),
+        pytest.param(761, 500, (90, -10), 0, id="the paths of two that overlap part"),
+        pytest.param(576, 500, (90, 80), 0, id="a light rod is held among heavy bodies"),
         pytest.param(812, 100, (90, 80), 0, id="a light body is pushed at a bouncy one"),
     ],
 )

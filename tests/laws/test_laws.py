@@ -172,6 +172,7 @@ def test_a_law_holds_in_a_rare_scene(name, seed):
 @pytest.mark.parametrize(
     ("name", "seed"),
     [
+        pytest.param("ThingsComeToRest", 900065, id="a hook keeps slipping off a pixel's corner"),
         pytest.param("ThingsComeToRest", 902885, id="a body trembles on a tile's corner"),
         pytest.param("FamilyIsCompound", 913397, id="a held part is hit across a notch"),
         pytest.param("FamilyIsCompound", 815263, id="a body rebounds from one piece to the next"),
@@ -326,6 +327,10 @@ def test_a_law_holds_in_a_rare_bare_scene(name, seed):
             id="an elastic box leans on a ball near a wall",
             marks=pytest.mark.slow,
         ),
+        pytest.param("ThingsComeToRest", 989625, id="a wedged box trembles on a corner"),
+        pytest.param("ThingsComeToRest", 1240228, id="a float trembles under a sinker"),
+        pytest.param("FamilyIsCompound", 1243078, id="a part is in a character"),
+        pytest.param("ElasticKeepsEnergy", 1243981, id="a heavy body slides on to a slope"),
     ],
 )
 def test_a_law_holds_in_a_rare_scene_of_families_and_pixels(name, seed):
@@ -403,6 +408,8 @@ def test_a_push_that_begins_late_in_a_step_is_alike_at_any_rate():
         pytest.param("NothingCrosses", 1207389, id="a halted body's end pose is through a wall"),
         pytest.param("PartingGivesNoSpeed", 1203342, id="a capsule rocks between heavy balls"),
         pytest.param("ElasticKeepsEnergy", 1208138, id="a box flies at a wall in a hook"),
+        pytest.param("QueuesAreAlike", 1242286, id="a walker is pushed at a family"),
+        pytest.param("NoBootstraps", 1240099, id="a walker is in touch with a boat of parts"),
         pytest.param("ElasticKeepsEnergy", 1204057, id="a puck keeps lifting a heavy body"),
     ],
 )

@@ -13,6 +13,7 @@ from ..state.contacts import (
     HURT_ENTITY,
     HURT_OTHER,
     IGNORED,
+    LEANING,
     NEAR,
     PASSING,
     REPORTED,
@@ -112,16 +113,25 @@ def _tells_more(world: World, new: ContactRecord, old: ContactRecord) -> bool:
 
 
 @kernel
+def _replaces(world: World, one: ContactRecord, other: ContactRecord) -> bool:
+    """One across a gap must then be solved as surely as the other would have been."""
+    stands = stands_for(world, one, other)
+    if stands and one.flags & NEAR:
+        one.flags |= other.flags & LEANING
+    return stands
+
+
+@kernel
 def _absorb(world: World, first: int, new: ContactRecord) -> None:
     """Add a contact to its pair's run, which starts at `first`, keeping one for each normal."""
     current = world.contacts.current
     kept = first
     for index in range(first, len(current)):
-        if stands_for(world, current[index], new):
+        if _replaces(world, current[index], new):
             return
     for index in range(first, len(current)):
         current[kept] = current[index]
-        kept += not stands_for(world, new, current[index])
+        kept += not _replaces(world, new, current[index])
     current.resize(kept)
     for index in range(first, len(current)):
         old = current[index]

@@ -28,8 +28,9 @@ from ..state.contacts import (
     find_pair,
 )
 from ..state.parts import still_exists
+from ..state.rows import entity_of
 from ..state.world import World
-from .history import carry_on, cosine_between, is_united, stands_for, warm_scale
+from .history import carry_on, cosine_between, has_union, is_united, stands_for, warm_scale
 from .late import report_late
 from .materials import are_alike, contact_material
 from .records import has_pressed, scale_between, stops_body
@@ -112,6 +113,16 @@ def _run_of(listed: KeyList, a: int, b: int) -> tuple[int, int]:
 @inline
 def _olds_of(world: World, contact: ContactRecord) -> tuple[int, int]:
     return _run_of(world.contacts.united_before, contact.row, contact.other_row)
+
+
+@inline
+def have_contact(world: World, a: int, b: int) -> bool:
+    """Whether any parts of two bodies have one."""
+    if has_union(world, a, b):
+        start, stop = _run_of(world.contacts.united, a, b)
+    else:
+        start, stop = find_pair(world.contacts.current, entity_of(world, a), entity_of(world, b))
+    return start < stop
 
 
 @kernel

@@ -161,11 +161,11 @@ def _note_contact(world: World, contact: ContactRecord) -> None:
     if not flags_of(world, b) & DYNAMIC:
         is_clipped = has_clipped(contact, row_of(world, a).shape.margin, world.step.dt)
         group.grounded, group.lifted = True, group.lifted or is_clipped
-        down = dot(contact.normal, gravity_of(world, a))
-        world.solver.accounts[a].on_floor |= (down if a == contact.row else -down) < 0.0
-        group.walled |= (
-            is_clipped or abs(cross(contact.normal, unit(world.settings.gravity))) > SAME_ANGLE
-        )
+        down = unit(world.settings.gravity)
+        is_level = abs(cross(contact.normal, down)) <= SAME_ANGLE
+        is_below = dot(contact.normal, down if a == contact.row else -down) < 0.0
+        world.solver.accounts[a].on_floor |= is_level and is_below
+        group.walled |= is_clipped or not is_level
     _list(world, a)
     _list(world, b)
 
@@ -261,7 +261,8 @@ def _hop(world: World, index: int, speed: float) -> None:
     if world.solver.accounts[index].has_landed:
         gravity, world.solver.accounts[index].hops = gravity_of(world, index), True
         note_held(world, index)
-        row_of(world, index).velocity -= unit(gravity) * speed + gravity * (0.5 * world.step.dt)
+        row, down = row_of(world, index), unit(gravity)
+        row.velocity -= down * (speed + dot(row.velocity, down)) + gravity * (0.5 * world.step.dt)
 
 
 @inline

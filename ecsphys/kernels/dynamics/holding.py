@@ -13,10 +13,18 @@ from ..base.vectors import dot, length
 from ..broad.pairs import pair_motions
 from ..broad.proxies import travel_of
 from ..contacts.records import add_contact
+from ..contacts.twins import have_contact
 from ..rigid.bodies import is_rigid
-from ..search.meeting import Touch, first_sinking, first_touch, sinking_depth, touch_at_start
+from ..search.meeting import (
+    Touch,
+    first_sinking,
+    first_touch,
+    overlap_at_end,
+    sinking_depth,
+    touch_at_start,
+)
 from ..state.bodies import ASLEEP, DYNAMIC, JOINTED, ROTATES, WALKS
-from ..state.contacts import HELD, NEAR, SUNK, find_pair
+from ..state.contacts import HELD, NEAR, SUNK
 from ..state.pairs import Pair
 from ..state.rows import (
     are_kept_apart,
@@ -190,17 +198,24 @@ def _manner(world: World, pair: Neighbours) -> int:
 
 
 @kernel
+def _is_excused(world: World, a: int, b: int) -> bool:
+    """Whether two may sink into each other."""
+    ignored = is_ignored(world, entity_of(world, a), entity_of(world, b))
+    return ignored or are_kept_apart(world, a, b) or has_stepped_on(world, a, b)
+
+
+@kernel
 def _keep_in_touch(world: World, a: int, b: int) -> None:
     """Two that are in each other have no contact if the paths that they set out on part.
 
     A game that steers them would set them on those again, and they would never be solved.
     """
-    first, second = entity_of(world, a), entity_of(world, b)
-    start, stop = find_pair(world.contacts.current, first, second)
-    if start == stop and not (is_ignored(world, first, second) or are_kept_apart(world, a, b)):
-        touch = touch_at_start(world, a, b)
-        if touch.fraction == 0.0:
-            add_contact(world, a, b, touch.normal, touch.point, 0.0, NEAR | HELD)
+    walks = (flags_of(world, a) | flags_of(world, b)) & WALKS
+    if walks or have_contact(world, a, b) or _is_excused(world, a, b):
+        return
+    depth, normal = overlap_at_end(world, a, b)
+    if depth > LODGED * slow_move_between(row_of(world, a), row_of(world, b)):
+        add_contact(world, a, b, normal, touch_at_start(world, a, b).point, 0.0, NEAR | HELD)
 
 
 @kernel
@@ -210,9 +225,7 @@ def _sweep_pair(world: World, pair: Neighbours, allowed: float, exact: bool) -> 
     sinking = first_sinking(world, a, b, SINKING * allowed, (1.0 - SINKING) * allowed)
     if sinking.fraction > 1.0:
         return
-    if is_ignored(world, first.entity, second.entity) or are_kept_apart(world, a, b):
-        return
-    if has_stepped_on(world, a, b):
+    if _is_excused(world, a, b):
         return
     if (first.flags | second.flags) & JOINTED and whirls_clear(world, a, b, allowed):
         return
@@ -253,7 +266,7 @@ def _try_pair(world: World, pair: Neighbours, exact: bool) -> None:
     slow = _slow_move_of(world, pair)
     if not _may_sink(world, pair.a, pair.b):
         return
-    has_strayed = max(_reach_of(world, pair.a), _reach_of(world, pair.b)) > CREEP * slow
+    has_strayed = max(_reach_of(world, pair.a), _reach_of(world, pair.b)) > slow
     if has_strayed and world.solver.round == 0 and depth_at_start(world, pair) > LODGED * slow:
         _keep_in_touch(world, pair.a, pair.b)
     if _may_cross(world, pair, slow):

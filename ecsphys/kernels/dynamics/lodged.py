@@ -9,8 +9,7 @@ from ..base.memory import Vec
 from ..base.tolerances import LODGED
 from ..base.vectors import ZERO, is_zero
 from ..contacts.twins import last_flags
-from ..search.meeting import gather_back
-from ..search.neighbourhood import deepest_pair
+from ..search.meeting import overlap_at_end
 from ..state.bodies import FIRM
 from ..state.contacts import HELD, ContactRecord
 from ..state.rows import row_of, slow_move_between
@@ -25,13 +24,11 @@ EASING = 0.25
 def _easing(world: World, contact: ContactRecord) -> Vec:
     """Of its first body."""
     a, b = row_of(world, contact.row), row_of(world, contact.other_row)
-    if (a.flags | b.flags) & FIRM or a.shape.one_way or not last_flags(world, contact) & HELD:
+    if (a.flags | b.flags) & FIRM or not last_flags(world, contact) & HELD:
         return ZERO
-    gather_back(world, contact.row, contact.other_row, ZERO, ZERO, 0.0)
-    (depth, which), slow = deepest_pair(world), slow_move_between(a, b)
-    if depth <= LODGED * slow:
-        return ZERO
-    return world.neighbourhood.pairs[which].normal * (EASING * min(depth, slow))
+    depth, normal = overlap_at_end(world, contact.row, contact.other_row)
+    slow = slow_move_between(a, b)
+    return normal * (EASING * min(depth, slow)) if depth > LODGED * slow else ZERO
 
 
 @kernel

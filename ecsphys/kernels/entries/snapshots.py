@@ -63,10 +63,11 @@ def save_rows(world: World, whole: bool) -> int:
         if row.flags & FOLLOWS:
             # These follow from its root's, which the game may have set since it was last carried.
             record.velocity, record.detail.spin = ZERO, 0.0
-        saved.seconds, saved.island = 0.0, -1
+        saved.seconds, saved.island, saved.drift, saved.swung = 0.0, -1, ZERO, 0.0
         if index < len(world.sleep.rests):
-            saved.seconds = world.sleep.rests[index].seconds
-            saved.island = world.sleep.rests[index].island if row.flags & ASLEEP else -1
+            rest = world.sleep.rests[index]
+            saved.seconds, saved.drift, saved.swung = rest.seconds, rest.drift, rest.swung
+            saved.island = rest.island if row.flags & ASLEEP else -1
     merge_dormant(world.contacts, world.contacts.current, 0, output.contacts)
     strangers = 0
     for contact in output.contacts:

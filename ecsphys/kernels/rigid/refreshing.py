@@ -74,10 +74,10 @@ def _note_clearance(world: World, each: Encounter, looked: float) -> None:
 def _reach(world: World, each: Encounter, substeps: float) -> float:
     """How far the two may close in some substeps, and within their leeway."""
     shape = row_of(world, world.rigid.bodies[each.a].row).shape
-    # Parting may move a body by up to a slow move too, and a push may set it off at once.
+    # Parting may move a body by up to a slow move too, and a push may set it off or turn it back.
     ahead = next_move(world, each) * substeps
     island = island_of(world.rigid, each.a)
-    ahead += shape.slow_move * island.overlapped + island.pushed * world.step.dt * each.pinned
+    ahead += shape.slow_move * island.overlapped + 2.0 * island.pushed * world.step.dt * each.pinned
     return (
         each.leeway + shape.margin + min(ahead, FAR if each.b else LONGEST_REACH * _size_of(shape))
     )

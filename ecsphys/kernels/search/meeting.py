@@ -148,6 +148,16 @@ def gather_back(world: World, a: int, b: int, back: Vec, turns: Vec, reach: floa
     return frame
 
 
+@kernel
+def overlap_at_end(world: World, a: int, b: int) -> tuple[float, Vec]:
+    """How deep two bodies are where they stand, or 0, and along which normal."""
+    if row_of(world, a).shape.one_way or row_of(world, b).shape.one_way:
+        return 0.0, ZERO
+    gather_back(world, a, b, ZERO, ZERO, 0.0)
+    depth, which = deepest_pair(world)
+    return (depth, world.neighbourhood.pairs[which].normal) if depth > 0.0 else (0.0, ZERO)
+
+
 @inline
 def _gather_at(world: World, a: int, b: int, left: float, reach: float) -> Vec:
     """With the share `left` of the step to go."""

@@ -36,8 +36,9 @@ from ..state.rows import (
     row_of,
     turned_by,
 )
-from ..state.sleep import RestingIsland
+from ..state.sleep import Rest, RestingIsland
 from ..state.world import World
+from .waking import restart_rest
 
 SLEEP_SECONDS = 0.5
 """An island sleeps once every point of it has been slow for this long."""
@@ -45,8 +46,8 @@ SLEEP_SECONDS = 0.5
 SLOW_FALL = 1.0 / 450.0
 """A body is slow if it has less speed than gravity gives in this many seconds."""
 
-NO_SPEED = 0.1
-"""Under this share of that speed, a body's move is only the parting of an overlap."""
+TREMBLING = 0.25
+"""While a body is ahead of that speed, a step back counts for this much, and one on for nothing."""
 
 BALANCE = 0.003
 """A fluid holds an island up if the forces on it cancel to within this share of its weight."""
@@ -60,7 +61,8 @@ def _fit_rests(world: World) -> None:
     rests = world.sleep.rests
     while len(rests) < len(world.bodies.rows):
         rest = rests.push()
-        rest.seconds, rest.island, rest.bears, rest.disturbed = 0.0, -1, False, False
+        rest.island, rest.bears, rest.disturbed = -1, False, False
+        restart_rest(rest)
 
 
 @inline
@@ -71,30 +73,26 @@ def _may_sleep(world: World, index: int) -> bool:
 
 
 @inline
-def _time_rested(world: World, index: int) -> float:
-    """By its move too, since overlap is parted with no speed. Its velocity may be half a step old.
+def _time_rest(world: World, index: int, rest: Rest) -> None:
+    """By its moves too, since overlap is parted with no speed.
 
     A body may tremble on a corner, whose two faces take turns to hold it, since contacts are found
-    where its fall would take it. So one that has no speed is allowed half of that fall, and a move
-    that is a little too long costs only the time that it is ahead by.
+    where its fall would take it. So its moves are summed, and may get ahead by one step's fall.
     """
-    row, spin, rested = (
-        row_of(world, index),
-        detail_of(world, index).spin,
-        world.sleep.rests[index].seconds,
-    )
-    if spin != 0.0 and not row.flags & ROTATES:
-        return 0.0
-    size, dt = length(row.shape.half) if row.flags & DYNAMIC else 1.0, world.step.dt
-    speed = length(row.velocity) + abs(spin) * size
-    stale = 0.5 * length(world.settings.gravity) * dt
-    travel = length(move_of(world, index)) + abs(turned_by(world, index)) * size
+    row, spin, dt = row_of(world, index), detail_of(world, index).spin, world.step.dt
+    size = length(row.shape.half) if row.flags & DYNAMIC else 1.0
     scale, falling = row.shape.scale, length(gravity_of(world, index)) * SLOW_FALL
     slow = min(max(falling, SLOWEST_SLOW * scale), FASTEST_SLOW * scale)
-    if speed - stale >= slow:
-        return 0.0
-    ahead = (travel - stale * dt if speed < NO_SPEED * slow else travel) / slow - dt
-    return rested + dt if ahead < 0.0 else max(min(rested, SLEEP_SECONDS - dt) - ahead, 0.0)
+    kick = length(world.settings.gravity) * dt
+    drift, swung = rest.drift + move_of(world, index), rest.swung + turned_by(world, index) * size
+    far = length(drift) + abs(swung)
+    ahead = far - slow * dt
+    is_back = ahead < length(rest.drift) + abs(rest.swung)
+    rested = rest.seconds + dt * (1.0 if ahead < 0.0 else TREMBLING * is_back)
+    kept = min(ahead, kick * dt) / far if ahead > 0.0 else 0.0
+    rest.drift, rest.swung = drift * kept, swung * kept
+    is_slow = length(row.velocity) + abs(spin) * size - kick < slow and ahead < kick * dt
+    rest.seconds = rested if is_slow and (spin == 0.0 or row.flags & ROTATES) else 0.0
 
 
 @inline
@@ -229,7 +227,10 @@ def fall_asleep(world: World) -> None:
     _fit_rests(world)
     movers, rests, rested = world.bodies.movers, world.sleep.rests, False
     for index in movers:
-        rests[index].seconds = _time_rested(world, index) if _may_sleep(world, index) else 0.0
+        if _may_sleep(world, index):
+            _time_rest(world, index, rests[index])
+        else:
+            restart_rest(rests[index])
         rested |= _has_rested(world, index)
     if not rested or len(world.joints.broken):
         return
@@ -258,6 +259,7 @@ def restore_rests(world: World, saved: Array[SavedRow], rows: Table[int]) -> Non
         if _is_awake_body(world, index) and _may_sleep(world, index):
             rest = world.sleep.rests[index]
             rest.seconds, rest.island = saved[number].seconds, saved[number].island
+            rest.drift, rest.swung = saved[number].drift, saved[number].swung
             if rest.island >= 0:
                 put_to_sleep(world, index)
     if first < len(world.bodies.sleepers):

@@ -7,7 +7,7 @@ step goes as if it had been awake.
 from ..base.decorators import inline, kernel
 from ..base.memory import Vec
 from ..base.sorting import add_key, sort_keys
-from ..base.vectors import length
+from ..base.vectors import ZERO, length
 from ..broad.fitting import is_fast
 from ..broad.lookup import find_in_bounds
 from ..broad.proxies import high_of, low_of, update_bounds
@@ -36,15 +36,20 @@ from ..state.rows import (
     swing_radius,
 )
 from ..state.shapes import OUTSIDE_WRAP
+from ..state.sleep import Rest
 from ..state.world import World
+
+
+@inline
+def restart_rest(rest: Rest) -> None:
+    rest.seconds, rest.drift, rest.swung = 0.0, ZERO, 0.0
 
 
 @inline
 def rouse(world: World, index: int) -> None:
     """Start a body's timer again. If it sleeps, its island is due to wake."""
     if index < len(world.sleep.rests):
-        rest = world.sleep.rests[index]
-        rest.seconds = 0.0
+        restart_rest(world.sleep.rests[index])
         if flags_of(world, index) & ASLEEP:
             add_key(world.sleep.roused, 0, index)
 

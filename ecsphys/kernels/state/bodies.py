@@ -129,6 +129,8 @@ class SavedRow(Struct):
 
     record: RowRecord
     seconds: float  # for which its body has rested
+    drift: Vec
+    swung: float
     island: int  # -1 for a body that is awake
 
 

@@ -7,6 +7,8 @@ from ..base.memory import Int32, Struct, Table, Vec, struct
 @struct
 class Rest(Struct):
     seconds: float  # for which the body has been slow
+    drift: Vec  # its recent moves, less what a slow body would have made
+    swung: float  # the same of its turns, at its outline
     island: int  # while it sleeps, the lowest entity that sleeps with it
     next: Int32  # the row of the next that does, in a ring
     bears: bool  # no force moves it, and a sleeper may be touching it or joined to it
