@@ -57,7 +57,7 @@ TICKS = float(1 << 30)
 """Meetings are sorted by their time, in this many parts of a step."""
 
 
-@inline
+@kernel
 def _pose(world: World, index: int, fraction: float) -> None:
     left = 1.0 - fraction
     angle = detail_of(world, index).angle - turned_by(world, index) * left

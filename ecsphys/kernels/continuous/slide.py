@@ -70,7 +70,7 @@ class Slide(NamedTuple):
     pinch: float  # how far two surfaces closed on it after it had no more room
 
 
-@inline
+@kernel
 def _surface(world: World, hit: SweepHit, dt: float) -> Vec:
     """The velocity of what was hit. Sweeps don't turn shapes, so spin can't draw one away."""
     sliding = move_of(world, hit.row) / dt
@@ -79,7 +79,7 @@ def _surface(world: World, hit: SweepHit, dt: float) -> Vec:
     return sliding + spin - hit.normal * min(dot(spin, hit.normal), 0.0)
 
 
-@inline
+@kernel
 def _deflect(world: World, hit: SweepHit, relative: Vec, seconds: float) -> tuple[Vec, Vec]:
     """The change of velocity for the rest of the step, and what gravity adds to it by the end.
 
@@ -133,7 +133,7 @@ def _unwedge(
     return ZERO, speed + before_speed
 
 
-@inline
+@kernel
 def _report_stop(world: World, hit: SweepHit, velocity: Vec, change: Vec, seconds: float) -> Vec:
     """Report what stopped the body, and give its own share of the change of velocity.
 

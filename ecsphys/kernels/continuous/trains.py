@@ -43,7 +43,7 @@ def _is_stray(world: World, hit: SweepHit, gap: float) -> bool:
     return flags_of(world, hit.row) & (DYNAMIC | WALKS) == DYNAMIC and (coming > most or has_passed)
 
 
-@inline
+@kernel
 def _couple(world: World, index: int, way: Vec, move: float, up: Vec) -> int:
     """Give a body a contact with what it may be driven into. It gives that row, or -1.
 

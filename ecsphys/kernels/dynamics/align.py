@@ -1,6 +1,6 @@
 """Turns a body's up to the surface that it stands on."""
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import kernel
 from ..base.elementary import atan2
 from ..base.limits import FAR, MAX_PIECES_MET
 from ..base.memory import Vec, upper
@@ -25,7 +25,7 @@ ALIGN_REACH = 0.25
 """An aligned body looks for its surface within this share of its own diagonal."""
 
 
-@inline
+@kernel
 def _can_stand_on(world: World, index: int, normal: Vec) -> bool:
     """A floor, or a surface that continues the one that it is on, as in a loop."""
     gravity = gravity_of(world, index)

@@ -20,7 +20,7 @@ OPPOSED = -0.3
 """A body is pinched along a normal if its other normals add up to less than this along that."""
 
 
-@inline
+@kernel
 def dull_speed(world: World, each: ContactConstraint) -> float:
     """The target that a bounce would have with no restitution: the speed of its terrain."""
     if each.b:

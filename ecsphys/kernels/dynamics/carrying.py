@@ -1,6 +1,6 @@
 """Puts children where their roots are."""
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import kernel
 from ..base.vectors import length, perpendicular
 from ..state.bodies import ASLEEP, FOLLOWS, PART
 from ..state.parts import frame_of
@@ -8,7 +8,7 @@ from ..state.rows import detail_of, flags_of, pivot_of, row_of, swing_radius
 from ..state.world import World
 
 
-@inline
+@kernel
 def carry(world: World, index: int) -> None:
     """One that is a mover of its own also gets the velocity of its point of the root."""
     row, detail, kin = row_of(world, index), detail_of(world, index), world.families.kin[index]

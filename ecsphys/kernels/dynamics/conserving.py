@@ -56,7 +56,7 @@ LEAST_HOP, MOST_HOP = 0.3, 4.1
 """Of a hop's squared speed, in squares of a step's gravity. A slower one ends within a step."""
 
 
-@inline
+@kernel
 def _true_velocity(world: World, index: int, velocity: Vec) -> Vec:
     return velocity + gravity_of(world, index) * (0.5 * world.step.dt)
 

@@ -229,7 +229,7 @@ def _hurt(world: World, number: int, source: int, victim: int, dealt: int) -> No
             _note_victim(world, source, row, root)
 
 
-@inline
+@kernel
 def _list_hurtful(world: World, number: int) -> None:
     contact = contact_at(world.contacts, number)
     roles = flags_of(world, contact.row) | flags_of(world, contact.other_row)

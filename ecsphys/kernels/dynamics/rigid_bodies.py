@@ -28,7 +28,7 @@ def place_turned(world: World, index: int, centroid: Vec, angle: float) -> None:
         row.position = centroid - rotate(row.shape.centroid, detail.turn)
 
 
-@inline
+@kernel
 def _way_out(world: World, body: RigidBody, angle: float, swings: bool) -> Vec:
     """Of the terrain, from where the solver has put a body."""
     index = body.row

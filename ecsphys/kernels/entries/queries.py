@@ -1,6 +1,6 @@
 """Casts and overlap tests for the game, and `collide`."""
 
-from ..base.decorators import entry, inline
+from ..base.decorators import entry, inline, kernel
 from ..base.elementary import heading
 from ..base.limits import FAR
 from ..base.memory import Vec
@@ -52,7 +52,7 @@ def _cast(world: World, filter: Filter, delta: Vec) -> int:
     return sweep(world, with_options(filter, TWO_WAY if is_zero(delta) else 0), ZERO, delta, 0.0)
 
 
-@inline
+@kernel
 def _tell(world: World, result: CastResult, hit: SweepHit, delta: Vec) -> None:
     probe = world.probe
     result.entity, result.distance = entity_of(world, hit.part), hit.fraction * length(delta)

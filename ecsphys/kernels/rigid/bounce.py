@@ -74,7 +74,7 @@ def _closing(rigid: Rigid, each: Manifold, which: int, time: float) -> float:
     return -speed_of(each, point_of(each, which), a, b) - falling
 
 
-@inline
+@kernel
 def _least_speed(world: World, island: RigidIsland, each: Manifold) -> float:
     """Bodies that fall together can't be resting on each other, so any hit of theirs bounces."""
     a, b = world.rigid.bodies[each.a], world.rigid.bodies[each.b]
@@ -177,7 +177,7 @@ def _affordable(rigid: Rigid) -> float:
     return max(-2.0 * work / change, 0.0) if work + 0.5 * change > 0.0 else 1.0
 
 
-@inline
+@kernel
 def _take_answer(world: World, share: float, time: float) -> None:
     """The substep moves each body at its new velocity throughout, so it starts further back."""
     rigid = world.rigid

@@ -54,7 +54,7 @@ def _kinetic(rigid: Rigid, body: RigidBody, frame: Vec) -> float:
     return 0.5 * (dot(velocity, velocity) / body.inverse_mass + turning)
 
 
-@inline
+@kernel
 def _energy(world: World, island: RigidIsland) -> float:
     """Gravity and forces are steady through the step, so they have a potential."""
     rigid, number, energy = world.rigid, island.first_body, 0.0
@@ -134,7 +134,7 @@ def _turn_back(world: World, island: RigidIsland) -> None:
             body.spin = -detail_of(world, body.row).spin if body.inverse_inertia else body.spin
 
 
-@inline
+@kernel
 def _restore(world: World, island: RigidIsland, least: float, most: float) -> None:
     """Off the ground, it scales about the centre of mass, which keeps the momentum."""
     rigid, number, frame, kinetic = world.rigid, island.first_body, ZERO, 0.0

@@ -52,7 +52,7 @@ def leeway_of(world: World, body: int) -> float:
     return max(share * shape.slow_move, shape.margin)
 
 
-@inline
+@kernel
 def add_encounter(world: World, a: int, b: int) -> int:
     """Between two bodies, or with terrain if b is 0. It stands as where contacts were found."""
     rigid = world.rigid
@@ -175,7 +175,7 @@ def _has_pivoted(world: World, encounter: Encounter) -> bool:
     return False
 
 
-@inline
+@kernel
 def _touches_soon(rigid: Rigid, each: Manifold, point: ManifoldPoint, island: RigidIsland) -> bool:
     a, b = rigid.bodies[each.a], rigid.bodies[each.b]
     closing = max(-speed_of(each, point, a, b), 0.0) * (SOON * rigid.h)

@@ -82,7 +82,7 @@ def add_friction_condition(rigid: Rigid, number: int, first: int) -> Condition:
     return condition
 
 
-@inline
+@kernel
 def add_rolling_condition(rigid: Rigid, number: int, first: int, last: int) -> Condition:
     each = rigid.manifolds[number]
     condition = add_condition(rigid, each.a, each.b, ZERO, 1.0, 1.0)

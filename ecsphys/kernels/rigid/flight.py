@@ -53,7 +53,7 @@ def _skims(rigid: Rigid, number: int) -> bool:
     return moves and island.elastic and island.bouncy and not island.jointed
 
 
-@inline
+@kernel
 def _is_lying(rigid: Rigid, each: Manifold) -> bool:
     a, b, nearest = rigid.bodies[each.a], rigid.bodies[each.b], each.first
     if separation_of(each, each.second, a, b) < separation_of(each, nearest, a, b):

@@ -127,7 +127,7 @@ def _inset_point(normal: Vec, end: Vec, far: Vec, inset: float, level: float) ->
     return point_at(normal, end.x + inset, end.y + rise * (inset / run))
 
 
-@inline
+@kernel
 def hider_of(
     world: World,
     pair: PiecePair,

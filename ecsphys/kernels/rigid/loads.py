@@ -69,7 +69,7 @@ def _note_outcome(world: World, each: Manifold, contact: ContactRecord) -> None:
         flag_contact(contact, CHASED)
 
 
-@inline
+@kernel
 def _report(world: World, each: Manifold, number: int) -> None:
     contact = world.contacts.current[number]
     if each.total.x > 0.0:

@@ -56,7 +56,7 @@ def _rolls(world: World, own: PlacedPiece, other: PlacedPiece, normal: Vec) -> b
     return row.shape.swing > 0.0 and not (flags & DYNAMIC or row.flags & JOINTED)
 
 
-@inline
+@kernel
 def _new_patch(world: World, pair: PiecePair, normal: Vec) -> Patch:
     patch, probe = world.rigid.patches.push(), world.probe
     piece = probe.others[pair.other]
@@ -167,7 +167,7 @@ def _try_faces(world: World, pair: PiecePair, at: Vec, reach: float, far_end: bo
     return False
 
 
-@inline
+@kernel
 def _add_point(world: World, pair: PiecePair, own: Vec, shift: Vec) -> Patch:
     patch = _new_patch(world, pair, pair.normal)
     patch.first.own, patch.first.other = own, own + shift + pair.normal * pair.depth

@@ -49,7 +49,7 @@ def _size_of(shape: ShapeRecord) -> float:
     return length(shape.centre - shape.centroid) + length(shape.half)
 
 
-@inline
+@kernel
 def next_move(world: World, each: Encounter) -> float:
     """How far the two may close in one substep."""
     rigid, a, b = world.rigid, world.rigid.bodies[each.a], world.rigid.bodies[each.b]
@@ -70,7 +70,7 @@ def _note_clearance(world: World, each: Encounter, looked: float) -> None:
     )
 
 
-@inline
+@kernel
 def _reach(world: World, each: Encounter, substeps: float) -> float:
     """How far the two may close in some substeps, and within their leeway."""
     shape = row_of(world, world.rigid.bodies[each.a].row).shape

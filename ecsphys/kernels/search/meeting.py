@@ -116,7 +116,7 @@ def outer_radius(world: World, index: int) -> float:
     return length(row.shape.centre - pivot) + length(row.shape.half)
 
 
-@inline
+@kernel
 def _touch(world: World, a: int, b: int, fraction: float, which: int, frame: Vec) -> Touch:
     """From a piece pair in b's frame at the end of the step, which `frame` turns it to."""
     probe, pair, left = world.probe, world.neighbourhood.pairs[which], 1.0 - fraction
@@ -223,7 +223,7 @@ def _advance(world: World, a: int, b: int, move: Vec, sink: float, floor: float)
     return _miss()
 
 
-@inline
+@kernel
 def first_sinking(world: World, a: int, b: int, sink: float, floor: float) -> Touch:
     """When two bodies get about `sink` deeper into each other than they were, or than `floor`."""
     first, second = row_of(world, a).shape, row_of(world, b).shape

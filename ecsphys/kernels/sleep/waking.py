@@ -112,7 +112,7 @@ def _find_sleepers(world: World, index: int) -> None:
     find_in_bounds(world, SLEEP_TIERS, low_of(proxy), high_of(proxy), world.sleep.found)
 
 
-@inline
+@kernel
 def _rouse_within(world: World, sleeper: int, index: int, reach: float) -> None:
     meet = layers_meet(row_of(world, sleeper), row_of(world, index))
     if meet and is_within(world, sleeper, index, reach + row_of(world, sleeper).shape.margin):

@@ -95,7 +95,7 @@ def shapes_meet(a: ShapeRecord, b: ShapeRecord) -> bool:
     return (a.layer & b.mask != 0) & (b.layer & a.mask != 0) & (not apart)
 
 
-@inline
+@kernel
 def parts_meet(world: World, a: int, b: int) -> bool:
     return shapes_meet(surface_of(world, a), surface_of(world, b))
 

@@ -23,7 +23,7 @@ from ...state.world import World
 _UNTURNED = Vec(1.0, 0.0)
 
 
-@inline
+@kernel
 def _position(world: World, end: int) -> Vec:
     return frame_of(world, end)[0] if end >= 0 else ZERO
 
@@ -33,13 +33,13 @@ def turn_of_end(world: World, end: int) -> Vec:
     return frame_of(world, end)[1] if end >= 0 else _UNTURNED
 
 
-@inline
+@kernel
 def _to_local(world: World, end: int, direction: Vec) -> Vec:
     turn = turn_of_end(world, end)
     return rotate(direction, Vec(turn.x, -turn.y))
 
 
-@inline
+@kernel
 def _to_world(world: World, end: int, point: Vec) -> Vec:
     return _position(world, end) + rotate(point, turn_of_end(world, end))
 
@@ -57,7 +57,7 @@ def has_anchors(record: JointRecord) -> bool:
     return (record.kind != GEAR) & (record.kind != ANGLE) & (record.kind != MOTORISED)
 
 
-@inline
+@kernel
 def fix_anchors(world: World, link: JointLink) -> None:
     """To the ends as they stand."""
     record, a, b = link.record, link.end_a, link.end_b
@@ -119,7 +119,7 @@ def _spin_of(world: World, row: int) -> float:
     return detail_of(world, row).spin if row >= 0 else 0.0
 
 
-@inline
+@kernel
 def _velocity_at(world: World, row: int, point: Vec) -> Vec:
     return surface_velocity(world, row, point) if row >= 0 else ZERO
 

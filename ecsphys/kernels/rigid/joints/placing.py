@@ -85,7 +85,7 @@ def _joint_error(world: World, joint: JointConstraint) -> float:
     return error
 
 
-@inline
+@kernel
 def _worst_error(world: World, group: Group) -> float:
     number, worst = group.first_joint, 0.0
     while number >= 0:

@@ -50,7 +50,7 @@ def _offset(rigid: Rigid, each: Manifold) -> Vec:
     return (a.centroid - b.centroid) + (a.shift - b.shift)
 
 
-@inline
+@kernel
 def share_points(rigid: Rigid, each: Manifold) -> None:
     """Have both bodies pushed at one point, so that no motion of the two as one is resisted."""
     offset, turn = _offset(rigid, each), rigid.bodies[each.b].turn
@@ -63,7 +63,7 @@ def share_points(rigid: Rigid, each: Manifold) -> None:
     each.tangent_arm_b = each.tangent_arm_a + dot(offset, each.normal)
 
 
-@inline
+@kernel
 def false_closing(world: World, each: Manifold) -> float:
     """How fast two parts of a rigid frame may seem to close, only because the frame turns.
 
