@@ -17,6 +17,8 @@ def test_a_law_holds_in_crowded_scenes(kind):
         pytest.param("wall", 5003, id="a character walks at a corner of one beyond a wall"),
         pytest.param("wall", 20590, id="a queue is pushed at a rod that spins beyond a wall"),
         pytest.param("wall", 23191, id="a compound that spins is halted in a wall"),
+        pytest.param("wall", 35388, id="a rod swings through a wall at a character"),
+        pytest.param("wall", 40853, id="two tips meet at a wall, and one body is on the floor"),
         pytest.param("free", 2780, id="a flying body lies on another, near one on the floor"),
         pytest.param("free", 4497, id="a heavy body is held on a plank that rattles"),
         pytest.param("free", 5907, id="a heavy body clips a ledge"),

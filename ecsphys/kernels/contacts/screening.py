@@ -132,14 +132,13 @@ def _is_walled_off(world: World, contact: ContactRecord) -> bool:
 
 
 @kernel
-def _is_across_wall(world: World, contact: ContactRecord) -> bool:
+def _is_across_wall(world: World, contact: ContactRecord, across: Vec) -> bool:
     """Whether terrain pushes two bodies away from each other, and lies at their point of contact.
 
     Their own normal may be any, since a corner that is through a wall can be met from the side.
     """
     a, b, backings = contact.row, contact.other_row, world.contacts.backings
     own, other = backings[a].normal, backings[b].normal
-    across = unit(own - other)
     apart = pivot_of(world, a) - move_of(world, a) - pivot_of(world, b) + move_of(world, b)
     if min(dot(own, across), -dot(other, across)) <= BACKED or dot(apart, across) <= 0.0:
         return False
@@ -156,7 +155,13 @@ def _is_beyond_terrain(world: World, contact: ContactRecord) -> bool:
     is_backed |= not (contact.flags & SWEPT or is_zero(abs(own.rest) + abs(other.rest)))
     if is_backed and _is_walled_off(world, contact):
         return True
-    return not (is_zero(own.normal) or is_zero(other.normal)) and _is_across_wall(world, contact)
+    if is_zero(own.normal) or is_zero(other.normal):
+        return False
+    # Either may have a floor in the sum of its normals, or both may.
+    found = False
+    for across in (own.normal - other.normal, own.normal, -other.normal):
+        found = found or _is_across_wall(world, contact, unit(across))
+    return found
 
 
 @kernel

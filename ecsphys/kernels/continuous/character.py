@@ -39,6 +39,9 @@ from .slide import REPORTS, move_and_slide
 from .walking import can_step_on_body, find_footing, gradient, move_in_air, right_of, walk
 from .walls import touched_wall
 
+SHEER = 0.3
+"""A surface with less of its normal upward lifts no character. A squeeze would shoot it out."""
+
 DROP = 2.0
 """How far `drop_through` sinks a character into its floor. It must exceed ONE_WAY_SLOP."""
 
@@ -68,7 +71,8 @@ def _own_normal(world: World, index: int, other: int, normal: Vec) -> Vec:
         return up
     if character.state.clinging:
         return normal
-    return unit(normal - up * upness) if character.state.on_floor and upness > 0.0 else normal
+    is_wall = upness > 0.0 and (character.state.on_floor or upness < SHEER)
+    return unit(normal - up * upness) if is_wall else normal
 
 
 @kernel

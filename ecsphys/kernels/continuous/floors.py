@@ -55,6 +55,9 @@ LIGHT = 4.0
 GRIP = 2.0
 """In gravities: how fast such a floor may change the velocity at which it carries one."""
 
+WHIRLING = 0.5
+"""A dynamic floor that turns by more than this in a step slips under a character."""
+
 LEAST_LANDING = 0.2
 """The share of a step that is left after a landing on a body. Substeps would miss a later hit."""
 
@@ -120,7 +123,8 @@ def turning_floor(world: World, index: int) -> int:
     """That row, if it has turned in this step, and takes the character round."""
     floor = moving_floor(world, index)
     turns = floor >= 0 and flags_of(world, floor) & (KINEMATIC | ROTATES) != 0
-    turns = turns and detail_of(world, floor).spin != 0.0
+    turn = abs(detail_of(world, floor).spin) * world.step.dt if turns else 0.0
+    turns = turn > 0.0 and (turn < WHIRLING or not flags_of(world, floor) & DYNAMIC)
     return floor if turns and not _slips(world, index, floor) else -1
 
 

@@ -139,7 +139,8 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
     if own <= 0.0 or (not known and gap > own * dt + REST_GAP * shape.scale):
         return ZERO
     # What it touches may have come through a wall, which will stop that body.
-    back = way * (REST_GAP * shape.scale) - move_of(world, hit.row)
+    swung = min(swung_by(world, hit.row), row_of(world, hit.row).shape.swing)
+    back = way * (REST_GAP * shape.scale + swung) - move_of(world, hit.row)
     walls = with_options(with_roles(filter, TERRAIN, TERRAIN), bodies.options)
     if sweep(world, walls, start, reach * hit.fraction + back, 0.0) >= 0 and not known:
         return ZERO

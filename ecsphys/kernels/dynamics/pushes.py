@@ -7,6 +7,7 @@ and its impulse is at most the character's force × dt.
 from ..base.decorators import inline, kernel
 from ..base.limits import FAR
 from ..base.vectors import dot
+from ..continuous.floors import is_light
 from ..rigid.bodies import is_rigid
 from ..rigid.pushes import add_push
 from ..state.bodies import ASLEEP, DYNAMIC, RIGID, VOID
@@ -50,16 +51,14 @@ def _add_constraint(world: World, plan: Plan, floor: int, speed: float, force: f
 
 @inline
 def _push(world: World, plan: Plan) -> None:
-    """The floor takes the reaction if it is dynamic, and in the same solver.
+    """The floor takes the reaction if it is dynamic, and in the same solver. A light one would
+    slip from under the character, and be driven back without end.
 
     Of two characters that push each other, the stronger pushes with the difference.
     """
     floor, rigid = body_row(world, plan.state.floor_row), _needs_rigid(world, plan.push_row)
-    if (
-        not is_movable(world, floor)
-        or _needs_rigid(world, floor) != rigid
-        or floor == plan.push_row
-    ):
+    reacts = is_movable(world, floor) and _needs_rigid(world, floor) == rigid
+    if not reacts or floor == plan.push_row or is_light(world, plan.row, floor):
         floor = -1
     carried = dot(row_of(world, floor).velocity, plan.push_way) if floor >= 0 else 0.0
     force, rival = plan.push_force, walker_plan(world, plan.push_row)

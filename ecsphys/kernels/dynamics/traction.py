@@ -35,6 +35,12 @@ from .undo import note_body, set_spin
 
 FOOT_FRICTION = 0.5
 
+LONGEST_DEBT = 1.0
+"""What feet couldn't give in this many seconds goes to whatever grips the floor.
+
+It would grow for as long as a character resisted a push, and fling a floor that came loose.
+"""
+
 
 @inline
 def _sideways(world: World, plan: Plan) -> Vec:
@@ -71,11 +77,14 @@ def _add_weight(world: World, plan: Plan, floor: int) -> None:
 def _pay(world: World, plan: Plan, floor: int) -> None:
     state, row = traits_of(world, plan.row).character.state, row_of(world, floor)
     ratio = row_of(world, plan.row).mass / row.mass
-    change = (_sideways(world, plan) - state.paid_velocity) / (1.0 + ratio)
+    owed = _sideways(world, plan) - state.paid_velocity
+    change = owed / (1.0 + ratio)
     most = FOOT_FRICTION * length(gravity_of(world, plan.row)) * world.step.dt
     matters = length(change) > most or is_light(world, plan.row, floor)
     if matters and _is_gripped(world, floor, up_of(world, plan.row)):
         change *= most / max(length(change), most, TINY)
+        most_owed = most * (LONGEST_DEBT / world.step.dt)
+        state.paid_velocity += owed * max(1.0 - most_owed / max(length(owed), TINY), 0.0)
     else:
         state.recoil = length(change) * ratio
     state.paid_velocity += change

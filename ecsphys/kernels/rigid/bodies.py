@@ -31,6 +31,7 @@ from ..state.rows import (
     plan_number,
     row_of,
     traits_of,
+    walker_plan,
 )
 from ..state.world import World
 
@@ -117,7 +118,7 @@ def _add_dynamic(world: World, index: int) -> None:
         hangs = floor < 0 and row.flags & (WALKS | JOINTED) == WALKS | JOINTED
         if not hangs and (floor < 0 or not flags_of(world, floor) & DYNAMIC):
             body.kick = ZERO
-        if row.flags & WALKS and number >= 0 and world.plans.items[number].walks:
+        if walker_plan(world, index) >= 0:
             # Its legs take a knock back all through the step, and not at its start.
             body.kick -= world.plans.items[number].undone
     body.velocity -= body.kick
