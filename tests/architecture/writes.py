@@ -89,17 +89,24 @@ class _Writes(ast.NodeVisitor):
         self.found.add(place.owner)
 
     def assign(self, target, value):
-        if isinstance(target, ast.Tuple):
-            values = value.elts if isinstance(value, ast.Tuple) else [None] * len(target.elts)
-            places = [self.place(each) for each in values]
-            for each, place in zip(target.elts, places, strict=True):
-                self.bind(each, place)
-        else:
-            self.bind(target, self.place(value))
+        self.bind(target, self.places_of(value))
+
+    def places_of(self, node):
+        """As `place` gives, or a list of those for a tuple."""
+        if isinstance(node, ast.Tuple):
+            return list(map(self.places_of, node.elts))
+        place = self.place(node)
+        if place and get_origin(place.kind) is tuple:
+            return [_handed(kind, None) for kind in get_args(place.kind)]
+        return place
 
     def bind(self, target, place):
-        if isinstance(target, ast.Name):
-            self.places[target.id] = place
+        if isinstance(target, ast.Tuple):
+            places = place if isinstance(place, list) else [None] * len(target.elts)
+            for each, its in zip(target.elts, places, strict=True):
+                self.bind(each, its)
+        elif isinstance(target, ast.Name):
+            self.places[target.id] = None if isinstance(place, list) else place
         elif isinstance(target, ast.Attribute | ast.Subscript):
             self.write(target.value)
 

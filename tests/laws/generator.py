@@ -133,7 +133,7 @@ def inside(half):
     return (-half, half), (half / 4, 2 * half)
 
 
-def _slab(kind, a, b):
+def slab(kind, a, b):
     """A form whose top runs from a to b."""
     if kind == "segment":
         return kind, a, b, 0
@@ -144,7 +144,7 @@ def _slab(kind, a, b):
 
 def whole_ground(slope, **material):
     """The line y = slope × x, from -1,920 to 1,920, as one thick shape."""
-    return Thing(_slab("slab", (-1920, -1920 * slope), (1920, 1920 * slope)), **material)
+    return Thing(slab("slab", (-1920, -1920 * slope), (1920, 1920 * slope)), **material)
 
 
 def _ground_tiles(rng, slope, cell):
@@ -165,7 +165,7 @@ def cut_ground(rng, slope, **material):
         pieces.append(_ground_tiles(rng, slope, cell))
     kinds = rng.sample(["segment", "sliver", "slab", "triangle"], rng.randint(1, 4))
     forms = [
-        _slab(rng.choice(kinds), (a, a * slope), (b, b * slope))
+        slab(rng.choice(kinds), (a, a * slope), (b, b * slope))
         for a, b in itertools.pairwise(sorted(cuts))
         if not (cell and a == 0)
     ]

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ecsphys import Transform, collide
+from ecsphys import Transform, Vec2, collide
 from tests.laws import generator
 from tests.laws.chaos import require_steady
 from tests.laws.character_laws import NothingFlingsAHero, QueuesAreAlike
@@ -81,7 +81,10 @@ class NothingCrosses:
 
 
 class SeamsDontExist:
-    """Terrain that is cut into flush pieces plays as the whole does, within 0.5 px in a second."""
+    """Terrain that is cut into flush pieces plays as the whole does, within 0.5 px in a second.
+
+    The game is told of no hit on a seam.
+    """
 
     def make(self, rng):
         slope, friction = rng.choice([0, 0, -1, -0.25, 0.5]), rng.choice([0, 0.1, 0.5])
@@ -110,7 +113,19 @@ class SeamsDontExist:
         if apart > 0.5:
             require_steady(whole, path, 0.002, 0.1)
             return f"the seams move the body by {apart:.2f} px"
-        return None
+        return _hit_on_seam(replace(scene, things=scene.things[1:]), scene.things[0])
+
+
+def _hit_on_seam(scene, ground):
+    (left, right, *_), end = ground.form[1], 1800
+    along = (Vec2(*right) - Vec2(*left)).normalized()
+    with playing(scene) as game:
+        for step in range(round(scene.seconds * 60)):
+            game.step()
+            for hit in game.hits_of(game.entities[-1]):
+                if abs(along.dot(hit.normal)) > 1e-3 and abs(hit.point.x) < end:
+                    return f"it is told of a hit on a seam in step {step}, along {hit.normal}"
+    return None
 
 
 def _tied_alike(rng, scene):

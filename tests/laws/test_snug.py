@@ -1,8 +1,11 @@
 """Bodies that fit their gaps exactly, and that slide over gaps and flush ledges."""
 
+from dataclasses import replace
+
 import pytest
 from pytest import approx
 
+from tests.laws.aligned import FORMS, aligned_scene
 from tests.laws.scenes import Scene, Thing, playing
 from tests.laws.snug import SECONDS, snug_scene
 from tests.laws.trials import scene_for, verdict
@@ -120,3 +123,34 @@ def test_a_bare_segment_stands_on_its_end_over_a_seam():
     needle = Thing(("segment", (0, -10), (0, 10), 0), 32, 20, role="rotating")
     place, velocity, _ = played([tiles("####"), needle], 30)
     assert place == approx((32, 10), abs=0.1) and velocity == approx((0, 0), abs=0.5)
+
+
+@pytest.mark.parametrize("first", range(0, 200, 50))
+def test_seams_dont_exist_for_a_tip_that_meets_them_exactly(first):
+    for seed in range(first, first + 50):
+        assert verdict("SeamsDontExist", aligned_scene(seed)) is None, seed
+
+
+@pytest.mark.parametrize("speed", [300, 1000])
+@pytest.mark.parametrize("form", FORMS[:3], ids=["diamond", "sharp", "blunt"])
+def test_a_tip_that_lands_on_the_join_of_two_tiles_bounces_straight_up(form, speed):
+    body = Thing(form, 32, 28, role="plain", vy=-speed, bounce=0.5)
+    place, velocity, _ = played([tiles("####"), body], 6)
+    assert place[0] == approx(32) and velocity[0] == approx(0) and velocity[1] > 100
+
+
+@pytest.mark.parametrize("past", [0.1, 0.3, 0.6, 0.97])
+def test_two_tips_that_land_just_past_seams_land_together(past):
+    scene = aligned_scene(1654)
+    body = replace(scene.things[-1], x=16 + past)
+    assert verdict("SeamsDontExist", replace(scene, things=(*scene.things[:-1], body))) is None
+
+
+@pytest.mark.parametrize("seed", [499, 1412, 2822, 2877])
+def test_a_body_that_tumbles_over_seams_is_told_of_no_hit_on_one(seed):
+    assert verdict("SeamsDontExist", scene_for("SeamsDontExist", seed, bare=True)) is None
+
+
+@pytest.mark.parametrize("seed", [230, 294, 471, 931, 1312, 1343, 2137])
+def test_a_body_on_a_thin_floor_hits_no_side_of_a_thick_one(seed):
+    assert verdict("SeamsDontExist", aligned_scene(seed)) is None

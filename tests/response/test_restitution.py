@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from ecsphys import Body
+from ecsphys import Body, Shape
 from tests.helpers import (
     DT,
     GRAVITY,
@@ -98,3 +98,23 @@ def test_keeping_energy_never_changes_the_speed_along_a_smooth_floor(height):
     ball = spawn(circle(15, bounce=1, friction=0), 0, height, Body(40))
     step(120)
     assert velocity(ball).x == approx(40)
+
+
+@pytest.mark.parametrize("slope", [0.03, 0.08])
+def test_a_heavy_box_that_is_nudged_about_in_a_dip_drains_no_energy(slope):
+    start(gravity=(0, -900))
+    elastic = {"bounce": 1, "friction": 0}
+    for side in (-100, 100):
+        corners = [(0, 0), (side, 100 * slope), (side, -40), (0, -40)]
+        spawn(Shape.polygon(corners, **elastic), 0, 0)
+        spawn(Shape.box(20, 400, **elastic), 0.7 * side, 100)
+    box = spawn(Shape.box(20, 20, **elastic), 0, 10 + 10 * slope, Body(mass=300))
+    ball = spawn(circle(4, **elastic), -30, 60, Body(600))
+
+    def energy():
+        masses = (box, 300), (ball, 1)
+        return sum(m * (velocity(e).length ** 2 / 2 + 900 * place(e).y) for e, m in masses)
+
+    first = energy()
+    step(3000)
+    assert energy() == approx(first, rel=0.01)

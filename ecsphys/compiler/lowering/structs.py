@@ -111,16 +111,17 @@ def fetch(builder: Any, address: Any) -> None:
     builder.call(hint, [address, I32(0), I32(3), I32(1)])
 
 
-def _prefetcher(ahead: int) -> Any:
-    def emit(context: Any, builder: Any, sig: Any, values: Any) -> None:
-        size = ctypes.sizeof(sig.args[0].cls)
-        offsets = list(range(0, size, _LINE))
-        if not ahead and size % _LINE and _LINE % size:
-            offsets.append(size - 1)  # it may cross one more line
-        for offset in offsets:
-            fetch(builder, builder.gep(values[0], [I64(ahead + offset)]))
+def fetch_struct(builder: Any, cls: type, address: Any, ahead: int) -> None:
+    size = ctypes.sizeof(cls)
+    offsets = list(range(0, size, _LINE))
+    if not ahead and size % _LINE and _LINE % size:
+        offsets.append(size - 1)  # it may cross one more line
+    for offset in offsets:
+        fetch(builder, builder.gep(address, [I64(ahead + offset)]))
 
-    return emit
+
+def _prefetcher(ahead: int) -> Any:
+    return lambda _, builder, sig, values: fetch_struct(builder, sig.args[0].cls, values[0], ahead)
 
 
 for _function, _ahead in ((prefetch, 0), (prefetch_later, BYTES_AHEAD)):

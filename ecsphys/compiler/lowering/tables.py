@@ -10,8 +10,9 @@ from numba.core.typing import templates
 from numba.core.typing.templates import signature
 
 from ...kernels.base.memory import point_into, prefetch_item, storage
+from ...kernels.base.tuning import BYTES_AHEAD
 from ..calling import pass_on_failure
-from .structs import at, fetch, load, store, tagged
+from .structs import at, fetch, fetch_struct, load, store, tagged
 from .types import (
     I64,
     POINTER,
@@ -189,14 +190,10 @@ def _lower_next(context: Any, builder: Any, sig: Any, values: Any, result: Any) 
     more = builder.icmp_signed("<", index, cursor.count)
     result.set_valid(more)
     with builder.if_then(more):
-        result.yield_(
-            load(
-                builder,
-                item_at(context, builder, kind, cursor.table, index),
-                kind.item,
-                kind.item_name,
-            )
-        )
+        address = item_at(context, builder, kind, cursor.table, index)
+        if getattr(kind.item, "streamed", False):
+            fetch_struct(builder, kind.item, address, BYTES_AHEAD)
+        result.yield_(load(builder, address, kind.item, kind.item_name))
         builder.store(builder.add(index, I64(1)), cursor.index)
 
 

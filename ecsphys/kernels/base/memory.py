@@ -38,6 +38,9 @@ Ref: TypeAlias = Annotated[T, ctypes.c_uint64]
 class Struct(ctypes.Structure):
     """Base of the records declared with `@struct`."""
 
+    streamed = False
+    """Whether its tables outgrow the cache, so that a kernel's loop over one fetches ahead."""
+
 
 class Vec(ctypes.Structure):
     """A 2D vector. In a kernel it is a value in one SIMD register, with arithmetic."""

@@ -200,7 +200,6 @@ def _mark_previous(contacts: Contacts) -> None:
     for index in range(count):
         marks[index] = 0
     for contact in contacts.previous:
-        prefetch_later(contact)
         marks[contact.entity & count - 1] |= 1 << (contact.other & 7)
 
 

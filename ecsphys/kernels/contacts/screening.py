@@ -6,7 +6,7 @@ ended never gets to its end pose.
 """
 
 from ..base.decorators import inline, kernel
-from ..base.memory import Vec
+from ..base.memory import Vec, prefetch_later
 from ..base.vectors import ZERO, cross, dot, is_zero, length, unit
 from ..broad.proxies import marks_of
 from ..geometry.placement import probe_body, probe_ray
@@ -260,6 +260,7 @@ def screen_contacts(world: World, stop: int) -> None:
     _note_backings(world, stop, 1.0)
     for number in range(len(fresh)):
         contact, keep = fresh[number], True
+        prefetch_later(contact)
         if number < stop and (contact.flags & SOLID or _is_between_bodies(world, contact)):
             keep = _screen_pair(world, contact)
         elif number < stop and len(world.plans.halted) and _is_in_sensor(world, contact):

@@ -12,14 +12,14 @@ from ..base.limits import FAR
 from ..base.memory import Vec
 from ..base.tolerances import GATHER_MARGINS, PRESSED, ROUNDING, SAME_NORMAL
 from ..base.vectors import UP, ZERO, both, boxes_meet, dot, is_zero, length, perpendicular, unit
-from ..geometry.pieces import faces_inward, has_face, holds, witness
+from ..geometry.pieces import faces_inward, has_face, holds, support, witness
 from ..geometry.separation import INEXACT, Separation, separation
 from ..search.depenetration import is_free, overlaps_at
 from ..search.filter import Filter, without_kinematic
 from ..search.neighbourhood import cover, gather_near
 from ..search.squeeze import depenetrate
 from ..state.bodies import KINEMATIC
-from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID
+from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID, PieceOverlap
 from ..state.fault import TOO_MANY_TILES, report_fault
 from ..state.probe import PlacedPiece, Probe, own_part_of, part_of
 from ..state.rows import entity_of, flags_of
@@ -61,8 +61,8 @@ def _is_buried(world: World, pair: PiecePair, point: Vec) -> bool:
 
 
 @kernel
-def _report_overlaps(world: World) -> None:
-    """Note every overlapped piece, and report those whose own contact is in the open."""
+def _note_overlaps(world: World) -> None:
+    """Note every overlapped piece, and whether its own contact is in the open."""
     probe, overlaps = world.probe, world.contacts.overlaps
     overlaps.clear()
     for pair in world.neighbourhood.pairs:
@@ -74,10 +74,37 @@ def _report_overlaps(world: World) -> None:
         overlap.own_part, overlap.part, overlap.number = own_part_of(probe, a), part_of(b), b.number
         overlap.column, overlap.tile_row = b.column, b.tile_row
         overlap.done, overlap.depth = False, depth
-        overlap.point = middle = point - normal * (0.5 * depth)
-        overlap.exposed = overlap.reported = not _is_buried(world, pair, point)
-        if overlap.exposed:
-            add_probe_contact(world, a, b, normal, middle, depth, REPORTED)
+        overlap.point, overlap.normal = point - normal * (0.5 * depth), normal
+        overlap.exposed = not _is_buried(world, pair, point)
+
+
+@kernel
+def _tell(world: World, overlap: PieceOverlap, normal: Vec, depth: float, flags: int) -> None:
+    own, part, at = overlap.own_part, overlap.part, world.probe.origin + overlap.point
+    contact = add_cell_contact(world, own, part, overlap.column, overlap.tile_row, normal, at)
+    set_depth(contact, depth, flags)
+
+
+@inline
+def _is_sunk_to(world: World, overlap: PieceOverlap, shift: Vec) -> bool:
+    """Whether the probe has a contact only by sinking through the surface that `shift` frees it of.
+
+    A box that is in a thin floor may be in the side of a thick one, and has hit no wall.
+    """
+    probe, way, lowest = world.probe, unit(shift), FAR
+    if is_zero(shift) or dot(overlap.normal, way) > SAME_NORMAL:
+        return False
+    for own in probe.own:
+        lowest = min(lowest, dot(shift, way) - support(probe, own, -way) - own.radius)
+    return dot(overlap.point + overlap.normal * (0.5 * overlap.depth), way) <= lowest + probe.flat
+
+
+@inline
+def _report_exposed(world: World, shift: Vec) -> None:
+    for each in world.contacts.overlaps:
+        each.exposed = each.reported = each.exposed and not _is_sunk_to(world, each, shift)
+        if each.exposed:
+            _tell(world, each, each.normal, each.depth, REPORTED)
 
 
 @inline
@@ -202,9 +229,7 @@ def _report_nearest(world: World, first: int, normal: Vec, depth: float) -> None
             told, each.done = told | each.reported, True
             nearest = each if length(each.point) < length(nearest.point) else nearest
     if not told:
-        column, row, at = nearest.column, nearest.tile_row, world.probe.origin + nearest.point
-        contact = add_cell_contact(world, nearest.own_part, nearest.part, column, row, normal, at)
-        set_depth(contact, depth, REPORTED)
+        _tell(world, nearest, normal, depth, REPORTED)
 
 
 @inline
@@ -231,11 +256,7 @@ def _stop_in_slot(world: World, shift: Vec) -> None:
         first = world.contacts.overlaps[0]
         for each in world.contacts.overlaps:
             first = each if each.depth > first.depth else first
-        at, normal = world.probe.origin + first.point, unit(shift)
-        contact = add_cell_contact(
-            world, first.own_part, first.part, first.column, first.tile_row, normal, at
-        )
-        set_depth(contact, length(shift), SOLID)
+        _tell(world, first, unit(shift), length(shift), SOLID)
 
 
 @kernel
@@ -263,8 +284,9 @@ def collide_gathered(
         report_fault(world.fault, TOO_MANY_TILES, entity_of(world, world.probe.row))
     if not complete or len(world.neighbourhood.pairs) == 0:
         return ZERO, False
-    _report_overlaps(world)
+    _note_overlaps(world)
     shift, crushed = depenetrate(world, filter)
+    _report_exposed(world, shift if solid and not crushed else ZERO)
     if solid or len(world.contacts.overlaps) > 0:
         if crushed and solid:
             _hold_in_pinch(world, filter, shift)

@@ -6,7 +6,7 @@ pressed in the last step, and has been parted by this one's motion, is tested wh
 """
 
 from ..base.decorators import inline, kernel
-from ..base.memory import Table, prefetch_later
+from ..base.memory import Table
 from ..base.vectors import both, dot, length
 from ..broad.crowding import is_left_out
 from ..broad.lookup import find_in_bounds
@@ -100,7 +100,6 @@ def _is_wet(world: World, old: ContactRecord) -> bool:
 @kernel
 def _try_all(world: World, contacts: Table[ContactRecord]) -> None:
     for old in contacts:
-        prefetch_later(old)
         is_kept = has_pressed(old) or (len(world.media.immersed) > 0 and _is_wet(world, old))
         if is_kept and not old.flags & SPARE:
             a, b = row_of(world, old.row), row_of(world, old.other_row)

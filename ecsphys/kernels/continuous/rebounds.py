@@ -5,6 +5,7 @@ would hardly be slowed, and would sink into it. With both contacts, the three ar
 """
 
 from ..base.decorators import inline, kernel
+from ..base.memory import prefetch_later
 from ..contacts.materials import gentle_speed
 from ..contacts.records import add_contact, has_pressed
 from ..state.bodies import DYNAMIC, RIGID
@@ -89,6 +90,7 @@ def report_rebounds(world: World, again: bool, first_terrain: int) -> None:
     rebounds.clear()
     for number in range(len(touched)):
         old = touched[number]
+        prefetch_later(old)
         if (old.flags & CHASED and not has_pressed(old)) or _is_planned_hit(old):
             rebounds.append(number)
     _engage(world, first_terrain)

@@ -13,6 +13,7 @@ from ..base.memory import Vec
 from ..base.tolerances import FLAT, NO_TIME
 from ..base.vectors import ZERO, dot, length
 from ..geometry.placement import probe_pivot
+from ..search.depenetration import find_way_out
 from ..search.filter import Filter, with_rewind, with_roles
 from ..search.neighbourhood import deepest_pair, gather_near
 from ..search.squeeze import depenetrate
@@ -58,13 +59,13 @@ def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: flo
     """Take a body from the plan's angle to its first impact. False if it has none."""
     shape, dt, start = row_of(world, plan.row).shape, world.step.dt, plan.angle
     slices = count_slices(shape, turn)
-    share, move = 1.0 / slices, move_of(world, plan.row)
+    share, move, lift = 1.0 / slices, move_of(world, plan.row), ZERO
     for done in range(min(slices, MAX_TURN_SLICES)):
         now, left = with_rewind(filter, 1.0 - done * share), dt * (1.0 - done * share)
         pose_probe(world, plan.row, centroid, plan.angle)
-        stop = sweep(world, now, ZERO, move * share, share)
+        stop = sweep(world, now, lift, move * share, share)
         report_passed(world, plan.velocity, left, dt * share)
-        plan.position = world.probe.origin + move * (share * free_fraction(world, stop))
+        plan.position = world.probe.origin + lift + move * (share * free_fraction(world, stop))
         if stop >= 0:
             hit = world.sweep.hits[stop]
             report_hit(world, hit, plan.velocity, left - dt * share * hit.fraction)
@@ -73,7 +74,7 @@ def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: flo
         centroid, plan.angle = centroid + move * share, start + turn * (share * (done + 1))
         pose_probe(world, plan.row, centroid, plan.angle)
         plan.position = world.probe.origin
-        then = with_roles(with_rewind(filter, now.rewind - share), filter.blocking, 0)
+        then, lift = with_roles(with_rewind(filter, now.rewind - share), filter.blocking, 0), ZERO
         if filter.blocking and gather_near(world, then, ZERO):
             depth, which = deepest_pair(world)
             if depth > slop_of(shape):
@@ -81,6 +82,9 @@ def plan_turn(world: World, filter: Filter, plan: Plan, centroid: Vec, turn: flo
                 other = world.probe.others[pair.other].row
                 _carry(world, filter, plan, other, pair.normal, then.rewind)
                 return True
+            # A sweep from within a surface would hit the far side of the next seam.
+            is_near, lift = find_way_out(world, then, 2.0 * slop_of(shape))
+            lift = lift if is_near else ZERO
     return slices > MAX_TURN_SLICES and filter.blocking != 0
 
 

@@ -82,7 +82,7 @@ def _open(world: World, index: int) -> None:
         account.exempt |= max(detail.drag, detail.spin_drag, abs(detail.used_torque)) > 0.0
         account.exempt |= not is_zero(detail.used_force)
     account.grounded = account.walled = account.lossy = account.lifted = account.hops = False
-    account.bodies, account.on_floor = 0, False
+    account.bodies, account.on_floor, account.slid, account.slides = 0, False, 0.0, 0.0
     account.mass = account.landed = account.gain = account.kinetic = account.before = 0.0
 
 
@@ -150,6 +150,16 @@ def _began_inside(world: World, contact: ContactRecord, a: int, b: int) -> bool:
 
 
 @inline
+def _note_slope(world: World, index: int, normal: Vec) -> None:
+    own, kick = world.solver.accounts[index], gravity_of(world, index) * world.step.dt
+    borne, still = 0.125 * dot(kick, normal) * dot(kick, normal), STILL * length(kick)
+    if abs(dot(own.velocity - kick, normal)) < still:
+        own.slid = borne
+    if abs(dot(row_of(world, index).velocity, normal)) < still:
+        own.slides = borne
+
+
+@inline
 def _note_contact(world: World, contact: ContactRecord) -> None:
     a, b, material = contact.row, contact.other_row, contact_material(world, contact)
     a, b = (a, b) if flags_of(world, a) & DYNAMIC else (b, a)
@@ -166,6 +176,8 @@ def _note_contact(world: World, contact: ContactRecord) -> None:
         is_below = dot(contact.normal, down if a == contact.row else -down) < 0.0
         world.solver.accounts[a].on_floor |= is_level and is_below
         group.walled |= is_clipped or not is_level
+        if is_below and not is_level:
+            _note_slope(world, a, contact.normal)
     _list(world, a)
     _list(world, b)
 
@@ -227,7 +239,9 @@ def _add_body(world: World, index: int) -> None:
         # A body at rest has none of the energy of its fall.
         was, now = dot(before - kick, kick), dot(after, kick)
         rise += 0.5 * (was * was * rested - now * now * rests) / dot(kick, kick)
-    own.has_landed = rests and not (rested or is_rigid(world, index))
+        # Nor has one that sets off along a slope from rest, or stops on it.
+        rise += own.slid * (not rested) - own.slides * (not rests)
+    own.has_landed = rests and not (rested or own.slid > 0.0 or is_rigid(world, index))
     group.landed += row.mass * own.has_landed
     group.exempt |= own.exempt
     final = _final_velocity(world, index)

@@ -5,7 +5,7 @@ from ..base.limits import FAR
 from ..base.memory import Vec, prefetch, prefetch_later
 from ..base.tolerances import SAME_NORMAL
 from ..base.tuning import LOOK_AHEAD
-from ..base.vectors import ZERO, dot, is_zero, length, unit
+from ..base.vectors import ZERO, both, dot, is_zero, length, unit
 from ..broad.proxies import marks_of
 from ..contacts.materials import resting_speed
 from ..contacts.records import add_cell_contact, clear_load, flag_contact
@@ -13,7 +13,7 @@ from ..geometry.placement import probe_body
 from ..rigid.bodies import is_rigid, is_solved
 from ..rigid.bracing import old_depth
 from ..search.filter import body_filter
-from ..search.neighbourhood import may_meet_terrain
+from ..search.neighbourhood import may_meet_terrain, stays_in_clearing
 from ..search.sweep import sweep
 from ..state.bodies import DYNAMIC, IMMERSED, TERRAIN, TUNED, WALKS
 from ..state.contacts import NEAR, PINCHED, REPORTED, SOLID, SPARE, ContactRecord, find_pair
@@ -26,6 +26,7 @@ from ..state.rows import (
     is_past_cache,
     move_of,
     row_of,
+    start_of,
     surface_velocity,
 )
 from ..state.search import SweepHit
@@ -34,7 +35,7 @@ from ..state.world import World
 from .circles import face_circles, is_between_circles
 from .contact_constraint import fill_constraint, needs_constraint, note_pushes, set_mass
 from .pushes import list_pushes
-from .solver_bodies import solver_body_of
+from .solver_bodies import solver_body_of, solver_clearing
 
 SQUEEZED_RATIO = 3.1
 """A body gives way by nearly all of its overlap with one of over this many times its mass."""
@@ -134,11 +135,49 @@ def _old_overlap(world: World, number: int) -> float:
 
 
 @inline
+def _may_have_wall(world: World, number: int, clearing: tuple[Vec, Vec]) -> bool:
+    index = world.solver.bodies[number].row
+    if world.plans.engagements[index] & OFF_TERRAIN or marks_of(world, index) & NEAR_TERRAIN:
+        return True
+    if not is_zero(world.solver.starts[number].safe):
+        return True
+    back, margin = -move_of(world, index), row_of(world, index).shape.margin
+    if stays_in_clearing(world, index, abs(back) + both(margin), clearing):
+        return False
+    return may_meet_terrain(world, index, back + unit(back) * margin)
+
+
+@inline
+def _note_near_walls(world: World) -> None:
+    """Most bodies of a heap are far from any terrain, and needn't be asked for each contact."""
+    solver = world.solver
+    joined, count = solver.joined, 0
+    solver.near_walls.resize(len(solver.bodies))
+    joined.resize(len(solver.bodies))
+    for number in range(1, len(solver.bodies)):
+        joined[count] = number
+        count += solver.bodies[number].constraints > 0
+    clearing = solver_clearing(world)
+    for place in range(count):
+        if is_past_cache(world):
+            later = solver.bodies[joined[min(place + LOOK_AHEAD, count - 1)]].row
+            prefetch(row_of(world, later))
+            prefetch(start_of(world, later))
+            prefetch(world.grid.proxies[later])
+        solver.near_walls[joined[place]] = _may_have_wall(world, joined[place], clearing)
+
+
+@inline
 def _constrain_walls_behind(world: World) -> None:
     solver = world.solver
+    _note_near_walls(world)
     for number in range(len(solver.constraints)):
         constraint = solver.constraints[number]
-        if constraint.b == 0:
+        prefetch_later(constraint)
+        if (
+            constraint.b == 0
+            or not solver.near_walls[constraint.a] | solver.near_walls[constraint.b]
+        ):
             continue
         # Adding a constraint may move the table.
         a, b, bounces, bouncy = constraint.a, constraint.b, constraint.bounces, constraint.elastic

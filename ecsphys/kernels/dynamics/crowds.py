@@ -4,11 +4,10 @@ from ..base.decorators import inline
 from ..base.limits import FAR
 from ..base.vectors import ZERO, dot, length
 from ..rigid.bracing import old_depth
-from ..state.rows import margin_between, plan_number, slow_move_between
+from ..state.rows import plan_number
 from ..state.solver import ContactConstraint, Island, Solver
 from ..state.world import World
 from .conjugate import is_uneven
-from .contact_constraint import rows_of
 from .islands import SMALL_ISLAND, island_of
 
 RELIEF = 0.2
@@ -35,8 +34,8 @@ JAM_RELIEF, NEIGHBOURS = 0.15, 6
 
 @inline
 def _slow_move(world: World, each: ContactConstraint) -> float:
-    a, b = rows_of(world, each)
-    return max(slow_move_between(a, b), margin_between(a, b))
+    a, b = world.solver.bodies[each.a], world.solver.bodies[each.b or each.a]
+    return max(min(a.slow_move, b.slow_move), min(a.margin, b.margin))
 
 
 @inline

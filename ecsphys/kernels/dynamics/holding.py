@@ -7,8 +7,9 @@ where it reaches it. It keeps its speed, and the two hit in the next step.
 
 from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
-from ..base.memory import Int32, Table, Vec
+from ..base.memory import Int32, Table, Vec, prefetch
 from ..base.tolerances import LODGED
+from ..base.tuning import LOOK_AHEAD
 from ..base.vectors import dot, length
 from ..broad.pairs import pair_motions
 from ..broad.proxies import travel_of
@@ -54,6 +55,7 @@ from .neighbours import (
     depth_at_start,
     first_neighbours,
     has_no_room,
+    list_cramped,
     may_be_held,
     next_of,
     pair_strays,
@@ -79,6 +81,9 @@ to, and that which no parting may take a pair beyond."""
 
 CROWDED = 0.25
 """With strays over this share of the bodies, pairing all is quicker than searching for each."""
+
+SCANNED_PAIRS = 64
+"""With under this many pairs in all for each body that a round has moved, all are read."""
 
 BYSTANDER = 0.25
 """A body that does under this share of a pair's closing is at first left where it is."""
@@ -309,6 +314,17 @@ def _try_neighbours(world: World, rows: Table[Int32], exact: bool) -> None:
     for index in rows:
         if flags_of(world, index) & DYNAMIC:
             first_neighbours(world, index)
+    has_all = len(solver.neighbours) < SCANNED_PAIRS * len(rows)
+    for index in rows:  # there may have been too many to keep
+        has_all &= solver.strays[index].has_searched or not flags_of(world, index) & DYNAMIC
+    if has_all:
+        list_cramped(world)
+        for place in range(len(solver.found)):
+            prefetch(
+                solver.neighbours[solver.found[min(place + LOOK_AHEAD, len(solver.found) - 1)]]
+            )
+            _try_pair(world, solver.neighbours[solver.found[place]], exact)
+        return
     for index in rows:
         number = first_neighbours(world, index) if flags_of(world, index) & DYNAMIC else -1
         while number >= 0:

@@ -4,9 +4,9 @@ A stray's pairs are those whose proxies meet its own, so they last until it outg
 keeps the gap that it began the step with, which clears most of them with no sweep.
 """
 
-from ..base.decorators import inline, kernel
+from ..base.decorators import inline, kernel, wide
 from ..base.limits import FAR
-from ..base.memory import Int32, Table, prefetch
+from ..base.memory import Int32, Table, prefetch, prefetch_later
 from ..base.vectors import both, dot, is_zero, length, unit
 from ..broad.crowding import cover_of
 from ..broad.heaps import without_own_heap
@@ -143,3 +143,19 @@ def has_no_room(world: World, pair: Neighbours) -> bool:
     move = a.move - b.move
     closing = length(move) if is_zero(pair.axis) else max(-dot(move, pair.axis), 0.0)
     return closing + a.swung + b.swung > pair.room
+
+
+@wide
+def list_cramped(world: World) -> None:
+    """Fill `solver.found` with the pairs that have no room, of all that this round has moved.
+
+    When many have moved, reading every pair in order is quicker than following their lists.
+    """
+    solver, found, count = world.solver, world.solver.found, 0
+    found.resize(len(solver.neighbours))
+    for number in range(len(found)):
+        pair, found[count] = solver.neighbours[number], number
+        prefetch_later(pair)
+        latest = max(solver.strays[pair.a].round, solver.strays[pair.b].round)
+        count += (latest == solver.round) & has_no_room(world, pair)
+    found.resize(count)

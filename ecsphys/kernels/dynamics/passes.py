@@ -1,7 +1,7 @@
 """The projection solver's passes, which take the constraints one at a time."""
 
-from ..base.decorators import inline, kernel, wide
-from ..base.limits import CALM_PASSES, FAR
+from ..base.decorators import inline, kernel
+from ..base.limits import FAR
 from ..base.memory import Table, Vec
 from ..base.vectors import dot, perpendicular
 from ..state.solver import ContactConstraint, SolverBody
@@ -56,15 +56,6 @@ def keep_off_terrain(each: ContactConstraint, bodies: Table[SolverBody]) -> None
     short = each.target_speed - dot(body.velocity, each.normal)
     if short > 0.0 and each.most == FAR:
         body.velocity += each.normal * short
-
-
-@wide
-def relax_velocities(
-    constraints: Table[ContactConstraint], bodies: Table[SolverBody], passes: int
-) -> None:
-    for left in range(passes, 0, -1):
-        for each in constraints:
-            relax_velocity(each, bodies, left > CALM_PASSES)
 
 
 @inline

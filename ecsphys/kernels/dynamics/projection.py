@@ -28,11 +28,11 @@ from .contact_constraint import rows_of
 from .crowds import ease_crowds
 from .energy import balance_bounces, limit_energy
 from .islands import SMALL_ISLAND, find_islands, island_of
+from .pass_lanes import colour_constraints, relax_velocities
 from .passes import (
     keep_off_terrain,
     relax_position,
     relax_positions,
-    relax_velocities,
     relax_velocity,
     warm_start,
 )
@@ -89,7 +89,7 @@ def _solve_velocities(world: World) -> None:
     solver, passes = world.solver, world.settings.iterations
     if len(solver.constraints) == 0:
         return
-    relax_velocities(solver.constraints, solver.bodies, passes)
+    relax_velocities(solver, passes)
     scale_loads(solver)
     list_unsolved(world)
     solve_small_islands(world, False, False)
@@ -210,6 +210,7 @@ def solve(world: World) -> None:
     """Give each solver body its shift and final velocity, and each contact its impulses."""
     solver = world.solver
     find_islands(solver)
+    colour_constraints(solver)
     brace_bodies(world)
     grip_pinched(world)
     solver.unsolved.items.clear()

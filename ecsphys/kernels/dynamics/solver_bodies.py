@@ -36,7 +36,7 @@ from ..state.solver import SolverBody, SolverStart
 from ..state.world import World
 
 CLEARING_BODIES = 24
-"""It pays to find a box that is clear of terrain before placing more than this many bodies."""
+"""It pays to find a box that is clear of terrain for more than this many bodies."""
 
 
 @inline
@@ -51,6 +51,7 @@ def solver_body_of(world: World, index: int) -> int:
         body.velocity = start.velocity = row.velocity
         body.shift = start.depenetration = start.safe = ZERO
         body.inverse_mass, body.row, body.constraints = 1.0 / row.mass, index, 0
+        body.margin, body.slow_move = row.shape.margin, row.shape.slow_move
         start.crushed = start.looked_back = start.listed = False
         start.pushed = 0.0
     return row.slot
@@ -66,6 +67,14 @@ def start_solver(world: World) -> None:
     ground.velocity = ground.shift = solver.starts[0].velocity = ZERO
     ground.inverse_mass, ground.constraints, solver.starts[0].pushed = 0.0, 0, 0.0
     solver.starts[0].listed = True
+
+
+@inline
+def solver_clearing(world: World) -> tuple[Vec, Vec]:
+    """A box among the solver's bodies that is clear of terrain. It may be empty."""
+    if len(world.solver.bodies) > CLEARING_BODIES:
+        return terrain_clearing(world, world.solver.starts[1].position)
+    return both(FAR), both(-FAR)
 
 
 @kernel
@@ -160,9 +169,7 @@ def _is_only_lifted(world: World, body: SolverBody, start: SolverStart) -> bool:
 @wide
 def place_bodies(world: World) -> int:
     """Write the solver's answers back. It gives the flags that any of these bodies has."""
-    solver, flags, clearing = world.solver, 0, (both(FAR), both(-FAR))
-    if len(solver.bodies) > CLEARING_BODIES:
-        clearing = terrain_clearing(world, solver.starts[1].position)
+    solver, flags, clearing = world.solver, 0, solver_clearing(world)
     has_clearing = clearing[0].x < clearing[1].x
     for number in range(1, len(solver.bodies)):
         if is_past_cache(world):

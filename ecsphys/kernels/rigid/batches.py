@@ -7,7 +7,7 @@ from ..base.tolerances import SAME_ANGLE
 from ..base.tuning import LOOK_AHEAD
 from ..state.rigid import Manifold, ManifoldBatch, ManifoldPoint, PointLanes, Rigid
 from .body_lanes import name_bodies
-from .colouring import colour_next, fill_batches
+from .colouring import colour_rigid, fill_batches
 
 
 @inline
@@ -156,7 +156,7 @@ def colour_manifold(rigid: Rigid, each: Manifold) -> None:
     if each.owned:
         rigid.colouring.places.append(-1)
     else:
-        colour_next(rigid.colouring, rigid, each.a, each.b)
+        colour_rigid(rigid.colouring, rigid, each.a, each.b)
 
 
 @kernel

@@ -11,24 +11,33 @@ from ..state.rigid import Colouring, Rigid
 
 
 @inline
-def start_colouring(colouring: Colouring) -> None:
-    colouring.next_colours.clear()
+def start_colouring(colouring: Colouring, bodies: int) -> None:
+    colouring.next_colours.resize(bodies)
+    for body in range(bodies):
+        colouring.next_colours[body] = 0
     colouring.starts.clear()
     colouring.places.clear()
 
 
 @inline
-def colour_next(colouring: Colouring, rigid: Rigid, a: int, b: int) -> None:
+def colour_next(colouring: Colouring, a: int, b: int, pushes_a: bool, pushes_b: bool) -> None:
     """Add a constraint between two bodies. Any number may share one that they can't push."""
-    while len(colouring.next_colours) <= max(a, b):
-        colouring.next_colours.append(0)
     colour = max(colouring.next_colours[a], colouring.next_colours[b])
-    for body in (a, b):
-        colouring.next_colours[body] = (colour + 1) * (rigid.bodies[body].inverse_mass > 0.0)
+    colouring.next_colours[a] = (colour + 1) * pushes_a
+    colouring.next_colours[b] = (colour + 1) * pushes_b
     if colour == len(colouring.starts):
         colouring.starts.append(0)
     colouring.starts[colour] += 1
     colouring.places.append(colour)
+
+
+@inline
+def colour_rigid(colouring: Colouring, rigid: Rigid, a: int, b: int) -> None:
+    """The same for two of the rigid solver's bodies, which may be newer than the colouring."""
+    while len(colouring.next_colours) <= max(a, b):
+        colouring.next_colours.append(0)
+    first, second = rigid.bodies[a], rigid.bodies[b]
+    colour_next(colouring, a, b, first.inverse_mass > 0.0, second.inverse_mass > 0.0)
 
 
 @kernel

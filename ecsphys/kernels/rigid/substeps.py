@@ -95,7 +95,7 @@ def _prepare(world: World) -> None:
     classify_islands(rigid)
     brace_rigid_bodies(world)
     prepare_meshes(world)
-    start_colouring(rigid.colouring)
+    start_colouring(rigid.colouring, len(rigid.bodies))
     add_simple_manifolds(world)
     start_trails(world)
     start_encounters(world)

@@ -64,15 +64,25 @@ def _gap_of(point: PatchPoint) -> float:
 
 @inline
 def _deepest_between(world: World, tangent: Vec, left: PatchPoint, right: PatchPoint) -> int:
-    """The point that dips furthest under the line between two, or -1."""
-    ends, found, deepest = world.rigid.ends, -1, IN_LINE * world.probe.margin
+    """The point that dips furthest under the line between two, or -1.
+
+    A tip may be listed twice, if it will just miss one piece and hit the next. The hit counts.
+    """
+    ends, found, deepest, flat = (
+        world.rigid.ends,
+        -1,
+        IN_LINE * world.probe.margin,
+        world.probe.flat,
+    )
     for number in range(len(ends)):
         end = ends[number]
         before, after = dot(end.own - left.own, tangent), dot(right.own - end.own, tangent)
-        if min(before, after) > world.probe.flat:
+        if min(before, after) > flat:
             line = (_gap_of(left) * after + _gap_of(right) * before) / (before + after)
-            if line - _gap_of(end) > deepest:
-                found, deepest = number, line - _gap_of(end)
+            dip = line - _gap_of(end)
+            is_tied = found >= 0 and abs(dip - deepest) <= flat and end.spare != ends[found].spare
+            if end.spare < ends[found].spare if is_tied else dip > deepest:
+                found, deepest = number, dip
     return found
 
 

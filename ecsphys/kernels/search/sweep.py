@@ -39,9 +39,11 @@ from .filter import (
     pieces_meet,
     place_of,
     turn_of,
+    with_rewind,
 )
 from .neighbourhood import forget_neighbourhood
 from .piercing import choose_pierced, hit_before, hold_over, is_target
+from .tips import is_tip_to_tip, settle_tie
 
 REGULAR_WINDOW, LOOSE_WINDOW = 1.2, 3.5
 """The first stretch of its path that a sweep searches, in cells."""
@@ -101,7 +103,7 @@ def _improves(
     hit.order, hit.fraction, hit.blocks = found.order, found.fraction, blocks
     hit.normal, hit.arc_radius, hit.ledge = found.normal, found.arc_radius, 0.0
     hit.depth = max(found.depth, probe.tolerance) if found.inside else 0.0
-    hit.column = hit.tile_row = NO_TILE
+    hit.column, hit.tile_row, hit.is_tied = NO_TILE, NO_TILE, False
     return True
 
 
@@ -140,6 +142,9 @@ def _sweep_placed(world: World, filter: Filter, hit: SweepHit, start: Vec, delta
                 hit.point = shift = start + delta * found.fraction
                 if not probe.is_ray:
                     hit.point = witness(probe, a, b, shift, found.normal, found.arc_radius)
+                    hit.is_tied = not found.inside and is_tip_to_tip(
+                        probe, a, b, shift, found.normal
+                    )
                 hit.lever = hit.point - shift
                 if found.inside and b.hidden and (strict or not hit.blocks):
                     hit.arc_radius = INEXACT
@@ -274,6 +279,10 @@ def sweep(world: World, filter: Filter, start: Vec, delta: Vec, span: float) -> 
     stop = -1
     for number in range(len(result.hits)):
         hit = result.hits[number]
+        if hit.is_tied and hit.order <= result.limit:
+            then = with_rewind(filter, filter.rewind - span * hit.fraction)
+            way = delta - move_of(world, hit.row) * span
+            settle_tie(world, then, hit, start + delta * hit.fraction, way)
         if hit.blocks and (stop < 0 or hit_before(world, hit, result.hits[stop])):
             stop = number
         # From inside a solid, the nearest face may be a buried one.

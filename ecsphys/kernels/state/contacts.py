@@ -42,6 +42,8 @@ UNTIMED = -1.0
 class ContactRecord(Struct):
     """One normal between two entities. `entity` has the lower id, and the rows are their bodies."""
 
+    streamed = True
+
     entity: int
     other: int
     normal: Vec  # from other towards entity
@@ -73,6 +75,7 @@ class PieceOverlap(Struct):
     column: int
     tile_row: int
     point: Vec
+    normal: Vec
     depth: float
     exposed: bool
     reported: bool

@@ -43,6 +43,7 @@ class SweepHit(Struct):
     arc_radius: float
     ledge: float  # for a character: how much of up is in the flattest face through the point
     blocks: bool
+    is_tied: bool  # it is tip to tip
     column: int
     tile_row: int
 

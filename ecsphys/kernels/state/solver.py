@@ -1,8 +1,10 @@
 """The projection solver's bodies and constraints. Written by `dynamics`."""
 
 from ..base.keys import KeyList
-from ..base.memory import Float32, Int32, Struct, Table, Vec, struct
+from ..base.lanes import Lanes, VecLanes
+from ..base.memory import Float32, Int32, Struct, Table, UInt8, Vec, struct
 from .pairs import Pair
+from .rigid import Colouring, FourBodies
 
 
 @struct
@@ -12,6 +14,8 @@ class SolverBody(Struct):
     velocity: Vec
     shift: Vec
     inverse_mass: float
+    margin: float  # of its shape
+    slow_move: float
     row: Int32
     constraints: Int32  # how many it has, not counting an isolated one
 
@@ -37,6 +41,8 @@ class SolverStart(Struct):
 class ContactConstraint(Struct):
     """A contact between two solver bodies. The terrain's own speed is folded into the targets."""
 
+    streamed = True
+
     a: Int32
     b: Int32
     normal: Vec
@@ -57,6 +63,24 @@ class ContactConstraint(Struct):
     touching: bool
     bounces: bool
     elastic: bool
+
+
+@struct
+class ConstraintBatch(Struct):
+    """Four constraints that share no body but terrain, during the passes over velocities."""
+
+    a: FourBodies
+    b: FourBodies
+    normal: VecLanes
+    mass: Lanes
+    over_relaxation: Lanes
+    target: Lanes
+    impulse: Lanes
+    most: Lanes
+    grips: bool  # some lane has friction. If none has, the rest is unset.
+    friction: Lanes
+    tangent_target: Lanes
+    tangent_impulse: Lanes
 
 
 @struct
@@ -214,6 +238,8 @@ class Account(Struct):
     momentum: Vec
     spin: float
     on_floor: bool
+    slid: float  # on a slope, the energy that the slope bore of its fall, for each unit of mass
+    slides: float  # and that it bears now
     has_landed: bool  # this body has come to rest in the step
     hops: bool  # and has been sent up again
     landed: float  # the mass of those that have
@@ -240,6 +266,10 @@ class Solver(Struct):
     constraints: Table[ContactConstraint]
     isolated: Table[ContactConstraint]  # those whose bodies have no other
     terrain: Table[ContactConstraint]  # until they are put last among the others
+    colouring: Colouring
+    batches: Table[ConstraintBatch]
+    idle: ContactConstraint  # for a spare lane
+    near_walls: Table[UInt8]  # by body: whether it may have a wall behind it
     joined: Table[Int32]  # the bodies in `constraints`
     island_numbers: Table[Int32]  # by body
     islands: Table[Island]

@@ -12,7 +12,7 @@ from ....state.joints import Group, JointConstraint, JointEnds, Joints, PointBat
 from ....state.world import World
 from ...bodies import note_ratio
 from ...body_lanes import name_bodies
-from ...colouring import colour_next, fill_batches, start_colouring
+from ...colouring import colour_rigid, fill_batches, start_colouring
 
 COLOURS = 12
 """Points are sorted into this many sets that share no body, and one for the rest."""
@@ -75,7 +75,7 @@ def prepare_meshes(world: World) -> None:
     for table in (joints.points, joints.aimed, joints.mesh_axes):
         table.clear()
     joints.order.items.clear()
-    start_colouring(joints.colouring)
+    start_colouring(joints.colouring, 0)
     joints.colours.resize(joints.end_count if len(joints.meshes) else 0)
     for body in range(len(joints.colours)):
         joints.colours[body] = 0
@@ -86,7 +86,7 @@ def prepare_meshes(world: World) -> None:
     for item in joints.order.items:
         ends = joints.constraints[item.index].ends
         joints.points.append(item.index)
-        colour_next(joints.colouring, world.rigid, ends.a, ends.b)
+        colour_rigid(joints.colouring, world.rigid, ends.a, ends.b)
     batches.resize(fill_batches(joints.colouring))
     for number in range(len(batches)):
         batch, place = batches[number], LANES * number
