@@ -294,6 +294,14 @@ def test_a_law_holds_in_a_rare_scene_with_no_joints(name, seed):
         pytest.param("NoSideIsFavoured", 1156078, id="two balls roll slowly against a third"),
         pytest.param("ElasticKeepsEnergy", 1168277, id="light bodies toss a heavy one"),
         pytest.param("ElasticKeepsEnergy", 1179565, id="a heavy body slides slowly into a wall"),
+        pytest.param("SeamsDontExist", 1280814, id="a plank begins a sweep in a thin slope"),
+        pytest.param("SeamsDontExist", 1284316, id="a hook begins a sweep in the next piece"),
+        pytest.param(
+            "TheScaleDoesntMatter", 1280137, id="a pushed body is at rest but for rounding"
+        ),
+        pytest.param("QueuesAreAlike", 1287705, id="a faster row ahead is stopped by a wall"),
+        pytest.param("NothingFlingsAHero", 1282327, id="a hero stamps on a light lever"),
+        pytest.param("NothingFlingsAHero", 1289682, id="such a lever whirls up beside a wall"),
         pytest.param("ThingsComeToRest", 569715, id="a capsule is wedged under a heavy body"),
         pytest.param(
             "ElasticKeepsEnergy",

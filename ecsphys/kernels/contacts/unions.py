@@ -286,7 +286,7 @@ def collide_gathered(
         return ZERO, False
     _note_overlaps(world)
     shift, crushed = depenetrate(world, filter)
-    _report_exposed(world, shift if solid and not crushed else ZERO)
+    _report_exposed(world, shift if (solid or filter.blocking != 0) and not crushed else ZERO)
     if solid or len(world.contacts.overlaps) > 0:
         if crushed and solid:
             _hold_in_pinch(world, filter, shift)

@@ -96,11 +96,24 @@ def is_light(world: World, index: int, floor: int) -> bool:
     return is_loose and other.mass * LIGHT < row_of(world, index).mass
 
 
+@inline
+def _whirls(world: World, floor: int) -> bool:
+    is_loose = flags_of(world, floor) & (DYNAMIC | ROTATES) == DYNAMIC | ROTATES
+    return is_loose and abs(detail_of(world, floor).spin) * world.step.dt >= WHIRLING
+
+
 @kernel
 def _under(world: World, index: int, floor: int) -> Vec:
-    """The velocity of the point that a character stood on."""
+    """The velocity of the point that a character stood on.
+
+    For a floor that whirls it is that of the middle, but rises no faster than the point does.
+    """
     point = start_of(world, index).position + traits_of(world, index).character.state.floor_point
-    return surface_velocity(world, floor, point + move_of(world, floor))
+    under = surface_velocity(world, floor, point + move_of(world, floor))
+    if not _whirls(world, floor):
+        return under
+    middle, down = move_of(world, floor) / world.step.dt, unit(gravity_of(world, index))
+    return middle + down * min(max(dot(under - middle, down), 0.0), max(-dot(middle, down), 0.0))
 
 
 @kernel
@@ -123,8 +136,7 @@ def turning_floor(world: World, index: int) -> int:
     """That row, if it has turned in this step, and takes the character round."""
     floor = moving_floor(world, index)
     turns = floor >= 0 and flags_of(world, floor) & (KINEMATIC | ROTATES) != 0
-    turn = abs(detail_of(world, floor).spin) * world.step.dt if turns else 0.0
-    turns = turn > 0.0 and (turn < WHIRLING or not flags_of(world, floor) & DYNAMIC)
+    turns = turns and detail_of(world, floor).spin != 0.0 and not _whirls(world, floor)
     return floor if turns and not _slips(world, index, floor) else -1
 
 
@@ -171,6 +183,8 @@ def ride(world: World, filter: Filter, plan: Plan, was: CharacterState) -> float
         plan.floor_velocity = move_of(world, floor) / dt
         if _slips(world, plan.row, floor):
             plan.floor_velocity = _under(world, plan.row, floor) - _slip(world, plan.row, floor)
+        elif _whirls(world, floor):
+            plan.floor_velocity = _under(world, plan.row, floor)
     if len(world.grid.driven) == 0 and is_zero(plan.floor_velocity):
         return 0.0
     carried = move_and_slide(world, filter, plan.position, plan.floor_velocity, dt, REPORTS)

@@ -39,6 +39,9 @@ PUSH_SECONDS = 1.0 / 60.0
 ABREAST = 1.01
 """A body with no more than this many times the character's speed isn't getting away from it."""
 
+FOLLOWED_STRIDES = 3.0
+"""How far a character looks beyond its reach, for a body that is faster than it is."""
+
 KEPT_KNOCK = 0.1
 """The game has undone a knock unless it has left over this share of it."""
 MOST_RESISTANCE = 16.0
@@ -103,16 +106,18 @@ def _find_body(
 ) -> bool:
     """Put the first that is within reach in `plans.pushed`.
 
-    One that is up to a stride further may yet be stopped in the way, so the character follows it.
+    One that is running ahead may yet be stopped in the way, so the character follows it.
     """
-    stop = sweep(world, bodies, start, reach + stride, 0.0)
+    sight = reach + stride * FOLLOWED_STRIDES
+    stop = sweep(world, bodies, start, sight, 0.0)
     if stop < 0:
         return False
     hit = world.plans.pushed
     world.plans.pushed = world.sweep.hits[stop]
-    hit.fraction *= length(reach + stride) / length(reach)
-    if dot(move_of(world, hit.row), stride) > 0.0:
-        plan.following = stride
+    hit.fraction *= length(sight) / length(reach)
+    lead = dot(move_of(world, hit.row), unit(stride))
+    if lead > 0.0:  # with the mean of the two moves, its train reaches as far as the longer
+        plan.following = unit(stride) * max(length(stride), 0.5 * (length(stride) + lead))
     return hit.fraction <= 1.0
 
 
@@ -149,6 +154,7 @@ def plan_push(world: World, filter: Filter, plan: Plan, was: CharacterState, vel
     ahead = dot(theirs - plan.floor_velocity, way)
     if flags_of(world, hit.row) & ROTATES:
         ahead += detail_of(world, hit.row).spin * _arm_of(world, way, hit.point)
+    ahead = ahead if abs(ahead) * dt > world.probe.flat else 0.0  # its sign decides who gives way
     # It can't push what it stands on, or has just jumped from.
     if entity != root_entity(world, was.floor_entity if was.on_floor else was.left_entity):
         approach = 0.0 if known else max(gap - dot(move_of(world, hit.row), way), 0.0)
