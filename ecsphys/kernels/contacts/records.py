@@ -5,7 +5,18 @@ from ..base.memory import Vec, prefetch_later
 from ..base.tolerances import MARGIN
 from ..base.vectors import dot
 from ..geometry.tiles import named_cell
-from ..state.contacts import BEGAN, IGNORED, PASSING, SOLID, STOPPED, SWEPT, UNTIMED, ContactRecord
+from ..state.contacts import (
+    BEGAN,
+    IGNORED,
+    NEAR,
+    PASSING,
+    REPORTED,
+    SOLID,
+    STOPPED,
+    SWEPT,
+    UNTIMED,
+    ContactRecord,
+)
 from ..state.parts import body_row
 from ..state.probe import PlacedPiece, own_part_of, part_of
 from ..state.rows import entity_of, margin_between, row_of, surface_velocity
@@ -140,6 +151,13 @@ def has_pressed(contact: ContactRecord) -> bool:
 def has_clipped(contact: ContactRecord, margin: float, dt: float) -> bool:
     """Whether a body is deeper than it has closed along the normal, as when it has cut a corner."""
     return contact.flags & SOLID != 0 and contact.overlap > contact.speed * dt + margin
+
+
+@inline
+def lifts_freely(contact: ContactRecord, margin: float, dt: float) -> bool:
+    """Whether terrain may move a body with no impulse: at a corner, or just before a bounce."""
+    is_early = contact.flags & (SOLID | NEAR | REPORTED) == SOLID | NEAR
+    return has_clipped(contact, margin, dt) or (is_early and contact.overlap > margin)
 
 
 @inline

@@ -14,7 +14,7 @@ from ..base.sets import find_root, join
 from ..base.tolerances import BRUSHING, SAME_ANGLE
 from ..base.vectors import ZERO, cross, dot, is_zero, length, unit
 from ..contacts.materials import STILL, contact_material
-from ..contacts.records import flag_contact, has_clipped, stops_body
+from ..contacts.records import flag_contact, lifts_freely, stops_body
 from ..rigid.bodies import is_rigid
 from ..state.bodies import (
     ASLEEP,
@@ -169,13 +169,13 @@ def _note_contact(world: World, contact: ContactRecord) -> None:
     group.exempt |= is_driven(world, b) or flags_of(world, b) & PROJECTILE != 0
     group.exempt |= _began_inside(world, contact, a, b)
     if not flags_of(world, b) & DYNAMIC:
-        is_clipped = has_clipped(contact, row_of(world, a).shape.margin, world.step.dt)
-        group.grounded, group.lifted = True, group.lifted or is_clipped
+        is_lifted = lifts_freely(contact, row_of(world, a).shape.margin, world.step.dt)
+        group.grounded, group.lifted = True, group.lifted or is_lifted
         down = unit(world.settings.gravity)
         is_level = abs(cross(contact.normal, down)) <= SAME_ANGLE
         is_below = dot(contact.normal, down if a == contact.row else -down) < 0.0
         world.solver.accounts[a].on_floor |= is_level and is_below
-        group.walled |= is_clipped or not is_level
+        group.walled |= is_lifted or not is_level
         if is_below and not is_level:
             _note_slope(world, a, contact.normal)
     _list(world, a)

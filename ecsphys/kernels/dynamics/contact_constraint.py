@@ -17,7 +17,7 @@ from ..base.memory import Vec
 from ..base.tolerances import CEILING, FLAT, MARGIN, MIN_REDIRECTION, ROUNDING_SPEED
 from ..base.vectors import ZERO, dot, is_zero, length, perpendicular
 from ..contacts.materials import SIDEWAYS, contact_material, resting_speed, restitution_speed
-from ..contacts.records import has_clipped
+from ..contacts.records import lifts_freely
 from ..continuous.character import character_normal, floor_cosine, up_of
 from ..state.bodies import DYNAMIC, IMMERSED, TUNED, WALKS, Row
 from ..state.contacts import LEANING, NEAR, PINCHED, REPORTED, ContactRecord
@@ -242,7 +242,7 @@ def fill_constraint(
     constraint.friction = friction
     solver.may_gain |= (bounce == 1.0) & (friction == 0.0)
     if on_terrain:
-        solver.may_gain |= has_clipped(contact, first.shape.margin, dt)
+        solver.may_gain |= lifts_freely(contact, first.shape.margin, dt)
         if contact.overlap < 0.0 and plan_number(world, a) < 0:
             # The way back is free, though the tangent of a curve that it has passed may cut it.
             constraint.overlap = min(contact.overlap, -parted_by(world, a, b, normal))
