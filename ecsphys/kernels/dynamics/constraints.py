@@ -123,7 +123,7 @@ def _constrain_wall_behind(
         if dot(along, before) < 0.0:
             return
         left, before = along * (needed / max(dot(along, along), LEAST_SLANT)), along
-        left *= min(max(shape.reach, needed) / max(length(left), margin), 1.0)
+        left *= min(max(2.0 * length(shape.half), needed) / max(length(left), margin), 1.0)
 
 
 @inline
