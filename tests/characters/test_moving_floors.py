@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from ecsphys import Body, Character, RevoluteJoint, Shape, WeldJoint
+from ecsphys import Body, Character, Disabled, RevoluteJoint, Shape, WeldJoint
 from tests.helpers import angle, block, floor, get, join, place, spawn, start, step, velocity
 
 HERO = Shape.box(24, 40)
@@ -84,3 +84,31 @@ def test_a_lift_crushes_it_against_a_crate_under_a_ceiling(hertz, rotates):
     assert not character.crushed
     step(round(0.3 * hertz), 1 / hertz)
     assert character.crushed
+
+
+def test_a_floor_that_is_disabled_and_enabled_between_steps_still_carries(physics):
+    platform = spawn(Shape.box(400, 20), 0, -10, Body(60, kinematic=True))
+    hero = spawn(HERO, 0, 20, Body(), Character())
+    step(5)
+    esper.add_component(platform, Disabled())
+    physics.at_point((0, 0))
+    spawn(Shape.circle(1), 0, 500)  # it takes the platform's row
+    physics.at_point((0, 0))
+    esper.remove_component(platform, Disabled)
+    before = place(hero).x
+    step()
+    assert place(hero).x - before == approx(1)
+
+
+@pytest.mark.parametrize("ghost", [None, Shape.box(24, 40, sensor=True)])
+def test_a_character_with_no_solid_shape_is_on_no_floor(ghost):
+    floor()
+    hero = spawn(HERO, 0, 20, Body(), character := Character())
+    step(5)
+    assert character.on_floor
+    esper.remove_component(hero, Shape)
+    if ghost:
+        esper.add_component(hero, ghost)
+    step(6)
+    assert not character.on_floor and character.floor_entity is None
+    assert character.air_time == approx(0.1)

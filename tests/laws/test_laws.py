@@ -340,6 +340,7 @@ def test_a_law_holds_in_a_rare_bare_scene(name, seed):
         pytest.param("FamilyIsCompound", 1243078, id="a part is in a character"),
         pytest.param("ElasticKeepsEnergy", 1243981, id="a heavy body slides on to a slope"),
         pytest.param("TheScaleDoesntMatter", 1274625, id="a tip lands exactly on a seam"),
+        pytest.param("RollbackIsExact", 1304329, id="a character has no shape for a while"),
         pytest.param("FamilyIsCompound", 1309731, id="a family is squirted at a far wall"),
         pytest.param("NoFreeEnergy", 1306255, id="a bouncy body is halted just above the ground"),
     ],

@@ -5,7 +5,6 @@ finds each contact's rows by its entities, so the game that never rolls back mus
 """
 
 from ..base.decorators import inline, kernel
-from ..base.keys import KeyList
 from ..base.memory import Table
 from ..base.sorting import add_key, first_at_least, sort_keys
 from ..state.contacts import ContactRecord, Contacts
@@ -30,28 +29,36 @@ def _highest_id(contacts: Contacts) -> int:
 
 
 @kernel
-def _home_of(world: World, moved: KeyList, entity: int, otherwise: int) -> int:
-    place = first_at_least(moved.items, entity)
-    is_listed = place < len(moved.items) and moved.items[place].key == entity
-    return body_row(world, moved.items[place].index) if is_listed else otherwise
+def new_home(world: World, entity: int) -> int:
+    """The row that an entity has moved to, or -1."""
+    moved = world.contacts.rehomed.items
+    place = first_at_least(moved, entity)
+    return moved[place].index if place < len(moved) and moved[place].key == entity else -1
 
 
 @kernel
-def _rehome(world: World, contacts: Table[ContactRecord], moved: KeyList) -> None:
+def _body_of(world: World, entity: int, otherwise: int) -> int:
+    home = new_home(world, entity)
+    return body_row(world, home) if home >= 0 else otherwise
+
+
+@kernel
+def _rehome(world: World, contacts: Table[ContactRecord]) -> None:
     for contact in contacts:
-        contact.row = _home_of(world, moved, contact.entity, contact.row)
-        contact.other_row = _home_of(world, moved, contact.other, contact.other_row)
+        contact.row = _body_of(world, contact.entity, contact.row)
+        contact.other_row = _body_of(world, contact.other, contact.other_row)
 
 
-@kernel
-def rehome_contacts(world: World) -> None:
-    """Once the rows' flags are up to date. New entities, which have the highest ids, cost nothing.
+@inline
+def rehome_contacts(world: World) -> bool:
+    """True if any may have moved. `new_home` then answers, until `forget_homes`.
 
-    The contacts of an open step keep their rows until it is over.
+    New entities, which have the highest ids, cost nothing. The contacts of an open step keep their
+    rows until it is over.
     """
     contacts, moved, kept = world.contacts, world.contacts.rehomed, 0
     if world.step.detected or len(moved.items) == 0:
-        return
+        return False
     highest = _highest_id(contacts)
     for item in moved.items:
         moved.items[kept] = item
@@ -59,7 +66,12 @@ def rehome_contacts(world: World) -> None:
     moved.items.resize(kept)
     if kept:
         sort_keys(moved)
-        _rehome(world, contacts.current, moved)
+        _rehome(world, contacts.current)
         if contacts.unsorted:  # or else none of these has woken a sleeper
-            _rehome(world, contacts.dormant, moved)
-        moved.items.clear()
+            _rehome(world, contacts.dormant)
+    return kept > 0
+
+
+@inline
+def forget_homes(world: World) -> None:
+    world.contacts.rehomed.items.clear()

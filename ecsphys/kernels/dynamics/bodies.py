@@ -92,6 +92,8 @@ def _flags(world: World, index: int) -> int:
         flags |= (detail.bullet and flags & DYNAMIC != 0 and not traits.has_character) * BULLET
     if flags & DYNAMIC:
         flags |= traits.has_character * WALKS | detail.align * ALIGNS
+    elif flags & FALLS:
+        flags |= traits.has_character * TUNED
     return flags
 
 

@@ -11,6 +11,7 @@ from ..base.memory import Vec, prefetch_later, same_bits
 from ..base.tuning import RUN_ROWS
 from ..base.vectors import ZERO, is_zero, length, rotate
 from ..state.bodies import (
+    DYNAMIC,
     FALLS,
     FOLLOWS,
     FORCED,
@@ -32,9 +33,11 @@ from ..state.rows import (
     is_within_limits,
     row_of,
     start_of,
+    traits_of,
     turned_gravity,
 )
 from ..state.world import World
+from .footing import lose_footing
 from .undo import (
     note_held,
     note_velocity,
@@ -129,6 +132,8 @@ def _integrate_body(world: World, index: int, kick: Vec, dt: float) -> None:
             velocity += world.media.immersions[index].pull * dt
             if row.flags & ROTATES:
                 set_spin(world, index, detail.spin + world.media.immersions[index].twist * dt)
+        if row.flags & (FALLS | DYNAMIC) == FALLS and traits_of(world, index).has_character:
+            lose_footing(world, index)
         if row.flags & FORCED:
             velocity += _apply_forces(world, index, dt)
         if row.flags & (STEERED | FALLS) == STEERED:

@@ -8,7 +8,6 @@ from ..broad.update import mark_stale, rebuild_movers, refresh_grid
 from ..contacts.late import merge_late_contacts, start_late_contacts
 from ..contacts.pair_tests import collide_pairs
 from ..contacts.persistence import flag_ignored, merge_contacts, start_contacts, unmerge_contacts
-from ..contacts.rehoming import rehome_contacts
 from ..contacts.retracting import retract_carried_hits, retract_missed_hits
 from ..contacts.screening import screen_contacts
 from ..contacts.terrain import collide_halted, collide_terrain, halt_in_the_open
@@ -35,6 +34,7 @@ from ..dynamics.conserving import conserve_energy
 from ..dynamics.constraints import prepare_constraints
 from ..dynamics.crush import mark_crushed, mark_crushed_rigid
 from ..dynamics.damage import clear_events, deal_damage
+from ..dynamics.footing import rehome
 from ..dynamics.holding import hold_strays
 from ..dynamics.immersion import end_immersions, immerse_bodies
 from ..dynamics.integration import cap_speeds, forget_forces, integrate
@@ -80,7 +80,7 @@ def begin_step(world: World, dt: float) -> None:
     step.dt, step.moved, step.detected = dt, False, False
     mark_stale(world, MOVED)
     step.responded = False
-    rehome_contacts(world)
+    rehome(world)
     clear_events(world)
     forget_breaks(world)
     forget_forces(world)

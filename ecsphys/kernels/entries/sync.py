@@ -2,8 +2,8 @@
 
 from ..base.decorators import entry
 from ..broad.update import insert_changes, remove_proxy
-from ..contacts.rehoming import rehome_contacts
 from ..dynamics.bodies import refresh_member, refresh_row, write_row
+from ..dynamics.footing import rehome
 from ..dynamics.kinship import link, list_changes, list_children
 from ..sleep.waking import wake_after_changes, wake_before_changes
 from ..state.bodies import KIN, UNITED
@@ -60,7 +60,7 @@ def take_changes(world: World, regrid: bool, restoring: bool) -> None:
                 remove_proxy(world, index, old_flags)
     if world.families.stale:
         list_children(world)
-    rehome_contacts(world)
+    rehome(world)
     insert_changes(world, regrid)
     if len(world.bodies.sleepers) and not regrid:
         wake_after_changes(world)
